@@ -1,0 +1,1 @@
+"""The service: requests, the stream, history replay, errors, models and batches."""

@@ -1,0 +1,1 @@
+"""A loopback stand-in for the service, with sample pages."""

@@ -1,0 +1,1 @@
+"""Download a page, read its text, find a quote in it and compare figures."""

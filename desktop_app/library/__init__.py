@@ -1,0 +1,1 @@
+"""SQLite: conversations, page copies, search and migrations."""

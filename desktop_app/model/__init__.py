@@ -1,0 +1,1 @@
+"""Conversations, answers and evidence as plain values. No I/O."""

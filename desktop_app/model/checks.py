@@ -1,0 +1,155 @@
+"""What we found when we looked for a quote and a claim's figures, and what the analyst decided."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+from desktop_app.model.costs import Cost
+from desktop_app.model.errors import QuotetrailError
+
+
+class Verdict(StrEnum):
+    FOUND = "found"
+    CHANGED = "changed"
+    ABSENT = "absent"
+    UNCHECKED = "unchecked"
+
+
+class Reason(StrEnum):
+    """Why a quote is unchecked. None of these is evidence against a claim."""
+
+    BLOCKED = "blocked"
+    WALL = "paywall or consent wall"
+    NEEDS_SCRIPTS = "needs scripts"
+    SCANNED = "scanned"
+    OFFLINE = "offline"
+    TOO_LARGE = "too large"
+    EMPTY_QUOTE = "empty quote"
+    GONE = "not found"
+    SITE_ERROR = "site error"
+    CERTIFICATE = "bad certificate"
+    TIMED_OUT = "timed out"
+    ENCRYPTED = "encrypted"
+    UNREADABLE = "unreadable"
+    PRIVATE_ADDRESS = "private address"
+    NOT_WEB = "not a web address"
+    NEVER_CONTACT = "never contacted"
+    NOT_CAPTURED = "not downloaded"
+
+
+class Unreadable(QuotetrailError):
+    """A page could not be downloaded or read."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Origin(StrEnum):
+    DOWNLOADED = "downloaded"
+    SUPPLIED = "supplied"  # Saved from a browser by the user.
+    ATTACHED = "attached"  # The user's own document.
+    FETCHED = "fetched"  # As the service read it for Claude.
+
+
+class Copy(Struct, frozen=True):
+    """Our copy of a source at one moment. The library holds the bytes under `sha256`."""
+
+    sha256: str
+    content_type: str
+    final_url: str | None
+    taken_at: datetime
+    origin: Origin
+
+
+class Place(StrEnum):
+    PASSAGE = "passage"
+    ELSEWHERE = "elsewhere"
+    MISSING = "missing"
+
+
+class FigureCheck(Struct, frozen=True):
+    figure: str
+    """As the claim writes it."""
+    place: Place
+    """The best place on any page cited for the claim."""
+    instead: str | None = None
+    """A figure of the same kind that the passage has in its place."""
+
+
+class Difference(Struct, frozen=True):
+    """Words that differ in a changed quote. Either side may be empty."""
+
+    quoted: str
+    on_page: str
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """The result of looking for one quote on one page."""
+
+    verdict: Verdict
+    reason: Reason | None = None
+    spans: tuple[tuple[int, int], ...] = ()
+    """What to highlight, as offsets into `Page.text`."""
+    passage: str | None = None
+    """The page's own text under the highlight."""
+    before: str = ""
+    after: str = ""
+    """A few sentences on each side of the passage."""
+    sheet: int | None = None
+    """The PDF page of the passage, counted from 0."""
+    differences: tuple[Difference, ...] = ()
+    figures: tuple[FigureCheck, ...] = ()
+    """The claim's figures. Every citation of one claim carries the same."""
+
+    @property
+    def missing_figures(self) -> list[str]:
+        return [check.figure for check in self.figures if check.place is Place.MISSING]
+
+
+class Recheck(Struct, frozen=True):
+    """A later look at the live page. It never replaces the copy that the answer was checked against."""
+
+    at: datetime
+    finding: Finding
+    copy: Copy | None
+
+
+class Check(Struct, frozen=True, omit_defaults=True):
+    finding: Finding
+    copy: Copy | None = None
+    recheck: Recheck | None = None
+
+
+NOT_CHECKED = Check(Finding(Verdict.UNCHECKED, Reason.NOT_CAPTURED))
+
+
+class Decision(StrEnum):
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+class Review(Struct, frozen=True):
+    decision: Decision | None = None
+    note: str = ""
+    """Private: left out of exports unless the user includes it."""
+
+
+class Stance(StrEnum):
+    SUPPORTS = "supports"
+    PARTLY = "partly"
+    CONTRADICTS = "contradicts"
+    UNCLEAR = "unclear"
+
+
+class Opinion(Struct, frozen=True):
+    """A model's view on whether the passage supports the claim."""
+
+    stance: Stance
+    explanation: str
+    sentence: str
+    counts: bool
+    """True only if our matcher found `sentence` on a cited page."""
+    model: str
+    cost: Cost

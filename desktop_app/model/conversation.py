@@ -1,0 +1,125 @@
+"""A tree of turns, of which one branch is being read."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+
+from msgspec import Struct, field
+
+from desktop_app.model.answer import Answer, read_answer
+from desktop_app.model.costs import Cost, total_cost
+from desktop_app.model.searches import Result, Search, read_searches
+from desktop_app.model.turn import Turn, new_id, now
+
+
+class Conversation(Struct, kw_only=True, dict=True):
+    id: str = field(default_factory=new_id)
+    title: str = ""
+    created_at: datetime = field(default_factory=now)
+    folder_id: str | None = None
+    batch_id: str | None = None
+    capture: bool | None = None
+    """Whether cited pages are downloaded. None follows the folder, then Settings."""
+    again_of: tuple[str, str] | None = None
+    """The conversation and turn that this one asks afresh."""
+    turns: dict[str, Turn] = {}
+    """Every turn of every branch, oldest first."""
+    tip_id: str | None = None
+    numbers: dict[str, int] = {}
+    """Source numbers by `Source.key`: given at the first citation, and kept for good."""
+
+    @property
+    def tip(self) -> Turn | None:
+        return self.turns.get(self.tip_id or "")
+
+    @property
+    def cost(self) -> Cost:
+        """Of all branches, since all were paid for."""
+        turns = self.turns.values()
+        opinions = [opinion.cost for turn in turns for opinion in turn.opinions.values()]
+        return total_cost([*(turn.cost for turn in turns), *opinions])
+
+    def add(self, turn: Turn) -> None:
+        self.turns[turn.id] = turn
+        self.tip_id = turn.id
+
+    def lineage(self, turn: Turn | None) -> Iterator[Turn]:
+        """`turn`, then its parent, and so on back to the first question."""
+        while turn is not None:
+            yield turn
+            turn = self.turns.get(turn.parent_id or "")
+
+    def branch(self) -> list[Turn]:
+        return list(self.lineage(self.tip))[::-1]
+
+    def before(self, turn: Turn) -> list[Turn]:
+        """The turns that led to `turn`, oldest first."""
+        return list(self.lineage(turn))[:0:-1]
+
+    def versions(self, turn: Turn) -> list[Turn]:
+        """`turn` with its edits and retries, oldest first."""
+        return [other for other in self.turns.values() if other.parent_id == turn.parent_id]
+
+    def switch_to(self, turn: Turn) -> None:
+        """Read the newest branch that passes through `turn`."""
+        descendants = {turn.id}
+        self.tip_id = turn.id
+        for other in self.turns.values():
+            if other.parent_id in descendants:
+                descendants.add(other.id)
+                self.tip_id = other.id
+
+    def answer(self, turn: Turn) -> Answer:
+        """What `turn` shows. Cheap to call again: it is derived once for each revision."""
+        revision, answer = self._answers.get(turn.id, (None, None))
+        if answer is None or revision != turn.revision:
+            answer = read_answer(turn, self.lineage, self.numbers)
+            self._answers[turn.id] = (turn.revision, answer)
+        return answer
+
+    def find_result(self, turn: Turn, url: str | None) -> tuple[Search, Result] | None:
+        """The search that found a cited page, which may belong to an earlier turn."""
+        for earlier in self.lineage(turn) if url else ():
+            for search in read_searches(earlier):
+                for result in search.results:
+                    if result.url == url:
+                        return search, result
+        return None
+
+    @cached_property
+    def _answers(self) -> dict[str, tuple[int, Answer]]:
+        return {}
+
+
+class Folder(Struct, frozen=True, kw_only=True):
+    id: str = field(default_factory=new_id)
+    name: str
+    capture: bool | None = None
+    profile: str = ""
+    """The source profile that new questions in it start with."""
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    """A line of the library list."""
+
+    id: str
+    title: str
+    updated_at: datetime
+    folder_id: str | None = None
+    pinned: bool = False
+    answering: bool = False
+    sources: int = 0
+    claims: int = 0
+    reviewed: int = 0
+    doubts: int = 0
+    """Claims that a check doubts and the analyst has not decided on."""
+
+
+class Hit(Struct, frozen=True):
+    """A conversation that a library search found, and where."""
+
+    summary: Summary
+    turn_id: str | None
+    snippet: str
+    page_sha256: str | None = None
+    """Set when the match is in a saved page."""

@@ -1,0 +1,1 @@
+"""The one parse of an answer, which the window and every export walk."""

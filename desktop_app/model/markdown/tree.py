@@ -1,0 +1,66 @@
+"""The shape of a parsed answer."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Text(Struct, frozen=True):
+    text: str
+    """May hold `\\n`, which is a line break."""
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    struck: bool = False
+    link: str | None = None
+    """Only ever `http` or `https`."""
+    claim: int | None = None
+    """The `Claim.block` that this text is part of."""
+
+
+class Marker(Struct, frozen=True):
+    """The end of a claim. It is shown as one number for each of the claim's citations."""
+
+    claim: int
+
+
+Inlines = tuple[Text | Marker, ...]
+Alignment = Literal["left", "center", "right"]
+
+
+class Paragraph(Struct, frozen=True):
+    inlines: Inlines
+
+
+class Heading(Struct, frozen=True):
+    level: int
+    inlines: Inlines
+
+
+class Code(Struct, frozen=True):
+    inlines: Inlines
+    language: str = ""
+
+
+class Quote(Struct, frozen=True):
+    children: "tuple[Node, ...]"
+
+
+class Listing(Struct, frozen=True):
+    items: "tuple[tuple[Node, ...], ...]"
+    start: int | None = None
+    """The first number, or None for bullets."""
+
+
+class Table(Struct, frozen=True):
+    alignments: tuple[Alignment, ...]
+    rows: tuple[tuple[Inlines, ...], ...]
+    """The first is the header. Every row has one cell for each alignment."""
+
+
+class Rule(Struct, frozen=True):
+    pass
+
+
+Node = Paragraph | Heading | Code | Quote | Listing | Table | Rule
+Document = tuple[Node, ...]

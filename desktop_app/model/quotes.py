@@ -1,0 +1,43 @@
+"""The service's `cited_text` is an extract with tags, entities and cuts. This makes it readable."""
+
+import html
+import re
+from urllib.parse import quote as percent_encode
+
+from desktop_app.model.text import one_line, web_link
+
+_CUT = "..."
+_TAG = re.compile(r"</?(?:strong|em|b|i|mark|span|br|p)\s*/?>", re.IGNORECASE)
+_HALF_TAG_OR_ENTITY = re.compile(r"(?:</?[a-z]{0,6}|&#?\w{0,7})$")
+_GAP = re.compile(r" · |\.\.\.|…|\n|\|")
+_FRAGMENT_WORDS = 12
+
+
+def clean_quote(cited_text: str) -> tuple[str, bool]:
+    """The quote as plain text, and whether the service cut it short (possibly inside a word)."""
+    text = cited_text.rstrip()
+    was_cut = text.endswith(_CUT)
+    if was_cut:
+        text = _HALF_TAG_OR_ENTITY.sub("", text.removesuffix(_CUT))
+    return html.unescape(_TAG.sub("", text)), was_cut
+
+
+def display_quote(cited_text: str) -> str:
+    text, was_cut = clean_quote(cited_text)
+    return one_line(text) + ("…" if was_cut else "")
+
+
+def link_to_quote(url: str | None, cited_text: str) -> str | None:
+    """An address that opens the live page at the quote, in browsers that know text fragments."""
+    link = web_link(url)
+    if link is None:
+        return None
+    text, was_cut = clean_quote(cited_text)
+    runs = [run.split() for run in _GAP.split(text)]
+    if was_cut:
+        runs[-1] = runs[-1][:-1]  # Browsers match whole words only.
+    words = max(runs, key=len)[:_FRAGMENT_WORDS]
+    if not words:
+        return link
+    fragment = percent_encode(" ".join(words), safe="").replace("-", "%2D")
+    return f"{link.partition('#')[0]}#:~:text={fragment}"

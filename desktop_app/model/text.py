@@ -1,0 +1,52 @@
+"""Small rules for text that comes from outside, and for the words around numbers."""
+
+import re
+from datetime import datetime
+from urllib.parse import quote, urlsplit
+
+# Control characters, direction overrides and non-characters: they spoof terminals and break XML.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+_SHORT_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def printable(text: str) -> str:
+    """`text` without the characters that no screen or file should get. Keeps tabs and newlines."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def shorten(text: str, limit: int) -> str:
+    line = one_line(text)
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def counted(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def month_label(year: int, month: int) -> str:
+    return f"{_SHORT_MONTHS[month - 1]} {year}"
+
+
+def day_label(moment: datetime) -> str:
+    """`2 Jan 2027`, in the user's time zone."""
+    local = moment.astimezone()
+    return f"{local.day} {month_label(local.year, local.month)}"
+
+
+def web_link(url: str | None) -> str | None:
+    """`url` in a form fit to open or put in a link, or None unless it is `http` or `https`."""
+    if not url or not site_of(url) or not url.lower().startswith(("http://", "https://")):
+        return None
+    return re.sub(r'[\x00-\x20"<>\\\x7f-\x9f\ufffe\uffff]', lambda found: quote(found[0]), url)
+
+
+def site_of(url: str | None) -> str:
+    """The host as people name it, without `www.`; empty where there is none."""
+    try:
+        return one_line(urlsplit(url or "").hostname or "").removeprefix("www.")
+    except ValueError:
+        return ""

@@ -1,0 +1,114 @@
+"""One question and the service's response to it, as stored."""
+
+import os
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct, field
+
+from desktop_app.model.checks import Check, Copy, Opinion, Review
+from desktop_app.model.costs import Charge, Cost, total_cost
+from desktop_app.model.options import Options
+from desktop_app.model.problems import Problem
+
+Block = dict[str, Any]
+"""A content block in the service's own JSON, unknown fields included."""
+
+
+def new_id() -> str:
+    return os.urandom(6).hex()
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Status(StrEnum):
+    """A turn starts as `ANSWERING` and ends, once, as one of the others."""
+
+    ANSWERING = "answering"
+    COMPLETE = "complete"
+    STOPPED = "stopped"  # By the user.
+    INTERRUPTED = "interrupted"  # The connection or the process died after the response began.
+    CUT_SHORT = "cut_short"  # By a limit on length, context or continuations.
+    REFUSED = "refused"
+    FAILED = "failed"  # No response at all.
+
+
+class Attachment(Struct, frozen=True):
+    """One of the user's own files. The library holds its bytes."""
+
+    name: str
+    copy: Copy
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    """All that a turn was sent with besides the messages. Follow-ups resend it unchanged."""
+
+    endpoint: str
+    system: str
+    tools: tuple[Block, ...]
+    tools_for: Options
+    """The options that `tools` was built from."""
+    preamble: str
+    """The date and standing instructions that went before the question."""
+    thinking_from: int = 0
+    """Turns before this position in the branch were sent without their thinking."""
+    flat_before: int = 0
+    """Turns before this position were sent as plain text and a list of sources."""
+
+
+class Turn(Struct, kw_only=True):
+    id: str = field(default_factory=new_id)
+    parent_id: str | None = None
+    question: str
+    attachments: tuple[Attachment, ...] = ()
+    options: Options = Options()
+    asked_at: datetime = field(default_factory=now)
+    ended_at: datetime | None = None
+    status: Status = Status.ANSWERING
+    setup: Setup | None = None
+    """None for a turn that cannot be replayed as received, such as an imported one."""
+
+    blocks: list[Block] = []
+    """The record. Everything shown is derived from these."""
+    partial_inputs: dict[int, str] = {}
+    """The JSON so far of tool inputs that have not finished streaming, by block."""
+    replayed: list[int] | None = None
+    """Which blocks go back to the service. Chosen once, because later thinking is bound to them."""
+    charges: list[Charge] = []
+    problem: Problem | None = None
+    notes: list[str] = []
+    """Things the user should know about how this was sent, a line each."""
+
+    checks: dict[str, Check] = {}
+    """By `Citation.key`."""
+    reviews: dict[int, Review] = {}
+    opinions: dict[int, Opinion] = {}
+    """Both by `Claim.block`."""
+    saved_pages: dict[str, Copy] = {}
+    """Results that the user saved although they were not cited, by address."""
+
+    revision: int = 0
+    """Goes up whenever `blocks` or `status` changes, so that what is derived from them can be cached."""
+
+    @property
+    def cost(self) -> Cost:
+        return total_cost(charge.cost for charge in self.charges)
+
+    @property
+    def model(self) -> str:
+        return self.charges[-1].model if self.charges else self.options.model
+
+    def copies(self) -> list[Copy]:
+        """Every stored file that this turn depends on."""
+        held: list[Copy | None] = [attachment.copy for attachment in self.attachments]
+        held += self.saved_pages.values()
+        for check in self.checks.values():
+            held += [check.copy, check.recheck.copy if check.recheck else None]
+        return [copy for copy in held if copy is not None]
+
+    def end(self, status: Status, problem: Problem | None = None) -> None:
+        self.status, self.problem, self.ended_at = status, problem, now()
+        self.revision += 1

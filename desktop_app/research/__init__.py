@@ -1,0 +1,1 @@
+"""What a user does. The window and the commands call the same code here."""

@@ -1,0 +1,73 @@
+"""Every test gets its own home, keyring and environment, and can reach loopback only."""
+
+import ipaddress
+import os
+import socket
+
+import keyring
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.keyrings import MemoryKeyring
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("QUOTETRAIL_TEST_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.upper().endswith("_PROXY") or name.startswith(("ANTHROPIC_", "QUOTETRAIL_TRUSTED")):
+            monkeypatch.delenv(name)
+    folder = tmp_path / "home"
+    monkeypatch.setenv("QUOTETRAIL_HOME", str(folder))
+    # For child processes, which would otherwise find the developer's own keyring.
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def memory_keyring():
+    backend = MemoryKeyring()
+    keyring.set_keyring(backend)
+    return backend
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    """Refuse, and fail the test on, any look-up of a name or connection that would leave this machine."""
+    strays = []
+    look_up, connect = socket.getaddrinfo, socket.socket.connect
+
+    def literal(host):
+        try:
+            return ipaddress.ip_address(host.decode() if isinstance(host, bytes) else host)
+        except ValueError:
+            return None
+
+    def guarded_look_up(host, *args, **kwargs):
+        if host not in (None, "localhost", b"localhost") and literal(host) is None:
+            strays.append(host)
+            raise socket.gaierror(f"tests may not look up {host}")
+        return look_up(host, *args, **kwargs)
+
+    def guarded_connect(sock, address):
+        if sock.family in (socket.AF_INET, socket.AF_INET6) and address[0] != "localhost":
+            target = literal(address[0])
+            if target is None or not target.is_loopback:
+                strays.append(address)
+                raise OSError(f"tests may not reach {address}")
+        return connect(sock, address)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded_look_up)
+    monkeypatch.setattr(socket.socket, "connect", guarded_connect)
+    yield
+    assert not strays
