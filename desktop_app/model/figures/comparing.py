@@ -1,0 +1,87 @@
+"""Whether a page gives the figure that a claim gives.
+
+A claim may round what the page says, but may not be more precise than it.
+"""
+
+import math
+
+from desktop_app.model.figures.figure import Amount, Day, Figure, Hedge, Kind
+
+_HEDGE_REACH = 0.1  # How far "about" or "more than" stretches a round number.
+
+
+def same_figure(claimed: Figure, written: Figure) -> bool:
+    if claimed.kind is Kind.CODE or written.kind is Kind.CODE:
+        return claimed.text.lstrip("0") == written.text.lstrip("0")
+    if claimed.days and written.days:
+        if claimed.kind is Kind.DECADE:
+            return claimed.days[0].year // 10 == written.days[0].year // 10
+        return written.kind is Kind.DATE and any(_same_day(a, b) for a in claimed.days for b in written.days)
+    if claimed.sign * written.sign < 0 or not _units_agree(claimed, written):
+        return False
+    factor = written.factor / claimed.factor if claimed.kind is written.kind else 1
+    for ours in claimed.amounts:
+        for theirs in written.amounts:
+            value = theirs.value * factor
+            if math.isclose(ours.value, value):
+                return True
+            if ours.value / 2 < value < ours.value * 2 and _may_round(claimed, written, ours):
+                low, high = _rounded_from(ours, claimed.hedge, converted=factor != 1)
+                if low <= value <= high:
+                    return True
+    return False
+
+
+def comparable(claimed: Figure, written: Figure) -> bool:
+    """Whether `written` is the sort of figure that could stand in the place of `claimed`."""
+    if claimed.kind is not written.kind:
+        return False
+    if claimed.kind is Kind.DATE:
+        return bool(claimed.days[0].month) == bool(written.days[0].month)
+    if claimed.kind is Kind.NUMBER:
+        return claimed.noun == written.noun != ""
+    return claimed.kind is Kind.MONEY or claimed.unit == written.unit
+
+
+def _same_day(claimed: Day, written: Day) -> bool:
+    if not claimed.month:
+        return claimed.year == written.year
+    # Reports seldom give the year of a day that has just passed.
+    same_year = claimed.year == written.year or not claimed.year or not written.year
+    return same_year and claimed.month == written.month and claimed.day in (0, written.day)
+
+
+def _units_agree(claimed: Figure, written: Figure) -> bool:
+    if claimed.kind is written.kind:
+        return claimed.unit == written.unit or not claimed.unit or not written.unit
+    if Kind.NUMBER not in (claimed.kind, written.kind):
+        return False
+    plain, other = (claimed, written) if claimed.kind is Kind.NUMBER else (written, claimed)
+    if other.kind is Kind.DATE:  # "2000 people"
+        return plain.noun == other.noun != "" or (plain is claimed and bool(other.noun))
+    if other.kind is Kind.PERCENT:  # "0.25 points", or a cell under a heading that holds the sign.
+        return plain.noun in ("", "point", "points") and not plain.spelled
+    return True
+
+
+def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:
+    """A short bare number is near too many others for rounding to mean anything."""
+    if claimed.days or written.days:
+        return False
+    return comparable(claimed, written) or amount.value >= 1000 or amount.value / amount.step >= 100
+
+
+def _rounded_from(amount: Amount, hedge: Hedge | None, *, converted: bool) -> tuple[float, float]:
+    value, step = amount
+    slack = step * 0.500001
+    if hedge is None and not converted:
+        return value - slack, value + slack
+    digits = str(round(value / step))
+    round_step = step * 10 ** (len(digits) - len(digits.rstrip("0")))
+    reach = max(min(round_step, value * _HEDGE_REACH), step if hedge else 0)
+    if hedge is Hedge.OVER:
+        return value - slack, value + reach
+    if hedge is Hedge.UNDER:
+        return value - reach, value + slack
+    slack = max(slack, min(round_step / 2, reach))
+    return value - slack, value + slack

@@ -1,0 +1,61 @@
+"""One figure as it was written, with everything it could mean."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    MONEY = auto()
+    PERCENT = auto()  # Percentage points and basis points too.
+    MEASURE = auto()
+    DATE = auto()  # A year alone too.
+    DECADE = auto()
+    CODE = auto()  # A time of day or a version, which is compared as it is spelled.
+
+
+class Hedge(Enum):
+    ABOUT = auto()
+    OVER = auto()
+    UNDER = auto()
+
+
+class Amount(NamedTuple):
+    value: float
+    step: float
+    """What the last digit is worth: 100,000,000 in `1.2bn`."""
+
+    def times(self, factor: float) -> "Amount":
+        return Amount(self.value * factor, self.step * factor)
+
+
+class Day(NamedTuple):
+    """A date, with 0 for each part that is not given."""
+
+    year: int = 0
+    month: int = 0
+    day: int = 0
+
+
+class Figure(Struct, frozen=True, gc=False):
+    text: str
+    start: int
+    end: int
+    kind: Kind
+    amounts: tuple[Amount, ...] = ()
+    """Without sign. There are several where the writing is ambiguous, as in `1.200`."""
+    days: tuple[Day, ...] = ()
+    """Likewise for `03/04/2021`."""
+    unit: str = ""
+    """The currency, or what a measure measures."""
+    factor: float = 1
+    """Turns a measure into the base unit of its kind."""
+    noun: str = ""
+    """The word that follows: `stores` in `18 stores`."""
+    sign: int = 0
+    """0 unless a plus or minus is written."""
+    hedge: Hedge | None = None
+    spelled: bool = False
+    """Written in words."""
