@@ -1,0 +1,42 @@
+"""A document as a sequence of runs: its paragraphs, headings, code blocks and cells, in reading order."""
+
+from collections.abc import Iterator
+
+from desktop_app.model.markdown.tree import Document, Inlines, Listing, Quote, Rule, Table, Text
+
+MARKER = "\ufffc"
+
+Position = tuple[int, int]
+"""The index of a run, and an offset into its `text_of`."""
+
+
+def runs_of(document: Document) -> Iterator[Inlines]:
+    for node in document:
+        if isinstance(node, Quote):
+            yield from runs_of(node.children)
+        elif isinstance(node, Listing):
+            for item in node.items:
+                yield from runs_of(item)
+        elif isinstance(node, Table):
+            for row in node.rows:
+                yield from row
+        elif not isinstance(node, Rule):
+            yield node.inlines
+
+
+def text_of(run: Inlines) -> str:
+    """The run's text, with one character for each marker."""
+    return "".join(part.text if isinstance(part, Text) else MARKER for part in run)
+
+
+def words_of(run: Inlines) -> str:
+    return "".join(part.text for part in run if isinstance(part, Text))
+
+
+def spans_of(run: Inlines) -> Iterator[tuple[int, int, Text]]:
+    """Each stretch of text, with where it starts and ends in `text_of`."""
+    offset = 0
+    for part in run:
+        if isinstance(part, Text):
+            yield offset, offset + len(part.text), part
+        offset += len(part.text) if isinstance(part, Text) else 1
