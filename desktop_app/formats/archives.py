@@ -1,0 +1,26 @@
+"""Zip files in memory: workbooks, Word files and bundles."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+
+
+def zipped(members: Mapping[str, str | bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def inflated_size(archive: zipfile.ZipFile) -> int:
+    """The most that reading every member can yield, since `zipfile` stops at the declared sizes."""
+    return sum(member.file_size for member in archive.infolist())
+
+
+def is_plainly_packed(archive: zipfile.ZipFile) -> bool:
+    """`zipfile` inflates bzip2 and LZMA without a bound, and cannot read what has a password."""
+    return all(
+        member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not member.flag_bits & 1
+        for member in archive.infolist()
+    )

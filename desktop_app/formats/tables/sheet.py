@@ -1,0 +1,99 @@
+"""A table of text, and how its header is found among the rows of a file."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from statistics import median_low
+
+from msgspec import Struct
+
+from desktop_app.formats.tables import MOST_CELLS, MOST_ROWS
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.text import printable
+
+HEADER_WITHIN = 50
+"""How many rows, blank ones aside, are searched for the header."""
+
+
+class BadTable(QuotetrailError):
+    """Its message goes on from the file's name: `is empty.`"""
+
+
+class Sheet(Struct, frozen=True):
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    """Each has one cell for each column."""
+
+    def find(self, name: str) -> int | None:
+        """The position of a column, whatever its case and spacing."""
+        keys = [column_key(column) for column in self.columns]
+        return keys.index(column_key(name)) if column_key(name) in keys else None
+
+
+class Row(Struct, frozen=True):
+    number: int
+    """The line or row as an editor counts it, for messages."""
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+
+def column_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def tidy_rows(numbered: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
+    """The rows that hold anything, with their cells trimmed."""
+    rows: list[Row] = []
+    cell_count = 0
+    for number, cells in numbered:
+        row = Row(number, [_tidy(cell) if cell else "" for cell in cells])
+        cell_count += len(row.cells)
+        if row.filled:
+            rows.append(row)
+        check_size(len(rows) - 1, cell_count)
+    return rows
+
+
+def check_size(rows: int, cells: int) -> None:
+    if rows > MOST_ROWS or cells > MOST_CELLS:
+        raise BadTable(f"is too large: the limit is {MOST_ROWS:,} rows and {MOST_CELLS:,} cells.")
+
+
+def _tidy(cell: str) -> str:
+    return unicodedata.normalize("NFC", printable(cell)).strip().strip("\ufeff\u200b")
+
+
+def named_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
+    """The position of the first row that holds every wanted name."""
+    keys = {column_key(name) for name in wanted}
+    found = [at for at, row in enumerate(rows[:HEADER_WITHIN]) if keys <= set(map(column_key, row.cells))]
+    if not keys or not found:
+        return None
+    # A title can be the same word as a column.
+    likely = likely_header(rows)
+    return likely if likely in found and rows[found[0]].filled == 1 else found[0]
+
+
+def likely_header(rows: Sequence[Row]) -> int:
+    """The position of the first row that is no title, comment or line of group names."""
+    top = rows[:HEADER_WITHIN]
+    usual = median_low(row.filled for row in top[len(top) // 2 :]) if top else 0
+    for at, row in enumerate(top[:-1]):
+        below = top[at + 1]
+        is_comment = row.filled == 1 and row.cells[0].startswith("# ")
+        stands_apart = below.number > row.number + 1 and below.filled > row.filled
+        if row.filled * 2 > usual and not is_comment and not stands_apart:
+            return at
+    return 0
+
+
+def sheet_from(rows: Sequence[Row]) -> Sheet:
+    """The first row is the header. Columns with neither a name nor a value are dropped."""
+    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
+    check_size(len(rows) - 1, len(rows) * len(used))
+    header, *body = (tuple(row.cells[at] if at < len(row.cells) else "" for at in used) for row in rows)
+    columns = (" ".join(name.split()) or f"Column {at + 1}" for at, name in zip(used, header, strict=True))
+    return Sheet(tuple(columns), tuple(body))

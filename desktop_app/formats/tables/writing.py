@@ -1,0 +1,96 @@
+"""Tables out, as CSV or a workbook. Every cell is text, and stays so."""
+
+import csv
+import io
+from collections.abc import Mapping
+from typing import Any
+
+from desktop_app.formats.tables.formula_guard import guard
+from desktop_app.formats.tables.sheet import Sheet
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.text import printable, web_link
+
+TABLE_SUFFIXES = (".xlsx", ".csv")
+
+_NARROWEST, _WIDEST = 9, 56
+_LINE_POINTS, _MOST_LINES = 15, 8
+# Excel's own limits.
+_LONGEST_CELL, _LONGEST_LINK, _MOST_LINKS = 32_767, 2_000, 65_000
+
+
+def write_table(suffix: str, sheet: Sheet) -> bytes:
+    match suffix.lower():
+        case ".csv":
+            # Without the byte-order mark, Excel does not read UTF-8.
+            return delimited_text(sheet, ",").encode("utf-8-sig")
+        case ".xlsx":
+            return write_workbook({"Results": sheet})
+        case _:
+            raise InvalidInput(f"A table is saved as {' or '.join(TABLE_SUFFIXES)}.")
+
+
+def delimited_text(sheet: Sheet, separator: str) -> str:
+    text = io.StringIO()
+    rows = ([guard(printable(cell)) for cell in row] for row in (sheet.columns, *sheet.rows))
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def write_workbook(sheets: Mapping[str, Sheet]) -> bytes:
+    import xlsxwriter  # type: ignore[import-untyped]
+
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        cell = {"valign": "top", "text_wrap": True}
+        styles = {
+            "header": book.add_format({**cell, "bold": True, "bg_color": "#E2EAFB", "bottom": 1}),
+            "text": book.add_format(cell),
+            "link": book.add_format({**cell, "font_color": "#2153B3", "underline": 1}),
+        }
+        for name, sheet in sheets.items():
+            _fill(book.add_worksheet(name), sheet, styles)
+    return buffer.getvalue()
+
+
+def _fill(worksheet: Any, sheet: Sheet, styles: dict[str, Any]) -> None:
+    rows = (sheet.columns, *sheet.rows)
+    # The header needs room for its filter button.
+    widths = [
+        min(_WIDEST, max(_NARROWEST, len(name) + 4, *(len(cell) + 2 for cell in cells)))
+        for name, *cells in zip(*rows, strict=True)
+    ]
+    for column, width in enumerate(widths):
+        worksheet.set_column(column, column, width)
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            _write_cell(worksheet, (number, column), printable(cell), styles)
+        if any(len(cell) > _MOST_LINES * _WIDEST for cell in row):
+            worksheet.set_row(number, _MOST_LINES * _LINE_POINTS)
+    worksheet.freeze_panes(1, 0)
+    worksheet.autofilter(0, 0, len(sheet.rows), len(widths) - 1)
+    worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    worksheet.set_landscape()
+    worksheet.repeat_rows(0)
+
+
+def _write_cell(worksheet: Any, place: tuple[int, int], text: str, styles: dict[str, Any]) -> None:
+    if len(text) > _LONGEST_CELL:
+        text = text[: _LONGEST_CELL - 1] + "…"
+    style = styles["text" if place[0] else "header"]
+    if _is_link(text) and worksheet.hlink_count < _MOST_LINKS:
+        worksheet.write_url(*place, text, styles["link"], text)
+    elif text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter takes such a string for its own rich text and writes it unescaped.
+        worksheet.write_rich_string(*place, text[0], text[1], text[2:], style)
+    elif text:
+        worksheet.write_string(*place, text, style)
+
+
+def _is_link(text: str) -> bool:
+    # XlsxWriter escapes some characters, each into three, before it applies Excel's limit.
+    escaped_length = len(text) + 2 * sum(map(text.count, "%[]^`{}"))
+    return (
+        text.startswith(("http://", "https://"))
+        and escaped_length <= _LONGEST_LINK
+        and web_link(text) == text
+    )
