@@ -1,0 +1,201 @@
+"""Reads one stored copy: its text or its PDF pages, with find and a way back to the highlight."""
+
+import asyncio
+from functools import partial
+
+from msgspec import Struct
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSpinBox, QStackedWidget, QWidget
+
+from desktop_app.model.checks import Copy, Unreadable
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.findings import explain_reason
+from desktop_app.model.page import Page
+from desktop_app.ui.panel.find_bar import FindBar
+from desktop_app.ui.panel.parts import Notice
+from desktop_app.ui.panel.ports import Pages, Span
+from desktop_app.ui.panel.sheet_view import SheetView
+from desktop_app.ui.panel.text_view import TextView
+from desktop_app.ui.tasks import Tasks
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+
+
+class Bookmark(Struct, frozen=True):
+    """A copy, and where to open it."""
+
+    copy: Copy
+    spans: tuple[Span, ...] = ()
+    sheet: int | None = None
+    words: str = ""
+
+
+class CopyView(QFrame):
+    def __init__(self, pages: Pages, tasks: Tasks, *tools: QWidget) -> None:
+        """`tools` go at the right of the tool bar."""
+        super().__init__()
+        self._pages, self._tasks = pages, tasks
+        self.bookmark: Bookmark | None = None
+        self._page: Page | None = None
+        self._match: Span | None = None
+        self._loading: asyncio.Task[None] | None = None
+
+        self._find_button = button("Find", self.begin_find, "quiet", name="Find in this copy (Ctrl+F)")
+        self._to_passage = button("Highlight", self._open_at_bookmark, "quiet", name="Back to the highlight")
+        self.find_bar = FindBar(tasks)
+        self.find_bar.matched.connect(self._on_matched)
+        self.find_bar.closed.connect(self.take_focus)
+        self._notice = Notice()
+        self._notice.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.text = TextView()
+        self._text_pane = frame("bare", row(self.text, self.text.page_bar, spacing=0))
+        self.sheets = SheetView(pages, tasks)
+        self.sheets.failed.connect(self._on_sheet_failed)
+        self._stack = QStackedWidget()
+        for each in (self._notice, self._text_pane, self.sheets):
+            self._stack.addWidget(each)
+        self._sheet_bar = self._build_sheet_bar()
+
+        tool_bar = row(self._find_button, self._to_passage, STRETCH, *tools, spacing=0, margin=4)
+        layout = column(tool_bar, self.find_bar, self._stack, self._sheet_bar, spacing=0, margin=1)
+        layout.setContentsMargins(1, 0, 1, 4)
+        layout.setStretchFactor(self._stack, 1)
+        self.setLayout(layout)
+        self.setProperty("role", "card")
+        self._stack.setMinimumHeight(px(70))
+
+    def _build_sheet_bar(self) -> QWidget:
+        self.sheet_number = QSpinBox(minimum=1, keyboardTracking=False, accessibleName="Page of the PDF")
+        self.sheet_number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.sheet_number.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.sheet_number.valueChanged.connect(self._show_sheet)
+        self.sheets.stepped.connect(self._step_sheet)
+        self._sheet_count = label(role="muted")
+        previous = button("‹", partial(self._step_sheet, -1), "quiet", name="Previous page")
+        following = button("›", partial(self._step_sheet, 1), "quiet", name="Next page")
+        self._magnify = button("Zoom", role="quiet", name="Zoom in on the page")
+        self._magnify.setCheckable(True)
+        self._magnify.toggled.connect(self.sheets.set_magnified)
+        self._as_text = button("Text", self._show_sheet, "quiet", name="Show the PDF as selectable text")
+        self._as_text.setCheckable(True)
+        parts = (previous, self.sheet_number, self._sheet_count, following, STRETCH, self._magnify)
+        return frame("bare", row(*parts, self._as_text, spacing=3, margin=4))
+
+    def show_bookmark(self, bookmark: Bookmark | None, *, again: bool = False) -> None:
+        """Showing the same bookmark leaves the reader's place alone, unless it is asked for `again`."""
+        if bookmark == self.bookmark and not again:
+            return
+        same_copy = bookmark and self.bookmark and bookmark.copy == self.bookmark.copy
+        self.bookmark = bookmark
+        if self._loading:
+            self._loading.cancel()
+        if same_copy and self._page:
+            self._open_at_bookmark()
+            return
+        self._say("", "Opening our copy…")
+        if bookmark:
+            self._loading = self._tasks.start(self._load(bookmark.copy))
+
+    def take_focus(self) -> None:
+        current = self._stack.currentWidget()
+        (self.text if current is self._text_pane else current).setFocus()
+
+    def begin_find(self) -> None:
+        if self._page:
+            self.find_bar.begin(self._sheet_start() if self._shows_sheets() else self.text.top_offset())
+
+    async def _load(self, copy: Copy) -> None:
+        try:
+            page = await self._pages.page(copy)
+        except QuotetrailError as error:
+            reason = f"{explain_reason(error.reason)}." if isinstance(error, Unreadable) else str(error)
+            self._say("This copy cannot be shown", reason[:1].upper() + reason[1:])
+            return
+        if not page.text.strip() and not page.sheet_starts:
+            self._say("This copy has no text", "The page that we saved holds nothing to read.")
+            return
+        self._page = page
+        self.find_bar.set_text(page.text)
+        self._find_button.setEnabled(True)
+        self._sheet_bar.setVisible(bool(page.sheet_starts))
+        self._sheet_count.setText(f"of {len(page.sheet_starts):,}")
+        self._open_at_bookmark()
+
+    def _say(self, title: str, body: str) -> None:
+        self._page = None
+        self._notice.say(title, body)
+        self._switch_to(self._notice)
+        self.text.clear_page()
+        self.sheets.clear()
+        self.find_bar.set_text("")
+        self._find_button.setEnabled(False)
+        self._to_passage.hide()
+        self._sheet_bar.hide()
+
+    def _switch_to(self, pane: QWidget) -> None:
+        had_focus = self._stack.isAncestorOf(self.window().focusWidget() or self)
+        self._stack.setCurrentWidget(pane)
+        if had_focus:
+            self.take_focus()
+
+    def _shows_sheets(self) -> bool:
+        return bool(self._page and self._page.sheet_starts) and not self._as_text.isChecked()
+
+    def _sheet_start(self) -> int:
+        return self._page.sheet_starts[self.sheet_number.value() - 1] if self._page else 0
+
+    def _open_at_bookmark(self) -> None:
+        page, bookmark = self._page, self.bookmark
+        if page is None or bookmark is None:
+            return
+        self._match = None
+        self._to_passage.setVisible(bool(bookmark.spans))
+        if bookmark.spans:
+            self._go_to(page, bookmark, bookmark.spans[0][0])
+        else:
+            self._go_to(page, bookmark, next(iter(page.sheet_starts[bookmark.sheet or 0 :]), 0))
+        if bookmark.words:
+            self.find_bar.look_for(bookmark.words)
+
+    def _go_to(self, page: Page, bookmark: Bookmark, offset: int) -> None:
+        self.sheet_number.blockSignals(True)
+        self.sheet_number.setMaximum(max(len(page.sheet_starts), 1))
+        self.sheet_number.setValue(page.sheet_at(offset) + 1)
+        self.sheet_number.blockSignals(False)
+        self._present(page, bookmark, offset)
+
+    def _present(self, page: Page, bookmark: Bookmark, offset: int) -> None:
+        self._magnify.setEnabled(self._shows_sheets())
+        if self._shows_sheets():
+            spans = (self._match,) if self._match else bookmark.spans
+            self.sheets.show_sheet(bookmark.copy, self.sheet_number.value() - 1, spans)
+            self._switch_to(self.sheets)
+        else:
+            self._switch_to(self._text_pane)
+            self.text.show_page(page, bookmark.spans, offset, self._match)
+
+    def _step_sheet(self, delta: int) -> None:
+        self.sheet_number.setValue(self.sheet_number.value() + delta)
+
+    def _show_sheet(self) -> None:
+        """The page that the number names, at the highlight if it is there."""
+        page, bookmark = self._page, self.bookmark
+        if page and bookmark:
+            starts = (start for start, _ in ((self._match,) if self._match else bookmark.spans))
+            here = (start for start in starts if page.sheet_at(start) == self.sheet_number.value() - 1)
+            self._present(page, bookmark, next(here, self._sheet_start()))
+
+    def _on_sheet_failed(self) -> None:
+        self._notice.say("This page cannot be drawn", "Choose Text to read its words.")
+        self._switch_to(self._notice)
+
+    def _on_matched(self, match: Span | None) -> None:
+        self._match = match
+        if self._page is None or self.bookmark is None:
+            return
+        if match:
+            self._go_to(self._page, self.bookmark, match[0])
+        elif self._shows_sheets():
+            self._show_sheet()
+        else:
+            self.text.clear_match()

@@ -1,0 +1,202 @@
+"""A stretch of a page as a Qt document, with the map between the two.
+
+It is built with a cursor and not from HTML, so nothing on a page can become markup or load anything.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextListFormat,
+    QTextOption,
+    QTextTableFormat,
+)
+
+from desktop_app.model.page import Line, LineKind, Page
+from desktop_app.ui.panel.ports import Span
+from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
+
+_TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
+_MOST_COLUMNS = 40  # Further cells share the last column.
+_SHORT_CELL = 16
+_SMALL_PAGE_CHARACTERS, _SMALL_PAGE_BLOCKS = 16_000, 400
+
+
+def stretch_around(text: str, offset: int, lines: int, characters: int) -> Span:
+    """All of a small page. Of a large one, at most `lines` and `characters` on each side of `offset`."""
+    if len(text) <= _SMALL_PAGE_CHARACTERS and text.count("\n") + text.count("\t") <= _SMALL_PAGE_BLOCKS:
+        return 0, len(text)
+    before = text[max(offset - characters, 0) : offset].rsplit("\n", lines)
+    after = text[offset : offset + characters].split("\n", lines)
+    start = offset - len("\n".join(before[-lines:]))
+    end = offset + len("\n".join(after[:lines]))
+    # Take in the rest of a line that was cut, unless it is very long, so that rows keep their columns.
+    reach = characters // 4
+    line_start, line_end = text.rfind("\n", max(start - reach, 0), start), text.find("\n", end, end + reach)
+    return (line_start + 1 if line_start >= 0 else start), (line_end if line_end >= 0 else end)
+
+
+class PageDocument(QTextDocument):
+    def __init__(self, page: Page, stretch: Span, parent: QObject) -> None:
+        super().__init__(parent)
+        self.start, self.end = stretch
+        # For each paragraph or cell: its text, and where it starts in the page and in this document.
+        self._texts: list[str] = []
+        self._offsets: list[int] = []
+        self._positions: list[int] = []
+
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setDefaultTextOption(option)
+        self.setUndoRedoEnabled(False)
+        self.setDefaultFont(font(NORMAL + 1))
+        self.setDocumentMargin(14)
+        self.setIndentWidth(px(20))
+
+        self._cursor = QTextCursor(self)
+        self._block_is_free = True
+        self._cursor.beginEditBlock()
+        for kind, lines in groupby(self._lines(page), _run_kind):
+            if kind is LineKind.TABLE_ROW:
+                self._add_table(list(lines))
+            else:
+                self._add_paragraphs(kind, lines)
+        self._cursor.endEditBlock()
+
+    def position_of(self, offset: int) -> int:
+        """The position that shows `Page.text[offset]`, or the nearest that does. Qt counts in UTF-16."""
+        index = bisect_right(self._offsets, offset) - 1
+        if index < 0:
+            return self._positions[0] if self._positions else 0
+        before = self._texts[index][: offset - self._offsets[index]]
+        return self._positions[index] + len(before.encode("utf-16-le")) // 2
+
+    def offset_of(self, position: int) -> int:
+        index = bisect_right(self._positions, position) - 1
+        if index < 0:
+            return self.start
+        before = self._texts[index].encode("utf-16-le")[: 2 * (position - self._positions[index])]
+        return self._offsets[index] + len(before.decode("utf-16-le", "ignore"))
+
+    def cursor_over(self, anchor: int, offset: int) -> QTextCursor:
+        cursor = QTextCursor(self)
+        cursor.setPosition(self.position_of(anchor))
+        cursor.setPosition(self.position_of(offset), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def cursors_over(self, span: Span) -> Iterator[QTextCursor]:
+        """One for each paragraph or cell, since a cursor across cells takes in whole rows and columns."""
+        start, end = span
+        for index in range(max(bisect_right(self._offsets, start) - 1, 0), bisect_right(self._offsets, end)):
+            first = self._offsets[index]
+            low, high = max(start, first), min(end, first + len(self._texts[index]))
+            if low < high:
+                yield self.cursor_over(low, high)
+
+    def _lines(self, page: Page) -> Iterator[Line]:
+        for line in page.lines(self.start, self.end):
+            skipped = max(self.start - line.start, 0)
+            if text := line.text[skipped : self.end - line.start]:
+                yield Line(line.kind, line.start + skipped, text)
+
+    def _write(self, offset: int, text: str, letters: QTextCharFormat) -> None:
+        self._texts.append(text)
+        self._offsets.append(offset)
+        self._positions.append(self._cursor.position())
+        self._cursor.insertText(text, letters)
+
+    def _begin_block(self, shape: QTextBlockFormat) -> None:
+        if self._block_is_free:
+            self._cursor.setBlockFormat(shape)
+        else:
+            self._cursor.insertBlock(shape, QTextCharFormat())
+        self._block_is_free = False
+
+    def _add_paragraphs(self, kind: LineKind, lines: Iterator[Line]) -> None:
+        shape, letters = _formats(kind)
+        if kind is LineKind.EMBEDDED:
+            self._begin_block(_formats(LineKind.HEADING)[0])
+            self._cursor.insertText("In the page's code, not shown by a browser", _letters(SMALL, muted=True))
+        bullets = None
+        for line in lines:
+            self._begin_block(shape)
+            if kind is LineKind.LIST_ITEM:
+                bullets = bullets or self._cursor.createList(QTextListFormat.Style.ListDisc)
+                bullets.add(self._cursor.block())
+            self._write(line.start, line.text, letters)
+
+    def _add_table(self, lines: list[Line]) -> None:
+        rows = [line.text.split("\t", _MOST_COLUMNS - 1) for line in lines]
+        columns = max(map(len, rows))
+        table = self._cursor.insertTable(len(rows), columns, _table_format())
+        plain, bold = _letters(NORMAL), _letters(NORMAL, bold=True)
+        unbroken = QTextBlockFormat()
+        unbroken.setNonBreakableLines(True)
+        for number, (line, cells) in enumerate(zip(lines, rows, strict=True)):
+            offset = line.start
+            for column, text in enumerate(cells):
+                if text:
+                    self._cursor.setPosition(table.cellAt(number, column).firstPosition())
+                    if len(text) <= _SHORT_CELL:  # A figure must not be broken across lines.
+                        self._cursor.setBlockFormat(unbroken)
+                    self._write(offset, text, bold if line.kind is LineKind.TABLE_HEADER else plain)
+                offset += len(text) + 1
+        self._cursor.movePosition(QTextCursor.MoveOperation.End)
+        self._block_is_free = True
+
+
+def _run_kind(line: Line) -> LineKind:
+    return LineKind.TABLE_ROW if line.kind in _TABLE_KINDS else line.kind
+
+
+def _letters(size: int, *, bold: bool = False, muted: bool = False) -> QTextCharFormat:
+    letters = QTextCharFormat()
+    letters.setFont(font(size, bold=bold))
+    if muted:
+        letters.setForeground(QColor(colours().muted))
+    return letters
+
+
+def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
+    shape, letters = QTextBlockFormat(), _letters(NORMAL + 1)
+    shape.setLineHeight(px(21), QTextBlockFormat.LineHeightTypes.MinimumHeight.value)
+    shape.setBottomMargin(px(10))
+    match kind:
+        case LineKind.HEADING:
+            shape.setTopMargin(px(14))
+            shape.setBottomMargin(px(6))
+            shape.setHeadingLevel(2)
+            letters = _letters(READING, bold=True)
+        case LineKind.LIST_ITEM:
+            shape.setBottomMargin(px(5))
+        case LineKind.QUOTE:
+            shape.setLeftMargin(px(18))
+            letters.setFontItalic(True)
+        case LineKind.CODE:
+            shape.setBottomMargin(0)
+            shape.setBackground(QColor(colours().panel))
+            letters = _letters(NORMAL)
+            letters.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+    return shape, letters
+
+
+def _table_format() -> QTextTableFormat:
+    table = QTextTableFormat()
+    table.setBorder(1)
+    table.setBorderCollapse(True)
+    table.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+    table.setBorderBrush(QColor(colours().line))
+    table.setCellPadding(px(4))
+    table.setCellSpacing(0)
+    table.setTopMargin(px(4))
+    table.setBottomMargin(px(12))
+    table.setAlignment(Qt.AlignmentFlag.AlignLeft)
+    return table

@@ -1,0 +1,53 @@
+"""Small parts that the tabs share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
+
+from desktop_app.ui.widgets.basic import STRETCH, column, label
+
+MARGIN = 12
+
+
+class Notice(QWidget):
+    """Stands where there is nothing to show, and says why and what to do."""
+
+    def __init__(self, *actions: QWidget) -> None:
+        super().__init__()
+        self._title, self._body = label(role="strong", wrap=True), label(role="muted", wrap=True)
+        for each in (self._title, self._body):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(STRETCH, self._title, self._body, margin=MARGIN + 4)
+        for action in actions:
+            layout.addWidget(action, alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addStretch(2)
+        self.setLayout(layout)
+
+    def say(self, title: str, body: str = "") -> None:
+        self._title.setText(title)
+        self._body.setText(body)
+
+
+def bind(
+    widget: QWidget,
+    keys: str | QKeySequence.StandardKey,
+    action: Callable[[], object],
+    *,
+    repeat: bool = True,
+) -> None:
+    """A key that works while the focus is inside `widget`. Text fields keep their letters."""
+    shortcut = QShortcut(QKeySequence(keys), widget)
+    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    shortcut.setAutoRepeat(repeat)
+    shortcut.activated.connect(action)
+
+
+def passing_menu(parent: QWidget, actions: dict[str, Callable[[], object]]) -> QMenu:
+    """A menu that is deleted once it has closed."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for text, action in actions.items():
+        menu.addAction(text).triggered.connect(lambda _checked=False, action=action: action())
+    return menu

@@ -1,0 +1,116 @@
+"""The claims of an answer, to be signed off one by one."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QStackedWidget
+
+from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.checks import Finding
+from desktop_app.model.findings import check_of
+from desktop_app.model.quotes import display_quote
+from desktop_app.model.text import one_line, shorten
+from desktop_app.model.turn import Status, Turn
+from desktop_app.ui.panel.claim_row import ClaimRow
+from desktop_app.ui.panel.decision_bar import DecisionBar
+from desktop_app.ui.panel.parts import MARGIN, Notice
+from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
+from desktop_app.ui.panel.rows import RowList
+from desktop_app.ui.theme import colours
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+
+_KEYS = ("J next", "K previous", "A accept", "R reject", "N note", "Enter source")
+_CONTEXT = 40
+
+
+class ReviewTab(QStackedWidget):
+    citation_chosen = Signal(object)
+    citation_opened = Signal(object)
+    stepped = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._turn: Turn | None = None
+        self._notice = Notice()
+        self._progress = label(role="strong")
+        self._bar = QProgressBar(textVisible=False, accessibleName="Claims reviewed")
+        self.claims: RowList[ClaimRow] = RowList("Claims, doubtful ones first")
+        self.claims.currentRowChanged.connect(self._on_row_changed)
+        self.claims.entered_row.connect(self._open)
+        self.claims.doubleClicked.connect(self._open)
+        self._passage = RichLabel()
+        self.decision = DecisionBar(button("Source", self._open, name="Read the source (Enter)"))
+        self.decision.take_keys(self, self.stepped.emit, self.claims.setFocus)
+
+        previous = button("‹ Previous", partial(self.stepped.emit, -1), "quiet", name="Previous claim (K)")
+        following = button("Next ›", partial(self.stepped.emit, 1), "quiet", name="Next claim (J)")
+        head = column(row(self._progress, STRETCH, previous, following, spacing=0), self._bar, margin=MARGIN)
+        keys = label(" · ".join(key.replace(" ", "\xa0") for key in _KEYS), "muted", wrap=True)
+        foot = column(frame("card", column(self._passage, self.decision, margin=MARGIN)), keys, margin=MARGIN)
+        foot.setContentsMargins(MARGIN, 8, MARGIN, 8)
+        layout = column(head, self.claims, foot, spacing=0)
+        layout.setStretchFactor(self.claims, 1)
+        self._body = frame("bare", layout)
+        self.addWidget(self._notice)
+        self.addWidget(self._body)
+
+    def show_claims(self, turn: Turn | None, claims: list[Claim], chosen: int | None, busy: set[str]) -> None:
+        if turn is not self._turn:
+            self._turn = turn
+            self.claims.set_rows([])
+        if turn is None or not claims:
+            self.claims.set_rows([])
+            self.decision.show_claim(None, None)
+            self._notice.say(*_why_empty(turn))
+            self.setCurrentWidget(self._notice)
+            return
+
+        rows = [ClaimRow.of(turn, claim, busy) for claim in claims]
+        # The row being worked on stays current even if a late check sorts another above it.
+        if chosen is None and self.decision.note.hasFocus() and self.claims.current:
+            chosen = self.claims.current.block
+        current = next((each for each in rows if each.block == chosen), rows[0])
+        self.claims.set_rows(rows)
+        self.claims.set_current(current.key)
+
+        reviewed = sum(each.review.decision is not None for each in rows)
+        self._progress.setText(f"{reviewed} of {len(rows)} reviewed")
+        self._bar.setRange(0, len(rows))
+        self._bar.setValue(reviewed)
+        self._passage.show_html(
+            partial(_evidence, current.citation, check_of(turn, current.citation).finding)
+        )
+        self.decision.show_claim(turn, current.block)
+        self.setCurrentWidget(self._body)
+
+    def _on_row_changed(self) -> None:
+        if current := self.claims.current:
+            self.citation_chosen.emit(current.citation)
+
+    def _open(self) -> None:
+        if current := self.claims.current:
+            self.citation_opened.emit(current.citation)
+
+
+def _evidence(citation: Citation, finding: Finding) -> str:
+    """The page's own words where we have them, so that most claims can be judged without leaving the list."""
+    if not finding.passage:
+        quote = shorten(display_quote(citation.quote), 220) or "The citation has no quote."
+        return block(caption("Quote, as Claude gave it")) + block(styled(quote), 2)
+    muted = f"color: {colours().muted}"
+    before, after = one_line(finding.before), shorten(finding.after, _CONTEXT)
+    before = before if len(before) <= _CONTEXT else f"…{before[-_CONTEXT:]}"
+    passage = styled(shorten(finding.passage, 220), f"background-color: {colours().highlight}")
+    words = f"{styled(before, muted)} {passage} {styled(after, muted)}"
+    return block(caption("On the page")) + block(words, 2)
+
+
+def _why_empty(turn: Turn | None) -> tuple[str, str]:
+    if turn is None:
+        return "Nothing to review yet", "The cited claims of an answer appear here, doubtful ones first."
+    if turn.status is Status.ANSWERING:
+        return "No claims yet", "Each claim appears here as Claude cites a source for it."
+    return (
+        "No citations",
+        "Nothing in this answer points to a source, so there is nothing to check it against.",
+    )

@@ -1,0 +1,114 @@
+"""A list whose rows paint themselves.
+
+A thousand results cost no widgets, yet each is a real item that the keyboard and screen readers reach.
+"""
+
+from collections.abc import Sequence
+from typing import Generic, Protocol, TypeVar
+
+from msgspec import Struct
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from desktop_app.ui.widgets.basic import tooltip
+
+
+class Look(Struct, frozen=True):
+    current: bool
+    focused: bool
+    hovered: bool
+
+
+class Row(Protocol):
+    @property
+    def key(self) -> object:
+        """Stays the same while the row's content changes."""
+
+    def describe(self) -> str:
+        """All that the row shows, in words, for screen readers and the tooltip."""
+
+    def height(self, width: int) -> int: ...
+
+    def paint(self, painter: QPainter, area: QRect, look: Look) -> None: ...
+
+
+RowT = TypeVar("RowT", bound=Row)
+
+
+class RowList(QListWidget, Generic[RowT]):
+    entered_row = Signal(object)
+    """Enter was pressed on this row."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.rows: Sequence[RowT] = ()
+        self.setAccessibleName(name)
+        self.setProperty("role", "bare")
+        self.setItemDelegate(_RowPainter(self))
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().setSingleStep(20)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    @property
+    def current(self) -> RowT | None:
+        return self.rows[self.currentRow()] if self.currentRow() >= 0 else None
+
+    def set_rows(self, rows: Sequence[RowT]) -> None:
+        """Touch only what differs, so that scrolling and the current row hold while an answer streams."""
+        if rows == self.rows:
+            return
+        current, old = self.current, self.rows
+        self.blockSignals(True)
+        while self.count() > len(rows):
+            self.takeItem(self.count() - 1)
+        self.rows = rows
+        self.addItems([""] * (len(rows) - self.count()))
+        for index, row in enumerate(rows):
+            if index >= len(old) or row != old[index]:
+                words = row.describe()
+                self.item(index).setText(words)
+                self.item(index).setToolTip(tooltip(words))
+        self.blockSignals(False)
+        self.set_current(current.key if current else None)
+        self.scheduleDelayedItemsLayout()
+
+    def set_current(self, key: object) -> None:
+        """Mark the row with `key`, without announcing it as the user's choice."""
+        index = next((index for index, row in enumerate(self.rows) if row.key == key), -1)
+        if index != self.currentRow():
+            self.blockSignals(True)
+            self.setCurrentRow(index)
+            self.blockSignals(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current:
+            self.entered_row.emit(self.current)
+        else:
+            super().keyPressEvent(event)
+
+
+class _RowPainter(QStyledItemDelegate, Generic[RowT]):
+    def __init__(self, view: RowList[RowT]) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        width = self._view.viewport().width()
+        return QSize(width, self._view.rows[index.row()].height(width))
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        current = index.row() == self._view.currentRow()
+        hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
+        area = QRect(option.rect)
+        area.setWidth(self._view.viewport().width())
+        painter.save()
+        painter.setClipRect(area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        look = Look(current, current and self._view.hasFocus(), hovered)
+        self._view.rows[index.row()].paint(painter, area, look)
+        painter.restore()

@@ -1,0 +1,126 @@
+"""Every search and fetch of the turn being read, as it happens."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QStackedWidget
+
+from desktop_app.model.answer import Citation
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.searches import Result, Search
+from desktop_app.model.text import web_link
+from desktop_app.model.turn import Status, Turn
+from desktop_app.ui.panel.claim_order import most_doubtful
+from desktop_app.ui.panel.painting import Pill
+from desktop_app.ui.panel.parts import Notice, passing_menu
+from desktop_app.ui.panel.ports import Requests
+from desktop_app.ui.panel.rows import RowList
+from desktop_app.ui.panel.search_rows import QueryRow, ResultRow
+from desktop_app.ui.widgets.basic import open_link
+
+SearchRow = QueryRow | ResultRow
+
+
+class SearchesTab(QStackedWidget):
+    citation_opened = Signal(object)
+    result_opened = Signal(object, object)
+    """Search and result, for a result that the answer does not cite."""
+
+    def __init__(self, requests: Requests) -> None:
+        super().__init__()
+        self._requests = requests
+        self._turn: Turn | None = None
+        self._cited: dict[str, list[Citation]] = {}
+        self._find_earlier: Callable[[str], tuple[Search, Result] | None] = lambda url: None
+        self._notice = Notice()
+        self.results: RowList[SearchRow] = RowList("Searches and their results")
+        self.results.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.results.customContextMenuRequested.connect(self._on_menu_requested)
+        self.results.clicked.connect(lambda: self._open(self.results.current))
+        self.results.entered_row.connect(self._open)
+        self.addWidget(self._notice)
+        self.addWidget(self.results)
+
+    def show_turn(self, conversation: Conversation | None, turn: Turn | None) -> None:
+        if turn is not self._turn:
+            self._turn = turn
+            self.results.set_rows([])
+            self.results.scrollToTop()
+            if conversation and turn:
+                # Earlier turns no longer change, so each address is looked for once, not at each delta.
+                parent = conversation.turns.get(turn.parent_id or "")
+                self._find_earlier = cache(lambda url: parent and conversation.find_result(parent, url))
+        rows = self._rows(conversation, turn) if conversation and turn else []
+        self.results.set_rows(rows)
+        self._notice.say(*_why_empty(turn))
+        self.setCurrentWidget(self.results if rows else self._notice)
+
+    def reveal(self, url: str | None) -> None:
+        for row in self.results.rows:
+            if isinstance(row, ResultRow) and row.result.url == url:
+                self.results.set_current(row.key)
+                self.results.scrollToItem(self.results.currentItem())
+                return
+
+    def _rows(self, conversation: Conversation, turn: Turn) -> list[SearchRow]:
+        answer = conversation.answer(turn)
+        self._cited = {}
+        for citation in answer.citations:
+            if citation.source.url:
+                self._cited.setdefault(citation.source.url, []).append(citation)
+
+        own = {result.url for search in answer.searches for result in search.results}
+        earlier: dict[Search, set[str]] = {}
+        for url in self._cited:
+            if url not in own and (found := self._find_earlier(url)):
+                earlier.setdefault(found[0], set()).add(url)
+
+        cards = [*((search, own) for search in answer.searches), *earlier.items()]
+        return [row for search, urls in cards for row in self._card(turn, search, urls)]
+
+    def _card(self, turn: Turn, search: Search, urls: set[str]) -> list[SearchRow]:
+        shown = [
+            (position, result.url) for position, result in enumerate(search.results) if result.url in urls
+        ]
+        cited = sum(url in self._cited for _, url in shown)
+        rows: list[SearchRow] = [QueryRow(search, cited, earlier=search.turn_id != turn.id)]
+        for position, url in shown:
+            pill = Pill.of(turn, most_doubtful(turn, self._cited[url])) if url in self._cited else None
+            rows.append(ResultRow(search, position, pill, url in turn.saved_pages, position == shown[-1][0]))
+        return rows
+
+    def _open(self, row: SearchRow | None) -> None:
+        if not isinstance(row, ResultRow) or self._turn is None:
+            return
+        if citations := self._cited.get(row.result.url):
+            self.citation_opened.emit(most_doubtful(self._turn, citations))
+        else:
+            self.result_opened.emit(row.search, row.result)
+
+    def _on_menu_requested(self, point: QPoint) -> None:
+        row, turn = self.results.current, self._turn
+        if not isinstance(row, ResultRow):
+            return
+        url = row.result.url
+        actions: dict[str, Callable[[], object]] = {}
+        if row.pill or row.saved:
+            actions["Show the quote" if row.pill else "Read the saved copy"] = partial(self._open, row)
+        elif web_link(url):
+            actions["Save a copy"] = partial(self._requests.save_result_requested.emit, turn, url)
+        if web_link(url):
+            actions["Open live page"] = partial(open_link, url)
+        actions["Copy address"] = partial(QApplication.clipboard().setText, url)
+        passing_menu(self, actions).popup(self.results.viewport().mapToGlobal(point))
+
+
+def _why_empty(turn: Turn | None) -> tuple[str, str]:
+    if turn is None:
+        return "Searches appear here", "Ask a question to watch each query and its results as they come."
+    if not turn.options.search:
+        return "Search was off", "This question was asked without web search."
+    if turn.status is Status.ANSWERING:
+        return "No searches yet", "Each query appears here as Claude writes it."
+    if turn.status is Status.COMPLETE:
+        return "No searches", "Claude answered this question without searching the web."
+    return "No searches", "The answer ended before Claude ran a search."

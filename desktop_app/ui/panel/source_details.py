@@ -1,0 +1,151 @@
+"""Everything about a source but its text: where it came from, what was claimed, what the checks say."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
+
+from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.checks import Copy
+from desktop_app.model.findings import Remark, copy_label
+from desktop_app.model.quotes import display_quote
+from desktop_app.model.text import shorten, site_of
+from desktop_app.ui.panel.painting import Pill
+from desktop_app.ui.panel.parts import MARGIN
+from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
+from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
+from desktop_app.ui.panel.search_rows import age_label
+from desktop_app.ui.panel.subject import Subject
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, literal, tooltip
+from desktop_app.ui.widgets.flow import Flow
+
+
+class SourceDetails(QWidget):
+    citation_opened = Signal(object, object)
+    """Turn and citation: another source of the same claim."""
+    result_wanted = Signal()
+
+    def __init__(self, actions: QWidget) -> None:
+        super().__init__()
+        self._subject: Subject | None = None
+        self._title = label(role="heading", wrap=True, selectable=True)
+        self._facts = label(role="muted", wrap=True, selectable=True)
+        self._found_by = _QueryButton()
+        self._found_by.clicked.connect(self.result_wanted)
+        self._findings = RichLabel()
+        self._others = Flow(label("Sources", "muted"), spacing=4)
+        self._other_buttons: list[QPushButton] = []
+        self._others_row = frame("bare", self._others)
+        self._claim: Claim | None = None
+        self._scroll = _SnugScroll(
+            frame("bare", column(self._findings, self._others_row, STRETCH, spacing=6))
+        )
+
+        head = column(self._title, self._facts, self._found_by, spacing=1)
+        head.setContentsMargins(4, 0, 0, 0)
+        card = frame("card", column(self._scroll, actions, margin=MARGIN))
+        self.setLayout(column(head, card, STRETCH, spacing=6))
+
+    def show_subject(self, subject: Subject, claim: Claim | None, copy: Copy | None, busy: set[str]) -> None:
+        self._subject, self._claim = subject, claim
+        turn, citation = subject.turn, subject.citation
+        self._title.setText(shorten(subject.title, 110))
+        self._title.setToolTip(
+            tooltip(f"{shorten(subject.title, 400)}\n{shorten(subject.url or '', 400)}".strip())
+        )
+        facts = (
+            citation.source.site if citation else site_of(subject.url),
+            age_label(subject.found[1]) if subject.found else "",
+            copy_label(copy) if copy else "",
+        )
+        self._facts.setText(" · ".join(filter(None, facts)))
+        self._found_by.setVisible(subject.found is not None)
+        if subject.found:
+            search = subject.found[0]
+            self._found_by.say("Read whole by Claude" if search.is_fetch else f"Found by “{search.query}”")
+
+        self._scroll.setVisible(claim is not None)
+        if turn and citation and claim:
+            self._findings.show_html(partial(_findings, remarks_on(turn, citation, busy), claim, citation))
+            self._show_others([(Pill.of(turn, each), each) for each in claim.citations], citation)
+
+    def limit_findings(self, height: int) -> None:
+        """Beyond this they scroll, so that the page below keeps its room."""
+        self._scroll.setMaximumHeight(height)
+
+    def _show_others(self, others: list[tuple[Pill, Citation]], shown: Citation) -> None:
+        self._others_row.setVisible(len(others) > 1)
+        for position in range(len(self._other_buttons), len(others)):
+            made = button("", partial(self._open_other, position), "quiet")
+            made.setCheckable(True)
+            self._other_buttons.append(made)
+            self._others.addWidget(made)
+        for position, each in enumerate(self._other_buttons):
+            each.setVisible(position < len(others))
+        for each, (pill, citation) in zip(self._other_buttons, others, strict=False):
+            each.setText(pill.text)
+            each.setChecked(citation.key == shown.key)
+            each.setAccessibleName(f"Source {citation.number}: {shorten(citation.source.title, 200)}")
+            each.setToolTip(tooltip(each.accessibleName()))
+
+    def _open_other(self, position: int) -> None:
+        if self._subject and self._claim:
+            self.citation_opened.emit(self._subject.turn, self._claim.citations[position])
+
+
+def _findings(remarks: tuple[Remark, ...], claim: Claim, citation: Citation) -> str:
+    lines = [block(styled(shorten(signed(each), 800), f"color: {ink_of(each)}"), 2) for each in remarks]
+    lines.append(block(f"{caption('Claim')}&nbsp; {styled(shorten(claim_words(claim), 2000))}", 8))
+    if quote := shorten(display_quote(citation.quote), 2000):
+        lines.append(block(f"{caption('Quote')}&nbsp; {styled(f'“{quote}”')}", 6))
+    return "".join(lines)
+
+
+class _QueryButton(QPushButton):
+    """Leads back to the result, and shows as much of the query as fits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._words = ""
+        self.setProperty("role", "link")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, words: str) -> None:
+        self._words = f"‹ {shorten(words, 500)}"
+        self.setAccessibleName(f"{shorten(words, 500)}. Show this result.")
+        self.setToolTip(tooltip(self.accessibleName()))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        shown = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, self.width() - 8)
+        self.setText(literal(shown))
+
+
+class _SnugScroll(QScrollArea):
+    """As tall as its content, up to its maximum height."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._content = content
+        self.setAccessibleName("Checks, claim and quote")
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width(), self._content.heightForWidth(self.width()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().height())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().event(event)

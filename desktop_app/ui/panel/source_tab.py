@@ -1,0 +1,221 @@
+"""One source: what was claimed, what we found, and our copy of the page at the passage."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget
+
+from desktop_app.model.answer import Claim
+from desktop_app.model.checks import Reason
+from desktop_app.model.quotes import link_to_quote
+from desktop_app.model.text import web_link
+from desktop_app.ui.panel.copy_view import Bookmark, CopyView
+from desktop_app.ui.panel.copy_window import CopyWindow
+from desktop_app.ui.panel.decision_bar import DecisionBar
+from desktop_app.ui.panel.parts import MARGIN, Notice, bind, passing_menu
+from desktop_app.ui.panel.ports import Pages, Requests
+from desktop_app.ui.panel.source_details import SourceDetails
+from desktop_app.ui.panel.subject import Subject
+from desktop_app.ui.tasks import Tasks
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import button, column, frame, open_link
+from desktop_app.ui.widgets.prompts import choose_files
+
+_SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.txt);;All files (*)"
+_SIDE_BY_SIDE = 760
+
+
+class SourceTab(QStackedWidget):
+    stepped = Signal(int)
+
+    def __init__(self, requests: Requests, pages: Pages, tasks: Tasks) -> None:
+        super().__init__()
+        self._requests, self._pages, self._tasks = requests, pages, tasks
+        self._subject: Subject | None = None
+        self._claims: list[Claim] = []
+        self._busy: set[str] = set()
+        self._shows_recheck = False
+
+        self._live = button("Open live page ↗", self._open_live)
+        self._more = button("More ▾", self._show_menu, name="More actions for this source")
+        self.decision = DecisionBar(self._live, self._more)
+        self.decision.take_keys(self, self.stepped.emit, self.take_focus)
+        self.details = SourceDetails(self.decision)
+
+        widen = button("Widen", role="quiet", name="Widen the panel")
+        widen.setCheckable(True)
+        widen.toggled.connect(requests.widen_toggled)
+        pop_out = button("Pop out", self._pop_out, "quiet", name="Open this copy in a window of its own")
+        self.reader = CopyView(pages, tasks, widen, pop_out)
+        bind(self, QKeySequence.StandardKey.Find, self.reader.begin_find)
+
+        self._download = button("Download and check", self._on_download, "primary")
+        self._supply = button("Choose a saved file…", self._choose_file)
+        self._no_copy = Notice(self._download, self._supply)
+        self._no_copy_card = frame("card", column(self._no_copy))
+        self._no_copy_card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+        self._layout = column(self.details, margin=MARGIN)
+        self._layout.addWidget(self.reader, 1)
+        self._layout.addWidget(self._no_copy_card, 1)
+        self._body = frame("bare", self._layout)
+        self._nothing = Notice()
+        self._nothing.say(
+            "No source chosen", "Choose a numbered marker in the answer to see its quote on the page."
+        )
+        self.addWidget(self._nothing)
+        self.addWidget(self._body)
+        self.setAcceptDrops(True)
+
+    def show_subject(self, subject: Subject | None, claims: list[Claim], busy: set[str]) -> None:
+        is_new = subject is not self._subject
+        self._subject, self._claims, self._busy = subject, claims, busy
+        self._shows_recheck = self._shows_recheck and not is_new
+        had_focus = self._no_copy_card.hasFocus() or self.reader.isAncestorOf(
+            self.window().focusWidget() or self
+        )
+        bookmark = self._bookmark(subject) if subject else None
+        swaps = (bookmark is None) != self.reader.isHidden()
+        self.setCurrentWidget(self._body if subject else self._nothing)
+        self.reader.setVisible(bookmark is not None)
+        self._no_copy_card.setVisible(bookmark is None)
+        self.reader.show_bookmark(bookmark, again=is_new)
+        if subject is None:
+            self.decision.show_claim(None, None)
+            return
+
+        block = subject.citation.block if subject.citation else None
+        claim = next((each for each in claims if each.block == block), None)
+        self.details.show_subject(subject, claim, bookmark.copy if bookmark else None, busy)
+        self.decision.show_claim(subject.turn, claim.block if claim else None)
+        self._live.setVisible(web_link(subject.url) is not None)
+        self._more.setVisible(bool(self._menu_actions(subject)))
+        if bookmark is None:
+            self._explain_no_copy(subject)
+        if had_focus and swaps:
+            self.take_focus()
+
+    def take_focus(self) -> None:
+        if self.reader.bookmark:
+            self.reader.take_focus()
+        elif self._subject:
+            self._no_copy_card.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        wide = self.width() >= px(_SIDE_BY_SIDE)
+        self._layout.setDirection(
+            QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom
+        )
+        self.details.setMinimumWidth(px(320) if wide else 0)
+        self.details.setMaximumWidth(px(320) if wide else self.maximumWidth())
+        self.details.limit_findings(
+            self.height() if wide else max((self.height() - px(340)) * 2 // 5, px(60))
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self._can_supply() and _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if (subject := self._subject) and self._can_supply() and (path := _dropped_file(event.mimeData())):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self._requests.file_supplied.emit(subject.turn, subject.citation, path)
+
+    def _bookmark(self, subject: Subject) -> Bookmark | None:
+        check = subject.check
+        if self._shows_recheck and check.recheck and check.recheck.copy:
+            return Bookmark(check.recheck.copy, check.recheck.finding.spans)
+        if subject.copy is None:
+            return None
+        sheet = subject.citation.sheet if subject.citation else None
+        return Bookmark(subject.copy, check.finding.spans, sheet, subject.words)
+
+    def _is_busy(self) -> bool:
+        return bool(self._subject and self._subject.citation and self._subject.citation.key in self._busy)
+
+    def _can_supply(self) -> bool:
+        return bool(self._subject and self._subject.citation and not self._subject.citation.source.attachment)
+
+    def _explain_no_copy(self, subject: Subject) -> None:
+        self._download.setText("Download and check" if subject.citation else "Save a copy")
+        self._download.setVisible(web_link(subject.url) is not None and not self._is_busy())
+        self._supply.setVisible(self._can_supply() and not self._is_busy())
+        if self._is_busy():
+            self._no_copy.say("Getting the page…", "It opens here at the quote.")
+        elif subject.citation is None:
+            self._no_copy.say(
+                "Not cited in this answer", "Save a copy to read and keep. The site sees your address."
+            )
+        elif subject.check.finding.reason is Reason.NOT_CAPTURED:
+            self._no_copy.say(
+                "No copy yet", "Download the page to find the quote. The site sees your address."
+            )
+        else:
+            self._no_copy.say("We have no copy", "Save the page from your browser, and drop the file here.")
+
+    def _menu_actions(self, subject: Subject) -> dict[str, Callable[[], object]]:
+        actions: dict[str, Callable[[], object]] = {}
+        check, turn, citation = subject.check, subject.turn, subject.citation
+        if citation:
+            if subject.copy and not self._is_busy() and (web_link(subject.url) or check.copy is None):
+                actions["Check again" if check.copy else "Check"] = self._on_download
+            if check.recheck and check.recheck.copy:
+                which = "first" if self._shows_recheck else "newer"
+                actions[f"Read the {which} copy"] = self._toggle_recheck
+            if self._can_supply():
+                actions["Supply a saved file…"] = self._choose_file
+            if check.copy:
+                ask = partial(self._requests.opinion_requested.emit, turn, citation.block)
+                actions["Ask Claude for an opinion (paid)"] = ask
+        if subject.url:
+            actions["Copy address"] = partial(QApplication.clipboard().setText, subject.url)
+        if citation and len(self._claims) > 1:
+            actions["Next claim\tJ"] = partial(self.stepped.emit, 1)
+            actions["Previous claim\tK"] = partial(self.stepped.emit, -1)
+        return actions
+
+    def _show_menu(self) -> None:
+        if self._subject:
+            menu = passing_menu(self, self._menu_actions(self._subject))
+            menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+    def _toggle_recheck(self) -> None:
+        self._shows_recheck = not self._shows_recheck
+        self.show_subject(self._subject, self._claims, self._busy)
+
+    def _open_live(self) -> None:
+        if subject := self._subject:
+            open_link(link_to_quote(subject.url, subject.citation.quote) if subject.citation else subject.url)
+
+    def _on_download(self) -> None:
+        if (subject := self._subject) is None:
+            return
+        self.take_focus()  # The button is about to go.
+        if subject.citation:
+            self._requests.check_requested.emit(subject.turn, subject.citation)
+        else:
+            self._requests.save_result_requested.emit(subject.turn, subject.url)
+
+    def _choose_file(self) -> None:
+        async def choose(subject: Subject) -> None:
+            for path in await choose_files(self, "Choose the page that you saved", _SAVED_PAGES):
+                self._requests.file_supplied.emit(subject.turn, subject.citation, path)
+
+        if self._subject:
+            self._tasks.start(choose(self._subject))
+
+    def _pop_out(self) -> None:
+        if self._subject and self.reader.bookmark:
+            CopyWindow(
+                self.window(), self._subject.title, self.reader.bookmark, self._pages, self._tasks
+            ).show()
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    urls = data.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None

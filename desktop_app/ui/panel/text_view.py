@@ -1,0 +1,209 @@
+"""A page of any size as selectable text.
+
+Only a few screens around the reader's place are laid out, and that stretch slides as they scroll.
+So the place, the highlight and the selection are all kept as offsets into the page, and a page that
+is not laid out whole gets a scroll bar that counts in characters.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCharFormat
+from PySide6.QtWidgets import QScrollBar, QTextEdit
+
+from desktop_app.model.page import Page
+from desktop_app.ui.panel.page_document import PageDocument, stretch_around
+from desktop_app.ui.panel.ports import Span
+from desktop_app.ui.theme import colours, px
+
+_NO_PAGE = Page("", "", "p")
+
+
+class TextView(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self._page = _NO_PAGE
+        self._spans: tuple[Span, ...] = ()
+        self._match: Span | None = None
+        self._selection = (0, 0)
+        self._pinned: int | None = None
+        """An offset to keep in sight through changes of size, until the user scrolls."""
+        self._moving = False
+        self._document = PageDocument(_NO_PAGE, (0, 0), self)
+        self.setDocument(self._document)
+
+        self.setAccessibleName("Text of our copy")
+        self.setProperty("role", "bare")
+        self.setReadOnly(True)
+        self.setAcceptDrops(False)
+        self.setTabChangesFocus(True)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.page_bar = QScrollBar(accessibleName="Place in the page", visible=False)
+        """For the owner to put beside this view."""
+        self.page_bar.valueChanged.connect(self._on_page_bar_moved)
+        self._settle_soon = QTimer(self, singleShot=True, interval=0)
+        self._settle_soon.timeout.connect(self._settle)
+        self.verticalScrollBar().valueChanged.connect(self._on_scrolled)
+        self.verticalScrollBar().actionTriggered.connect(self._unpin)
+        self.cursorPositionChanged.connect(self._on_cursor_moved)
+        self.selectionChanged.connect(self._on_cursor_moved)
+
+    def show_page(self, page: Page, spans: tuple[Span, ...], offset: int, match: Span | None = None) -> None:
+        """Open at `offset`, with the passage's `spans` and a `match` of the find bar marked."""
+        self._page, self._spans, self._match = page, spans, match
+        self._jump(offset)
+
+    def clear_page(self) -> None:
+        self.show_page(_NO_PAGE, (), 0)
+
+    def clear_match(self) -> None:
+        self._match = None
+        self._mark()
+
+    def top_offset(self) -> int:
+        return self._offset_at(0)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """The page's own text, with tabs between cells, even where it is no longer laid out."""
+        start, end = sorted(self._selection)
+        data = QMimeData()
+        data.setText(self._page.text[start:end])
+        return data
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.MoveToStartOfDocument):
+            self._jump(0)
+        elif event.matches(QKeySequence.StandardKey.MoveToEndOfDocument):
+            self._jump(len(self._page.text))
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._settle_soon.start()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.StyleChange and self._page.text:
+            self._lay_out(self.top_offset(), 0)
+
+    @contextmanager
+    def _moving_by_itself(self) -> Iterator[None]:
+        was_moving, self._moving = self._moving, True
+        try:
+            yield
+        finally:
+            self._moving = was_moving
+
+    def _reading_height(self) -> int:
+        """Where a passage is put: near the top, with a little of what leads up to it."""
+        return self.viewport().height() // 4
+
+    def _offset_at(self, height: int) -> int:
+        return self._document.offset_of(self.cursorForPosition(QPoint(0, height)).position())
+
+    def _height_of(self, offset: int) -> int:
+        return self.cursorRect(self._document.cursor_over(offset, offset)).top()
+
+    def _jump(self, offset: int) -> None:
+        self._selection, self._pinned = (offset, offset), offset
+        self._lay_out(offset, self._reading_height())
+
+    def _lay_out(self, offset: int, height: int) -> None:
+        """Lay out the stretch around `offset`, and put it `height` below the top of the view."""
+        lines = max(3 * self.viewport().height() // (2 * px(21)), 24)
+        characters = lines * max(self.viewport().width() // px(5), 120)
+        stretch = stretch_around(self._page.text, offset, lines, characters)
+        whole = stretch == (0, len(self._page.text))
+        with self._moving_by_itself():
+            policy = Qt.ScrollBarPolicy
+            self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if whole else policy.ScrollBarAlwaysOff)
+            self.page_bar.setVisible(not whole)
+            sideways = self.horizontalScrollBar().value()
+            old, self._document = self._document, PageDocument(self._page, stretch, self)
+            self.setDocument(self._document)
+            old.deleteLater()
+            self.setTextCursor(self._document.cursor_over(*self._selection))
+            self._mark()
+            self._scroll(offset, height)
+            if self._pinned is None:
+                self.horizontalScrollBar().setValue(sideways)
+            self._update_page_bar()
+
+    def _scroll(self, offset: int, height: int) -> None:
+        self._document.size()  # Finishes the layout, which Qt would otherwise spread over time.
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + self._height_of(offset) - height)
+        if self._pinned is not None:  # In a wide table the passage may be off to the side.
+            sideways, width = self.horizontalScrollBar(), self.viewport().width()
+            left = sideways.value() + self.cursorRect(self._document.cursor_over(offset, offset)).left()
+            sideways.setValue(left - width // 3 if left > width - px(60) else 0)
+
+    def _mark(self) -> None:
+        named = colours()
+        marks = [(span, named.text, named.highlight) for span in self._spans]
+        if self._match:
+            marks.append((self._match, named.on_accent, named.accent))
+        selections = []
+        for span, ink, wash in marks:
+            letters = QTextCharFormat()
+            letters.setForeground(QColor(ink))
+            letters.setBackground(QColor(wash))
+            for cursor in self._document.cursors_over(span):
+                selection = QTextEdit.ExtraSelection()
+                selection.cursor, selection.format = cursor, letters
+                selections.append(selection)
+        self.setExtraSelections(selections)
+
+    def _unpin(self) -> None:
+        self._pinned = None
+
+    def _on_scrolled(self) -> None:
+        if not self._moving:
+            self._settle_soon.start()
+
+    def _settle(self) -> None:
+        """After a scroll or a change of size, slide the stretch if its edge has come near."""
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        if self._pinned is not None:
+            with self._moving_by_itself():
+                self._scroll(self._pinned, self._reading_height())
+        more_above = bar.value() < height // 2 and self._document.start > 0
+        more_below = bar.maximum() - bar.value() < height // 2 and self._document.end < len(self._page.text)
+        if more_above or more_below:
+            middle = self._offset_at(height // 2) if self._pinned is None else self._pinned
+            self._lay_out(middle, self._height_of(middle))
+        self._update_page_bar()
+
+    def _update_page_bar(self) -> None:
+        if self.page_bar.isSliderDown():
+            return
+        top = self.top_offset()
+        in_sight = max(self._offset_at(self.viewport().height()) - top, 1)
+        self.page_bar.blockSignals(True)
+        self.page_bar.setRange(0, max(len(self._page.text) - in_sight, 0))
+        self.page_bar.setPageStep(in_sight)
+        self.page_bar.setSingleStep(max(in_sight // 10, 1))
+        self.page_bar.setValue(top)
+        self.page_bar.blockSignals(False)
+
+    def _on_page_bar_moved(self, offset: int) -> None:
+        self._unpin()
+        self._lay_out(len(self._page.text) if offset == self.page_bar.maximum() else offset, 0)
+
+    def _on_cursor_moved(self) -> None:
+        if self._moving:
+            return
+        self._unpin()
+        cursor, document = self.textCursor(), self._document
+        anchor = self._selection[0]
+        if cursor.anchor() == 0 and cursor.atEnd():  # Select All means the page, not the stretch.
+            self._selection = (0, len(self._page.text))
+            return
+        # An anchor that has slid out of the stretch is shown at its edge, but stays where it was put.
+        if not cursor.hasSelection() or cursor.anchor() != document.position_of(anchor):
+            anchor = document.offset_of(cursor.anchor())
+        self._selection = (anchor, document.offset_of(cursor.position()))
