@@ -75,7 +75,8 @@ def read_answer(turn: Turn, lineage: Callable[[Turn], Iterator[Turn]], numbers: 
 
     def cite(index: int, position: int, cited: Block) -> Citation:
         source = web_source(cited) if text_at(cited, "url") else document_source(cited, documents())
-        number = numbers.setdefault(source.key, len(numbers) + 1)
+        if (number := numbers.get(source.key)) is None:
+            number = numbers[source.key] = max(numbers.values(), default=0) + 1
         page = count_at(cited, "start_page_number")
         return Citation(
             index, position, number, source, text_at(cited, "cited_text"), page - 1 if page else None

@@ -12,7 +12,7 @@ from desktop_app.model.searches import Result, Search, read_searches
 from desktop_app.model.turn import Turn, new_id, now
 
 
-class Conversation(Struct, kw_only=True, dict=True):
+class Conversation(Struct, kw_only=True, dict=True, weakref=True):
     id: str = field(default_factory=new_id)
     title: str = ""
     created_at: datetime = field(default_factory=now)

@@ -12,7 +12,7 @@ from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
 async def accepted(dialog: QDialog) -> bool:
     """Show `dialog` until it is closed. Read its fields before the next `await`: then it is deleted."""
     closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-    dialog.finished.connect(lambda result: closed.done() or closed.set_result(result))
+    dialog.finished.connect(lambda result: None if closed.done() else closed.set_result(result))
     dialog.open()
     try:
         return await closed == QDialog.DialogCode.Accepted
@@ -37,7 +37,8 @@ async def confirm(parent: QWidget, title: str, message: str, action: str) -> boo
 
 
 async def ask_text(parent: QWidget, title: str, message: str, action: str, text: str = "") -> str | None:
-    field = QLineEdit(text, accessibleName=message)
+    field = QLineEdit(text)
+    field.setAccessibleName(message)
     field.selectAll()
     return field.text().strip() if await accepted(_prompt(parent, title, message, action, field)) else None
 

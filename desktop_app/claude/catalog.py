@@ -1,0 +1,74 @@
+"""The models on offer. The service says what they can do, and the bundled table what they cost."""
+
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+import msgspec
+from msgspec import structs
+
+from desktop_app.bundled import resource
+from desktop_app.model.blocks import count_at, object_at, objects_at, text_at
+from desktop_app.model.catalog import ModelInfo, undated
+from desktop_app.model.costs import Prices
+from desktop_app.model.options import EFFORTS
+from desktop_app.model.turn import Block
+
+if TYPE_CHECKING:
+    from desktop_app.claude.client import Client
+
+_MOST_PAGES = 10
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self.offered = msgspec.json.decode(resource("models.json").read_bytes(), type=list[ModelInfo])
+        self._known = {model.id: model for model in self.offered}
+
+    def info(self, model_id: str) -> ModelInfo:
+        """A model that we know nothing of is asked in the plainest way, and its cost is unknown."""
+        return self._known.get(undated(model_id)) or ModelInfo(id=model_id, efforts=EFFORTS)
+
+    def prices(self, model_id: str, prompt_tokens: int) -> Prices | None:
+        model = self.info(model_id)
+        if model.long_prompt and prompt_tokens > model.long_prompt[0]:
+            return model.long_prompt[1]
+        return model.prices
+
+    async def refresh(self, client: "Client") -> None:
+        """This call is free, so it is also how a key is tested."""
+        entries: list[Block] = []
+        after = ""
+        for _ in range(_MOST_PAGES):
+            page = await client.call("GET", f"/v1/models?limit=1000{after}")
+            entries += objects_at(page, "data")
+            if not page.get("has_more"):
+                break
+            after = f"&after_id={quote(text_at(page, 'last_id'))}"
+        listed = [self._merged(entry) for entry in entries if _is_usable(entry)]
+        self._known |= {undated(model.id): model for model in listed}
+        self.offered = listed or self.offered
+
+    def _merged(self, entry: Block) -> ModelInfo:
+        bundled = self.info(entry["id"])
+        adaptive = _supports(entry, "thinking", "types", "adaptive")
+        efforts = tuple(level for level in EFFORTS if _supports(entry, "effort", level))
+        return structs.replace(
+            bundled,
+            id=entry["id"],
+            adaptive_thinking=bundled.adaptive_thinking if adaptive is None else adaptive,
+            efforts=bundled.efforts if _supports(entry, "effort") is None else efforts,
+            context_tokens=count_at(entry, "max_input_tokens") or bundled.context_tokens,
+            output_tokens=count_at(entry, "max_tokens") or bundled.output_tokens,
+        )
+
+
+def _is_usable(entry: Block) -> bool:
+    can_search = _supports(entry, "server_tools", "web_search") is not False
+    return bool(text_at(entry, "id")) and can_search and entry.get("lifecycle") != "retired"
+
+
+def _supports(entry: Block, *path: str) -> bool | None:
+    """None where the service does not say."""
+    for key in ("capabilities", *path):
+        entry = object_at(entry, key)
+    return bool(entry["supported"]) if "supported" in entry else None

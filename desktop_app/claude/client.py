@@ -1,0 +1,112 @@
+"""HTTP to the service. The key goes to this one endpoint: redirects are not followed."""
+
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+import httpx
+import msgspec
+
+from desktop_app.claude.errors import NotConnected, RequestFailed, ServiceError
+from desktop_app.claude.events import MOST_BYTES, read_object
+from desktop_app.claude.retries import Backoff
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.problems import Problem, Remedy
+from desktop_app.model.turn import Block
+from desktop_app.network import USER_AGENT, proxy_for, tls_context
+
+API_VERSION = "2026-10-21"
+SILENCE_SECONDS = 300.0
+_MOST_ERROR_BYTES = 100_000
+
+
+class Client:
+    def __init__(
+        self,
+        endpoint: str,
+        key: str,
+        *,
+        workspace_id: str = "",
+        proxy: str = "",
+        silence: float = SILENCE_SECONDS,
+    ) -> None:
+        self.endpoint = endpoint
+        self.backoff = Backoff()
+        self._key = key
+        headers = {"x-api-key": key, "anthropic-version": API_VERSION, "user-agent": USER_AGENT}
+        if workspace_id:
+            headers["anthropic-workspace-id"] = workspace_id
+        self._proxy = proxy_for(endpoint, proxy)
+        try:
+            self._http = httpx.AsyncClient(
+                base_url=endpoint,
+                headers=headers,
+                timeout=httpx.Timeout(silence, connect=10),
+                transport=httpx.AsyncHTTPTransport(verify=tls_context(), proxy=self._proxy),
+                trust_env=False,
+            )
+        except (ValueError, ImportError, httpx.InvalidURL):
+            raise InvalidInput(
+                "The endpoint, workspace id or proxy is not usable. A proxy must be http:// or https://."
+            ) from None
+
+    @asynccontextmanager
+    async def open(
+        self, method: str, path: str, body: Block | None = None
+    ) -> AsyncIterator[AsyncIterator[bytes]]:
+        """The body of a successful response, as it arrives. Raises `RequestFailed`, also while reading."""
+        content = None if body is None else msgspec.json.encode(body)
+        headers = {"content-type": "application/json"} if content else {}
+        try:
+            async with self._http.stream(method, path, content=content, headers=headers) as response:
+                if not response.is_success or "html" in response.headers.get("content-type", ""):
+                    said = await _read_up_to(response.aiter_bytes(), _MOST_ERROR_BYTES)
+                    said = said.replace(self._key.encode(), b"[key]")  # A gateway may echo it.
+                    raise ServiceError.from_http(response.status_code, said, response.headers)
+                yield response.aiter_bytes()
+        except (httpx.RequestError, ssl.SSLError) as error:
+            raise self._explain(error) from None
+
+    async def call(self, method: str, path: str, body: Block | None = None) -> Block:
+        async with self.open(method, path, body) as chunks:
+            return read_object(await _read_up_to(chunks, MOST_BYTES))
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    def _explain(self, error: Exception) -> RequestFailed:
+        host = urlsplit(self.endpoint).hostname
+        if _caused_by(error, ssl.SSLCertVerificationError):
+            message = (
+                f"The certificate of {host} is not trusted. On a company network, add your company's "
+                "authority to the system's store, or name its file in SSL_CERT_FILE."
+            )
+            return RequestFailed(Problem(message, Remedy.CONNECTION))
+        if isinstance(error, httpx.ProxyError):
+            message = f"The proxy would not connect to {host}. Check the proxy and its password in Settings."
+            return RequestFailed(Problem(message, Remedy.CONNECTION))
+        if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+            route = " through the proxy" if self._proxy else ""
+            message = (
+                f"Could not reach {host}{route}. You may be offline: check your connection and try again."
+            )
+            return NotConnected(Problem(message), retryable=True)
+        if isinstance(error, httpx.TimeoutException):
+            return RequestFailed(Problem("The service went silent. Try again."), retryable=True)
+        return RequestFailed(Problem("The connection to the service was lost. Try again."), retryable=True)
+
+
+def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
+    return error is not None and (
+        isinstance(error, kind) or _caused_by(error.__cause__ or error.__context__, kind)
+    )
+
+
+async def _read_up_to(chunks: AsyncIterator[bytes], limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in chunks:
+        body += chunk
+        if len(body) > limit:
+            break
+    return bytes(body)

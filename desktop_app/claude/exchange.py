@@ -1,0 +1,113 @@
+"""Takes one turn from its question to its end: retries, repairs and continuations included."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, structs
+
+from desktop_app.claude.catalog import Catalog
+from desktop_app.claude.endings import end_as_told, end_in_failure
+from desktop_app.claude.errors import RequestFailed, ServiceError
+from desktop_app.claude.events import BadResponse, EventReader
+from desktop_app.claude.history import Files, messages_for
+from desktop_app.claude.repairs import repair
+from desktop_app.claude.request import request_body, setup_for
+from desktop_app.claude.response import Response
+from desktop_app.claude.retries import OnWait
+from desktop_app.model.catalog import model_name
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.options import SearchMode
+from desktop_app.model.problems import Problem
+from desktop_app.model.turn import Turn
+
+if TYPE_CHECKING:
+    from desktop_app.claude.client import Client
+
+MOST_CONTINUATIONS = 6
+
+
+class Exchange(Struct, kw_only=True):
+    client: "Client"
+    catalog: Catalog
+    conversation: Conversation
+    turn: Turn
+    """If it has blocks already, it was paused, and is continued."""
+    files: Files
+    spare_model: str | None
+    """Takes over if the turn's model has been retired."""
+    on_change: Callable[[], None]
+    on_wait: OnWait
+
+    _container_id: str = ""
+    _pending_notes: dict[str, str] = {}
+    """What was changed to get the request accepted. The user is told once it has worked."""
+
+    async def run(self) -> None:
+        """Ends the turn, unless it is cancelled."""
+        turn = self.turn
+        turn.setup = turn.setup or setup_for(turn, self.conversation.before(turn), self.client.endpoint)
+        try:
+            for _ in range(MOST_CONTINUATIONS + 1):
+                response = await self._respond()
+                if response.stop_reason != "pause_turn":
+                    break
+                self._container_id = response.container_id
+            end_as_told(turn, response)
+        except RequestFailed as failure:
+            end_in_failure(turn, failure.problem)
+        except BadResponse as error:
+            end_in_failure(turn, Problem(str(error)))
+
+    async def _respond(self) -> Response:
+        while True:
+            try:
+                return await self.client.backoff.run(self._stream, self.on_wait)
+            except ServiceError as error:
+                if self.turn.blocks or not (self._replace_model(error) or self._repair_history(error)):
+                    raise
+
+    async def _stream(self) -> Response:
+        turn, response = self.turn, None
+        assert turn.setup is not None
+        messages = messages_for(self.conversation, turn, turn.setup, self.files)
+        body = request_body(turn, turn.setup, self.catalog.info(turn.options.model), messages)
+        if self._container_id and turn.setup.tools_for.search_mode is SearchMode.FILTERED:
+            body["container"] = self._container_id  # The paused filtering code lives there.
+        try:
+            async with self.client.open("POST", "/v1/messages", body | {"stream": True}) as chunks:
+                response, reader = Response(turn, self.catalog.prices), EventReader()
+                turn.notes += self._pending_notes.values()
+                self._pending_notes.clear()
+                async for chunk in chunks:
+                    for event in reader.feed(chunk):
+                        response.take_event(event)
+                    self.on_change()
+                    if response.finished:
+                        return response
+            raise RequestFailed(Problem("The response ended before the answer did."), retryable=True)
+        except RequestFailed as failure:
+            if response and response.has_content:
+                failure.retryable = False  # It would repeat paid searches, so that is the user's choice.
+            raise
+        except asyncio.CancelledError:
+            if response is None:  # The service may have begun work, at a cost that we will never learn.
+                Response(turn, self.catalog.prices)
+            raise
+
+    def _replace_model(self, error: ServiceError) -> bool:
+        retired, spare = self.turn.options.model, self.spare_model
+        if not error.model_is_unknown or spare is None or spare == retired:
+            return False
+        self.turn.options = structs.replace(self.turn.options, model=spare)
+        self._pending_notes["model"] = (
+            f"{model_name(retired)} is no longer offered, so {model_name(spare)} answered."
+        )
+        return True
+
+    def _repair_history(self, error: ServiceError) -> bool:
+        assert self.turn.setup is not None
+        repaired = repair(error, self.turn, self.turn.setup, self.conversation.before(self.turn))
+        if repaired:
+            self.turn.setup, self._pending_notes["history"] = repaired
+        return repaired is not None

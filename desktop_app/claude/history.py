@@ -1,0 +1,126 @@
+"""Earlier turns as the service wants them back. The record itself is never changed.
+
+The service refuses a history with loose ends, and binds each thinking block to everything before it.
+So a turn is tidied once, when it ends, and what was left out of one request stays out of the next.
+"""
+
+import base64
+from collections.abc import Mapping, Sequence
+
+from desktop_app.model.blocks import is_thinking, is_tool_result, is_tool_use, object_at, objects_at, text_at
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.quotes import display_quote
+from desktop_app.model.turn import Block, Setup, Status, Turn
+
+Files = Mapping[str, PageFile]
+"""The attachments of a branch, by hash."""
+
+
+def is_in_history(turn: Turn) -> bool:
+    return turn.status not in (Status.REFUSED, Status.FAILED)
+
+
+def tidy(blocks: Sequence[Block]) -> list[int]:
+    """The positions of the blocks that can be sent back, wherever the response was cut."""
+    uses = {text_at(block, "id"): block for block in blocks if is_tool_use(block)}
+    paired = {text_at(block, "tool_use_id") for block in blocks if is_tool_result(block)} & uses.keys()
+
+    def is_whole(block: Block) -> bool:
+        if is_tool_use(block) or is_tool_result(block):
+            use_id = text_at(block, "id" if is_tool_use(block) else "tool_use_id")
+            caller = text_at(object_at(uses.get(use_id, {}), "caller"), "tool_id")
+            return use_id in paired and (not caller or caller in paired)
+        if block.get("type") == "thinking":
+            return bool(text_at(block, "signature"))
+        return bool(text_at(block, "type")) and not is_empty_text(block)
+
+    kept = [position for position, block in enumerate(blocks) if is_whole(block)]
+    while kept and is_thinking(blocks[kept[-1]]):
+        kept.pop()
+    has_substance = any(not is_thinking(blocks[each]) and not _is_blank(blocks[each]) for each in kept)
+    return kept if has_substance else []
+
+
+def is_empty_text(block: Block) -> bool:
+    return block.get("type") == "text" and not text_at(block, "text")
+
+
+def messages_for(conversation: Conversation, turn: Turn, setup: Setup, files: Files) -> list[Block]:
+    """The history, the question, and whatever `turn` holds already if it was paused."""
+    messages = _Messages(files)
+    for position, earlier in enumerate(conversation.before(turn)):
+        if not is_in_history(earlier):
+            continue
+        messages.add_question(earlier, earlier.setup.preamble if earlier.setup else "")
+        if position < setup.flat_before:
+            messages.add_answer([{"type": "text", "text": _flattened(conversation, earlier)}])
+        else:
+            blocks = [earlier.blocks[each] for each in earlier.replayed or ()]
+            with_thinking = position >= setup.thinking_from
+            messages.add_answer([block for block in blocks if with_thinking or not is_thinking(block)])
+    messages.add_question(turn, setup.preamble)
+    messages.add_answer([block for block in turn.blocks if not is_empty_text(block)])
+    return messages.listed
+
+
+class _Messages:
+    """Keeps track of the results and documents so far, since a citation may only point at those."""
+
+    def __init__(self, files: Files) -> None:
+        self.listed: list[Block] = []
+        self._files = files
+        self._addresses: set[str] = set()
+        self._documents = 0
+
+    def add_question(self, turn: Turn, preamble: str) -> None:
+        documents = [
+            _document(attachment.name, file)
+            for attachment in turn.attachments
+            if (file := self._files.get(attachment.copy.sha256))  # A bundle may have come without it.
+        ]
+        self._documents += len(documents)
+        texts = [{"type": "text", "text": text} for text in (preamble, turn.question) if text.strip()]
+        self.listed.append({"role": "user", "content": documents + texts})
+
+    def add_answer(self, blocks: list[Block]) -> None:
+        if not all(map(_is_blank, blocks)):
+            self.listed.append({"role": "assistant", "content": [self._sendable(block) for block in blocks]})
+
+    def _sendable(self, block: Block) -> Block:
+        if is_tool_result(block):
+            self._addresses.update(text_at(result, "url") for result in objects_at(block, "content"))
+            self._documents += object_at(block, "content").get("type") == "web_fetch_result"
+        if not (citations := objects_at(block, "citations")):
+            return block
+        # Responses give document citations a `file_id`, which requests do not know.
+        kept = [
+            {k: v for k, v in each.items() if k != "file_id"} for each in citations if self._resolves(each)
+        ]
+        return {**block, "citations": kept or None}
+
+    def _resolves(self, citation: Block) -> bool:
+        if isinstance(index := citation.get("document_index"), int):
+            return index < self._documents
+        return "url" not in citation or text_at(citation, "url") in self._addresses
+
+
+def _is_blank(block: Block) -> bool:
+    return block.get("type") == "text" and not text_at(block, "text").strip()
+
+
+def _document(name: str, file: PageFile) -> Block:
+    if file.content_type == PDF_TYPE:
+        source = {"type": "base64", "media_type": PDF_TYPE, "data": base64.b64encode(file.body).decode()}
+    else:
+        source = {"type": "text", "media_type": "text/plain", "data": file.body.decode(errors="replace")}
+    return {"type": "document", "source": source, "title": name, "citations": {"enabled": True}}
+
+
+def _flattened(conversation: Conversation, turn: Turn) -> str:
+    answer = conversation.answer(turn)
+    sources = dict.fromkeys(
+        f"- {cited.source.title} ({cited.source.url or cited.source.site}): “{display_quote(cited.quote)}”"
+        for cited in answer.citations
+    )
+    return "\n".join([answer.markdown, *(["\nSources:", *sources] if sources else [])])

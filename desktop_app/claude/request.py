@@ -1,0 +1,96 @@
+"""What a turn is sent with."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import structs
+
+from desktop_app.bundled import resource
+from desktop_app.claude.history import is_in_history
+from desktop_app.model.catalog import ModelInfo
+from desktop_app.model.options import Options, SearchMode
+from desktop_app.model.problems import Remedy
+from desktop_app.model.turn import Block, Setup, Turn
+
+MOST_OUTPUT_TOKENS = 32_000
+_MOST_PAGE_TOKENS = 50_000
+
+
+def setup_for(turn: Turn, earlier: Sequence[Turn], endpoint: str) -> Setup:
+    """The last turn's setup, changed as little as the options allow, since thinking is bound to it."""
+    last = next(filter(is_in_history, reversed(earlier)), None)
+    options, preamble = turn.options, _preamble(turn.options, turn.asked_at)
+    if last is None or last.setup is None:
+        return Setup(
+            endpoint=endpoint,
+            system=resource("system-prompt.txt").read_text(encoding="utf-8").strip(),
+            tools=_tools(options),
+            tools_for=options,
+            preamble=preamble,
+            flat_before=len(earlier) if last else 0,  # Imported turns lack their encrypted values.
+        )
+    setup = structs.replace(last.setup, endpoint=endpoint, preamble=preamble)
+    # Both are built by today's code, so an update of the app alone never changes a conversation's tools.
+    if options.search and _tools(options) != _tools(setup.tools_for):
+        setup = structs.replace(setup, tools=_tools(options), tools_for=options, thinking_from=len(earlier))
+    if last.problem and last.problem.remedy is Remedy.NEW_CONVERSATION:
+        setup = structs.replace(setup, flat_before=len(earlier))
+    return setup
+
+
+def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Block]) -> Block:
+    """Without `stream`, which a batch request must not have."""
+    options = turn.options
+    body: Block = {
+        "model": options.model,
+        "max_tokens": min(MOST_OUTPUT_TOKENS, model.output_tokens),
+        "cache_control": {"type": "ephemeral"},
+        "system": setup.system,
+        "messages": messages,
+    }
+    if model.adaptive_thinking:
+        body["thinking"] = {"type": "adaptive", "display": "summarized"}
+    if options.effort in model.efforts:
+        body["output_config"] = {"effort": options.effort}
+    if setup.tools:
+        body["tools"] = setup.tools
+        # `max_uses` starts afresh with each continuation, and lowering it would change the tools.
+        used_up = sum(charge.usage.searches for charge in turn.charges) >= options.max_searches
+        if not options.search or used_up:
+            body["tool_choice"] = {"type": "none"}
+    return body
+
+
+def _preamble(options: Options, asked_at: datetime) -> str:
+    """What varies goes here, because the system prompt must not."""
+    lines = [f"Today's date is {asked_at.astimezone().date().isoformat()}."]
+    if not options.search:
+        lines.append("Web search is off for this question.")
+    if instructions := options.instructions.strip():
+        lines.append(f"Standing instructions: {instructions}")
+    return "\n".join(lines)
+
+
+def _tools(options: Options) -> tuple[Block, ...]:
+    if not options.search:
+        return ()
+    limits: Block = {"max_uses": options.max_searches}
+    if options.allowed_sites:
+        limits["allowed_domains"] = list(options.allowed_sites)
+    if options.blocked_sites:
+        limits["blocked_domains"] = list(options.blocked_sites)
+    direct = {"allowed_callers": ["direct"]}  # The service's own default loses every citation.
+    versions: dict[SearchMode, Block] = {
+        SearchMode.DIRECT: {"type": "web_search_20260318", **direct},
+        SearchMode.FILTERED: {"type": "web_search_20260318", "allowed_callers": ["code_execution_20260120"]},
+        SearchMode.BASIC: {"type": "web_search_20250305"},
+    }
+    search = {**versions[options.search_mode], "name": "web_search", **limits}
+    if place := {key: value for key, value in structs.asdict(options.location).items() if value}:
+        search["user_location"] = {"type": "approximate", **place}
+    if not options.read_pages:
+        return (search,)
+    fetch: Block = {"type": "web_fetch_20260318", "name": "web_fetch", **direct, **limits}
+    if options.blocked_sites:  # A fetch ignores entries with a path, so the whole site is blocked instead.
+        fetch["blocked_domains"] = sorted({site.partition("/")[0] for site in options.blocked_sites})
+    return search, fetch | {"citations": {"enabled": True}, "max_content_tokens": _MOST_PAGE_TOKENS}

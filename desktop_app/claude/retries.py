@@ -1,0 +1,47 @@
+"""Trying a request again, after waiting as long as the service asks."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from desktop_app.claude.errors import RequestFailed, ServiceError
+
+MOST_RETRIES = 4
+LONGEST_WAIT = 300.0
+"""If the service asks for more seconds than this, the user is told instead."""
+
+T = TypeVar("T")
+OnWait = Callable[[str, float | None], None]
+"""Told why and until what `time.monotonic()` a request waits, and then None when the wait is over."""
+
+
+class Backoff:
+    """Shared by all requests to one endpoint, so that they back off together on a rate limit."""
+
+    def __init__(self) -> None:
+        self.first_wait = 0.5
+        self._limited_until = 0.0
+
+    async def run(self, attempt: Callable[[], Awaitable[T]], on_wait: OnWait = lambda why, until: None) -> T:
+        why, until, retries = "", 0.0, 0
+        while True:
+            while (resume := max(until, self._limited_until)) > time.monotonic():
+                on_wait(why or "You have reached the service's rate limit.", resume)
+                try:
+                    await asyncio.sleep(resume - time.monotonic())
+                finally:
+                    on_wait("", None)
+            try:
+                return await attempt()
+            except RequestFailed as failure:
+                wait = failure.retry_after
+                if wait is None:
+                    wait = self.first_wait * 2**retries * random.uniform(0.75, 1)
+                if not failure.retryable or retries == MOST_RETRIES or wait > LONGEST_WAIT:
+                    raise
+                why, until = failure.problem.message.partition(". ")[0] + ".", time.monotonic() + wait
+                retries += 1
+                if isinstance(failure, ServiceError) and failure.status == 429:
+                    self._limited_until = max(self._limited_until, until)
