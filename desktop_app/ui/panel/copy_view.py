@@ -12,7 +12,7 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.findings import explain_reason
 from desktop_app.model.page import Page
 from desktop_app.ui.panel.find_bar import FindBar
-from desktop_app.ui.panel.parts import Notice
+from desktop_app.ui.panel.parts import Notice, holds_focus
 from desktop_app.ui.panel.ports import Pages, Span
 from desktop_app.ui.panel.sheet_view import SheetView
 from desktop_app.ui.panel.text_view import TextView
@@ -41,7 +41,9 @@ class CopyView(QFrame):
         self._loading: asyncio.Task[None] | None = None
 
         self._find_button = button("Find", self.begin_find, "quiet", name="Find in this copy (Ctrl+F)")
-        self._to_passage = button("Highlight", self._open_at_bookmark, "quiet", name="Back to the highlight")
+        self._to_passage = button(
+            "Go to quote", self._open_at_bookmark, "quiet", name="Go to the highlighted quote"
+        )
         self.find_bar = FindBar(tasks)
         self.find_bar.matched.connect(self._on_matched)
         self.find_bar.closed.connect(self.take_focus)
@@ -65,7 +67,9 @@ class CopyView(QFrame):
         self._stack.setMinimumHeight(px(70))
 
     def _build_sheet_bar(self) -> QWidget:
-        self.sheet_number = QSpinBox(minimum=1, keyboardTracking=False, accessibleName="Page of the PDF")
+        self.sheet_number = QSpinBox(minimum=1)
+        self.sheet_number.setAccessibleName("Page of the PDF")
+        self.sheet_number.setKeyboardTracking(False)
         self.sheet_number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.sheet_number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.sheet_number.valueChanged.connect(self._show_sheet)
@@ -97,7 +101,7 @@ class CopyView(QFrame):
             self._loading = self._tasks.start(self._load(bookmark.copy))
 
     def take_focus(self) -> None:
-        current = self._stack.currentWidget()
+        current = self._stack.currentWidget() or self
         (self.text if current is self._text_pane else current).setFocus()
 
     def begin_find(self) -> None:
@@ -133,7 +137,7 @@ class CopyView(QFrame):
         self._sheet_bar.hide()
 
     def _switch_to(self, pane: QWidget) -> None:
-        had_focus = self._stack.isAncestorOf(self.window().focusWidget() or self)
+        had_focus = holds_focus(self._stack)
         self._stack.setCurrentWidget(pane)
         if had_focus:
             self.take_focus()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.findings import Standing, review_of
 from desktop_app.model.turn import Turn
-from desktop_app.ui.panel.parts import bind
+from desktop_app.ui.panel.parts import bind, holds_focus
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, tooltip
 from desktop_app.ui.widgets.flow import Flow
@@ -59,8 +59,10 @@ class DecisionBar(QWidget):
             )
         for each in (*self._choices.values(), self._note_button):
             each.setVisible(self._claim is not None)
-        if same and self.note.hasFocus():
-            return
+        if holds_focus(self.note):
+            if same:
+                return
+            self.note.finished.emit()  # Or the rest of a sentence would go to another claim.
         if self.note.toPlainText() != review.note:
             self.note.blockSignals(True)
             self.note.setPlainText(review.note)

@@ -38,7 +38,8 @@ class FindBar(QWidget):
         self._offset = 0
         self._search: asyncio.Task[None] | None = None
 
-        self.field = QLineEdit(placeholderText="Find in this copy", accessibleName="Find in this copy")
+        self.field = QLineEdit(placeholderText="Find in this copy")
+        self.field.setAccessibleName("Find in this copy")
         self.field.textEdited.connect(lambda: self.step(0))
         self._count = label(role="muted")
         previous = button("↑", partial(self.step, -1), "quiet", name="Previous match (Shift+Enter)")

@@ -5,7 +5,7 @@ It is built with a cursor and not from HTML, so nothing on a page can become mar
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import (
@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextLength,
     QTextListFormat,
     QTextOption,
     QTextTableFormat,
@@ -27,6 +28,7 @@ from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
 _TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
 _MOST_COLUMNS = 40  # Further cells share the last column.
 _SHORT_CELL = 16
+_MARGIN = 14
 _SMALL_PAGE_CHARACTERS, _SMALL_PAGE_BLOCKS = 16_000, 400
 
 
@@ -45,9 +47,9 @@ def stretch_around(text: str, offset: int, lines: int, characters: int) -> Span:
 
 
 class PageDocument(QTextDocument):
-    def __init__(self, page: Page, stretch: Span, parent: QObject) -> None:
+    def __init__(self, page: Page, stretch: Span, width: int, parent: QObject) -> None:
         super().__init__(parent)
-        self.start, self.end = stretch
+        self.stretch, self.laid_out_for = stretch, width
         # For each paragraph or cell: its text, and where it starts in the page and in this document.
         self._texts: list[str] = []
         self._offsets: list[int] = []
@@ -58,7 +60,7 @@ class PageDocument(QTextDocument):
         self.setDefaultTextOption(option)
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(font(NORMAL + 1))
-        self.setDocumentMargin(14)
+        self.setDocumentMargin(_MARGIN)
         self.setIndentWidth(px(20))
 
         self._cursor = QTextCursor(self)
@@ -82,7 +84,7 @@ class PageDocument(QTextDocument):
     def offset_of(self, position: int) -> int:
         index = bisect_right(self._positions, position) - 1
         if index < 0:
-            return self.start
+            return self.stretch[0]
         before = self._texts[index].encode("utf-16-le")[: 2 * (position - self._positions[index])]
         return self._offsets[index] + len(before.decode("utf-16-le", "ignore"))
 
@@ -102,9 +104,10 @@ class PageDocument(QTextDocument):
                 yield self.cursor_over(low, high)
 
     def _lines(self, page: Page) -> Iterator[Line]:
-        for line in page.lines(self.start, self.end):
-            skipped = max(self.start - line.start, 0)
-            if text := line.text[skipped : self.end - line.start]:
+        start, end = self.stretch
+        for line in page.lines(start, end):
+            skipped = max(start - line.start, 0)
+            if text := line.text[skipped : end - line.start]:
                 yield Line(line.kind, line.start + skipped, text)
 
     def _write(self, offset: int, text: str, letters: QTextCharFormat) -> None:
@@ -135,8 +138,9 @@ class PageDocument(QTextDocument):
 
     def _add_table(self, lines: list[Line]) -> None:
         rows = [line.text.split("\t", _MOST_COLUMNS - 1) for line in lines]
-        columns = max(map(len, rows))
-        table = self._cursor.insertTable(len(rows), columns, _table_format())
+        longest = [max(map(len, cells)) for cells in zip_longest(*rows, fillvalue="")]
+        shape = _table_format(longest, self.laid_out_for - 2 * _MARGIN)
+        table = self._cursor.insertTable(len(rows), len(longest), shape)
         plain, bold = _letters(NORMAL), _letters(NORMAL, bold=True)
         unbroken = QTextBlockFormat()
         unbroken.setNonBreakableLines(True)
@@ -188,15 +192,26 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
     return shape, letters
 
 
-def _table_format() -> QTextTableFormat:
+def _table_format(longest: list[int], width: int) -> QTextTableFormat:
+    """Columns of words share what the figures leave, but stay readable: a wide table scrolls sideways."""
+    needed = [px(7 * characters + 10) for characters in longest]
+    wordy = [characters > _SHORT_CELL for characters in longest]
+    spare = width - sum(need for need, wraps in zip(needed, wordy, strict=True) if not wraps)
+    share = max(spare // max(sum(wordy), 1) - 2, px(130))
     table = QTextTableFormat()
+    table.setColumnWidthConstraints(
+        [
+            QTextLength(QTextLength.Type.FixedLength, min(need, share)) if wraps else QTextLength()
+            for need, wraps in zip(needed, wordy, strict=True)
+        ]
+    )
     table.setBorder(1)
     table.setBorderCollapse(True)
     table.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
     table.setBorderBrush(QColor(colours().line))
     table.setCellPadding(px(4))
     table.setCellSpacing(0)
-    table.setTopMargin(px(4))
+    table.setTopMargin(px(10))
     table.setBottomMargin(px(12))
     table.setAlignment(Qt.AlignmentFlag.AlignLeft)
     return table

@@ -44,6 +44,11 @@ def bind(
     shortcut.activated.connect(action)
 
 
+def holds_focus(widget: QWidget) -> bool:
+    focused = widget.window().focusWidget()
+    return focused is not None and widget.isAncestorOf(focused)
+
+
 def passing_menu(parent: QWidget, actions: dict[str, Callable[[], object]]) -> QMenu:
     """A menu that is deleted once it has closed."""
     menu = QMenu(parent)

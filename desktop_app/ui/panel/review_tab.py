@@ -13,8 +13,8 @@ from desktop_app.model.text import one_line, shorten
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
-from desktop_app.ui.panel.parts import MARGIN, Notice
-from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
+from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
+from desktop_app.ui.panel.rich_label import RichLabel, styled
 from desktop_app.ui.panel.rows import RowList
 from desktop_app.ui.theme import colours
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
@@ -33,20 +33,25 @@ class ReviewTab(QStackedWidget):
         self._turn: Turn | None = None
         self._notice = Notice()
         self._progress = label(role="strong")
-        self._bar = QProgressBar(textVisible=False, accessibleName="Claims reviewed")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Claims reviewed")
         self.claims: RowList[ClaimRow] = RowList("Claims, doubtful ones first")
         self.claims.currentRowChanged.connect(self._on_row_changed)
         self.claims.entered_row.connect(self._open)
         self.claims.doubleClicked.connect(self._open)
-        self._passage = RichLabel()
-        self.decision = DecisionBar(button("Source", self._open, name="Read the source (Enter)"))
+        self._caption, self._passage = label(role="muted"), RichLabel()
+        self.decision = DecisionBar()
         self.decision.take_keys(self, self.stepped.emit, self.claims.setFocus)
 
         previous = button("‹ Previous", partial(self.stepped.emit, -1), "quiet", name="Previous claim (K)")
         following = button("Next ›", partial(self.stepped.emit, 1), "quiet", name="Next claim (J)")
         head = column(row(self._progress, STRETCH, previous, following, spacing=0), self._bar, margin=MARGIN)
         keys = label(" · ".join(key.replace(" ", "\xa0") for key in _KEYS), "muted", wrap=True)
-        foot = column(frame("card", column(self._passage, self.decision, margin=MARGIN)), keys, margin=MARGIN)
+        source = button("Read the source ›", self._open, "quiet", name="Read the source (Enter)")
+        evidence = column(row(self._caption, STRETCH, source, spacing=0), self._passage, spacing=0)
+        card = column(evidence, self.decision)
+        card.setContentsMargins(MARGIN, 6, MARGIN, MARGIN)
+        foot = column(frame("card", card), keys, spacing=6)
         foot.setContentsMargins(MARGIN, 8, MARGIN, 8)
         layout = column(head, self.claims, foot, spacing=0)
         layout.setStretchFactor(self.claims, 1)
@@ -67,7 +72,7 @@ class ReviewTab(QStackedWidget):
 
         rows = [ClaimRow.of(turn, claim, busy) for claim in claims]
         # The row being worked on stays current even if a late check sorts another above it.
-        if chosen is None and self.decision.note.hasFocus() and self.claims.current:
+        if chosen is None and holds_focus(self) and self.claims.current:
             chosen = self.claims.current.block
         current = next((each for each in rows if each.block == chosen), rows[0])
         self.claims.set_rows(rows)
@@ -77,9 +82,9 @@ class ReviewTab(QStackedWidget):
         self._progress.setText(f"{reviewed} of {len(rows)} reviewed")
         self._bar.setRange(0, len(rows))
         self._bar.setValue(reviewed)
-        self._passage.show_html(
-            partial(_evidence, current.citation, check_of(turn, current.citation).finding)
-        )
+        finding = check_of(turn, current.citation).finding
+        self._caption.setText("On the page" if finding.passage else "As quoted")
+        self._passage.show_html(partial(_evidence, current.citation, finding))
         self.decision.show_claim(turn, current.block)
         self.setCurrentWidget(self._body)
 
@@ -96,13 +101,12 @@ def _evidence(citation: Citation, finding: Finding) -> str:
     """The page's own words where we have them, so that most claims can be judged without leaving the list."""
     if not finding.passage:
         quote = shorten(display_quote(citation.quote), 220) or "The citation has no quote."
-        return block(caption("Quote, as Claude gave it")) + block(styled(quote), 2)
+        return styled(quote)
     muted = f"color: {colours().muted}"
     before, after = one_line(finding.before), shorten(finding.after, _CONTEXT)
     before = before if len(before) <= _CONTEXT else f"…{before[-_CONTEXT:]}"
     passage = styled(shorten(finding.passage, 220), f"background-color: {colours().highlight}")
-    words = f"{styled(before, muted)} {passage} {styled(after, muted)}"
-    return block(caption("On the page")) + block(words, 2)
+    return f"{styled(before, muted)} {passage} {styled(after, muted)}"
 
 
 def _why_empty(turn: Turn | None) -> tuple[str, str]:

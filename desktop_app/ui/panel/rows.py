@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Generic, Protocol, TypeVar
 
 from msgspec import Struct
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop_app.ui.widgets.basic import tooltip
@@ -83,6 +83,13 @@ class RowList(QListWidget, Generic[RowT]):
             self.setCurrentRow(index)
             self.blockSignals(False)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        was_in_sight = self.visualRect(self.currentIndex()).intersects(QRect(QPoint(), event.oldSize()))
+        super().resizeEvent(event)
+        self.scheduleDelayedItemsLayout()
+        if was_in_sight and event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current:
             self.entered_row.emit(self.current)
@@ -96,8 +103,8 @@ class _RowPainter(QStyledItemDelegate, Generic[RowT]):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        width = self._view.viewport().width()
-        return QSize(width, self._view.rows[index.row()].height(width))
+        # Rows are as wide as the view, with the scroll bar in their margin, so its coming reflows nothing.
+        return QSize(1, self._view.rows[index.row()].height(self._view.width()))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -105,7 +112,7 @@ class _RowPainter(QStyledItemDelegate, Generic[RowT]):
         current = index.row() == self._view.currentRow()
         hovered = bool(option.state & QStyle.StateFlag.State_MouseOver)
         area = QRect(option.rect)
-        area.setWidth(self._view.viewport().width())
+        area.setWidth(self._view.width())
         painter.save()
         painter.setClipRect(area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

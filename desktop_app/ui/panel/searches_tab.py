@@ -49,8 +49,7 @@ class SearchesTab(QStackedWidget):
             self.results.scrollToTop()
             if conversation and turn:
                 # Earlier turns no longer change, so each address is looked for once, not at each delta.
-                parent = conversation.turns.get(turn.parent_id or "")
-                self._find_earlier = cache(lambda url: parent and conversation.find_result(parent, url))
+                self._find_earlier = cache(partial(conversation.find_result, turn))
         rows = self._rows(conversation, turn) if conversation and turn else []
         self.results.set_rows(rows)
         self._notice.say(*_why_empty(turn))

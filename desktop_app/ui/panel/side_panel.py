@@ -44,7 +44,7 @@ class SidePanel(Requests):
         self._busy: dict[str, set[str]] = {}
 
         self._slots = [column() for _ in _TITLES]
-        self.tabs = QTabWidget(accessibleName="Side panel", usesScrollButtons=False)
+        self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.tabBar().setAccessibleName("Side panel tabs")
         for title, slot in zip(_TITLES, self._slots, strict=True):
             self.tabs.addTab(frame("panel", slot), title)

@@ -10,14 +10,14 @@ from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.checks import Copy
 from desktop_app.model.findings import Remark, copy_label
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.text import shorten, site_of
+from desktop_app.model.text import shorten, site_of, web_link
 from desktop_app.ui.panel.painting import Pill
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
 from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
 from desktop_app.ui.panel.search_rows import age_label
 from desktop_app.ui.panel.subject import Subject
-from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, literal, tooltip
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, literal, row, tooltip
 from desktop_app.ui.widgets.flow import Flow
 
 
@@ -26,7 +26,7 @@ class SourceDetails(QWidget):
     """Turn and citation: another source of the same claim."""
     result_wanted = Signal()
 
-    def __init__(self, actions: QWidget) -> None:
+    def __init__(self, actions: QWidget, more: QWidget) -> None:
         super().__init__()
         self._subject: Subject | None = None
         self._title = label(role="heading", wrap=True, selectable=True)
@@ -42,10 +42,12 @@ class SourceDetails(QWidget):
             frame("bare", column(self._findings, self._others_row, STRETCH, spacing=6))
         )
 
-        head = column(self._title, self._facts, self._found_by, spacing=1)
+        last_line = row(self._found_by, STRETCH, more, spacing=0)
+        last_line.setStretch(0, 1000)
+        head = column(self._title, self._facts, last_line, spacing=1)
         head.setContentsMargins(4, 0, 0, 0)
-        card = frame("card", column(self._scroll, actions, margin=MARGIN))
-        self.setLayout(column(head, card, STRETCH, spacing=6))
+        self._card = frame("card", column(self._scroll, actions, margin=MARGIN))
+        self.setLayout(column(head, self._card, STRETCH, spacing=6))
 
     def show_subject(self, subject: Subject, claim: Claim | None, copy: Copy | None, busy: set[str]) -> None:
         self._subject, self._claim = subject, claim
@@ -65,6 +67,7 @@ class SourceDetails(QWidget):
             search = subject.found[0]
             self._found_by.say("Read whole by Claude" if search.is_fetch else f"Found by “{search.query}”")
 
+        self._card.setVisible(claim is not None or web_link(subject.url) is not None)
         self._scroll.setVisible(claim is not None)
         if turn and citation and claim:
             self._findings.show_html(partial(_findings, remarks_on(turn, citation, busy), claim, citation))
@@ -108,7 +111,8 @@ class _QueryButton(QPushButton):
     def __init__(self) -> None:
         super().__init__()
         self._words = ""
-        self.setProperty("role", "link")
+        self.setProperty("role", "quiet")
+        self.setStyleSheet("text-align: left; padding: 2px 0")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

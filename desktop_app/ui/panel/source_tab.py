@@ -15,7 +15,7 @@ from desktop_app.model.text import web_link
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
-from desktop_app.ui.panel.parts import MARGIN, Notice, bind, passing_menu
+from desktop_app.ui.panel.parts import MARGIN, Notice, bind, holds_focus, passing_menu
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import Subject
@@ -40,16 +40,16 @@ class SourceTab(QStackedWidget):
         self._shows_recheck = False
 
         self._live = button("Open live page ↗", self._open_live)
-        self._more = button("More ▾", self._show_menu, name="More actions for this source")
-        self.decision = DecisionBar(self._live, self._more)
+        self._more = button("More ▾", self._show_menu, "quiet", name="More actions for this source")
+        self.decision = DecisionBar(self._live)
         self.decision.take_keys(self, self.stepped.emit, self.take_focus)
-        self.details = SourceDetails(self.decision)
+        self.details = SourceDetails(self.decision, self._more)
 
-        widen = button("Widen", role="quiet", name="Widen the panel")
-        widen.setCheckable(True)
-        widen.toggled.connect(requests.widen_toggled)
+        self._widen = button("Widen", role="quiet", name="Widen the panel")
+        self._widen.setCheckable(True)
+        self._widen.toggled.connect(requests.widen_toggled)
         pop_out = button("Pop out", self._pop_out, "quiet", name="Open this copy in a window of its own")
-        self.reader = CopyView(pages, tasks, widen, pop_out)
+        self.reader = CopyView(pages, tasks, self._widen, pop_out)
         bind(self, QKeySequence.StandardKey.Find, self.reader.begin_find)
 
         self._download = button("Download and check", self._on_download, "primary")
@@ -74,9 +74,7 @@ class SourceTab(QStackedWidget):
         is_new = subject is not self._subject
         self._subject, self._claims, self._busy = subject, claims, busy
         self._shows_recheck = self._shows_recheck and not is_new
-        had_focus = self._no_copy_card.hasFocus() or self.reader.isAncestorOf(
-            self.window().focusWidget() or self
-        )
+        had_focus = holds_focus(self._no_copy_card) or holds_focus(self.reader)
         bookmark = self._bookmark(subject) if subject else None
         swaps = (bookmark is None) != self.reader.isHidden()
         self.setCurrentWidget(self._body if subject else self._nothing)
@@ -113,7 +111,7 @@ class SourceTab(QStackedWidget):
         self.details.setMinimumWidth(px(320) if wide else 0)
         self.details.setMaximumWidth(px(320) if wide else self.maximumWidth())
         self.details.limit_findings(
-            self.height() if wide else max((self.height() - px(340)) * 2 // 5, px(60))
+            self.height() if wide else max((self.height() - px(310)) * 2 // 5, px(60))
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -177,6 +175,8 @@ class SourceTab(QStackedWidget):
         if citation and len(self._claims) > 1:
             actions["Next claim\tJ"] = partial(self.stepped.emit, 1)
             actions["Previous claim\tK"] = partial(self.stepped.emit, -1)
+        if self._widen.isChecked():  # Its own button is out of sight where there is no copy.
+            actions["Narrow the panel"] = self._widen.toggle
         return actions
 
     def _show_menu(self) -> None:

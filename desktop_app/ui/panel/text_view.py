@@ -5,12 +5,13 @@ So the place, the highlight and the selection are all kept as offsets into the p
 is not laid out whole gets a scroll bar that counts in characters.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCharFormat
-from PySide6.QtWidgets import QScrollBar, QTextEdit
+from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
 from desktop_app.model.page import Page
 from desktop_app.ui.panel.page_document import PageDocument, stretch_around
@@ -18,6 +19,8 @@ from desktop_app.ui.panel.ports import Span
 from desktop_app.ui.theme import colours, px
 
 _NO_PAGE = Page("", "", "p")
+_BAR = 10
+"""Room for the scroll bar, kept whether or not it shows."""
 
 
 class TextView(QTextEdit):
@@ -30,7 +33,7 @@ class TextView(QTextEdit):
         self._pinned: int | None = None
         """An offset to keep in sight through changes of size, until the user scrolls."""
         self._moving = False
-        self._document = PageDocument(_NO_PAGE, (0, 0), self)
+        self._document = PageDocument(_NO_PAGE, (0, 0), 0, self)
         self.setDocument(self._document)
 
         self.setAccessibleName("Text of our copy")
@@ -41,8 +44,10 @@ class TextView(QTextEdit):
         self.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
-        self.page_bar = QScrollBar(accessibleName="Place in the page", visible=False)
+        self.page_bar = QScrollBar()
         """For the owner to put beside this view."""
+        self.page_bar.setAccessibleName("Place in the page")
+        self.page_bar.hide()
         self.page_bar.valueChanged.connect(self._on_page_bar_moved)
         self._settle_soon = QTimer(self, singleShot=True, interval=0)
         self._settle_soon.timeout.connect(self._settle)
@@ -78,6 +83,8 @@ class TextView(QTextEdit):
             self._jump(0)
         elif event.matches(QKeySequence.StandardKey.MoveToEndOfDocument):
             self._jump(len(self._page.text))
+        elif event.matches(QKeySequence.StandardKey.Copy) and self._selection[0] != self._selection[1]:
+            QApplication.clipboard().setMimeData(self.createMimeDataFromSelection())
         else:
             super().keyPressEvent(event)
 
@@ -88,7 +95,8 @@ class TextView(QTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() is QEvent.Type.StyleChange and self._page.text:
-            self._lay_out(self.top_offset(), 0)
+            anchor = self.top_offset() if self._pinned is None else self._pinned
+            self._lay_out(anchor, self._height_of(anchor))
 
     @contextmanager
     def _moving_by_itself(self) -> Iterator[None]:
@@ -103,7 +111,8 @@ class TextView(QTextEdit):
         return self.viewport().height() // 4
 
     def _offset_at(self, height: int) -> int:
-        return self._document.offset_of(self.cursorForPosition(QPoint(0, height)).position())
+        """Of the first text at or below `height`. Qt's own hit test goes astray beside a table."""
+        return bisect_left(range(len(self._page.text)), height, *self._document.stretch, key=self._height_of)
 
     def _height_of(self, offset: int) -> int:
         return self.cursorRect(self._document.cursor_over(offset, offset)).top()
@@ -123,7 +132,7 @@ class TextView(QTextEdit):
             self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if whole else policy.ScrollBarAlwaysOff)
             self.page_bar.setVisible(not whole)
             sideways = self.horizontalScrollBar().value()
-            old, self._document = self._document, PageDocument(self._page, stretch, self)
+            old, self._document = self._document, PageDocument(self._page, stretch, self.width() - _BAR, self)
             self.setDocument(self._document)
             old.deleteLater()
             self.setTextCursor(self._document.cursor_over(*self._selection))
@@ -171,11 +180,12 @@ class TextView(QTextEdit):
         if self._pinned is not None:
             with self._moving_by_itself():
                 self._scroll(self._pinned, self._reading_height())
-        more_above = bar.value() < height // 2 and self._document.start > 0
-        more_below = bar.maximum() - bar.value() < height // 2 and self._document.end < len(self._page.text)
-        if more_above or more_below:
-            middle = self._offset_at(height // 2) if self._pinned is None else self._pinned
-            self._lay_out(middle, self._height_of(middle))
+        start, end = self._document.stretch
+        more_above = bar.value() < height // 2 and start > 0
+        more_below = bar.maximum() - bar.value() < height // 2 and end < len(self._page.text)
+        if more_above or more_below or self._document.laid_out_for != self.width() - _BAR:
+            anchor = self._offset_at(height // 2) if self._pinned is None else self._pinned
+            self._lay_out(anchor, self._height_of(anchor))
         self._update_page_bar()
 
     def _update_page_bar(self) -> None:

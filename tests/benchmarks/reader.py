@@ -1,0 +1,101 @@
+"""How long the side panel holds up the window: `python -m tests.benchmarks.reader`.
+
+Pages are already read, as they are once a quote has been checked, so this times the panel alone: from
+the call that a click makes until the panel has been laid out and painted. Times are the CPU time of
+the window's thread.
+"""
+
+import os
+import random
+import statistics
+import time
+
+import qasync
+from PySide6.QtWidgets import QApplication
+
+from desktop_app.model.checks import Check, Finding, Verdict
+from desktop_app.model.turn import Status
+from desktop_app.ui.theme import apply_theme
+from tests.support.blocks import cite, conversation_of, result, results, text, use
+from tests.ui.panel.desk import REPORT, Desk, filing, highlight_in_sight, page_of, settle
+
+RUNS = 15
+SENTENCE = "p Deliveries rose for the third quarter in a row, led by two utility projects’ orders. "
+PAGES = {
+    "article, 12 kB": lambda: page_of(*[SENTENCE + SENTENCE[2:] * 3] * 35),
+    "prose, 10 MB": lambda: page_of(*[SENTENCE + SENTENCE[2:] * 7] * 15_000),
+    "tables of 6 columns, 10 MB": lambda: filing(180_000),
+    "tables of 30 columns, 10 MB": lambda: filing(45_000, 30),
+    "one line, 10 MB": lambda: page_of(SENTENCE * 120_000),
+    "Chinese, 3 million characters": lambda: page_of(
+        *["p " + "储能电池的毛利率在本季度上升。" * 20] * 10_000
+    ),
+}
+
+
+async def timed(action):
+    started = time.thread_time()
+    action()
+    await settle()
+    return (time.thread_time() - started) * 1000
+
+
+def report(name, times):
+    print(f"{name:<58}median {statistics.median(times):6.1f} ms   worst {max(times):6.1f} ms")
+
+
+async def reading(name, page):
+    desk, chance = Desk(size=(420, 800)), random.Random(1)
+    desk.show(conversation_of([text("A claim.", cite(REPORT)) for _ in range(RUNS)]))
+    clicks = []
+    for citation in desk.citations:
+        start = chance.randrange(len(page.text) - 100)
+        finding = Finding(Verdict.FOUND, spans=((start, start + 5),))
+        desk.turn.checks[citation.key] = Check(finding, desk.shelf.keep(page))
+        clicks.append(await timed(lambda citation=citation: desk.panel.show_citation(desk.turn, citation)))
+        assert highlight_in_sight(desk.panel.source.reader.text)
+    report(f"Click to highlight: {name}", clicks)
+
+    bar = desk.panel.source.reader.text.verticalScrollBar()
+    step = bar.SliderAction.SliderPageStepSub
+    report("  a screen of scrolling", [await timed(lambda: bar.triggerAction(step)) for _ in range(RUNS)])
+    desk.panel.hide()
+
+
+async def streaming(turns):
+    """A turn with 8 searches and 40 claims, which also cites the first turn's result."""
+    blocks = []
+    for search in range(8):
+        found = (result(f"{REPORT}/{search}/{number}") for number in range(10))
+        blocks += [use(f"query {search}", str(search)), results(*found, use_id=str(search))]
+    claims = [text(f"Claim {n}.", cite(f"{REPORT}/{n % 8}/{n % 10}")) for n in range(40)]
+    earlier = [[use("first"), results(result(REPORT))], *[blocks] * (turns - 2)]
+    desk = Desk(size=(420, 800))
+    desk.show(
+        conversation_of(*earlier, [*blocks, *claims, text("So", cite(REPORT))], status=Status.ANSWERING)
+    )
+
+    def add_word():
+        desk.turn.blocks[-1]["text"] += " on"
+        desk.turn.revision += 1
+        desk.panel.show_turn(desk.conversation, desk.turn)
+
+    for name, show in (("Searches", desk.panel.show_searches), ("Review", desk.panel.show_review)):
+        await timed(show)
+        report(f"{name} tab, one update at turn {turns}", [await timed(add_word) for _ in range(RUNS)])
+    desk.panel.hide()
+
+
+async def main():
+    for name, make in PAGES.items():
+        await reading(name, make())
+    for turns in (2, 200):
+        await streaming(turns)
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication([])
+    apply_theme(app, "light")
+    with qasync.QEventLoop(app) as loop:
+        loop.run_until_complete(main())

@@ -1,0 +1,120 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from desktop_app.model.checks import Check, Decision, Finding, Review, Verdict
+from tests.support.blocks import conversation_of, text
+from tests.support.waiting import until
+from tests.ui.panel.desk import MARGIN, Desk, highlighted, press, settle
+
+
+def reviewing():
+    desk = Desk()
+    desk.show_sample()
+    desk.panel.show_review()
+    return desk
+
+
+def order(desk):
+    return [row.text.split()[0] for row in desk.panel.review.claims.rows]
+
+
+async def test_doubtful_claims_come_first_and_hold_still_while_they_are_reviewed():
+    desk = reviewing()
+    price, margin, _, output = desk.citations
+    assert order(desk) == ["Norvane", "Output", "Anode", "LFP"]
+    assert "0 of 4 reviewed" in desk.words()
+
+    press("a", "j", "r")
+    desk.turn.checks[price.key] = Check(Finding(Verdict.ABSENT))
+    desk.changed()
+    await until(lambda: "not on this page" in desk.panel.review.claims.item(3).text())
+    assert order(desk) == ["Norvane", "Output", "Anode", "LFP"]
+    assert desk.turn.reviews == {
+        margin.block: Review(Decision.ACCEPTED),
+        output.block: Review(Decision.REJECTED),
+    }
+    assert "2 of 4 reviewed" in desk.words()
+    assert desk.heard["citation_chosen"] == [(desk.turn, output)]
+
+    desk.panel.show_searches()
+    desk.panel.show_review()
+    assert order(desk) == ["LFP", "Anode", "Output", "Norvane"]
+
+
+async def test_a_decision_can_be_taken_back_and_keeps_the_note():
+    desk = reviewing()
+    block = desk.citations[1].block
+    desk.turn.reviews[block] = Review(note="Ask")
+    desk.panel.show_citation(desk.turn, desk.citations[1])
+    desk.panel.show_review()
+    press("r", "a")
+    assert desk.turn.reviews[block] == Review(Decision.ACCEPTED, "Ask")
+    press("a")
+    assert desk.turn.reviews[block] == Review(None, "Ask")
+
+
+async def test_a_note_is_stored_as_it_is_typed_and_its_letters_are_no_commands(app):
+    desk = reviewing()
+    turn, block = desk.turn, desk.citations[1].block
+    press("n")
+    QTest.keyClicks(app.focusWidget(), "ask jan ")
+    await settle()
+    press((Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier))
+    QTest.keyClicks(app.focusWidget(), "rk")
+    desk.panel.show_turn(None, None)
+    assert turn.reviews == {block: Review(None, "ask jan \nrk")}
+
+
+async def test_a_note_stays_with_its_claim(app):
+    desk = reviewing()
+    press("n")
+    QTest.keyClicks(app.focusWidget(), "first")
+    desk.panel.step_claim(1)
+    assert desk.panel.review.decision.note.toPlainText() == ""
+    assert desk.panel.review.claims.hasFocus()
+    press("n")
+    QTest.keyClicks(app.focusWidget(), "second")
+    press(Qt.Key.Key_Escape, "k")
+    assert desk.panel.review.decision.note.toPlainText() == "first"
+    assert [review.note for review in desk.turn.reviews.values()] == ["first", "second"]
+    assert not desk.heard["return_requested"]
+
+
+async def test_a_late_check_does_not_swap_the_claim_under_the_analysts_hand():
+    desk = reviewing()
+    price, margin, _, _ = desk.citations
+    desk.turn.checks[price.key] = Check(Finding(Verdict.ABSENT))
+    desk.changed()
+    await until(lambda: order(desk)[0] == "LFP")
+    press("a")
+    assert list(desk.turn.reviews) == [margin.block]
+
+
+async def test_enter_opens_the_source_where_the_same_keys_go_on():
+    desk = reviewing()
+    _, margin, anodes, output = desk.citations
+    press(Qt.Key.Key_Return)
+    await until(lambda: highlighted(desk.panel.source.reader.text) == [MARGIN])
+    press("a", "j", "j", "r", "k", "r")
+    assert {block: review.decision for block, review in desk.turn.reviews.items()} == {
+        margin.block: Decision.ACCEPTED,
+        anodes.block: Decision.REJECTED,
+        output.block: Decision.REJECTED,
+    }
+    desk.panel.show_review()
+    assert desk.panel.review.claims.current.block == output.block
+
+
+async def test_arrows_choose_and_stepping_goes_round():
+    desk = reviewing()
+    price, margin, _, output = desk.citations
+    press(Qt.Key.Key_Down, "k", "k")
+    assert [citation for _, citation in desk.heard["citation_chosen"]] == [output, margin, price]
+
+
+async def test_an_answer_without_citations_says_so():
+    desk = Desk()
+    desk.show(conversation_of([text("See [1].")]))
+    desk.panel.show_review()
+    desk.panel.step_claim(1)
+    assert "No citations" in desk.words()
