@@ -11,7 +11,7 @@ _CUT_SHORT = {
     "max_tokens": Problem("The answer reached its length limit.", Remedy.CONTINUE),
     "pause_turn": Problem("Claude was still researching after many rounds.", Remedy.CONTINUE),
     "model_context_window_exceeded": Problem(
-        "The model ran out of room. Start a new conversation, or go on here with earlier answers sent as text.",
+        "The model ran out of room. Start a new conversation, or go on with earlier answers sent as text.",
         Remedy.NEW_CONVERSATION,
     ),
 }

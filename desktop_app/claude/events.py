@@ -29,7 +29,7 @@ class EventReader:
         self._size = 0
 
     def feed(self, chunk: bytes) -> Iterator[Block]:
-        """The events that `chunk` completes. An event's name is repeated in its data, so only that is read."""
+        """The events that `chunk` completes. Their data repeats their name, so only it is read."""
         self._size += len(chunk)
         if self._size > MOST_BYTES:
             raise BadResponse(f"The response passed the limit of {MOST_BYTES // 1_000_000} MB.")

@@ -106,6 +106,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     title: str
     updated_at: datetime
     folder_id: str | None = None
+    batch_id: str | None = None
     pinned: bool = False
     answering: bool = False
     sources: int = 0
@@ -121,5 +122,7 @@ class Hit(Struct, frozen=True):
     summary: Summary
     turn_id: str | None
     snippet: str
+    match: str
+    """The words that matched, as the text writes them."""
     page_sha256: str | None = None
     """Set when the match is in a saved page."""

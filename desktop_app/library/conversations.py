@@ -1,0 +1,229 @@
+"""Writing and reading whole conversations, turn by turn."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import datetime
+from sqlite3 import Row
+
+import msgspec
+from msgspec import structs
+
+from desktop_app.library import copies, index, ledger
+from desktop_app.library.database import Database, stamp
+from desktop_app.library.snapshots import ANNOTATIONS, Annotation, Progress, Snapshot
+from desktop_app.model.checks import Review
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.page import PageFile
+from desktop_app.model.problems import Problem
+from desktop_app.model.text import shorten
+from desktop_app.model.turn import Status, Turn, now
+
+_DAMAGED = Problem(
+    "The saved record of this answer is damaged. It has been left as it is: ask again to replace it."
+)
+
+
+class NoSuchConversation(QuotetrailError):
+    def __init__(self, conversation_id: str) -> None:
+        super().__init__(f"There is no conversation “{shorten(conversation_id, 40)}” in the library.")
+
+
+def begin_turn(
+    db: Database, conversation: Conversation, snapshot: Snapshot, files: Iterable[PageFile], owner: str
+) -> None:
+    """Save a question before it is sent, and its conversation if it is the first."""
+    if not conversation.turns:
+        _insert(db, conversation)
+    elif not exists(db, conversation.id):
+        raise NoSuchConversation(conversation.id)
+    # Two answers at once would give the same number to different sources.
+    running = "SELECT 1 FROM turns WHERE conversation_id = ? AND answered_by IS NOT NULL"
+    if db.execute(running, (conversation.id,)).fetchone():
+        raise QuotetrailError("This conversation is still being answered. Wait for that, or stop it.")
+    _insert_turn(db, snapshot, owner)
+    for file in files:
+        copies.keep(db, snapshot.turn_id, file)
+    db.execute("UPDATE conversations SET updated_at = ? WHERE id = ?", (stamp(now()), conversation.id))
+    set_tip(db, conversation.id, snapshot.turn_id)
+
+
+def save_turn(db: Database, snapshot: Snapshot) -> None:
+    ledger.record(db, snapshot.charges)
+    changed = db.execute(
+        "UPDATE turns SET record = ?, answered_by = iif(?, answered_by, NULL) WHERE id = ?",
+        (snapshot.record, snapshot.answering, snapshot.turn_id),
+    )
+    if not changed.rowcount:  # It has been deleted meanwhile.
+        return
+    _add_numbers(db, snapshot.conversation_id, snapshot.numbers)
+    if not snapshot.answering:
+        index.put_turn(db, snapshot.conversation_id, snapshot.turn_id, snapshot.searchable)
+        _set_progress(db, snapshot.conversation_id, snapshot.turn_id, snapshot.progress)
+
+
+def annotate(
+    db: Database,
+    conversation_id: str,
+    turn_id: str,
+    values: Mapping[str | int, Annotation],
+    progress: Progress,
+) -> None:
+    if not db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
+        return
+    for key, value in values.items():
+        kind = next(name for name, held in ANNOTATIONS.items() if isinstance(value, held))
+        db.execute(
+            "REPLACE INTO annotations VALUES (?, ?, ?, ?)", (turn_id, kind, key, msgspec.json.encode(value))
+        )
+        if isinstance(value, Review):
+            index.put_note(db, conversation_id, turn_id, str(key), value.note)
+    _set_progress(db, conversation_id, turn_id, progress)
+
+
+def add_whole(
+    db: Database, conversation: Conversation, files: Mapping[str, PageFile], owner: str
+) -> list[str]:
+    """Add what the library lacks of a conversation from elsewhere. Returns the new turns, which await checks."""
+    _insert(db, conversation)
+    db.execute("UPDATE conversations SET deleted_by = NULL WHERE id = ?", (conversation.id,))
+    _add_numbers(db, conversation.id, conversation.numbers)
+    added = []
+    for turn in conversation.turns.values():
+        if db.execute("SELECT 1 FROM turns WHERE id = ?", (turn.id,)).fetchone():
+            continue
+        snapshot = Snapshot.of(conversation, turn)
+        _insert_turn(db, snapshot, None)
+        _add_numbers(db, conversation.id, snapshot.numbers)
+        for copy in turn.copies():
+            if file := files.get(copy.sha256):
+                copies.keep(db, turn.id, file)
+        for name in ANNOTATIONS:
+            annotate(db, conversation.id, turn.id, getattr(turn, name), snapshot.progress)
+        set_checker(db, turn.id, owner)
+        added.append(turn.id)
+    if conversation.tip_id in added:
+        set_tip(db, conversation.id, conversation.tip_id)
+    return added
+
+
+def set_tip(db: Database, conversation_id: str, turn_id: str) -> None:
+    db.execute("UPDATE conversations SET tip_id = ? WHERE id = ?", (turn_id, conversation_id))
+    _sum_up(db, conversation_id)
+
+
+def set_checker(db: Database, turn_id: str, owner: str | None) -> None:
+    db.execute("UPDATE turns SET checked_by = ? WHERE id = ?", (owner, turn_id))
+
+
+def exists(db: Database, conversation_id: str) -> bool:
+    query = "SELECT 1 FROM conversations WHERE id = ? AND deleted_by IS NULL"
+    return db.execute(query, (conversation_id,)).fetchone() is not None
+
+
+def load(db: Database, conversation_id: str) -> Conversation:
+    key = (conversation_id,)
+    row = db.execute("SELECT * FROM conversations WHERE id = ? AND deleted_by IS NULL", key).fetchone()
+    if row is None:
+        raise NoSuchConversation(conversation_id)
+    stored = db.execute(
+        "SELECT id, parent_id, question, CAST(record AS BLOB) AS record FROM turns"
+        " WHERE conversation_id = ? ORDER BY rowid",
+        key,
+    )
+    turns = {each["id"]: _read_turn(each) for each in stored}
+    for turn_id, kind, name, value in db.execute(
+        "SELECT annotations.* FROM turns JOIN annotations ON turn_id = id WHERE conversation_id = ?", key
+    ):
+        with suppress(msgspec.DecodeError, UnicodeError):  # A damaged check shows as unchecked.
+            getattr(turns[turn_id], kind)[name] = msgspec.json.decode(value, type=ANNOTATIONS[kind])
+    return Conversation(
+        id=conversation_id,
+        title=row["title"],
+        created_at=datetime.fromisoformat(row["created_at"]),
+        folder_id=row["folder_id"],
+        batch_id=row["batch_id"],
+        capture=None if row["capture"] is None else bool(row["capture"]),
+        again_of=(row["again_of_conversation"], row["again_of_turn"]) if row["again_of_turn"] else None,
+        turns=turns,
+        tip_id=row["tip_id"],
+        numbers=dict(
+            db.execute("SELECT source, number FROM numbers WHERE conversation_id = ?", key).fetchall()
+        ),
+    )
+
+
+def _read_turn(row: Row) -> Turn:
+    try:
+        return msgspec.json.decode(row["record"], type=Turn)
+    except (msgspec.DecodeError, UnicodeError):
+        return Turn(
+            id=row["id"],
+            parent_id=row["parent_id"],
+            question=row["question"],
+            status=Status.FAILED,
+            problem=_DAMAGED,
+        )
+
+
+def _insert(db: Database, conversation: Conversation) -> None:
+    created = stamp(conversation.created_at)
+    added = db.execute(
+        "INSERT OR IGNORE INTO conversations (id, title, created_at, updated_at, folder_id, batch_id, capture,"
+        " again_of_conversation, again_of_turn) VALUES (?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?), ?, ?, ?, ?)",
+        (
+            *(conversation.id, conversation.title, created, stamp(now())),
+            *(conversation.folder_id, conversation.batch_id, conversation.capture),
+            *(conversation.again_of or (None, None)),
+        ),
+    )
+    if added.rowcount:
+        index.put_title(db, conversation.id, conversation.title)
+
+
+def _insert_turn(db: Database, snapshot: Snapshot, owner: str | None) -> None:
+    db.execute(
+        "INSERT INTO turns (id, conversation_id, parent_id, answered_by, question, record) VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            snapshot.turn_id,
+            snapshot.conversation_id,
+            snapshot.parent_id,
+            owner,
+            snapshot.question,
+            snapshot.record,
+        ),
+    )
+    index.put_turn(db, snapshot.conversation_id, snapshot.turn_id, snapshot.searchable)
+
+
+def _add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int]) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO numbers VALUES (?, ?, ?)",
+        [(conversation_id, *each) for each in numbers.items()],
+    )
+
+
+def _set_progress(db: Database, conversation_id: str, turn_id: str, progress: Progress) -> None:
+    db.execute(
+        "UPDATE turns SET claims = ?, reviewed = ?, doubts = ? WHERE id = ?",
+        (*structs.astuple(progress), turn_id),
+    )
+    _sum_up(db, conversation_id)
+
+
+def _sum_up(db: Database, conversation_id: str) -> None:
+    db.execute(
+        """
+        WITH RECURSIVE branch (id) AS (
+            SELECT tip_id FROM conversations WHERE id = ?1
+            UNION SELECT parent_id FROM branch JOIN turns USING (id)
+        )
+        UPDATE conversations SET
+            sources = (SELECT count(*) FROM numbers WHERE conversation_id = ?1),
+            (claims, reviewed, doubts) = (
+                SELECT total(claims), total(reviewed), total(doubts) FROM branch JOIN turns USING (id)
+            )
+        WHERE id = ?1
+        """,
+        (conversation_id,),
+    )

@@ -1,0 +1,48 @@
+"""Page copies and attachments, each stored once under its hash."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from desktop_app.library import index
+from desktop_app.library.database import Database
+from desktop_app.model.checks import Copy
+from desktop_app.model.page import Page, PageFile
+
+
+def keep(db: Database, turn_id: str, file: PageFile) -> None:
+    """File and link are written together, so that a deletion elsewhere never finds the file unused."""
+    if db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
+        db.execute(
+            "INSERT OR IGNORE INTO files VALUES (?, ?, ?)", (file.sha256, file.content_type, file.body)
+        )
+        db.execute("INSERT OR IGNORE INTO turn_files VALUES (?, ?)", (turn_id, file.sha256))
+
+
+def keep_page(db: Database, file: PageFile, page: Page) -> None:
+    added = db.execute(
+        "INSERT OR IGNORE INTO pages SELECT sha256, ?, ? FROM files WHERE sha256 = ?",
+        (file.content_type, msgspec.msgpack.encode(page), file.sha256),
+    )
+    if added.rowcount:
+        index.put_page(db, file.sha256, page.text)
+
+
+def load_file(db: Database, sha256: str) -> PageFile | None:
+    row = db.execute("SELECT * FROM files WHERE sha256 = ?", (sha256,)).fetchone()
+    return PageFile(*row) if row else None
+
+
+def load_files(db: Database, copies: Iterable[Copy]) -> dict[str, PageFile]:
+    """By hash, each with the content type that its copy came with."""
+    return {
+        copy.sha256: PageFile(copy.sha256, copy.content_type, file.body)
+        for copy in copies
+        if (file := load_file(db, copy.sha256))
+    }
+
+
+def load_page(db: Database, copy: Copy) -> Page | None:
+    query = "SELECT page FROM pages WHERE sha256 = ? AND content_type = ?"
+    row = db.execute(query, (copy.sha256, copy.content_type)).fetchone()
+    return msgspec.msgpack.decode(row[0], type=Page) if row else None

@@ -1,0 +1,129 @@
+"""Opening the library's file, bringing it up to date, and naming what can go wrong with it."""
+
+import errno
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from desktop_app.library.schema import APPLICATION_ID, MIGRATIONS
+from desktop_app.model.errors import QuotetrailError
+
+FILE_NAME = "library.db"
+AUTOMATIC_BACKUPS = "library.before-upgrade-*.db"
+
+Database = sqlite3.Connection
+
+
+class LibraryError(QuotetrailError):
+    """The library could not be read or written. It is as it was before."""
+
+
+class DamagedLibrary(LibraryError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged, or is not a Quotetrail library. It has been left untouched.")
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn bad luck into a plain sentence. Any other error is a bug, and passes."""
+    full = f"The disk is full or failing, so {path} could not be written. Free some space and try again."
+    locked = f"Quotetrail may not write to {path.parent}. Make that folder writable and try again."
+    try:
+        yield
+    except OSError as error:
+        raise LibraryError(
+            full if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EIO) else locked
+        ) from error
+    except sqlite3.DatabaseError as error:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                raise LibraryError(full) from error
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                raise LibraryError(locked) from error
+            case sqlite3.SQLITE_BUSY:
+                raise LibraryError("Another program is keeping the library locked. Try again.") from error
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                raise DamagedLibrary(path) from error
+        raise
+
+
+def connect(path: Path) -> Database:
+    """Creates a missing file, readable by this user alone. SQLite gives its side files the same mode."""
+    if not path.exists():  # Closing any descriptor of an open database would drop this process's locks on it.
+        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+    db = sqlite3.connect(path, timeout=30, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL")
+    return db
+
+
+@contextmanager
+def transaction(db: Database, mode: str = "IMMEDIATE") -> Iterator[None]:
+    db.execute(f"BEGIN {mode}")
+    with db:
+        yield
+
+
+def migrate(db: Database, path: Path, *, may_be_new: bool, steps: Sequence[str] = MIGRATIONS) -> None:
+    """Refuses a file that is not ours or is from a newer version, and backs up before any upgrade."""
+    version, kind, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if kind != APPLICATION_ID and (tables or not may_be_new):
+        raise DamagedLibrary(path)
+    if version > len(steps):
+        raise LibraryError(
+            f"{path} was saved by a newer Quotetrail, and has been left untouched. Update Quotetrail to open it."
+        )
+    if version == len(steps):
+        return
+    if version:
+        copy_to(db, path.with_name(AUTOMATIC_BACKUPS.replace("*", str(version))))
+    with transaction(db):
+        # Another process may have got here first.
+        for step in steps[db.execute("PRAGMA user_version").fetchone()[0] :]:
+            for statement in _statements(step):
+                db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {len(steps)}")
+
+
+def use_write_ahead_log(db: Database) -> None:
+    """SQLite does not wait for the lock that this needs, which two first starts at once would trip over."""
+    for _ in range(100):
+        with suppress(sqlite3.OperationalError):
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        time.sleep(0.01)
+    db.execute("PRAGMA journal_mode = WAL")
+
+
+def copy_to(db: Database, destination: Path) -> None:
+    """A whole copy in one file, or none."""
+    draft = destination.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with closing(connect(draft)) as copy:
+            db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
+        draft.replace(destination)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def stamp(moment: datetime) -> str:
+    """A time as text that sorts."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit, and a step must share its transaction with the new version number."""
+    statement = ""
+    for piece in script.split(";"):
+        statement += piece + ";"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

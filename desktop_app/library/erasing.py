@@ -1,0 +1,53 @@
+"""Deleting conversations so that no byte of their text is left in the data folder."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+from desktop_app.library.database import AUTOMATIC_BACKUPS, Database
+
+_MERGE_PAGES = 400
+
+
+def hide(db: Database, conversation_id: str, owner: str | None) -> None:
+    """The first step, which None undoes. If the owner dies, the next start finishes the deletion."""
+    db.execute("UPDATE conversations SET deleted_by = ? WHERE id = ?", (owner, conversation_id))
+
+
+def erase(db: Database, conversation_ids: Collection[str]) -> None:
+    """Removes the rows, and the copies that only they used. `scrub` must follow."""
+    chosen = "IN (SELECT value FROM json_each(?))"
+    ids = (json.dumps(list(conversation_ids)),)
+    used = db.execute(
+        f"SELECT DISTINCT sha256 FROM turns JOIN turn_files ON turn_id = id WHERE conversation_id {chosen}",
+        ids,
+    ).fetchall()
+    db.execute(f"DELETE FROM drafts WHERE conversation_id {chosen}", ids)
+    db.execute(f"DELETE FROM conversations WHERE id {chosen}", ids)
+    db.executemany(
+        "DELETE FROM files WHERE sha256 = ?1 AND NOT EXISTS (SELECT 1 FROM turn_files WHERE sha256 = ?1)",
+        used,
+    )
+    db.execute("INSERT OR IGNORE INTO chores VALUES ('scrub')")
+
+
+def needs_scrubbing(db: Database) -> bool:
+    return db.execute("SELECT 1 FROM chores WHERE name = 'scrub'").fetchone() is not None
+
+
+def merge_index(db: Database, *, first: bool) -> bool:
+    """Deleted words stay in the index until it is merged. This is one short step; True when all is merged."""
+    before = db.total_changes
+    db.execute(
+        "INSERT INTO search (search, rank) VALUES ('merge', ?)", (-_MERGE_PAGES if first else _MERGE_PAGES,)
+    )
+    return db.total_changes - before < 2
+
+
+def finish_scrubbing(db: Database, library: Path) -> None:
+    """Empties the write-ahead log, and drops the backups of past upgrades, which hold the text too."""
+    for backup in library.parent.glob(AUTOMATIC_BACKUPS):
+        backup.unlink(missing_ok=True)
+    was_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    if not was_blocked:
+        db.execute("DELETE FROM chores WHERE name = 'scrub'")

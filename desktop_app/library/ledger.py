@@ -1,0 +1,52 @@
+"""What was spent, with a row for each request."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from desktop_app.library.database import Database, stamp
+from desktop_app.model.costs import Charge, Cost
+
+
+class Month(Struct, frozen=True):
+    year: int
+    month: int
+    requests: int
+    searches: int
+    cost: Cost
+
+
+def record(db: Database, charges: Iterable[Charge]) -> None:
+    db.executemany(
+        "REPLACE INTO ledger VALUES (?, ?, ?, ?, ?)",
+        [
+            (each.id, stamp(each.at), each.cost.usd, each.cost.exact, msgspec.json.encode(each))
+            for each in charges
+        ],
+    )
+
+
+def this_month(db: Database) -> Cost:
+    """Months begin in the user's time zone."""
+    start = datetime.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)  # noqa: DTZ005
+    usd, exact = db.execute(
+        "SELECT total(usd), min(exact) FROM ledger WHERE at >= ?", (stamp(start),)
+    ).fetchone()
+    return Cost(usd, exact != 0)
+
+
+def by_month(db: Database) -> list[Month]:
+    """Newest first."""
+    rows = db.execute(
+        """
+        SELECT strftime('%Y%m', at, 'localtime') + 0 AS month, count(*),
+               sum(json_extract(CAST(charge AS TEXT), '$.usage.searches')), total(usd), min(exact)
+        FROM ledger GROUP BY month ORDER BY month DESC
+        """
+    )
+    return [
+        Month(month // 100, month % 100, requests, searches, Cost(usd, bool(exact)))
+        for month, requests, searches, usd, exact in rows
+    ]

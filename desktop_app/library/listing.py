@@ -1,0 +1,93 @@
+"""How conversations are listed and arranged: titles, pins, folders and unsent drafts."""
+
+import json
+from collections.abc import Iterable
+
+import msgspec
+
+from desktop_app.library import index
+from desktop_app.library.database import Database
+from desktop_app.model.conversation import Folder, Summary
+
+_SUMMARIES = """
+    SELECT id, title, updated_at, folder_id, batch_id, pinned, sources, claims, reviewed, doubts,
+           EXISTS (
+               SELECT 1 FROM turns WHERE conversation_id = conversations.id AND answered_by IS NOT NULL
+           ) AS answering
+    FROM conversations WHERE deleted_by IS NULL
+"""
+
+
+def newest(db: Database) -> list[Summary]:
+    return _summaries(db, "ORDER BY updated_at DESC")
+
+
+def in_folder(db: Database, folder_id: str | None, limit: int = -1) -> list[Summary]:
+    """Pinned ones first. None is the top of the library. Rows of a batch are listed with their batch."""
+    order = "ORDER BY pinned DESC, updated_at DESC"
+    return _summaries(db, f"AND folder_id IS ? AND batch_id IS NULL {order} LIMIT ?", folder_id, limit)
+
+
+def summaries_of(db: Database, ids: Iterable[str]) -> list[Summary]:
+    found = _summaries(db, "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+    return sorted(found, key=lambda summary: summary.updated_at, reverse=True)
+
+
+def _summaries(db: Database, clauses: str, *values: object) -> list[Summary]:
+    rows = [dict(row) for row in db.execute(_SUMMARIES + clauses, values)]
+    return msgspec.convert(rows, list[Summary], strict=False)
+
+
+def rename(db: Database, conversation_id: str, title: str) -> None:
+    if db.execute("UPDATE conversations SET title = ? WHERE id = ?", (title, conversation_id)).rowcount:
+        index.put_title(db, conversation_id, title)
+
+
+def pin(db: Database, conversation_id: str, pinned: bool) -> None:
+    db.execute("UPDATE conversations SET pinned = ? WHERE id = ?", (pinned, conversation_id))
+
+
+def move(db: Database, conversation_id: str, folder_id: str | None) -> None:
+    query = "UPDATE conversations SET folder_id = (SELECT id FROM folders WHERE id = ?) WHERE id = ?"
+    db.execute(query, (folder_id, conversation_id))
+
+
+def set_capture(db: Database, conversation_id: str, capture: bool | None) -> None:
+    db.execute("UPDATE conversations SET capture = ? WHERE id = ?", (capture, conversation_id))
+
+
+def folders(db: Database) -> dict[str, Folder]:
+    rows = [dict(row) for row in db.execute("SELECT * FROM folders ORDER BY name COLLATE NOCASE")]
+    return {folder.id: folder for folder in msgspec.convert(rows, list[Folder], strict=False)}
+
+
+def save_folder(db: Database, folder: Folder) -> None:
+    db.execute(
+        "INSERT INTO folders VALUES (:id, :name, :capture, :profile)"
+        " ON CONFLICT DO UPDATE SET name = :name, capture = :capture, profile = :profile",
+        msgspec.structs.asdict(folder),
+    )
+
+
+def remove_folder(db: Database, folder_id: str) -> None:
+    """Its conversations stay, and keep its choice about downloading pages."""
+    db.execute(
+        "UPDATE conversations SET capture = (SELECT capture FROM folders WHERE id = ?1)"
+        " WHERE folder_id = ?1 AND capture IS NULL",
+        (folder_id,),
+    )
+    db.execute("DELETE FROM folders WHERE id = ?", (folder_id,))
+
+
+def draft(db: Database, conversation_id: str) -> str:
+    row = db.execute("SELECT text FROM drafts WHERE conversation_id = ?", (conversation_id,)).fetchone()
+    return row[0] if row else ""
+
+
+def save_draft(db: Database, conversation_id: str, text: str) -> None:
+    db.execute("DELETE FROM drafts WHERE conversation_id = ?", (conversation_id,))
+    if text:
+        db.execute(
+            "INSERT INTO drafts SELECT ?1, ?2 WHERE ?1 = '' OR ?1 IN (SELECT id FROM conversations)",
+            (conversation_id, text),
+        )

@@ -1,0 +1,50 @@
+"""Finds the work of processes that died."""
+
+from collections.abc import Callable
+
+from desktop_app.library import conversations, erasing
+from desktop_app.library.database import Database
+from desktop_app.library.owners import Owner
+from desktop_app.library.snapshots import Snapshot
+from desktop_app.model.turn import Status, Turn
+
+
+def has_work_of_others(db: Database, owner: Owner) -> bool:
+    query = """
+        SELECT 1 FROM turns WHERE answered_by IS NOT NULL AND answered_by != ?1
+        UNION ALL SELECT 1 FROM conversations WHERE deleted_by IS NOT NULL AND deleted_by != ?1
+    """
+    return db.execute(query, (owner.id,)).fetchone() is not None
+
+
+def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) -> bool:
+    """Finish their deletions, and `end` their answers. Returns whether there were any."""
+    living = owner.living()
+    hidden = db.execute("SELECT id, deleted_by FROM conversations WHERE deleted_by IS NOT NULL").fetchall()
+    if deleted := [each for each, by in hidden if by not in living]:
+        erasing.erase(db, deleted)
+    running = db.execute("SELECT conversation_id, id, answered_by FROM turns WHERE answered_by IS NOT NULL")
+    abandoned = [row for row in running.fetchall() if row["answered_by"] not in living]
+    for conversation_id, turn_id, _ in abandoned:
+        if not conversations.exists(db, conversation_id):
+            continue
+        conversation = conversations.load(db, conversation_id)
+        turn = conversation.turns[turn_id]
+        if turn.status is Status.ANSWERING:
+            end(turn)
+            conversations.save_turn(db, Snapshot.of(conversation, turn))
+        else:  # Its record is damaged, and stays as it is.
+            db.execute("UPDATE turns SET answered_by = NULL WHERE id = ?", (turn_id,))
+    return bool(deleted or abandoned)
+
+
+def adopt_checks(db: Database, owner: Owner) -> list[tuple[str, str]]:
+    """Take over the turns whose pages were left unchecked. Returns their conversations' ids and their own."""
+    living = owner.living()
+    waiting = db.execute("SELECT conversation_id, id, checked_by FROM turns WHERE checked_by IS NOT NULL")
+    adopted = [
+        (conversation_id, turn_id) for conversation_id, turn_id, by in waiting.fetchall() if by not in living
+    ]
+    for _, turn_id in adopted:
+        conversations.set_checker(db, turn_id, owner.id)
+    return adopted

@@ -1,0 +1,118 @@
+"""The library's format. Its version is the number of steps taken, and a released step never changes."""
+
+APPLICATION_ID = 0x51545241  # "QTRA", which tells a library from any other SQLite file.
+
+MIGRATIONS = (
+    """
+    CREATE TABLE folders (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        capture INTEGER,
+        profile TEXT NOT NULL
+    );
+    CREATE TABLE conversations (
+        id TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        created_at TEXT NOT NULL,
+        updated_at TEXT NOT NULL,
+        folder_id TEXT REFERENCES folders ON DELETE SET NULL,
+        batch_id TEXT,
+        capture INTEGER,
+        again_of_conversation TEXT,
+        again_of_turn TEXT,
+        tip_id TEXT,
+        pinned INTEGER NOT NULL DEFAULT 0,
+        deleted_by TEXT,  -- The owner that can still undo the deletion.
+        -- Derived from the current branch, for the list.
+        sources INTEGER NOT NULL DEFAULT 0,
+        claims INTEGER NOT NULL DEFAULT 0,
+        reviewed INTEGER NOT NULL DEFAULT 0,
+        doubts INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX conversations_listed ON conversations (folder_id, batch_id, pinned, updated_at);
+    CREATE INDEX conversations_newest ON conversations (updated_at);
+    CREATE INDEX conversations_deleted ON conversations (deleted_by) WHERE deleted_by IS NOT NULL;
+
+    CREATE TABLE turns (
+        id TEXT PRIMARY KEY,
+        conversation_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+        parent_id TEXT,
+        answered_by TEXT,  -- The owner that is streaming it.
+        checked_by TEXT,   -- The owner that is downloading and checking its pages.
+        claims INTEGER NOT NULL DEFAULT 0,
+        reviewed INTEGER NOT NULL DEFAULT 0,
+        doubts INTEGER NOT NULL DEFAULT 0,
+        question TEXT NOT NULL,  -- Also in the record, so that it outlives damage there.
+        record BLOB NOT NULL     -- The turn as JSON, without its annotations.
+    );
+    CREATE INDEX turns_of_conversation ON turns (conversation_id);
+    CREATE INDEX turns_answering ON turns (conversation_id, answered_by) WHERE answered_by IS NOT NULL;
+    CREATE INDEX turns_checking ON turns (checked_by) WHERE checked_by IS NOT NULL;
+
+    -- Checks, reviews, opinions and saved pages. A row each, so that two processes never overwrite each other's.
+    CREATE TABLE annotations (
+        turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        key NOT NULL,
+        value BLOB NOT NULL,
+        PRIMARY KEY (turn_id, kind, key)
+    );
+    CREATE TABLE numbers (
+        conversation_id TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
+        source TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        PRIMARY KEY (conversation_id, source),
+        UNIQUE (conversation_id, number)
+    );
+    CREATE TABLE drafts (
+        conversation_id TEXT PRIMARY KEY,  -- Empty for a new question.
+        text TEXT NOT NULL
+    );
+
+    CREATE TABLE files (
+        sha256 TEXT PRIMARY KEY,
+        content_type TEXT NOT NULL,
+        body BLOB NOT NULL
+    );
+    CREATE TABLE pages (  -- The text that highlights point into.
+        sha256 TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+        content_type TEXT NOT NULL,
+        page BLOB NOT NULL,
+        PRIMARY KEY (sha256, content_type)
+    );
+    CREATE TABLE turn_files (
+        turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+        sha256 TEXT NOT NULL REFERENCES files,
+        PRIMARY KEY (turn_id, sha256)
+    );
+    CREATE INDEX turn_files_of_file ON turn_files (sha256);
+
+    CREATE TABLE ledger (  -- Holds no text, and outlives deletion.
+        id TEXT PRIMARY KEY,
+        at TEXT NOT NULL,
+        usd REAL NOT NULL,
+        exact INTEGER NOT NULL,
+        charge BLOB NOT NULL
+    );
+    CREATE INDEX ledger_by_time ON ledger (at, usd, exact);
+
+    CREATE TABLE entries (  -- What each row of the search index stands for.
+        id INTEGER PRIMARY KEY,
+        subject TEXT NOT NULL,
+        conversation_id TEXT REFERENCES conversations ON DELETE CASCADE,
+        turn_id TEXT,
+        sha256 TEXT REFERENCES files ON DELETE CASCADE
+    );
+    CREATE INDEX entries_by_subject ON entries (subject);
+    CREATE INDEX entries_of_conversation ON entries (conversation_id);
+    CREATE INDEX entries_of_file ON entries (sha256);
+    CREATE VIRTUAL TABLE search USING fts5(
+        text, prefix = '2 3', tokenize = "unicode61 remove_diacritics 2 tokenchars '&+#%$€£¥'"
+    );
+    CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
+        DELETE FROM search WHERE rowid = old.id;
+    END;
+
+    CREATE TABLE chores (name TEXT PRIMARY KEY);  -- Work that must be finished even after a crash.
+    """,
+)

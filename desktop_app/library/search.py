@@ -1,0 +1,68 @@
+"""Finds conversations by their words. What the user types is only ever text, never FTS5 syntax."""
+
+import re
+
+from desktop_app.library import listing
+from desktop_app.library.database import Database
+from desktop_app.library.index import SEPARATOR, separated
+from desktop_app.model.conversation import Hit
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.text import one_line, printable
+
+MOST_CHARACTERS = 1000
+
+_TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
+_INDEXED = re.compile(r"[^\W_]|[&+#%$€£¥]")
+_MATCHES = """
+    SELECT search.rowid, coalesce(entries.conversation_id, turns.conversation_id),
+           coalesce(entries.turn_id, turns.id), entries.sha256
+    FROM search CROSS JOIN entries ON entries.id = search.rowid
+    LEFT JOIN turn_files ON turn_files.sha256 = entries.sha256
+    LEFT JOIN turns ON turns.id = turn_files.turn_id
+    WHERE {condition} ORDER BY search.rowid DESC
+"""
+_OPEN, _CLOSE = "\x02", "\x03"
+_BEFORE, _AFTER = 24, 140
+
+
+def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
+    """The conversations whose text matched most recently, newest first."""
+    if len(words) > MOST_CHARACTERS:
+        raise InvalidInput(f"A search can be at most {MOST_CHARACTERS:,} characters long.")
+    if query := _query(printable(words)):
+        condition = "search MATCH ?1"
+        marked = f"SELECT highlight(search, 0, '{_OPEN}', '{_CLOSE}') FROM search(?1) WHERE rowid = ?2"
+    else:  # Punctuation alone is not in the index.
+        query, condition = separated(one_line(words)), "entries.sha256 IS NULL AND instr(text, ?1)"
+        marked = f"SELECT replace(text, ?1, '{_OPEN}' || ?1 || '{_CLOSE}') FROM search WHERE rowid = ?2"
+    best: dict[str, tuple[int, str | None, str | None]] = {}
+    for entry, conversation_id, turn_id, sha256 in db.execute(_MATCHES.format(condition=condition), (query,)):
+        if conversation_id not in best and len(best) == limit:
+            break
+        # The conversation's own words say more than a page that it cites.
+        if conversation_id not in best or (best[conversation_id][2] and not sha256):
+            best[conversation_id] = (entry, turn_id, sha256)
+    hits = []
+    for summary in listing.summaries_of(db, best):
+        entry, turn_id, sha256 = best[summary.id]
+        snippet, match = _around_first_match(db.execute(marked, (query, entry)).fetchone()[0])
+        hits.append(Hit(summary, turn_id, snippet, match, sha256))
+    return hits
+
+
+def _query(words: str) -> str:
+    """Every word, as a prefix from two letters on. Words in quotation marks are a phrase."""
+    phrases = []
+    for quoted, word in _TERM.findall(words):
+        term = separated(quoted or word).replace('"', " ")
+        if _INDEXED.search(term):
+            phrases.append(f'"{term}"' + ("*" if word and re.search(r"[^\W_]{2}$", term) else ""))
+    return " ".join(phrases)
+
+
+def _around_first_match(marked: str) -> tuple[str, str]:
+    before, _, rest = marked.replace(SEPARATOR, "").partition(_OPEN)
+    lead = before.rpartition("\n")[2]
+    if len(lead) > _BEFORE:
+        lead = "…" + lead[-_BEFORE:].split(" ", 1)[-1]
+    return one_line(lead + rest[:_AFTER]), one_line(rest.partition(_CLOSE)[0])
