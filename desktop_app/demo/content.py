@@ -1,0 +1,96 @@
+"""The demo's invented sites and prepared answers, as `resources/demo` holds them."""
+
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+
+from desktop_app.bundled import resource
+
+
+class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Page(_Entry, frozen=True):
+    path: str
+    title: str
+    age: str | None = None
+    body: str = ""
+    """Markdown."""
+    pdf: str | None = None
+    """A file that is served in place of a body."""
+    status: int = 200
+    revision: tuple[str, str] | None = None
+    """Words that the site replaces, and with what, once a question has been asked again."""
+    host: str = ""
+    site: str = ""
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.host}{self.path}"
+
+
+class _Site(_Entry, frozen=True):
+    name: str
+    pages: dict[str, Page]
+
+
+class Search(_Entry, frozen=True):
+    query: str
+    found: tuple[str, ...] = ()
+    """Keys of pages."""
+    error: str | None = None
+
+
+class Step(_Entry, frozen=True):
+    """A thought, then searches that run in parallel."""
+
+    thinking: str = ""
+    searches: tuple[Search, ...] = ()
+
+
+class Exchange(_Entry, frozen=True):
+    question: str
+    answer: str
+    steps: tuple[Step, ...] = ()
+    again: "Exchange | None" = None
+    """What is answered from the second time on."""
+
+
+class Topic(_Entry, frozen=True):
+    exchanges: tuple[Exchange, ...]
+    """A first question, then its follow-ups."""
+    quotes: dict[str, tuple[str, str]]
+    """The key of a page, and the words that are cited from it."""
+    offered: bool = True
+
+
+@cache
+def pages() -> dict[str, Page]:
+    found = {}
+    for file in sorted(resource("demo", "sites").glob("*.toml")):
+        site = msgspec.toml.decode(file.read_bytes(), type=_Site)
+        for key, page in site.pages.items():
+            found[key] = msgspec.structs.replace(page, host=file.stem, site=site.name)
+    return found
+
+
+@cache
+def topics() -> list[Topic]:
+    files = sorted(resource("demo", "topics").glob("*.toml"))
+    return [msgspec.toml.decode(file.read_bytes(), type=Topic) for file in files]
+
+
+def look_up(question: str) -> tuple[Topic, Exchange] | None:
+    """The prepared question that has these words, whatever their case and punctuation."""
+    wanted = _letters(question)
+    for topic in topics():
+        for exchange in topic.exchanges:
+            if _letters(exchange.question) == wanted:
+                return topic, exchange
+    return None
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

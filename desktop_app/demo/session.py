@@ -1,0 +1,66 @@
+"""The demo: the stand-in with prepared answers, which is also the proxy for their sample pages."""
+
+import secrets
+
+from desktop_app.demo.answers import blocks_of
+from desktop_app.demo.content import look_up, pages
+from desktop_app.demo.opinions import opinion_on
+from desktop_app.demo.questions import first_questions
+from desktop_app.demo.service.api import StandIn
+from desktop_app.demo.service.replies import Json, Message
+from desktop_app.demo.service.server import Request, Response
+from desktop_app.demo.service.transcript import objects_in, prompt_tokens, user_texts
+from desktop_app.demo.web import page_at
+
+_SECONDS_PER_EVENT = 0.028
+_SECONDS_PER_SEARCH = 0.8
+_SECONDS_PER_BATCH = 8
+_TOKENS_PER_RESULT = 1400
+
+
+class Demo(StandIn):
+    """`pace` scales every wait: 1 is about as fast as the service, and 0 does not wait at all."""
+
+    def __init__(self, pace: float = 1.0) -> None:
+        super().__init__(self._reply, key=f"demo-{secrets.token_hex(12)}")
+        self.hosts = tuple(sorted({page.host for page in pages().values()}))
+        self.batches.seconds = _SECONDS_PER_BATCH * pace
+        self._pace = pace
+        self._asked: set[str] = set()
+        self._revised = False
+
+    def respond(self, request: Request) -> Response:
+        if request.path.startswith("/"):
+            return super().respond(request)
+        return page_at(request.path, revised=self._revised)
+
+    def _reply(self, params: Json) -> Message:
+        blocks = self._blocks(params)
+        results = sum(part["type"] == "web_search_result" for part in objects_in(blocks))
+        return Message(
+            blocks,
+            usage={"input_tokens": prompt_tokens(params) + results * _TOKENS_PER_RESULT},
+            pace=_SECONDS_PER_EVENT * self._pace,
+            search_seconds=_SECONDS_PER_SEARCH * self._pace,
+        )
+
+    def _blocks(self, params: Json) -> list[Json]:
+        *earlier, question = user_texts(params) or [""]
+        prepared = look_up(question)
+        if prepared is None:
+            opinion = None if params.get("tools") else opinion_on(question)
+            return [{"type": "text", "text": opinion or _apology()}]
+        topic, exchange = prepared
+        if exchange.again and exchange.question in self._asked and (self._revised or not earlier):
+            exchange, self._revised = exchange.again, True
+        self._asked.add(exchange.question)
+        return blocks_of(exchange, topic, params)
+
+
+def _apology() -> str:
+    offers = "".join(f"- {question}\n" for question in first_questions())
+    return (
+        "**This is the demo, so it cannot research that.** It reaches neither Claude nor the web, and knows "
+        f"only a few prepared questions about invented companies:\n\n{offers}\n"
+        "To ask your own, add an API key and start Quotetrail without the demo."
+    )
