@@ -5,6 +5,7 @@ the call that a click makes until the panel has been laid out and painted. Times
 the window's thread.
 """
 
+import asyncio
 import os
 import random
 import statistics
@@ -14,6 +15,7 @@ import qasync
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.checks import Check, Finding, Verdict
+from desktop_app.model.markdown.parse import plain_text
 from desktop_app.model.turn import Status
 from desktop_app.ui.theme import apply_theme
 from tests.support.blocks import cite, conversation_of, result, results, text, use
@@ -47,6 +49,7 @@ def report(name, times):
 async def reading(name, page):
     desk, chance = Desk(size=(420, 800)), random.Random(1)
     desk.show(conversation_of([text("A claim.", cite(REPORT)) for _ in range(RUNS)]))
+    await asyncio.sleep(1)  # Nobody clicks sooner.
     clicks = []
     for citation in desk.citations:
         start = chance.randrange(len(page.text) - 100)
@@ -87,6 +90,7 @@ async def streaming(turns):
 
 
 async def main():
+    plain_text("The chat has loaded the parser by the time there is a marker to click.")
     for name, make in PAGES.items():
         await reading(name, make())
     for turns in (2, 200):

@@ -12,7 +12,7 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.findings import explain_reason
 from desktop_app.model.page import Page
 from desktop_app.ui.panel.find_bar import FindBar
-from desktop_app.ui.panel.parts import Notice, holds_focus
+from desktop_app.ui.panel.parts import Notice, holds_focus, switch
 from desktop_app.ui.panel.ports import Pages, Span
 from desktop_app.ui.panel.sheet_view import SheetView
 from desktop_app.ui.panel.text_view import TextView
@@ -77,11 +77,10 @@ class CopyView(QFrame):
         self._sheet_count = label(role="muted")
         previous = button("‹", partial(self._step_sheet, -1), "quiet", name="Previous page")
         following = button("›", partial(self._step_sheet, 1), "quiet", name="Next page")
-        self._magnify = button("Zoom", role="quiet", name="Zoom in on the page")
-        self._magnify.setCheckable(True)
+        self._magnify = switch("Zoom", "Fit", "Zoom in on the page")
         self._magnify.toggled.connect(self.sheets.set_magnified)
-        self._as_text = button("Text", self._show_sheet, "quiet", name="Show the PDF as selectable text")
-        self._as_text.setCheckable(True)
+        self._as_text = switch("Text", "Page", "Show the PDF as selectable text")
+        self._as_text.toggled.connect(self._on_form_switched)
         parts = (previous, self.sheet_number, self._sheet_count, following, STRETCH, self._magnify)
         return frame("bare", row(*parts, self._as_text, spacing=3, margin=4))
 
@@ -106,7 +105,7 @@ class CopyView(QFrame):
 
     def begin_find(self) -> None:
         if self._page:
-            self.find_bar.begin(self._sheet_start() if self._shows_sheets() else self.text.top_offset())
+            self.find_bar.begin(self._sheet_start() if self._shows_sheets() else self.text.reading_offset())
 
     async def _load(self, copy: Copy) -> None:
         try:
@@ -188,6 +187,12 @@ class CopyView(QFrame):
             starts = (start for start, _ in ((self._match,) if self._match else bookmark.spans))
             here = (start for start in starts if page.sheet_at(start) == self.sheet_number.value() - 1)
             self._present(page, bookmark, next(here, self._sheet_start()))
+
+    def _on_form_switched(self, as_text: bool) -> None:
+        if as_text:
+            self._show_sheet()
+        elif self._page and self.bookmark:
+            self._go_to(self._page, self.bookmark, self.text.reading_offset())
 
     def _on_sheet_failed(self) -> None:
         self._notice.say("This page cannot be drawn", "Choose Text to read its words.")

@@ -28,14 +28,19 @@ from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
 _TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
 _MOST_COLUMNS = 40  # Further cells share the last column.
 _SHORT_CELL = 16
+_LONGEST_ROW = _MOST_COLUMNS * (_SHORT_CELL + 1)
 _MARGIN = 14
 _SMALL_PAGE_CHARACTERS, _SMALL_PAGE_BLOCKS = 16_000, 400
 
 
-def stretch_around(text: str, offset: int, lines: int, characters: int) -> Span:
-    """All of a small page. Of a large one, at most `lines` and `characters` on each side of `offset`."""
+def stretch_around(text: str, offset: int, lines: int, line_length: int) -> Span:
+    """All of a small page. Of a large one, about `lines` screen lines on each side of `offset`."""
     if len(text) <= _SMALL_PAGE_CHARACTERS and text.count("\n") + text.count("\t") <= _SMALL_PAGE_BLOCKS:
         return 0, len(text)
+    # Rows of figures do not wrap, so a screen of a wide table holds more characters than one of prose.
+    nearby = text[max(offset - _LONGEST_ROW, 0) : offset + _LONGEST_ROW].split("\n")
+    row_length = min(max((len(line) for line in nearby if "\t" in line), default=0), _LONGEST_ROW)
+    characters = lines * max(line_length, row_length // 2)
     before = text[max(offset - characters, 0) : offset].rsplit("\n", lines)
     after = text[offset : offset + characters].split("\n", lines)
     start = offset - len("\n".join(before[-lines:]))
@@ -185,7 +190,7 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
             shape.setLeftMargin(px(18))
             letters.setFontItalic(True)
         case LineKind.CODE:
-            shape.setBottomMargin(0)
+            shape = QTextBlockFormat()
             shape.setBackground(QColor(colours().panel))
             letters = _letters(NORMAL)
             letters.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayo
 from desktop_app.model.answer import Citation
 from desktop_app.model.findings import Standing, citation_standing
 from desktop_app.model.turn import Turn
+from desktop_app.ui.panel.parts import isolated
 from desktop_app.ui.theme import SMALL, colours, font, px
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
@@ -56,7 +57,7 @@ def draw_line(painter: QPainter, area: QRect, text: str, face: QFont, ink: str) 
     shown = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
     painter.setFont(face)
     painter.setPen(QColor(ink))
-    painter.drawText(area, _LEFT | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, shown)
+    painter.drawText(area, _LEFT | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, isolated(shown))
     return text_width(shown, face)
 
 
@@ -69,6 +70,7 @@ class Paragraph:
 
     def __init__(self, text: str, face: QFont, width: int) -> None:
         option = QTextOption(Qt.AlignmentFlag.AlignLeft)
+        option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self._layout = QTextLayout(text, face)
         self._layout.setTextOption(option)

@@ -1,14 +1,16 @@
 """Small parts that the tabs share."""
 
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from desktop_app.ui.widgets.basic import STRETCH, column, label
+from desktop_app.ui.widgets.basic import STRETCH, button, column, label
 
 MARGIN = 12
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 class Notice(QWidget):
@@ -42,6 +44,19 @@ def bind(
     shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     shortcut.setAutoRepeat(repeat)
     shortcut.activated.connect(action)
+
+
+def switch(off: str, on: str, name: str) -> QPushButton:
+    """A small button that stays pressed, and then offers the way back."""
+    made = button(off, role="quiet", name=name)
+    made.setCheckable(True)
+    made.toggled.connect(lambda checked: made.setText(on if checked else off))
+    return made
+
+
+def isolated(text: str) -> str:
+    """Arabic or Hebrew keeps its own direction inside an English line."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def holds_focus(widget: QWidget) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel
 
+from desktop_app.ui.panel.parts import isolated
 from desktop_app.ui.theme import SMALL, colours, px
 
 
@@ -30,7 +31,7 @@ class RichLabel(QLabel):
 
 
 def styled(text: str, style: str = "") -> str:
-    return f'<span style="{style}">{html.escape(text)}</span>'
+    return f'<span style="{style}">{html.escape(isolated(text))}</span>'
 
 
 def caption(text: str) -> str:

@@ -29,6 +29,7 @@ __all__ = ["Pages", "SidePanel"]
 _TITLES = ("Searches", "Source", "Review")
 _SEARCHES, _SOURCE, _REVIEW = range(3)
 _REFRESH_MS = 50
+_IDLE_MS = 500
 
 
 class SidePanel(Requests):
@@ -54,6 +55,8 @@ class SidePanel(Requests):
 
         self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._refresh_soon.timeout.connect(self._refresh)
+        self._when_idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._when_idle.timeout.connect(self._prepare_for_a_click)
 
     def show_turn(self, conversation: Conversation | None, turn: Turn | None) -> None:
         """Follow the turn being read. An open source stays open while its conversation does."""
@@ -168,6 +171,7 @@ class SidePanel(Requests):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
+        self._when_idle.start()
         self._count_in_titles()
         index, turn, subject = self.tabs.currentIndex(), self._turn, self._subject
         if index == _SEARCHES:
@@ -177,6 +181,11 @@ class SidePanel(Requests):
         else:
             turn = subject.turn if subject else None
             self.source.show_subject(subject, self._claims(turn), self._busy_in(turn))
+
+    def _prepare_for_a_click(self) -> None:
+        """Build the Source tab once there are markers and a quiet moment, so the first click is quick too."""
+        if self._claims(self._turn):
+            self.source.ensurePolished()
 
     def _count_in_titles(self) -> None:
         searches = undecided = 0

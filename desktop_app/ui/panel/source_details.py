@@ -12,7 +12,7 @@ from desktop_app.model.findings import Remark, copy_label
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.text import shorten, site_of, web_link
 from desktop_app.ui.panel.painting import Pill
-from desktop_app.ui.panel.parts import MARGIN
+from desktop_app.ui.panel.parts import MARGIN, isolated
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
 from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
 from desktop_app.ui.panel.search_rows import age_label
@@ -65,7 +65,9 @@ class SourceDetails(QWidget):
         self._found_by.setVisible(subject.found is not None)
         if subject.found:
             search = subject.found[0]
-            self._found_by.say("Read whole by Claude" if search.is_fetch else f"Found by “{search.query}”")
+            self._found_by.say(
+                "Read whole by Claude" if search.is_fetch else f"Found by “{isolated(search.query)}”"
+            )
 
         self._card.setVisible(claim is not None or web_link(subject.url) is not None)
         self._scroll.setVisible(claim is not None)
@@ -82,6 +84,7 @@ class SourceDetails(QWidget):
         for position in range(len(self._other_buttons), len(others)):
             made = button("", partial(self._open_other, position), "quiet")
             made.setCheckable(True)
+            made.setStyleSheet("QPushButton:checked { font-weight: 600; text-decoration: underline }")
             self._other_buttons.append(made)
             self._others.addWidget(made)
         for position, each in enumerate(self._other_buttons):

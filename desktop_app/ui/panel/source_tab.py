@@ -15,7 +15,7 @@ from desktop_app.model.text import web_link
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
-from desktop_app.ui.panel.parts import MARGIN, Notice, bind, holds_focus, passing_menu
+from desktop_app.ui.panel.parts import MARGIN, Notice, bind, holds_focus, passing_menu, switch
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import Subject
@@ -26,6 +26,8 @@ from desktop_app.ui.widgets.prompts import choose_files
 
 _SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.txt);;All files (*)"
 _SIDE_BY_SIDE = 760
+_FIXED_HEIGHT = 310
+"""What the title, the buttons and a few lines of the page take."""
 
 
 class SourceTab(QStackedWidget):
@@ -45,8 +47,7 @@ class SourceTab(QStackedWidget):
         self.decision.take_keys(self, self.stepped.emit, self.take_focus)
         self.details = SourceDetails(self.decision, self._more)
 
-        self._widen = button("Widen", role="quiet", name="Widen the panel")
-        self._widen.setCheckable(True)
+        self._widen = switch("Widen", "Narrow", "Widen the panel")
         self._widen.toggled.connect(requests.widen_toggled)
         pop_out = button("Pop out", self._pop_out, "quiet", name="Open this copy in a window of its own")
         self.reader = CopyView(pages, tasks, self._widen, pop_out)
@@ -69,6 +70,7 @@ class SourceTab(QStackedWidget):
         self.addWidget(self._nothing)
         self.addWidget(self._body)
         self.setAcceptDrops(True)
+        self.setMinimumWidth(240)  # Or the side-by-side layout would keep the panel from narrowing.
 
     def show_subject(self, subject: Subject | None, claims: list[Claim], busy: set[str]) -> None:
         is_new = subject is not self._subject
@@ -81,6 +83,7 @@ class SourceTab(QStackedWidget):
         self.reader.setVisible(bookmark is not None)
         self._no_copy_card.setVisible(bookmark is None)
         self.reader.show_bookmark(bookmark, again=is_new)
+        self._share_room()
         if subject is None:
             self.decision.show_claim(None, None)
             return
@@ -104,15 +107,7 @@ class SourceTab(QStackedWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        wide = self.width() >= px(_SIDE_BY_SIDE)
-        self._layout.setDirection(
-            QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom
-        )
-        self.details.setMinimumWidth(px(320) if wide else 0)
-        self.details.setMaximumWidth(px(320) if wide else self.maximumWidth())
-        self.details.limit_findings(
-            self.height() if wide else max((self.height() - px(310)) * 2 // 5, px(60))
-        )
+        self._share_room()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self._can_supply() and _dropped_file(event.mimeData()):
@@ -123,6 +118,16 @@ class SourceTab(QStackedWidget):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             self._requests.file_supplied.emit(subject.turn, subject.citation, path)
+
+    def _share_room(self) -> None:
+        """Details go above the page, or beside it in a wide panel."""
+        wide, direction = self.width() >= px(_SIDE_BY_SIDE), QBoxLayout.Direction
+        self._layout.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
+        self._layout.setStretchFactor(self.details, 1 if wide else 0)
+        self.details.setMaximumWidth(px(340) if wide else self.maximumWidth())
+        spare = self.height() - px(_FIXED_HEIGHT)
+        share = spare * 2 // 5 if self.reader.bookmark else spare - px(110)
+        self.details.limit_findings(self.height() if wide else max(share, px(60)))
 
     def _bookmark(self, subject: Subject) -> Bookmark | None:
         check = subject.check

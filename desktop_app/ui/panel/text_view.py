@@ -71,6 +71,10 @@ class TextView(QTextEdit):
     def top_offset(self) -> int:
         return self._offset_at(0)
 
+    def reading_offset(self) -> int:
+        """Where the page was opened or, once the user has scrolled, the first text in sight."""
+        return self.top_offset() if self._pinned is None else self._pinned
+
     def createMimeDataFromSelection(self) -> QMimeData:
         """The page's own text, with tabs between cells, even where it is no longer laid out."""
         start, end = sorted(self._selection)
@@ -95,7 +99,7 @@ class TextView(QTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() is QEvent.Type.StyleChange and self._page.text:
-            anchor = self.top_offset() if self._pinned is None else self._pinned
+            anchor = self.reading_offset()
             self._lay_out(anchor, self._height_of(anchor))
 
     @contextmanager
@@ -124,8 +128,7 @@ class TextView(QTextEdit):
     def _lay_out(self, offset: int, height: int) -> None:
         """Lay out the stretch around `offset`, and put it `height` below the top of the view."""
         lines = max(3 * self.viewport().height() // (2 * px(21)), 24)
-        characters = lines * max(self.viewport().width() // px(5), 120)
-        stretch = stretch_around(self._page.text, offset, lines, characters)
+        stretch = stretch_around(self._page.text, offset, lines, max(self.viewport().width() // px(5), 120))
         whole = stretch == (0, len(self._page.text))
         with self._moving_by_itself():
             policy = Qt.ScrollBarPolicy
@@ -133,7 +136,9 @@ class TextView(QTextEdit):
             self.page_bar.setVisible(not whole)
             sideways = self.horizontalScrollBar().value()
             old, self._document = self._document, PageDocument(self._page, stretch, self.width() - _BAR, self)
+            self._document.setLayoutEnabled(False)  # Or Qt lays it out several times while adopting it.
             self.setDocument(self._document)
+            self._document.setLayoutEnabled(True)
             old.deleteLater()
             self.setTextCursor(self._document.cursor_over(*self._selection))
             self._mark()

@@ -159,7 +159,7 @@ def highlighted(view):
 
 def highlight_in_sight(view):
     marks = view.extraSelections()
-    cursor = marks[-1].cursor
+    cursor = marks[0].cursor
     cursor.setPosition(cursor.selectionStart())
     return view.viewport().rect().contains(view.cursorRect(cursor).center())
 

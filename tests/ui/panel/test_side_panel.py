@@ -4,7 +4,7 @@ import sys
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, conversation_of, text, use
 from tests.support.waiting import until
-from tests.ui.panel.desk import SURVEY, Desk, settle
+from tests.ui.panel.desk import MARGIN, REPORT_PAGE, SURVEY, Desk, settle
 
 
 def test_importing_the_panel_loads_no_tab_and_no_parser():
@@ -39,6 +39,15 @@ async def test_the_claim_of_an_open_source_grows_with_the_answer():
     desk.turn.blocks[0]["text"] += " fell sharply."
     desk.changed()
     await until(lambda: "Prices fell sharply." in desk.words())
+
+
+async def test_a_widened_panel_can_narrow_again():
+    desk = Desk(size=(900, 560))
+    await desk.read(REPORT_PAGE, MARGIN)
+    assert desk.panel.source.reader.x() > 300
+    desk.panel.resize(300, 560)
+    await settle()
+    assert desk.panel.width() == 300
 
 
 async def test_long_titles_and_claims_fit_a_small_window():

@@ -98,6 +98,12 @@ async def test_scrolling_goes_on_smoothly_past_what_was_laid_out(direction):
     assert not first[0] <= view.top_offset() <= first[1]
 
 
+async def test_a_very_wide_table_leaves_room_to_scroll():
+    row = "r " + "\t".join(["123,456,789.000"] * 36)
+    view = await Desk().read(page_of(*[row] * 200, "r needle", *[row] * 200), "needle")
+    assert 0 < view.verticalScrollBar().value() < view.verticalScrollBar().maximum()
+
+
 async def test_the_page_bar_and_the_keyboard_reach_both_ends():
     view = await Desk().read(FILING, "Segment 9999 revenue")
     view.page_bar.setValue(view.page_bar.maximum())
