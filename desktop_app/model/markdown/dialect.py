@@ -18,7 +18,7 @@ MAX_COLUMNS = 40
 
 _DIVIDER_CELL = re.compile(r":?-+:?")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_PRODUCT = re.compile(r"[A-Za-z0-9)%]\*[A-Za-z0-9($]|[0-9]\*\*[0-9]")
+_SUM_OR_FOOTNOTE = re.compile(r"[A-Za-z0-9)%]\*[A-Za-z0-9($,;.)]|[0-9]\*\*[0-9]")
 _FIRST_CJK = "\u2e80"
 
 
@@ -122,8 +122,8 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
         before = PLACEHOLDER.sub("", state.src[max(0, start - 32) : start])[-1:] or " "
         after = PLACEHOLDER.sub("", state.src[state.pos : state.pos + 32])[:1] or " "
         for delimiter in state.delimiters[-len(run) :]:
-            if _PRODUCT.fullmatch(before + run + after):
-                delimiter.open, delimiter.close = False, len(run) > 1
+            if _SUM_OR_FOOTNOTE.fullmatch(before + run + after):
+                delimiter.open = False
             elif len(run) > 1 or max(before, after) >= _FIRST_CJK:
                 delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
     return True

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from desktop_app.model.markdown.runs import Position, runs_of
+from desktop_app.model.markdown.runs import Position, runs_of, spans_of
 from desktop_app.model.markdown.tree import (
     Document,
     Inlines,
@@ -36,6 +36,17 @@ def cut(document: Document, start: Position, end: Position) -> Document:
     if len(filled) == 1 and _is_in_a_list_or_table(document, filled[0]):
         return (Paragraph(runs[filled[0]]),)
     return _rebuild(document, iter(runs))
+
+
+def cut_to_claim(document: Document, claim: int) -> Document:
+    places = [
+        (index, offset)
+        for index, run in enumerate(runs_of(document))
+        for start, end, span in spans_of(run)
+        if span.claim == claim
+        for offset in (start, end)
+    ]
+    return cut(document, places[0], places[-1]) if places else ()
 
 
 def _slice(run: Inlines, start: int, end: int | None) -> Inlines:

@@ -1,0 +1,287 @@
+"""An answer's text, with its markers and links within reach of both pointer and keyboard."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QGuiApplication,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QTextLayout,
+)
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+
+from desktop_app.model.answer import Answer, Citation, Piece
+from desktop_app.model.findings import check_of, finding_remarks
+from desktop_app.model.markdown.parse import StreamParser
+from desktop_app.model.markdown.runs import runs_of, spans_of, words_of
+from desktop_app.model.markdown.selection import cut_to_claim
+from desktop_app.model.markdown.uncited import uncited_in
+from desktop_app.model.quotes import display_quote
+from desktop_app.model.turn import Status, Turn
+from desktop_app.ui.chat.looks import ClaimLooks
+from desktop_app.ui.chat.painting import paint_dots, paint_focus, paint_pill, paint_wave
+from desktop_app.ui.chat.prose import Prose
+from desktop_app.ui.chat.run_layout import Face, RunLayout
+from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.theme import colours
+from desktop_app.ui.widgets.basic import open_link, tooltip
+
+_STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}
+_PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+class Link(Struct, frozen=True):
+    address: str
+    run: int
+    offset: int
+
+
+Target = Citation | Link
+
+
+class AnswerText(Prose):
+    pointed_at = Signal(object, QRectF)
+    """The citation under the pointer or with the focus, or None, and where its pill is."""
+
+    def __init__(self, parent: QWidget, turn: Turn, signals: TranscriptSignals) -> None:
+        question = turn.question
+        super().__init__(parent, Face(), lambda run: [(f.start, f.end) for f in uncited_in(run, question)])
+        self.turn, self._signals = turn, signals
+        self._parser, self._looks = StreamParser(), ClaimLooks(turn)
+        self._current: Citation | None = None
+        self._hovered: Target | None = None
+        self._focused: Target | None = None
+        self._by_keyboard = False
+        self.setMouseTracking(True)
+        self.setAccessibleName("Answer")
+
+    @property
+    def uncited_figures(self) -> int:
+        return sum(len(run.uncited) for band in self.page.bands for run in band.runs)
+
+    @property
+    def has_targets(self) -> bool:
+        return any(self._targets())
+
+    def show_answer(self, answer: Answer, width: int) -> None:
+        is_live = self.turn.status is Status.ANSWERING
+        document = self._parser.parse(_with_bold_closed(answer.pieces) if is_live else answer.pieces)
+        self.show_document(document, width, self._looks.of(answer))
+        if not is_live:
+            self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))
+
+    def set_current(self, citation: Citation | None) -> None:
+        self._current = citation
+        self.update()
+
+    def reveal(self, target: Target) -> QRectF | None:
+        for each, band, boxes in self._targets():
+            if each == target:
+                self.bring_into_view(band, boxes[0])
+                return boxes[0].translated(self.origin(band))
+        return None
+
+    def focus_on(self, target: Target | None) -> None:
+        self.setFocus(Qt.FocusReason.OtherFocusReason)
+        self._focused, self._by_keyboard = target, True
+        box = self.reveal(target) if target else None
+        self._point_at(target, box)
+        self.setAccessibleName(self._describe(target) if target else "Answer")
+
+    def enter(self, forward: bool) -> None:
+        self._focused = None
+        if not self.step(forward):
+            self.focus_on(None)
+
+    def step(self, forward: bool) -> bool:
+        """Move the focus to the next marker or link, if there is one."""
+        targets = [target for target, _, _ in self._targets()][:: 1 if forward else -1]
+        index = targets.index(self._focused) + 1 if self._focused in targets else 0
+        if index < len(targets):
+            self.focus_on(targets[index])
+        return index < len(targets)
+
+    def copy(self) -> None:
+        """The selection; failing that, the claim that has the focus; failing that, the whole answer."""
+        chosen = self.selection()
+        if not chosen and self._by_keyboard and isinstance(self._focused, Citation):
+            chosen = cut_to_claim(self.document, self._focused.block)
+        self._signals.copy_requested.emit(self.turn, chosen or None)
+
+    def fill_menu(self, menu: QMenu, point: QPointF) -> None:
+        turn, signals = self.turn, self._signals
+        target, _ = self._target_at(point)
+        if selection := self.selection():
+            menu.addAction(
+                "Copy selection with sources", lambda: signals.copy_requested.emit(turn, selection)
+            )
+        if isinstance(target, Citation):
+            claim = cut_to_claim(self.document, target.block)
+            menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(turn, claim))
+        elif isinstance(target, Link):
+            menu.addAction("Copy link address", lambda: QGuiApplication.clipboard().setText(target.address))
+        if (index := self.page.bands[self.page.band_at(point.y())].plan.table) is not None:
+            table = self.page.tables[index]
+            menu.addAction("Copy table", lambda: signals.copy_table_requested.emit(turn, table))
+        menu.addAction("Copy answer with sources", lambda: signals.copy_requested.emit(turn, None))
+        menu.addAction("Select all", self.selectAll)
+
+    def highlights(self, index: int, run: RunLayout) -> Iterator[QTextLayout.FormatRange]:
+        pointed = self._hovered or self._shown_focus()
+        if isinstance(pointed, Citation):
+            for start, end, span in spans_of(run.inlines):
+                if span.claim == pointed.block:
+                    yield run.highlight(start, end, colours().accent_wash)
+        yield from super().highlights(index, run)
+
+    def paint_over(self, painter: QPainter, run: RunLayout) -> None:
+        for pill, box in run.pills:
+            paint_pill(painter, pill, box, current=pill.citation in (self._current, self._hovered))
+        # A citation can arrive after its text, so a figure is called uncited only at the end.
+        uncited = run.uncited if self.turn.status is not Status.ANSWERING else []
+        for places, paint in ((run.missing, paint_wave), (uncited, paint_dots)):
+            for line in (line for place in places for line in run.rects(*place)):
+                paint(painter, line, run.face)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not (self._by_keyboard and self.hasFocus()):
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._focused is None:
+                painter.setPen(QColor(colours().accent))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+            for target, band, boxes in self._targets(event.rect().top(), event.rect().bottom()):
+                for box in boxes if target == self._focused else ():
+                    paint_focus(painter, box.translated(self.origin(band)))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._hover(*(self._target_at(event.position()) if not event.buttons() else (None, None)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._focused, self._by_keyboard = self._target_at(event.position())[0], False
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        target, _ = self._target_at(event.position())
+        if event.button() is Qt.MouseButton.LeftButton and target and target == self._focused:
+            self._activate(target)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None, None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _PRESSES and self._focused:
+            self._activate(self._focused)
+        elif key in _STEPS and not event.modifiers():
+            self.step(_STEPS[key])
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._point_at(None, None)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip:
+            hint = self._hint_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tooltip(hint) if hint else "", self)
+            return True
+        return super().event(event)
+
+    def _shown_focus(self) -> Target | None:
+        return self._focused if self._by_keyboard and self.hasFocus() else None
+
+    def _hover(self, target: Target | None, box: QRectF | None) -> None:
+        if target != self._hovered:
+            self._hovered = target
+            self.setCursor(Qt.CursorShape.PointingHandCursor if target else Qt.CursorShape.IBeamCursor)
+            self._point_at(target, box)
+
+    def _point_at(self, target: Target | None, box: QRectF | None) -> None:
+        self.pointed_at.emit(target if box and isinstance(target, Citation) else None, box or QRectF())
+        self.update()
+
+    def _activate(self, target: Target) -> None:
+        self._point_at(None, None)
+        if isinstance(target, Link):
+            open_link(target.address)
+        else:
+            self._signals.citation_activated.emit(self.turn, target)
+
+    def _targets(
+        self, top: float = 0, bottom: float = float("inf")
+    ) -> Iterator[tuple[Target, int, list[QRectF]]]:
+        """In reading order, each with its band and its place in that band."""
+        for band in range(self.page.band_at(top), self.page.band_at(bottom) + bool(self.page.bands)):
+            for index, run in enumerate(self.page.bands[band].runs, self.page.first_runs[band]):
+                found: list[tuple[Target, int, list[QRectF]]] = [
+                    (pill.citation, band, [box]) for pill, box in run.pills
+                ]
+                for start, end, span in spans_of(run.inlines):
+                    if span.link and (boxes := run.rects(start, end)):
+                        found.append((Link(span.link, index, start), band, boxes))
+                direction = -1 if self.page.bands[band].mirrored else 1
+                line_height = run.face.line_height
+                yield from sorted(
+                    found,
+                    key=lambda each: (
+                        (each[2][0].center().y() - run.area.top()) // line_height,
+                        direction * each[2][0].x(),
+                    ),
+                )
+
+    def _target_at(self, point: QPointF) -> tuple[Target | None, QRectF | None]:
+        for target, band, boxes in self._targets(point.y(), point.y()):
+            for box in (box.translated(self.origin(band)) for box in boxes):
+                if box.adjusted(-1, -3, 1, 3).contains(point):
+                    return target, box
+        return None, None
+
+    def _hint_at(self, point: QPointF) -> str:
+        if isinstance(self._hovered, Link):
+            return self._hovered.address
+        if found := self.run_at(point):
+            _, run, inside = found
+            for places, fact in ((run.missing, "is not on the cited page"), (run.uncited, "has no citation")):
+                for start, end in places:
+                    if any(line.contains(inside) for line in run.rects(start, end)):
+                        return f"{run.text[start:end]} {fact}."
+        return ""
+
+    def _describe(self, target: Target) -> str:
+        """For screen readers, which cannot see the card."""
+        if isinstance(target, Link):
+            return f"Link to {target.address}"
+        remarks = " ".join(each.text for each in finding_remarks(check_of(self.turn, target).finding))
+        source = target.source
+        return (
+            f"Source {target.number}: {source.title}, {source.site}. {remarks} {display_quote(target.quote)}"
+        )
+
+
+def _with_bold_closed(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    """So that bold text is bold as it arrives, and its stars never show."""
+    line = ""
+    for piece in reversed(pieces):
+        line = piece.markdown.rpartition("\n")[2] + line
+        if "\n" in piece.markdown:
+            break
+    if not line or "`" in line:
+        return pieces
+    *earlier, last = pieces
+    is_open = line.count("**") % 2
+    if not is_open and not (line.endswith("*") and line.count("*") % 2):
+        return pieces
+    closing = "**" * (line.rstrip("* ").count("**") % 2)
+    return (*earlier, Piece(last.markdown.rstrip("* "), last.claim), Piece(closing))

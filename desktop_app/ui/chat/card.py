@@ -1,0 +1,62 @@
+"""The card that a marker shows when it is pointed at or has the focus."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from desktop_app.model.answer import Citation
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.findings import Remark, Standing, check_of, finding_remarks, review_of
+from desktop_app.model.quotes import display_quote
+from desktop_app.model.text import shorten
+from desktop_app.model.turn import Turn, now
+from desktop_app.ui.theme import colours, px
+from desktop_app.ui.widgets.basic import column, label
+
+_WIDTH, _CLEARANCE, _MOST_REMARKS = 380, 8, 4
+
+
+class SourceCard(QFrame):
+    def __init__(self, parent: QWidget, conversation: Conversation, turn: Turn, citation: Citation) -> None:
+        super().__init__(parent)
+        self.setObjectName("source-card")
+        self.setProperty("role", "card")
+        self.setStyleSheet(
+            f"#source-card {{ background: {colours().panel}; border-color: {colours().muted}; }}"
+        )
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        source = citation.source
+        details = [source.site]
+        if found := conversation.find_result(turn, source.url):
+            age = found[1].age
+            details.append(("page age " if age.day else "") + age.label(now().astimezone().date()))
+        if citation.sheet is not None:
+            details.append(f"page {citation.sheet + 1}")
+        remarks = finding_remarks(check_of(turn, citation).finding)[:_MOST_REMARKS]
+        if decision := review_of(turn, citation.block).decision:
+            remarks.append(Remark(Standing(decision), f"You {decision} this claim."))
+        quote = shorten(display_quote(citation.quote), 320)
+        heading = column(
+            label(shorten(source.title, 120), "strong", wrap=True),
+            label(" · ".join(details), "muted", wrap=True),
+            spacing=2,
+        )
+        quoted = [label(f"“{quote}”", wrap=True)] if quote else []
+        self.setLayout(column(heading, *quoted, column(*map(_remark, remarks), spacing=2), margin=px(12)))
+
+    def show_beside(self, pill: QRect, room: QRect) -> None:
+        """Under the pill where it fits, so that the claim stays in sight."""
+        clear = px(_CLEARANCE)
+        width = min(px(_WIDTH), room.width() - 2 * clear)
+        self.ensurePolished()
+        height = self.heightForWidth(width)
+        x = max(clear, min(pill.left() - px(40), room.right() - width - clear))
+        below = pill.bottom() + clear
+        y = below if below + height <= room.bottom() else max(0, pill.top() - clear - height)
+        self.setGeometry(x, y, width, height)
+        self.show()
+
+
+def _remark(remark: Remark) -> QLabel:
+    made = label(shorten(f"{remark.standing.sign} {remark.text}", 200), wrap=True)
+    made.setStyleSheet(f"color: {colours().of_standing(remark.standing)[0]}")
+    return made

@@ -1,0 +1,185 @@
+"""The rows of labels and buttons around an answer. Each is built whole, and built again when it changes."""
+
+import math
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+
+from desktop_app.model.answer import Answer
+from desktop_app.model.catalog import model_name
+from desktop_app.model.findings import Remark, Standing, unfinished_label
+from desktop_app.model.problems import Remedy
+from desktop_app.model.text import printable, shorten
+from desktop_app.model.turn import Turn
+from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.theme import SMALL, colours, font, px
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.flow import Flow
+
+_REMEDIES = {
+    Remedy.KEY: "Set the API key…",
+    Remedy.ACCOUNT: "Open the Claude Console",
+    Remedy.CONNECTION: "Connection settings…",
+    Remedy.SEARCH_OFF: "Ask without search",
+    Remedy.REMOVE_SITES: "Remove the blocked sites and retry",
+    Remedy.OPTIONS: "Change the options…",
+    Remedy.NEW_CONVERSATION: "Ask in a new conversation",
+}
+
+
+class Chip(QLabel):
+    def __init__(self, remark: Remark) -> None:
+        super().__init__(f"{remark.standing.sign} {remark.text}".strip())
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAccessibleName(remark.text)
+        self.setFont(font(SMALL, bold=True))
+        self.setContentsMargins(px(9), px(4), px(9), px(4))
+        self._standing = Standing.UNCHECKED if remark.standing is Standing.PLAIN else remark.standing
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ink, wash = colours().of_standing(self._standing)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(wash))
+            painter.drawRoundedRect(QRectF(self.rect()), px(10), px(10))
+            painter.setPen(QColor(ink))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+
+
+class Controls:
+    def __init__(self, turn: Turn, signals: TranscriptSignals) -> None:
+        self._turn, self._signals = turn, signals
+
+    def attachments(self) -> QWidget:
+        turn, activated = self._turn, self._signals.attachment_activated
+
+        def opens(index: int) -> QPushButton:
+            file = turn.attachments[index]
+            return button(
+                shorten(file.name, 40), lambda: activated.emit(turn, file), name=f"Open {file.name}"
+            )
+
+        return _holder(Flow(*map(opens, range(len(turn.attachments)))))
+
+    def byline(self, toggle: Callable[[], None], versions: list[Turn], can_redo: bool) -> QWidget:
+        """Under the question. Its first button is the line of activity, which `TurnView` keeps current."""
+        turn, signals = self._turn, self._signals
+        activity = button("", toggle, "quiet")
+        activity.setObjectName("activity")
+        activity.setStyleSheet("text-align: left; padding-left: 1px; color: " + colours().muted)
+        activity.setMinimumWidth(1)
+        parts: list[QWidget] = []
+        if len(versions) > 1:
+            index = [version.id for version in versions].index(turn.id)
+            parts += [
+                self._version("‹", "Previous version", versions[index - 1] if index else None),
+                label(f"{index + 1} of {len(versions)}", "muted"),
+                self._version("›", "Next version", versions[index + 1] if versions[index + 1 :] else None),
+            ]
+        if can_redo:
+            parts += [
+                button("Edit", lambda: signals.edit_requested.emit(turn), "quiet", name="Edit the question"),
+                button(
+                    "Retry", lambda: signals.retry_requested.emit(turn), "quiet", name="Retry the question"
+                ),
+            ]
+        return _holder(row(activity, STRETCH, *parts, spacing=0))
+
+    def notes(self) -> QWidget:
+        return _holder(
+            column(*(label(printable(n), "muted", wrap=True) for n in self._turn.notes), spacing=2)
+        )
+
+    def countdown(self, message: str, until: float) -> QWidget:
+        text = label(wrap=True)
+        cancel = button("Cancel", lambda: self._signals.stop_requested.emit(self._turn))
+        layout = row(text, cancel, margin=px(12))
+        layout.setStretch(0, 1)
+        notice = frame("notice", layout)
+
+        def tick() -> None:
+            left = math.ceil(until - time.monotonic())
+            text.setText(f"{printable(message)} Trying again{f' in {left} s.' if left > 0 else '…'}")
+
+        tick()
+        timer = QTimer(notice, interval=250)
+        timer.timeout.connect(tick)
+        timer.start()
+        return notice
+
+    def problem(self, can_continue: bool) -> QWidget:
+        turn, signals, problem = self._turn, self._signals, self._turn.problem
+        lines = [label(unfinished_label(turn) or "", "strong", wrap=True)] if unfinished_label(turn) else []
+        if problem:
+            lines.append(label(printable(problem.message), wrap=True, selectable=True))
+        if problem and problem.request_id:
+            lines.append(label(f"Request {problem.request_id}", "muted", wrap=True, selectable=True))
+        choices: list[tuple[str, Callable[[], object]]] = []
+        if problem and problem.remedy in _REMEDIES:
+            choices.append(
+                (_REMEDIES[problem.remedy], lambda: signals.remedy_requested.emit(turn, problem.remedy))
+            )
+        if can_continue:
+            choices.append(("Continue", lambda: signals.remedy_requested.emit(turn, Remedy.CONTINUE)))
+        choices.append(("Retry", lambda: signals.retry_requested.emit(turn)))
+        buttons = Flow(*(button(*choice, "" if index else "primary") for index, choice in enumerate(choices)))
+        layout = column(column(*lines, spacing=3), buttons, spacing=px(10), margin=px(14))
+        return frame("problem" if problem else "notice", layout)
+
+    def tally(self, remarks: list[Remark]) -> QWidget:
+        return _holder(Flow(*map(Chip, remarks)))
+
+    def actions(self, answer: Answer, cost: str) -> QWidget:
+        turn, signals = self._turn, self._signals
+        buttons = []
+        if answer.claims:
+            buttons.append(button("Review", lambda: signals.review_requested.emit(turn)))
+        if answer.pieces:
+            export = button(
+                "Export ▾",
+                lambda: signals.export_requested.emit(turn, export.mapToGlobal(export.rect().bottomLeft())),
+                name="Export this answer",
+            )
+            copy = "Copy with sources" if answer.claims else "Copy"
+            buttons += [
+                button(copy, lambda: signals.copy_requested.emit(turn, None)),
+                export,
+                button("Ask again", lambda: signals.again_requested.emit(turn)),
+            ]
+            buttons[-1].setToolTip("Ask afresh, and see what has changed")
+        if answer.claims:
+            buttons.append(button("Second opinion", lambda: signals.opinion_requested.emit(turn)))
+            buttons[-1].setToolTip("Ask a small model whether each passage supports its claim")
+        price = label(cost, "muted")
+        price.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        layout = row(Flow(*buttons), price)
+        layout.setStretch(0, 1)
+        return _holder(layout)
+
+    def suggestions(self, questions: list[str]) -> QWidget:
+        def asks(question: str) -> QPushButton:
+            made = button(question, lambda: self._signals.suggestion_chosen.emit(question), name=question)
+            made.setStyleSheet(f"color: {colours().accent}; text-align: left")
+            return made
+
+        return _holder(column(label("Try a follow-up", "muted"), Flow(*map(asks, questions)), spacing=6))
+
+    def _version(self, sign: str, name: str, version: Turn | None) -> QPushButton:
+        made = button(sign, lambda: self._signals.version_chosen.emit(version), "quiet", name=name)
+        made.setEnabled(version is not None)
+        return made
+
+
+def cost_line(turn: Turn) -> str:
+    cost = str(turn.cost)
+    return f"{shorten(model_name(turn.model), 30)} · {'cost unknown' if cost == 'unknown' else cost}"
+
+
+def _holder(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made

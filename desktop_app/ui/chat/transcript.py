@@ -1,0 +1,177 @@
+"""The chat pane: a passive view of one conversation."""
+
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
+from PySide6.QtWidgets import QWidget
+
+from desktop_app.model.answer import Citation
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.turn import Status, Turn
+from desktop_app.ui.chat.answer_text import AnswerText
+from desktop_app.ui.chat.card import SourceCard
+from desktop_app.ui.chat.find_bar import FindBar, Match, matches_in, texts_of
+from desktop_app.ui.chat.matching import Phrase
+from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.chat.turn_list import TurnList, column_width
+from desktop_app.ui.chat.turn_view import Reading, TurnView
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import button, column
+
+__all__ = ["Transcript", "column_width"]
+
+_FRAME_MS = 40
+
+
+class Transcript(TranscriptSignals):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._reading = Reading(Conversation())
+        self._changed: set[str] = set()
+        self._announced: Turn | None = None
+        self._card: SourceCard | None = None
+        self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._frame.timeout.connect(self._show_changes)
+
+        self._list = TurnList(self._make_view)
+        self._list.arranged.connect(self._on_arranged)
+        self._list.scrolled.connect(self._hide_card)
+        self._find = FindBar()
+        self._find.found.connect(self._show_match)
+        self._find.closed.connect(self.focus_answer)
+        self._jump = button("↓ Latest", self._list.follow, name="Jump to the end")
+        self._jump.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The End key does the same.
+        self._jump.setParent(self._list)
+        self.setLayout(column(self._find, self._list, spacing=0))
+        self._find.hide()
+        self._jump.hide()
+
+    @property
+    def current_turn(self) -> Turn | None:
+        return self._list.turn_in_view
+
+    def show_conversation(self, conversation: Conversation | None) -> None:
+        """Call it again when a turn is added or the branch is switched."""
+        conversation = conversation or Conversation()
+        turns, before = conversation.branch(), {turn.id for turn in self._list.turns}
+        is_another = conversation.id != self._reading.conversation.id
+        self._hide_card()
+        if is_another:
+            self._reading = Reading(conversation, waiting=self._reading.waiting)
+            self._find.forget()
+        self._reading.conversation = conversation
+        self._list.set_turns(turns)
+        new = [turn for turn in turns if turn.id not in before]
+        if new and new[-1].status is Status.ANSWERING and (is_another or len(new) == 1):
+            self._list.follow()
+        elif new:
+            self._list.go_to(new[-1] if is_another else new[0])
+        self._list.refresh(before)
+        self._find.recount()
+
+    def turn_changed(self, turn: Turn) -> None:
+        """Cheap enough for every delta: changes are shown together, a frame at a time."""
+        if turn.status is not Status.ANSWERING:
+            self._reading.waiting.pop(turn.id, None)
+        if turn.id in self._reading.conversation.turns:
+            self._changed.add(turn.id)
+            if not self._frame.isActive():
+                self._frame.start()
+
+    def set_waiting(self, turn: Turn, message: str, until: float | None) -> None:
+        """Count down to a retry at this `time.monotonic()` value. None ends the countdown."""
+        if until is None:
+            self._reading.waiting.pop(turn.id, None)
+        else:
+            self._reading.waiting[turn.id] = message, until
+        self._list.refresh({turn.id})
+
+    def set_suggestions(self, questions: list[str]) -> None:
+        """They last until another conversation is shown."""
+        self._reading.suggestions = list(questions)
+        self._list.refresh({turn.id for turn in self._list.turns[-1:]})
+
+    def set_current_citation(self, turn: Turn | None, citation: Citation | None) -> None:
+        self._reading.current = (turn.id, citation) if turn and citation else None
+        for view in self._list.views.values():
+            view.show_current()
+
+    def reveal(self, turn: Turn, *, citation: Citation | None = None, words: str = "") -> None:
+        """Scroll to a marker, to the first of `words`, or else to the question. The focus stays put."""
+        if (shown := self._on_branch(turn.id)) is None:
+            return
+        self._show_changes()
+        if citation and self._list.view_of(shown).answer.reveal(citation):
+            return
+        self._list.go_to(shown)
+        texts = texts_of(self._reading.conversation, shown) if words.strip() else []
+        for phrase in map(Phrase, [words, *words.replace('"', " ").split()]):
+            if match := next(matches_in(shown, texts, phrase), None):
+                self._show_match(phrase, match)
+                return
+
+    def open_find(self) -> None:
+        self._find.open(self._reading.conversation, self.current_turn)
+
+    def focus_answer(self) -> None:
+        """Give the focus to the current marker, or else to the answer in view."""
+        turn_id, citation = self._reading.current or ("", None)
+        turn = self._on_branch(turn_id)
+        if turn is None or self._find.isVisible():
+            turn, citation = self.current_turn, None
+        if turn is None:
+            self._list.setFocus()
+        else:
+            view = self._list.view_of(turn)
+            view.show()
+            view.answer.focus_on(citation)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.StyleChange and self._list.views:
+            self._hide_card()
+            QTimer.singleShot(0, self._list, self._list.rebuild)  # Once Qt has finished restyling.
+
+    def _on_branch(self, turn_id: str) -> Turn | None:
+        return next((turn for turn in self._list.turns if turn.id == turn_id), None)
+
+    def _make_view(self, parent: QWidget, turn: Turn) -> TurnView:
+        view = TurnView(parent, self._reading, turn, self)
+        view.answer.pointed_at.connect(self._show_card)
+        return view
+
+    def _show_changes(self) -> None:
+        changed, self._changed = self._changed, set()
+        if changed:
+            self._list.refresh(changed)
+            self._find.recount()
+
+    def _on_arranged(self) -> None:
+        bar = self._list.verticalScrollBar()
+        self._jump.setVisible(bar.maximum() - bar.value() > px(60))
+        if not self._jump.isHidden():
+            size = self._jump.sizeHint()
+            self._jump.resize(size)
+            self._jump.move((self.width() - size.width()) // 2, self._list.height() - size.height() - px(10))
+        if (turn := self.current_turn) is not self._announced:
+            self._announced = turn
+            if turn is not None:
+                self.turn_in_view.emit(turn)
+
+    def _show_match(self, phrase: Phrase | None, match: Match | None) -> None:
+        self._reading.phrase = phrase
+        for view in self._list.views.values():
+            view.show_matches()
+        if match and self._on_branch(match.turn.id):
+            view = self._list.view_of(match.turn)
+            (view.question if match.in_question else view.answer).show_matches(phrase, match.span)
+
+    def _show_card(self, citation: Citation | None, pill: QRectF) -> None:
+        self._hide_card()
+        if citation and isinstance(text := self.sender(), AnswerText):
+            self._card = SourceCard(self, self._reading.conversation, text.turn, citation)
+            box = pill.toRect()
+            self._card.show_beside(box.translated(text.mapTo(self, text.rect().topLeft())), self.rect())
+
+    def _hide_card(self) -> None:
+        if self._card is not None:
+            self._card.hide()
+            self._card.deleteLater()
+            self._card = None

@@ -1,0 +1,268 @@
+"""Scrolls through a branch, with widgets only for the turns in sight.
+
+A turn that has not been seen has a guessed height. The scroll position is therefore kept as a distance
+from the top of one turn, and holds while the heights around it change.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QPushButton, QWidget
+
+from desktop_app.model.turn import Turn
+from desktop_app.ui.chat.answer_text import AnswerText
+from desktop_app.ui.chat.turn_view import TurnView
+from desktop_app.ui.theme import colours, px
+
+_COLUMN, _SIDE, _ABOVE, _BELOW, _GUESSED_HEIGHT = 700, 24, 22, 26, 600
+_TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+
+
+def column_width(available: int | None = None) -> int:
+    """The width of the text, which is centred in a pane that is `available` wide."""
+    return px(_COLUMN) if available is None else max(px(160), min(px(_COLUMN), available - 2 * px(_SIDE)))
+
+
+class TurnList(QAbstractScrollArea):
+    arranged = Signal()
+    scrolled = Signal()
+
+    def __init__(self, make_view: Callable[[QWidget, Turn], TurnView]) -> None:
+        super().__init__()
+        self.turns: list[Turn] = []
+        self.views: dict[str, TurnView] = {}
+        self.following = False
+        """Whether the end stays in sight as it grows."""
+        self._make_view = make_view
+        self._heights: dict[str, int] = {}
+        self._tops = [0]
+        self._anchor = (0, 0)
+        self._chosen: Turn | None = None
+        self._arranging = False
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Conversation")
+
+    @property
+    def turn_in_view(self) -> Turn | None:
+        """The one that the user last went to, until they scroll; then the one a third of the way down."""
+        bar = self.verticalScrollBar()
+        if self._chosen or not self.turns:
+            return self._chosen
+        if self.following or bar.value() == bar.maximum():
+            return self.turns[-1]
+        return self.turns[self._index_at(bar.value() + min(bar.value(), self.viewport().height() // 3))]
+
+    def set_turns(self, turns: list[Turn]) -> None:
+        """Views of turns that stay are kept."""
+        staying = {turn.id: turn for turn in turns}
+        for view in list(self.views.values()):
+            if staying.get(view.turn.id) is not view.turn:
+                self._drop(view)
+        self._heights = {key: height for key, height in self._heights.items() if key in staying}
+        self._chosen = staying.get(self._chosen.id) if self._chosen else None
+        self.turns = turns
+        if self._anchor[0] >= len(turns):
+            self._anchor = (max(0, len(turns) - 1), 0)
+
+    def refresh(self, turn_ids: set[str] | None = None) -> None:
+        for view in list(self.views.values()):
+            if turn_ids is None or view.turn.id in turn_ids:
+                self._measure(view)
+        self.arrange()
+
+    def rebuild(self) -> None:
+        for view in list(self.views.values()):
+            self._drop(view)
+        self.arrange()
+
+    def follow(self) -> None:
+        self.following, self._chosen = True, None
+        self.arrange()
+
+    def go_to(self, turn: Turn) -> TurnView:
+        """Put the question at the top."""
+        self.following, self._anchor, self._chosen = False, (self._index_of(turn), 0), turn
+        view = self.view_of(turn)
+        self.arrange()
+        return view
+
+    def view_of(self, turn: Turn) -> TurnView:
+        if turn.id not in self.views:
+            view = self.views[turn.id] = self._make_view(self.viewport(), turn)
+            view.wants_in_view.connect(self._on_wants_in_view)
+            view.toggled.connect(self._on_toggled)
+            self._measure(view)
+        return self.views[turn.id]
+
+    def bring_into_view(self, view: TurnView, box: QRectF) -> None:
+        """Scroll as little as will show `box`. An empty one just stops following the end."""
+        index = self._index_of(view.turn)
+        self._tops = self._sum_heights()
+        offset = self.verticalScrollBar().value() - self._tops[index]
+        if not box.isEmpty():
+            height, clear = self.viewport().height(), px(28)
+            top, bottom = round(box.top()) + px(_ABOVE) - clear, round(box.bottom()) + px(_ABOVE) + clear
+            is_far = top < offset - height // 4 or bottom > offset + height * 5 // 4
+            offset = top - height // 3 if is_far else min(max(offset, bottom - height), top)
+        self.following, self._anchor, self._chosen = False, (index, offset), view.turn
+        self.arrange()
+
+    def arrange(self) -> None:
+        if self._arranging:
+            return
+        self._arranging = True
+        try:
+            y, in_sight = self._build_what_is_in_sight()
+            bar, height = self.verticalScrollBar(), self.viewport().height()
+            bar.setRange(0, max(0, self._tops[-1] - height))
+            bar.setPageStep(height - px(48))
+            bar.setSingleStep(px(24))
+            bar.setValue(y)
+            self._place_views(y, in_sight)
+        finally:
+            self._arranging = False
+        self.arranged.emit()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        if self._arranging or not self.turns:
+            return
+        bar = self.verticalScrollBar()
+        in_sight = self._in_sight(bar.value())
+        index = next((each for each in in_sight if self.turns[each].id in self.views), in_sight[0])
+        self._anchor = (index, bar.value() - self._tops[index]) if bar.value() else (0, 0)
+        self.following, self._chosen = bar.value() == bar.maximum(), None
+        self.scrolled.emit()
+        self.arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            for view in self.views.values():
+                if view.turn.parent_id:
+                    painter.fillRect(
+                        view.x(), view.y() - px(_ABOVE) - 1, view.width(), 1, QColor(colours().line)
+                    )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused, bar = QApplication.focusWidget(), self.verticalScrollBar()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QPushButton):
+            focused.click()
+        elif event.key() == Qt.Key.Key_Home:
+            bar.setValue(0)
+        elif event.key() == Qt.Key.Key_End:
+            self.follow()
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in _TABS:
+            self.focusNextPrevChild(event.reason() is Qt.FocusReason.TabFocusReason)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Qt's own order is that in which widgets were made, which here depends on the scrolling."""
+        focused, step = self.window().focusWidget(), 1 if forward else -1
+        if isinstance(focused, AnswerText) and focused.step(forward):
+            return True
+        start = next(
+            (view.turn for view in self.views.values() if view.isAncestorOf(focused)), self.turn_in_view
+        )
+        index = self._index_of(start) if start else -1
+        while 0 <= index < len(self.turns):
+            view = self.view_of(self.turns[index])
+            stops = view.stops()[::step]
+            if stops := stops[stops.index(focused) + 1 :] if focused in stops else stops:
+                self._focus(view, stops[0], forward)
+                return True
+            index += step
+        self.setFocus(Qt.FocusReason.OtherFocusReason)
+        return QWidget.focusNextPrevChild(self, forward)
+
+    def _focus(self, view: TurnView, stop: QWidget, forward: bool) -> None:
+        view.show()
+        stop.setFocus(_TABS[not forward])
+        if stop is not view.answer or not view.answer.has_targets:
+            corner = stop.mapTo(view, QPoint())
+            self.bring_into_view(view, QRectF(corner.x(), corner.y(), 1, min(stop.height(), px(48))))
+        if stop is view.answer:
+            view.answer.enter(forward)
+
+    def _build_what_is_in_sight(self) -> tuple[int, range]:
+        """One turn at a time, since each real height changes what else is in sight."""
+        width = column_width(self.width())
+        while True:
+            self._tops = self._sum_heights()
+            end = max(0, self._tops[-1] - self.viewport().height())
+            y = end if self.following else max(0, min(end, self._tops[self._anchor[0]] + self._anchor[1]))
+            in_sight = self._in_sight(y)
+            turns = [self.turns[index] for index in in_sight][:: -1 if y == end else 1]
+            stale = [
+                turn for turn in turns if turn.id not in self.views or self.views[turn.id].width() != width
+            ]
+            if not stale:
+                return y, in_sight
+            if stale[0].id in self.views:
+                self._measure(self.views[stale[0].id])
+            else:
+                self.view_of(stale[0])
+
+    def _place_views(self, y: int, in_sight: range) -> None:
+        focused = self.window().focusWidget()
+        near = {
+            self.turns[index].id: index
+            for index in range(max(0, in_sight.start - 1), min(len(self.turns), in_sight.stop + 1))
+        }
+        for view in list(self.views.values()):
+            if view.turn.id in near or view.isAncestorOf(focused):
+                index = near[view.turn.id] if view.turn.id in near else self._index_of(view.turn)
+                place = QPoint((self.width() - view.width()) // 2, self._tops[index] + px(_ABOVE) - y)
+                if place != view.pos():
+                    view.move(place)
+                    self.viewport().update()
+                view.show()
+            else:
+                self._drop(view)
+
+    def _measure(self, view: TurnView) -> None:
+        view.refresh(column_width(self.width()))
+        self._heights[view.turn.id] = view.height() + px(_ABOVE + _BELOW)
+
+    def _drop(self, view: TurnView) -> None:
+        if view.isAncestorOf(QApplication.focusWidget()):
+            self.setFocus(Qt.FocusReason.OtherFocusReason)
+        del self.views[view.turn.id]
+        view.hide()
+        view.deleteLater()
+        self.viewport().update()
+
+    def _sum_heights(self) -> list[int]:
+        guess = px(_GUESSED_HEIGHT)
+        return list(accumulate((self._heights.get(turn.id, guess) for turn in self.turns), initial=0))
+
+    def _index_of(self, turn: Turn) -> int:
+        return [each.id for each in self.turns].index(turn.id)
+
+    def _index_at(self, y: int) -> int:
+        return min(bisect_right(self._tops, y), len(self.turns)) - 1
+
+    def _in_sight(self, y: int) -> range:
+        return (
+            range(self._index_at(y), self._index_at(y + self.viewport().height()) + 1)
+            if self.turns
+            else range(0)
+        )
+
+    def _on_wants_in_view(self, box: QRectF) -> None:
+        if isinstance(view := self.sender(), TurnView):
+            self.bring_into_view(view, box)
+
+    def _on_toggled(self) -> None:
+        if isinstance(view := self.sender(), TurnView):
+            self.bring_into_view(view, QRectF())
+            self.refresh({view.turn.id})

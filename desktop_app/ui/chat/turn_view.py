@@ -1,0 +1,190 @@
+"""One question with its answer, stacked by hand so that an update lays out only what changed."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from desktop_app.model.answer import Answer, Citation, Piece
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.findings import tally
+from desktop_app.model.markdown.parse import StreamParser
+from desktop_app.model.markdown.tree import Document, Paragraph, Quote, Text
+from desktop_app.model.text import printable
+from desktop_app.model.turn import Status, Turn
+from desktop_app.ui.chat.activity import activity_line, search_list
+from desktop_app.ui.chat.answer_text import AnswerText
+from desktop_app.ui.chat.controls import Controls, cost_line
+from desktop_app.ui.chat.matching import Phrase
+from desktop_app.ui.chat.prose import Prose
+from desktop_app.ui.chat.run_layout import Face
+from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.theme import NORMAL, READING, TITLE, px
+from desktop_app.ui.widgets.basic import literal
+
+_LONGEST_TITLE = 160
+_GAPS = {
+    "question": 0,
+    "attachments": 8,
+    "byline": 2,
+    "workings": 6,
+    "answer": 10,
+    "notes": 12,
+    "countdown": 12,
+    "problem": 12,
+    "tally": 16,
+    "actions": 12,
+    "suggestions": 20,
+}
+"""The parts from top to bottom, with the room above each."""
+
+
+class Reading(Struct):
+    """What the pane knows about a conversation on screen that outlasts any one turn's view."""
+
+    conversation: Conversation
+    expanded: set[str] = set()
+    waiting: dict[str, tuple[str, float]] = {}
+    suggestions: list[str] = []
+    current: tuple[str, Citation] | None = None
+    phrase: Phrase | None = None
+
+
+def question_document(turn: Turn) -> Document:
+    return (Paragraph((Text(printable(turn.question).strip()),)),)
+
+
+class TurnView(QWidget):
+    toggled = Signal()
+    wants_in_view = Signal(QRectF)
+
+    def __init__(self, parent: QWidget, reading: Reading, turn: Turn, signals: TranscriptSignals) -> None:
+        super().__init__(parent)
+        self.turn, self._reading = turn, reading
+        self._controls = Controls(turn, signals)
+        is_short = len(turn.question) <= _LONGEST_TITLE
+        self.question = Prose(
+            self, Face(TITLE, bold=True, leading=1.35) if is_short else Face(READING, bold=True)
+        )
+        self.question.setAccessibleName(f"Question: {turn.question}")
+        self._workings = Prose(self, Face(NORMAL))
+        self._workings.setAccessibleName("Searches and thinking")
+        self._thoughts = StreamParser()
+        self.answer = AnswerText(self, turn, signals)
+        self._parts: dict[str, QWidget] = {
+            "question": self.question,
+            "workings": self._workings,
+            "answer": self.answer,
+        }
+        self._states: dict[str, object] = {}
+        for prose in (self.question, self._workings, self.answer):
+            prose.wants_in_view.connect(self._on_prose_wants_in_view)
+        self.show_matches()
+
+    def show_matches(self) -> None:
+        self.question.show_matches(self._reading.phrase)
+        self.answer.show_matches(self._reading.phrase)
+
+    def show_current(self) -> None:
+        current = self._reading.current
+        self.answer.set_current(current[1] if current and current[0] == self.turn.id else None)
+
+    def refresh(self, width: int) -> None:
+        answer = self._reading.conversation.answer(self.turn)
+        self.question.show_document(question_document(self.turn), width)
+        self._workings.show_document(self._workings_document(answer), width)
+        self.answer.show_answer(answer, width)
+        self.show_current()
+        self._refresh_controls(answer)
+        self._show_activity(answer, width)
+        y = 0
+        for name, gap in _GAPS.items():
+            part = self._parts.get(name)
+            if part is not None and (height := _height_of(part, width)):
+                part.setGeometry(0, y + px(gap), width, height)
+                y += px(gap) + height
+        self.resize(width, y)
+
+    def stops(self) -> list[QWidget]:
+        """What Tab goes through, in order."""
+        stops: list[QWidget] = []
+        for part in filter(None, map(self._parts.get, _GAPS)):
+            if part is self.answer and self.answer.document:
+                stops += [self.answer, *self.answer.table_bars()]
+            stops += [each for each in part.findChildren(QPushButton) if each.isEnabled()]
+        return stops
+
+    def _refresh_controls(self, answer: Answer) -> None:
+        turn, reading, controls = self.turn, self._reading, self._controls
+        ended = turn.status is not Status.ANSWERING
+        is_last = turn.id == reading.conversation.tip_id
+        versions = reading.conversation.versions(turn)
+        waiting = None if ended else reading.waiting.get(turn.id)
+        went_wrong = ended and (turn.status is not Status.COMPLETE or turn.problem is not None)
+        can_continue = ended and is_last and bool(answer.pieces)
+        remarks = tally(turn, answer, self.answer.uncited_figures) if ended else []
+        cost = cost_line(turn) if ended and (answer.pieces or turn.charges) else ""
+        suggestions = reading.suggestions if ended and is_last else []
+
+        self._keep("attachments", turn.attachments, controls.attachments)
+        self._keep("byline", (len(versions), ended), lambda: controls.byline(self._toggle, versions, ended))
+        self._keep("notes", list(turn.notes), controls.notes)
+        self._keep("countdown", waiting, lambda: controls.countdown(*reading.waiting[turn.id]))
+        problem = went_wrong and (turn.status, turn.problem, can_continue)
+        self._keep("problem", problem, lambda: controls.problem(can_continue))
+        self._keep("tally", remarks, lambda: controls.tally(remarks))
+        self._keep("actions", cost, lambda: controls.actions(answer, cost))
+        self._keep("suggestions", suggestions, lambda: controls.suggestions(suggestions))
+
+    def _keep(self, name: str, state: object, build: Callable[[], QWidget]) -> None:
+        """Build a part again if `state` has changed. It is left out while `state` is empty."""
+        if self._states.get(name) == state:
+            return
+        self._states[name] = state
+        old = self._parts.pop(name, None)
+        if state:
+            new = self._parts[name] = build()
+            new.setParent(self)
+            for each in new.findChildren(QPushButton):
+                each.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # `TurnList` hands the focus out itself.
+            new.show()
+        if old is not None:
+            if any(each.hasFocus() for each in old.findChildren(QPushButton)):
+                heirs = self._parts[name].findChildren(QPushButton) if state else self.stops()
+                heirs[0].setFocus()
+            old.hide()
+            old.deleteLater()
+
+    def _show_activity(self, answer: Answer, width: int) -> None:
+        byline = self._parts["byline"]
+        line, *others = byline.findChildren(QPushButton)
+        text = activity_line(self.turn, answer)
+        can_open, is_open = bool(answer.searches or answer.thinking), self.turn.id in self._reading.expanded
+        sign = "" if not can_open else "▾ " if is_open else "▸ "
+        room = width - px(56) * len(others)
+        line.setText(literal(line.fontMetrics().elidedText(sign + text, Qt.TextElideMode.ElideRight, room)))
+        line.setAccessibleName(
+            f"{text}. {'Hide' if is_open else 'Show'} searches and thinking" if can_open else text
+        )
+        line.setEnabled(can_open)
+
+    def _workings_document(self, answer: Answer) -> Document:
+        if self.turn.id not in self._reading.expanded:
+            return ()
+        return (Quote((*search_list(answer), *self._thoughts.parse([Piece(answer.thinking)]))),)
+
+    def _toggle(self) -> None:
+        self._reading.expanded ^= {self.turn.id}
+        self.toggled.emit()
+
+    def _on_prose_wants_in_view(self, box: QRectF) -> None:
+        prose = self.sender()
+        if isinstance(prose, Prose):
+            self.wants_in_view.emit(box.translated(prose.pos()))
+
+
+def _height_of(part: QWidget, width: int) -> int:
+    if isinstance(part, Prose):
+        return part.height()
+    return part.heightForWidth(width) if part.hasHeightForWidth() else part.sizeHint().height()
