@@ -51,6 +51,18 @@ def stretch_around(text: str, offset: int, lines: int, line_length: int) -> Span
     return (line_start + 1 if line_start >= 0 else start), (line_end if line_end >= 0 else end)
 
 
+def selected_cells(cursor: QTextCursor) -> str:
+    """A block of cells as a spreadsheet reads it."""
+    table = cursor.currentTable()
+    corners = table.cellAt(cursor.anchor()), table.cellAt(cursor.position())
+    top, bottom = sorted(cell.row() for cell in corners)
+    left, right = sorted(cell.column() for cell in corners)
+    rows = (
+        [table.cellAt(row, column) for column in range(left, right + 1)] for row in range(top, bottom + 1)
+    )
+    return "\n".join("\t".join(cell.firstCursorPosition().block().text() for cell in row) for row in rows)
+
+
 class PageDocument(QTextDocument):
     def __init__(self, page: Page, stretch: Span, width: int, parent: QObject) -> None:
         super().__init__(parent)

@@ -50,6 +50,8 @@ class SourceDetails(QWidget):
         self.setLayout(column(head, self._card, STRETCH, spacing=6))
 
     def show_subject(self, subject: Subject, claim: Claim | None, copy: Copy | None, busy: set[str]) -> None:
+        if subject is not self._subject:
+            self._scroll.verticalScrollBar().setValue(0)  # The verdict is at the top.
         self._subject, self._claim = subject, claim
         turn, citation = subject.turn, subject.citation
         self._title.setText(shorten(subject.title, 110))

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCh
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
 from desktop_app.model.page import Page
-from desktop_app.ui.panel.page_document import PageDocument, stretch_around
+from desktop_app.ui.panel.page_document import PageDocument, selected_cells, stretch_around
 from desktop_app.ui.panel.ports import Span
 from desktop_app.ui.theme import colours, px
 
@@ -77,9 +77,10 @@ class TextView(QTextEdit):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """The page's own text, with tabs between cells, even where it is no longer laid out."""
-        start, end = sorted(self._selection)
-        data = QMimeData()
-        data.setText(self._page.text[start:end])
+        (start, end), (first, last) = sorted(self._selection), self._document.stretch
+        cursor, data = self.textCursor(), QMimeData()
+        is_block_of_cells = cursor.hasComplexSelection() and first <= start and end <= last
+        data.setText(selected_cells(cursor) if is_block_of_cells else self._page.text[start:end])
         return data
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -58,6 +58,13 @@ async def test_a_page_has_headings_lists_and_tables_and_its_passage_can_be_copie
     assert app.clipboard().text() == "Gross margin"
 
 
+async def test_a_selected_column_is_copied_alone(app):
+    view = await Desk().read(REPORT_PAGE, "412.5")
+    press((Qt.Key.Key_Down, SHIFT), (Qt.Key.Key_C, CONTROL))
+    assert view.textCursor().hasComplexSelection()
+    assert app.clipboard().text() == "412.5\n18.0"
+
+
 async def test_a_quote_across_cells_marks_only_its_own_words():
     view = await Desk().read(REPORT_PAGE, "298.1\nLicensing\t18.0")
     assert highlighted(view) == ["298.1", "Licensing", "18.0"]
