@@ -1,6 +1,7 @@
 """The one way in for a user's table."""
 
 import io
+import re
 from collections.abc import Sequence
 
 from desktop_app.formats.tables import MOST_BYTES
@@ -17,6 +18,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 # Given more to choose from, detection misreads short tables: "Müller" comes out in Cyrillic or Urdu.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CODE_FENCE = re.compile(r"\A```\w*(\n.*\n)```\s*\Z", re.DOTALL)  # Around a table copied from a chat.
 _MOST_NAMES_SHOWN = 20
 
 
@@ -47,7 +49,7 @@ def _read_rows(name: str, body: bytes, wanted: Sequence[str]) -> list[Row]:
         from desktop_app.formats.tables.workbook import read_workbook
 
         return read_workbook(body, wanted)
-    text = _decode(body)
+    text = _CODE_FENCE.sub(r"\1", _decode(body))
     if name.lower().endswith(_JSON_SUFFIXES) or text.lstrip().startswith('{"'):
         return read_json_rows(text)
     return read_delimited(text, wanted)
@@ -56,7 +58,8 @@ def _read_rows(name: str, body: bytes, wanted: Sequence[str]) -> list[Row]:
 def _decode(body: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(body, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    matches = from_bytes(body, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)  # Unicode if it fits.
     if match is None or body.startswith(b"%PDF"):
         raise BadTable("is not text that we can read. Save it as .xlsx, or as CSV in UTF-8.")
     return io.StringIO(str(match), newline=None).read()

@@ -63,7 +63,7 @@ def check_size(rows: int, cells: int) -> None:
 
 
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", printable(cell)).strip().strip("\ufeff\u200b")
+    return unicodedata.normalize("NFC", printable(cell)).replace("\xa0", " ").strip().strip("\ufeff\u200b")
 
 
 def named_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:

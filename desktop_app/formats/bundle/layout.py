@@ -1,0 +1,49 @@
+"""What a bundle holds, and its limits."""
+
+from msgspec import Struct
+
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.page import PageFile
+
+FORMAT, VERSION = "quotetrail-bundle", 1
+MANIFEST, CONVERSATIONS, DOSSIER, FILES = "manifest.json", "conversations.json", "dossier.html", "files/"
+
+MOST_BYTES = 250_000_000
+MOST_INFLATED_BYTES = 500_000_000
+MOST_JSON_BYTES = 100_000_000
+MOST_MEMBERS = 50_000
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    sha256: str
+    size: int
+    content_type: str = ""
+
+
+class Heading(Struct, frozen=True):
+    """The part of the manifest that every version will have."""
+
+    format: str
+    version: int
+
+
+class Manifest(Heading, frozen=True):
+    members: dict[str, Entry]
+    """Every other member of the zip file, by name."""
+
+
+class Bundle(Struct, frozen=True):
+    conversations: list[Conversation]
+    files: dict[str, PageFile]
+    """By SHA-256. It has every `Turn.copies()`, except for attachments that the sender left out."""
+
+
+def exceeded_limit(sizes: dict[str, int]) -> str | None:
+    """The limit that members of these unpacked sizes would pass."""
+    if len(sizes) > MOST_MEMBERS:
+        return f"{MOST_MEMBERS:,} files"
+    if sum(sizes.values()) > MOST_INFLATED_BYTES:
+        return f"{MOST_INFLATED_BYTES // 1_000_000} MB unpacked"
+    if sizes.get(MANIFEST, 0) + sizes.get(CONVERSATIONS, 0) > MOST_JSON_BYTES:
+        return f"{MOST_JSON_BYTES // 1_000_000} MB of conversations"
+    return None

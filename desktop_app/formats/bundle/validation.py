@@ -1,0 +1,111 @@
+"""What must hold of the conversations in a bundle before the rest of the app may rely on them."""
+
+import re
+from collections.abc import Container, Iterator
+from datetime import datetime
+
+from msgspec import structs
+
+from desktop_app.formats.bundle.portable import portable_turn
+from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Finding, Verdict
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.text import one_line
+from desktop_app.model.turn import Turn
+
+MOST_TURNS = 2_000
+"""In one conversation."""
+
+_ID = re.compile(r"[0-9A-Za-z][\w-]{0,63}", re.ASCII)
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+_LARGEST_AMOUNT = 2**40
+
+
+class Damaged(QuotetrailError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"This bundle is damaged: {reason}. Nothing was imported.")
+
+
+def accept_conversations(received: list[Conversation], files: Container[str]) -> list[Conversation]:
+    _require(bool(received), "it holds no conversation")
+    ids = [each.id for each in received], [turn.id for each in received for turn in each.turns.values()]
+    for group in ids:
+        _require(all(map(_ID.fullmatch, group)), "an id is not valid")
+        _require(len(set(group)) == len(group), "an id is used twice")
+    return [_accept(conversation, files) for conversation in received]
+
+
+def _require(condition: bool, reason: str) -> None:
+    if not condition:
+        raise Damaged(reason)
+
+
+def _accept(received: Conversation, files: Container[str]) -> Conversation:
+    if len(received.turns) > MOST_TURNS:
+        raise QuotetrailError(
+            f"This bundle is too large: the limit is {MOST_TURNS:,} turns in a conversation."
+        )
+    _check_time(received.created_at)
+    numbers = received.numbers
+    _require(sorted(numbers.values()) == list(range(1, len(numbers) + 1)), "its source numbers have gaps")
+    # Built anew, so that a bundle cannot choose its folder or turn on the downloading of pages.
+    conversation = Conversation(
+        id=received.id, title=one_line(received.title), created_at=received.created_at, numbers=dict(numbers)
+    )
+    for turn_id, received_turn in received.turns.items():
+        turn = portable_turn(received_turn)
+        _require(turn_id == turn.id, "a turn is filed under another id")
+        # Parents come first, which also rules out a cycle.
+        has_parent = turn.parent_id is None or turn.parent_id in conversation.turns
+        _require(has_parent, "a turn follows one that is not before it")
+        _check_values(turn, files)
+        conversation.add(turn)
+        answer = conversation.answer(turn)
+        _require(len(conversation.numbers) == len(numbers), "a cited source has no number")
+        keys = {citation.key for citation in answer.citations}
+        turn.checks = {key: _distrusted(check) for key, check in turn.checks.items() if key in keys}
+        turn.reviews = {block: review for block, review in turn.reviews.items() if block in answer.claims}
+        turn.opinions = {block: opinion for block, opinion in turn.opinions.items() if block in answer.claims}
+    _require(received.tip_id in conversation.turns, "a conversation has no current turn")
+    conversation.tip_id = received.tip_id
+    return conversation
+
+
+def _check_values(turn: Turn, files: Container[str]) -> None:
+    moments = [turn.asked_at, turn.ended_at or turn.asked_at]
+    moments += [charge.at for charge in turn.charges]
+    moments += [check.recheck.at for check in turn.checks.values() if check.recheck]
+    moments += [copy.taken_at for copy in turn.copies()]
+    for moment in moments:
+        _check_time(moment)
+    _require(all(0 <= amount < _LARGEST_AMOUNT for amount in _amounts(turn)), "a count or cost is not valid")
+    _require(all(_SHA256.fullmatch(copy.sha256) for copy in turn.copies()), "a hash is not valid")
+    pages: list[Copy] = structs.replace(turn, attachments=()).copies()
+    _require(all(copy.sha256 in files for copy in pages), "a page copy is missing")
+
+
+def _check_time(moment: datetime) -> None:
+    _require(moment.tzinfo is not None and 1971 <= moment.year <= 2999, "a time is not valid")
+
+
+def _amounts(turn: Turn) -> Iterator[float]:
+    yield turn.options.max_searches
+    yield from turn.partial_inputs
+    yield from (opinion.cost.usd for opinion in turn.opinions.values())
+    for charge in turn.charges:
+        yield from structs.astuple(charge.usage)
+        yield from structs.astuple(charge.prices) if charge.prices else ()
+
+
+def _distrusted(check: Check) -> Check:
+    recheck = check.recheck
+    if recheck:
+        recheck = structs.replace(recheck, finding=_unproven(recheck.finding, recheck.copy))
+    return Check(_unproven(check.finding, check.copy), check.copy, recheck)
+
+
+def _unproven(finding: Finding, copy: Copy | None) -> Finding:
+    """Only the sender's reason for having no copy is taken at their word."""
+    if copy is None and finding.verdict is Verdict.UNCHECKED:
+        return Finding(Verdict.UNCHECKED, finding.reason)
+    return NOT_CHECKED.finding

@@ -1,0 +1,133 @@
+"""Making a bundle, with nothing in it that the user did not choose."""
+
+from collections.abc import Callable
+from functools import cache
+
+import msgspec
+from msgspec import structs
+
+from desktop_app.formats import privacy
+from desktop_app.formats.archives import zipped
+from desktop_app.formats.bundle import layout
+from desktop_app.formats.bundle.portable import portable_turn
+from desktop_app.formats.selection import Part, Selection
+from desktop_app.model.answer import Answer
+from desktop_app.model.blocks import objects_at
+from desktop_app.model.checks import Check, Copy, Review
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.page import PageFile
+from desktop_app.model.turn import Turn
+
+
+def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str], PageFile | None]) -> bytes:
+    load = cache(load_file)
+    conversations = [_shared(part, selection) for part in selection.parts if part.turns]
+    files: dict[str, PageFile] = {}
+    for turn in (turn for conversation in conversations for turn in conversation.turns.values()):
+        _forget_lost_copies(turn, lambda copy: load(copy.sha256) is not None)
+        copies = (turn if selection.with_attachments else structs.replace(turn, attachments=())).copies()
+        files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load(copy.sha256))}
+    members = {
+        layout.CONVERSATIONS: PageFile.of(msgspec.json.encode(conversations), "application/json"),
+        layout.DOSSIER: PageFile.of(dossier, "text/html; charset=utf-8"),
+        **files,
+    }
+    entries = {
+        name: layout.Entry(file.sha256, len(file.body), file.content_type) for name, file in members.items()
+    }
+    manifest = msgspec.json.format(
+        msgspec.json.encode(layout.Manifest(layout.FORMAT, layout.VERSION, entries))
+    )
+    return _pack({layout.MANIFEST: manifest} | {name: file.body for name, file in members.items()})
+
+
+def _pack(members: dict[str, bytes]) -> bytes:
+    limit = layout.exceeded_limit({name: len(body) for name, body in members.items()})
+    if limit is None:
+        body = zipped(members)
+        if len(body) <= layout.MOST_BYTES:
+            return body
+        limit = f"{layout.MOST_BYTES // 1_000_000} MB"
+    raise QuotetrailError(
+        f"This bundle would pass the limit of {limit}. Export fewer conversations at a time."
+    )
+
+
+def _shared(part: Part, selection: Selection) -> Conversation:
+    original = part.conversation
+    is_whole = [turn.id for turn in part.turns] == [turn.id for turn in original.branch()]
+    shared = Conversation(id=original.id, title=original.title, created_at=original.created_at)
+    has_attachments = any(turn.attachments for turn in original.turns.values())
+    cited: set[str] = set()
+    for turn in list(original.turns.values()) if is_whole else part.turns:
+        answer, copy = original.answer(turn), portable_turn(turn)
+        cited.update(citation.source.key for citation in answer.citations)
+        keys = {citation.key for citation in answer.citations}
+        copy.checks = {key: check for key, check in turn.checks.items() if key in keys}
+        copy.opinions = {at: opinion for at, opinion in turn.opinions.items() if at in answer.claims}
+        if not is_whole:
+            copy.parent_id = shared.tip_id
+            _stand_alone(copy, answer)
+        if not selection.with_notes:
+            copy.reviews = {at: Review(each.decision) for at, each in turn.reviews.items() if each.decision}
+        if has_attachments and not selection.with_attachments:
+            _withhold_attachments(copy, answer)
+        shared.add(copy)
+    shared.tip_id = part.turns[-1].id
+    # A source that only the rest of the conversation cites keeps its number taken, but is not named.
+    shared.numbers = {key if key in cited else f"omitted:{n}": n for key, n in original.numbers.items()}
+    return shared
+
+
+def _stand_alone(turn: Turn, answer: Answer) -> None:
+    """A document is cited by its position, which means nothing without the earlier turns."""
+    for citation in answer.citations:
+        source, cited = (
+            citation.source,
+            objects_at(turn.blocks[citation.block], "citations")[citation.position],
+        )
+        if source.fetched is not None:
+            cited |= {"url": source.url, "title": source.title}
+        elif source.attachment:
+            if source.attachment not in turn.attachments:
+                turn.attachments += (source.attachment,)
+            cited["document_index"] = turn.attachments.index(source.attachment)
+
+
+def _withhold_attachments(turn: Turn, answer: Answer) -> None:
+    """The files are still named, so that their markers keep their numbers."""
+    for claim in answer.claims.values():
+        if not any(map(privacy.cites_attachment, claim.citations)):
+            continue
+        if opinion := turn.opinions.get(claim.block):
+            turn.opinions[claim.block] = privacy.bare_opinion(opinion)
+        for citation in claim.citations:
+            check = turn.checks.pop(citation.key, None)
+            if check and not privacy.cites_attachment(citation):
+                turn.checks[citation.key] = _without_page_figures(check)
+    # What is kept is listed, because a refused turn has citations that its answer does not show.
+    public = {(each.block, each.position) for each in answer.citations if not privacy.cites_attachment(each)}
+    for index, block in enumerate(turn.blocks):
+        if block.get("type") == "thinking":  # Claude quotes the files to itself.
+            block["thinking"] = ""
+        for position, cited in enumerate(objects_at(block, "citations")):
+            if (index, position) not in public:
+                cited["cited_text"] = ""
+
+
+def _without_page_figures(check: Check) -> Check:
+    recheck = check.recheck
+    if recheck:
+        recheck = structs.replace(recheck, finding=privacy.without_page_figures(recheck.finding))
+    return Check(privacy.without_page_figures(check.finding), check.copy, recheck)
+
+
+def _forget_lost_copies(turn: Turn, is_held: Callable[[Copy], bool]) -> None:
+    """A bundle never names a page copy that it lacks."""
+    turn.saved_pages = {url: copy for url, copy in turn.saved_pages.items() if is_held(copy)}
+    checks = {key: check for key, check in turn.checks.items() if not check.copy or is_held(check.copy)}
+    for key, check in checks.items():
+        if check.recheck and check.recheck.copy and not is_held(check.recheck.copy):
+            checks[key] = structs.replace(check, recheck=None)
+    turn.checks = checks

@@ -1,0 +1,110 @@
+"""An answer, a selection or a table for the clipboard, with its markers and just the sources it cites."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from desktop_app.formats import html
+from desktop_app.formats.plain import document_text, inline_text, source_line, source_name
+from desktop_app.formats.report import Evidence, Section, build_section, by_source, distinct_markers
+from desktop_app.formats.tables.formula_guard import guard
+from desktop_app.formats.tables.sheet import Sheet
+from desktop_app.formats.tables.writing import delimited_text
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.findings import Standing
+from desktop_app.model.markdown import tree
+from desktop_app.model.text import one_line
+from desktop_app.model.turn import Turn
+
+
+class Clip(Struct, frozen=True):
+    text: str
+    html: str
+
+
+def copy_answer(conversation: Conversation, turn: Turn, document: tree.Document | None = None) -> Clip:
+    """The whole answer, or the part of its parse that `document` holds."""
+    section = build_section(conversation, turn)
+    document = section.document if document is None else document
+    below = _below(section, document)
+    text = document_text(document, section)
+    rich = html.HtmlWriter(section).document(document)
+    if below:
+        text += "\n\n" + "\n".join(line.text for line in below)
+        rich += f"\n<p>{'<br>'.join(line.html for line in below)}</p>"
+    return Clip(text, _page(rich))
+
+
+def copy_table(conversation: Conversation, turn: Turn, table: tree.Table) -> Clip:
+    """For a spreadsheet. Markers get a column of their own, so that figures paste as numbers."""
+    section = build_section(conversation, turn)
+    rows = [[one_line(inline_text(_without_markers(cell), section)) for cell in row] for row in table.rows]
+    markers = [_row_markers(row, section) for row in table.rows]
+    if any(markers):
+        markers[0] = f"Sources {markers[0]}".strip()
+        rows = [[*row, cited] for row, cited in zip(rows, markers, strict=True)]
+    below = _below(section, (table,))
+    spacer: list[tuple[str, ...]] = [()] if below else []
+    sheet = Sheet(tuple(rows[0]), (*map(tuple, rows[1:]), *spacer, *((line.text,) for line in below)))
+    rich = "".join(
+        "<tr>" + "".join(f"<{tag}>{html.escape(guard(cell))}</{tag}>" for cell in row) + "</tr>"
+        for tag, row in zip(["th", *["td"] * (len(rows) - 1)], rows, strict=True)
+    )
+    notes = "".join(f"<p>{line.html}</p>" for line in below)
+    return Clip(
+        delimited_text(sheet, "\t").replace("\r\n", "\n"), _page(f"{html.TABLE}{rich}</table>{notes}")
+    )
+
+
+def _page(body: str) -> str:
+    return f'<html><head><meta charset="utf-8"></head><body>{body}</body></html>'
+
+
+def _without_markers(inlines: tree.Inlines) -> tree.Inlines:
+    return tuple(inline for inline in inlines if isinstance(inline, tree.Text))
+
+
+def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
+    claims = (inline.claim for cell in row for inline in cell if isinstance(inline, tree.Marker))
+    cited = distinct_markers(each for claim in claims for each in section.by_claim[claim])
+    return "".join(f"[{each.label}]" for each in cited)
+
+
+def _below(section: Section, document: tree.Document) -> list[Clip]:
+    """The lines under the copied text: whether the answer is unfinished, and its sources."""
+    # A selection can hold a claim's words and stop short of its marker.
+    claims = dict.fromkeys(inline.claim for inline in _inlines(document) if inline.claim is not None)
+    groups = by_source(each for claim in claims for each in section.by_claim[claim])
+    lines = [Clip(f"[{section.unfinished}]", f"<b>[{section.unfinished}]</b>")] if section.unfinished else []
+    lines += [Clip("Sources", "<b>Sources</b>")] if groups else []
+    return lines + [_source(group) for group in groups]
+
+
+def _source(group: list[Evidence]) -> Clip:
+    source = group[0]
+    doubts = (
+        remark.text
+        for each in group
+        for remark in each.remarks
+        if each.flag and remark.standing in (Standing.DOUBTED, Standing.REJECTED)
+    )
+    rest = " ".join([source.dates, *dict.fromkeys(doubts)])
+    address = html.link(source.link, html.escape(source.link or ""))
+    return Clip(
+        f"{source_line(source)} {rest}",
+        f"[{source.number}] {html.escape(source_name(source))} {address} {html.escape(rest)}",
+    )
+
+
+def _inlines(document: tree.Document) -> Iterator[tree.Text | tree.Marker]:
+    for node in document:
+        match node:
+            case tree.Paragraph() | tree.Heading() | tree.Code():
+                yield from node.inlines
+            case tree.Quote():
+                yield from _inlines(node.children)
+            case tree.Listing():
+                for item in node.items:
+                    yield from _inlines(item)
+            case tree.Table():
+                yield from (inline for row in node.rows for cell in row for inline in cell)

@@ -1,0 +1,48 @@
+"""The page that becomes the PDF, in the HTML and CSS that Qt's text engine knows."""
+
+from desktop_app.bundled import resource
+from desktop_app.formats import html
+from desktop_app.formats.plain import source_name
+from desktop_app.formats.report import Evidence, Report, Section, by_source
+from desktop_app.model.text import shorten
+
+_TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
+_LONGEST_CLAIM = 110
+
+
+def printed_page(report: Report) -> str:
+    title = html.escape(report.title)
+    style = resource("export", "printed.css").read_text(encoding="utf-8")
+    blocks = [f"<html><head><title>{title}</title><style>{style}</style></head><body>"]
+    blocks.append(f'<p class="level0">{title}</p>')
+    for level, heading, section in report.outline():
+        blocks += [f'<p class="level{level}">{html.lines(heading)}</p>'] if heading else []
+        blocks += _section(section) if section else []
+    return "\n".join([*blocks, "</body></html>"])
+
+
+def _section(section: Section) -> list[str]:
+    writer = html.HtmlWriter(section, heading_offset=3, table_tags=(_TABLE, "</table>"))
+    groups = by_source(section.evidence)
+    return [
+        f'<p class="byline">{html.escape(section.byline)}</p>',
+        f'<p class="unfinished">{section.unfinished}.</p>' if section.unfinished else "",
+        writer.document(section.document),
+        f'<p class="byline">{section.tally}</p>' if section.tally else "",
+        "<h6>Sources</h6>" if groups else "",
+        *(line for group in groups for line in (_source(group[0]), *map(_quote, group))),
+    ]
+
+
+def _source(source: Evidence) -> str:
+    address = html.link(source.link, html.escape(source.link or ""))
+    name = html.escape(source_name(source))
+    return f'<p class="source"><b>[{source.number}] {name}</b> {address} {source.dates}</p>'
+
+
+def _quote(evidence: Evidence) -> str:
+    claim = html.escape(shorten(evidence.claim, _LONGEST_CLAIM))
+    return (
+        f'<p class="quote"><span class="unchecked">For: {claim}</span><br>'
+        f"<i>{html.escape(evidence.quotation)}</i> {html.remark_spans(evidence.remarks)}</p>"
+    )

@@ -1,0 +1,28 @@
+"""A quote or passage from an attached file is that file's content, and is left out with it."""
+
+from msgspec import structs
+
+from desktop_app.model.answer import Citation
+from desktop_app.model.checks import Finding, Opinion
+
+WITHHELD = "The quote is left out, since it comes from an attached file."
+
+
+def cites_attachment(citation: Citation) -> bool:
+    """Also true of a document that we cannot place, since it may be one."""
+    return citation.source.url is None
+
+
+def bare_finding(finding: Finding) -> Finding:
+    """The verdict, and the claim's own figures."""
+    return Finding(finding.verdict, finding.reason, figures=without_page_figures(finding).figures)
+
+
+def without_page_figures(finding: Finding) -> Finding:
+    """Figures are compared with all of a claim's sources, so any finding can name one from a file."""
+    figures = tuple(structs.replace(check, instead=None) for check in finding.figures)
+    return structs.replace(finding, figures=figures)
+
+
+def bare_opinion(opinion: Opinion) -> Opinion:
+    return structs.replace(opinion, explanation="", sentence="")

@@ -1,0 +1,68 @@
+"""RIS and CSL JSON for reference managers: a record for each source.
+
+A page age is a crawl's guess, so it goes in a note and never in a date field.
+"""
+
+import json
+from typing import Any
+
+from desktop_app.formats.report import Evidence, Report, Section
+
+_Cited = list[tuple[Section, Evidence]]
+
+
+def ris(report: Report) -> bytes:
+    lines = []
+    for cited in _sources(report):
+        source = cited[0][1]
+        fields = [
+            ("TY", "ELEC" if source.link else "GEN"),
+            ("TI", source.title),
+            ("T2", source.site if source.link else ""),
+            ("UR", source.link or ""),
+            ("Y2", f"{source.accessed.astimezone():%Y/%m/%d}"),
+            *(("N1", note) for note in _notes(cited)),
+        ]
+        lines += [f"{tag}  - {value}" for tag, value in fields if value] + ["ER  - ", ""]
+    return "\r\n".join(lines).encode()
+
+
+def csl_json(report: Report) -> bytes:
+    items: list[dict[str, Any]] = []
+    for cited in _sources(report):
+        source = cited[0][1]
+        accessed = source.accessed.astimezone()
+        item: dict[str, Any] = {
+            "id": f"source-{len(items) + 1}",
+            "type": "webpage" if source.link else "document",
+            "title": source.title,
+            "accessed": {"date-parts": [[accessed.year, accessed.month, accessed.day]]},
+            "note": "\n".join(_notes(cited)),
+        }
+        if source.link:
+            item |= {"container-title": source.site, "URL": source.link}
+        if len(report.chapters) == 1:  # Each conversation has its own numbers.
+            item["citation-number"] = source.number
+        items.append(item)
+    return json.dumps(items, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _sources(report: Report) -> list[_Cited]:
+    sources: dict[str, _Cited] = {}
+    for _, section in report.sections():
+        for evidence in section.evidence:
+            sources.setdefault(evidence.source_key, []).append((section, evidence))
+    return list(sources.values())
+
+
+def _notes(cited: _Cited) -> list[str]:
+    notes = [cited[0][1].dates]
+    for section, evidence in cited:
+        parts = [
+            f"Cited for “{evidence.claim}”{f' ({evidence.flag})' if evidence.flag else ''}:",
+            evidence.quotation,
+            *(remark.text for remark in evidence.remarks),
+            f"{section.unfinished}." if section.unfinished else "",
+        ]
+        notes.append(" ".join(filter(None, parts)))
+    return list(dict.fromkeys(notes))
