@@ -68,8 +68,14 @@ def wheel() -> int:
             return status
         clean = Environment(Path(scratch, "environment"))
         clean.install("--quiet", "--no-compile", *map(str, Path(scratch).glob("*.whl")))
-        variables = {**os.environ, "QUOTETRAIL_HOME": str(Path(scratch, "home")), "PYTHONPATH": ""}
-        return subprocess.call([clean.program("quotetrail"), "ask", "--demo"], cwd=scratch, env=variables)
+        return try_demo(clean.program("quotetrail"))
+
+
+def try_demo(program: Path) -> int:
+    """Ask the demo a question, from where nothing of the checkout can be found."""
+    with tempfile.TemporaryDirectory() as scratch:
+        variables = {**os.environ, "QUOTETRAIL_HOME": scratch, "PYTHONPATH": ""}
+        return subprocess.call([program, "ask", "--demo"], cwd=scratch, env=variables)
 
 
 def _need(libraries: dict[str, str]) -> None:

@@ -16,11 +16,6 @@ def bootstrap(*arguments):
     return subprocess.run(command, env={}, capture_output=True, text=True)
 
 
-@pytest.fixture(autouse=True)
-def _importable(monkeypatch):
-    monkeypatch.syspath_prepend(PACKAGING)
-
-
 @pytest.fixture
 def apt_calls(tmp_path, monkeypatch):
     """Leaves on the path only an `apt-get` that notes its arguments."""
