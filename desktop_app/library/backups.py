@@ -19,7 +19,7 @@ from desktop_app.library.database import (
 )
 from desktop_app.model.turn import new_id
 
-_NOT_COPIED = ("entries", "search", "chores", "sqlite_")
+_NOT_COPIED = ("entries", "search", "scrubs_due", "sqlite_")
 
 
 def back_up(library: Path, destination: Path) -> None:

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from desktop_app.library import copies, index, ledger
 from desktop_app.library.database import Database, stamp
-from desktop_app.library.snapshots import ANNOTATIONS, Annotation, Progress, Snapshot
+from desktop_app.library.snapshots import ANNOTATIONS, Annotations, Progress, Snapshot
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
@@ -66,7 +66,7 @@ def annotate(
     db: Database,
     conversation_id: str,
     turn_id: str,
-    values: Mapping[str | int, Annotation],
+    values: Annotations,
     progress: Progress,
 ) -> None:
     if not db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
@@ -84,7 +84,7 @@ def annotate(
 def add_whole(
     db: Database, conversation: Conversation, files: Mapping[str, PageFile], owner: str
 ) -> list[str]:
-    """Add what the library lacks of a conversation from elsewhere. Returns the new turns, which await checks."""
+    """Add what is new in a conversation from elsewhere. Returns the new turns, which await checks."""
     _insert(db, conversation)
     db.execute("UPDATE conversations SET deleted_by = NULL WHERE id = ?", (conversation.id,))
     _add_numbers(db, conversation.id, conversation.numbers)
@@ -169,8 +169,9 @@ def _read_turn(row: Row) -> Turn:
 def _insert(db: Database, conversation: Conversation) -> None:
     created = stamp(conversation.created_at)
     added = db.execute(
-        "INSERT OR IGNORE INTO conversations (id, title, created_at, updated_at, folder_id, batch_id, capture,"
-        " again_of_conversation, again_of_turn) VALUES (?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?), ?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO conversations (id, title, created_at, updated_at, folder_id, batch_id,"
+        " capture, again_of_conversation, again_of_turn)"
+        " VALUES (?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?), ?, ?, ?, ?)",
         (
             *(conversation.id, conversation.title, created, stamp(now())),
             *(conversation.folder_id, conversation.batch_id, conversation.capture),
@@ -183,7 +184,8 @@ def _insert(db: Database, conversation: Conversation) -> None:
 
 def _insert_turn(db: Database, snapshot: Snapshot, owner: str | None) -> None:
     db.execute(
-        "INSERT INTO turns (id, conversation_id, parent_id, answered_by, question, record) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO turns (id, conversation_id, parent_id, answered_by, question, record)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
         (
             snapshot.turn_id,
             snapshot.conversation_id,

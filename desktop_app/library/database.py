@@ -77,7 +77,7 @@ def migrate(db: Database, path: Path, *, may_be_new: bool, steps: Sequence[str] 
         raise DamagedLibrary(path)
     if version > len(steps):
         raise LibraryError(
-            f"{path} was saved by a newer Quotetrail, and has been left untouched. Update Quotetrail to open it."
+            f"{path} is from a newer Quotetrail, and has been left untouched. Update Quotetrail to open it."
         )
     if version == len(steps):
         return

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from desktop_app.library.database import AUTOMATIC_BACKUPS, Database
+from desktop_app.model.turn import new_id
 
 _MERGE_PAGES = 400
 
@@ -15,7 +16,7 @@ def hide(db: Database, conversation_id: str, owner: str | None) -> None:
 
 
 def erase(db: Database, conversation_ids: Collection[str]) -> None:
-    """Removes the rows, and the copies that only they used. `scrub` must follow."""
+    """Removes the rows, and the copies that only they used. Traces stay until they are scrubbed."""
     chosen = "IN (SELECT value FROM json_each(?))"
     ids = (json.dumps(list(conversation_ids)),)
     used = db.execute(
@@ -28,11 +29,11 @@ def erase(db: Database, conversation_ids: Collection[str]) -> None:
         "DELETE FROM files WHERE sha256 = ?1 AND NOT EXISTS (SELECT 1 FROM turn_files WHERE sha256 = ?1)",
         used,
     )
-    db.execute("INSERT OR IGNORE INTO chores VALUES ('scrub')")
+    db.execute("INSERT INTO scrubs_due VALUES (?)", (new_id(),))
 
 
-def needs_scrubbing(db: Database) -> bool:
-    return db.execute("SELECT 1 FROM chores WHERE name = 'scrub'").fetchone() is not None
+def scrubs_due(db: Database) -> list[str]:
+    return [row[0] for row in db.execute("SELECT id FROM scrubs_due")]
 
 
 def merge_index(db: Database, *, first: bool) -> bool:
@@ -44,10 +45,10 @@ def merge_index(db: Database, *, first: bool) -> bool:
     return db.total_changes - before < 2
 
 
-def finish_scrubbing(db: Database, library: Path) -> None:
+def finish_scrubbing(db: Database, library: Path, done: list[str]) -> None:
     """Empties the write-ahead log, and drops the backups of past upgrades, which hold the text too."""
     for backup in library.parent.glob(AUTOMATIC_BACKUPS):
         backup.unlink(missing_ok=True)
     was_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
     if not was_blocked:
-        db.execute("DELETE FROM chores WHERE name = 'scrub'")
+        db.executemany("DELETE FROM scrubs_due WHERE id = ?", [(each,) for each in done])

@@ -28,6 +28,8 @@ class Library:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self.owner = Owner(folder / "owners")
+        self.writes = 0
+        """How many have been queued."""
         self._writer, self._reader = Lane(), Lane()
         self._connections: dict[int, Database] = {}
         self._opening = threading.Lock()
@@ -42,6 +44,7 @@ class Library:
                 self.owner.hold()
                 return change(db, *args, **kwargs)
 
+        self.writes += 1
         return self._writer.submit(run)
 
     def maintain(

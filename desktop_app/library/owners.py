@@ -18,7 +18,7 @@ class Owner:
         self._lock: sqlite3.Connection | None = None
 
     def hold(self) -> None:
-        """Call inside a write transaction, as also `living`, so that a new file is never taken for a dead one."""
+        """This and `living` run inside write transactions, so a new file is never taken for a dead one."""
         if self._lock is None:
             self.folder.mkdir(mode=0o700, exist_ok=True)
             self._lock = _locked(self.folder / self.id)

@@ -38,6 +38,10 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     return bool(deleted or abandoned)
 
 
+def has_unfinished_checks(db: Database) -> bool:
+    return db.execute("SELECT 1 FROM turns WHERE checked_by IS NOT NULL").fetchone() is not None
+
+
 def adopt_checks(db: Database, owner: Owner) -> list[tuple[str, str]]:
     """Take over the turns whose pages were left unchecked. Returns their conversations' ids and their own."""
     living = owner.living()
@@ -47,4 +51,4 @@ def adopt_checks(db: Database, owner: Owner) -> list[tuple[str, str]]:
     ]
     for _, turn_id in adopted:
         conversations.set_checker(db, turn_id, owner.id)
-    return adopted
+    return [each for each in adopted if conversations.exists(db, each[0])]

@@ -49,7 +49,7 @@ MIGRATIONS = (
     CREATE INDEX turns_answering ON turns (conversation_id, answered_by) WHERE answered_by IS NOT NULL;
     CREATE INDEX turns_checking ON turns (checked_by) WHERE checked_by IS NOT NULL;
 
-    -- Checks, reviews, opinions and saved pages. A row each, so that two processes never overwrite each other's.
+    -- Checks, reviews, opinions and saved pages. A row each, so that no write undoes another's.
     CREATE TABLE annotations (
         turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
         kind TEXT NOT NULL,
@@ -113,6 +113,6 @@ MIGRATIONS = (
         DELETE FROM search WHERE rowid = old.id;
     END;
 
-    CREATE TABLE chores (name TEXT PRIMARY KEY);  -- Work that must be finished even after a crash.
+    CREATE TABLE scrubs_due (id TEXT PRIMARY KEY);  -- One for each deletion whose traces may remain.
     """,
 )

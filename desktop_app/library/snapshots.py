@@ -1,5 +1,7 @@
 """A turn as it is at one moment, ready to store. The live turn changes while the library's thread writes."""
 
+from collections.abc import Mapping
+
 import msgspec
 from msgspec import Struct, structs
 
@@ -12,6 +14,7 @@ from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 
 Annotation = Check | Review | Opinion | Copy
+Annotations = Mapping[str, Annotation] | Mapping[int, Annotation]
 ANNOTATIONS: dict[str, type[Annotation]] = {
     "checks": Check,
     "reviews": Review,

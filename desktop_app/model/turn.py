@@ -41,6 +41,8 @@ class Attachment(Struct, frozen=True):
 
     name: str
     copy: Copy
+    sheets: int = 0
+    """How many pages it has, if it is a PDF."""
 
 
 class Setup(Struct, frozen=True, kw_only=True):

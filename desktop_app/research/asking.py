@@ -1,0 +1,184 @@
+"""Asking a question: save it, stream the answer, and keep saving as it comes."""
+
+import asyncio
+from collections.abc import Sequence
+
+from desktop_app.claude.endings import end_in_failure, end_turn
+from desktop_app.claude.exchange import Exchange
+from desktop_app.claude.history import is_in_history
+from desktop_app.library import conversations
+from desktop_app.library.database import LibraryError
+from desktop_app.library.library import Library
+from desktop_app.library.snapshots import Snapshot
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.options import DEFAULT_MODEL, Options
+from desktop_app.model.problems import Problem, Remedy
+from desktop_app.model.text import printable, shorten
+from desktop_app.model.turn import Status, Turn
+from desktop_app.research.access import Access, NoKey
+from desktop_app.research.attachments import Document, check_room, documents_of
+from desktop_app.research.events import Events
+from desktop_app.research.shelf import Shelf
+from desktop_app.settings import SettingsFile
+from desktop_app.tasks import Tasks
+
+MOST_QUESTION_CHARACTERS = 200_000
+CONTINUE = "Continue from where you left off."
+_SAVE_EVERY = 0.5
+_TITLE_CHARACTERS = 100
+
+
+class Asking:
+    def __init__(
+        self, settings: SettingsFile, library: Library, shelf: Shelf, access: Access, events: Events
+    ) -> None:
+        self._settings, self._library, self._shelf = settings, library, shelf
+        self._access, self._events = access, events
+        self._tasks = Tasks(events.trouble.emit)
+        self._streams: dict[str, asyncio.Task[None]] = {}
+        self._keepers: dict[str, asyncio.Task[None]] = {}
+        self.unsaved: dict[str, tuple[Conversation, Turn]] = {}
+        """Finished answers that the library could not take, which are held until it can."""
+
+    async def ask(
+        self,
+        conversation: Conversation,
+        question: str,
+        options: Options,
+        documents: Sequence[Document] = (),
+        *,
+        instead_of: Turn | None = None,
+    ) -> Turn:
+        """Returns once the question is saved. With `instead_of`, it becomes another version of that turn."""
+        turn = await self.begin(conversation, question, options, documents, instead_of=instead_of)
+        self.answer(conversation, turn)
+        return turn
+
+    async def retry(self, conversation: Conversation, turn: Turn, options: Options) -> Turn:
+        documents = await documents_of(self._library, [turn])
+        return await self.ask(conversation, turn.question, options, documents, instead_of=turn)
+
+    async def begin(
+        self,
+        conversation: Conversation,
+        question: str,
+        options: Options,
+        documents: Sequence[Document] = (),
+        *,
+        instead_of: Turn | None = None,
+    ) -> Turn:
+        """Check and save a question. If this raises, nothing has changed."""
+        text = tidy_question(question)
+        options.check()
+        self._access.endpoint  # noqa: B018  # Raises if the settings do not allow sending.
+        await self._shelf.refresh()
+        parent_id = instead_of.parent_id if instead_of else conversation.tip_id
+        attachments = tuple(document.attachment for document in documents)
+        turn = Turn(parent_id=parent_id, question=text, options=options, attachments=attachments)
+        if documents:
+            earlier = await documents_of(
+                self._library, list(filter(is_in_history, conversation.before(turn)))
+            )
+            check_room([*earlier, *documents], self._access.catalog.info(options.model))
+        conversation.title = conversation.title or shorten(text, _TITLE_CHARACTERS)
+        files = [document.file for document in documents]
+        snapshot = Snapshot.of(conversation, turn)
+        await self._library.write(
+            conversations.begin_turn, conversation, snapshot, files, self._library.owner.id
+        )
+        self._shelf.hold(conversation).add(turn)
+        self._events.turn_began.emit(conversation, turn)
+        self._events.library_changed.emit()
+        return turn
+
+    def answer(self, conversation: Conversation, turn: Turn) -> None:
+        """Stream a turn that has begun, in the background."""
+        stream = self._streams[turn.id] = asyncio.create_task(self._stream(conversation, turn))
+        self._keepers[turn.id] = self._tasks.start(self._keep(conversation, turn, stream))
+
+    def is_running(self, turn: Turn) -> bool:
+        """In this process."""
+        return turn.id in self._keepers
+
+    def stop(self, turn: Turn) -> None:
+        if stream := self._streams.get(turn.id):
+            stream.cancel()
+
+    async def finished(self, turn: Turn) -> None:
+        """Waits until the turn has ended and is saved."""
+        if keeper := self._keepers.get(turn.id):
+            await asyncio.wait([keeper])
+
+    async def save_unsaved(self) -> None:
+        for conversation, turn in list(self.unsaved.values()):
+            await self._library.write(conversations.save_turn, Snapshot.of(conversation, turn))
+            self.unsaved.pop(turn.id, None)
+            self._events.library_changed.emit()
+
+    async def close(self) -> None:
+        for stream in self._streams.values():
+            stream.cancel()
+        await asyncio.gather(*self._keepers.values(), return_exceptions=True)
+
+    async def _stream(self, conversation: Conversation, turn: Turn) -> None:
+        earlier = conversation.before(turn)
+        documents = await documents_of(self._library, [*earlier, turn])
+        # A model that has answered here before was not mistyped: if it is unknown now, it has been retired.
+        has_answered = any(
+            each.blocks and each.options.model == turn.options.model for each in conversation.turns.values()
+        )
+        preferred = self._settings.current.defaults.model
+        spare = DEFAULT_MODEL if preferred == turn.options.model else preferred
+        await Exchange(
+            client=await self._access.client(),
+            catalog=self._access.catalog,
+            conversation=conversation,
+            turn=turn,
+            files={document.file.sha256: document.file for document in documents},
+            spare_model=spare if has_answered or conversation.again_of else None,
+            on_change=lambda: self._events.turn_changed.emit(conversation, turn),
+            on_wait=lambda why, until: self._events.turn_waiting.emit(conversation, turn, why, until),
+        ).run()
+
+    async def _keep(self, conversation: Conversation, turn: Turn, stream: asyncio.Task[None]) -> None:
+        """Saves the turn while it streams and once it has ended, however it ends."""
+        saved, saving = turn.revision, None
+        try:
+            while not (await asyncio.wait([stream], timeout=_SAVE_EVERY))[0]:
+                if turn.revision != saved and (saving is None or saving.done()):
+                    saved = turn.revision
+                    saving = self._library.write(conversations.save_turn, Snapshot.of(conversation, turn))
+                    saving.add_done_callback(asyncio.Future.exception)  # The last save reports any failure.
+            self._end(turn, stream)
+            self._events.turn_changed.emit(conversation, turn)
+            self.unsaved[turn.id] = (conversation, turn)
+            await self.save_unsaved()
+        except LibraryError as error:
+            raise LibraryError(f"The answer is not saved yet. {error}") from error
+        finally:
+            del self._streams[turn.id], self._keepers[turn.id]
+            self._events.turn_ended.emit(conversation, turn)
+
+    def _end(self, turn: Turn, stream: asyncio.Task[None]) -> None:
+        if turn.status is not Status.ANSWERING:
+            return
+        if stream.cancelled():
+            end_turn(turn, Status.STOPPED)
+        elif isinstance(error := stream.exception(), QuotetrailError):
+            end_in_failure(
+                turn, Problem(str(error), Remedy.KEY if isinstance(error, NoKey) else Remedy.RETRY)
+            )
+        elif error:
+            end_in_failure(turn, Problem("Quotetrail ran into a fault of its own. Try again."))
+            self._events.trouble.emit(error)
+
+
+def tidy_question(typed: str) -> str:
+    if len(typed) > MOST_QUESTION_CHARACTERS:
+        raise InvalidInput(
+            f"The question is longer than {MOST_QUESTION_CHARACTERS:,} characters. Attach the text as a file."
+        )
+    if text := printable("\n".join(typed.splitlines())).strip():
+        return text
+    raise InvalidInput("The question is empty.")

@@ -1,0 +1,45 @@
+"""What research announces. The window and the terminal listen, and neither is known here."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Generic, TypeVarTuple
+
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.turn import Turn
+
+Args = TypeVarTuple("Args")
+
+
+class Event(Generic[*Args]):
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[*Args], object]] = []
+
+    def subscribe(self, listener: Callable[[*Args], object]) -> None:
+        self._listeners.append(listener)
+
+    def unsubscribe(self, listener: Callable[[*Args], object]) -> None:
+        self._listeners.remove(listener)
+
+    def emit(self, *args: *Args) -> None:
+        for listener in self._listeners.copy():
+            try:
+                listener(*args)
+            except Exception as error:  # A fault in a view must not end an answer that is being paid for.
+                asyncio.get_running_loop().call_exception_handler({"message": "listener", "exception": error})
+
+
+class Events:
+    def __init__(self) -> None:
+        self.turn_began = Event[Conversation, Turn]()
+        self.turn_changed = Event[Conversation, Turn]()
+        """For every piece of the stream, and every check, review and opinion."""
+        self.turn_ended = Event[Conversation, Turn]()
+        self.turn_waiting = Event[Conversation, Turn, str, float | None]()
+        """Why a request waits and until what `time.monotonic()`; None when the wait is over."""
+        self.checks_running = Event[Conversation, Turn]()
+        """The citations that are being checked have changed."""
+        self.reloaded = Event[Conversation]()
+        """Its branch has been switched, or another process has changed it and some turns are new objects."""
+        self.library_changed = Event[()]()
+        self.trouble = Event[BaseException]()
+        """Background work has failed."""

@@ -1,0 +1,68 @@
+"""Puts the parts together. The window and the commands each make one of these."""
+
+from pathlib import Path
+
+from desktop_app.library import ledger
+from desktop_app.library.library import Library
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.options import Options
+from desktop_app.model.turn import Turn
+from desktop_app.research.access import Access
+from desktop_app.research.asking import Asking
+from desktop_app.research.checking import Checking
+from desktop_app.research.events import Events
+from desktop_app.research.pages import Pages
+from desktop_app.research.shelf import Shelf
+from desktop_app.research.upkeep import Upkeep
+from desktop_app.settings import SettingsFile
+
+
+class Research:
+    def __init__(self, folder: Path, settings: SettingsFile, stand_in: tuple[str, str] | None = None) -> None:
+        """Touches nothing yet. `stand_in` is the demo's address and key."""
+        self.folder, self.settings, self.is_demo = folder, settings, stand_in is not None
+        self.events = Events()
+        self.library = Library(folder)
+        self.access = Access(settings, stand_in)
+        self.shelf = Shelf(self.library, self.events, self._is_busy)
+        self.pages = Pages(settings, self.library)
+        self.asking = Asking(settings, self.library, self.shelf, self.access, self.events)
+        self.checking = Checking(settings, self.library, self.shelf, self.pages, self.events)
+        self.upkeep = Upkeep(self)
+
+    def options_for(self, conversation: Conversation) -> Options:
+        """What its next question is asked with, unless the user changes that."""
+        if conversation.tip:
+            return conversation.tip.options
+        settings, folder = self.settings.current, self.shelf.folders.get(conversation.folder_id or "")
+        profile = settings.profiles().get(folder.profile) if folder and folder.profile else None
+        return profile.applied_to(settings.defaults) if profile else settings.defaults
+
+    async def over_limit(self, more_usd: float = 0.10) -> str | None:
+        """What to tell the user, if spending that much more would pass their monthly limit."""
+        if (limit := self.settings.current.monthly_limit) is None:
+            return None
+        spent = await self.library.read(ledger.this_month)
+        if spent.usd + more_usd <= limit:
+            return None
+        return (
+            f"You have spent {spent} this month, and this is likely to go over your limit of ${limit:,.2f}."
+        )
+
+    async def settled(self, turn: Turn) -> None:
+        """Waits until the turn has ended and its pages are checked."""
+        await self.asking.finished(turn)
+        await self.checking.finished(turn)
+
+    async def close(self) -> None:
+        """Stops what is running, and saves it."""
+        await self.asking.close()
+        await self.checking.close()
+        await self.pages.close()
+        await self.access.close()
+        await self.library.close()
+
+    def _is_busy(self, turn: Turn) -> bool:
+        return (
+            self.asking.is_running(turn) or self.checking.is_running(turn) or turn.id in self.asking.unsaved
+        )

@@ -1,0 +1,63 @@
+"""Looking after the library as a whole: deleting for good, backing up and restoring."""
+
+import asyncio
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop_app.library import backups, erasing
+from desktop_app.threads import in_thread
+
+if TYPE_CHECKING:
+    from desktop_app.research.research import Research
+
+
+class Upkeep:
+    def __init__(self, research: "Research") -> None:
+        self._research, self._library = research, research.library
+        self._scrubbing = asyncio.Lock()
+
+    async def hide(self, conversation_id: str) -> None:
+        """Take a conversation off the list, in a way that `unhide` undoes until it is erased."""
+        research = self._research
+        for turn in (await research.shelf.open(conversation_id)).turns.values():
+            research.asking.stop(turn)
+            await research.asking.finished(turn)
+        research.checking.cancel(conversation_id)
+        await self._library.write(erasing.hide, conversation_id, self._library.owner.id)
+        research.events.library_changed.emit()
+
+    async def unhide(self, conversation_id: str) -> None:
+        await self._library.write(erasing.hide, conversation_id, None)
+        self._research.events.library_changed.emit()
+
+    async def erase(self, conversation_ids: Collection[str]) -> None:
+        await self._library.write(erasing.erase, conversation_ids)
+        self._research.events.library_changed.emit()
+        await self.scrub()
+
+    async def scrub(self) -> None:
+        """Remove the last traces of what was erased, in steps so that answers go on being saved."""
+        async with self._scrubbing:
+            if not (due := await self._library.read(erasing.scrubs_due)):
+                return
+            first = True
+            while not await self._library.write(erasing.merge_index, first=first):
+                first = False
+            await self._library.maintain(erasing.finish_scrubbing, self._library.path, due)
+
+    async def back_up(self, destination: Path) -> None:
+        await self._library.maintain(lambda db: None)  # Whatever is queued belongs in the backup.
+        await in_thread(backups.back_up, self._library.path, destination)
+
+    async def restore(self, backup: Path) -> int:
+        restored = await self._library.maintain(backups.restore, self._library.path, backup)
+        await self._research.shelf.refresh(force=True)
+        return restored
+
+    async def start_anew(self) -> Path:
+        """Returns where the damaged library now is."""
+        await self._library.disconnect()
+        kept = await in_thread(backups.set_aside, self._library.path)
+        await self._research.shelf.refresh(force=True)
+        return kept
