@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop_app.model.markdown.tree import Document, Inlines, Listing, Quote, Rule, Table, Text
+from desktop_app.model.markdown.tree import Document, Heading, Inlines, Listing, Quote, Rule, Table, Text
 
 MARKER = "\ufffc"
 
@@ -11,17 +11,21 @@ Position = tuple[int, int]
 
 
 def runs_of(document: Document) -> Iterator[Inlines]:
+    return (run for run, _ in labelled_runs(document))
+
+
+def labelled_runs(document: Document) -> Iterator[tuple[Inlines, bool]]:
+    """Each run, and whether it is a heading or the head of a column."""
     for node in document:
         if isinstance(node, Quote):
-            yield from runs_of(node.children)
+            yield from labelled_runs(node.children)
         elif isinstance(node, Listing):
             for item in node.items:
-                yield from runs_of(item)
+                yield from labelled_runs(item)
         elif isinstance(node, Table):
-            for row in node.rows:
-                yield from row
+            yield from ((cell, index == 0) for index, row in enumerate(node.rows) for cell in row)
         elif not isinstance(node, Rule):
-            yield node.inlines
+            yield node.inlines, isinstance(node, Heading)
 
 
 def text_of(run: Inlines) -> str:

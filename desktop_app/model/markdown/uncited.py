@@ -1,22 +1,29 @@
 """The figures in an answer that no citation covers."""
 
-from desktop_app.model.figures import Figure, notable_figures
-from desktop_app.model.markdown.runs import runs_of, spans_of, text_of
-from desktop_app.model.markdown.tree import Document, Inlines
+from collections.abc import Iterator
+
+from desktop_app.model.figures import Figure, Kind, notable_figures
+from desktop_app.model.markdown.runs import labelled_runs, spans_of, text_of
+from desktop_app.model.markdown.tree import Document
 
 
 def uncited_figures(document: Document, question: str) -> list[str]:
-    return [figure.text for run in runs_of(document) for figure in uncited_in(run, question)]
+    return [figure.text for figures in uncited_by_run(document, question) for figure in figures]
 
 
-def uncited_in(run: Inlines, question: str) -> list[Figure]:
-    """With offsets into the run's `text_of`. Numbers in code and in addresses are not figures."""
-    spans = list(spans_of(run))
-    exempt = bytearray(spans[-1][1] if spans else 0)
-    for start, end, span in spans:
-        if span.claim is not None or span.code or span.text == span.link:
-            exempt[start:end] = b"\1" * (end - start)
-    if all(exempt):
-        return []
-    figures = notable_figures(text_of(run), question)
-    return [figure for figure in figures if not any(exempt[figure.start : figure.end])]
+def uncited_by_run(document: Document, question: str) -> Iterator[list[Figure]]:
+    """A list for each run, with offsets into its `text_of`.
+
+    Numbers in code and addresses are not figures, and a year over a column or a section is its name.
+    """
+    for run, is_label in labelled_runs(document):
+        text = text_of(run)
+        counts = bytearray(len(text))
+        for start, end, span in spans_of(run):
+            if span.claim is None and not span.code and span.text != span.link:
+                counts[start:end] = b"\1" * (end - start)
+        yield [
+            figure
+            for figure in (notable_figures(text, question) if any(counts) else ())
+            if all(counts[figure.start : figure.end]) and not (is_label and figure.kind is Kind.DATE)
+        ]

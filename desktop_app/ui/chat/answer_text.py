@@ -17,12 +17,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from desktop_app.model.answer import Answer, Citation, Piece
+from desktop_app.model.answer import Answer, Citation
 from desktop_app.model.findings import check_of, finding_remarks
 from desktop_app.model.markdown.parse import StreamParser
 from desktop_app.model.markdown.runs import runs_of, spans_of, words_of
 from desktop_app.model.markdown.selection import cut_to_claim
-from desktop_app.model.markdown.uncited import uncited_in
+from desktop_app.model.markdown.source import with_bold_closed
+from desktop_app.model.markdown.tree import Marker
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.looks import ClaimLooks
@@ -30,6 +31,7 @@ from desktop_app.ui.chat.painting import paint_dots, paint_focus, paint_pill, pa
 from desktop_app.ui.chat.prose import Prose
 from desktop_app.ui.chat.run_layout import Face, RunLayout
 from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.chat.uncited import UncitedFigures
 from desktop_app.ui.theme import colours
 from desktop_app.ui.widgets.basic import open_link, tooltip
 
@@ -51,10 +53,11 @@ class AnswerText(Prose):
     """The citation under the pointer or with the focus, or None, and where its pill is."""
 
     def __init__(self, parent: QWidget, turn: Turn, signals: TranscriptSignals) -> None:
-        question = turn.question
-        super().__init__(parent, Face(), lambda run: [(f.start, f.end) for f in uncited_in(run, question)])
+        super().__init__(parent, Face())
         self.turn, self._signals = turn, signals
         self._parser, self._looks = StreamParser(), ClaimLooks(turn)
+        self.uncited = UncitedFigures(self)
+        self.uncited.finished.connect(self.update)
         self._current: Citation | None = None
         self._hovered: Target | None = None
         self._focused: Target | None = None
@@ -63,18 +66,16 @@ class AnswerText(Prose):
         self.setAccessibleName("Answer")
 
     @property
-    def uncited_figures(self) -> int:
-        return sum(len(run.uncited) for band in self.page.bands for run in band.runs)
-
-    @property
     def has_targets(self) -> bool:
         return any(self._targets())
 
     def show_answer(self, answer: Answer, width: int) -> None:
         is_live = self.turn.status is Status.ANSWERING
-        document = self._parser.parse(_with_bold_closed(answer.pieces) if is_live else answer.pieces)
+        document = self._parser.parse(with_bold_closed(answer.pieces) if is_live else answer.pieces)
         self.show_document(document, width, self._looks.of(answer))
-        if not is_live:
+        # A citation can arrive after its text, so a figure is called uncited only at the end.
+        if not is_live and document != self.uncited.document:
+            self.uncited.look_in(document, self.turn.question)
             self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))
 
     def set_current(self, citation: Citation | None) -> None:
@@ -127,7 +128,7 @@ class AnswerText(Prose):
             menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(turn, claim))
         elif isinstance(target, Link):
             menu.addAction("Copy link address", lambda: QGuiApplication.clipboard().setText(target.address))
-        if (index := self.page.bands[self.page.band_at(point.y())].plan.table) is not None:
+        if (index := self.table_at(point.y())) is not None:
             table = self.page.tables[index]
             menu.addAction("Copy table", lambda: signals.copy_table_requested.emit(turn, table))
         menu.addAction("Copy answer with sources", lambda: signals.copy_requested.emit(turn, None))
@@ -141,12 +142,10 @@ class AnswerText(Prose):
                     yield run.highlight(start, end, colours().accent_wash)
         yield from super().highlights(index, run)
 
-    def paint_over(self, painter: QPainter, run: RunLayout) -> None:
+    def paint_over(self, painter: QPainter, index: int, run: RunLayout) -> None:
         for pill, box in run.pills:
             paint_pill(painter, pill, box, current=pill.citation in (self._current, self._hovered))
-        # A citation can arrive after its text, so a figure is called uncited only at the end.
-        uncited = run.uncited if self.turn.status is not Status.ANSWERING else []
-        for places, paint in ((run.missing, paint_wave), (uncited, paint_dots)):
+        for places, paint in ((run.missing, paint_wave), (self.uncited.in_run(index), paint_dots)):
             for line in (line for place in places for line in run.rects(*place)):
                 paint(painter, line, run.face)
 
@@ -225,21 +224,8 @@ class AnswerText(Prose):
         """In reading order, each with its band and its place in that band."""
         for band in range(self.page.band_at(top), self.page.band_at(bottom) + bool(self.page.bands)):
             for index, run in enumerate(self.page.bands[band].runs, self.page.first_runs[band]):
-                found: list[tuple[Target, int, list[QRectF]]] = [
-                    (pill.citation, band, [box]) for pill, box in run.pills
-                ]
-                for start, end, span in spans_of(run.inlines):
-                    if span.link and (boxes := run.rects(start, end)):
-                        found.append((Link(span.link, index, start), band, boxes))
-                direction = -1 if self.page.bands[band].mirrored else 1
-                line_height = run.face.line_height
-                yield from sorted(
-                    found,
-                    key=lambda each: (
-                        (each[2][0].center().y() - run.area.top()) // line_height,
-                        direction * each[2][0].x(),
-                    ),
-                )
+                for target, boxes in _targets_in(index, run):
+                    yield target, band, boxes
 
     def _target_at(self, point: QPointF) -> tuple[Target | None, QRectF | None]:
         for target, band, boxes in self._targets(point.y(), point.y()):
@@ -252,8 +238,11 @@ class AnswerText(Prose):
         if isinstance(self._hovered, Link):
             return self._hovered.address
         if found := self.run_at(point):
-            _, run, inside = found
-            for places, fact in ((run.missing, "is not on the cited page"), (run.uncited, "has no citation")):
+            index, run, inside = found
+            for places, fact in (
+                (run.missing, "is not on the cited page"),
+                (self.uncited.in_run(index), "has no citation"),
+            ):
                 for start, end in places:
                     if any(line.contains(inside) for line in run.rects(start, end)):
                         return f"{run.text[start:end]} {fact}."
@@ -270,18 +259,14 @@ class AnswerText(Prose):
         )
 
 
-def _with_bold_closed(pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
-    """So that bold text is bold as it arrives, and its stars never show."""
-    line = ""
-    for piece in reversed(pieces):
-        line = piece.markdown.rpartition("\n")[2] + line
-        if "\n" in piece.markdown:
-            break
-    if not line or "`" in line:
-        return pieces
-    *earlier, last = pieces
-    is_open = line.count("**") % 2
-    if not is_open and not (line.endswith("*") and line.count("*") % 2):
-        return pieces
-    closing = "**" * (line.rstrip("* ").count("**") % 2)
-    return (*earlier, Piece(last.markdown.rstrip("* "), last.claim), Piece(closing))
+def _targets_in(index: int, run: RunLayout) -> Iterator[tuple[Target, list[QRectF]]]:
+    spans = spans_of(run.inlines)
+    for part in run.inlines:
+        if isinstance(part, Marker):
+            yield from (
+                (pill.citation, [box]) for pill, box in run.pills if pill.citation.block == part.claim
+            )
+            continue
+        start, end, _ = next(spans)
+        if part.link and (boxes := run.rects(start, end)):
+            yield Link(part.link, index, start), boxes

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 
-from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
@@ -12,18 +11,11 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.markdown.parse import parse
 from desktop_app.model.markdown.runs import runs_of, text_of
 from desktop_app.model.turn import Turn
-from desktop_app.ui.chat.matching import Phrase
-from desktop_app.ui.chat.prose import Span
+from desktop_app.ui.chat.matching import Match, Phrase
 from desktop_app.ui.chat.turn_view import question_document
 from desktop_app.ui.widgets.basic import button, label, row
 
 _SLICE_SECONDS = 0.01
-
-
-class Match(Struct, frozen=True):
-    turn: Turn
-    in_question: bool
-    span: Span
 
 
 def texts_of(conversation: Conversation, turn: Turn) -> list[str]:
@@ -57,7 +49,8 @@ class FindBar(QFrame):
         self._reader.timeout.connect(self._read_on)
 
         name = "Find in this conversation"
-        self._field = QLineEdit(placeholderText=name, accessibleName=name)
+        self._field = QLineEdit(placeholderText=name)
+        self._field.setAccessibleName(name)
         self._field.textChanged.connect(self._start)
         self._field.installEventFilter(self)
         self._count = label(role="muted")

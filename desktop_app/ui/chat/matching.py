@@ -3,12 +3,23 @@
 import re
 import unicodedata
 
-from desktop_app.model.markdown.runs import MARKER
+from msgspec import Struct
+
+from desktop_app.model.markdown.runs import MARKER, Position
+from desktop_app.model.turn import Turn
+
+Span = tuple[Position, Position]
 
 # One character for one, so that offsets hold.
 _PLAIN = {
     code: unicodedata.normalize("NFD", chr(code))[0] for code in (*range(0xC0, 0x400), *range(0x1E00, 0x2000))
 } | str.maketrans("‘’“”–−", "''\"\"--")
+
+
+class Match(Struct, frozen=True):
+    turn: Turn
+    in_question: bool
+    span: Span
 
 
 class Phrase:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from desktop_app.ui.chat.run_layout import PILL_TEXT, Face, Pill, baseline
+from desktop_app.ui.chat.run_layout import PILL_FACE, Face, Pill, baseline, font_of
 from desktop_app.ui.chat.typeset import Band
 from desktop_app.ui.theme import colours, font, px
 
@@ -37,7 +37,7 @@ def paint_pill(painter: QPainter, pill: Pill, box: QRectF, *, current: bool) -> 
     if current:
         inside = box.adjusted(0.5, 0.5, -0.5, -0.5)
         painter.drawRoundedRect(inside, inside.height() / 2, inside.height() / 2)
-    painter.setFont(font(PILL_TEXT, bold=True))
+    painter.setFont(font_of(PILL_FACE))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, pill.label)
 
 

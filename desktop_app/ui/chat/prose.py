@@ -20,13 +20,11 @@ from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 from desktop_app.model.markdown.runs import Position, runs_of, words_of
 from desktop_app.model.markdown.selection import cut
 from desktop_app.model.markdown.tree import Document
-from desktop_app.ui.chat.matching import Phrase
+from desktop_app.ui.chat.matching import Phrase, Span
 from desktop_app.ui.chat.painting import paint_backdrop
 from desktop_app.ui.chat.run_layout import ClaimLook, Face, RunLayout
-from desktop_app.ui.chat.typeset import Typesetter, Underliner
+from desktop_app.ui.chat.typeset import Typesetter
 from desktop_app.ui.theme import colours
-
-Span = tuple[Position, Position]
 
 _PASSING_FOCUS = (
     Qt.FocusReason.PopupFocusReason,
@@ -38,10 +36,10 @@ _PASSING_FOCUS = (
 class Prose(QWidget):
     wants_in_view = Signal(QRectF)
 
-    def __init__(self, parent: QWidget, face: Face, uncited: Underliner = lambda run: []) -> None:
+    def __init__(self, parent: QWidget, face: Face) -> None:
         super().__init__(parent)
         self.document: Document = ()
-        self.page = Typesetter(face, uncited)
+        self.page = Typesetter(face)
         self._anchor = self._cursor = (0, 0)
         self._phrase: Phrase | None = None
         self._match: Span | None = None
@@ -58,12 +56,14 @@ class Prose(QWidget):
         self._place_table_bars()
         self.update()
 
-    def show_matches(self, phrase: Phrase | None, current: Span | None = None) -> None:
+    def show_matches(self, phrase: Phrase | None, current: Span | None) -> None:
         self._phrase, self._match = phrase, current
         self.update()
-        if current and (found := self.page.find_run(current[0][0])):
+
+    def reveal_match(self) -> None:
+        if self._match and (found := self.page.find_run(self._match[0][0])):
             band, run = found
-            for line in run.rects(*(min(offset, len(run.text)) for _, offset in current))[:1]:
+            for line in run.rects(*(min(offset, len(run.text)) for _, offset in self._match))[:1]:
                 self.bring_into_view(band, line)
 
     def bring_into_view(self, band: int, box: QRectF) -> None:
@@ -75,6 +75,12 @@ class Prose(QWidget):
         """A table that is too wide scrolls sideways by itself."""
         bar = self._table_bars.get(self.page.bands[band].plan.table)
         return QPointF(-bar.value() if bar else 0, self.page.tops[band])
+
+    def table_at(self, y: float) -> int | None:
+        return self.page.bands[self.page.band_at(y)].plan.table if self.page.bands else None
+
+    def table_bars(self) -> list[QScrollBar]:
+        return list(self._table_bars.values())
 
     def selection(self) -> Document:
         return cut(self.document, *self._selected()) if self._anchor != self._cursor else ()
@@ -118,7 +124,7 @@ class Prose(QWidget):
                 end = span[1][1] if span[1][0] == index else len(run.text)
                 yield run.highlight(start, end, background, named.on_accent)
 
-    def paint_over(self, painter: QPainter, run: RunLayout) -> None:
+    def paint_over(self, painter: QPainter, index: int, run: RunLayout) -> None:
         """For what a subclass draws on top of the text."""
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
@@ -141,7 +147,7 @@ class Prose(QWidget):
                 for number, run in enumerate(band.runs, self.page.first_runs[index]):
                     painter.setPen(run.face.colour)
                     run.layout.draw(painter, QPointF(), list(self.highlights(number, run)), clip)
-                    self.paint_over(painter, run)
+                    self.paint_over(painter, number, run)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton:
@@ -163,10 +169,7 @@ class Prose(QWidget):
             self.select((index, start), (index, end))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        turn = event.angleDelta()
-        table = (
-            self.page.bands[self.page.band_at(event.position().y())].plan.table if self.page.bands else None
-        )
+        turn, table = event.angleDelta(), self.table_at(event.position().y())
         if abs(turn.x()) > abs(turn.y()) and (bar := self._table_bars.get(table)):
             bar.setValue(bar.value() - turn.x())
         else:
@@ -204,9 +207,8 @@ class Prose(QWidget):
         unused, self._table_bars = self._table_bars, {}
         for band, top in zip(self.page.bands, self.page.tops, strict=False):
             if band.plan.kind == "scroll bar":
-                bar = self._table_bars[band.plan.table] = (
-                    unused.pop(band.plan.table, None) or self._table_bar()
-                )
+                table = band.plan.table
+                bar = self._table_bars[table] = unused.pop(table) if table in unused else self._table_bar()
                 bar.setRange(0, round(band.box.right()) - self.width())
                 bar.setPageStep(self.width())
                 bar.setGeometry(0, top + 2, self.width(), band.height - 2)
@@ -221,6 +223,3 @@ class Prose(QWidget):
         bar.setSingleStep(40)
         bar.valueChanged.connect(lambda: self.update())
         return bar
-
-    def table_bars(self) -> list[QScrollBar]:
-        return list(self._table_bars.values())

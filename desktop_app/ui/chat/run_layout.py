@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
@@ -25,7 +25,7 @@ from desktop_app.model.markdown.runs import spans_of, text_of
 from desktop_app.model.markdown.tree import Alignment, Inlines, Marker, Text
 from desktop_app.ui.theme import READING, colours, font, px
 
-PILL_TEXT, PILL_HEIGHT, PILL_GAP = 11, 17, 3
+_PILL_HEIGHT, _PILL_GAP = 17, 3
 
 # A pill is painted over a widened no-break space. The first clings to its claim; a line may break
 # before the others.
@@ -52,6 +52,9 @@ class Face(Struct, frozen=True):
         return QColor(colours().muted if self.muted else colours().text)
 
 
+PILL_FACE = Face(11, bold=True)
+
+
 class Pill(Struct, frozen=True):
     citation: Citation
     standing: Standing
@@ -75,7 +78,6 @@ class RunLayout:
         self.inlines, self.face = inlines, face
         self.text = text_of(inlines)
         self.missing = [place for span in spans_of(inlines) for place in _missing_figures(*span, looks)]
-        self.uncited: list[tuple[int, int]] = []
         self._pills: list[tuple[Pill, int]] = []
         self._shown: list[str] = []
         self.layout = QTextLayout()
@@ -84,12 +86,12 @@ class RunLayout:
 
     @cached_property
     def pills(self) -> list[tuple[Pill, QRectF]]:
-        gap, height = px(PILL_GAP), px(PILL_HEIGHT)
+        gap, height = px(_PILL_GAP), px(_PILL_HEIGHT)
         placed = []
         for pill, index in self._pills:
             for room in self._rects(index, index + 1):
                 left = room.left() + (0 if is_right_to_left(self.text) else gap)
-                top = round(room.center().y() - height / 2) + 1
+                top = round(room.center().y() - height / 2)
                 placed.append((pill, QRectF(round(left), top, round(room.width() - gap), height)))
         return placed
 
@@ -138,18 +140,11 @@ class RunLayout:
             self._shown.append(shown)
             index += _utf16_length(shown)
         self.layout.setText("".join(self._shown))
-        self.layout.setFont(font(self.face.size, bold=self.face.bold))
+        self.layout.setFont(font_of(self.face))
         self.layout.setFormats(formats)
 
     def _break_lines(self, area: QRectF, alignment: Alignment) -> int:
-        backwards = is_right_to_left(self.text)
-        option = QTextOption(_ALIGNMENTS["right" if backwards and alignment == "left" else alignment])
-        option.setTextDirection(
-            Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight
-        )
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setTabStopDistance(px(32))
-        self.layout.setTextOption(option)
+        self.layout.setTextOption(_option(alignment, is_right_to_left(self.text)))
         self.layout.setCacheEnabled(True)
         self.layout.beginLayout()
         height = 0
@@ -175,6 +170,10 @@ class RunLayout:
             ]:
                 top = self.area.top() + row * self.face.line_height
                 yield QRectF(min(edges), top, max(edges) - min(edges), self.face.line_height)
+
+
+def font_of(face: Face) -> QFont:
+    return _font(face.size, face.bold, px(100))
 
 
 def baseline(face: Face) -> int:
@@ -213,9 +212,23 @@ def _text_format(span: Text, face: Face) -> QTextCharFormat:
     return look
 
 
+@cache
+def _option(alignment: Alignment, backwards: bool) -> QTextOption:
+    option = QTextOption(_ALIGNMENTS["right" if backwards and alignment == "left" else alignment])
+    option.setTextDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setTabStopDistance(32)
+    return option
+
+
+@cache
+def _font(size: int, bold: bool, _zoom: int) -> QFont:
+    return font(size, bold=bold)
+
+
 @lru_cache(maxsize=512)
 def _room(label: str, _zoom: int) -> QTextCharFormat:
-    width = QFontMetricsF(font(PILL_TEXT, bold=True)).horizontalAdvance(label) + px(9 + PILL_GAP)
+    width = QFontMetricsF(font_of(PILL_FACE)).horizontalAdvance(label) + px(9 + _PILL_GAP)
     look = QTextCharFormat()
     look.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
     look.setFontLetterSpacing(round(width))

@@ -8,8 +8,8 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.card import SourceCard
-from desktop_app.ui.chat.find_bar import FindBar, Match, matches_in, texts_of
-from desktop_app.ui.chat.matching import Phrase
+from desktop_app.ui.chat.find_bar import FindBar, matches_in, texts_of
+from desktop_app.ui.chat.matching import Match, Phrase
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.turn_list import TurnList, column_width
 from desktop_app.ui.chat.turn_view import Reading, TurnView
@@ -18,7 +18,7 @@ from desktop_app.ui.widgets.basic import button, column
 
 __all__ = ["Transcript", "column_width"]
 
-_FRAME_MS = 40
+_FRAME_MS = 30
 
 
 class Transcript(TranscriptSignals):
@@ -62,8 +62,11 @@ class Transcript(TranscriptSignals):
         new = [turn for turn in turns if turn.id not in before]
         if new and new[-1].status is Status.ANSWERING and (is_another or len(new) == 1):
             self._list.follow()
-        elif new:
-            self._list.go_to(new[-1] if is_another else new[0])
+        elif new and is_another:
+            self._list.go_to(new[-1])
+        elif new:  # Another version: its switcher stays under the pointer.
+            view = self._list.view_of(new[0])
+            self._list.bring_into_view(view, QRectF(view.question.geometry()))
         self._list.refresh(before)
         self._find.recount()
 
@@ -135,6 +138,7 @@ class Transcript(TranscriptSignals):
     def _make_view(self, parent: QWidget, turn: Turn) -> TurnView:
         view = TurnView(parent, self._reading, turn, self)
         view.answer.pointed_at.connect(self._show_card)
+        view.answer.uncited.finished.connect(lambda: self.turn_changed(turn))
         return view
 
     def _show_changes(self) -> None:
@@ -156,12 +160,12 @@ class Transcript(TranscriptSignals):
                 self.turn_in_view.emit(turn)
 
     def _show_match(self, phrase: Phrase | None, match: Match | None) -> None:
-        self._reading.phrase = phrase
+        self._reading.phrase, self._reading.match = phrase, match
         for view in self._list.views.values():
             view.show_matches()
         if match and self._on_branch(match.turn.id):
             view = self._list.view_of(match.turn)
-            (view.question if match.in_question else view.answer).show_matches(phrase, match.span)
+            (view.question if match.in_question else view.answer).reveal_match()
 
     def _show_card(self, citation: Citation | None, pill: QRectF) -> None:
         self._hide_card()

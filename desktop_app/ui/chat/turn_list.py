@@ -119,6 +119,8 @@ class TurnList(QAbstractScrollArea):
         try:
             y, in_sight = self._build_what_is_in_sight()
             bar, height = self.verticalScrollBar(), self.viewport().height()
+            if y != bar.value():
+                self.scrolled.emit()
             bar.setRange(0, max(0, self._tops[-1] - height))
             bar.setPageStep(height - px(48))
             bar.setSingleStep(px(24))
@@ -234,7 +236,7 @@ class TurnList(QAbstractScrollArea):
         self._heights[view.turn.id] = view.height() + px(_ABOVE + _BELOW)
 
     def _drop(self, view: TurnView) -> None:
-        if view.isAncestorOf(QApplication.focusWidget()):
+        if view.isAncestorOf(self.window().focusWidget()):
             self.setFocus(Qt.FocusReason.OtherFocusReason)
         del self.views[view.turn.id]
         view.hide()

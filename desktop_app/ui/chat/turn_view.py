@@ -16,7 +16,7 @@ from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.activity import activity_line, search_list
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.controls import Controls, cost_line
-from desktop_app.ui.chat.matching import Phrase
+from desktop_app.ui.chat.matching import Match, Phrase
 from desktop_app.ui.chat.prose import Prose
 from desktop_app.ui.chat.run_layout import Face
 from desktop_app.ui.chat.signals import TranscriptSignals
@@ -49,6 +49,7 @@ class Reading(Struct):
     suggestions: list[str] = []
     current: tuple[str, Citation] | None = None
     phrase: Phrase | None = None
+    match: Match | None = None
 
 
 def question_document(turn: Turn) -> Document:
@@ -83,8 +84,12 @@ class TurnView(QWidget):
         self.show_matches()
 
     def show_matches(self) -> None:
-        self.question.show_matches(self._reading.phrase)
-        self.answer.show_matches(self._reading.phrase)
+        match = self._reading.match
+        for prose in (self.question, self.answer):
+            is_here = (
+                match and match.turn.id == self.turn.id and match.in_question == (prose is self.question)
+            )
+            prose.show_matches(self._reading.phrase, match.span if match and is_here else None)
 
     def show_current(self) -> None:
         current = self._reading.current
@@ -123,7 +128,7 @@ class TurnView(QWidget):
         waiting = None if ended else reading.waiting.get(turn.id)
         went_wrong = ended and (turn.status is not Status.COMPLETE or turn.problem is not None)
         can_continue = ended and is_last and bool(answer.pieces)
-        remarks = tally(turn, answer, self.answer.uncited_figures) if ended else []
+        remarks = tally(turn, answer, self.answer.uncited.count) if ended else []
         cost = cost_line(turn) if ended and (answer.pieces or turn.charges) else ""
         suggestions = reading.suggestions if ended and is_last else []
 

@@ -5,7 +5,7 @@ kept, so an update costs what was added, however long the answer or the table.
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from typing import Literal
 
@@ -35,8 +35,6 @@ _QUOTE_INDENT, _NARROWEST, _THIN_BAND = 16, 120, 12
 _PADDING = {"code": (12, 10), "header": (CELL_PADDING, 6), "row": (CELL_PADDING, 6)}
 _HEADING_GROWTH = {1: 3, 2: 2}
 
-Underliner = Callable[[Inlines], list[tuple[int, int]]]
-
 
 class Plan(Struct, frozen=True):
     """All that decides how a band looks, besides its claims."""
@@ -59,7 +57,7 @@ class Plan(Struct, frozen=True):
 class Band:
     """Its coordinates count from its own top left corner."""
 
-    def __init__(self, plan: Plan, width: int, looks: Mapping[int, ClaimLook], uncited: Underliner) -> None:
+    def __init__(self, plan: Plan, width: int, looks: Mapping[int, ClaimLook]) -> None:
         self.plan = plan
         self.claims = {part.claim for cell in plan.cells for part in cell}
         self.mirrored = plan.kind == "text" and is_right_to_left(words_of(plan.cells[0]))
@@ -70,7 +68,6 @@ class Band:
         for cell, room, alignment in zip(plan.cells, widths, plan.alignments, strict=False):
             area = QRectF(x + across, plan.gap + down, room - 2 * across, 0)
             self.runs.append(RunLayout(cell, plan.face, area, alignment, looks))
-            self.runs[-1].uncited = uncited(cell)
             x += room
         empty = plan.face.line_height if plan.kind == "blank" else px(_THIN_BAND)
         content = max((run.area.height() for run in self.runs), default=empty)
@@ -79,14 +76,14 @@ class Band:
 
 
 class Typesetter:
-    def __init__(self, face: Face, uncited: Underliner) -> None:
+    def __init__(self, face: Face) -> None:
         self.bands: list[Band] = []
         self.tables: list[Table] = []
         self.tops = [0]
         self.first_runs = [0]
         """Both have an entry for each band, and then the total."""
         self.looks: Mapping[int, ClaimLook] = {}
-        self._face, self._uncited = face, uncited
+        self._face = face
         self._width = 0
 
     def lay_out(self, document: Document, looks: Mapping[int, ClaimLook], width: int) -> None:
@@ -97,7 +94,7 @@ class Typesetter:
             if index < len(old) and old[index].plan == plan and old[index].claims.isdisjoint(restyled):
                 self.bands.append(old[index])
             else:
-                self.bands.append(Band(plan, width, looks, self._uncited))
+                self.bands.append(Band(plan, width, looks))
         self.tops = list(accumulate((band.height for band in self.bands), initial=0))
         self.first_runs = list(accumulate((len(band.runs) for band in self.bands), initial=0))
 

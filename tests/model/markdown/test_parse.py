@@ -9,6 +9,7 @@ from desktop_app.model.answer import Piece
 from desktop_app.model.markdown.inlines import MAX_STYLED
 from desktop_app.model.markdown.parse import MAX_LENGTH, StreamParser, parse, plain_text
 from desktop_app.model.markdown.runs import runs_of, words_of
+from desktop_app.model.markdown.source import with_bold_closed
 from desktop_app.model.markdown.tree import (
     Code,
     Heading,
@@ -178,6 +179,13 @@ def assert_streams_alike(answer, step):
 @given(answers, st.integers(1, 5))
 def test_streaming_gives_the_same_document(answer, step):
     assert_streams_alike(answer, step)
+
+
+def test_stars_never_show_while_bold_text_arrives():
+    whole = "So **sales rose** and **costs** fell"
+    for length in range(1, len(whole) + 1):
+        (run,) = runs_of(parse(with_bold_closed([Piece(whole[:length])])))
+        assert words_of(run) == whole[:length].replace("*", "").strip()
 
 
 def test_streaming_keeps_the_rows_that_it_has_read():
