@@ -162,6 +162,7 @@ def main():
             f"1,000 deltas/s of a 300-row table at turn {turn}:",
             update_times(pane, turn - 1, table(300), 1000),
         )
+    wait(1)
     print("Idle:", share_of_a_core(lambda: wait(2)))
     print("Memory after each 100 of 500 answers:", memory(pane))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QWidget
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.catalog import model_name
@@ -155,9 +155,10 @@ class Controls:
             buttons.append(button("Second opinion", lambda: signals.opinion_requested.emit(turn)))
             buttons[-1].setToolTip("Ask a small model whether each passage supports its claim")
         price = label(cost, "muted")
-        price.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        price.setFixedHeight(buttons[0].sizeHint().height() if buttons else px(20))
         layout = row(Flow(*buttons), price)
         layout.setStretch(0, 1)
+        layout.setAlignment(price, Qt.AlignmentFlag.AlignTop)
         return _holder(layout)
 
     def suggestions(self, questions: list[str]) -> QWidget:

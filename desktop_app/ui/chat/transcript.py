@@ -11,8 +11,9 @@ from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.find_bar import FindBar, matches_in, texts_of
 from desktop_app.ui.chat.matching import Match, Phrase
 from desktop_app.ui.chat.signals import TranscriptSignals
-from desktop_app.ui.chat.turn_list import TurnList, column_width
+from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import Reading, TurnView
+from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column
 
@@ -37,8 +38,9 @@ class Transcript(TranscriptSignals):
         self._find = FindBar()
         self._find.found.connect(self._show_match)
         self._find.closed.connect(self.focus_answer)
-        self._jump = button("↓ Latest", self._list.follow, name="Jump to the end")
+        self._jump = button("↓", self._list.follow, name="Jump to the end")
         self._jump.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The End key does the same.
+        self._jump.setStyleSheet("QPushButton { padding: 0 }")
         self._jump.setParent(self._list)
         self.setLayout(column(self._find, self._list, spacing=0))
         self._find.hide()
@@ -151,9 +153,10 @@ class Transcript(TranscriptSignals):
         bar = self._list.verticalScrollBar()
         self._jump.setVisible(bar.maximum() - bar.value() > px(60))
         if not self._jump.isHidden():
-            size = self._jump.sizeHint()
-            self._jump.resize(size)
-            self._jump.move((self.width() - size.width()) // 2, self._list.height() - size.height() - px(10))
+            side = px(34)
+            beside_text = (self.width() + column_width(self.width())) // 2 + px(8)
+            x = min(beside_text, self._list.viewport().width() - side - px(2))
+            self._jump.setGeometry(x, self._list.height() - side - px(10), side, side)
         if (turn := self.current_turn) is not self._announced:
             self._announced = turn
             if turn is not None:

@@ -15,15 +15,11 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QPushBu
 from desktop_app.model.turn import Turn
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.turn_view import TurnView
+from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import colours, px
 
-_COLUMN, _SIDE, _ABOVE, _BELOW, _GUESSED_HEIGHT = 700, 24, 22, 26, 600
+_ABOVE, _BELOW, _GUESSED_HEIGHT = 22, 26, 600
 _TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
-
-
-def column_width(available: int | None = None) -> int:
-    """The width of the text, which is centred in a pane that is `available` wide."""
-    return px(_COLUMN) if available is None else max(px(160), min(px(_COLUMN), available - 2 * px(_SIDE)))
 
 
 class TurnList(QAbstractScrollArea):

@@ -167,7 +167,7 @@ class TurnView(QWidget):
         text = activity_line(self.turn, answer)
         can_open, is_open = bool(answer.searches or answer.thinking), self.turn.id in self._reading.expanded
         sign = "" if not can_open else "▾ " if is_open else "▸ "
-        room = width - px(56) * len(others)
+        room = width - px(12 + 56 * len(others))
         line.setText(literal(line.fontMetrics().elidedText(sign + text, Qt.TextElideMode.ElideRight, room)))
         line.setAccessibleName(
             f"{text}. {'Hide' if is_open else 'Show'} searches and thinking" if can_open else text

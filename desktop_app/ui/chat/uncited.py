@@ -9,7 +9,7 @@ from desktop_app.model.figures import Figure
 from desktop_app.model.markdown.tree import Document
 from desktop_app.model.markdown.uncited import uncited_by_run
 
-_SLICE_SECONDS = 0.006
+_SLICE_SECONDS = 0.003
 
 
 class UncitedFigures(QObject):
@@ -23,7 +23,7 @@ class UncitedFigures(QObject):
         """Zero until all are found."""
         self._found: list[list[Figure]] = []
         self._unread: Iterator[list[Figure]] = iter(())
-        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later = QTimer(self, singleShot=True, interval=2)
         self._later.timeout.connect(self._on_later)
 
     def look_in(self, document: Document, question: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu
 from desktop_app.model.checks import Check, Decision, FigureCheck, Finding, Place, Review, Verdict
 from desktop_app.model.markdown.tree import Marker, Paragraph, Text
 from desktop_app.ui.chat.card import SourceCard
-from desktop_app.ui.chat.turn_list import column_width
+from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import apply_theme
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.chat import answer_text, drag_over, is_in_sight, labels, pills, point_of, press, words

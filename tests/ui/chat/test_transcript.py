@@ -64,7 +64,7 @@ async def test_the_end_stays_in_sight_until_the_user_scrolls_up_and_selects(pane
     await stream(pane, turn, paragraphs(40))
     answer = answer_text(pane, turn)
     assert is_in_sight(answer, point_of(answer, "number 39"))
-    assert "↓ Latest" not in buttons(pane)
+    assert "↓" not in buttons(pane)
 
     bar.setValue(bar.value() - 400)
     drag_over(answer, "number 20", "number 21")
@@ -76,7 +76,7 @@ async def test_the_end_stays_in_sight_until_the_user_scrolls_up_and_selects(pane
     assert answer.mapTo(pane, answer.rect().topLeft()) == place
     assert words(answer.selection()) == "number 20 of the answer.\nLine number 21"
 
-    buttons(pane)["↓ Latest"].click()
+    buttons(pane)["↓"].click()
     assert bar.value() == bar.maximum()
 
 
