@@ -1,6 +1,6 @@
 """An answer, a selection or a table for the clipboard, with its markers and just the sources it cites."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from desktop_app.formats.tables.writing import delimited_text
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.findings import Standing
 from desktop_app.model.markdown import tree
+from desktop_app.model.markdown.runs import runs_of
 from desktop_app.model.text import one_line
 from desktop_app.model.turn import Turn
 
@@ -64,17 +65,19 @@ def _without_markers(inlines: tree.Inlines) -> tree.Inlines:
     return tuple(inline for inline in inlines if isinstance(inline, tree.Text))
 
 
+def _cited(runs: Iterable[tree.Inlines], section: Section) -> list[Evidence]:
+    """By the words as well as the markers, since a claim can run over several rows."""
+    claims = dict.fromkeys(inline.claim for run in runs for inline in run if inline.claim is not None)
+    return [each for claim in claims for each in section.by_claim[claim]]
+
+
 def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
-    claims = (inline.claim for cell in row for inline in cell if isinstance(inline, tree.Marker))
-    cited = distinct_markers(each for claim in claims for each in section.by_claim[claim])
-    return "".join(f"[{each.label}]" for each in cited)
+    return "".join(f"[{each.label}]" for each in distinct_markers(_cited(row, section)))
 
 
 def _below(section: Section, document: tree.Document) -> list[Clip]:
     """The lines under the copied text: whether the answer is unfinished, and its sources."""
-    # A selection can hold a claim's words and stop short of its marker.
-    claims = dict.fromkeys(inline.claim for inline in _inlines(document) if inline.claim is not None)
-    groups = by_source(each for claim in claims for each in section.by_claim[claim])
+    groups = by_source(_cited(runs_of(document), section))
     lines = [Clip(f"[{section.unfinished}]", f"<b>[{section.unfinished}]</b>")] if section.unfinished else []
     lines += [Clip("Sources", "<b>Sources</b>")] if groups else []
     return lines + [_source(group) for group in groups]
@@ -94,17 +97,3 @@ def _source(group: list[Evidence]) -> Clip:
         f"{source_line(source)} {rest}",
         f"[{source.number}] {html.escape(source_name(source))} {address} {html.escape(rest)}",
     )
-
-
-def _inlines(document: tree.Document) -> Iterator[tree.Text | tree.Marker]:
-    for node in document:
-        match node:
-            case tree.Paragraph() | tree.Heading() | tree.Code():
-                yield from node.inlines
-            case tree.Quote():
-                yield from _inlines(node.children)
-            case tree.Listing():
-                for item in node.items:
-                    yield from _inlines(item)
-            case tree.Table():
-                yield from (inline for row in node.rows for cell in row for inline in cell)

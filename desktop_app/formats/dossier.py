@@ -8,7 +8,7 @@ from desktop_app.formats.evidence_table import time_label
 from desktop_app.formats.html import HtmlWriter, escape, lines, link
 from desktop_app.formats.report import Evidence, Report, Section
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
-from desktop_app.model.findings import copy_label
+from desktop_app.model.findings import Standing, copy_label
 from desktop_app.model.searches import Result, Search, SearchState
 from desktop_app.model.text import counted, day_label, one_line, shorten
 from desktop_app.model.turn import now
@@ -58,16 +58,23 @@ def _answers(report: Report) -> Iterator[str]:
         yield f'<article id="answer-{count}">{title}<p class="meta">{escape(section.byline)}</p>'
         if section.unfinished:
             yield f'<p class="unfinished">{section.unfinished}.</p>'
-        yield HtmlWriter(section, _markers, level + bool(heading), _TABLE_TAGS).document(section.document)
+        offset = section.heading_offset(level + bool(heading))
+        yield HtmlWriter(section, _markers, offset, _TABLE_TAGS).document(section.document)
         yield f'<p class="meta tally">{section.tally}</p></article>'
 
 
 def _markers(cited: tuple[Evidence, ...]) -> str:
     return "".join(
         f'<a class="marker {each.standing}" id="marker-{each.id}" href="#evidence-{each.id}" '
-        f'title="{escape(each.title)}">{each.label}</a>'
+        f'title="{escape(each.title)}">{_badge(each)}</a>'
         for each in cited
     )
+
+
+def _badge(evidence: Evidence) -> str:
+    """With a sign wherever the colour says something that the label does not."""
+    needs_sign = evidence.standing in (Standing.UNCHECKED, Standing.ACCEPTED)
+    return f"{evidence.label} {evidence.standing.sign}" if needs_sign else evidence.label
 
 
 def _evidence(sections: list[Section]) -> Iterator[str]:
@@ -84,7 +91,7 @@ def _card(evidence: Evidence) -> str:
         for remark in evidence.remarks
     )
     return f"""<section class="card" id="evidence-{evidence.id}">
-<p class="source"><span class="marker {evidence.standing}">{evidence.label}</span>
+<p class="source"><span class="marker {evidence.standing}">{_badge(evidence)}</span>
 <b>{link(evidence.quote_link, escape(evidence.title))}</b>
 <span class="meta">{escape(evidence.site)}</span></p>
 <dl><dt>Claim</dt><dd>{escape(evidence.claim)}</dd>

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from desktop_app.formats.report import Evidence, Section, distinct_markers
+from desktop_app.formats.report import Evidence, Section, claim_flag, distinct_markers, heading_level
 from desktop_app.model.findings import Remark
 from desktop_app.model.markdown import tree
 from desktop_app.model.text import printable, web_link
@@ -32,9 +32,10 @@ def remark_spans(remarks: Iterable[Remark]) -> str:
 
 
 def linked_markers(cited: tuple[Evidence, ...]) -> str:
-    """`[1][2: doubted]`, each opening the live page at its quote."""
-    markers = (link(each.quote_link, f"[{each.label}]") for each in distinct_markers(cited))
-    return f"<sup>{''.join(markers)}</sup>"
+    """`[1][2]`, each opening the live page at its quote, and then any flag at full size."""
+    markers = "".join(link(each.quote_link, f"[{each.number}]") for each in distinct_markers(cited))
+    flag = claim_flag(cited)
+    return f"<sup>{markers}</sup>" + (f' <b class="{flag}">[{flag}]</b>' if flag else "")
 
 
 class HtmlWriter(Struct, frozen=True):
@@ -51,7 +52,7 @@ class HtmlWriter(Struct, frozen=True):
             case tree.Paragraph():
                 return f"<p>{self._inlines(node.inlines)}</p>"
             case tree.Heading():
-                level = min(node.level + self.heading_offset, 6)
+                level = heading_level(node, self.heading_offset)
                 return f"<h{level}>{self._inlines(node.inlines)}</h{level}>"
             case tree.Code():
                 return f"<pre>{self._inlines(node.inlines)}</pre>"

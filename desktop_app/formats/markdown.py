@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import structs
 
 from desktop_app.formats.plain import bullets, hanging, quoted, source_name
-from desktop_app.formats.report import Evidence, Report, Section
+from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
 from desktop_app.model.markdown import tree
 from desktop_app.model.text import one_line, printable
 
@@ -30,10 +30,10 @@ class _Writer:
         self._uses: Counter[int] = Counter()
         self._labels: dict[str, str] = {}
         self._by_claim: dict[int, tuple[Evidence, ...]] = {}
-        self._level = 0
+        self._heading_offset = 0
 
     def section(self, section: Section, level: int) -> list[str]:
-        self._by_claim, self._level = section.by_claim, level
+        self._by_claim, self._heading_offset = section.by_claim, section.heading_offset(level)
         for evidence in section.evidence:
             # Each marker keeps its own quote, so a source's second marker is [^1-2].
             self._uses[evidence.number] += 1
@@ -55,7 +55,9 @@ class _Writer:
             case tree.Paragraph():
                 return _LINE_OPENER.sub(r"\1\\", self._inlines(node.inlines).strip()).replace("\n", "\\\n")
             case tree.Heading():
-                return _heading(self._level + node.level, one_line(self._inlines(node.inlines)))
+                return _heading(
+                    heading_level(node, self._heading_offset), one_line(self._inlines(node.inlines))
+                )
             case tree.Code():
                 code = printable("".join(each.text for each in node.inlines if isinstance(each, tree.Text)))
                 fence = _fence(code, 3)
@@ -94,7 +96,7 @@ class _Writer:
         return written
 
     def _marker(self, cited: tuple[Evidence, ...]) -> str:
-        flag = max(evidence.flag for evidence in cited)
+        flag = claim_flag(cited)
         return "".join(self._labels[evidence.id] for evidence in cited) + (f" \\[{flag}\\]" if flag else "")
 
 
@@ -143,7 +145,7 @@ def _footnote(evidence: Evidence) -> str:
 
 
 def _heading(level: int, text: str) -> str:
-    return "#" * min(level, 6) + " " + re.sub("#$", r"\\#", text)
+    return "#" * level + " " + re.sub("#$", r"\\#", text)
 
 
 def _escape(text: str) -> str:

@@ -7,22 +7,24 @@ from desktop_app.formats.report import Evidence, Report, Section, by_source
 from desktop_app.model.text import shorten
 
 _TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
-_LONGEST_CLAIM = 110
+_LONGEST_CLAIM = 90
 
 
 def printed_page(report: Report) -> str:
     title = html.escape(report.title)
     style = resource("export", "printed.css").read_text(encoding="utf-8")
     blocks = [f"<html><head><title>{title}</title><style>{style}</style></head><body>"]
-    blocks.append(f'<p class="level0">{title}</p>')
+    blocks.append(f"<section><h1>{title}</h1>")
     for level, heading, section in report.outline():
-        blocks += [f'<p class="level{level}">{html.lines(heading)}</p>'] if heading else []
-        blocks += _section(section) if section else []
-    return "\n".join([*blocks, "</body></html>"])
+        blocks += [f"<h{level + 1}>{html.lines(heading)}</h{level + 1}>"] if heading else []
+        blocks += [*_section(section), "</section><section>"] if section else []
+    return "\n".join(blocks).removesuffix("<section>") + "</body></html>"
 
 
 def _section(section: Section) -> list[str]:
-    writer = html.HtmlWriter(section, heading_offset=3, table_tags=(_TABLE, "</table>"))
+    writer = html.HtmlWriter(
+        section, heading_offset=section.heading_offset(3), table_tags=(_TABLE, "</table>")
+    )
     groups = by_source(section.evidence)
     return [
         f'<p class="byline">{html.escape(section.byline)}</p>',

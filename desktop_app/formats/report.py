@@ -13,7 +13,7 @@ from desktop_app.model.checks import Copy, Decision, Finding, Recheck
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.findings import Remark, Standing
 from desktop_app.model.markdown.parse import parse
-from desktop_app.model.markdown.tree import Document
+from desktop_app.model.markdown.tree import Document, Heading
 from desktop_app.model.markdown.uncited import uncited_figures
 from desktop_app.model.page_age import PageAge
 from desktop_app.model.quotes import display_quote, link_to_quote
@@ -105,6 +105,11 @@ class Section(Struct, frozen=True, kw_only=True):
     @property
     def evidence(self) -> list[Evidence]:
         return [each for cited in self.by_claim.values() for each in cited]
+
+    def heading_offset(self, above: int) -> int:
+        """What to add to the answer's heading levels, so that its highest comes just below level `above`."""
+        levels = (node.level for node in self.document if isinstance(node, Heading))
+        return above + 1 - min(levels, default=1)
 
     @property
     def byline(self) -> str:
@@ -251,3 +256,12 @@ def by_source(evidence: Iterable[Evidence]) -> list[list[Evidence]]:
 def distinct_markers(evidence: Iterable[Evidence]) -> list[Evidence]:
     """For formats whose markers lead to a source rather than to a quote: `[1]`, and not `[1][1]`."""
     return [max(group, key=lambda each: bool(each.flag)) for group in by_source(evidence)]
+
+
+def claim_flag(cited: Iterable[Evidence]) -> str:
+    """A decision covers all of a claim's citations, so they never carry different flags."""
+    return next((each.flag for each in cited if each.flag), "")
+
+
+def heading_level(heading: Heading, offset: int) -> int:
+    return min(max(heading.level + offset, 1), 6)

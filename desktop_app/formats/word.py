@@ -13,7 +13,7 @@ from desktop_app.bundled import resource
 from desktop_app.formats.archives import zipped
 from desktop_app.formats.html import escape
 from desktop_app.formats.plain import source_name
-from desktop_app.formats.report import Evidence, Report, Section
+from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
 from desktop_app.model.findings import Standing
 from desktop_app.model.markdown import tree
 from desktop_app.model.text import web_link
@@ -103,7 +103,7 @@ class _Writer:
         self._heading_offset = 0
 
     def section(self, section: Section, level: int) -> str:
-        self._by_claim, self._heading_offset = section.by_claim, level
+        self._by_claim, self._heading_offset = section.by_claim, section.heading_offset(level)
         parts = [
             _paragraph("Byline", _run(section.byline), "<w:keepNext/>"),
             _paragraph("Unfinished", _run(f"{section.unfinished}.")) if section.unfinished else "",
@@ -120,7 +120,7 @@ class _Writer:
             case tree.Paragraph():
                 return _paragraph(place.style, self._inlines(node.inlines), place.indent)
             case tree.Heading():
-                level = min(node.level + self._heading_offset, 6)
+                level = heading_level(node, self._heading_offset)
                 return _paragraph(f"Heading{level}", self._inlines(node.inlines), place.indent)
             case tree.Code():
                 return _paragraph("SourceCode", self._inlines(node.inlines), place.indent)
@@ -181,7 +181,7 @@ class _Writer:
 
     def _marker(self, cited: tuple[Evidence, ...]) -> str:
         references = _run(",", "FootnoteReference").join(map(self._footnote, cited))
-        flag = max(evidence.flag for evidence in cited)
+        flag = claim_flag(cited)
         return references + (_run(f" [{flag}]", flag.capitalize()) if flag else "")
 
     def _footnote(self, evidence: Evidence) -> str:

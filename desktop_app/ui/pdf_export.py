@@ -3,28 +3,34 @@
 import sys
 from functools import cache
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFont,
     QGuiApplication,
+    QImage,
     QPageSize,
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 
 # Sizes are in the style sheet's pixels, 96 to the inch.
 _RESOLUTION = 96
 _MARGIN = 76
+_ROOM_BELOW_HEADING = 64
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "Arial"]
 
 
 class _SealedDocument(QTextDocument):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        return b""  # Given nothing at all, Qt would go on to read the file itself.
+        blank = QImage(1, 1, QImage.Format.Format_RGB32)
+        blank.fill(Qt.GlobalColor.white)
+        return blank  # Given no picture, Qt would go on to read the file itself.
 
 
 @cache
@@ -36,6 +42,11 @@ def prepare_headless() -> object:
 
 
 def render_pdf(html: str) -> bytes:
+    """Each `<section>` is laid out by itself and follows on from the one before.
+
+    As one document, the cost would grow with the square of the length, in calls that hold up the window.
+    """
+    QEventLoop()  # Gives a plain thread the event dispatcher that the layout's timers ask for.
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -43,28 +54,58 @@ def render_pdf(html: str) -> bytes:
     writer.setPageMargins(QMarginsF())
     writer.setResolution(_RESOLUTION)
     writer.setCreator("Quotetrail")
-
     page = QSizeF(writer.width() - 2 * _MARGIN, writer.height() - 2 * _MARGIN)
+
+    head, _, body = html.rpartition("<body>")
+    title = _laid_out(head, writer, page).metaInformation(QTextDocument.MetaInformation.DocumentTitle)
+    writer.setTitle(title)
+    number, filled = 1, 0.0
+    with QPainter(writer) as painter:
+        for section in filter(str.strip, body.split("<section>")):
+            document = _laid_out(f"{head}<body>{_spacer(filled)}{section}", writer, page)
+            for index in range(document.pageCount()):
+                if index:
+                    _draw_number(painter, number, page)
+                    writer.newPage()
+                    number += 1
+                top = index * page.height()
+                _draw_page(painter, document, QRectF(0, top, page.width(), page.height()))
+            end = document.documentLayout().blockBoundingRect(document.lastBlock()).bottom()
+            filled = min(end - top, page.height() - 1)
+        _draw_number(painter, number, page)
+    return bytes(buffer.data().data())
+
+
+def _spacer(height: float) -> str:
+    style = f"-qt-paragraph-type:empty; margin:0; line-height:{int(height)}px; -qt-line-height-type:fixed"
+    return f'<p style="{style}"><br></p>' if height >= 1 else ""
+
+
+def _laid_out(html: str, writer: QPdfWriter, page: QSizeF) -> QTextDocument:
     document = _SealedDocument()
     document.setUndoRedoEnabled(False)
     document.setDefaultFont(_font(13))
     document.setDocumentMargin(0)
+    document.setIndentWidth(22)
     document.setHtml(html)
     document.documentLayout().setPaintDevice(writer)
     document.setPageSize(page)
-    writer.setTitle(document.metaInformation(QTextDocument.MetaInformation.DocumentTitle))
+    _keep_headings_with_their_text(document)
+    return document
 
-    count = document.pageCount()
-    with QPainter(writer) as painter:
-        for index in range(count):
-            if index:
-                writer.newPage()
-            _draw_page(painter, document, QRectF(0, index * page.height(), page.width(), page.height()))
-            painter.setFont(_font(10))
-            painter.setPen(QColor("#596070"))
-            footer = QRectF(_MARGIN, _MARGIN + page.height(), page.width(), _MARGIN)
-            painter.drawText(footer, Qt.AlignmentFlag.AlignCenter, f"{index + 1} of {count}")
-    return bytes(buffer.data().data())
+
+def _keep_headings_with_their_text(document: QTextDocument) -> None:
+    layout, height = document.documentLayout(), document.pageSize().height()
+    layout.documentSize()  # Finishes the layout. An edit during Qt's lazy layout loses the text after it.
+    block = document.begin()
+    while block.isValid():
+        style = block.blockFormat()
+        if style.headingLevel():
+            place = layout.blockBoundingRect(block)
+            if place.top() // height != (place.bottom() + _ROOM_BELOW_HEADING) // height:
+                style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+                QTextCursor(block).setBlockFormat(style)
+        block = block.next()
 
 
 def _draw_page(painter: QPainter, document: QTextDocument, part: QRectF) -> None:
@@ -78,8 +119,18 @@ def _draw_page(painter: QPainter, document: QTextDocument, part: QRectF) -> None
     painter.restore()
 
 
+def _draw_number(painter: QPainter, number: int, page: QSizeF) -> None:
+    painter.setFont(_font(10))
+    painter.setPen(QColor("#596070"))
+    footer = QRectF(_MARGIN, _MARGIN + page.height(), page.width(), _MARGIN)
+    painter.drawText(footer, Qt.AlignmentFlag.AlignCenter, str(number))
+
+
 def _font(pixels: int) -> QFont:
     font = QFont(_FAMILIES)
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # Qt maps a substituted glyph to no character, so "[1]" and "profit" could not be searched or copied.
+    for feature in ("calt", "liga", "clig"):
+        font.setFeature(QFont.Tag(feature), 0)
     return font

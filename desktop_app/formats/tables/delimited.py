@@ -10,6 +10,7 @@ from desktop_app.formats.tables.sheet import (
     HEADER_WITHIN,
     BadTable,
     Row,
+    check_size,
     likely_header,
     named_header,
     tidy_rows,
@@ -22,6 +23,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 
 def read_delimited(text: str, wanted: Sequence[str]) -> list[Row]:
     """The header and the rows below it."""
+    check_size(0, text.count("\n"))  # Every line is at least a cell.
     text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
     if (hint := _EXCEL_HINT.match(text)) and hint[1] in _SEPARATORS:
         text, separator = text[hint.end() :], hint[1]
@@ -89,7 +91,8 @@ def _records(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, 
     number = 1
     try:
         for cells in reader:
-            yield number, cells
+            if cells:
+                yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
         if strict:

@@ -4,7 +4,7 @@ import re
 
 # Apostrophes that are already there get one more, so that `unguard` is exact.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
-_SIGNED_NUMBER = re.compile(r"[+-](?:\d[\d.,]*%?)?")
+_SIGNED_NUMBER = re.compile(r"[+-](?:[$€£¥]?\d[\d.,]*%?)?")
 
 
 def guard(cell: str) -> str:

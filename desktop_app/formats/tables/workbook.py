@@ -22,6 +22,7 @@ from desktop_app.formats.tables.sheet import (
     tidy_rows,
 )
 
+_LAST_ROW = 1_048_576
 _UNREADABLE = "is damaged or is not an Excel workbook. Save it again as .xlsx or CSV."
 
 
@@ -60,6 +61,8 @@ def _read_best_sheet(book: Any, wanted: Sequence[str]) -> list[Row]:
 def _records(sheet: Any) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # Some programs declare a wrong size, which would drop rows.
     for number, cells in enumerate(sheet.iter_rows(), 1):
+        if number > _LAST_ROW:
+            raise BadTable(_UNREADABLE)
         if cells:
             yield number, [_text(cell) for cell in cells]
 

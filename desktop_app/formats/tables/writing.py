@@ -12,7 +12,7 @@ from desktop_app.model.text import printable, web_link
 
 TABLE_SUFFIXES = (".xlsx", ".csv")
 
-_NARROWEST, _WIDEST = 9, 56
+_NARROWEST, _WIDEST = 9, 48
 _LINE_POINTS, _MOST_LINES = 15, 8
 # Excel's own limits.
 _LONGEST_CELL, _LONGEST_LINK, _MOST_LINKS = 32_767, 2_000, 65_000
@@ -64,8 +64,10 @@ def _fill(worksheet: Any, sheet: Sheet, styles: dict[str, Any]) -> None:
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
             _write_cell(worksheet, (number, column), printable(cell), styles)
-        if any(len(cell) > _MOST_LINES * _WIDEST for cell in row):
-            worksheet.set_row(number, _MOST_LINES * _LINE_POINTS)
+        # Not every spreadsheet program fits a row to its wrapped text, and none stops at a readable height.
+        lines = max(len(cell) // (_WIDEST - 4) + cell.count("\n") + 1 for cell in row)
+        if lines > 1:
+            worksheet.set_row(number, min(lines, _MOST_LINES) * _LINE_POINTS)
     worksheet.freeze_panes(1, 0)
     worksheet.autofilter(0, 0, len(sheet.rows), len(widths) - 1)
     worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

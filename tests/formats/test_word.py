@@ -1,0 +1,52 @@
+import io
+
+import docx
+from selectolax.lexbor import LexborHTMLParser
+
+from tests.formats.readers import WORD, footnotes, needs_pandoc, pandoc_html, word_part
+from tests.formats.samples import REPORT, exported, harbour, whole
+from tests.support.blocks import conversation_of, text
+
+
+def test_citations_in_a_paragraph_a_cell_and_a_list_are_real_footnotes():
+    body = exported(".docx", whole(harbour()))
+    document = word_part(body, "document")
+
+    def references(place):
+        return document.xpath(f"{place}//w:footnoteReference/@w:id", namespaces=WORD)
+
+    assert references("") == ["1", "2", "3", "4"]
+    assert references("//w:tc") == ["2"]
+    assert references("//w:p[w:pPr/w:numPr]") == ["3", "4"]
+    first, _, third, _ = footnotes(body)
+    assert first == (
+        f"harbour.example, “Ports & Terminals: annual report”. {REPORT} Page age: about 4 Mar 2026. "
+        "Accessed 2 Jan 2027. “Container volume rose 8% to 4.1 million units in 2026.” "
+        "The quote is on this page."
+    )
+    assert "“two berths closed for repair”" in third
+
+
+def test_a_folder_has_nested_headings_and_real_tables():
+    other = conversation_of([text("Nothing.")], title="Question 1?")
+    document = docx.Document(io.BytesIO(exported(".docx", whole(harbour(), other, title="Ports"))))
+    styled = [(each.style.name, each.text) for each in document.paragraphs]
+    assert [each for each in styled if each[0].startswith(("Title", "Heading"))] == [
+        ("Title", "Ports"),
+        ("Heading 1", "Harbour review"),
+        ("Heading 2", "How did the harbour do in 2026?"),
+        ("Heading 3", "Volumes"),
+        ("Heading 3", "Risks"),
+        ("Heading 1", "Question 1?"),
+    ]
+    assert [cell.text for cell in document.tables[0].rows[2].cells] == ["Freight rates", "up 18% [doubted]"]
+    assert document.core_properties.title == "Ports"
+
+
+@needs_pandoc
+def test_pandoc_finds_the_lists_and_the_links():
+    lists = conversation_of([text("1. one\n   - inner\n\nBetween.\n\n7. seven\n")])
+    page = LexborHTMLParser(pandoc_html(exported(".docx", whole(lists, harbour(), title="All")), "docx"))
+    assert page.css_first("ol > li > ul > li").text().strip() == "inner"
+    assert page.css_first("ol[start='7']").text().strip() == "seven"
+    assert page.css_first("#fn1 a").attributes["href"] == REPORT
