@@ -1,6 +1,8 @@
 """Find in the whole of a page, whatever part of it is laid out."""
 
 import asyncio
+import re
+import unicodedata
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -11,16 +13,18 @@ from desktop_app.ui.panel.ports import Span
 from desktop_app.ui.tasks import Tasks
 from desktop_app.ui.widgets.basic import button, label, row
 
-# What people type for what pages print. "İ" is the one letter whose lower case is longer.
-_TYPED_AS = {"‘’": "'", "“”": '"', "‐‑–—−": "-", "\n\t\xa0\u2009\u202f": " ", "İ": "i"}
-_SLICE = 250_000
+# What people type for what pages print.
+_TYPED_AS = {"‘’": "'", "“”": '"', "‐‑–—−": "-", "\n\t\xa0\u2009\u202f": " "}
+_ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]")
+_SLICE = 100_000
 
 
 def fold(text: str) -> str:
-    """`text` without differences of case and typography. Every character keeps its offset."""
+    """`text` without differences of case, accents and typography. Every character keeps its offset."""
     for printed, typed in _TYPED_AS.items():
         for character in printed:
             text = text.replace(character, typed)
+    text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], text)
     return text.lower().replace("ς", "σ")
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from msgspec import Struct
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QScrollArea
 
@@ -34,6 +34,9 @@ class SheetView(QScrollArea):
         self._drawn: tuple[_Wanted, int] | None = None
         self._drawing: asyncio.Task[None] | None = None
         self._zoom = 1
+        self._highlight: QPointF | None = None
+        """Kept in sight through changes of size, until the user scrolls."""
+        self.verticalScrollBar().actionTriggered.connect(self._forget_highlight)
         self.picture = QLabel()
         self.setWidget(self.picture)
         self.setAccessibleName("Page of the PDF. The Text button gives its words.")
@@ -57,6 +60,7 @@ class SheetView(QScrollArea):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._scroll_to_highlight()
         self._draw_soon()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -105,5 +109,13 @@ class SheetView(QScrollArea):
         self.picture.setPixmap(picture)
         self.picture.resize(picture.deviceIndependentSize().toSize())
         left, top, _, _ = image.highlights[0] if image.highlights else (0, 0, 0, 0)
-        self.horizontalScrollBar().setValue(round(left / scale) - self.viewport().width() // 8)
-        self.verticalScrollBar().setValue(round(top / scale) - self.viewport().height() // 4)
+        self._highlight = QPointF(left, top) / scale
+        self._scroll_to_highlight()
+
+    def _scroll_to_highlight(self) -> None:
+        if self._highlight is not None:
+            self.horizontalScrollBar().setValue(round(self._highlight.x()) - self.viewport().width() // 8)
+            self.verticalScrollBar().setValue(round(self._highlight.y()) - self.viewport().height() // 4)
+
+    def _forget_highlight(self) -> None:
+        self._highlight = None

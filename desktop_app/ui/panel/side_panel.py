@@ -1,10 +1,11 @@
 """The panel's three tabs, and what they share: the turn being read and the chosen citation."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.model.answer import Citation, Claim
@@ -152,11 +153,30 @@ class SidePanel(Requests):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def event(self, event: QEvent) -> bool:
+        """With the focus in here, Esc and Find are the panel's, whatever they do elsewhere in the window."""
+        if (
+            event.type() is QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and self._action_for(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.return_requested.emit()
+        if action := self._action_for(event):
+            action()
         else:
             super().keyPressEvent(event)
+
+    def _action_for(self, key: QKeyEvent) -> Callable[[], object] | None:
+        if key.key() == Qt.Key.Key_Escape:
+            return self.return_requested.emit
+        reading = self.tabs.currentIndex() == _SOURCE and self.source.reader.bookmark is not None
+        return (
+            self.source.reader.begin_find if reading and key.matches(QKeySequence.StandardKey.Find) else None
+        )
 
     def _install(self, index: int, tab: QWidget) -> None:
         self._slots[index].addWidget(tab)

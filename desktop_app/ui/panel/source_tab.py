@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget
 
 from desktop_app.model.answer import Claim
@@ -15,7 +15,7 @@ from desktop_app.model.text import web_link
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
-from desktop_app.ui.panel.parts import MARGIN, Notice, bind, holds_focus, passing_menu, switch
+from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus, passing_menu, switch
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import Subject
@@ -51,7 +51,6 @@ class SourceTab(QStackedWidget):
         self._widen.toggled.connect(requests.widen_toggled)
         pop_out = button("Pop out", self._pop_out, "quiet", name="Open this copy in a window of its own")
         self.reader = CopyView(pages, tasks, self._widen, pop_out)
-        bind(self, QKeySequence.StandardKey.Find, self.reader.begin_find)
 
         self._download = button("Download and check", self._on_download, "primary")
         self._supply = button("Choose a saved file…", self._choose_file)

@@ -1,10 +1,13 @@
 import subprocess
 import sys
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, conversation_of, text, use
 from tests.support.waiting import until
-from tests.ui.panel.desk import MARGIN, REPORT_PAGE, SURVEY, Desk, settle
+from tests.ui.panel.desk import MARGIN, REPORT_PAGE, SURVEY, Desk, press, settle
 
 
 def test_importing_the_panel_loads_no_tab_and_no_parser():
@@ -39,6 +42,17 @@ async def test_the_claim_of_an_open_source_grows_with_the_answer():
     desk.turn.blocks[0]["text"] += " fell sharply."
     desk.changed()
     await until(lambda: "Prices fell sharply." in desk.words())
+
+
+async def test_escape_and_find_are_the_panels_own_whatever_the_window_binds():
+    desk, taken = Desk(), []
+    for keys in ("Esc", "Ctrl+F"):
+        QShortcut(QKeySequence(keys), desk.panel, lambda: taken.append(True))
+    await desk.read(REPORT_PAGE, MARGIN)
+    press((Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier))
+    assert desk.panel.source.reader.find_bar.field.hasFocus()
+    press(Qt.Key.Key_Escape, Qt.Key.Key_Escape)
+    assert (desk.heard["return_requested"], taken) == ([()], [])
 
 
 async def test_a_widened_panel_can_narrow_again():

@@ -167,10 +167,10 @@ async def test_find_covers_the_whole_page_and_escape_closes_only_it(app):
     assert highlighted(view) == ["Segment 9999 revenue"]
 
 
-@pytest.mark.parametrize(("words", "marked"), [("firm's plan", "firm’s plan"), ("plan sodium", "Sodium")])
+@pytest.mark.parametrize(("words", "marked"), [("firm's plan", "firm’s plan"), ("plan zurich", "Zürich")])
 async def test_a_library_hit_opens_at_its_words(words, marked):
     desk = Desk()
-    page = page_of(*["p Filler."] * 900, "p Sodium is the firm’s plan.")
+    page = page_of(*["p Filler."] * 900, "p Zürich is the firm’s plan.")
     desk.panel.show_copy("Notes", None, desk.shelf.keep(page), words)
     view = desk.panel.source.reader.text
     await until(lambda: highlighted(view) == [marked])
