@@ -91,7 +91,7 @@ def tidy_proxy(typed: str) -> str:
 
 class SettingsFile:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "settings.json"
+        self.folder, self._path = folder, folder / "settings.json"
         self.current = Settings()
         self.damage: str | None = None
         """Why the file could not be read, in which case `current` holds the defaults."""

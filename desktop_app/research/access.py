@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from desktop_app import keys
 from desktop_app.claude.catalog import Catalog
@@ -20,11 +20,21 @@ class NoKey(QuotetrailError):
     pass
 
 
+class StandIn(Protocol):
+    """The demo's service. It replaces the real one and the web, whatever the settings say."""
+
+    @property
+    def url(self) -> str: ...
+    @property
+    def key(self) -> str: ...
+    @property
+    def hosts(self) -> tuple[str, ...]: ...
+
+
 class Access:
-    def __init__(self, settings: SettingsFile, stand_in: tuple[str, str] | None = None) -> None:
-        """`stand_in` is the demo's address and key, which replace every other."""
+    def __init__(self, settings: SettingsFile, stand_in: StandIn | None) -> None:
         self._settings, self._stand_in = settings, stand_in
-        self._keys = {stand_in[0]: Key(stand_in[1], "the demo")} if stand_in else {}
+        self._keys = {stand_in.url: Key(stand_in.key, "the demo")} if stand_in else {}
         self._clients: dict[tuple[str, ...], Client] = {}
         self._looking = asyncio.Lock()
 
@@ -34,7 +44,7 @@ class Access:
 
     @property
     def endpoint(self) -> str:
-        return self._stand_in[0] if self._stand_in else self._settings.for_network().endpoint_in_use()
+        return self._stand_in.url if self._stand_in else self._settings.for_network().endpoint_in_use()
 
     async def key(self) -> Key | None:
         """Raises `KeyringUnavailable`."""

@@ -14,6 +14,7 @@ from desktop_app.model.page import PDF_TYPE, Page, PageFile, SheetImage
 from desktop_app.model.sites import split_list
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Turn, now
+from desktop_app.research.access import StandIn
 from desktop_app.settings import SettingsFile
 
 if TYPE_CHECKING:
@@ -24,8 +25,8 @@ MOST_LOCAL_BYTES = 50_000_000
 
 
 class Pages:
-    def __init__(self, settings: SettingsFile, library: Library) -> None:
-        self._settings, self._library = settings, library
+    def __init__(self, settings: SettingsFile, library: Library, stand_in: StandIn | None) -> None:
+        self._settings, self._library, self._stand_in = settings, library, stand_in
         self._downloaders: dict[DownloadPolicy, Downloader] = {}
 
     @cached_property
@@ -39,7 +40,8 @@ class Pages:
 
         settings = self._settings.for_network()
         trusted = (*settings.trusted_hosts, *split_list(os.environ.get("QUOTETRAIL_TRUSTED_HOSTS", "")))
-        policy = DownloadPolicy(settings.contact, settings.proxy, trusted, settings.never_contact)
+        route = (self._stand_in.url, self._stand_in.hosts) if self._stand_in else (settings.proxy, trusted)
+        policy = DownloadPolicy(settings.contact, *route, settings.never_contact)
         if policy not in self._downloaders:
             self._downloaders[policy] = Downloader(policy)
         self.examiner.warm_up()

@@ -7,25 +7,35 @@ from desktop_app.library.library import Library
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Turn
-from desktop_app.research.access import Access
+from desktop_app.research.access import Access, StandIn
 from desktop_app.research.asking import Asking
 from desktop_app.research.checking import Checking
 from desktop_app.research.events import Events
 from desktop_app.research.pages import Pages
 from desktop_app.research.shelf import Shelf
 from desktop_app.research.upkeep import Upkeep
-from desktop_app.settings import SettingsFile
+from desktop_app.settings import Capture, Settings, SettingsFile
+
+_USUAL_USD = 0.10
+"""What one question tends to cost."""
 
 
 class Research:
-    def __init__(self, folder: Path, settings: SettingsFile, stand_in: tuple[str, str] | None = None) -> None:
-        """Touches nothing yet. `stand_in` is the demo's address and key."""
-        self.folder, self.settings, self.is_demo = folder, settings, stand_in is not None
+    def __init__(self, settings: SettingsFile, stand_in: StandIn | None = None) -> None:
+        """With the demo's `stand_in`, all that is saved goes to a throwaway folder."""
+        self._scratch = None
+        if stand_in:
+            from tempfile import TemporaryDirectory
+
+            self._scratch = TemporaryDirectory(prefix="quotetrail-demo-")
+            looks, settings = settings.current, SettingsFile(Path(self._scratch.name))
+            settings.current = Settings(capture=Capture.ALWAYS, theme=looks.theme, zoom=looks.zoom)
+        self.settings, self.is_demo = settings, stand_in is not None
         self.events = Events()
-        self.library = Library(folder)
+        self.library = Library(settings.folder)
         self.access = Access(settings, stand_in)
         self.shelf = Shelf(self.library, self.events, self._is_busy)
-        self.pages = Pages(settings, self.library)
+        self.pages = Pages(settings, self.library, stand_in)
         self.asking = Asking(settings, self.library, self.shelf, self.access, self.events)
         self.checking = Checking(settings, self.library, self.shelf, self.pages, self.events)
         self.upkeep = Upkeep(self)
@@ -38,12 +48,12 @@ class Research:
         profile = settings.profiles().get(folder.profile) if folder and folder.profile else None
         return profile.applied_to(settings.defaults) if profile else settings.defaults
 
-    async def over_limit(self, more_usd: float = 0.10) -> str | None:
+    async def over_limit(self, more_usd: float | None = None) -> str | None:
         """What to tell the user, if spending that much more would pass their monthly limit."""
         if (limit := self.settings.current.monthly_limit) is None:
             return None
         spent = await self.library.read(ledger.this_month)
-        if spent.usd + more_usd <= limit:
+        if spent.usd + (_USUAL_USD if more_usd is None else more_usd) <= limit:
             return None
         return (
             f"You have spent {spent} this month, and this is likely to go over your limit of ${limit:,.2f}."
@@ -61,6 +71,8 @@ class Research:
         await self.pages.close()
         await self.access.close()
         await self.library.close()
+        if self._scratch:
+            self._scratch.cleanup()
 
     def _is_busy(self, turn: Turn) -> bool:
         return (

@@ -1,6 +1,7 @@
 """What the user can ask for after the first check: another download, their own copy, or an opinion."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import structs
@@ -18,6 +19,7 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.findings import check_of, explain_reason
 from desktop_app.model.text import shorten
 from desktop_app.model.turn import Turn, now
+from desktop_app.research.checking import Copies
 from desktop_app.research.pages import MOST_LOCAL_BYTES
 from desktop_app.research.research import Research
 from desktop_app.threads import in_thread
@@ -38,23 +40,39 @@ async def check_again(research: Research, conversation: Conversation, turn: Turn
 
 
 async def note_recheck(
-    research: Research, conversation: Conversation, turn: Turn, claim: Claim, new: dict[str, Copy | Reason]
+    research: Research,
+    conversation: Conversation,
+    turn: Turn,
+    claim: Claim,
+    later: Copies,
+    at: datetime | None = None,
 ) -> None:
-    """`new` holds later copies of some of the claim's sources, by `Source.key`."""
+    """`later` holds newer copies of some of the claim's sources."""
     pages = [
-        new.get(each.source.key) or check_of(turn, each).copy or Reason.NOT_CAPTURED
+        later.get(each.source.key) or check_of(turn, each).copy or Reason.NOT_CAPTURED
         for each in claim.citations
     ]
     findings = await research.checking.examine(turn, claim, pages)
     checks = {
         each.key: structs.replace(
-            check_of(turn, each), recheck=Recheck(now(), finding, page if isinstance(page, Copy) else None)
+            check_of(turn, each),
+            recheck=Recheck(at or now(), finding, page if isinstance(page, Copy) else None),
         )
         for each, finding, page in zip(claim.citations, findings, pages, strict=True)
-        if each.source.key in new
+        if each.source.key in later
     }
     turn.checks |= checks
     await research.shelf.annotate(conversation, turn, checks)
+
+
+async def redo_rechecks(research: Research, conversation: Conversation, turn: Turn) -> None:
+    """Work out the later looks of an imported turn from their copies."""
+    for claim in conversation.answer(turn).claims.values():
+        for citation in claim.citations:
+            if (recheck := check_of(turn, citation).recheck) and recheck.copy:
+                await note_recheck(
+                    research, conversation, turn, claim, {citation.source.key: recheck.copy}, recheck.at
+                )
 
 
 async def supply_file(

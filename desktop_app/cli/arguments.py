@@ -1,0 +1,88 @@
+"""The commands and their options. Each names the module that runs it, which is loaded only then."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+
+from desktop_app import __version__
+from desktop_app.model.options import EFFORTS, SearchMode
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="quotetrail",
+        description="Research with Claude, and keep the proof. With no command, the window opens.",
+        epilog="Exit status: 0 done, 1 failed or incomplete, 2 wrong usage.",
+    )
+    parser.add_argument("--version", action="version", version=f"Quotetrail {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, purpose: str) -> ArgumentParser:
+        made = commands.add_parser(name, help=purpose, description=purpose)
+        made.set_defaults(run=run, demo=False)
+        return made
+
+    command("demo", "", "Open the window on prepared answers, with no key and no network")
+
+    key = command("key", "key:manage", "Store, show or remove the API key in the system keyring")
+    key.add_argument("action", choices=("set", "status", "delete"))
+
+    ask = command("ask", "ask:ask", "Stream an answer and save it")
+    ask.add_argument("question", nargs="?", help="optional with --demo; - reads standard input")
+    ask.add_argument("--continue", dest="conversation", metavar="ID", help="follow up in this conversation")
+    _add_asking_options(ask)
+
+    listing = command("list", "saved:list_saved", "List or search conversations, newest first")
+    listing.add_argument("words", nargs="*")
+    _add_json(listing)
+
+    show = command("show", "saved:show", "Print a conversation")
+    show.add_argument("id")
+    _add_json(show)
+
+    command("delete", "saved:delete", "Delete a conversation for good").add_argument("id")
+
+    check = command("check", "check:check", "Look for each quote of a table in its source")
+    check.add_argument("file", type=Path, help="CSV, XLSX or JSON Lines: source, quote, [claim], [question]")
+    check.add_argument(
+        "--capture", action=BooleanOptionalAction, help="download the addresses, or leave them"
+    )
+    _add_output(check, ".xlsx, .csv or .jsonl")
+    _add_json(check)
+
+    export = command("export", "share:export", "Write a conversation to a file, with its sources")
+    export.add_argument("id", help="a conversation's id, or a folder's name")
+    _add_output(export, ".md, .docx, .html, .pdf, .xlsx, .csv, .ris, .json or .zip", required=True)
+    export.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
+    export.add_argument("--with-notes", action="store_true", help="include your private notes")
+    export.add_argument("--with-attachments", action="store_true", help="include your attached files")
+
+    command("import", "share:import_file", "Read a bundle and print its id").add_argument("file", type=Path)
+    return parser
+
+
+def _add_json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _add_output(command: ArgumentParser, kinds: str, *, required: bool = False) -> None:
+    command.add_argument("-o", "--output", type=Path, metavar="FILE", required=required, help=kinds)
+    command.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def _add_asking_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--model", metavar="M")
+    add("--effort", choices=EFFORTS)
+    add("--search", action=BooleanOptionalAction, help="let Claude search the web, or not")
+    add("--max-searches", type=int, metavar="N")
+    add("--allow", action="append", metavar="SITE", help="search only these sites (repeatable)")
+    add("--block", action="append", metavar="SITE", help="never search these sites (repeatable)")
+    add("--country", metavar="CC", help="search as if from this country")
+    add("--profile", metavar="NAME", help="a source profile")
+    add("--read-pages", action=BooleanOptionalAction, help="let Claude read whole pages")
+    add("--search-mode", choices=[mode.value for mode in SearchMode])
+    add("--attach", action="append", type=Path, metavar="FILE", help="turns search off, unless --search")
+    add("--capture", action=BooleanOptionalAction, help="download cited pages and check the quotes, or not")
+    add("--over-limit", action="store_true", help="go on even past the monthly limit")
+    add("--demo", action="store_true", help="use prepared answers and a throwaway library")
+    _add_json(command)

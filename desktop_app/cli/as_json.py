@@ -1,0 +1,69 @@
+"""The JSON that other programs depend on. Fields may be added, never changed."""
+
+from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.checks import Finding
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.findings import check_of, review_of
+from desktop_app.model.searches import Search
+from desktop_app.model.turn import Turn
+
+Json = dict[str, object]
+
+
+def conversation_json(conversation: Conversation) -> Json:
+    turns = [_turn(conversation, turn) for turn in conversation.branch()]
+    return {"id": conversation.id, "title": conversation.title, "turns": turns}
+
+
+def finding_json(finding: Finding) -> Json:
+    return {
+        "verdict": finding.verdict,
+        "reason": finding.reason,
+        "passage": finding.passage,
+        "missing_figures": finding.missing_figures,
+    }
+
+
+def _turn(conversation: Conversation, turn: Turn) -> Json:
+    answer = conversation.answer(turn)
+    return {
+        "id": turn.id,
+        "question": turn.question,
+        "status": turn.status,
+        "answer": answer.markdown,
+        "searches": [_search(search) for search in answer.searches],
+        "citations": [
+            _citation(turn, claim, each) for claim in answer.claims.values() for each in claim.citations
+        ],
+        "cost_usd": turn.cost.known_usd,
+        "model": turn.model,
+        "asked_at": turn.asked_at.isoformat(),
+        "problem": str(turn.problem) if turn.problem else None,
+        "notes": turn.notes,
+    }
+
+
+def _search(search: Search) -> Json:
+    return {
+        "query": search.query,
+        "error": search.error,
+        "results": [
+            {"url": each.url, "title": each.title, "page_age": each.page_age} for each in search.results
+        ],
+        "state": search.state,
+        "is_fetch": search.is_fetch,
+    }
+
+
+def _citation(turn: Turn, claim: Claim, citation: Citation) -> Json:
+    check = check_of(turn, citation)
+    return {
+        "number": citation.number,
+        "url": citation.source.url,
+        "title": citation.source.title,
+        "claim": claim.markdown,
+        "quote": citation.quote,
+        **finding_json(check.finding),
+        "sha256": check.copy.sha256 if check.copy else None,
+        "decision": review_of(turn, claim.block).decision,
+    }

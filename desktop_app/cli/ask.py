@@ -1,0 +1,73 @@
+"""`quotetrail ask`."""
+
+import asyncio
+import sys
+from argparse import Namespace
+
+from desktop_app.cli.as_json import conversation_json
+from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
+from desktop_app.cli.live import LivePrinter, put_sources
+from desktop_app.cli.terminal import note, put_json
+from desktop_app.model.catalog import model_name
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.findings import tally, unfinished_label
+from desktop_app.model.turn import Status, Turn
+from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
+from desktop_app.research.research import Research
+
+
+async def ask(research: Research, arguments: Namespace) -> bool:
+    question = tidy_question(_question(arguments))
+    await research.shelf.refresh()
+    conversation = (
+        await research.shelf.open(arguments.conversation) if arguments.conversation else Conversation()
+    )
+    options = chosen_options(research, arguments, research.options_for(conversation))
+    documents = await chosen_documents(research, arguments)
+    await respect_monthly_limit(research, arguments)
+    research.checking.capture_override = arguments.capture
+    turn = await research.asking.ask(conversation, question, options, documents)
+    await follow(research, conversation, turn, with_answer=not arguments.json)
+    if arguments.json:
+        put_json(conversation_json(conversation))
+    return turn.status is Status.COMPLETE
+
+
+async def follow(research: Research, conversation: Conversation, turn: Turn, *, with_answer: bool) -> None:
+    """Show a turn until it has ended and its pages are checked. Ctrl+C stops it."""
+    printer = LivePrinter(conversation, turn, with_answer=with_answer)
+    research.events.turn_changed.subscribe(printer.on_turn_changed)
+    research.events.turn_waiting.subscribe(printer.on_turn_waiting)
+    try:
+        await research.settled(turn)
+    except asyncio.CancelledError:
+        research.asking.stop(turn)
+        await research.asking.finished(turn)
+    answer = conversation.answer(turn)
+    if with_answer:
+        put_sources(turn, answer)
+    for line in (*turn.notes, unfinished_label(turn), turn.problem):
+        if line:
+            note(str(line))
+    if research.checking.may_download(conversation) is None and any(
+        each.source.url for each in answer.citations
+    ):
+        note("Cited pages were not downloaded. To keep and check them, add --capture or see Settings.")
+    facts = [remark.text for remark in tally(turn, answer)]
+    facts += [model_name(turn.model), f"cost {turn.cost}"] if turn.charges else []
+    facts += [] if research.is_demo or research.asking.unsaved else [f"saved as {conversation.id}"]
+    note(" · ".join(facts))
+
+
+def _question(arguments: Namespace) -> str:
+    if arguments.question == "-":
+        return sys.stdin.read(MOST_QUESTION_CHARACTERS + 1)
+    if arguments.question is not None:
+        return str(arguments.question)
+    if not arguments.demo:
+        raise InvalidInput("Give a question, or add --demo to try a prepared one.")
+    from desktop_app.demo.questions import first_questions
+
+    note(first_questions()[0])
+    return first_questions()[0]

@@ -1,0 +1,53 @@
+"""`quotetrail check`."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+
+from desktop_app.cli.as_json import finding_json
+from desktop_app.cli.terminal import note, put
+from desktop_app.files import ensure_writable, write_atomically
+from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
+from desktop_app.model.checks import Reason
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.findings import finding_remarks
+from desktop_app.model.text import shorten
+from desktop_app.research.quote_table import check_quotes, read_quotes, results_table
+from desktop_app.research.research import Research
+from desktop_app.settings import Capture
+
+_JSON_SUFFIXES = (".jsonl", ".json")
+
+
+async def check(research: Research, arguments: Namespace) -> bool:
+    if output := arguments.output:
+        if output.suffix.lower() not in (*TABLE_SUFFIXES, *_JSON_SUFFIXES):
+            raise InvalidInput("The name of the output must end in .xlsx, .csv or .jsonl.")
+        ensure_writable(output, overwrite=arguments.force)
+    rows = await read_quotes(arguments.file)
+    # To hand this command a list of addresses is to ask for their download.
+    download = arguments.capture
+    if download is None:
+        download = research.settings.current.capture is not Capture.NEVER
+    findings = await check_quotes(research.pages, rows, arguments.file.parent, download=download)
+    checked = list(zip(rows, findings, strict=True))
+    lines = "".join(
+        json.dumps({"source": row.source, **finding_json(found)}) + "\n" for row, found in checked
+    )
+    if output:
+        as_json = output.suffix.lower() in _JSON_SUFFIXES
+        content = lines.encode() if as_json else write_table(output.suffix, results_table(rows, findings))
+        write_atomically(output, content, overwrite=arguments.force)
+    if arguments.json:
+        put(lines, end="")
+    elif not output:
+        for number, (row, finding) in enumerate(checked, 1):
+            remarks = " ".join(remark.text for remark in finding_remarks(finding))
+            put(f"{number:>4}  {finding.verdict:<9}  {shorten(row.source, 100)}\n      {remarks}")
+    if any(finding.reason is Reason.NOT_CAPTURED for finding in findings):
+        note("Addresses were not downloaded. Add --capture to check those too.")
+    verdicts = Counter(finding.verdict for finding in findings)
+    note(
+        " · ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items()) or "The table has no rows."
+    )
+    return True

@@ -1,0 +1,50 @@
+"""Turns the options that `ask`, `again` and `batch` share into what research takes."""
+
+from argparse import Namespace
+
+from msgspec import structs
+
+from desktop_app.cli.terminal import note
+from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.options import Options, SearchMode
+from desktop_app.model.sites import tidy_location, tidy_sites
+from desktop_app.research.attachments import Document, read_document
+from desktop_app.research.research import Research
+
+
+def chosen_options(research: Research, arguments: Namespace, options: Options) -> Options:
+    """`options`, with what the command line changes."""
+    if arguments.profile:
+        profiles = {name.casefold(): each for name, each in research.settings.current.profiles().items()}
+        if (profile := profiles.get(arguments.profile.casefold())) is None:
+            known = ", ".join(f"“{each.name}”" for each in profiles.values())
+            raise InvalidInput(f"There is no profile “{arguments.profile}”. There are {known}.")
+        options = profile.applied_to(options)
+    plain = ("model", "effort", "search", "max_searches", "read_pages")
+    changes = {name: value for name in plain if (value := getattr(arguments, name)) is not None}
+    if arguments.allow or arguments.block:
+        allowed, blocked = tidy_sites(arguments.allow or ()), tidy_sites(arguments.block or ())
+        if not (allowed or blocked):
+            raise InvalidInput("The list of sites is empty.")
+        changes |= {"allowed_sites": allowed, "blocked_sites": blocked, "profile": ""}
+    if arguments.country is not None:
+        changes["location"] = tidy_location(arguments.country)
+    if arguments.search_mode:
+        changes["search_mode"] = SearchMode(arguments.search_mode)
+    if arguments.attach and arguments.search is None:
+        changes["search"] = False
+        note("Search is off, so that no words from your files end up in a query. Add --search to turn it on.")
+    options = structs.replace(options, **changes)
+    options.check()
+    return options
+
+
+async def chosen_documents(research: Research, arguments: Namespace) -> list[Document]:
+    return [await read_document(research.pages, path) for path in arguments.attach or ()]
+
+
+async def respect_monthly_limit(
+    research: Research, arguments: Namespace, likely_usd: float | None = None
+) -> None:
+    if not arguments.over_limit and (warning := await research.over_limit(likely_usd)):
+        raise QuotetrailError(f"{warning} Add --over-limit to go on.")

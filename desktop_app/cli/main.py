@@ -1,0 +1,60 @@
+"""Runs one command, and turns how it ended into a message and an exit status."""
+
+import asyncio
+import importlib
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from desktop_app.cli.arguments import build_parser
+from desktop_app.cli.terminal import note
+from desktop_app.faults import report_fault
+from desktop_app.files import data_folder
+from desktop_app.model.errors import AlreadyExists, InvalidInput, QuotetrailError
+from desktop_app.research.research import Research
+from desktop_app.settings import SettingsFile
+
+DONE, FAILED, WRONG_USAGE = 0, 1, 2
+
+
+def run_command(typed: Sequence[str], pdf_renderer: Callable[[], Callable[[str], bytes]]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    arguments = build_parser().parse_args(typed, Namespace(pdf_renderer=pdf_renderer))
+    try:
+        return DONE if asyncio.run(_run(arguments)) else FAILED
+    except KeyboardInterrupt:
+        return FAILED
+    except Exception as error:
+        _tell(error)
+        return WRONG_USAGE if isinstance(error, InvalidInput) else FAILED
+
+
+async def _run(arguments: Namespace) -> bool:
+    module, _, function = arguments.run.partition(":")
+    command = getattr(importlib.import_module(f"desktop_app.cli.{module}"), function)
+    troubles: list[BaseException] = []
+    with ExitStack() as stack:
+        stand_in = None
+        if arguments.demo:
+            from desktop_app.demo.session import Demo
+
+            stand_in = stack.enter_context(Demo(pace=1 if sys.stdout.isatty() else 0))
+            note("Demo: the companies, pages and figures are invented, and nothing is saved.")
+        research = Research(SettingsFile(data_folder()), stand_in)
+        research.events.trouble.subscribe(troubles.append)
+        try:
+            return bool(await command(research, arguments)) and not troubles
+        finally:
+            await research.close()
+            for trouble in {str(each): each for each in troubles}.values():
+                _tell(trouble)
+
+
+def _tell(error: BaseException) -> None:
+    hint = " Add --force to replace it." if isinstance(error, AlreadyExists) else ""
+    message = str(error) if isinstance(error, QuotetrailError) else report_fault(error, data_folder())
+    note(f"quotetrail: {message}{hint}")

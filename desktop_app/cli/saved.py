@@ -1,0 +1,63 @@
+"""`quotetrail list`, `show` and `delete`."""
+
+from argparse import Namespace
+
+from desktop_app.cli.as_json import conversation_json
+from desktop_app.cli.terminal import note, put, put_json
+from desktop_app.library import listing, search
+from desktop_app.model.text import one_line
+from desktop_app.research.research import Research
+
+
+async def list_saved(research: Research, arguments: Namespace) -> bool:
+    await research.shelf.refresh()
+    if words := " ".join(arguments.words).strip():
+        hits = await research.library.read(search.find, words, limit=None)
+        found = [(hit.summary, hit.snippet) for hit in hits]
+    else:
+        found = [(summary, "") for summary in await research.library.read(listing.newest)]
+    if arguments.json:
+        put_json(
+            [
+                {"id": each.id, "title": each.title, "updated_at": each.updated_at.isoformat()}
+                | {"sources": each.sources, "pinned": each.pinned, "snippet": snippet or None}
+                for each, snippet in found
+            ]
+        )
+    elif found:
+        lines = (
+            f"{each.id}  {each.updated_at.astimezone():%Y-%m-%d}  {one_line(each.title)}"
+            + (f"\n    {snippet}" if snippet else "")
+            for each, snippet in found
+        )
+        put("\n".join(lines))
+    else:
+        note("Nothing matches." if words else "The library is empty.")
+    return True
+
+
+async def show(research: Research, arguments: Namespace) -> bool:
+    await research.shelf.refresh()
+    conversation = await research.shelf.open(arguments.id)
+    if arguments.json:
+        put_json(conversation_json(conversation))
+        return True
+    from desktop_app.formats.plain import answer_as_text
+
+    for turn in conversation.branch():
+        parts = (
+            f"# {turn.question}",
+            answer_as_text(conversation, turn),
+            *turn.notes,
+            str(turn.problem or ""),
+        )
+        put("\n\n".join(filter(None, parts)), end="\n\n")
+    put(f"Cost: {conversation.cost}")
+    return True
+
+
+async def delete(research: Research, arguments: Namespace) -> bool:
+    conversation = await research.shelf.open(arguments.id)
+    await research.upkeep.erase([conversation.id])
+    note(f"Deleted “{one_line(conversation.title)}”.")
+    return True

@@ -1,0 +1,43 @@
+"""`quotetrail export` and `import`."""
+
+from argparse import Namespace
+
+from desktop_app.cli.terminal import note, put
+from desktop_app.formats.export import Part, Selection
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.turn import Turn
+from desktop_app.research import sharing
+from desktop_app.research.research import Research
+
+
+async def export(research: Research, arguments: Namespace) -> bool:
+    await research.shelf.refresh()
+    folder = next((each for each in research.shelf.folders.values() if each.name == arguments.id), None)
+    if folder and arguments.turn is None:
+        title, parts = folder.name, await sharing.folder_parts(research, folder.id)
+    else:
+        conversation = await research.shelf.open(arguments.id)
+        title, parts = conversation.title, (sharing.whole(conversation),)
+        if arguments.turn is not None:
+            parts = (Part(conversation, (numbered_turn(conversation, arguments.turn),)),)
+    selection = Selection(title, parts, arguments.with_notes, arguments.with_attachments)
+    render_pdf = arguments.pdf_renderer() if arguments.output.suffix.lower() == ".pdf" else None
+    await sharing.export(
+        research, selection, arguments.output, overwrite=arguments.force, render_pdf=render_pdf
+    )
+    note(f"Wrote {arguments.output}.")
+    return True
+
+
+async def import_file(research: Research, arguments: Namespace) -> bool:
+    for conversation in await sharing.import_bundle(research, arguments.file):
+        put(conversation.id)
+    return True
+
+
+def numbered_turn(conversation: Conversation, number: int) -> Turn:
+    branch = conversation.branch()
+    if not 1 <= number <= len(branch):
+        raise InvalidInput(f"--turn must be from 1 to {len(branch)} in this conversation.")
+    return branch[number - 1]

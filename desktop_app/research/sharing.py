@@ -1,0 +1,102 @@
+"""Exports to files, and bundles from other machines."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from desktop_app.files import ensure_writable, read_file, write_atomically
+from desktop_app.formats.export import Part, Selection, render
+from desktop_app.library import conversations, copies, listing
+from desktop_app.model.checks import Check, Finding, Reason, Verdict
+from desktop_app.model.conversation import Conversation
+from desktop_app.research.research import Research
+from desktop_app.research.second_look import redo_rechecks
+from desktop_app.threads import in_thread
+
+
+def whole(conversation: Conversation) -> Part:
+    return Part(conversation, tuple(conversation.branch()))
+
+
+async def folder_parts(research: Research, folder_id: str) -> tuple[Part, ...]:
+    """Oldest first."""
+    summaries = await research.library.read(listing.in_folder, folder_id)
+    opened = [await research.shelf.open(summary.id) for summary in summaries]
+    return tuple(map(whole, sorted(opened, key=lambda conversation: conversation.created_at)))
+
+
+async def export(
+    research: Research,
+    selection: Selection,
+    path: Path,
+    *,
+    overwrite: bool,
+    render_pdf: Callable[[str], bytes] | None,
+) -> None:
+    ensure_writable(path, overwrite=overwrite)
+    frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
+    files = {}
+    if path.suffix.lower() == ".zip":
+        turns = [turn for part in frozen.parts for turn in part.conversation.turns.values()]
+        files = await research.library.read(
+            copies.load_files, [copy for turn in turns for copy in turn.copies()]
+        )
+    content = await in_thread(render, path.suffix, frozen, load_file=files.get, render_pdf=render_pdf)
+    await in_thread(write_atomically, path, content, overwrite=overwrite)
+
+
+async def import_bundle(research: Research, path: Path) -> Sequence[Conversation]:
+    """Returns once the verdicts have been worked out afresh from the copies."""
+    from desktop_app.formats.bundle import MOST_BYTES, read_bundle
+
+    bundle = await in_thread(lambda: read_bundle(read_file(path, limit=MOST_BYTES)))
+    for conversation in bundle.conversations:
+        for turn in conversation.turns.values():
+            turn.checks = {key: _unproven(check) for key, check in turn.checks.items()}
+    owner = research.library.owner.id
+    added = await research.library.write(
+        lambda db: {
+            turn
+            for each in bundle.conversations
+            for turn in conversations.add_whole(db, each, bundle.files, owner)
+        }
+    )
+    await research.shelf.refresh(force=True)
+    imported = [await research.shelf.open(conversation.id) for conversation in bundle.conversations]
+    for conversation in imported:
+        for turn in [turn for turn in conversation.turns.values() if turn.id in added]:
+            await research.checking.check_stored(conversation, turn)
+            await research.checking.finished(turn)
+            await redo_rechecks(research, conversation, turn)
+    return imported
+
+
+def _unproven(check: Check) -> Check:
+    """A file can claim anything. All that is taken on its word is why a page is missing."""
+
+    def blank(finding: Finding, has_copy: bool) -> Finding:
+        return Finding(
+            Verdict.UNCHECKED, Reason.NOT_CAPTURED if has_copy else finding.reason or Reason.NOT_CAPTURED
+        )
+
+    later = check.recheck
+    recheck = structs.replace(later, finding=blank(later.finding, bool(later.copy))) if later else None
+    return Check(blank(check.finding, bool(check.copy)), check.copy, recheck)
+
+
+def _frozen(part: Part) -> Part:
+    """A copy for the export's thread, since answers and checks may still be arriving."""
+    turns = {
+        turn.id: structs.replace(
+            turn,
+            blocks=[dict(block) for block in turn.blocks],
+            checks=dict(turn.checks),
+            reviews=dict(turn.reviews),
+            opinions=dict(turn.opinions),
+            saved_pages=dict(turn.saved_pages),
+        )
+        for turn in part.conversation.turns.values()
+    }
+    conversation = structs.replace(part.conversation, turns=turns, numbers=dict(part.conversation.numbers))
+    return Part(conversation, tuple(turns[turn.id] for turn in part.turns))
