@@ -10,6 +10,9 @@ _CUT = "..."
 _TAG = re.compile(r"</?(?:strong|em|b|i|mark|span|br|p)\s*/?>", re.IGNORECASE)
 _HALF_TAG_OR_ENTITY = re.compile(r"(?:</?[a-z]{0,6}|&#?\w{0,7})$")
 _GAP = re.compile(r" · |\.\.\.|…|\n|\|")
+_LINK = re.compile(
+    r"!?\[([^\[\]]*)\]\((?:https?:|mailto:|[/#.])(?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?(?:\)|\Z)"
+)
 _FRAGMENT_WORDS = 12
 
 
@@ -20,6 +23,11 @@ def clean_quote(cited_text: str) -> tuple[str, bool]:
     if was_cut:
         text = _HALF_TAG_OR_ENTITY.sub("", text.removesuffix(_CUT))
     return html.unescape(_TAG.sub("", text)), was_cut
+
+
+def without_links(markdown: str) -> str:
+    """Markdown links as their words alone, even where the text ends inside the address."""
+    return _LINK.sub(r"\1", markdown)
 
 
 def display_quote(cited_text: str) -> str:

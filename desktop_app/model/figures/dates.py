@@ -16,7 +16,8 @@ _DATE = re.compile(
     rf"(?! {_DAY},? {_YEAR})"
     rf"|(?P<month_first>{_MONTH}\.? (?:the )?{_DAY}(?:{_UNTIL}{_DAY}(?! {_MONTH}))?(?:(?: ?,\s?| ){_YEAR})?)"
     rf"|(?P<month>{_MONTH}\.?,?(?: of | de |[ -]){_YEAR})"
-    rf"|(?P<year_first>{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?(?!\d)|年 ?\d\d?月(?: ?\d\d?日)?| {_MONTH} {_DAY}(?!,? \d{{4}})))"
+    rf"|(?P<year_first>{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?(?!\d)|年 ?\d\d?月(?: ?\d\d?日)?"
+    rf"| {_MONTH} {_DAY}(?!,? \d{{4}})))"
     rf"|(?P<digits>\d\d?(?:[-/.]\d\d?[-/.]{_YEAR}|/\d\d?/\d\d(?!\d)))"
     r")"
 )

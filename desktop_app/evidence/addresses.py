@@ -1,0 +1,54 @@
+"""Which hosts and addresses a download may reach."""
+
+import asyncio
+import ipaddress
+import socket
+from contextlib import suppress
+
+from desktop_app.model.checks import Reason, Unreadable
+
+_GLOBAL_UNICAST = ipaddress.IPv6Network("2000::/3")
+_NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
+
+
+def is_public(address: str) -> bool:
+    """`is_global` alone passes multicast, site-local addresses and IPv4 wrapped in IPv6."""
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):
+        wrapped = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        if wrapped is None:
+            return ip in _GLOBAL_UNICAST and ip.is_global
+        ip = wrapped
+    return ip.is_global and not ip.is_multicast
+
+
+def host_name(typed: str) -> str:
+    """One spelling for a host, whether it was typed bare, with a wildcard or as a whole address."""
+    from urllib.parse import urlsplit
+
+    import idna
+
+    typed = typed.strip()
+    with suppress(ValueError):
+        return str(ipaddress.ip_address(typed))
+    try:
+        host = (urlsplit(typed if "//" in typed else f"//{typed}").hostname or "").strip("*.")
+        return host if host.isascii() else idna.encode(host, uts46=True).decode().strip(".")
+    except ValueError:
+        return typed.lower()
+
+
+def belongs_to(host: str, site: str) -> bool:
+    return f".{host}".endswith(f".{host_name(site).removeprefix('www.')}")
+
+
+async def resolve(host: str, *, trusted: bool) -> list[str]:
+    """The host's addresses. Unless it is trusted, every one of them must be public."""
+    try:
+        records = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError) as error:
+        raise Unreadable(Reason.OFFLINE) from error
+    addresses = list(dict.fromkeys(str(record[4][0]) for record in records))
+    if not trusted and not all(map(is_public, addresses)):
+        raise Unreadable(Reason.PRIVATE_ADDRESS)
+    return addresses

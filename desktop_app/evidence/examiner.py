@@ -1,0 +1,108 @@
+"""Reads pages and checks claims against them, without ever holding up the caller's event loop."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from desktop_app.evidence import jobs
+from desktop_app.evidence.worker import Worker, WorkerLost
+from desktop_app.model.checks import FigureCheck, Finding, Place, Reason, Unreadable, Verdict
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.page import Page, PageFile, SheetImage
+
+_Result = TypeVar("_Result")
+
+
+class CitedQuote(Struct, frozen=True):
+    quote: str
+    """`cited_text` as received."""
+    page: PageFile | Reason
+    """The page, or why there is none."""
+    sheet: int | None = None
+    """The PDF page to prefer, counted from 0."""
+
+
+class PreparedDocument(Struct, frozen=True):
+    file: PageFile
+    sheets: int
+    """0 unless it is a PDF."""
+
+
+class Examiner:
+    """A frozen program must call `multiprocessing.freeze_support()` before anything else."""
+
+    def __init__(self, *, job_seconds: float = 60, idle_seconds: float = 60) -> None:
+        self._worker = Worker(job_seconds=job_seconds, idle_seconds=idle_seconds)
+        self._too_slow: set[str] = set()
+
+    def warm_up(self) -> None:
+        """Start the process now, so that the first page need not wait for it."""
+        self._worker.start(jobs.load_libraries)
+
+    async def read(self, file: PageFile) -> Page:
+        """The same bytes always give the same text. Raises `Unreadable` if there is none to search."""
+        return await self._run_on(file, jobs.read)
+
+    async def check_claim(self, claim: str, question: str, cited: Sequence[CitedQuote]) -> list[Finding]:
+        """One finding for each quote, all with the best place of each figure on any of the pages."""
+        results = [await self._examine(claim, question, each) for each in cited]
+        figures = _best_places([finding.figures for finding, _ in results if finding.figures])
+        if not all(saw_whole_page for _, saw_whole_page in results):
+            figures = tuple(check for check in figures if check.place is not Place.MISSING)
+        return [replace(finding, figures=figures) for finding, _ in results]
+
+    async def render_sheet(
+        self,
+        file: PageFile,
+        sheet: int,
+        spans: Sequence[tuple[int, int]],
+        width: int,
+        sheet_start: int | None = None,
+    ) -> SheetImage:
+        """Draw one page of a PDF. Given its `Page.sheet_starts` entry, the others need not be read."""
+        return await self._run_on(file, jobs.render, sheet, tuple(spans), width, sheet_start)
+
+    async def prepare_document(self, name: str, body: bytes) -> PreparedDocument:
+        """An attachment as a PDF or as UTF-8 text. Raises `QuotetrailError` with the name and cause."""
+        try:
+            return PreparedDocument(*await self._worker.run(jobs.prepare, name, body))
+        except Unreadable as error:
+            raise QuotetrailError(f"{name} could not be read: it is damaged or too complex.") from error
+
+    async def aclose(self) -> None:
+        await self._worker.aclose()
+
+    async def _examine(self, claim: str, question: str, cited: CitedQuote) -> tuple[Finding, bool]:
+        if isinstance(cited.page, Reason):
+            return Finding(Verdict.UNCHECKED, cited.page), False
+        try:
+            return await self._run_on(cited.page, jobs.examine, cited.quote, cited.sheet, claim, question)
+        except Unreadable as error:
+            return Finding(Verdict.UNCHECKED, error.reason), False
+
+    async def _run_on(self, file: PageFile, job: Callable[..., _Result], *arguments: object) -> _Result:
+        try:
+            return await self._attempt(job, jobs.PageName(file.sha256, file.content_type), arguments)
+        except jobs.UnknownPage:
+            return await self._attempt(job, file, arguments)
+
+    async def _attempt(
+        self, job: Callable[..., _Result], page: jobs.PageOrName, arguments: tuple[object, ...]
+    ) -> _Result:
+        if page.sha256 in self._too_slow:  # Or each claim that cites it would wait as long again.
+            raise Unreadable(Reason.TIMED_OUT)
+        try:
+            return await self._worker.run(job, page, *arguments)
+        except WorkerLost as loss:
+            if loss.reason is Reason.TIMED_OUT:
+                self._too_slow.add(page.sha256)
+            raise
+
+
+def _best_places(by_page: list[tuple[FigureCheck, ...]]) -> tuple[FigureCheck, ...]:
+    return tuple(
+        min(checks, key=lambda check: (list(Place).index(check.place), check.instead is None))
+        for checks in zip(*by_page, strict=True)
+    )

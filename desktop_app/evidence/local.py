@@ -1,0 +1,31 @@
+"""What kind of page some bytes are."""
+
+import re
+from pathlib import PurePath
+
+from desktop_app.model.page import PDF_TYPE, PageFile
+
+HTML_TYPE = "text/html"
+TEXT_TYPE = "text/plain"
+TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".csv", ".tsv"}
+_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+_PDF_START = re.compile(rb"\W{0,1024}%PDF-\d")
+_HTML_START = re.compile(rb"<(?:!doctype html|html|head|body|div|p)[\s>]", re.IGNORECASE)
+
+
+def is_pdf(body: bytes) -> bool:
+    return _PDF_START.match(body) is not None
+
+
+def looks_like_html(body: bytes) -> bool:
+    return _HTML_START.search(body, 0, 2048) is not None
+
+
+def local_file(name: str, body: bytes) -> PageFile:
+    """A saved HTML, PDF or text file, with the content type that a site would have sent."""
+    suffix = PurePath(name).suffix.lower()
+    if is_pdf(body):
+        return PageFile.of(body, PDF_TYPE)
+    if suffix in _HTML_SUFFIXES or (suffix not in TEXT_SUFFIXES and looks_like_html(body)):
+        return PageFile.of(body, HTML_TYPE)
+    return PageFile.of(body, PDF_TYPE if suffix == ".pdf" else TEXT_TYPE)

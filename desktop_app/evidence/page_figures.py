@@ -1,0 +1,47 @@
+"""Where on a page each figure of a claim stands."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from desktop_app.evidence.matching.folding import Span
+from desktop_app.model.checks import FigureCheck, Place
+from desktop_app.model.figures import Figure, comparable, find_figures, notation_of, same_figure
+
+_SENTENCE_REACH = 300
+_SENTENCE_END = re.compile(r"\n|(?<=\w\w[.!?]) (?=[A-Z])|[。！？]")
+
+
+class PageFigures:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._notation = notation_of(text)
+
+    def check(self, claimed: Sequence[Figure], spans: Sequence[Span]) -> tuple[FigureCheck, ...]:
+        passage = [figure for span in spans for figure in find_figures(self._sentences(span), self._notation)]
+        unclaimed = [theirs for theirs in passage if not any(same_figure(ours, theirs) for ours in claimed)]
+        checks: dict[str, FigureCheck] = {}
+        for figure in claimed:
+            if any(same_figure(figure, theirs) for theirs in passage):
+                checks[figure.text] = FigureCheck(figure.text, Place.PASSAGE)
+                continue
+            rivals = {theirs.text for theirs in unclaimed if comparable(figure, theirs)}
+            place = Place.ELSEWHERE if self._gives(figure) else Place.MISSING
+            checks[figure.text] = FigureCheck(figure.text, place, rivals.pop() if len(rivals) == 1 else None)
+        return tuple(checks.values())
+
+    def _gives(self, figure: Figure) -> bool:
+        return any(same_figure(figure, theirs) for theirs in self._all)
+
+    @cached_property
+    def _all(self) -> list[Figure]:
+        return find_figures(self._text, self._notation)
+
+    def _sentences(self, span: Span) -> str:
+        """The span to the ends of its sentences, since the service cuts quotes at 150 characters."""
+        start, end = span
+        earliest = max(start - _SENTENCE_REACH, 0)
+        starts = [found.end() for found in _SENTENCE_END.finditer(self._text, earliest, start + 1)]
+        ending = _SENTENCE_END.search(self._text, end - 1, end + _SENTENCE_REACH)
+        latest = ending.start() if ending else end + _SENTENCE_REACH
+        return self._text[min(starts[-1], start) if starts else earliest : latest]

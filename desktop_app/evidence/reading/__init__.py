@@ -1,0 +1,35 @@
+"""From a page's bytes to its text."""
+
+from msgspec import Struct
+
+from desktop_app.evidence.local import is_pdf, looks_like_html
+from desktop_app.evidence.reading.html import read_html
+from desktop_app.evidence.reading.plain import decode, read_plain
+from desktop_app.evidence.reading.walls import has_content, obstacle_in
+from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.page import Page, PageFile
+
+
+class Reading(Struct, frozen=True):
+    page: Page
+    obstacle: Reason | None = None
+    """Why the text may not be all there is. What it lacks is then no evidence."""
+
+
+def read_page(file: PageFile) -> Reading:
+    media_type = file.content_type.partition(";")[0].strip().lower()
+    if is_pdf(file.body):
+        from desktop_app.evidence.reading.pdf import read_pdf
+
+        return Reading(*read_pdf(file.body))
+    is_text = media_type in ("text/plain", "text/markdown", "text/csv", "application/json")
+    if "html" in media_type or media_type.endswith("/xml") or (not is_text and looks_like_html(file.body)):
+        page, signs = read_html(decode(file.body, file.content_type))
+        reading = Reading(page, obstacle_in(page, signs))
+    elif is_text or not media_type or media_type.startswith("text/"):
+        reading = Reading(read_plain(decode(file.body, file.content_type)))
+    else:
+        raise Unreadable(Reason.UNREADABLE)
+    if not reading.page.text or (reading.obstacle and not has_content(reading.page)):
+        raise Unreadable(reading.obstacle or Reason.UNREADABLE)
+    return reading

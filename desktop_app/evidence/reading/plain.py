@@ -1,0 +1,57 @@
+"""Plain text and Markdown, and the line handling that the other readers share."""
+
+import re
+from collections.abc import Iterable
+
+from w3lib.encoding import html_to_unicode
+
+from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.page import LineKind, Page
+from desktop_app.model.quotes import without_links
+from desktop_app.model.text import one_line, printable
+
+Block = tuple[LineKind, str]
+
+_WRAPPED = re.compile(
+    r"(?<=[^\n]{40}[^\s.!?:|])\n(?=[^\W\d])|(?<=[^\n]{40}[^\W\d])\n(?=[\d$€£(][^.])|(?<=\S)\n(?=[a-z])"
+)
+_MARKS = re.compile(r"(?P<h>#{1,6} )|(?P<l>[-*•] (?!\d))|(?P<q>> (?!\d))")
+_RULE = re.compile(r"[-=|:*_ ]+")
+
+
+def decode(body: bytes, content_type: str) -> str:
+    text = html_to_unicode(content_type, body, auto_detect_fun=_guess_encoding)[1]
+    if text.count("\0", 0, 4096) > 8:  # Not text at all.
+        raise Unreadable(Reason.UNREADABLE)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guess_encoding(body: bytes) -> str | None:
+    import charset_normalizer
+
+    return charset_normalizer.detect(body)["encoding"]
+
+
+def unwrap(text: str) -> str:
+    """Join lines that were broken only because they were full."""
+    return _WRAPPED.sub(" ", text)
+
+
+def page_of(title: str, blocks: Iterable[Block]) -> Page:
+    kept = [block for block in blocks if block[1]]
+    return Page(title, "\n".join(text for _, text in kept), "".join(kind for kind, _ in kept))
+
+
+def read_plain(text: str) -> Page:
+    blocks = [_block(line.strip()) for line in unwrap(without_links(text)).splitlines()]
+    return page_of(next((text for kind, text in blocks if kind is LineKind.HEADING), ""), blocks)
+
+
+def _block(line: str) -> Block:
+    if _RULE.fullmatch(line):
+        return LineKind.PARAGRAPH, ""
+    if mark := _MARKS.match(line):
+        return LineKind(mark.lastgroup or ""), one_line(line[mark.end() :])
+    if "\t" in line or (line.startswith("|") and line.endswith("|")):
+        return LineKind.TABLE_ROW, printable("\t".join(map(one_line, re.split(r"[|\t]", line.strip("|")))))
+    return LineKind.PARAGRAPH, one_line(line)
