@@ -1,0 +1,60 @@
+"""The demo through the real client and checks: the faults that it shows are the ones that were planted."""
+
+import pytest
+
+from desktop_app.demo.content import topics
+from desktop_app.demo.questions import first_questions, follow_ups
+from desktop_app.demo.session import Demo
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.findings import Standing, check_of, finding_remarks
+from desktop_app.model.options import Options
+from desktop_app.model.turn import Status
+from desktop_app.research.research import Research
+from desktop_app.settings import SettingsFile
+
+pytestmark = pytest.mark.anyio
+
+SODIUM, BID, PORT = first_questions()
+WALL = "Not checked: the site showed a paywall or consent wall."
+REFUSED = "Not checked: the site refused our download."
+
+
+@pytest.fixture
+async def doubts(home):
+    """Asks each question in one conversation, and returns every remark other than that a quote was found."""
+
+    async def converse(*questions):
+        conversation, said = Conversation(), []
+        for question in questions:
+            turn = await research.asking.ask(conversation, question, Options(), ())
+            await research.settled(turn)
+            assert turn.status is Status.COMPLETE
+            for citation in conversation.answer(turn).citations:
+                remarks = finding_remarks(check_of(turn, citation).finding)
+                said += [remark.text for remark in remarks if remark.standing is not Standing.FOUND]
+        assert not demo.rejections
+        return said
+
+    with Demo(pace=0) as demo:
+        research = Research(SettingsFile(home), demo)
+        yield converse
+        await research.close()
+
+
+async def test_the_first_conversation_shows_every_verdict(doubts):
+    assert await doubts(SODIUM, *follow_ups(SODIUM)) == [
+        "18% is not on this page. The passage says 8%.",
+        "410 MWh is elsewhere on the page.",
+        "The page differs from the quote: it says “provisional”, not “firm”.",
+        "The quote is not on this page.",
+        REFUSED,
+        WALL,
+    ]
+    assert await doubts(SODIUM) == ["410 MWh is elsewhere on the page.", REFUSED]
+
+
+async def test_the_others_have_no_accidental_faults(doubts):
+    assert await doubts(BID, *follow_ups(BID)) == [WALL]
+    assert await doubts(PORT, *follow_ups(PORT)) == []
+    rows = [exchange.question for topic in topics() if not topic.offered for exchange in topic.exchanges]
+    assert await doubts(*rows) == ["2021 is not on this page. The passage says 2022."]
