@@ -10,6 +10,7 @@ import os
 import random
 import statistics
 import time
+from contextlib import aclosing
 
 import qasync
 from PySide6.QtWidgets import QApplication
@@ -19,7 +20,9 @@ from desktop_app.model.markdown.parse import plain_text
 from desktop_app.model.turn import Status
 from desktop_app.ui.theme import apply_theme
 from tests.support.blocks import cite, conversation_of, result, results, text, use
-from tests.ui.panel.desk import REPORT, Desk, filing, highlight_in_sight, page_of, settle
+from tests.support.pages import pdf_file
+from tests.support.waiting import until
+from tests.ui.panel.desk import REPORT, Desk, Files, filing, highlight_in_sight, page_of, settle
 
 RUNS = 15
 SENTENCE = "p Deliveries rose for the third quarter in a row, led by two utility projects’ orders. "
@@ -65,6 +68,33 @@ async def reading(name, page):
     desk.panel.hide()
 
 
+async def pdf_pages():
+    """Here the real worker process reads and renders, and the wait for it is given in wall time."""
+    files = Files()
+    desk = Desk(files, size=(420, 800))
+    file = pdf_file(
+        *(f"Sheet {n} opens here.\n" + "Deliveries rose for a third quarter.\n" * 40 for n in range(500))
+    )
+    async with aclosing(files.examiner):
+        reader = await desk.cite_file(file, "A claim.", "Sheet 400 opens here.")
+        await until(lambda: not reader.sheets.picture.pixmap().isNull())
+        held, waited = [], []
+        for _ in range(RUNS):
+            shown, cpu, wall = (
+                reader.sheets.picture.pixmap().cacheKey(),
+                time.thread_time(),
+                time.perf_counter(),
+            )
+            desk.buttons()["›"].click()
+            await until(lambda shown=shown: reader.sheets.picture.pixmap().cacheKey() != shown)
+            await settle()
+            held.append((time.thread_time() - cpu) * 1000)
+            waited.append((time.perf_counter() - wall) * 1000)
+    report("Turning a page of a 500-page PDF", held)
+    report("  until it is seen (wall time)", waited)
+    desk.panel.hide()
+
+
 async def streaming(turns):
     """A turn with 8 searches and 40 claims, which also cites the first turn's result."""
     blocks = []
@@ -93,6 +123,7 @@ async def main():
     plain_text("The chat has loaded the parser by the time there is a marker to click.")
     for name, make in PAGES.items():
         await reading(name, make())
+    await pdf_pages()
     for turns in (2, 200):
         await streaming(turns)
 

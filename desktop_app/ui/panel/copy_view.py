@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 
 from msgspec import Struct
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QSpinBox, QStackedWidget, QWidget
 
 from desktop_app.model.checks import Copy, Unreadable
 from desktop_app.model.errors import QuotetrailError
@@ -28,6 +28,8 @@ class Bookmark(Struct, frozen=True):
     spans: tuple[Span, ...] = ()
     sheet: int | None = None
     words: str = ""
+    advice: str = ""
+    """What the user can do if the copy cannot be read."""
 
 
 class CopyView(QFrame):
@@ -69,6 +71,7 @@ class CopyView(QFrame):
     def _build_sheet_bar(self) -> QWidget:
         self.sheet_number = QSpinBox(minimum=1)
         self.sheet_number.setAccessibleName("Page of the PDF")
+        self.sheet_number.setStyleSheet("padding: 1px 4px")
         self.sheet_number.setKeyboardTracking(False)
         self.sheet_number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.sheet_number.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -97,7 +100,7 @@ class CopyView(QFrame):
             return
         self._say("", "Opening our copy…")
         if bookmark:
-            self._loading = self._tasks.start(self._load(bookmark.copy))
+            self._loading = self._tasks.start(self._load(bookmark))
 
     def take_focus(self) -> None:
         current = self._stack.currentWidget() or self
@@ -107,12 +110,14 @@ class CopyView(QFrame):
         if self._page:
             self.find_bar.begin(self._sheet_start() if self._shows_sheets() else self.text.reading_offset())
 
-    async def _load(self, copy: Copy) -> None:
+    async def _load(self, bookmark: Bookmark) -> None:
         try:
-            page = await self._pages.page(copy)
+            page = await self._pages.page(bookmark.copy)
         except QuotetrailError as error:
             reason = f"{explain_reason(error.reason)}." if isinstance(error, Unreadable) else str(error)
-            self._say("This copy cannot be shown", reason[:1].upper() + reason[1:])
+            self._say(
+                "This copy cannot be shown", f"{reason[:1].upper()}{reason[1:]} {bookmark.advice}".strip()
+            )
             return
         if not page.text.strip() and not page.sheet_starts:
             self._say("This copy has no text", "The page that we saved holds nothing to read.")
@@ -175,6 +180,8 @@ class CopyView(QFrame):
             self._switch_to(self.sheets)
         else:
             self._switch_to(self._text_pane)
+            # Settle the view's size first, or the text would be laid out twice.
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             self.text.show_page(page, bookmark.spans, offset, self._match)
 
     def _step_sheet(self, delta: int) -> None:

@@ -81,7 +81,7 @@ class PageDocument(QTextDocument):
         self.setIndentWidth(px(20))
 
         self._cursor = QTextCursor(self)
-        self._block_is_free = True
+        self._block_is_free, self._is_pdf = True, bool(page.sheet_starts)
         self._cursor.beginEditBlock()
         for kind, lines in groupby(self._lines(page), _run_kind):
             if kind is LineKind.TABLE_ROW:
@@ -142,6 +142,8 @@ class PageDocument(QTextDocument):
 
     def _add_paragraphs(self, kind: LineKind, lines: Iterator[Line]) -> None:
         shape, letters = _formats(kind)
+        if self._is_pdf:  # Its lines are printed lines, not paragraphs.
+            shape.setBottomMargin(px(2))
         if kind is LineKind.EMBEDDED:
             self._begin_block(_formats(LineKind.HEADING)[0])
             self._cursor.insertText("In the page's code, not shown by a browser", _letters(SMALL, muted=True))
@@ -201,6 +203,9 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
         case LineKind.QUOTE:
             shape.setLeftMargin(px(18))
             letters.setFontItalic(True)
+        case LineKind.EMBEDDED:
+            shape.setLeftMargin(px(12))
+            letters = _letters(NORMAL, muted=True)
         case LineKind.CODE:
             shape = QTextBlockFormat()
             shape.setBackground(QColor(colours().panel))

@@ -25,6 +25,7 @@ from desktop_app.ui.widgets.basic import button, column, frame, open_link
 from desktop_app.ui.widgets.prompts import choose_files
 
 _SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.txt);;All files (*)"
+_SUPPLY_ADVICE = "Save the page from your browser, and drop the file on the Source tab."
 _SIDE_BY_SIDE = 760
 _FIXED_HEIGHT = 310
 """What the title, the buttons and a few lines of the page take."""
@@ -135,7 +136,8 @@ class SourceTab(QStackedWidget):
         if subject.copy is None:
             return None
         sheet = subject.citation.sheet if subject.citation else None
-        return Bookmark(subject.copy, check.finding.spans, sheet, subject.words)
+        advice = _SUPPLY_ADVICE if self._can_supply() else ""
+        return Bookmark(subject.copy, check.finding.spans, sheet, subject.words, advice)
 
     def _is_busy(self) -> bool:
         return bool(self._subject and self._subject.citation and self._subject.citation.key in self._busy)
@@ -158,7 +160,7 @@ class SourceTab(QStackedWidget):
                 "No copy yet", "Download the page to find the quote. The site sees your address."
             )
         else:
-            self._no_copy.say("We have no copy", "Save the page from your browser, and drop the file here.")
+            self._no_copy.say("We have no copy", _SUPPLY_ADVICE)
 
     def _menu_actions(self, subject: Subject) -> dict[str, Callable[[], object]]:
         actions: dict[str, Callable[[], object]] = {}

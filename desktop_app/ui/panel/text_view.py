@@ -19,8 +19,6 @@ from desktop_app.ui.panel.ports import Span
 from desktop_app.ui.theme import colours, px
 
 _NO_PAGE = Page("", "", "p")
-_BAR = 10
-"""Room for the scroll bar, kept whether or not it shows."""
 
 
 class TextView(QTextEdit):
@@ -111,6 +109,12 @@ class TextView(QTextEdit):
         finally:
             self._moving = was_moving
 
+    def _outer_width(self) -> int:
+        """Less room for one scroll bar, whichever of the two is showing."""
+        return self.width() - (
+            0 if self.page_bar.isVisible() else self.verticalScrollBar().sizeHint().width()
+        )
+
     def _reading_height(self) -> int:
         """Where a passage is put: near the top, with a little of what leads up to it."""
         return self.viewport().height() // 4
@@ -135,8 +139,9 @@ class TextView(QTextEdit):
             policy = Qt.ScrollBarPolicy
             self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if whole else policy.ScrollBarAlwaysOff)
             self.page_bar.setVisible(not whole)
+            QApplication.sendPostedEvents(self.parentWidget(), QEvent.Type.LayoutRequest)
             sideways = self.horizontalScrollBar().value()
-            old, self._document = self._document, PageDocument(self._page, stretch, self.width() - _BAR, self)
+            old, self._document = self._document, PageDocument(self._page, stretch, self._outer_width(), self)
             self._document.setLayoutEnabled(False)  # Or Qt lays it out several times while adopting it.
             self.setDocument(self._document)
             self._document.setLayoutEnabled(True)
@@ -189,7 +194,7 @@ class TextView(QTextEdit):
         start, end = self._document.stretch
         more_above = bar.value() < height // 2 and start > 0
         more_below = bar.maximum() - bar.value() < height // 2 and end < len(self._page.text)
-        if more_above or more_below or self._document.laid_out_for != self.width() - _BAR:
+        if more_above or more_below or self._document.laid_out_for != self._outer_width():
             anchor = self._offset_at(height // 2) if self._pinned is None else self._pinned
             self._lay_out(anchor, self._height_of(anchor))
         self._update_page_bar()

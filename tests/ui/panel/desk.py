@@ -5,6 +5,7 @@ import asyncio
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPushButton
 
+from desktop_app.evidence.examiner import CitedQuote, Examiner
 from desktop_app.model.checks import (
     Check,
     Copy,
@@ -76,6 +77,28 @@ class Shelf:
         return self.pages[copy]
 
 
+class Files:
+    """Stored files, read and checked by the evidence layer as they are in the app."""
+
+    def __init__(self):
+        self.examiner, self._files, self._pages = Examiner(), {}, {}
+
+    async def check(self, file, claim, quote):
+        copy = Copy(file.sha256, file.content_type, None, now(), Origin.DOWNLOADED)
+        self._files[copy] = file
+        (finding,) = await self.examiner.check_claim(claim, "", [CitedQuote(quote, file)])
+        return Check(finding, copy)
+
+    async def page(self, copy):
+        if copy not in self._pages:
+            self._pages[copy] = await self.examiner.read(self._files[copy])
+        return self._pages[copy]
+
+    async def sheet(self, copy, sheet, spans, width):
+        start = (await self.page(copy)).sheet_starts[sheet]
+        return await self.examiner.render_sheet(self._files[copy], sheet, spans, width, start)
+
+
 class Desk:
     def __init__(self, shelf=None, size=(400, 760)):
         self.shelf, self.failures = shelf or Shelf(), []
@@ -126,6 +149,13 @@ class Desk:
         await until(view.isVisible)
         await settle()
         return view
+
+    async def cite_file(self, file, claim, quote):
+        """With `Files` for a shelf: check a citation of `file`, and open it."""
+        self.show(conversation_of([text(claim, cite(REPORT, quote))]))
+        self.turn.checks[self.citations[0].key] = await self.shelf.check(file, claim, quote)
+        self.panel.show_citation(self.turn, self.citations[0], focus=True)
+        return self.panel.source.reader
 
     def words(self):
         """The text of the labels in sight."""
