@@ -151,7 +151,10 @@ class SidePanel(Requests):
         return tab
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        if self._turn or self._subject:
+            self._refresh()
+        else:  # At start-up, a notice that there is nothing to show can wait until the window is up.
+            self._refresh_soon.start()
 
     def event(self, event: QEvent) -> bool:
         """With the focus in here, Esc and Find are the panel's, whatever they do elsewhere in the window."""
