@@ -1,0 +1,1 @@
+"""Choosing what a question is asked with."""

@@ -1,0 +1,48 @@
+"""Settings, with a page for each subject."""
+
+from msgspec import structs
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from desktop_app.model.errors import InvalidInput
+from desktop_app.research.research import Research
+from desktop_app.tasks import Tasks
+from desktop_app.ui.settings.key_form import KeyForm
+from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
+from desktop_app.ui.settings.profiles import ProfilesPage
+from desktop_app.ui.widgets.forms import FormDialog, scrolling
+
+_Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | ConnectionPage
+
+
+async def edit_settings(parent: QWidget, research: Research, tasks: Tasks, first: str = "General") -> bool:
+    """Whether they were saved."""
+    settings = research.settings.current
+    pages: dict[str, _Page] = {
+        "General": GeneralPage(settings),
+        "New questions": QuestionsPage(research.access.catalog, settings.profiles(), settings.defaults),
+        "Profiles": ProfilesPage(settings, lambda message: dialog.complain(message)),
+        "Cited pages": CitedPagesPage(settings),
+    }
+    if not research.is_demo:
+        pages["Connection"] = ConnectionPage(settings, KeyForm(research.access, tasks))
+    tabs = QTabWidget()
+    tabs.tabBar().setAccessibleName("Settings pages")
+    for title, page in pages.items():
+        position = tabs.addTab(scrolling(page, margin=12), title)
+        if title == first:
+            tabs.setCurrentIndex(position)
+
+    def save() -> bool:
+        changes: Changes = {}
+        for position, page in enumerate(pages.values()):
+            try:
+                changes |= page.changes()
+            except InvalidInput:
+                tabs.setCurrentIndex(position)
+                raise
+        research.settings.save(structs.replace(settings, **changes))
+        return True
+
+    dialog: FormDialog[bool] = FormDialog(parent, "Settings", tabs, "Save", save)
+    dialog.fit(660, 640)
+    return bool(await dialog.outcome())

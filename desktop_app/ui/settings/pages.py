@@ -1,0 +1,126 @@
+"""The pages of Settings. Each gives its changes by the names of the fields in `Settings`."""
+
+import os
+import re
+
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
+
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.sites import split_list, tidy_sites
+from desktop_app.settings import (
+    DEFAULT_ENDPOINT,
+    LEAST_ZOOM,
+    MOST_ZOOM,
+    Capture,
+    Settings,
+    tidy_endpoint,
+    tidy_proxy,
+)
+from desktop_app.ui.options.form import OptionsForm
+from desktop_app.ui.widgets.basic import column, frame, label
+from desktop_app.ui.widgets.forms import Choice, Form, line, lines
+
+Changes = dict[str, object]
+
+
+class GeneralPage(Form):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._theme = Choice(
+            (("As the system", "system"), ("Light", "light"), ("Dark", "dark")), settings.theme
+        )
+        self._zoom = QSpinBox(
+            minimum=round(LEAST_ZOOM * 100), maximum=round(MOST_ZOOM * 100), singleStep=10, suffix="%"
+        )
+        self._zoom.setValue(round(settings.zoom * 100))
+        self._limit = QDoubleSpinBox(maximum=1_000_000, prefix="$", singleStep=5, specialValueText="No limit")
+        self._limit.setValue(settings.monthly_limit or 0)
+        self.add("Theme", self._theme)
+        self.add("Text size", self._zoom)
+        self.add(
+            "Monthly limit", self._limit, "Quotetrail asks before a question that is likely to go over it."
+        )
+
+    def changes(self) -> Changes:
+        return {
+            "theme": self._theme.value,
+            "zoom": self._zoom.value() / 100,
+            "monthly_limit": self._limit.value() or None,
+        }
+
+
+class QuestionsPage(OptionsForm):
+    def changes(self) -> Changes:
+        return {"defaults": self.read()}
+
+
+class CitedPagesPage(Form):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        choices = (("Ask me", Capture.ASK), ("Always", Capture.ALWAYS), ("Never", Capture.NEVER))
+        self._capture = Choice(choices, settings.capture)
+        self._contact = line(settings.contact, "you@example.com")
+        self._never = lines(", ".join(settings.never_contact), "example.com")
+        self._trusted = lines(", ".join(settings.trusted_hosts), "wiki.corp.example")
+        self.add(
+            "Download pages",
+            self._capture,
+            "Quotes can only be checked in a downloaded page. The site sees your network address, "
+            "as when you visit it. A folder or a conversation can have its own choice.",
+        )
+        self.add(
+            "Contact address",
+            self._contact,
+            "Optional. It is sent to each site; some filing sites ask for one.",
+        )
+        self.add("Never contact", self._never, "These sites and their subdomains are never downloaded from.")
+        self.add(
+            "Trusted hosts",
+            self._trusted,
+            "Hosts on a private network are refused unless they are listed here.",
+        )
+
+    def changes(self) -> Changes:
+        contact = self._contact.text().strip()
+        if not re.fullmatch(r"[ -~]{0,200}", contact):
+            raise InvalidInput("The contact address can hold only plain ASCII letters, digits and signs.")
+        hosts = (re.sub(r"^\w+://|/.*", "", each.lower()) for each in split_list(self._trusted.toPlainText()))
+        return {
+            "capture": self._capture.value,
+            "contact": contact,
+            "never_contact": tidy_sites(self._never.toPlainText(), paths=False),
+            "trusted_hosts": tuple(hosts),
+        }
+
+
+class ConnectionPage(Form):
+    def __init__(self, settings: Settings, key_form: QWidget) -> None:
+        super().__init__()
+        self._endpoint = line(settings.endpoint, DEFAULT_ENDPOINT)
+        self._workspace = line(settings.workspace_id, "wrkspc_…")
+        self._proxy = line(settings.proxy, "http://proxy.example:8080")
+        overridden = " ANTHROPIC_BASE_URL is set, and is used instead." * bool(
+            os.environ.get("ANTHROPIC_BASE_URL")
+        )
+        self.add(
+            "Endpoint", self._endpoint, f"For a company gateway. Each endpoint has its own key.{overridden}"
+        )
+        self.add("Workspace id", self._workspace, "Only for a key that spans several workspaces.")
+        self.add("Proxy", self._proxy, "Leave it empty to use the system's.")
+        # A key must not be tested against, or stored for, an endpoint that is about to change.
+        wait = label("Save these changes first, then add the key.", "warning")
+        self.addRow(frame("card", column(key_form, wait, margin=14)))
+        wait.hide()
+        for field in (self._endpoint, self._workspace, self._proxy):
+            field.textEdited.connect(wait.show)
+            field.textEdited.connect(lambda: key_form.setEnabled(False))
+
+    def changes(self) -> Changes:
+        workspace = self._workspace.text().strip()
+        if not re.fullmatch(r"[\w-]*", workspace, re.ASCII):
+            raise InvalidInput("A workspace id looks like wrkspc_01ABC. Copy it from the Claude Console.")
+        return {
+            "endpoint": tidy_endpoint(self._endpoint.text()),
+            "workspace_id": workspace,
+            "proxy": tidy_proxy(self._proxy.text()),
+        }

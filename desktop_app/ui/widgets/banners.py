@@ -1,0 +1,51 @@
+"""Messages that stand in the window until they are dealt with, and never block it."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_app.model.text import printable
+from desktop_app.ui.widgets.basic import button, column, frame, label, row
+from desktop_app.ui.widgets.flow import Flow
+
+Choices = Mapping[str, Callable[[], object]]
+
+
+class Banners(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: dict[str, tuple[str, QWidget]] = {}
+        self._stack = column(spacing=6)
+        self.setLayout(self._stack)
+        self.hide()
+
+    def say(
+        self,
+        topic: str,
+        text: str,
+        choices: Choices | None = None,
+        *,
+        role: str = "notice",
+        closable: bool = True,
+    ) -> None:
+        """It replaces any other on the same `topic`."""
+        if topic in self._shown and self._shown[topic][0] == text:
+            return
+        self.clear(topic)
+        words = label(printable(text), wrap=True, selectable=True)
+        buttons = [button(name, action) for name, action in (choices or {}).items()]
+        line = row(words, *(buttons if len(buttons) == 1 else ()))
+        line.setStretch(0, 1)
+        if closable:
+            line.addWidget(button("✕", lambda: self.clear(topic), "quiet", name="Dismiss"))
+        banner = frame(role, column(line, *([Flow(*buttons)] if len(buttons) > 1 else ()), margin=10))
+        banner.setAccessibleName(words.text())
+        self._shown[topic] = (text, banner)
+        self._stack.addWidget(banner)
+        self.show()
+
+    def clear(self, topic: str) -> None:
+        if shown := self._shown.pop(topic, None):
+            shown[1].hide()
+            shown[1].deleteLater()
+            self.setVisible(bool(self._shown))

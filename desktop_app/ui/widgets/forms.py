@@ -1,0 +1,119 @@
+"""Fields with their names, and dialogs that stay open until what is typed in them is right."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.prompts import accepted, default_button
+
+T = TypeVar("T")
+
+
+class Form(QFormLayout):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setHorizontalSpacing(14)
+        self.setVerticalSpacing(8)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, name: str, field: QWidget | QLayout, hint: str = "") -> None:
+        caption = label(name)
+        caption.setMinimumSize(px(104), px(30) if name else 0)
+        if isinstance(field, QWidget) and name:
+            field.setAccessibleName(name)
+            field.setAccessibleDescription(hint)
+        self.addRow(caption, column(field, label(hint, "muted", wrap=True), spacing=3) if hint else field)
+
+
+class Choice(QComboBox, Generic[T]):
+    def __init__(self, choices: Iterable[tuple[str, T]], chosen: T) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.offer(choices, chosen)
+
+    @property
+    def value(self) -> T:
+        return self._values[self.currentIndex()]
+
+    def offer(self, choices: Iterable[tuple[str, T]], chosen: T) -> None:
+        listed = list(choices)
+        self._values = [value for _, value in listed]
+        self.clear()
+        self.addItems([name for name, _ in listed])
+        self.choose(chosen)
+
+    def choose(self, value: T) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+
+def line(text: str = "", example: str = "", *, name: str = "") -> QLineEdit:
+    field = QLineEdit(text)
+    field.setPlaceholderText(example)
+    field.setAccessibleName(name)
+    return field
+
+
+def lines(text: str = "", example: str = "", *, height: int = 62) -> QPlainTextEdit:
+    field = QPlainTextEdit(text)
+    field.setPlaceholderText(example)
+    field.setTabChangesFocus(True)
+    field.setFixedHeight(px(height))
+    return field
+
+
+def scrolling(content: QLayout, margin: int = 0) -> QScrollArea:
+    """For a form that may not fit a small screen or large text."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame("bare", column(content, STRETCH, margin=margin)))
+    return area
+
+
+class FormDialog(QDialog, Generic[T]):
+    """`read` gives the result, or raises an error that is shown under the fields."""
+
+    def __init__(
+        self, parent: QWidget, title: str, body: QWidget | QLayout, action: str, read: Callable[[], T]
+    ) -> None:
+        super().__init__(parent)
+        self._read = read
+        self._outcome: T | None = None
+        self._error = label(role="warning", wrap=True, selectable=True)
+        self._error.hide()
+        self.setWindowTitle(title)
+        self.setMinimumWidth(px(460))
+        buttons = row(STRETCH, button("Cancel", self.reject), default_button(action, self))
+        self.setLayout(column(label(title, "heading"), body, self._error, buttons, spacing=12, margin=20))
+
+    def fit(self, width: int, height: int) -> None:
+        self.resize(QSize(px(width), px(height)).boundedTo(self.screen().availableSize() - QSize(20, 50)))
+
+    async def outcome(self) -> T | None:
+        return self._outcome if await accepted(self) else None
+
+    def complain(self, message: str) -> None:
+        self._error.setText(message)
+        self._error.setVisible(bool(message))
+
+    def accept(self) -> None:
+        try:
+            self._outcome = self._read()
+        except QuotetrailError as error:
+            self.complain(str(error))
+        else:
+            super().accept()

@@ -1,0 +1,25 @@
+"""Menu items, whose text may come from outside."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from desktop_app.model.text import shorten
+from desktop_app.ui.widgets.basic import literal
+
+
+def passing_menu(parent: QWidget) -> QMenu:
+    """A menu that is deleted once it has closed."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def add_item(menu: QMenu, text: str, chosen: Callable[[], object], *, checked: bool | None = None) -> QAction:
+    item = menu.addAction(literal(shorten(text, 70)))
+    item.setCheckable(checked is not None)
+    item.setChecked(bool(checked))
+    item.triggered.connect(lambda: chosen())
+    return item
