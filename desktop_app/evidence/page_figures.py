@@ -22,16 +22,20 @@ class PageFigures:
         unclaimed = [theirs for theirs in passage if not any(same_figure(ours, theirs) for ours in claimed)]
         checks: dict[str, FigureCheck] = {}
         for figure in claimed:
-            if any(same_figure(figure, theirs) for theirs in passage):
+            if self._is_among(figure, passage):
                 checks[figure.text] = FigureCheck(figure.text, Place.PASSAGE)
                 continue
             rivals = {theirs.text for theirs in unclaimed if comparable(figure, theirs)}
-            place = Place.ELSEWHERE if self._gives(figure) else Place.MISSING
+            place = Place.ELSEWHERE if self._is_among(figure, self._all) else Place.MISSING
             checks[figure.text] = FigureCheck(figure.text, place, rivals.pop() if len(rivals) == 1 else None)
         return tuple(checks.values())
 
-    def _gives(self, figure: Figure) -> bool:
-        return any(same_figure(figure, theirs) for theirs in self._all)
+    def _is_among(self, figure: Figure, written: list[Figure]) -> bool:
+        matches = (theirs for theirs in written if same_figure(figure, theirs))
+        if figure.days and figure.days[0].month and str(figure.days[0].year or "") not in self._text:
+            # "4 March" stands for a whole date only on a page that names its year somewhere.
+            return any(theirs.days[0].year for theirs in matches)
+        return any(matches)
 
     @cached_property
     def _all(self) -> list[Figure]:

@@ -11,7 +11,8 @@ _TAG = re.compile(r"</?(?:strong|em|b|i|mark|span|br|p)\s*/?>", re.IGNORECASE)
 _HALF_TAG_OR_ENTITY = re.compile(r"(?:</?[a-z]{0,6}|&#?\w{0,7})$")
 _GAP = re.compile(r" · |\.\.\.|…|\n|\|")
 _LINK = re.compile(
-    r"!?\[([^\[\]]*)\]\((?:https?:|mailto:|[/#.])(?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?(?:\)|\Z)"
+    r"!?\[([^\[\]]*)\]\((?:https?:|mailto:|[/#.])"
+    r"(?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?(?:\)|\Z)"
 )
 _FRAGMENT_WORDS = 12
 

@@ -64,6 +64,7 @@ def test_one_figure_in_two_spellings(claim, page):
         ("$1.2bn", "(1,200)"),
         ("$1,200", "$1.2"),
         ("17.6%", "18%"),
+        ("1 456 hours", "1 hour"),
         ("1,200 staff", "1,234 staff"),
         ("+5%", "−5%"),
         ("5 km", "5 kg"),

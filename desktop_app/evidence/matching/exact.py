@@ -9,22 +9,21 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from rapidfuzz import fuzz
-
 from desktop_app.evidence.matching.folding import MINUS, POINT, Folded, Span, is_unspaced
 from desktop_app.evidence.matching.pieces import Piece
 
 _CANDIDATES = 200
-_DISTINCT = 20  # A key this long is unlikely to stand on a page by chance.
+_FEW_WORDS = 20
 _NEARBY = 3000
-_LOOKALIKE = 80
+_LABEL = 10
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)(?=\d)")
 _DASHES = re.compile(r"[-‐‑‒–—―−\x96\x97]+")
 _NUMBER_BEFORE = re.compile(r"\d[.,]?\Z")
 _GROUP_BEFORE = re.compile(r"(?<![\d.,])\d{1,3} \Z")
 _GROUP = re.compile(r"\d{3}(?!\d)")
 _NUMBER_GOES_ON = re.compile(r"[.,]?\d|[a-z%]")
-_BREAK = re.compile(r"[\n\t.!?:;|·•。！？：；]")
+_REST_OF_WORD = re.compile(r"(?:(?<=\d)[.,]?\d|(?<=\d)%|[a-zß-öø-ÿа-я]){1,20}")
+_BREAK = re.compile(r"[\n\t\xa0.!?:;|·•。！？：；]")
 _NEGATION = re.compile(
     r"\b(?:not|no|never|cannot|nicht|kein\w*|pas|non|nie|não|не)\b|n['’]t\b", re.IGNORECASE
 )
@@ -54,9 +53,6 @@ def whole_words(text: str, span: Span) -> Span:
     while end < len(text) and text[end] in _CLOSING:
         end += 1
     return start, end
-
-
-_REST_OF_WORD = re.compile(r"(?:(?<=\d)[.,]?\d|(?<=\d)%|[a-zß-öø-ÿа-я]){1,20}")
 
 
 def occurrences(key: str, within: str, start: int = 0, end: int | None = None) -> Iterator[int]:
@@ -118,10 +114,8 @@ class _Search:
     def _reach(self, index: int) -> int:
         """How much may be left out before this piece."""
         before, after = self._pieces[index - 1], self._pieces[index]
-        has_number = any(
-            len(piece.key) < _DISTINCT and re.search(r"\d", piece.key) for piece in (before, after)
-        )
-        return len(self._page.key) if after.elided and not has_number else _NEARBY
+        is_distinct = not (_is_bare_number(before) or _is_bare_number(after))
+        return len(self._page.key) if after.elided and is_distinct else _NEARBY
 
     def _fits(self, index: int, start: int) -> bool:
         piece, page, pieces = self._pieces[index], self._page, self._pieces
@@ -151,7 +145,7 @@ class _Search:
         page, before, after = self._page, self._pieces[index - 1], self._pieces[index]
         if after.elided:
             skipped = (
-                page.text[page.offset(start - 1) + 1 : page.offset(end)] if end - start < _DISTINCT else ""
+                page.text[page.offset(start - 1) + 1 : page.offset(end)] if end - start < _FEW_WORDS else ""
             )
             return not _NEGATION.search(skipped)
         if not all(_BREAK.search(page.dropped_before(edge)) for edge in (start, end)):
@@ -164,18 +158,24 @@ class _Search:
         )
 
     def _leaves_row(self, before: Piece, after: Piece, start: int, end: int) -> bool:
-        """Whether a cell is being taken from another row than its neighbour in the quote."""
+        """Whether a number is being taken from another row than its neighbour in the quote."""
         page = self._page
         if "\n" not in page.text[page.offset(start - 1) : page.offset(end)]:
             return False
-        leaves_early = "\n" not in page.dropped_before(start) and len(before.key) < _DISTINCT
-        enters_late = "\n" not in page.dropped_before(end) and len(after.key) < _DISTINCT
-        return (leaves_early and "\t" in page.dropped_before(start)) or enters_late
+        leaves_early, enters_late = ("\n" not in page.dropped_before(edge) for edge in (start, end))
+        if _is_bare_number(before):
+            return leaves_early or (enters_late and _is_bare_number(after))
+        return _is_bare_number(after) and (leaves_early or enters_late)
+
+
+def _is_bare_number(piece: Piece) -> bool:
+    """Whether it is a number with too few words beside it to say where it belongs."""
+    return any(map(str.isdecimal, piece.key)) and sum(map(str.isalpha, piece.key)) < _LABEL
 
 
 def _looks_like(key: str, other: str) -> bool:
-    shapes = [re.sub(r"\d", "0", each) for each in (key, other)]
-    return key != other and fuzz.ratio(*shapes) >= _LOOKALIKE
+    """Whether they differ in their digits alone."""
+    return key != other and re.sub(r"\d", "0", key) == re.sub(r"\d", "0", other)
 
 
 def _inside_word(text: str, at: int) -> bool:
@@ -209,4 +209,6 @@ def _same_digit_gap(quoted: str, on_page: str) -> bool:
         return True
     ours, theirs = (re.sub(r"[\s*_\u200b\xad]", "", gap).replace("’", "'") for gap in gaps)
     # An extractor may lose the break between two blocks, but `1. 5` is not `1.5`.
-    return ours == theirs and (not any(spaced) or "\n" in on_page or ours not in ("", ".", ","))
+    return ours == theirs and (
+        not any(spaced) or "\n" in on_page or "\xa0" in on_page or ours not in ("", ".", ",")
+    )

@@ -15,7 +15,8 @@ _CHUNK = 64
 _NUMBER_AHEAD = r"(?=[$€£¥]?\.?\d)"
 # These count only in front of a number. Each is swapped for a non-character, which the key keeps.
 _SIGN = re.compile(
-    rf"[-−–‐‑‒－\x96](?<![\w%)\-–—].){_NUMBER_AHEAD}|[(（]{_NUMBER_AHEAD}|[<>](?= ?[$€£¥]?\d)|\.(?<![^\s$€£(-]\.)(?=\d)"
+    rf"[-−–‐‑‒－\x96](?<![\w%)\-–—].){_NUMBER_AHEAD}|[(（]{_NUMBER_AHEAD}"
+    r"|[<>](?= ?[$€£¥]?\d)|\.(?<![^\s$€£(-]\.)(?=\d)"
 )
 MINUS, BRACKET, _LESS, _MORE, POINT = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
 _STAND_INS = {"(": BRACKET, "（": BRACKET, "<": _LESS, ">": _MORE, ".": POINT}

@@ -128,7 +128,7 @@ def _compare(quote: str, ours: list[_Word], text: str, theirs: list[_Word], cut:
             shared += len(our_key)
             continue
         differences.append(Difference(quoted, on_page))
-        if our_end - our_start == their_end - their_start == 1:
+        if our_end - our_start == their_end - their_start == 1 and len(ours) > 2:
             shared += len(our_key) / 2  # One word for another leaves the sentence standing.
         shared -= max(len(their_key) - len(our_key), 0) / 4
     return Near(shared, [whole_words(text, (theirs[0].start, theirs[-1].end))], tuple(differences))

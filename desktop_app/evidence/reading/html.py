@@ -10,63 +10,22 @@ from desktop_app.evidence.reading.walls import Signs, signs_in
 from desktop_app.model.page import LineKind, Page
 from desktop_app.model.text import one_line
 
-_SKIPPED = {
-    "script",
-    "style",
-    "template",
-    "title",
-    "desc",
-    "iframe",
-    "noembed",
-    "noframes",
-    "ix:header",
-    "-comment",
-}
 _KINDS = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), LineKind.HEADING),
     "li": LineKind.LIST_ITEM,
     "blockquote": LineKind.QUOTE,
     "pre": LineKind.CODE,
 }
+# fmt: off
+_SKIPPED = {"-comment", "desc", "iframe", "ix:header", "noembed", "noframes", "script", "style", "title"}
 _BLOCKS = {
-    *_KINDS,
-    *[
-        "address",
-        "article",
-        "aside",
-        "br",
-        "button",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-    ],
-    *[
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "hr",
-        "legend",
-        "main",
-        "menu",
-        "nav",
-        "noscript",
-        "ol",
-        "option",
-        "p",
-        "section",
-        "select",
-    ],
-    *["summary", "table", "td", "textarea", "th", "tr", "ul"],
+    *_KINDS, "address", "article", "aside", "br", "button", "caption", "center", "dd", "details", "dialog",
+    "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup", "hr",
+    "legend", "main", "menu", "nav", "noscript", "ol", "option", "p", "section", "select", "summary",
+    "table", "td", "textarea", "th", "tr", "ul",
 }
+# fmt: on
+_BREAK_IN_CELL = "\xa0"  # Reads as a space, but still tells the matcher that a block ended.
 _ROWS = (LineKind.TABLE_ROW, LineKind.TABLE_HEADER)
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_CELL = 600
@@ -159,7 +118,7 @@ class _Layout:
             return
         texts: list[str] = []
         for (start, node), (end, _) in pairwise([*cells, (len(self._blocks), cells[0][1])]):
-            text = " ".join([text for _, text in self._blocks[start:end]])
+            text = _BREAK_IN_CELL.join([text for _, text in self._blocks[start:end]])
             if "\t" in text or (len(text) > _LONGEST_CELL and end - start > 1):
                 return
             span = node.attrs.get("colspan") or ""

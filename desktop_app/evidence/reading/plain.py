@@ -13,23 +13,18 @@ from desktop_app.model.text import one_line, printable
 Block = tuple[LineKind, str]
 
 _WRAPPED = re.compile(
-    r"(?<=[^\n]{40}[^\s.!?:|])\n(?=[^\W\d])|(?<=[^\n]{40}[^\W\d])\n(?=[\d$€£(][^.])|(?<=\S)\n(?=[a-z])"
+    r"(?<=[^\n]{40}[^\s.!?:|])\n(?=[^\W\d])"
+    r"|(?<=[^\n]{40}[^\W\d])\n(?=[\d$€£(][^.])|(?<=\S)\n(?=[a-z])"
 )
 _MARKS = re.compile(r"(?P<h>#{1,6} )|(?P<l>[-*•] (?!\d))|(?P<q>> (?!\d))")
 _RULE = re.compile(r"[-=|:*_ ]+")
 
 
 def decode(body: bytes, content_type: str) -> str:
-    text = html_to_unicode(content_type, body, auto_detect_fun=_guess_encoding)[1]
+    text = html_to_unicode(content_type, body)[1]
     if text.count("\0", 0, 4096) > 8:  # Not text at all.
         raise Unreadable(Reason.UNREADABLE)
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _guess_encoding(body: bytes) -> str | None:
-    import charset_normalizer
-
-    return charset_normalizer.detect(body)["encoding"]
 
 
 def unwrap(text: str) -> str:

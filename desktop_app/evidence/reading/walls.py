@@ -12,35 +12,43 @@ from selectolax.lexbor import LexborHTMLParser
 from desktop_app.model.checks import Reason
 from desktop_app.model.page import LineKind, Page
 
-_PHRASES = {
-    "robot": r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re|’re) (?:a |not a )?(?:human|robot)"
-    r"|are you a (?:ro)?bot|checking (?:your browser|if the site)|^just a moment|access (?:to this page has been |is )?denied"
-    r"|unusual (?:traffic|activity)|(?:complete|solve) the (?:captcha|security check)|attention required"
-    r"|you have been blocked|request (?:was |has been )?(?:blocked|rejected|unsuccessful)|403 forbidden"
-    r"|pardon our interruption|undeclared automated tool|too many requests|not available in your (?:country|region)",
-    "paywall": r"(?:subscribe|subscription|sign in|sign up|log in|login|register|account)\b.{0,40} to "
-    r"(?:continue|keep reading|read|unlock|view|access)|to (?:continue|keep) reading|subscribers? only"
-    r"|(?:only|exclusively) (?:available )?(?:for|to) (?:\w+ )?(?:subscribers|members)|already (?:a )?subscriber"
-    r"|(?:reached|used) (?:all )?your .{0,30}(?:limit|articles)|subscription (?:is )?required|unlock this (?:article|story)"
-    r"|réservée? aux abonnés|nur für abonnenten|weiterlesen mit|jetzt weiterlesen|para (?:seguir|continuar) le[yn]e?n?do"
-    r"|riservato agli abbonati|有料会員",
-    "consent": r"before you continue|(?:accept|reject|allow) (?:all|cookies)|we (?:and our .{0,20})?use cookies"
-    r"|(?:site|website) uses cookies|we value your privacy|your privacy choices|consent to|cookie (?:consent|settings)"
-    r"|(?:alle|cookies) akzeptieren|akzeptieren und weiter|verwenden cookies|tout accepter|utilisons des cookies"
-    r"|aceptar (?:todo|todas|cookies)|accetta tutt",
-    "scripts": r"(?:enable|requires?|turn on|activate|without|need) (?:javascript|js\b)"
-    r"|javascript (?:is |must be )?(?:required|disabled|enabled|not available|aktivieren)|^loading\W*$",
-    "gone": r"(?:page|404) not found|^(?:error )?404\b|page .{0,30}(?:could not be found|does not exist|no longer exists)",
-}
-# What each phrase means, and the most prose beside it that still makes a wall.
-_MEANINGS = {
-    "robot": (Reason.BLOCKED, 800),
-    "paywall": (Reason.WALL, 2000),
-    "consent": (Reason.WALL, 300),
-    "scripts": (Reason.NEEDS_SCRIPTS, 300),
-    "gone": (Reason.GONE, 300),
-}
-_PHRASE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PHRASES.items()), re.MULTILINE)
+_ROBOT = (
+    r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re|’re) (?:a |not a )?(?:human|robot)"
+    r"|are you a (?:ro)?bot|checking (?:your browser|if the site)|^just a moment|attention required"
+    r"|access (?:to this page has been |is )?denied|unusual (?:traffic|activity)|you have been blocked"
+    r"|(?:complete|solve) the (?:captcha|security check)|403 forbidden|pardon our interruption"
+    r"|request (?:was |has been )?(?:blocked|rejected|unsuccessful)|undeclared automated tool"
+    r"|too many requests|not available in your (?:country|region)"
+)
+_PAYWALL = (
+    r"(?:subscribe|subscription|sign in|sign up|log in|login|register|account)\b.{0,40} to "
+    r"(?:continue|keep reading|read|unlock|view|access)|to (?:continue|keep) reading|subscribers?[ -]only"
+    r"|(?:only|exclusively|reserved) (?:available )?(?:for|to) (?:\w+ )?(?:subscribers|members)"
+    r"|is for (?:\w+ )?subscribers|already (?:a )?subscriber|subscription (?:is )?required"
+    r"|(?:reached|used) (?:all )?your .{0,30}(?:limit|articles)|unlock this (?:article|story)"
+    r"|réservée? aux abonnés|nur für abonnenten|weiterlesen mit|jetzt weiterlesen"
+    r"|para (?:seguir|continuar) (?:leyendo|lendo)|riservato agli abbonati|有料会員"
+)
+_CONSENT = (
+    r"before you continue|(?:accept|reject|allow) (?:all|cookies)|we (?:and our .{0,20})?use cookies"
+    r"|site uses cookies|we value your privacy|your privacy choices|cookie (?:consent|settings)"
+    r"|(?:alle|cookies) akzeptieren|akzeptieren und weiter|verwenden cookies|tout accepter"
+    r"|utilisons des cookies|aceptar (?:todo|todas|cookies)|accetta tutt"
+)
+_SCRIPTS = (
+    r"(?:enable|requires?|turn on|activate|without|need) (?:javascript|js\b)|^loading\W*$"
+    r"|javascript (?:is |must be )?(?:required|disabled|enabled|not available|aktivieren)"
+)
+_GONE = r"(?:page|404) not found|^(?:error )?404$|page .{0,30}(?:could not be found|does not exist)"
+# Each kind of phrase, what it means, and the most characters of prose beside it that still make a wall.
+_WALLS = (
+    (_ROBOT, Reason.BLOCKED, 800),
+    (_PAYWALL, Reason.WALL, 2000),
+    (_CONSENT, Reason.WALL, 300),
+    (_SCRIPTS, Reason.NEEDS_SCRIPTS, 300),
+    (_GONE, Reason.GONE, 300),
+)
+_PHRASE = re.compile("|".join(pattern for pattern, _, _ in _WALLS))
 _ABOUT_PRIVACY = re.compile(r"cookie|privacy|personali[sz]ed|personal data|our partners|datenschutz")
 _PAID = re.compile(r'isAccessibleForFree"\s*:\s*"?[fF]alse')
 _PROSE_LINE = 50
@@ -66,14 +74,14 @@ def obstacle_in(page: Page, signs: Signs) -> Reason | None:
             shown.append(line.text)
         if (is_row or len(line.text) >= _PROSE_LINE) and _says_something(line.text):
             prose += len(line.text)
-        if prose > max(limit for _, limit in _MEANINGS.values()):
+        if prose > max(limit for _, _, limit in _WALLS):
             return None
-    phrases = {found.lastgroup for found in _PHRASE.finditer(page.text.lower())}
-    if signs.paid:
-        phrases.add("paywall")
-    for name, (reason, limit) in _MEANINGS.items():
-        if name in phrases and prose <= limit:
+    lowered = page.text.lower()
+    for pattern, reason, limit in _WALLS:
+        if prose <= limit and re.search(pattern, lowered, re.MULTILINE):
             return reason
+    if signs.paid:
+        return Reason.WALL
     has_sentence = any(
         len(line) >= _PROSE_LINE or line.endswith((".", "。")) or "\t" in line for line in shown
     )

@@ -21,7 +21,7 @@ def same_figure(claimed: Figure, written: Figure) -> bool:
         return False
     factor = written.factor / claimed.factor if claimed.kind is written.kind else 1
     for ours in claimed.amounts:
-        for theirs in written.amounts:
+        for theirs in written.amounts + written.cells:
             value = theirs.value * factor
             if math.isclose(ours.value, value):
                 return True
@@ -37,7 +37,7 @@ def comparable(claimed: Figure, written: Figure) -> bool:
     if claimed.kind is not written.kind:
         return False
     if claimed.kind is Kind.DATE:
-        return bool(claimed.days[0].month) == bool(written.days[0].month)
+        return bool(claimed.days[0].month) == bool(written.days[0].month) and not written.spelled
     if claimed.kind is Kind.NUMBER:
         return claimed.noun == written.noun != ""
     return claimed.kind is Kind.MONEY or claimed.unit == written.unit

@@ -7,6 +7,7 @@ from desktop_app.model.figures.figure import Day, Figure, Kind
 from desktop_app.model.figures.vocabulary import MONTHS, any_of
 
 _MONTH = rf"{any_of(MONTHS)}(?![a-zà-ü])"
+_MONTH_NAMES = [name for name in MONTHS if len(name) > 3 or name == "may"]
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?(?![^\W_]|[.,:]\d{1,3}\b| ?%)"
 _YEAR = r"(?:1\d|2[01])\d\d(?!\d)"
 _UNTIL = r"(?: ?[-–—&] ?| to | and )"
@@ -19,6 +20,7 @@ _DATE = re.compile(
     rf"|(?P<year_first>{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?(?!\d)|年 ?\d\d?月(?: ?\d\d?日)?"
     rf"| {_MONTH} {_DAY}(?!,? \d{{4}})))"
     rf"|(?P<digits>\d\d?(?:[-/.]\d\d?[-/.]{_YEAR}|/\d\d?/\d\d(?!\d)))"
+    rf"|(?P<month_alone>{any_of(_MONTH_NAMES)}\b)"
     r")"
 )
 _PART = re.compile(rf"\d+|(?<![a-z]){_MONTH}")
@@ -35,7 +37,7 @@ def find_dates(text: str, lowered: str) -> Iterator[Figure]:
         if re.search(r"\b(?:may|march|mar)\b", written) and not re.search(r"\d{4}", written):
             continue  # "5 may be enough"
         if days := tuple(day for day in _readings(found) if 1 <= day.month <= 12 and day.day <= 31):
-            yield Figure(written, found.start(), found.end(), Kind.DATE, days=days)
+            yield Figure(written, *found.span(), Kind.DATE, days=days, spelled=bool(found["month_alone"]))
 
 
 def _readings(found: re.Match[str]) -> list[Day]:
@@ -47,5 +49,5 @@ def _readings(found: re.Match[str]) -> list[Day]:
         return [Day(year, first, second), Day(year, second, first)]
     month = next(MONTHS[part] for part in parts if part in MONTHS)
     numbers = [int(part) for part in parts if part not in MONTHS]
-    year = numbers.pop() if numbers[-1] > 31 else 0
+    year = numbers.pop() if numbers and numbers[-1] > 31 else 0
     return [Day(year, month, day) for day in numbers or [0]]

@@ -48,6 +48,8 @@ class Figure(Struct, frozen=True, gc=False):
     """Without sign. There are several where the writing is ambiguous, as in `1.200`."""
     days: tuple[Day, ...] = ()
     """Likewise for `03/04/2021`."""
+    cells: tuple[Amount, ...] = ()
+    """On a page, `120 340` may also be two neighbours in a row."""
     unit: str = ""
     """The currency, or what a measure measures."""
     factor: float = 1

@@ -7,6 +7,7 @@ from desktop_app.model.figures.figure import Figure, Kind
 from desktop_app.model.figures.reading import find_figures
 
 _CONTEXT = 24
+_LARGEST_IN_PROSE = 12
 _ADDRESS_OR_NOTE = re.compile(r"https?://\S+|\[\d{1,3}(?:[,–-] ?\d{1,3})*\]")
 _LIST_NUMBER = re.compile(r"^[ \t>#*]*\d{1,3}[.)](?!\S)|\(\d\d?\)", re.MULTILINE)
 _NAME_BEFORE = re.compile(
@@ -15,7 +16,7 @@ _NAME_BEFORE = re.compile(
     r"table|tier|type|version|iso|fortune|s&p|ftse|nasdaq|nikkei|russell|stoxx) )\Z"
 )
 _PROPER_NOUN_BEFORE = re.compile(r"[\w,] [a-z]?[A-Z]\w* \Z")
-_NAME_AFTER = re.compile(r"-?[A-Z](?![a-z])|-[A-Z]|[a-wyz]\b|\([a-z]\)|/7\b")
+_NAME_AFTER = re.compile(r"[A-Z](?![a-z])|-[A-Z]|[a-wyz]\b|\([a-z]\)|/7\b")
 _FORM_OR_NETWORK = re.compile(r"\d+-[A-Z]|[2-6]G|3M|401[kK]")
 
 
@@ -40,7 +41,9 @@ def notable_figures(text: str, question: str = "") -> list[Figure]:
 def _states_something(figure: Figure, text: str) -> bool:
     if figure.spelled:  # "One of the two" is prose; "five percent" and "forty" are figures.
         has_unit = figure.kind is Kind.MONEY or figure.text.endswith(("cent", "points"))
-        return has_unit or (figure.kind is not Kind.PERCENT and figure.amounts[0].value > 12)
+        return has_unit or (
+            figure.kind in (Kind.NUMBER, Kind.MEASURE) and figure.amounts[0].value > _LARGEST_IN_PROSE
+        )
     if _FORM_OR_NETWORK.fullmatch(figure.text):
         return False
     if figure.kind not in (Kind.NUMBER, Kind.CODE):

@@ -9,7 +9,7 @@ from desktop_app.model.figures.vocabulary import MONEY_SCALES, SCALES, any_of
 
 NUMERAL = (
     r"\d{1,2}(?:,\d\d){1,4},\d{3}(?:\.\d{1,9})?(?!\d)"  # 12,34,567 in India
-    r"|[1-9]\d{0,2}(?P<group>[,.'’ \xa0\u2009\u202f])\d{3}(?!\d)(?:(?P=group)\d{3}(?!\d)){0,5}"
+    r"|[1-9]\d{0,2}(?P<group>[,.'’ \u2009\u202f])\d{3}(?!\d)(?:(?P=group)\d{3}(?!\d)){0,5}"
     r"(?:(?!(?P=group))[.,]\d{1,9})?"
     r"|\d{1,30}(?:\.\d{1,30}|,\d{1,2}(?!\d)|(?<=\b0),\d{3,9})?"
     r"|(?<![\w.)])\.\d{1,9}"
@@ -31,8 +31,6 @@ class Notation(Struct, frozen=True):
         """What a match of `NUMERAL` can mean, the likeliest first."""
         if numeral.isdigit():
             return (Amount(float(numeral), 1),)
-        if len(cells := numeral.split(" ")) > 1:  # One number, or neighbours in a row of a PDF.
-            return self.read("'".join(cells)) + tuple(self.read(cell)[0] for cell in cells)
         *groups, last = re.split(r"\D", numeral)
         marks = re.findall(r"\D", numeral)
         whole = Amount(float("".join(groups) + last), 1)

@@ -24,12 +24,12 @@ from desktop_app.model.figures.vocabulary import (
 )
 
 _END = r"(?![a-zà-üа-я])"
-_SPACE = r"[ \xa0\u2009\u202f-]?"
+_SPACE = r"[ \u2009\u202f-]?"
 _BELOW_100 = rf"(?:{any_of(TENS)}(?:[- ]{any_of(UNITS)})?|{any_of(UNITS)})\b"
 _NUMBER = re.compile(
     rf"(?:(?<![a-z])(?P<hedge>{any_of(HEDGES)}) ?)?"
     r"(?:(?<![\w%)])(?P<sign>[-−+]))?"
-    rf"(?:(?P<currency>(?<![a-z]){any_of(CURRENCIES)}|[$€£¥])[ \xa0]?(?P<bracket>\()?)?"
+    rf"(?:(?P<currency>(?<![a-z]){any_of(CURRENCIES)}|[$€£¥]) ?(?P<bracket>\()?)?"
     r"(?:(?P<code>\d\d?:\d\d(?!\d)|\d{1,4}(?:\.\d\d?){2,6}(?!\d))"
     r"|(?P<decade>(?:1\d|20)?\d0)['’]?s\b"
     rf"|(?P<numeral>{NUMERAL})(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
@@ -49,7 +49,7 @@ _YEARS = range(1000, 2101)
 
 def find_figures(text: str, notation: Notation | None = None) -> list[Figure]:
     """Every figure, in order. For a part of a page, pass the `notation` of the whole."""
-    lowered = text.replace("İ", "i").lower()  # The one letter that grows in lower case.
+    lowered = text.replace("İ", "i").replace("\xa0", " ").lower()  # İ alone grows in lower case.
     notation = notation or notation_of(text)
     dates = list(find_dates(text, lowered))
     edges = [0, *(edge for date in dates for edge in (date.start, date.end)), len(text)]
@@ -79,12 +79,14 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
             return Figure(written, start, end, Kind.DATE, amounts, (Day(year),), noun=found["noun"] or "")
         scales += notation.scales if numeral else ()
     scale = _scale(found["scale"])
+    cells = numeral.split(" ") if numeral and " " in numeral else ()
     return Figure(
         written,
         start,
         end,
         kind,
         tuple(amount.times(scale * each) for each in scales for amount in amounts),
+        cells=tuple(notation.read(cell)[0].times(scale * each) for each in scales for cell in cells),
         unit=unit,
         factor=factor,
         noun=found["noun"] or "",

@@ -58,7 +58,7 @@ CURRENCIES = _by_spelling(
 CENTS = {"cent", "cents", "¢", "pence"}
 PERCENTS = _by_spelling(
     {
-        1.0: "%|％|percent|per cent|per-cent|pct|pc|prozent|pour cent|por ciento|percentage point|"
+        1.0: "%|％|percent|per cent|per-cent|pct|pc|wt%|prozent|pour cent|por ciento|percentage point|"
         "percentage points|percentage-point|pp|ppt",
         0.01: "basis point|basis points|basis-point|bp|bps",
     }
@@ -92,6 +92,9 @@ MEASURES = _by_spelling(
         ("energy", 1e6): "mwh",
         ("energy", 1e9): "gwh",
         ("energy", 1e12): "twh",
+        ("data", 1e6): "mb|megabytes",
+        ("data", 1e9): "gb|gigabytes",
+        ("data", 1e12): "tb|terabytes",
         ("hours", 1 / 60): "min|mins|minute|minutes",
         ("hours", 1.0): "hr|hrs|hour|hours",
         ("hours", 24.0): "day|days",
