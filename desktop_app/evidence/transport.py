@@ -62,7 +62,8 @@ class Transport:
         """`url` as it will be requested: absolute, and without a password or fragment."""
         try:
             address = base.join(url) if base else httpx.URL(url.strip())
-            if address.scheme in ("http", "https") and address.host and 0 <= (address.port or 0) < 2**16:
+            has_host = address.host and "%" not in address.host and 0 <= (address.port or 0) < 2**16
+            if address.scheme in ("http", "https") and has_host:
                 return address.copy_with(userinfo=b"", fragment=None)
         except (httpx.InvalidURL, ValueError) as error:
             raise Unreadable(Reason.NOT_WEB) from error

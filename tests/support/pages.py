@@ -23,7 +23,10 @@ def html_file(*blocks, **options):
 
 
 def pdf_document(*sheets, locked=False, rotate=0):
-    """One US Letter page for each text, whose lines are 14 points apart. None makes a scanned page."""
+    """One US Letter page for each text, whose lines are 14 points apart. None makes a scanned page.
+
+    A form feed in the text starts another column.
+    """
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(sheets)))
     objects = [
@@ -35,8 +38,7 @@ def pdf_document(*sheets, locked=False, rotate=0):
         if text is None:
             content = b"612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \xc0 EI"
         else:
-            lines = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in text.split("\n"))
-            content = f"BT /F 11 Tf 14 TL 72 720 Td {lines} ET".encode()
+            content = b" ".join(_column(index, part) for index, part in enumerate(text.split("\f")))
         objects += [
             b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Rotate %d/Resources<</Font<</F 3 0 R>>>>"
             b"/Contents %d 0 R>>" % (rotate, len(objects) + 2),
@@ -54,6 +56,11 @@ def pdf_document(*sheets, locked=False, rotate=0):
     size = len(objects) + 1
     trailer = f"trailer\n<</Size {size}/Root 1 0 R{lock}>>\nstartxref\n{len(body)}\n%%EOF\n"
     return bytes(body) + b"xref\n0 %d\n" % size + table + trailer.encode()
+
+
+def _column(index, text):
+    lines = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in text.split("\n"))
+    return f"BT /F 11 Tf 14 TL {72 + 200 * index} 720 Td {lines} ET".encode()
 
 
 def pdf_file(*sheets, **options):

@@ -118,11 +118,10 @@ class _Search:
         return len(self._page.key) if after.elided and is_distinct else _NEARBY
 
     def _fits(self, index: int, start: int) -> bool:
-        piece, page, pieces = self._pieces[index], self._page, self._pieces
+        piece, page = self._pieces[index], self._page
         end = start + len(piece.key)
         # A style sheet can break a line where the markup has no space.
-        joins_previous = index > 0 and page.key.endswith(pieces[index - 1].key, 0, start)
-        joins_next = index + 1 < len(pieces) and page.key.startswith(pieces[index + 1].key, end)
+        joins_previous, joins_next = self._joins_previous(index, start), self._joins_next(index, end)
         first, after = page.span(start, end)
         return (
             not page.key.endswith((MINUS, POINT), 0, start)
@@ -151,11 +150,20 @@ class _Search:
         if not all(_BREAK.search(page.dropped_before(edge)) for edge in (start, end)):
             return False
         # In a list or table, an altered item is often the twin of another one nearby.
-        return not (
+        has_twin = (
             _looks_like(after.key, page.key[start : start + len(after.key)])
-            or _looks_like(before.key, page.key[max(end - len(before.key), 0) : end])
-            or self._leaves_row(before, after, start, end)
+            and not self._joins_next(index, end + len(after.key))
+        ) or (
+            _looks_like(before.key, page.key[max(end - len(before.key), 0) : end])
+            and not self._joins_previous(index - 1, start - len(before.key))
         )
+        return not has_twin and not self._leaves_row(before, after, start, end)
+
+    def _joins_previous(self, index: int, start: int) -> bool:
+        return index > 0 and self._page.key.endswith(self._pieces[index - 1].key, 0, start)
+
+    def _joins_next(self, index: int, end: int) -> bool:
+        return index + 1 < len(self._pieces) and self._page.key.startswith(self._pieces[index + 1].key, end)
 
     def _leaves_row(self, before: Piece, after: Piece, start: int, end: int) -> bool:
         """Whether a number is being taken from another row than its neighbour in the quote."""

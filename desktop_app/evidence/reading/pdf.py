@@ -1,22 +1,20 @@
 """The text of a PDF, and pictures of its pages. pdfium may crash, so only the worker imports this."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium_c  # type: ignore[import-untyped]
 
-from desktop_app.evidence.reading.plain import unwrap
+from desktop_app.evidence.reading.pdf_lines import SheetText
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page, SheetImage
-from desktop_app.model.text import one_line, printable
+from desktop_app.model.text import one_line
 
 _MOST_SHEETS = 5000
 _LARGEST_SIDE = 6000
 _SCANNED_SHARE = 0.2
 _STAMP = 40  # A scan may carry this much text, such as a page number.
-_HYPHEN_IN_NUMBER = re.compile(r"[\x02\ufffe](?=\d)|(?<=\d)[\x02\ufffe]")  # pdfium's line-end hyphens.
 
 
 def read_pdf(body: bytes) -> tuple[Page, Reason | None]:
@@ -29,7 +27,7 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None]:
         title = one_line(_title(document))
         for sheet in document:
             with closing(sheet):
-                sheets.append(_tidy(_raw_text(sheet.get_textpage())))
+                sheets.append(SheetText(sheet).text)
                 scans += len(sheets[-1]) < _STAMP and any(sheet.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]))
     if scans == len(sheets) or not any(sheets):
         raise Unreadable(Reason.SCANNED)
@@ -59,7 +57,8 @@ def render_sheet(body: bytes, index: int, spans: Sequence[tuple[int, int]], widt
         bitmap = sheet.render(scale, force_bitmap_format=pdfium_c.FPDFBitmap_BGR, rev_byteorder=True)
         to_pixels = bitmap.get_posconv(sheet).to_bitmap
         highlights = []
-        for left, bottom, right, top in _boxes(sheet.get_textpage(), spans):
+        text = SheetText(sheet)
+        for left, bottom, right, top in (box for span in spans for box in text.boxes(*span)):
             (x1, y1), (x2, y2) = to_pixels(left, top), to_pixels(right, bottom)
             highlights.append((min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)))
         pixels, row = bytes(bitmap.buffer), bitmap.width * 3
@@ -82,29 +81,3 @@ def _title(document: pdfium.PdfDocument) -> str:
         return str(document.get_metadata_value("Title"))
     except UnicodeError:
         return ""
-
-
-def _raw_text(characters: pdfium.PdfTextPage) -> str:
-    return _HYPHEN_IN_NUMBER.sub("-", characters.get_text_range(errors="replace"))
-
-
-def _tidy(raw: str) -> str:
-    """Changes white space and drops what is unprintable, and nothing else: `_boxes` relies on that."""
-    return unwrap("\n".join(filter(None, (one_line(line).strip() for line in raw.split("\n")))))
-
-
-def _boxes(characters: pdfium.PdfTextPage, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[float, ...]]:
-    raw = _raw_text(characters)
-    text = _tidy(raw)
-    inked, units = [], 0  # pdfium counts in UTF-16 units.
-    for character in raw:
-        if printable(character).strip():
-            inked.append(units)
-        units += 1 + (character > "\uffff")
-    for span in spans:
-        start, end = (len("".join(text[: max(edge, 0)].split())) for edge in span)
-        if start < end:
-            first, last = (
-                pdfium_c.FPDFText_GetCharIndexFromTextIndex(characters, inked[at]) for at in (start, end - 1)
-            )
-            yield from map(characters.get_rect, range(characters.count_rects(first, last - first + 1)))
