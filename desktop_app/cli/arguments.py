@@ -31,6 +31,13 @@ def build_parser() -> ArgumentParser:
     ask.add_argument("--continue", dest="conversation", metavar="ID", help="follow up in this conversation")
     _add_asking_options(ask)
 
+    again = command("again", "again:again", "Ask a saved question afresh, and report what changed")
+    again.add_argument("id", nargs="?", help="a conversation's id; not needed with --demo")
+    again.add_argument("--turn", type=int, default=1, metavar="N", help="which question, counted from 1")
+    _add_asking_options(again)
+
+    _add_batch_options(command("batch", "batch:batch", "Ask one question for each row of a table"))
+
     listing = command("list", "saved:list_saved", "List or search conversations, newest first")
     listing.add_argument("words", nargs="*")
     _add_json(listing)
@@ -58,6 +65,24 @@ def build_parser() -> ArgumentParser:
 
     command("import", "share:import_file", "Read a bundle and print its id").add_argument("file", type=Path)
     return parser
+
+
+def _add_batch_options(command: ArgumentParser) -> None:
+    add_subject, add = command.add_mutually_exclusive_group().add_argument, command.add_argument
+    add_subject("file", nargs="?", type=Path, help="CSV, XLSX, or a list whose first line is its name")
+    add_subject("--resume", metavar="ID", help="go on with a batch, or collect its queued rows")
+    add_subject("--again", metavar="ID", help="ask a batch afresh, and report what changed")
+    add_subject("--show", metavar="ID", help="print or export a batch, and ask nothing")
+    add_subject("--cancel", metavar="ID", help="stop a batch, wherever it is running")
+    add_subject("--delete", metavar="ID", help="delete a batch and its conversations for good")
+    add_subject("--list", action="store_true", help="list the saved batches")
+    add("--question", metavar="TEMPLATE", help="such as 'Who audits {Company}?'")
+    add("--max-cost", type=float, metavar="USD", help="hold back rows that would probably pass this in all")
+    add("--queued", action=BooleanOptionalAction, help="tokens at half price, answered within a day")
+    add("--retry-failed", action="store_true", help="with --resume: also ask the rows that failed")
+    add("--dry-run", action="store_true", help="print the questions, one a line, and ask nothing")
+    _add_output(command, ".xlsx or .csv")
+    _add_asking_options(command)
 
 
 def _add_json(command: ArgumentParser) -> None:

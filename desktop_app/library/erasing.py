@@ -1,8 +1,9 @@
 """Deleting conversations so that no byte of their text is left in the data folder."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
+from sqlite3 import Row
 
 from desktop_app.library.database import AUTOMATIC_BACKUPS, Database
 from desktop_app.model.turn import new_id
@@ -25,11 +26,28 @@ def erase(db: Database, conversation_ids: Collection[str]) -> None:
     ).fetchall()
     db.execute(f"DELETE FROM drafts WHERE conversation_id {chosen}", ids)
     db.execute(f"DELETE FROM conversations WHERE id {chosen}", ids)
-    db.executemany(
-        "DELETE FROM files WHERE sha256 = ?1 AND NOT EXISTS (SELECT 1 FROM turn_files WHERE sha256 = ?1)",
-        used,
-    )
+    # A batch's row goes with its conversation. What it cost still counts against the cap.
+    spent = db.execute(f"DELETE FROM batch_rows WHERE conversation_id {chosen} RETURNING usd, batch_id", ids)
+    db.executemany("UPDATE batches SET deleted_usd = deleted_usd + ? WHERE id = ?", spent.fetchall())
+    db.execute(f"UPDATE batch_rows SET outcome = NULL, stale = 1 WHERE earlier_id {chosen}", ids)
+    _drop_unused(db, used)
     db.execute("INSERT INTO scrubs_due VALUES (?)", (new_id(),))
+
+
+def erase_batch(db: Database, batch_id: str) -> None:
+    key = (batch_id,)
+    attached = db.execute("SELECT sha256 FROM batch_files WHERE batch_id = ?", key).fetchall()
+    db.execute("DELETE FROM batches WHERE id = ?", key)
+    erase(db, [row[0] for row in db.execute("SELECT id FROM conversations WHERE batch_id = ?", key)])
+    _drop_unused(db, attached)
+
+
+def _drop_unused(db: Database, hashes: Iterable[Row]) -> None:
+    db.executemany(
+        "DELETE FROM files WHERE sha256 = ?1 AND NOT EXISTS (SELECT 1 FROM turn_files WHERE sha256 = ?1)"
+        " AND NOT EXISTS (SELECT 1 FROM batch_files WHERE sha256 = ?1)",
+        hashes,
+    )
 
 
 def scrubs_due(db: Database) -> list[str]:

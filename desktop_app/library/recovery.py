@@ -13,12 +13,13 @@ def has_work_of_others(db: Database, owner: Owner) -> bool:
     query = """
         SELECT 1 FROM turns WHERE answered_by IS NOT NULL AND answered_by != ?1
         UNION ALL SELECT 1 FROM conversations WHERE deleted_by IS NOT NULL AND deleted_by != ?1
+        UNION ALL SELECT 1 FROM batches WHERE run_by IS NOT NULL AND run_by != ?1
     """
     return db.execute(query, (owner.id,)).fetchone() is not None
 
 
 def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) -> bool:
-    """Finish their deletions, and `end` their answers. Returns whether there were any."""
+    """Finish their deletions, `end` their answers and free their batches. True if there were any."""
     living = owner.living()
     hidden = db.execute("SELECT id, deleted_by FROM conversations WHERE deleted_by IS NOT NULL").fetchall()
     if deleted := [each for each, by in hidden if by not in living]:
@@ -35,17 +36,24 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
             conversations.save_turn(db, Snapshot.of(conversation, turn))
         else:  # Its record is damaged, and stays as it is.
             db.execute("UPDATE turns SET answered_by = NULL WHERE id = ?", (turn_id,))
-    return bool(deleted or abandoned)
+    claimed = db.execute("SELECT id, run_by FROM batches WHERE run_by IS NOT NULL").fetchall()
+    left = [(each,) for each, by in claimed if by not in living]
+    db.executemany("UPDATE batches SET run_by = NULL WHERE id = ?", left)
+    return bool(deleted or abandoned or left)
 
 
 def has_unfinished_checks(db: Database) -> bool:
     return db.execute("SELECT 1 FROM turns WHERE checked_by IS NOT NULL").fetchone() is not None
 
 
-def adopt_checks(db: Database, owner: Owner) -> list[tuple[str, str]]:
+def adopt_checks(db: Database, owner: Owner, batch_id: str | None = None) -> list[tuple[str, str]]:
     """Take over the turns whose pages were left unchecked. Returns their conversations' ids and their own."""
     living = owner.living()
-    waiting = db.execute("SELECT conversation_id, id, checked_by FROM turns WHERE checked_by IS NOT NULL")
+    waiting = db.execute(
+        "SELECT conversation_id, id, checked_by FROM turns WHERE checked_by IS NOT NULL"
+        " AND (?1 IS NULL OR (SELECT batch_id FROM conversations WHERE id = conversation_id) = ?1)",
+        (batch_id,),
+    )
     adopted = [
         (conversation_id, turn_id) for conversation_id, turn_id, by in waiting.fetchall() if by not in living
     ]

@@ -87,6 +87,59 @@ MIGRATIONS = (
     );
     CREATE INDEX turn_files_of_file ON turn_files (sha256);
 
+    CREATE TABLE batches (
+        id TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        updated_at TEXT NOT NULL,
+        cap_usd REAL,
+        deleted_usd REAL NOT NULL DEFAULT 0,  -- Spent on rows that have been deleted.
+        run_by TEXT,                          -- The owner that is running it.
+        cancelled INTEGER NOT NULL DEFAULT 0,
+        problem TEXT NOT NULL DEFAULT '',
+        terms BLOB NOT NULL
+    );
+    CREATE TABLE batch_files (  -- Attachments, which no turn holds until a row has been asked.
+        batch_id TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+        sha256 TEXT NOT NULL REFERENCES files,
+        PRIMARY KEY (sha256, batch_id)
+    );
+    CREATE TABLE tranches (
+        id TEXT PRIMARY KEY,
+        batch_id TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+        record BLOB NOT NULL
+    );
+    CREATE TABLE batch_rows (
+        batch_id TEXT NOT NULL REFERENCES batches ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        conversation_id TEXT NOT NULL UNIQUE,  -- Chosen before the conversation exists.
+        earlier_id TEXT,
+        tranche_id TEXT,
+        state TEXT NOT NULL,
+        revision INTEGER NOT NULL DEFAULT 0,
+        -- Derived from the conversation, and again whenever they are stale.
+        stale INTEGER NOT NULL DEFAULT 0,
+        usd REAL NOT NULL DEFAULT 0,
+        exact INTEGER NOT NULL DEFAULT 1,
+        outcome BLOB,
+        cells TEXT NOT NULL,
+        PRIMARY KEY (batch_id, position)
+    );
+    CREATE INDEX batch_rows_counted ON batch_rows (batch_id, state, exact, usd);
+    CREATE INDEX batch_rows_by_state ON batch_rows (batch_id, state, position);
+    CREATE INDEX batch_rows_stale ON batch_rows (stale) WHERE stale;
+    CREATE INDEX batch_rows_again ON batch_rows (earlier_id) WHERE earlier_id IS NOT NULL;
+    CREATE INDEX batch_rows_queued ON batch_rows (tranche_id) WHERE tranche_id IS NOT NULL;
+    CREATE TRIGGER row_asked AFTER INSERT ON turns WHEN new.parent_id IS NULL BEGIN
+        UPDATE batch_rows SET state = 'answering', stale = 1
+        WHERE conversation_id = new.conversation_id AND state = 'waiting';
+    END;
+    CREATE TRIGGER row_outdated AFTER UPDATE ON conversations WHEN new.batch_id IS NOT NULL BEGIN
+        UPDATE batch_rows SET stale = 1 WHERE conversation_id = new.id OR earlier_id = new.id;
+    END;
+    CREATE TRIGGER row_revised AFTER UPDATE OF state, outcome ON batch_rows BEGIN
+        UPDATE batch_rows SET revision = revision + 1 WHERE rowid = new.rowid;
+    END;
+
     CREATE TABLE ledger (  -- Holds no text, and outlives deletion.
         id TEXT PRIMARY KEY,
         at TEXT NOT NULL,

@@ -1,6 +1,8 @@
 """Puts the parts together. The window and the commands each make one of these."""
 
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from desktop_app.library import ledger
 from desktop_app.library.library import Library
@@ -15,6 +17,10 @@ from desktop_app.research.pages import Pages
 from desktop_app.research.shelf import Shelf
 from desktop_app.research.upkeep import Upkeep
 from desktop_app.settings import Capture, Settings, SettingsFile
+
+if TYPE_CHECKING:
+    from desktop_app.research.batch.batches import Batches
+    from desktop_app.research.rechecking import Rechecking
 
 _USUAL_USD = 0.10
 """What one question tends to cost."""
@@ -39,6 +45,18 @@ class Research:
         self.asking = Asking(settings, self.library, self.shelf, self.access, self.events)
         self.checking = Checking(settings, self.library, self.shelf, self.pages, self.events)
         self.upkeep = Upkeep(self)
+
+    @cached_property
+    def batches(self) -> "Batches":
+        from desktop_app.research.batch.batches import Batches
+
+        return Batches(self)
+
+    @cached_property
+    def rechecking(self) -> "Rechecking":
+        from desktop_app.research.rechecking import Rechecking
+
+        return Rechecking(self)
 
     def options_for(self, conversation: Conversation) -> Options:
         """What its next question is asked with, unless the user changes that."""
@@ -66,6 +84,10 @@ class Research:
 
     async def close(self) -> None:
         """Stops what is running, and saves it."""
+        if "batches" in vars(self):
+            await self.batches.close()
+        if "rechecking" in vars(self):
+            await self.rechecking.close()
         await self.asking.close()
         await self.checking.close()
         await self.pages.close()

@@ -1,0 +1,93 @@
+"""`quotetrail again`."""
+
+from argparse import Namespace
+
+from desktop_app.cli.as_json import Json, conversation_json, finding_json
+from desktop_app.cli.ask import follow
+from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
+from desktop_app.cli.share import numbered_turn
+from desktop_app.cli.terminal import note, put, put_json
+from desktop_app.model.comparison import Comparison
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.findings import recheck_remark
+from desktop_app.model.quotes import display_quote
+from desktop_app.model.sources import Source
+from desktop_app.model.text import counted, day_label, one_line
+from desktop_app.model.turn import Status
+from desktop_app.research.again import ask_again, comparison_of
+from desktop_app.research.research import Research
+
+
+async def again(research: Research, arguments: Namespace) -> bool:
+    await research.shelf.refresh()
+    if any(each.id == arguments.id for each in await research.batches.listed()):
+        raise InvalidInput(f"That is a batch. Ask it again with “quotetrail batch --again {arguments.id}”.")
+    original = await _original(research, arguments)
+    old_turn = numbered_turn(original, arguments.turn)
+    options = chosen_options(research, arguments, old_turn.options)
+    documents = await chosen_documents(research, arguments) or None
+    await respect_monthly_limit(research, arguments)
+    research.checking.capture_override = arguments.capture
+    conversation, turn = await ask_again(research, original, old_turn, options, documents)
+    await follow(research, conversation, turn, with_answer=not arguments.json)
+    comparison = None
+    if turn.status is Status.COMPLETE:
+        await research.rechecking.finished(turn)
+        comparison = await comparison_of((original, old_turn), (conversation, turn))
+    if arguments.json:
+        put_json(conversation_json(conversation) | {"again_of": original.id, "changes": _json(comparison)})
+    elif comparison:
+        put(
+            "\n".join(
+                [f"\nSince {day_label(old_turn.asked_at)}: {comparison.summary()}", *_lines(comparison)]
+            )
+        )
+    if comparison and comparison.unchecked_quotes:
+        note(f"{counted(comparison.unchecked_quotes, 'old quote')} not looked for: the page was not read.")
+    return comparison is not None
+
+
+async def _original(research: Research, arguments: Namespace) -> Conversation:
+    if not arguments.demo:
+        if arguments.id is None:
+            raise InvalidInput("Give a conversation's id, or add --demo to try a prepared question.")
+        return await research.shelf.open(arguments.id)
+    from desktop_app.demo.questions import first_questions
+
+    note(f"Asking “{first_questions()[0]}” once, to have something to ask again.")
+    conversation, options = Conversation(), research.settings.current.defaults
+    await research.settled(await research.asking.ask(conversation, first_questions()[0], options))
+    return conversation
+
+
+def _lines(comparison: Comparison) -> list[str]:
+    lines = [f"  {each}\n      {each.context}" for each in comparison.figures]
+    for label, sources in (("New source", comparison.new_sources), ("Source gone", comparison.gone_sources)):
+        lines += [f"  {label}: {each.title} {one_line(each.url or '')}".rstrip() for each in sources]
+    return lines + [
+        f"  Old quote from {each.citation.source.site}: “{display_quote(each.citation.quote)}”\n"
+        f"      {recheck_remark(each.recheck).text}"
+        for each in comparison.lost_quotes
+    ]
+
+
+def _json(comparison: Comparison | None) -> Json | None:
+    def source(each: Source) -> Json:
+        return {"url": each.url, "title": each.title}
+
+    if comparison is None:
+        return None
+    return {
+        "figures": [
+            {"before": each.before, "after": each.after, "context": each.context}
+            for each in comparison.figures
+        ],
+        "new_sources": list(map(source, comparison.new_sources)),
+        "gone_sources": list(map(source, comparison.gone_sources)),
+        "lost_quotes": [
+            source(each.citation.source) | {"quote": each.citation.quote} | finding_json(each.recheck.finding)
+            for each in comparison.lost_quotes
+        ],
+        "unchecked_quotes": comparison.unchecked_quotes,
+    }

@@ -1,0 +1,170 @@
+"""`quotetrail batch`."""
+
+import asyncio
+from argparse import Namespace
+
+from desktop_app.cli.as_json import Json, conversation_json
+from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
+from desktop_app.cli.terminal import note, put, put_json
+from desktop_app.files import read_file
+from desktop_app.formats.tables import MOST_BYTES
+from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.text import one_line
+from desktop_app.research.batch.planning import Plan, plan_batch, read_rows
+from desktop_app.research.batch.results import check_destination, export_batch
+from desktop_app.research.research import Research
+
+_PROGRESS_SECONDS = 2.0
+
+
+async def batch(research: Research, arguments: Namespace) -> bool:
+    await research.shelf.refresh()
+    if arguments.list:
+        return await _list(research, arguments)
+    if arguments.delete:
+        await research.batches.delete(arguments.delete)
+        note("Deleted the batch and its conversations.")
+        return True
+    if arguments.output:
+        check_destination(arguments.output, overwrite=arguments.force)
+    if arguments.retry_failed and not arguments.resume:
+        raise InvalidInput("--retry-failed goes with --resume ID.")
+    if batch_id := arguments.resume or arguments.cancel or arguments.show:
+        await _take_up(research, arguments, await research.batches.load(batch_id))
+    else:
+        plan = await _plan(research, arguments)
+        if arguments.dry_run:
+            put("\n".join(map(one_line, plan.questions)))
+        note(" ".join(plan.notes()))
+        if arguments.dry_run:
+            return True
+        await respect_monthly_limit(research, arguments, plan.likely_usd)
+        batch_id = await research.batches.begin(plan)
+        if not research.is_demo:
+            note(f"Saved as batch {batch_id}. After Ctrl+C, go on with --resume {batch_id}.")
+    await _follow(research, batch_id)
+    return await _report(research, arguments, await research.batches.load(batch_id))
+
+
+async def _list(research: Research, arguments: Namespace) -> bool:
+    listed = await research.batches.listed()
+    if arguments.json:
+        put_json([{"id": each.id, "title": each.title, "detail": each.detail} for each in listed])
+    else:
+        for each in listed:
+            put(f"{each.id}  {each.updated_at.astimezone():%Y-%m-%d}  {each.title}\n    {each.detail}")
+    return True
+
+
+async def _plan(research: Research, arguments: Namespace) -> Plan:
+    if arguments.again:
+        if arguments.question or arguments.attach:
+            raise InvalidInput("--again keeps the batch's question and files.")
+        earlier = await research.batches.load(arguments.again)
+        return await research.batches.plan_again(
+            earlier,
+            chosen_options(research, arguments, earlier.terms.options),
+            queued=earlier.terms.queued if arguments.queued is None else arguments.queued,
+            cap_usd=earlier.cap_usd if arguments.max_cost is None else arguments.max_cost,
+            capture=earlier.terms.capture if arguments.capture is None else arguments.capture,
+        )
+    if arguments.file and arguments.question is not None:
+        name, template = arguments.file.name, arguments.question
+        body = read_file(arguments.file, limit=MOST_BYTES)
+    elif arguments.demo and not arguments.file:
+        from desktop_app.demo.questions import sample_batch
+
+        template, body = sample_batch()
+        name, template = "The sample table", arguments.question or template
+    else:
+        raise InvalidInput("Give a table and --question, or --resume ID, or --demo to try a prepared batch.")
+    return plan_batch(
+        research.access.catalog,
+        read_rows(name, body, template),
+        template,
+        chosen_options(research, arguments, research.settings.current.defaults),
+        await chosen_documents(research, arguments),
+        queued=bool(arguments.queued),
+        cap_usd=arguments.max_cost,
+        capture=arguments.capture,
+    )
+
+
+async def _take_up(research: Research, arguments: Namespace, saved: Batch) -> None:
+    options = saved.terms.options
+    changes = arguments.question or arguments.attach or arguments.queued not in (None, saved.terms.queued)
+    if changes or chosen_options(research, arguments, options) != options:
+        raise InvalidInput("A batch keeps its question and options. To change its options, use --again.")
+    due = (State.WAITING, *UNFINISHED, *(RETRIABLE if arguments.retry_failed else ()))
+    if arguments.dry_run:
+        raise InvalidInput("--dry-run is for a new batch. --show ID prints a saved one.")
+    research.checking.capture_override = arguments.capture
+    if arguments.cancel:
+        await research.batches.cancel(saved.id)
+    elif arguments.resume:
+        if arguments.max_cost is not None:
+            await research.batches.set_cap(saved.id, arguments.max_cost)
+            saved = await research.batches.load(saved.id)
+        if rows := saved.progress.count(*due):
+            await respect_monthly_limit(research, arguments, saved.likely_usd(rows))
+        await research.batches.go_on(saved.id, retry_failed=arguments.retry_failed)
+
+
+async def _follow(research: Research, batch_id: str) -> None:
+    """Ctrl+C stops the answers that are running, and leaves queued rows with the service."""
+    ending, shown = asyncio.ensure_future(research.batches.finished(batch_id)), ""
+    try:
+        while not (await asyncio.wait([ending], timeout=_PROGRESS_SECONDS))[0]:
+            if (line := _progress_line(await research.batches.load(batch_id))) != shown:
+                note(shown := line)
+    except asyncio.CancelledError:
+        await research.batches.close()
+
+
+def _progress_line(batch: Batch) -> str:
+    return " · ".join(filter(None, (batch.detail, f"cost {batch.progress.cost}", batch.problem)))
+
+
+async def _report(research: Research, arguments: Namespace, batch: Batch) -> bool:
+    rows = await research.batches.rows(batch.id)
+    if arguments.json:
+        listed = [await _row_json(research, batch, row) for row in rows]
+        cost = batch.progress.cost.known_usd
+        put_json({"id": batch.id, "title": batch.title, "cost_usd": cost, "rows": listed})
+    elif not arguments.output:
+        for row in rows:
+            put(_row_text(batch, row))
+    if arguments.output:
+        await export_batch(research, batch.id, arguments.output, overwrite=arguments.force)
+        note(f"Wrote {arguments.output}.")
+    note(_progress_line(batch))
+    if batch.is_held_by_cap and not batch.cancelled:
+        note(f"The next row would probably pass the cap. Go on with --resume {batch.id} --max-cost USD.")
+    if batch.progress.count(*RETRIABLE):
+        note(f"Ask the rows that failed once more with --resume {batch.id} --retry-failed.")
+    is_complete = batch.progress.count(State.COMPLETE) == batch.progress.total
+    return is_complete or bool(arguments.cancel or arguments.show)
+
+
+def _row_text(batch: Batch, row: Row) -> str:
+    lines = [f"{row.position + 1:>4}  {one_line(batch.terms.question(row.cells) or '')}".rstrip()]
+    if row.state is not State.COMPLETE:
+        lines.append(f"{row.state.label}. {row.remark}".rstrip())
+    if (outcome := row.outcome) and outcome.answer:
+        facts = (*outcome.sites, *(remark.text for remark in outcome.remarks), str(row.cost))
+        lines += filter(None, (outcome.answer, " · ".join(facts), outcome.changes))
+    return "\n      ".join(lines)
+
+
+async def _row_json(research: Research, batch: Batch, row: Row) -> Json:
+    conversation = await research.shelf.open(row.conversation_id) if row.outcome else None
+    return {
+        "row": row.position + 1,
+        "cells": row.cells,
+        "question": batch.terms.question(row.cells),
+        "status": row.state,
+        "cost_usd": row.cost.known_usd,
+        "changes": (row.outcome and row.outcome.changes) or None,
+        "conversation": conversation_json(conversation) if conversation else None,
+    }

@@ -1,0 +1,73 @@
+"""Asking a saved question afresh, in a conversation of its own, and saying what changed."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from desktop_app.library import conversations, copies
+from desktop_app.library.database import Database
+from desktop_app.model.comparison import Comparison, compare
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.options import Options
+from desktop_app.model.text import shorten
+from desktop_app.model.turn import Turn, is_in_history, new_id
+from desktop_app.research.attachments import Document, documents_of
+from desktop_app.research.research import Research
+from desktop_app.threads import in_thread
+
+_CONTEXT_NOTE = "Copied from the original conversation, as context for the question that was asked again."
+_TITLE_CHARACTERS = 100
+
+
+async def ask_again(
+    research: Research,
+    conversation: Conversation,
+    turn: Turn,
+    options: Options | None = None,
+    documents: Sequence[Document] | None = None,
+) -> tuple[Conversation, Turn]:
+    """Returns once the question is saved. Options and documents are the turn's own by default."""
+    options = options or turn.options
+    options.check()
+    await research.access.client()
+    if documents is None:
+        documents = await documents_of(research.library, [turn])
+    again = Conversation(
+        title=shorten(f"Again: {turn.question}", _TITLE_CHARACTERS),
+        folder_id=conversation.folder_id,
+        capture=conversation.capture,
+        again_of=(conversation.id, turn.id),
+    )
+    for earlier in filter(is_in_history, conversation.before(turn)):
+        again.add(_as_context(earlier, again.tip_id))
+    if again.turns:
+        await research.library.write(_save_context, again, research.library.owner.id)
+    asked = await research.asking.ask(again, turn.question, options, documents)
+    research.rechecking.start(again, asked)
+    return again, asked
+
+
+async def comparison_of(old: tuple[Conversation, Turn], new: tuple[Conversation, Turn]) -> Comparison:
+    return await in_thread(compare, old[1], old[0].answer(old[1]), new[1], new[0].answer(new[1]))
+
+
+def _as_context(turn: Turn, parent_id: str | None) -> Turn:
+    """With no setup it is sent as plain text, so Claude has no old search results to cite, and looks anew."""
+    return structs.replace(
+        turn,
+        id=new_id(),
+        parent_id=parent_id,
+        setup=None,
+        charges=[],
+        notes=[_CONTEXT_NOTE],
+        checks=dict(turn.checks),
+        reviews={},
+        opinions={},
+        saved_pages={},
+    )
+
+
+def _save_context(db: Database, conversation: Conversation, owner: str) -> None:
+    files = copies.load_files(db, (copy for turn in conversation.turns.values() for copy in turn.copies()))
+    for turn_id in conversations.add_whole(db, conversation, files, owner):
+        conversations.set_checker(db, turn_id, None)

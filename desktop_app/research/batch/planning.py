@@ -1,0 +1,155 @@
+"""From a table and a template to a batch that is ready to run, before anything is saved or paid for."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct, structs
+
+from desktop_app.claude.catalog import Catalog
+from desktop_app.claude.queue import queued_prices
+from desktop_app.formats.tables.reading import Sheet, read_table
+from desktop_app.formats.tables.sheet import column_key, tidy_rows
+from desktop_app.model.batch import MOST_ROWS, Batch, Row, State, Terms
+from desktop_app.model.costs import Cost, Usage
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.options import Options
+from desktop_app.model.template import columns_in
+from desktop_app.model.text import counted, shorten
+from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
+from desktop_app.research.attachments import Document, check_room
+
+LIST_COLUMN = "Item"
+_TITLE_CHARACTERS = 100
+# A usual question. Search results are read again on each pass, which is why they weigh so much.
+_SEARCHES, _TOKENS_PER_SEARCH, _PAGE_TOKENS, _PROMPT_TOKENS, _OUTPUT_TOKENS = 2, 15_000, 20_000, 1_000, 800
+_TOKENS_PER_SHEET, _BYTES_PER_TOKEN = 2_000, 4
+
+
+class Plan(Struct, frozen=True):
+    batch: Batch
+    rows: tuple[Row, ...]
+    documents: tuple[Document, ...]
+    questions: tuple[str, ...]
+    """Of the rows that are not skipped."""
+
+    @property
+    def likely_usd(self) -> float | None:
+        return self.batch.likely_usd(len(self.questions))
+
+    def notes(self) -> list[str]:
+        """What the user should know before they start it."""
+        count, each, cap = len(self.questions), self.batch.terms.row_usd, self.batch.cap_usd
+        cost = "at a cost that is unknown for this model"
+        if each is not None:
+            cost = f"roughly {Cost(each)} each and {Cost(each * count)} in all"
+        notes = [f"{counted(count, 'question')}, {cost}."]
+        if each and cap is not None and each * count > cap:
+            notes.append(
+                f"The cap of {Cost(cap)} is likely to stop it after {counted(int(cap / each), 'row')}."
+            )
+        if skipped := len(self.rows) - count:
+            notes.append(f"{counted(skipped, 'row')} with an empty cell will be skipped.")
+        if repeats := count - len(set(self.questions)):
+            notes.append(f"{counted(repeats, 'row repeats', 'rows repeat')} an earlier question.")
+        return notes
+
+
+def read_rows(name: str, body: bytes, template: str) -> Sheet:
+    return read_table(name, body, wanted=columns_in(template))
+
+
+def read_list(text: str) -> Sheet:
+    """Lines with no header, each of which is one item."""
+    rows = tidy_rows((number, [line]) for number, line in enumerate(text.splitlines(), 1))
+    return Sheet((LIST_COLUMN,), tuple((" ".join(row.cells[0].split()),) for row in rows))
+
+
+def seems_to_have_header(text: str, template: str) -> bool:
+    """Pasted text is a table if its first line has several cells, or is a name that the question uses."""
+    first = text.lstrip().partition("\n")[0]
+    return bool(re.search(r"\t|[,;|]\S", first)) or column_key(f"{{{first}}}") in column_key(template)
+
+
+def plan_batch(
+    catalog: Catalog,
+    sheet: Sheet,
+    template: str,
+    options: Options,
+    documents: Sequence[Document] = (),
+    *,
+    queued: bool = False,
+    cap_usd: float | None = None,
+    capture: bool | None = None,
+) -> Plan:
+    template = tidy_question(template)
+    options.check()
+    check_room(documents, catalog.info(options.model))
+    if len(sheet.rows) > MOST_ROWS:
+        raise InvalidInput(f"A batch has at most {MOST_ROWS:,} rows, and this has {len(sheet.rows):,}.")
+    terms = Terms(
+        template=template,
+        columns=sheet.columns,
+        positions={name: _position(sheet, name) for name in columns_in(template)},
+        options=options,
+        attachments=tuple(document.attachment for document in documents),
+        queued=queued,
+        capture=capture,
+        row_usd=_usual_usd(catalog, options, documents, template, queued=queued),
+    )
+    check_cap(cap_usd, terms)
+    rows, questions = [], []
+    for position, cells in enumerate(sheet.rows):
+        if question := terms.question(cells):
+            if len(question) > MOST_QUESTION_CHARACTERS:
+                raise InvalidInput(
+                    f"Row {position + 1} makes a question over {MOST_QUESTION_CHARACTERS:,} characters."
+                )
+            questions.append(question)
+        rows.append(Row(position=position, cells=cells, state=State.WAITING if question else State.SKIPPED))
+    if not questions:
+        raise InvalidInput("No row has a value in every column that the question names.")
+    batch = Batch(title=shorten(template, _TITLE_CHARACTERS), terms=terms, cap_usd=cap_usd)
+    return Plan(batch, tuple(rows), tuple(documents), tuple(questions))
+
+
+def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Plan:
+    """`plan` has the same rows as `earlier`, and each is to be compared with its answer there."""
+    rows = tuple(
+        structs.replace(row, earlier_id=old.conversation_id if old.outcome else None)
+        for row, old in zip(plan.rows, earlier_rows, strict=True)
+    )
+    title = earlier.title if earlier.terms.again_of else f"Again: {earlier.title}"
+    terms = structs.replace(plan.batch.terms, again_of=earlier.id)
+    return structs.replace(plan, batch=structs.replace(plan.batch, title=title, terms=terms), rows=rows)
+
+
+def check_cap(cap_usd: float | None, terms: Terms) -> None:
+    if cap_usd is None:
+        return
+    if not (math.isfinite(cap_usd) and cap_usd > 0):
+        raise InvalidInput("The cap must be an amount of US dollars above zero.")
+    if terms.row_usd is None:
+        raise InvalidInput("The prices of this model are unknown, so a cap could not be kept.")
+
+
+def _position(sheet: Sheet, name: str) -> int:
+    if (position := sheet.find(name)) is None:
+        there = shorten(", ".join(f"{{{column}}}" for column in sheet.columns), 200)
+        raise InvalidInput(f"There is no column “{shorten(name, 40)}”. The question can use {there}.")
+    return position
+
+
+def _usual_usd(
+    catalog: Catalog, options: Options, documents: Sequence[Document], template: str, *, queued: bool
+) -> float | None:
+    searches = min(_SEARCHES, options.max_searches) if options.search else 0
+    tokens = _PROMPT_TOKENS + (len(template) + len(options.instructions)) // _BYTES_PER_TOKEN
+    tokens += searches * _TOKENS_PER_SEARCH + (_PAGE_TOKENS if searches and options.read_pages else 0)
+    tokens += sum(
+        each.attachment.sheets * _TOKENS_PER_SHEET or len(each.file.body) // _BYTES_PER_TOKEN
+        for each in documents
+    )
+    prices = catalog.prices(options.model, tokens)
+    prices = queued_prices(prices) if queued else prices
+    return prices.of(Usage(tokens, _OUTPUT_TOKENS, searches=searches)) if prices else None

@@ -1,0 +1,162 @@
+"""Sends the rows of a batch to the service's queue, in tranches that fit the cap, and collects them."""
+
+import asyncio
+from contextlib import suppress
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from desktop_app.claude import queue
+from desktop_app.claude.errors import RequestFailed, ServiceError
+from desktop_app.claude.history import messages_for
+from desktop_app.claude.request import request_body, setup_for
+from desktop_app.library import batches, ledger, tranches
+from desktop_app.model.batch import Batch, Row, State, Tranche
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.options import SearchMode
+from desktop_app.model.text import shorten
+from desktop_app.model.turn import Block, Turn, now
+from desktop_app.research.asking import tidy_question
+from desktop_app.research.batch.run import Run
+from desktop_app.threads import in_thread
+
+if TYPE_CHECKING:
+    from desktop_app.claude.client import Client
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.1, 30.0
+_CONFIRMATION_SECONDS = 15.0
+"""How long closing waits for the service to confirm a tranche that is on its way."""
+_MOST_TRANCHE_BYTES = 100_000_000
+_RESULTS_KEPT = timedelta(days=29)
+_QUEUED_NOTE = "Answered through the service's queue, with tokens at half price."
+
+
+class RunQueued(Run):
+    async def work(self) -> None:
+        self._landed: list[tuple[str, str]] = []
+        wait = _FIRST_WAIT
+        while True:
+            batch, client = await self.current(), await self.research.access.client()
+            sent = await self._send(client, batch)
+            outstanding = await self.library.read(tranches.outstanding, self.batch_id)
+            if not outstanding:
+                return
+            try:
+                collected = [await self._collect(client, each, batch.cancelled) for each in outstanding]
+                problem = ""
+            except RequestFailed as failure:
+                if not failure.retryable:
+                    raise
+                collected, problem = [], f"{failure.problem.message.partition('. ')[0]}. Still trying."
+            finally:
+                if not ((task := asyncio.current_task()) and task.cancelling()):
+                    await self._finish_landed()
+            if problem != batch.problem:
+                await self.tell(problem)
+            wait = _FIRST_WAIT if sent else min(wait * 1.5, _LONGEST_WAIT)
+            if not any(collected):
+                await self.doze(wait)
+
+    async def _send(self, client: "Client", batch: Batch) -> bool:
+        attached = 2 * sum(len(document.file.body) for document in self.documents)
+        room = 0 if batch.cancelled else min(batch.room(), _MOST_TRANCHE_BYTES // (attached + 1) or 1)
+        if not (rows := await self.library.read(batches.waiting, self.batch_id, room)):
+            return False
+        sample = Turn(question="", options=self.terms.options)
+        tranche = Tranche(sent_at=sample.asked_at, setup=setup_for(sample, (), client.endpoint))
+        bodies = await in_thread(lambda: {str(row.position): self._body(tranche, row) for row in rows})
+
+        async def attempt() -> None:
+            sending = asyncio.create_task(self._create(client, tranche, rows, bodies))
+            try:
+                await asyncio.shield(sending)
+            except asyncio.CancelledError:
+                with suppress(TimeoutError, QuotetrailError):
+                    await asyncio.wait_for(sending, _CONFIRMATION_SECONDS)
+                raise
+
+        await client.backoff.run(attempt)
+        self.research.events.library_changed.emit()
+        return True
+
+    async def _create(
+        self, client: "Client", tranche: Tranche, rows: list[Row], bodies: dict[str, Block]
+    ) -> None:
+        await self.library.write(tranches.announce, tranche, rows)
+        try:
+            service_id = await queue.create(client, bodies)
+        except RequestFailed as failure:
+            if not isinstance(failure, queue.MaybeQueued):
+                await self.library.write(tranches.close, tranche, State.WAITING)
+            raise
+        confirmed = structs.replace(tranche, service_id=service_id)
+        await self.library.write(tranches.confirm, self.batch_id, confirmed)
+
+    def _turn(self, tranche: Tranche, row: Row | None) -> Turn:
+        return Turn(
+            question=tidy_question(self.terms.question(row.cells) or "") if row else "",
+            options=self.terms.options,
+            attachments=self.terms.attachments,
+            asked_at=tranche.sent_at,
+            setup=tranche.setup,
+        )
+
+    def _body(self, tranche: Tranche, row: Row) -> Block:
+        turn, files = self._turn(tranche, row), {each.file.sha256: each.file for each in self.documents}
+        messages = messages_for(Conversation(), turn, tranche.setup, files)
+        model = self.research.access.catalog.info(turn.options.model)
+        return request_body(turn, tranche.setup, model, messages)
+
+    async def _collect(self, client: "Client", tranche: Tranche, cancelled: bool) -> bool:
+        """False while the service is still at work on it."""
+        if tranche.setup.endpoint != client.endpoint:
+            raise QuotetrailError(f"These rows were queued at {tranche.setup.endpoint}. Go back to it first.")
+        try:
+            if not await queue.has_ended(client, tranche.service_id):
+                if cancelled:
+                    with suppress(ServiceError):  # It is being cancelled already, or has just ended.
+                        await queue.cancel(client, tranche.service_id)
+                return False
+            async for name, result in queue.results(client, tranche.service_id):
+                if name.isdecimal() and len(name) < 10:
+                    await self._land(tranche, int(name), result, cancelled)
+        except ServiceError as error:
+            if error.status != 404:
+                raise
+            if not cancelled and now() - tranche.sent_at < _RESULTS_KEPT:
+                raise QuotetrailError(
+                    "The service does not know these queued rows. Use the key and workspace that queued "
+                    "them, or cancel the batch to give them up."
+                ) from error
+        await self.library.write(tranches.close, tranche, State.UNCONFIRMED)
+        return True
+
+    async def _land(self, tranche: Tranche, position: int, result: Block, cancelled: bool) -> None:
+        row = await self.library.read(batches.row_at, self.batch_id, position)
+        if row and result.get("type") == "canceled":
+            await self.library.write(tranches.release, tranche, row.conversation_id, State.WAITING)
+            return
+        turn = self._turn(tranche, row)
+        # A paused filter's code lives in a container, which is long gone.
+        may_continue = not cancelled and turn.options.search_mode is not SearchMode.FILTERED
+        queue.take_result(turn, result, self.research.access.catalog, may_continue=may_continue)
+        # The same id each time, so that the ledger counts a result once however often it is collected.
+        turn.charges = [structs.replace(each, id=f"{tranche.id}-{position}") for each in turn.charges]
+        if row is None:
+            await self.library.write(ledger.record, turn.charges)
+            return
+        turn.notes += [_QUEUED_NOTE] if turn.charges else []
+        new = await self.new_conversation(row)
+        new.title, new.created_at = shorten(turn.question, 100), tranche.sent_at
+        files = [document.file for document in self.documents]
+        if await self.library.write(tranches.land, tranche, new, turn, files, self.library.owner.id):
+            self._landed.append((new.id, turn.id))
+            self.research.events.library_changed.emit()
+
+    async def _finish_landed(self) -> None:
+        if self._landed:
+            await self.research.shelf.refresh(force=True)  # A row that was retried may be open.
+            landed, self._landed = self._landed, []
+            await self.finish(landed)

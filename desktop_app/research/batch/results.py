@@ -1,0 +1,89 @@
+"""A batch as a table: the user's own columns, then each row's answer, sources and verdicts."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from desktop_app.files import ensure_writable, write_atomically
+from desktop_app.formats.plain import document_text, source_line
+from desktop_app.formats.report import build_section, by_source
+from desktop_app.formats.tables.sheet import Sheet, column_key
+from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
+from desktop_app.library import conversations
+from desktop_app.library.conversations import NoSuchConversation
+from desktop_app.library.database import Database
+from desktop_app.model.batch import Outcome, Row, Terms
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.findings import Standing
+from desktop_app.research.research import Research
+from desktop_app.threads import in_thread
+
+_COLUMNS = ("Answer", "Sources", "Verdicts", "Status", "Cost (USD)", "Question", "Conversation")
+_AGAIN_COLUMNS = ("What changed", "Earlier answer")
+
+
+class _Written(Struct, frozen=True):
+    question: str
+    answer: str = ""
+    sources: str = ""
+    verdicts: str = ""
+
+
+def check_destination(path: Path, *, overwrite: bool) -> None:
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InvalidInput(f"A batch is saved as {' or '.join(TABLE_SUFFIXES)}.")
+    ensure_writable(path, overwrite=overwrite)
+
+
+async def export_batch(research: Research, batch_id: str, path: Path, *, overwrite: bool) -> None:
+    check_destination(path, overwrite=overwrite)
+    sheet = await results_sheet(research, batch_id)
+    await in_thread(lambda: write_atomically(path, write_table(path.suffix, sheet), overwrite=overwrite))
+
+
+async def results_sheet(research: Research, batch_id: str) -> Sheet:
+    terms = (await research.batches.load(batch_id)).terms
+    theirs = set(map(column_key, terms.columns))
+    ours = (*_COLUMNS, *(_AGAIN_COLUMNS if terms.again_of else ()))
+    columns = (
+        *terms.columns,
+        *(f"{name} (Quotetrail)" if column_key(name) in theirs else name for name in ours),
+    )
+    # A job for each row, so that the window's own reading never waits long.
+    rows = [await research.library.read(_cells, terms, row) for row in await research.batches.rows(batch_id)]
+    return Sheet(columns, tuple(rows))
+
+
+def _cells(db: Database, terms: Terms, row: Row) -> tuple[str, ...]:
+    written, outcome = _Written(terms.question(row.cells) or ""), row.outcome or Outcome()
+    with suppress(NoSuchConversation):
+        written = _written(db, row.conversation_id)
+    usd = row.cost.known_usd
+    return (
+        *row.cells,
+        *(written.answer, written.sources, written.verdicts),
+        f"{row.state.label}: {row.remark}" if row.remark else row.state.label,
+        "" if row.outcome is None else str(row.cost) if usd is None else f"{usd:.4f}",
+        written.question,
+        row.conversation_id if row.outcome else "",
+        *((outcome.changes, outcome.earlier_answer) if terms.again_of else ()),
+    )
+
+
+def _written(db: Database, conversation_id: str) -> _Written:
+    conversation = conversations.load(db, conversation_id)
+    turn = conversation.branch()[0]
+    section = build_section(conversation, turn)
+    doubts = dict.fromkeys(
+        f"[{each.number}] {remark.text}"
+        for each in section.evidence
+        for remark in each.checks
+        if remark.standing in (Standing.DOUBTED, Standing.UNCHECKED)
+    )
+    return _Written(
+        turn.question,
+        document_text(section.document, section),
+        "\n".join(source_line(group[0]) for group in by_source(section.evidence)),
+        "\n".join(filter(None, [section.tally, *doubts])),
+    )
