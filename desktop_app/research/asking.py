@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import structs
 
 from desktop_app.claude.endings import end_in_failure, end_turn
 from desktop_app.claude.exchange import Exchange
-from desktop_app.claude.history import is_in_history
+from desktop_app.claude.request import setup_for
 from desktop_app.library import conversations
 from desktop_app.library.database import LibraryError
 from desktop_app.library.library import Library
@@ -15,7 +18,7 @@ from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.problems import Problem, Remedy
 from desktop_app.model.text import printable, shorten
-from desktop_app.model.turn import Status, Turn
+from desktop_app.model.turn import Status, Turn, is_in_history
 from desktop_app.research.access import Access, NoKey
 from desktop_app.research.attachments import Document, check_room, documents_of
 from desktop_app.research.events import Events
@@ -71,22 +74,23 @@ class Asking:
         """Check and save a question. If this raises, nothing has changed."""
         text = tidy_question(question)
         options.check()
-        self._access.endpoint  # noqa: B018  # Raises if the settings do not allow sending.
+        endpoint = self._access.endpoint
+        await self.save_unsaved()
         await self._shelf.refresh()
         parent_id = instead_of.parent_id if instead_of else conversation.tip_id
         attachments = tuple(document.attachment for document in documents)
         turn = Turn(parent_id=parent_id, question=text, options=options, attachments=attachments)
+        earlier = conversation.before(turn)
+        # Saved with the question, so that the next turn can build on it however early this one ends.
+        turn.setup = setup_for(turn, earlier, endpoint)
         if documents:
-            earlier = await documents_of(
-                self._library, list(filter(is_in_history, conversation.before(turn)))
-            )
-            check_room([*earlier, *documents], self._access.catalog.info(options.model))
-        conversation.title = conversation.title or shorten(text, _TITLE_CHARACTERS)
+            sent = await documents_of(self._library, list(filter(is_in_history, earlier)))
+            check_room([*sent, *documents], self._access.catalog.info(options.model))
+        titled = structs.replace(conversation, title=conversation.title or shorten(text, _TITLE_CHARACTERS))
         files = [document.file for document in documents]
         snapshot = Snapshot.of(conversation, turn)
-        await self._library.write(
-            conversations.begin_turn, conversation, snapshot, files, self._library.owner.id
-        )
+        await self._library.write(conversations.begin_turn, titled, snapshot, files, self._library.owner.id)
+        conversation.title = conversation.title or titled.title
         self._shelf.hold(conversation).add(turn)
         self._events.turn_began.emit(conversation, turn)
         self._events.library_changed.emit()
@@ -96,6 +100,10 @@ class Asking:
         """Stream a turn that has begun, in the background."""
         stream = self._streams[turn.id] = asyncio.create_task(self._stream(conversation, turn))
         self._keepers[turn.id] = self._tasks.start(self._keep(conversation, turn, stream))
+
+    @property
+    def is_answering(self) -> bool:
+        return bool(self._keepers)
 
     def is_running(self, turn: Turn) -> bool:
         """In this process."""
@@ -120,6 +128,8 @@ class Asking:
         for stream in self._streams.values():
             stream.cancel()
         await asyncio.gather(*self._keepers.values(), return_exceptions=True)
+        with suppress(LibraryError):  # It was reported when the answer ended.
+            await self.save_unsaved()
 
     async def _stream(self, conversation: Conversation, turn: Turn) -> None:
         earlier = conversation.before(turn)
