@@ -44,8 +44,12 @@ class PageFigures:
     def _sentences(self, span: Span) -> str:
         """The span to the ends of its sentences, since the service cuts quotes at 150 characters."""
         start, end = span
-        earliest = max(start - _SENTENCE_REACH, 0)
+        earliest, latest = max(start - _SENTENCE_REACH, 0), end + _SENTENCE_REACH
         starts = [found.end() for found in _SENTENCE_END.finditer(self._text, earliest, start + 1)]
-        ending = _SENTENCE_END.search(self._text, end - 1, end + _SENTENCE_REACH)
-        latest = ending.start() if ending else end + _SENTENCE_REACH
-        return self._text[min(starts[-1], start) if starts else earliest : latest]
+        ending = _SENTENCE_END.search(self._text, end - 1, latest)
+        # Where a sentence runs out of reach, stop at the span: a blind cut could turn 18% into 8%.
+        if starts or not earliest:
+            start = min(starts[-1], start) if starts else 0
+        if ending or latest >= len(self._text):
+            end = ending.start() if ending else latest
+        return self._text[start:end]

@@ -47,6 +47,8 @@ def gives(page, claim):
         ("fiscal 2024", "FY24"),
         ("the 1990s", "in 1994"),
         ("340", "120 340 560"),
+        ("18 years old", "Berg, 18, said"),
+        ("18%", "Margin, %\t18\t17"),
     ],
 )
 def test_one_figure_in_two_spellings(claim, page):
@@ -59,6 +61,8 @@ def test_one_figure_in_two_spellings(claim, page):
         ("18%", "8%"),
         ("18%", "18 stores"),
         ("18%", "$18"),
+        ("18%", "see page 18."),
+        ("$5 million", "5 million people"),
         ("$18", "€18"),
         ("$1.2bn", "$1.2m"),
         ("$1.2bn", "(1,200)"),

@@ -12,6 +12,7 @@ from itertools import chain, islice
 from desktop_app.evidence.matching.folding import MINUS, POINT, Folded, Span, is_unspaced
 from desktop_app.evidence.matching.pieces import Piece
 
+_OCCURRENCES = 10_000
 _CANDIDATES = 200
 _FEW_WORDS = 20
 _NEARBY = 3000
@@ -74,7 +75,8 @@ class _Search:
         for key, shift in dict.fromkeys([("".join(keys), lead), (keys[self._anchor], 0)]):
             later = occurrences(key, self._page.key, begin)
             earlier = occurrences(key, self._page.key, 0, begin + len(key) - 1)
-            fitting = (at + shift for at in chain(later, earlier) if self._fits(self._anchor, at + shift))
+            starts = (at + shift for at in islice(chain(later, earlier), _OCCURRENCES))
+            fitting = (start for start in starts if self._fits(self._anchor, start))
             yield from islice(fitting, _CANDIDATES)
 
     def runs_around(self, anchor_start: int) -> list[Span] | None:

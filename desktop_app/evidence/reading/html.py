@@ -30,6 +30,7 @@ _ROWS = (LineKind.TABLE_ROW, LineKind.TABLE_HEADER)
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_CELL = 600
 _WIDEST_CELL = 30
+_COMPARED = 500  # Each embedded line costs a search of the page. Past this many, repeats are kept.
 
 
 def read_html(markup: str) -> tuple[Page, Signs]:
@@ -37,11 +38,12 @@ def read_html(markup: str) -> tuple[Page, Signs]:
     blocks = _Layout().run(tree.body) if tree.body else []
     heading = tree.css_first("title:not(svg title)")
     title = one_line(heading.text()) if heading else ""
-    shown = " ".join(text for _, text in blocks)
     leading, trailing = embedded_texts(tree)
+    shown = " ".join(text for _, text in blocks)
+    seen = {text for text in [title, *leading, *trailing][:_COMPARED] if text in shown}
 
     def unseen(texts: list[str]) -> list[Block]:
-        return [(LineKind.EMBEDDED, text) for text in dict.fromkeys(texts) if text not in shown]
+        return [(LineKind.EMBEDDED, text) for text in dict.fromkeys(texts) if text not in seen]
 
     leading = [title, *leading]
     trailing = [text for text in trailing if text not in leading]

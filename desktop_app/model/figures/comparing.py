@@ -8,6 +8,7 @@ import math
 from desktop_app.model.figures.figure import Amount, Day, Figure, Hedge, Kind
 
 _HEDGE_REACH = 0.1  # How far "about" or "more than" stretches a round number.
+_MAY_BE_UNITS = {"pounds", "pesos", "reais", "crowns", "bucks", "metros", "jours", "heures", "horas"}
 
 
 def same_figure(claimed: Figure, written: Figure) -> bool:
@@ -59,9 +60,22 @@ def _units_agree(claimed: Figure, written: Figure) -> bool:
     plain, other = (claimed, written) if claimed.kind is Kind.NUMBER else (written, claimed)
     if other.kind is Kind.DATE:  # "2000 people"
         return plain.noun == other.noun != "" or (plain is claimed and bool(other.noun))
-    if other.kind is Kind.PERCENT:  # "0.25 points", or a cell under a heading that holds the sign.
-        return plain.noun in ("", "point", "points") and not plain.spelled
-    return True
+    if other.kind is Kind.PERCENT and plain.noun in ("point", "points"):
+        return True
+    if _counts_things(plain) or (other.kind is Kind.PERCENT and plain.noun and not plain.in_row):
+        return False
+    if other.kind is Kind.MEASURE:  # "18 years old" and "aged 18"
+        return True
+    # A page has many short numbers, so one of them passes for an amount only in a table.
+    is_short = len(plain.text) <= 2 or (plain.spelled and plain.amounts[0].value < 100)
+    return plain is claimed or plain.in_row or not is_short
+
+
+def _counts_things(figure: Figure) -> bool:
+    noun = figure.noun
+    return noun in ("people", "staff", "men", "women", "children") or (
+        len(noun) > 4 and noun.endswith("s") and not noun.endswith(("ss", "us")) and noun not in _MAY_BE_UNITS
+    )
 
 
 def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:

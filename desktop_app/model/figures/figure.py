@@ -59,5 +59,7 @@ class Figure(Struct, frozen=True, gc=False):
     sign: int = 0
     """0 unless a plus or minus is written."""
     hedge: Hedge | None = None
+    in_row: bool = False
+    """It stands in a table, whose heading may hold its unit."""
     spelled: bool = False
     """Written in words."""

@@ -44,6 +44,7 @@ _NUMBER = re.compile(
 )
 _RANGE = re.compile(r" ?[-–—~/] ?| (?:to|and|or|bis|à) ")
 _SHORT_YEAR = re.compile(r"(?:\bfy ?|(?<!\w)['’]|\b[1-4]q|\b[12]h)$")
+_CELL_EDGE = re.compile(r"(?:\t|[\d)%|] )\(?\0|\0\)?(?:\t| [\d(|$])")  # NUL stands for the figure.
 _YEARS = range(1000, 2101)
 
 
@@ -92,6 +93,7 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
         noun=found["noun"] or "",
         sign={None: 0, "+": 1}.get(found["sign"], -1),
         hedge=HEDGES.get(found["hedge"]),
+        in_row=_CELL_EDGE.search(text[max(start - 3, 0) : start] + "\0" + text[end : end + 3]) is not None,
         spelled=not numeral,
     )
 
