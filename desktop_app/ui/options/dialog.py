@@ -6,10 +6,11 @@ from desktop_app.model.options import Options
 from desktop_app.research.research import Research
 from desktop_app.ui.options.form import OptionsForm
 from desktop_app.ui.widgets.forms import FormDialog, scrolling
+from desktop_app.ui.widgets.prompts import fit
 
 
 async def edit_options(parent: QWidget, research: Research, options: Options) -> Options | None:
     form = OptionsForm(research.access.catalog, research.settings.current.profiles(), options)
     dialog = FormDialog(parent, "Options", scrolling(form), "Use these options", form.read)
-    dialog.fit(600, 690)
+    fit(dialog, 600, 690)
     return await dialog.outcome()

@@ -82,9 +82,11 @@ class OptionsForm(Form):
         self._catalog, self._profiles = catalog, profiles
         self._model = Choice(model_choices(catalog, options.model), options.model)
         self._effort = Choice(effort_choices(catalog, options.model), options.effort)
-        self._search = QCheckBox("Search the web", checked=options.search)
+        self._search = QCheckBox("Search the web")
+        self._search.setChecked(options.search)
         self._profile = Choice([("None", ""), *((name, name) for name in profiles)], options.profile)
-        self._read_pages = QCheckBox(READ_PAGES, checked=options.read_pages)
+        self._read_pages = QCheckBox(READ_PAGES)
+        self._read_pages.setChecked(options.read_pages)
         self._mode = Choice(_MODES, options.search_mode)
         self.add("Model", self._model)
         self.add("Effort", self._effort)

@@ -10,11 +10,11 @@ from desktop_app.model.findings import Remark, Standing, review_of
 from desktop_app.model.text import shorten
 from desktop_app.model.turn import Turn
 from desktop_app.ui.panel.claim_order import most_doubtful
-from desktop_app.ui.panel.painting import Paragraph, Pill, draw_box, draw_line, paragraph, text_width
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
-from desktop_app.ui.panel.rows import Look
 from desktop_app.ui.theme import SMALL, colours, font, px
+from desktop_app.ui.widgets.painting import Paragraph, Pill, draw_box, draw_line, paragraph, text_width
+from desktop_app.ui.widgets.rows import Look
 
 _PADDING = 12
 _GAP = 8

@@ -11,12 +11,12 @@ from desktop_app.model.checks import Copy, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.findings import explain_reason
 from desktop_app.model.page import Page
+from desktop_app.tasks import Tasks
 from desktop_app.ui.panel.find_bar import FindBar
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
 from desktop_app.ui.panel.ports import Pages, Span
 from desktop_app.ui.panel.sheet_view import SheetView
 from desktop_app.ui.panel.text_view import TextView
-from desktop_app.ui.tasks import Tasks
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 

@@ -6,12 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.findings import copy_label
 from desktop_app.model.text import shorten
+from desktop_app.tasks import Tasks
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
-from desktop_app.ui.panel.parts import MARGIN, bind
+from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.ports import Pages
-from desktop_app.ui.tasks import Tasks
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import column, label
+from desktop_app.ui.widgets.basic import bind, column, label
 
 
 class CopyWindow(QWidget):

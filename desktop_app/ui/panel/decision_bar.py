@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.findings import Standing, review_of
 from desktop_app.model.turn import Turn
-from desktop_app.ui.panel.parts import bind, holds_focus
+from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import button, column, tooltip
+from desktop_app.ui.widgets.basic import bind, button, column, tooltip
 from desktop_app.ui.widgets.flow import Flow
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}

@@ -1,16 +1,11 @@
 """Small parts that the tabs share."""
 
-import re
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label
 
 MARGIN = 12
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 class Notice(QWidget):
@@ -32,20 +27,6 @@ class Notice(QWidget):
         self._body.setText(body)
 
 
-def bind(
-    widget: QWidget,
-    keys: str | QKeySequence.StandardKey,
-    action: Callable[[], object],
-    *,
-    repeat: bool = True,
-) -> None:
-    """A key that works while the focus is inside `widget`. Text fields keep their letters."""
-    shortcut = QShortcut(QKeySequence(keys), widget)
-    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    shortcut.setAutoRepeat(repeat)
-    shortcut.activated.connect(action)
-
-
 def switch(off: str, on: str, name: str) -> QPushButton:
     """A small button that stays pressed, and then offers the way back."""
     made = button(off, role="quiet", name=name)
@@ -54,20 +35,6 @@ def switch(off: str, on: str, name: str) -> QPushButton:
     return made
 
 
-def isolated(text: str) -> str:
-    """Arabic or Hebrew keeps its own direction inside an English line."""
-    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
-
-
 def holds_focus(widget: QWidget) -> bool:
     focused = widget.window().focusWidget()
     return focused is not None and widget.isAncestorOf(focused)
-
-
-def passing_menu(parent: QWidget, actions: dict[str, Callable[[], object]]) -> QMenu:
-    """A menu that is deleted once it has closed."""
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for text, action in actions.items():
-        menu.addAction(text).triggered.connect(lambda _checked=False, action=action: action())
-    return menu

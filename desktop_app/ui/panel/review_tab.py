@@ -15,9 +15,9 @@ from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
 from desktop_app.ui.panel.rich_label import RichLabel, styled
-from desktop_app.ui.panel.rows import RowList
 from desktop_app.ui.theme import colours
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.rows import RowList
 
 _KEYS = ("J next", "K previous", "A accept", "R reject", "N note", "Enter source")
 _CONTEXT = 40

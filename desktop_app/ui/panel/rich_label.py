@@ -6,8 +6,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel
 
-from desktop_app.ui.panel.parts import isolated
 from desktop_app.ui.theme import SMALL, colours, px
+from desktop_app.ui.widgets.basic import isolated
 
 
 class RichLabel(QLabel):

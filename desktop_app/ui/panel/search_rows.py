@@ -9,7 +9,9 @@ from PySide6.QtGui import QPainter
 from desktop_app.model.searches import Result, Search, SearchState
 from desktop_app.model.text import shorten
 from desktop_app.model.turn import now
-from desktop_app.ui.panel.painting import (
+from desktop_app.ui.panel.parts import MARGIN
+from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
+from desktop_app.ui.widgets.painting import (
     Paragraph,
     Pill,
     draw_box,
@@ -18,9 +20,7 @@ from desktop_app.ui.panel.painting import (
     paragraph,
     text_width,
 )
-from desktop_app.ui.panel.parts import MARGIN
-from desktop_app.ui.panel.rows import Look
-from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
+from desktop_app.ui.widgets.rows import Look
 
 _RADIUS = 10
 _PADDING = 12

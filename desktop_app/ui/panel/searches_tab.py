@@ -12,12 +12,13 @@ from desktop_app.model.searches import Result, Search
 from desktop_app.model.text import web_link
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.panel.claim_order import most_doubtful
-from desktop_app.ui.panel.painting import Pill
-from desktop_app.ui.panel.parts import Notice, passing_menu
+from desktop_app.ui.panel.parts import Notice
 from desktop_app.ui.panel.ports import Requests
-from desktop_app.ui.panel.rows import RowList
 from desktop_app.ui.panel.search_rows import QueryRow, ResultRow
 from desktop_app.ui.widgets.basic import open_link
+from desktop_app.ui.widgets.menus import passing_menu
+from desktop_app.ui.widgets.painting import Pill
+from desktop_app.ui.widgets.rows import RowList
 
 SearchRow = QueryRow | ResultRow
 

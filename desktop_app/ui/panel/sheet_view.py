@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLabel, QScrollArea
 from desktop_app.model.checks import Copy
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import SheetImage
+from desktop_app.tasks import Tasks
 from desktop_app.ui.panel.ports import Pages, Span
-from desktop_app.ui.tasks import Tasks
 from desktop_app.ui.theme import LIGHT
 
 _MOST_PIXELS = 3000

@@ -14,10 +14,10 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.findings import review_of
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Turn
+from desktop_app.tasks import Tasks
 from desktop_app.ui.panel.claim_order import ClaimOrder, most_doubtful
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.subject import Subject
-from desktop_app.ui.tasks import Tasks
 from desktop_app.ui.widgets.basic import column, frame
 
 if TYPE_CHECKING:

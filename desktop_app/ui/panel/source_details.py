@@ -11,14 +11,24 @@ from desktop_app.model.checks import Copy
 from desktop_app.model.findings import Remark, copy_label
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.text import shorten, site_of, web_link
-from desktop_app.ui.panel.painting import Pill
-from desktop_app.ui.panel.parts import MARGIN, isolated
+from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
 from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
 from desktop_app.ui.panel.search_rows import age_label
 from desktop_app.ui.panel.subject import Subject
-from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, literal, row, tooltip
+from desktop_app.ui.widgets.basic import (
+    STRETCH,
+    button,
+    column,
+    frame,
+    isolated,
+    label,
+    literal,
+    row,
+    tooltip,
+)
 from desktop_app.ui.widgets.flow import Flow
+from desktop_app.ui.widgets.painting import Pill
 
 
 class SourceDetails(QWidget):

@@ -12,16 +12,17 @@ from desktop_app.model.answer import Claim
 from desktop_app.model.checks import Reason
 from desktop_app.model.quotes import link_to_quote
 from desktop_app.model.text import web_link
+from desktop_app.tasks import Tasks
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
-from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus, passing_menu, switch
+from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus, switch
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import Subject
-from desktop_app.ui.tasks import Tasks
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, open_link
+from desktop_app.ui.widgets.menus import passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 
 _SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.txt);;All files (*)"

@@ -10,6 +10,7 @@ from desktop_app.ui.settings.key_form import KeyForm
 from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
 from desktop_app.ui.settings.profiles import ProfilesPage
 from desktop_app.ui.widgets.forms import FormDialog, scrolling
+from desktop_app.ui.widgets.prompts import fit
 
 _Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | ConnectionPage
 
@@ -44,5 +45,5 @@ async def edit_settings(parent: QWidget, research: Research, tasks: Tasks, first
         return True
 
     dialog: FormDialog[bool] = FormDialog(parent, "Settings", tabs, "Save", save)
-    dialog.fit(660, 640)
+    fit(dialog, 660, 640)
     return bool(await dialog.outcome())

@@ -33,7 +33,8 @@ class GeneralPage(Form):
             minimum=round(LEAST_ZOOM * 100), maximum=round(MOST_ZOOM * 100), singleStep=10, suffix="%"
         )
         self._zoom.setValue(round(settings.zoom * 100))
-        self._limit = QDoubleSpinBox(maximum=1_000_000, prefix="$", singleStep=5, specialValueText="No limit")
+        self._limit = QDoubleSpinBox(maximum=1_000_000, prefix="$", singleStep=5)
+        self._limit.setSpecialValueText("No limit")
         self._limit.setValue(settings.monthly_limit or 0)
         self.add("Theme", self._theme)
         self.add("Text size", self._zoom)

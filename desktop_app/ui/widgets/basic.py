@@ -1,10 +1,11 @@
 """Labels, buttons and layouts, made so that outside text stays text."""
 
 import html
+import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
 
 from desktop_app.model.text import web_link
 
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 STRETCH = None
 """In `row` and `column`: the space that is left over."""
 
@@ -61,6 +63,25 @@ def literal(text: str) -> str:
 def tooltip(text: str) -> str:
     """Tooltips guess at HTML, so they are given HTML that says exactly `text`."""
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>'
+
+
+def isolated(text: str) -> str:
+    """Arabic or Hebrew keeps its own direction inside an English line."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
+
+
+def bind(
+    widget: QWidget,
+    keys: str | QKeySequence.StandardKey,
+    action: Callable[[], object],
+    *,
+    repeat: bool = True,
+) -> None:
+    """A key that works while the focus is inside `widget`. Text fields keep their letters."""
+    shortcut = QShortcut(QKeySequence(keys), widget)
+    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    shortcut.setAutoRepeat(repeat)
+    shortcut.activated.connect(action)
 
 
 def row(*parts: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QHBoxLayout:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -99,9 +99,6 @@ class FormDialog(QDialog, Generic[T]):
         self.setMinimumWidth(px(460))
         buttons = row(STRETCH, button("Cancel", self.reject), default_button(action, self))
         self.setLayout(column(label(title, "heading"), body, self._error, buttons, spacing=12, margin=20))
-
-    def fit(self, width: int, height: int) -> None:
-        self.resize(QSize(px(width), px(height)).boundedTo(self.screen().availableSize() - QSize(20, 50)))
 
     async def outcome(self) -> T | None:
         return self._outcome if await accepted(self) else None

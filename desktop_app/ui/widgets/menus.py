@@ -1,6 +1,6 @@
 """Menu items, whose text may come from outside."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -10,10 +10,12 @@ from desktop_app.model.text import shorten
 from desktop_app.ui.widgets.basic import literal
 
 
-def passing_menu(parent: QWidget) -> QMenu:
+def passing_menu(parent: QWidget, items: Mapping[str, Callable[[], object]] | None = None) -> QMenu:
     """A menu that is deleted once it has closed."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for text, chosen in (items or {}).items():
+        add_item(menu, text, chosen)
     return menu
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from pathlib import Path
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from desktop_app.ui.theme import px
@@ -26,6 +27,23 @@ def default_button(text: str, dialog: QDialog) -> QPushButton:
     made = button(text, dialog.accept, "primary")
     made.setDefault(True)
     return made
+
+
+def fit(dialog: QDialog, width: int, height: int) -> None:
+    """As large as this, where the screen has room."""
+    dialog.resize(QSize(px(width), px(height)).boundedTo(dialog.screen().availableSize() - QSize(20, 50)))
+
+
+async def present(
+    parent: QWidget, title: str, size: tuple[int, int], *parts: QWidget, extra: QWidget | None = None
+) -> None:
+    """Something to read and close. `extra` is a button that goes beside Close."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    buttons = row(STRETCH, *([extra] if extra else ()), default_button("Close", dialog))
+    dialog.setLayout(column(label(title, "heading", wrap=True), *parts, buttons, spacing=12, margin=20))
+    fit(dialog, *size)
+    await accepted(dialog)
 
 
 async def tell(parent: QWidget, title: str, message: str) -> None:

@@ -19,8 +19,8 @@ from desktop_app.model.checks import (
 )
 from desktop_app.model.page import Page
 from desktop_app.model.turn import new_id, now
+from desktop_app.tasks import Tasks
 from desktop_app.ui.panel.side_panel import SidePanel
-from desktop_app.ui.tasks import Tasks
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.waiting import until
 

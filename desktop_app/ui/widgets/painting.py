@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayo
 from desktop_app.model.answer import Citation
 from desktop_app.model.findings import Standing, citation_standing
 from desktop_app.model.turn import Turn
-from desktop_app.ui.panel.parts import isolated
 from desktop_app.ui.theme import SMALL, colours, font, px
+from desktop_app.ui.widgets.basic import isolated
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 

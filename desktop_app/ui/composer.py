@@ -1,0 +1,133 @@
+"""Where a question is typed."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from desktop_app.model.catalog import model_name
+from desktop_app.model.options import Options
+from desktop_app.model.text import shorten
+from desktop_app.ui.widgets.basic import button, column, frame, literal, restyle, row
+from desktop_app.ui.widgets.flow import Flow
+
+_MOST_LINES = 8
+
+
+class QuestionField(QPlainTextEdit):
+    submitted = Signal()
+    escaped = Signal()
+    files_dropped = Signal(list)
+    focus_changed = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._composing = False
+        self.setProperty("role", "bare")
+        self.setAccessibleName("Question")
+        self.setTabChangesFocus(True)
+        self.document().setDocumentMargin(1)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    def set_text(self, text: str) -> None:
+        self.setPlainText(text)
+        self.moveCursor(self.textCursor().MoveOperation.End)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._composing = bool(event.preeditString())
+        super().inputMethodEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self._composing:  # Enter belongs to the input method, which is confirming a word.
+            event.accept()
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        else:
+            self.submitted.emit()
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if paths := local_paths(source):
+            self.files_dropped.emit(paths)
+        else:
+            super().insertFromMimeData(source)
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasUrls() or super().canInsertFromMimeData(source)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focus_changed.emit(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.focus_changed.emit(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.FontChange:
+            self._fit()
+
+    def _fit(self) -> None:
+        lines = min(max(int(self.document().size().height()), 2), _MOST_LINES)
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 6)
+
+
+class Composer(QFrame):
+    attachment_removed = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "composer")
+        self.field = QuestionField()
+        self.field.focus_changed.connect(self._on_focus_changed)
+        self.attach = button("Attach", name="Attach a PDF, Word, text or Markdown file")
+        self.model = button("", name="Model and effort")
+        self.sources = button("", name="Search and sources")
+        self.send = button("Ask", role="primary")
+        self._chips = Flow(spacing=6)
+        self._attached = frame("bare", self._chips)
+        self._attached.hide()
+        controls = row(Flow(self.attach, self.model, self.sources, spacing=6), self.send)
+        controls.setStretch(0, 1)
+        controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(column(self._attached, self.field, controls, spacing=6, margin=12))
+        self.setFocusProxy(self.field)
+        self.show_state(follow_up=False, answering=False)
+
+    def show_options(self, options: Options) -> None:
+        effort = f" · {options.effort}" if options.effort else ""
+        pages = " · whole pages" if options.search and options.read_pages else ""
+        for control, text in (
+            (self.model, model_name(options.model) + effort),
+            (self.sources, options.search_summary() + pages),
+        ):
+            control.setText(f"{literal(shorten(text, 48))} ▾")
+            control.setAccessibleDescription(text)
+
+    def show_state(self, *, follow_up: bool, answering: bool) -> None:
+        self.field.setPlaceholderText("Ask a follow-up…" if follow_up else "Ask a question…")
+        self.send.setText("■ Stop" if answering else "Ask")
+        self.send.setAccessibleName("Stop" if answering else "Ask")
+
+    def show_attachments(self, names: Sequence[str]) -> None:
+        while (item := self._chips.takeAt(0)) and (chip := item.widget()):
+            chip.hide()
+            chip.deleteLater()
+        for position, name in enumerate(names):
+            remove = partial(self.attachment_removed.emit, position)
+            self._chips.addWidget(button(f"{shorten(name, 40)}  ✕", remove, name=f"Remove {name}"))
+        self._attached.setVisible(bool(names))
+
+    def _on_focus_changed(self, focused: bool) -> None:
+        restyle(self, focused=focused)
+
+
+def local_paths(dropped: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]

@@ -1,0 +1,47 @@
+"""What to export as, and what private material goes with it."""
+
+from pathlib import Path
+
+from msgspec import structs
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from desktop_app.formats.export import FORMATS, Selection, file_name
+from desktop_app.model.text import counted
+from desktop_app.ui.widgets.forms import Choice, Form, FormDialog
+from desktop_app.ui.widgets.prompts import choose_destination
+
+
+async def choose_export(
+    parent: QWidget, selection: Selection, suffix: str | None
+) -> tuple[Selection, Path] | None:
+    """With a `suffix` and nothing private to decide on, only the file is asked for."""
+    turns = [turn for part in selection.parts for turn in part.turns]
+    has_notes = any(review.note for turn in turns for review in turn.reviews.values())
+    has_files = any(turn.attachments for part in selection.parts for turn in part.conversation.turns.values())
+    if suffix is None or has_notes or has_files:
+        kind = Choice(((f"{name} ({each})", each) for each, name in FORMATS.items()), suffix or ".docx")
+        notes, files = (
+            QCheckBox("Include my private notes"),
+            QCheckBox("Include my attached files and their quotes"),
+        )
+        form = Form()
+        form.add("Format", kind)
+        for box, applies in ((notes, has_notes), (files, has_files)):
+            if applies:
+                form.add("", box)
+
+        def read() -> tuple[Selection, str]:
+            return structs.replace(
+                selection, with_notes=notes.isChecked(), with_attachments=files.isChecked()
+            ), kind.value
+
+        chosen = await FormDialog(
+            parent, f"Export {counted(len(turns), 'answer')}", form, "Export…", read
+        ).outcome()
+        if chosen is None:
+            return None
+        selection, suffix = chosen
+    path = await choose_destination(
+        parent, "Export", file_name(selection.title, suffix), f"{FORMATS[suffix]} (*{suffix})"
+    )
+    return (selection, path) if path else None

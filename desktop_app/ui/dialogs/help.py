@@ -1,0 +1,43 @@
+"""The Help menu's two dialogs."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import qVersion
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from desktop_app import __version__
+from desktop_app.research.research import Research
+from desktop_app.ui.widgets.prompts import present, tell
+from desktop_app.ui.widgets.text_table import TextTable
+
+_IN_PANES = (
+    ("Ask; start a new line", "Enter; Shift+Enter"),
+    ("In an answer: next and previous marker", "Tab; Shift+Tab"),
+    ("Open a marker's source; go back to it", "Enter; Esc"),
+    ("In Source and Review: next and previous claim", "J; K"),
+    ("In Source and Review: accept, reject, note", "A; R; N"),
+    ("In the library: open, rename, delete", "Enter; F2; Del"),
+)
+
+
+async def show_shortcuts(parent: QWidget, commands: Iterable[QAction]) -> None:
+    """Read from the menus themselves, so the list cannot go stale."""
+    native = QKeySequence.SequenceFormat.NativeText
+    rows = [(each.text().replace("&", "").rstrip("…"), each.shortcut().toString(native)) for each in commands]
+    table = TextTable(
+        "Keyboard shortcuts",
+        {"To do this": 350, "Press": 150},
+        [*_IN_PANES, *(row for row in rows if row[1])],
+    )
+    await present(parent, "Keyboard shortcuts", (590, 640), table)
+
+
+async def show_about(parent: QWidget, research: Research) -> None:
+    about = (
+        "A check says whether a quote and its figures are on the cited page. "
+        "It does not say that the page, or the claim, is true.\n\n"
+        f"Your library and settings are in {research.settings.folder}.\n\n"
+        f"Built with Qt {qVersion()} and PySide6, under the GNU LGPL version 3."
+    )
+    await tell(parent, f"Quotetrail {__version__}", about)

@@ -1,0 +1,71 @@
+"""`quotetrail check`, in the window."""
+
+from collections import Counter
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_app.files import write_atomically
+from desktop_app.formats.tables.writing import write_table
+from desktop_app.model.checks import Finding, Verdict
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.findings import finding_remarks, finding_standing
+from desktop_app.research.quote_table import check_quotes, read_quotes, results_table
+from desktop_app.research.research import Research
+from desktop_app.settings import Capture
+from desktop_app.tasks import Tasks
+from desktop_app.threads import in_thread
+from desktop_app.ui.widgets.basic import button, label
+from desktop_app.ui.widgets.prompts import choose_destination, present
+from desktop_app.ui.widgets.text_table import TextTable
+
+_COLUMNS = {"Verdict": 110, "Source": 190, "Quote": 250, "What we found": 300}
+
+
+async def check_table(parent: QWidget, research: Research, path: Path) -> None:
+    rows = await read_quotes(path)
+    table = TextTable(
+        "Checked quotes", _COLUMNS, [("…", row.source, row.quote or row.claim, "") for row in rows]
+    )
+    status = label(f"Checking {len(rows):,} rows…", wrap=True)
+    tasks = Tasks(
+        lambda error: (
+            status.setText(str(error))
+            if isinstance(error, QuotetrailError)
+            else research.events.trouble.emit(error)
+        )
+    )
+    verdicts: Counter[Verdict] = Counter()
+    findings: list[Finding] = []
+
+    def on_checked(position: int, finding: Finding) -> None:
+        row, remarks = rows[position], " ".join(remark.text for remark in finding_remarks(finding))
+        verdict = f"{finding_standing(finding).sign} {finding.verdict}"
+        table.set_row(position, (verdict, row.source, row.quote or row.claim, remarks))
+        verdicts[finding.verdict] += 1
+        counts = (f"{verdicts[each]:,} {each}" for each in Verdict if verdicts[each])
+        status.setText(" · ".join([f"{verdicts.total():,} of {len(rows):,} rows", *counts]))
+
+    async def run() -> None:
+        download = research.settings.current.capture is not Capture.NEVER
+        findings.extend(
+            await check_quotes(research.pages, rows, path.parent, download=download, on_checked=on_checked)
+        )
+        save.setEnabled(True)
+
+    async def save_results() -> None:
+        kinds = "Excel (*.xlsx);;CSV (*.csv)"
+        if destination := await choose_destination(
+            table.window(), "Save the results", f"{path.stem} checked.xlsx", kinds
+        ):
+            content = await in_thread(write_table, destination.suffix, results_table(rows, findings))
+            await in_thread(write_atomically, destination, content, overwrite=True)
+            status.setText(f"Saved {destination.name}.")
+
+    save = button("Save the results…", lambda: tasks.start(save_results()))
+    save.setEnabled(False)
+    tasks.start(run())
+    try:
+        await present(parent, f"Quotes in {path.name}", (960, 560), status, table, extra=save)
+    finally:
+        await tasks.close()

@@ -1,0 +1,28 @@
+"""What was spent in each month."""
+
+from PySide6.QtWidgets import QWidget
+
+from desktop_app.library import ledger
+from desktop_app.model.text import month_label
+from desktop_app.research.research import Research
+from desktop_app.ui.widgets.basic import label
+from desktop_app.ui.widgets.prompts import present
+from desktop_app.ui.widgets.text_table import TextTable
+
+
+async def show_spending(parent: QWidget, research: Research) -> None:
+    months = await research.library.read(ledger.by_month)
+    rows = [
+        (month_label(each.year, each.month), f"{each.requests:,}", f"{each.searches:,}", str(each.cost))
+        for each in months
+    ]
+    table = TextTable(
+        "Spending by month", {"Month": 120, "Requests": 100, "Searches": 100, "Cost": 120}, rows
+    )
+    limit = research.settings.current.monthly_limit
+    about = (
+        "Worked out from list prices, deleted conversations included. “At least” means that an answer "
+        "broke off before its final count, or that a model's price is unknown. "
+        + (f"Your monthly limit is ${limit:,.2f}." if limit else "You can set a monthly limit in Settings.")
+    )
+    await present(parent, "Spending", (540, 420), table, label(about, "muted", wrap=True))

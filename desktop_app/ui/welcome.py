@@ -1,0 +1,48 @@
+"""What stands above the composer before there is a conversation."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+
+_PROMISE = (
+    "Claude searches the web and answers with citations. Quotetrail keeps each cited page, "
+    "finds the quote in it, and flags figures that are not there."
+)
+
+
+class Welcome(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._card: QWidget | None = None
+        self._place = row(STRETCH, STRETCH, margin=24)
+        self.setLayout(column(STRETCH, self._place, STRETCH))
+
+    def invite(self, place: str = "") -> None:
+        """`place` is the folder that the question will be saved in."""
+        where = [label(f"It will be saved in “{place}”.", "muted", wrap=True)] if place else []
+        self._show("What do you need to know?", *where)
+
+    def first_start(self, key_form: QWidget, open_demo: Callable[[], object]) -> None:
+        demo = row(
+            button("Try the demo", open_demo), label("It needs no key and no network.", "muted", wrap=True)
+        )
+        demo.setStretch(1, 1)
+        self._show("Welcome to Quotetrail", frame("card", column(key_form, margin=16)), demo)
+
+    def demo(self, questions: Sequence[str], ask: Callable[[str], object]) -> None:
+        about = "Its companies and figures are invented, and nothing leaves this computer. Pick a question:"
+        offers = column(*(button(question, partial(ask, question)) for question in questions))
+        self._show("This is the demo", label(about, wrap=True), offers)
+
+    def _show(self, title: str, *parts: QWidget | QLayout) -> None:
+        if self._card:
+            self._card.hide()
+            self._card.deleteLater()
+        promise = label(_PROMISE, "lead", wrap=True)
+        self._card = frame("bare", column(label(title, "title", wrap=True), promise, *parts, spacing=14))
+        self._card.setMaximumWidth(px(520))
+        self._place.insertWidget(1, self._card, 100)

@@ -1,0 +1,1 @@
+"""The main window: its frame, and the flows that join its panes to research."""

@@ -1,0 +1,133 @@
+"""The window's frame: the least that takes typing. `Session` fills in the rest after the first paint."""
+
+import asyncio
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from desktop_app.ui.chat.width import column_width
+from desktop_app.ui.composer import Composer, local_paths
+from desktop_app.ui.widgets.banners import Banners
+from desktop_app.ui.widgets.basic import column, frame
+
+_SIDES = (240, 400)
+_LEAST_SIDES = (180, 300)
+_TITLE_BAR = 30
+_MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
+
+
+class MainWindow(QMainWindow):
+    close_requested = Signal()
+    files_dropped = Signal(list)
+
+    def __init__(self, layout_file: Path | None) -> None:
+        """With no `layout_file`, as in the demo, sizes are not remembered."""
+        super().__init__()
+        self.painted = asyncio.Event()
+        self.asked_early = self.closed_early = False
+        """What the user did before anything was listening."""
+        self._layout = QSettings(str(layout_file), QSettings.Format.IniFormat) if layout_file else None
+        self._usual_sizes: list[int] | None = None
+        self.setWindowTitle("New question – Quotetrail")
+        self.setAcceptDrops(True)
+        self.menus = {title.lstrip("&"): self.menuBar().addMenu(title) for title in _MENUS}
+        self.statusBar().setSizeGripEnabled(False)
+
+        self.banners, self.offers, self.composer = Banners(), Banners(), Composer()
+        self.composer.field.submitted.connect(self._on_submitted)
+        self.pages = QStackedWidget()
+        self._above = column(self.banners)
+        self.below = frame("bare", column(self.offers, self.composer, spacing=6))
+        middle = column(self._above, self.pages, self.below, spacing=0)
+        middle.setStretch(1, 1)
+        self.left, self.middle, self.right = (
+            frame("panel", column()),
+            frame("page", middle),
+            frame("panel", column()),
+        )
+        self.middle.setMinimumWidth(380)
+        self.middle.installEventFilter(self)
+
+        self._splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        for pane in (self.left, self.middle, self.right):
+            self._splitter.addWidget(pane)
+        self._splitter.setStretchFactor(1, 1)
+        self.left.setMinimumWidth(_LEAST_SIDES[0])
+        self.right.setMinimumWidth(_LEAST_SIDES[1])
+        self.setCentralWidget(self._splitter)
+        self._restore_layout()
+        self.composer.setFocus()
+
+    def fill(self, side: QWidget, content: QWidget) -> None:
+        if layout := side.layout():
+            layout.addWidget(content)
+
+    def show_page(self, page: QWidget, *, with_composer: bool = True) -> None:
+        """Pages without the composer, such as a batch, take the side panel's room too."""
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
+        self.below.setVisible(with_composer)
+        self.right.setVisible(with_composer and self.wants_panel)
+
+    def set_panel_wanted(self, wanted: bool) -> None:
+        self.wants_panel = wanted
+        self.right.setVisible(wanted and not self.below.isHidden())
+
+    def widen_panel(self, wide: bool) -> None:
+        if wide and self._usual_sizes is None:
+            self._usual_sizes = self._splitter.sizes()
+            self._splitter.setSizes([0, 0, self.width()])
+        elif not wide and self._usual_sizes:
+            self._splitter.setSizes(self._usual_sizes)
+            self._usual_sizes = None
+
+    def save_layout(self) -> None:
+        self.widen_panel(False)
+        if self._layout:
+            self._layout.setValue("geometry", self.saveGeometry())
+            self._layout.setValue("panes", self._splitter.saveState())
+            self._layout.setValue("library", not self.left.isHidden())
+            self._layout.setValue("panel", self.wants_panel)
+            self._layout.sync()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.StyleChange):
+            side = (self.middle.width() - column_width(self.middle.width())) // 2
+            self._above.setContentsMargins(side, 10, side, 4)
+            self.below.setContentsMargins(side, 4, side, 14)
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.set()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # The session hides it, once it knows that nothing would be lost.
+        self.closed_early = True
+        self.painted.set()
+        self.close_requested.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(local_paths(event.mimeData())) and self.composer.isVisible())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files_dropped.emit(local_paths(event.mimeData()))
+
+    def _on_submitted(self) -> None:
+        self.asked_early = True
+
+    def _restore_layout(self) -> None:
+        def saved(name: str) -> object:
+            return self._layout.value(name) if self._layout else None
+
+        geometry, panes = saved("geometry"), saved("panes")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(1440, room.width()), min(900, room.height() - _TITLE_BAR))
+        if not (isinstance(panes, QByteArray) and self._splitter.restoreState(panes)):
+            left, right = _SIDES if self.width() >= 1280 else (200, 320)
+            self._splitter.setSizes([left, self.width() - left - right, right])
+        self.left.setHidden(saved("library") in (False, "false"))
+        self.set_panel_wanted(saved("panel") not in (False, "false"))

@@ -1,0 +1,172 @@
+"""Markers, sources and reviews: joins the chat pane, the side panel and the checks."""
+
+from collections.abc import Coroutine, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.checks import Review
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.turn import Attachment, Turn
+from desktop_app.settings import Capture
+from desktop_app.ui.window.desk import Desk
+from desktop_app.ui.window.preferences import Preferences
+from desktop_app.ui.window.questioning import Questioning
+
+if TYPE_CHECKING:
+    from desktop_app.ui.chat.transcript import Transcript
+
+_INVITATION = (
+    "Shall Quotetrail keep a copy of each cited page and look for the quote in it? "
+    "The site sees your network address, as when you visit it."
+)
+
+
+class Proving:
+    def __init__(self, desk: Desk, preferences: Preferences, questioning: Questioning) -> None:
+        self._desk, self._preferences, self._questioning = desk, preferences, questioning
+        self._research, self._panel = desk.research, desk.panel
+        self._put_off: set[str] = set()
+        self._under_way: set[tuple[str, object]] = set()
+        panel, events = desk.panel, desk.research.events
+        panel.citation_chosen.connect(self._on_chosen_in_panel)
+        panel.review_changed.connect(self._on_reviewed)
+        panel.check_requested.connect(self._check_again)
+        panel.file_supplied.connect(self._supply)
+        panel.opinion_requested.connect(lambda turn, block: desk.start(self.ask_opinions(turn, block)))
+        panel.save_result_requested.connect(self._save_result)
+        panel.widen_toggled.connect(desk.window.widen_panel)
+        panel.return_requested.connect(
+            lambda: desk.transcript.focus_answer() if desk.is_reading else desk.window.composer.setFocus()
+        )
+        events.checks_running.subscribe(
+            lambda _, turn: panel.set_busy(turn, self._research.checking.busy_citations(turn))
+        )
+        events.turn_changed.subscribe(self._on_turn_changed)
+        desk.opened.subscribe(lambda _: self._ask_for_consent())
+        preferences.changed.subscribe(self._ask_for_consent)
+        desk.transcript_made.subscribe(self._connect)
+
+    @property
+    def is_capturing(self) -> bool:
+        return bool(self._research.checking.may_download(self._desk.conversation))
+
+    async def set_capture(self, capture: bool) -> None:
+        conversation = self._desk.conversation
+        await self._research.shelf.set_capture(conversation, capture)
+        self._research.checking.start_branch(conversation)
+        self._ask_for_consent()
+
+    def open_citation(self, turn: Turn, citation: Citation) -> None:
+        self._desk.window.set_panel_wanted(True)
+        self._desk.transcript.set_current_citation(turn, citation)
+        self._panel.show_citation(turn, citation, focus=True)
+
+    def review(self, turn: Turn) -> None:
+        self._desk.window.set_panel_wanted(True)
+        self._panel.show_turn(self._desk.conversation, turn)
+        self._panel.show_review()
+
+    async def ask_opinions(self, turn: Turn, block: int | None = None) -> None:
+        """On one claim, or on each claim of the answer that has a passage and no opinion yet."""
+        from desktop_app.research.second_look import ask_opinion, passages_for
+
+        conversation = self._desk.conversation
+        claims = conversation.answer(turn).claims
+        wanted: Sequence[Claim] = [
+            each for each in claims.values() if passages_for(turn, each) and each.block not in turn.opinions
+        ]
+        if block is not None:
+            wanted = [claims[block]]
+        if not wanted:
+            self._desk.say(
+                "Each claim with a passage has its opinion."
+                if turn.opinions
+                else "An opinion needs a passage from a downloaded page."
+            )
+        elif await self._questioning.may_spend():
+            for claim in wanted:
+                asking = ask_opinion(self._research, conversation, turn, claim)
+                self._once(turn, claim.block, "Asking for a second opinion…", asking)
+            if block is None:
+                self.review(turn)
+
+    def _connect(self, transcript: "Transcript") -> None:
+        transcript.citation_activated.connect(self.open_citation)
+        transcript.review_requested.connect(self.review)
+        transcript.opinion_requested.connect(lambda turn: self._desk.start(self.ask_opinions(turn)))
+        transcript.attachment_activated.connect(self._open_attachment)
+
+    def _open_attachment(self, turn: Turn, attachment: Attachment) -> None:
+        self._desk.window.set_panel_wanted(True)
+        self._panel.show_copy(attachment.name, None, attachment.copy)
+
+    def _on_chosen_in_panel(self, turn: Turn, citation: Citation) -> None:
+        self._desk.transcript.set_current_citation(turn, citation)
+        self._desk.transcript.reveal(turn, citation=citation)
+
+    def _on_reviewed(self, turn: Turn, block: int, review: Review) -> None:
+        self._desk.start(self._research.shelf.review(self._desk.conversation, turn, block, review))
+
+    def _check_again(self, turn: Turn, citation: Citation) -> None:
+        from desktop_app.research.second_look import check_again
+
+        checking = check_again(self._research, self._desk.conversation, turn, citation)
+        self._once(turn, citation.source.key, f"Checking {citation.source.site}…", checking)
+
+    def _supply(self, turn: Turn, citation: Citation, path: Path) -> None:
+        from desktop_app.research.second_look import supply_file
+
+        checking = supply_file(self._research, self._desk.conversation, turn, citation, path)
+        self._once(turn, citation.source.key, f"Checking {path.name}…", checking)
+
+    def _save_result(self, turn: Turn, url: str) -> None:
+        from desktop_app.research.second_look import save_result
+
+        self._once(
+            turn, url, "Saving the page…", save_result(self._research, self._desk.conversation, turn, url)
+        )
+
+    def _once(self, turn: Turn, subject: object, what: str, work: Coroutine[None, None, None]) -> None:
+        """A second click while it is under way would download, or pay, twice."""
+
+        async def run() -> None:
+            try:
+                with self._desk.working(what):
+                    await work
+            finally:
+                self._under_way.remove((turn.id, subject))
+
+        if (turn.id, subject) in self._under_way:
+            work.close()
+        else:
+            self._under_way.add((turn.id, subject))
+            self._desk.start(run())
+
+    def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
+        if conversation is self._desk.conversation:
+            self._ask_for_consent()
+
+    def _ask_for_consent(self) -> None:
+        conversation, offers = self._desk.conversation, self._desk.window.offers
+        is_open = (
+            self._research.checking.may_download(conversation) is None
+            and conversation.id not in self._put_off
+        )
+        if is_open and any(source.startswith("http") for source in conversation.numbers):
+            choices = {
+                "Always": self._always,
+                "This conversation": self._desk.later(self.set_capture, True),
+                "Not now": self._not_now,
+            }
+            offers.say("capture", _INVITATION, choices, closable=False)
+        else:
+            offers.clear("capture")
+
+    def _always(self) -> None:
+        self._preferences.change(capture=Capture.ALWAYS)
+        self._research.checking.start_branch(self._desk.conversation)
+
+    def _not_now(self) -> None:
+        self._put_off.add(self._desk.conversation.id)
+        self._ask_for_consent()

@@ -1,0 +1,66 @@
+"""The library as a whole: opening it, keeping up with other processes, backup and restore."""
+
+import asyncio
+from contextlib import suppress
+from datetime import date
+
+from desktop_app.library.database import DamagedLibrary, LibraryError
+from desktop_app.model.text import counted
+from desktop_app.ui.widgets.prompts import choose_destination, choose_files
+from desktop_app.ui.window.desk import Desk
+
+_KINDS = "Quotetrail library (*.db)"
+_WATCH_SECONDS = 2.0
+
+
+class Safekeeping:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._research = desk, desk.research
+
+    async def open_library(self) -> bool:
+        """If it cannot be opened, says why and offers what can be done."""
+        desk = self._desk
+        try:
+            await self._research.shelf.refresh(force=True)
+        except LibraryError as error:
+            choices = {"Try again": desk.later(self.open_library)}
+            if isinstance(error, DamagedLibrary):
+                choices["Set it aside and start a new library"] = desk.later(self._start_anew)
+            desk.library_error = str(error)
+            desk.window.banners.clear("trouble")
+            desk.window.banners.say("library", str(error), choices, role="problem", closable=False)
+            return False
+        desk.library_error = ""
+        desk.window.banners.clear("library")
+        desk.start(self._research.checking.resume())
+        desk.start(self._research.upkeep.scrub())
+        return True
+
+    async def watch(self) -> None:
+        """Shows what commands add, and saves what a full disk held back."""
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            with suppress(LibraryError):  # It has been reported where it mattered.
+                await self._research.asking.save_unsaved()
+                if not self._desk.library_error:
+                    await self._research.shelf.refresh()
+
+    async def back_up(self) -> None:
+        name = f"Quotetrail backup {date.today()}.db"  # noqa: DTZ011
+        if path := await choose_destination(self._desk.window, "Back up the library", name, _KINDS):
+            with self._desk.working("Backing up…"):
+                await self._research.upkeep.back_up(path)
+            self._desk.say(f"Backed up to {path}")
+
+    async def restore(self) -> None:
+        for path in await choose_files(self._desk.window, "Restore from a backup", _KINDS):
+            with self._desk.working("Restoring…"):
+                restored = await self._research.upkeep.restore(path)
+            news = f"{counted(restored, 'conversation')} came back. All that was already here is as it was."
+            self._desk.window.banners.say("restored", news)
+
+    async def _start_anew(self) -> None:
+        kept = await self._research.upkeep.start_anew()
+        await self.open_library()
+        restore = {"Restore from a backup…": self._desk.later(self.restore)}
+        self._desk.window.banners.say("restored", f"The damaged library is kept as {kept}.", restore)
