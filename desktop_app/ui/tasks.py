@@ -1,1 +1,0 @@
-from desktop_app.tasks import Tasks as Tasks
