@@ -90,6 +90,7 @@ def test_different_figures(claim, page):
         ("Sales rose about 18% to $1.2bn by 4 March 2021.", ["18%", "$1.2bn", "4 March 2021"]),
         ("1. The 10-K and Form 8-K for Q3 mention COVID-19, 5G and the S&P 500 [2].", []),
         ("One of the two grew five percent, open 24/7.", ["five percent"]),
+        ("The Boeing 737 is sold in Norway 45 times a year.", ["45"]),
         ("See https://example.org/2021/45 for 45 more.", ["45"]),
     ],
 )

@@ -62,7 +62,7 @@ def _units_agree(claimed: Figure, written: Figure) -> bool:
         return plain.noun == other.noun != "" or (plain is claimed and bool(other.noun))
     if other.kind is Kind.PERCENT and plain.noun in ("point", "points"):
         return True
-    if _counts_things(plain) or (other.kind is Kind.PERCENT and plain.noun and not plain.in_row):
+    if counts_things(plain) or (other.kind is Kind.PERCENT and plain.noun and not plain.in_row):
         return False
     if other.kind is Kind.MEASURE:  # "18 years old" and "aged 18"
         return True
@@ -71,7 +71,7 @@ def _units_agree(claimed: Figure, written: Figure) -> bool:
     return plain is claimed or plain.in_row or not is_short
 
 
-def _counts_things(figure: Figure) -> bool:
+def counts_things(figure: Figure) -> bool:
     noun = figure.noun
     return noun in ("people", "staff", "men", "women", "children") or (
         len(noun) > 4 and noun.endswith("s") and not noun.endswith(("ss", "us")) and noun not in _MAY_BE_UNITS

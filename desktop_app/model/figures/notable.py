@@ -2,7 +2,7 @@
 
 import re
 
-from desktop_app.model.figures.comparing import same_figure
+from desktop_app.model.figures.comparing import counts_things, same_figure
 from desktop_app.model.figures.figure import Figure, Kind
 from desktop_app.model.figures.reading import find_figures
 
@@ -51,4 +51,5 @@ def _states_something(figure: Figure, text: str) -> bool:
     before = text[max(figure.start - _CONTEXT, 0) : figure.start]
     if _NAME_BEFORE.search(before) or _NAME_AFTER.match(text, figure.end):
         return False
-    return not (figure.text.isdigit() and len(figure.text) < 4 and _PROPER_NOUN_BEFORE.search(before))
+    may_be_name = figure.text.isdigit() and len(figure.text) < 4 and _PROPER_NOUN_BEFORE.search(before)
+    return not may_be_name or counts_things(figure)
