@@ -17,6 +17,7 @@ def report_fault(error: BaseException, folder: Path) -> str:
     lines = [f"{datetime.now(UTC).isoformat(timespec='seconds')} Quotetrail {__version__}\n"]
     lines += [*traceback.format_tb(error.__traceback__), f"{type(error).__qualname__}\n\n"]
     with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if log.exists() and log.stat().st_size > _MOST_BYTES:
             log.replace(log.with_suffix(".old.log"))
         with open(log, "a", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:

@@ -1,6 +1,7 @@
 """Where Quotetrail keeps its files, and how any file is written."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from desktop_app.model.errors import AlreadyExists, QuotetrailError
@@ -29,9 +30,13 @@ def read_file(path: Path, *, limit: int) -> bytes:
 
 def ensure_writable(path: Path, *, overwrite: bool) -> None:
     """Refuse early what `write_atomically` would refuse after the work is done."""
-    if not path.parent.is_dir():
+    try:
+        has_folder, exists = path.parent.is_dir(), path.exists()
+    except OSError as error:
+        raise _not_written(path, error) from error
+    if not has_folder:
         raise QuotetrailError(f"Could not write {path.name}: there is no folder {path.parent}.")
-    if path.exists() and not overwrite:
+    if exists and not overwrite:
         raise AlreadyExists(f"{path} already exists.")
 
 
@@ -46,6 +51,10 @@ def write_atomically(path: Path, content: bytes, *, overwrite: bool, mode: int =
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
-        raise QuotetrailError(f"Could not write {path.name}: {error.strerror}.") from error
+        raise _not_written(path, error) from error
+
+
+def _not_written(path: Path, error: OSError) -> QuotetrailError:
+    return QuotetrailError(f"Could not write {path.name}: {error.strerror}.")

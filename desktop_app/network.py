@@ -6,6 +6,7 @@ import ssl
 from urllib.parse import urlsplit
 
 from desktop_app import __version__
+from desktop_app.model.errors import QuotetrailError
 
 USER_AGENT = f"Quotetrail/{__version__}"
 
@@ -16,7 +17,10 @@ def tls_context() -> ssl.SSLContext:
 
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if os.path.isfile(authorities := os.environ.get("SSL_CERT_FILE", "")):  # noqa: PTH113
-        context.load_verify_locations(authorities)
+        try:
+            context.load_verify_locations(authorities)
+        except OSError as error:
+            raise QuotetrailError(f"SSL_CERT_FILE names {authorities}, which is not a PEM file.") from error
     return context
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -68,7 +69,7 @@ def tidy_endpoint(typed: str) -> str:
         host, _ = address.hostname or "", address.port
     except ValueError:
         host = ""
-    if not host or not text.isprintable() or " " in text or address.username or address.query:
+    if not host or not text.isprintable() or " " in text or "@" in address.netloc or address.query:
         raise InvalidInput("The endpoint must be a plain address, such as https://gateway.example.com.")
     if address.scheme != "https" and not (address.scheme == "http" and is_loopback(host)):
         raise InvalidInput("The endpoint must start with https://, or your key would travel unencrypted.")
@@ -112,6 +113,8 @@ class SettingsFile:
 
     def save(self, settings: Settings) -> None:
         """A damaged file is kept beside the new one."""
+        with suppress(OSError):  # The write will name what is wrong with it.
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self.damage:
             kept = self._path.with_name(f"settings.damaged-{new_id()}.json")
             write_atomically(kept, read_file(self._path, limit=_MOST_BYTES), overwrite=False, mode=0o600)

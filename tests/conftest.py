@@ -9,6 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.keyrings import MemoryKeyring
+from tests.support.research import opened
+from tests.support.service import service  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("QUOTETRAIL_TEST_PLATFORM", "offscreen")
 settings.register_profile(
@@ -32,6 +34,19 @@ def home(tmp_path, monkeypatch):
     # For child processes, which would otherwise find the developer's own keyring.
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     return folder
+
+
+@pytest.fixture
+def connected(home, service, monkeypatch):  # noqa: F811
+    """Points this process and its children at the stand-in."""
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", service.url)
+    monkeypatch.setenv("ANTHROPIC_API_KEY", service.key)
+
+
+@pytest.fixture
+async def research(home, connected):
+    async with opened(home) as running:
+        yield running
 
 
 @pytest.fixture(autouse=True)

@@ -38,12 +38,15 @@ class Client:
         if workspace_id:
             headers["anthropic-workspace-id"] = workspace_id
         self._proxy = proxy_for(endpoint, proxy)
+        tls = tls_context()
         try:
+            proxy_tls = tls if self._proxy and self._proxy.startswith("https:") else None
+            route = httpx.Proxy(self._proxy, ssl_context=proxy_tls) if self._proxy else None
             self._http = httpx.AsyncClient(
                 base_url=endpoint,
                 headers=headers,
                 timeout=httpx.Timeout(silence, connect=10),
-                transport=httpx.AsyncHTTPTransport(verify=tls_context(), proxy=self._proxy),
+                transport=httpx.AsyncHTTPTransport(verify=tls, proxy=route),
                 trust_env=False,
             )
         except (ValueError, ImportError, httpx.InvalidURL):

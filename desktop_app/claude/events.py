@@ -23,6 +23,7 @@ class BadResponse(QuotetrailError):
 
 class EventReader:
     def __init__(self) -> None:
+        self.has_events = False
         self._line: list[bytes] = []
         self._data: list[bytes] = []
         self._after_return = False
@@ -49,6 +50,7 @@ class EventReader:
             elif not line and self._data:
                 data, self._data = b"\n".join(self._data).strip(), []
                 if data.startswith(b"{"):  # Gateways add events of their own, such as `[DONE]`.
+                    self.has_events = True
                     yield read_object(data)
 
 

@@ -18,13 +18,16 @@ from desktop_app.claude.retries import OnWait
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import SearchMode
-from desktop_app.model.problems import Problem
+from desktop_app.model.problems import Problem, Remedy
 from desktop_app.model.turn import Turn
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client
 
 MOST_CONTINUATIONS = 6
+_NOT_A_STREAM = Problem(
+    "The endpoint sent no stream of events. Try again, or check its address in Settings.", Remedy.CONNECTION
+)
 
 
 class Exchange(Struct, kw_only=True):
@@ -85,6 +88,8 @@ class Exchange(Struct, kw_only=True):
                     self.on_change()
                     if response.finished:
                         return response
+            if not reader.has_events:  # Perhaps a whole answer, which each retry would pay for again.
+                raise RequestFailed(_NOT_A_STREAM)
             raise RequestFailed(Problem("The response ended before the answer did."), retryable=True)
         except RequestFailed as failure:
             if response and response.has_content:

@@ -11,14 +11,10 @@ from desktop_app.model.blocks import is_thinking, is_tool_result, is_tool_use, o
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.page import PDF_TYPE, PageFile
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.turn import Block, Setup, Status, Turn
+from desktop_app.model.turn import Block, Setup, Turn, is_in_history
 
 Files = Mapping[str, PageFile]
 """The attachments of a branch, by hash."""
-
-
-def is_in_history(turn: Turn) -> bool:
-    return turn.status not in (Status.REFUSED, Status.FAILED)
 
 
 def tidy(blocks: Sequence[Block]) -> list[int]:
@@ -33,9 +29,15 @@ def tidy(blocks: Sequence[Block]) -> list[int]:
             return use_id in paired and (not caller or caller in paired)
         if block.get("type") == "thinking":
             return bool(text_at(block, "signature"))
-        return bool(text_at(block, "type")) and not is_empty_text(block)
+        return bool(text_at(block, "type"))
 
-    kept = [position for position, block in enumerate(blocks) if is_whole(block)]
+    kept: list[int] = []
+    has_gap = False  # Thinking that follows one is bound to what is left out.
+    for position, block in enumerate(blocks):
+        if not is_whole(block):
+            has_gap = True
+        elif not (is_empty_text(block) or (has_gap and is_thinking(block))):
+            kept.append(position)
     while kept and is_thinking(blocks[kept[-1]]):
         kept.pop()
     has_substance = any(not is_thinking(blocks[each]) and not _is_blank(blocks[each]) for each in kept)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from desktop_app.claude.errors import ServiceError
-from desktop_app.claude.history import is_in_history
 from desktop_app.model.blocks import is_thinking
-from desktop_app.model.turn import Setup, Turn
+from desktop_app.model.turn import Setup, Turn, is_in_history
 
+_NO_THINKING = "Claude's earlier thinking was left out."
 _AS_TEXT = "earlier answers were sent as plain text with their sources. Your saved copy is unchanged."
 
 
@@ -32,7 +32,5 @@ def repair(
         is_thinking(each.blocks[kept]) for each in with_thinking for kept in each.replayed or ()
     )
     if has_thinking and not error.is_about_encrypted_values:
-        return structs.replace(
-            setup, thinking_from=depth
-        ), f"{cause}, so Claude's earlier thinking was left out."
+        return structs.replace(setup, thinking_from=depth), f"{cause}, so {_NO_THINKING}"
     return structs.replace(setup, flat_before=depth), f"{cause}, so {_AS_TEXT}"

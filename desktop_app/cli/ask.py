@@ -1,13 +1,12 @@
 """`quotetrail ask`."""
 
 import asyncio
-import sys
 from argparse import Namespace
 
 from desktop_app.cli.as_json import conversation_json
 from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
 from desktop_app.cli.live import LivePrinter, put_sources
-from desktop_app.cli.terminal import note, put_json
+from desktop_app.cli.terminal import note, put_json, read_input
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
@@ -62,7 +61,7 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
 
 def _question(arguments: Namespace) -> str:
     if arguments.question == "-":
-        return sys.stdin.read(MOST_QUESTION_CHARACTERS + 1)
+        return read_input(MOST_QUESTION_CHARACTERS + 1)
     if arguments.question is not None:
         return str(arguments.question)
     if not arguments.demo:

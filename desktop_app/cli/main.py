@@ -20,7 +20,7 @@ DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
 
 def run_command(typed: Sequence[str], pdf_renderer: Callable[[], Callable[[str], bytes]]) -> int:
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     arguments = build_parser().parse_args(typed, Namespace(pdf_renderer=pdf_renderer))

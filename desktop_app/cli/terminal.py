@@ -2,16 +2,15 @@
 
 import json
 import os
+import signal
 import sys
+from typing import TextIO
 
 from desktop_app.model.text import printable
 
 
 def put(text: str, end: str = "\n") -> None:
-    try:
-        print(printable(text), end=end, flush=True)
-    except BrokenPipeError:  # The reader has left, as `head` does. The work still gets finished and saved.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    _write(text + end, sys.stdout)
 
 
 def put_json(value: object) -> None:
@@ -19,4 +18,27 @@ def put_json(value: object) -> None:
 
 
 def note(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    _write(text + "\n", sys.stderr)
+
+
+def read_input(most_characters: int, *, secret_prompt: str = "") -> str:
+    """Standard input. With `secret_prompt`, a terminal asks for one line and does not show it."""
+    from getpass import getpass
+
+    # asyncio's own handler would put Ctrl+C off until the reading has ended.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        if secret_prompt and sys.stdin.isatty():
+            return getpass(secret_prompt)
+        return sys.stdin.read(most_characters).removeprefix("\ufeff")
+    except EOFError:
+        return ""
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    try:
+        print(printable(text), end="", file=stream, flush=True)
+    except BrokenPipeError:  # The reader has left, as `head` does. The work still gets finished and saved.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

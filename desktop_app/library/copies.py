@@ -45,4 +45,7 @@ def load_files(db: Database, copies: Iterable[Copy]) -> dict[str, PageFile]:
 def load_page(db: Database, copy: Copy) -> Page | None:
     query = "SELECT page FROM pages WHERE sha256 = ? AND content_type = ?"
     row = db.execute(query, (copy.sha256, copy.content_type)).fetchone()
-    return msgspec.msgpack.decode(row[0], type=Page) if row else None
+    try:
+        return msgspec.msgpack.decode(row[0], type=Page) if row else None
+    except (msgspec.DecodeError, UnicodeError):  # It will be read again from the file.
+        return None

@@ -8,7 +8,7 @@ from msgspec import Struct
 from desktop_app.model.blocks import count_at, is_thinking, is_tool_result, is_tool_use, objects_at, text_at
 from desktop_app.model.searches import Search, read_searches
 from desktop_app.model.sources import Source, document_source, documents_in, web_source
-from desktop_app.model.turn import Block, Status, Turn
+from desktop_app.model.turn import Block, Status, Turn, is_in_history
 
 
 class Citation(Struct, frozen=True):
@@ -66,12 +66,17 @@ class Answer(Struct, frozen=True):
         return [citation for claim in self.claims.values() for citation in claim.citations]
 
 
-def read_answer(turn: Turn, lineage: Callable[[Turn], Iterator[Turn]], numbers: dict[str, int]) -> Answer:
-    """Derive the answer, adding to `numbers` any source that is cited for the first time."""
+def read_answer(
+    turn: Turn, lineage: Callable[[Turn], Iterator[Turn]], numbers: dict[str, int], so_far: Answer | None
+) -> Answer:
+    """Derive the answer, adding to `numbers` any source that is cited for the first time.
+
+    `so_far` is the answer at an earlier revision. A stream only adds, so most of that still holds.
+    """
 
     @cache
     def documents() -> list[Source]:
-        return documents_in(reversed(list(lineage(turn))))
+        return documents_in(filter(is_in_history, reversed(list(lineage(turn)))))
 
     def cite(index: int, position: int, cited: Block) -> Citation:
         source = web_source(cited) if text_at(cited, "url") else document_source(cited, documents())
@@ -84,22 +89,26 @@ def read_answer(turn: Turn, lineage: Callable[[Turn], Iterator[Turn]], numbers: 
 
     pieces: list[Piece] = []
     claims: dict[int, Claim] = {}
+    known = so_far.claims if so_far else {}
     after_gap = False
     # The service asks that what came before a refusal be discarded.
     for index, block in enumerate(turn.blocks if turn.status is not Status.REFUSED else ()):
         if block.get("type") != "text":
             after_gap = after_gap or is_tool_use(block) or is_tool_result(block) or is_thinking(block)
             continue
-        text = text_at(block, "text")
-        citations = tuple(cite(index, *cited) for cited in enumerate(objects_at(block, "citations")))
-        if not text and not citations:
+        text, cited = text_at(block, "text"), objects_at(block, "citations")
+        if not text and not cited:
             continue
         if after_gap and pieces:  # Text on either side of a search has no space between it.
             pieces.append(Piece("\n\n"))
         after_gap = False
-        pieces.append(Piece(text, index if citations else None))
-        if citations:
-            claims[index] = Claim(index, text, citations)
+        pieces.append(Piece(text, index if cited else None))
+        if cited:
+            claim = known.get(index)
+            if claim is None or claim.markdown != text or len(claim.citations) != len(cited):
+                claim = Claim(index, text, tuple(cite(index, *each) for each in enumerate(cited)))
+            claims[index] = claim
 
     thoughts = (text_at(block, "thinking").strip() for block in turn.blocks if is_thinking(block))
-    return Answer(tuple(pieces), claims, read_searches(turn), "\n\n".join(filter(None, thoughts)))
+    searches = read_searches(turn, so_far.searches if so_far else ())
+    return Answer(tuple(pieces), claims, searches, "\n\n".join(filter(None, thoughts)))

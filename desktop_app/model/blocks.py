@@ -22,7 +22,7 @@ def objects_at(block: Block, key: str) -> list[Block]:
 
 def count_at(block: Block, key: str) -> int:
     value = block.get(key)
-    return value if isinstance(value, int) and 0 <= value < 2**53 else 0
+    return value if type(value) is int and 0 <= value < 2**53 else 0
 
 
 def is_tool_use(block: Block) -> bool:

@@ -71,10 +71,10 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
 
     def answer(self, turn: Turn) -> Answer:
         """What `turn` shows. Cheap to call again: it is derived once for each revision."""
-        revision, answer = self._answers.get(turn.id, (None, None))
-        if answer is None or revision != turn.revision:
-            answer = read_answer(turn, self.lineage, self.numbers)
-            self._answers[turn.id] = (turn.revision, answer)
+        of, revision, answer = self._answers.get(turn.id, (None, None, None))
+        if answer is None or of is not turn or revision != turn.revision:
+            answer = read_answer(turn, self.lineage, self.numbers, answer if of is turn else None)
+            self._answers[turn.id] = (turn, turn.revision, answer)
         return answer
 
     def find_result(self, turn: Turn, url: str | None) -> tuple[Search, Result] | None:
@@ -87,7 +87,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
         return None
 
     @cached_property
-    def _answers(self) -> dict[str, tuple[int, Answer]]:
+    def _answers(self) -> dict[str, tuple[Turn, int, Answer]]:
         return {}
 
 

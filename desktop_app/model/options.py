@@ -43,7 +43,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
     def check(self) -> None:
         """Name what the service would refuse, before anything is sent."""
-        if not self.model.strip():
+        if not (self.model.strip() and self.model.isprintable()):
             raise InvalidInput("Choose a model.")
         if self.allowed_sites and self.blocked_sites:
             raise InvalidInput("Give either allowed sites or blocked sites, not both.")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
 
@@ -85,12 +86,13 @@ class Search(Struct, frozen=True, kw_only=True):
                 return "Read the whole page" if self.is_fetch else counted(len(self.results), "result")
 
 
-def read_searches(turn: Turn) -> tuple[Search, ...]:
+def read_searches(turn: Turn, so_far: Iterable[Search] = ()) -> tuple[Search, ...]:
+    """Those of `so_far` that have their results are not read again."""
+    done = {search.id: search for search in so_far if search.state is SearchState.DONE}
     uses: dict[str, tuple[int, Block]] = {}
     outcomes: dict[str, Block] = {}
     for index, block in enumerate(turn.blocks):
-        kind = text_at(block, "type")
-        if kind == "server_tool_use" and text_at(block, "name") in _TOOLS:
+        if (kind := text_at(block, "type")) == "server_tool_use" and text_at(block, "name") in _TOOLS:
             uses[text_at(block, "id")] = (index, block)
         elif kind in _RESULT_TYPES:
             use_id = text_at(block, "tool_use_id")
@@ -98,7 +100,8 @@ def read_searches(turn: Turn) -> tuple[Search, ...]:
             # A response can open with the result of a use that we never saw.
             uses.setdefault(use_id, (index, {"name": _RESULT_TYPES[kind]}))
     return tuple(
-        _search(turn, use_id, use, turn.partial_inputs.get(index, ""), outcomes.get(use_id))
+        done.get(use_id)
+        or _search(turn, use_id, use, turn.partial_inputs.get(index, ""), outcomes.get(use_id))
         for use_id, (index, use) in uses.items()
     )
 

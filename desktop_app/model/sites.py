@@ -12,7 +12,7 @@ MOST_SITES = 1000
 
 _SEPARATORS = re.compile(r"[\s,;，、；]+")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
-_WRAPPING = "\"'“”‘’<>()[]•"
+_WRAPPING = "\"'“”‘’<>()[]•`"
 _ADDRESS = re.compile(r"(?:https?://|site:)?(?:\*?\.)?(?P<host>[^/?#]+)(?P<path>[^?#]*).*", re.IGNORECASE)
 _DOMAIN = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]{0,61}[a-z0-9]")
 
@@ -20,7 +20,7 @@ _DOMAIN = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]
 def split_list(typed: str | Iterable[str]) -> list[str]:
     """The entries of a list that is separated by commas, spaces or lines."""
     text = _INVISIBLE.sub("", typed if isinstance(typed, str) else " ".join(typed))
-    entries = (entry.strip(_WRAPPING) for entry in _SEPARATORS.split(text))
+    entries = (entry.lstrip(_WRAPPING).rstrip(_WRAPPING + ".。") for entry in _SEPARATORS.split(text))
     return [entry for entry in entries if entry not in ("", "-", "*")]
 
 

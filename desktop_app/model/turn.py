@@ -114,3 +114,8 @@ class Turn(Struct, kw_only=True):
     def end(self, status: Status, problem: Problem | None = None) -> None:
         self.status, self.problem, self.ended_at = status, problem, now()
         self.revision += 1
+
+
+def is_in_history(turn: Turn) -> bool:
+    """Whether follow-ups carry this turn to the service."""
+    return turn.status not in (Status.REFUSED, Status.FAILED)

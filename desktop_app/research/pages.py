@@ -18,7 +18,7 @@ from desktop_app.research.access import StandIn
 from desktop_app.settings import SettingsFile
 
 if TYPE_CHECKING:
-    from desktop_app.evidence.download import Download, Downloader, DownloadPolicy
+    from desktop_app.evidence.download import Download, Downloader
     from desktop_app.evidence.examiner import Examiner
 
 MOST_LOCAL_BYTES = 50_000_000
@@ -27,7 +27,7 @@ MOST_LOCAL_BYTES = 50_000_000
 class Pages:
     def __init__(self, settings: SettingsFile, library: Library, stand_in: StandIn | None) -> None:
         self._settings, self._library, self._stand_in = settings, library, stand_in
-        self._downloaders: dict[DownloadPolicy, Downloader] = {}
+        self._downloader: Downloader | None = None
 
     @cached_property
     def examiner(self) -> "Examiner":
@@ -42,10 +42,10 @@ class Pages:
         trusted = (*settings.trusted_hosts, *split_list(os.environ.get("QUOTETRAIL_TRUSTED_HOSTS", "")))
         route = (self._stand_in.url, self._stand_in.hosts) if self._stand_in else (settings.proxy, trusted)
         policy = DownloadPolicy(settings.contact, *route, settings.never_contact)
-        if policy not in self._downloaders:
-            self._downloaders[policy] = Downloader(policy)
+        self._downloader = self._downloader or Downloader(policy)
+        self._downloader.policy = policy
         self.examiner.warm_up()
-        return await self._downloaders[policy].get(url)
+        return await self._downloader.get(url)
 
     async def capture(self, turn: Turn, url: str) -> Copy | Reason:
         try:
@@ -85,11 +85,13 @@ class Pages:
     async def sheet(
         self, copy: Copy, sheet: int, spans: tuple[tuple[int, int], ...], width: int
     ) -> SheetImage:
-        return await self.examiner.render_sheet(await self._required(copy), sheet, spans, width)
+        page = await self._library.read(copies.load_page, copy)
+        start = page.sheet_starts[sheet] if page and sheet in range(len(page.sheet_starts)) else None
+        return await self.examiner.render_sheet(await self._required(copy), sheet, spans, width, start)
 
     async def close(self) -> None:
-        for downloader in self._downloaders.values():
-            await downloader.aclose()
+        if self._downloader:
+            await self._downloader.aclose()
         if "examiner" in vars(self):
             await self.examiner.aclose()
 

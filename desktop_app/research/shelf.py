@@ -107,7 +107,8 @@ class Shelf:
         try:
             while True:  # Until no write of ours was queued behind the reading, which would then be stale.
                 writes = self._library.writes
-                stored = await self._library.maintain(conversations.load, held.id)
+                await self._library.maintain(lambda db: None)
+                stored = await self._library.read(conversations.load, held.id)
                 if writes == self._library.writes:
                     break
         except NoSuchConversation:

@@ -1,0 +1,68 @@
+"""Short ways to do what a user does, and to see what was sent and kept."""
+
+import subprocess
+from contextlib import asynccontextmanager
+
+from msgspec import structs
+
+from desktop_app.library import conversations
+from desktop_app.model.conversation import Conversation
+from desktop_app.research.research import Research
+from desktop_app.settings import SettingsFile
+
+
+@asynccontextmanager
+async def opened(folder, stand_in=None):
+    """One run of the app. Trouble in the background fails the test, unless it clears `troubles`."""
+    research = Research(SettingsFile(folder), stand_in)
+    research.troubles = []
+    research.events.trouble.subscribe(research.troubles.append)
+    try:
+        yield research
+    finally:
+        await research.close()
+    assert not research.troubles
+
+
+async def start(research, conversation=None, question="How did revenue change?", documents=(), **options):
+    conversation = conversation or Conversation()
+    chosen = structs.replace(research.options_for(conversation), **options)
+    return conversation, await research.asking.ask(conversation, question, chosen, documents)
+
+
+async def ask(research, *arguments, **options):
+    conversation, turn = await start(research, *arguments, **options)
+    await research.settled(turn)
+    return conversation, turn
+
+
+async def stored(research, conversation):
+    """As the library has it, whatever is in memory."""
+    return await research.library.maintain(conversations.load, conversation.id)
+
+
+async def hurry(research):
+    """Make the waits between retries short."""
+    (await research.access.client()).backoff.first_wait = 0.001
+
+
+def change_settings(research, **changes):
+    research.settings.save(structs.replace(research.settings.current, **changes))
+
+
+def answers_in(params):
+    return [message["content"] for message in params["messages"] if message["role"] == "assistant"]
+
+
+def kinds_in(params):
+    return [[block["type"] for block in answer] for answer in answers_in(params)]
+
+
+def files_holding(folder, *words):
+    files = {path.name: _read_elsewhere(path).lower() for path in folder.rglob("*") if path.is_file()}
+    return [(name, word) for name, held in files.items() for word in words if word.encode().lower() in held]
+
+
+def _read_elsewhere(path):
+    """Closing a database file in this process would drop the locks that SQLite holds on it."""
+    return subprocess.run(["cat", path], capture_output=True, check=True).stdout
