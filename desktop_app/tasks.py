@@ -11,14 +11,18 @@ class Tasks:
     def __init__(self, on_failure: Callable[[BaseException], None]) -> None:
         self._on_failure = on_failure
         self._running: set[asyncio.Task[Any]] = set()
+        self._closed = False
 
     def start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         task = asyncio.get_running_loop().create_task(work)
+        if self._closed:  # A timer can still fire while the window is closing.
+            task.cancel()
         self._running.add(task)
         task.add_done_callback(self._on_done)
         return task
 
     async def close(self) -> None:
+        self._closed = True
         for task in self._running:
             task.cancel()
         await asyncio.gather(*self._running, return_exceptions=True)
