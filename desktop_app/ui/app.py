@@ -33,7 +33,11 @@ def run_window(*, demo: bool) -> int:
     apply_theme(app, settings.current.theme, settings.current.zoom)
     with qasync.QEventLoop(app) as loop:
         asyncio.set_event_loop(loop)
-        loop.run_until_complete(Windows(settings).run(demo=demo))
+        windows = Windows(settings)
+        with suppress(NotImplementedError):  # On Windows.
+            for each in (signal.SIGINT, signal.SIGTERM):
+                loop.add_signal_handler(each, windows.quit)
+        loop.run_until_complete(windows.run(demo=demo))
     return 0
 
 
@@ -50,11 +54,12 @@ class Windows:
         loop = asyncio.get_running_loop()
         sys.excepthook = lambda kind, error, trace: self._on_fault(error)
         loop.set_exception_handler(lambda _, context: self._on_fault(context.get("exception")))
-        with suppress(NotImplementedError):  # On Windows.
-            for each in (signal.SIGINT, signal.SIGTERM):
-                loop.add_signal_handler(each, self._quit)
         async with self._group:
             self._open(demo=demo)
+
+    def quit(self) -> None:
+        for session in self.sessions:
+            session.quit()
 
     def _open(self, *, demo: bool = True) -> None:
         self._group.create_task(self._show(demo))
@@ -81,10 +86,6 @@ class Windows:
             finally:
                 self.sessions.remove(session)
                 window.deleteLater()
-
-    def _quit(self) -> None:
-        for session in self.sessions:
-            session.quit()
 
     def _on_fault(self, error: BaseException | None) -> None:
         if error is not None and self.sessions:

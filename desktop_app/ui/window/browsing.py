@@ -3,8 +3,9 @@
 from PySide6.QtCore import QTimer
 
 from desktop_app.library import listing, search
-from desktop_app.model.conversation import Hit, Summary
+from desktop_app.model.conversation import Conversation, Hit, Summary
 from desktop_app.model.text import site_of
+from desktop_app.model.turn import Turn
 from desktop_app.ui.library.pane import LibraryPane
 from desktop_app.ui.library.rows import Entry, conversation_entry, found_entries, heading, listed_entries
 from desktop_app.ui.window.desk import Desk
@@ -26,6 +27,7 @@ class Browsing:
         desk.window.fill(desk.window.left, self.pane)
         desk.research.events.library_changed.subscribe(lambda: self._soon.isActive() or self._soon.start())
         desk.navigated.subscribe(self.update)
+        desk.research.events.turn_began.subscribe(self._on_turn_began)
         self.pane.new.clicked.connect(lambda: desk.begin_new())
         self.pane.search.textChanged.connect(self._on_search_changed)
         self.pane.chosen.connect(self._on_chosen)
@@ -61,6 +63,10 @@ class Browsing:
     def unfold(self, folder_id: str) -> None:
         self._unfolded.setdefault(folder_id, _PAGE)
         self.update()
+
+    def _on_turn_began(self, conversation: Conversation, _: Turn) -> None:
+        if conversation is self._desk.conversation and conversation.folder_id:
+            self.unfold(conversation.folder_id)
 
     def _on_search_changed(self) -> None:
         self._limit = _PAGE

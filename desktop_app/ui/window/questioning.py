@@ -71,6 +71,8 @@ class Questioning:
 
     async def may_spend(self) -> bool:
         """Makes sure of a key, and of the user's word if this would pass their monthly limit."""
+        if self._research.settings.damage:
+            raise QuotetrailError("Your question was not sent, because the settings could not be read.")
         key = None
         with suppress(KeyringUnavailable):  # The key dialog says so.
             key = await self._research.access.key()

@@ -79,10 +79,10 @@ class Session:
             # Only on a first start: a locked keyring would ask for its password, even for offline reading.
             self._needs_key = not self.research.shelf.folders and not self.research.is_demo
             self.desk.start(self._look_for_key())
-        self.ready.set()
         await in_thread(importlib.import_module, "desktop_app.model.markdown.parse")
         self.desk.transcript  # noqa: B018  # Built now, so that the first click does not wait for it.
         gc.freeze()  # A full collection of all these modules would stall a streaming answer.
+        self.ready.set()
 
     async def _look_for_key(self) -> None:
         if self._needs_key:

@@ -1,0 +1,103 @@
+import asyncio
+import subprocess
+import sys
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
+
+from desktop_app.ui.window import arranging
+from tests.support.blocks import text
+from tests.support.research import files_holding
+from tests.support.service import Message
+from tests.support.waiting import until
+from tests.support.window import named, opened_window
+
+
+async def pick(user, title, item):
+    user.library.menu_requested.emit(await user.entry(title), QPoint())
+    user.choose(await user.dialog(QMenu), item)
+
+
+async def test_rename_pin_and_file_in_a_folder(service):
+    async with opened_window() as user:
+        await user.ask("Older?")
+        await user.press("Ctrl+N")
+        await user.ask("Newer?")
+        await pick(user, "Older?", "Rename")
+        named(await user.dialog(), "Title").setText("<b>R&D</b>")
+        await user.click("Rename")
+        await pick(user, "<b>R&D</b>", "Pin")
+        await until(lambda: user.listed() == ["<b>R&D</b>", "Newer?"])
+
+        user.choose("File", "New folder")
+        dialog = await user.dialog()
+        named(dialog, "Name").setText("Diligence")
+        named(dialog, "Source profile").choose("Academic")
+        await user.click("Save", dialog)
+        await pick(user, "Diligence", "New question here")
+        await user.ask("Filed?")
+        assert "arxiv.org" in service.accepted[-1]["tools"][0]["allowed_domains"]
+        await until(lambda: user.listed() == ["<b>R&D</b>", "Diligence", "Filed?", "Newer?"])
+
+
+async def test_delete_can_be_undone_and_then_leaves_no_trace(home, monkeypatch):
+    async with opened_window() as user:
+        await user.ask("About Zanzibarite?")
+        await pick(user, "About Zanzibarite?", "Delete")
+        await until(lambda: not user.listed())
+        await user.click("Undo")
+        await until(lambda: user.listed() == ["About Zanzibarite?"] and user.desk.is_reading)
+
+        user.field.insertPlainText("more on Zanzibarite")
+        monkeypatch.setattr(arranging, "UNDO_SECONDS", 0.01)
+        user.choose("Edit", "Delete it")
+        await until(lambda: not user.listed() and not files_holding(home, "Zanzibarite"))
+
+
+async def test_closing_the_window_finishes_a_deletion(home):
+    async with opened_window() as user:
+        await user.ask("About Zanzibarite?")
+        user.choose("Edit", "Delete it")
+        await user.sees("Deleted")
+    assert not files_holding(home, "Zanzibarite")
+
+
+async def test_search_as_you_type_leads_to_a_match_in_an_old_version(service):
+    service.reply(Message([text("AT&T grew by 3.5% that year.")]))
+    async with opened_window() as user:
+        old = await user.ask("Telecoms?")
+        await user.click("Retry")
+        await user.settled(await user.next_turn(1))
+        await user.press("Ctrl+N")
+        await user.press("Ctrl+K")
+        user.library.search.setText("at&t")
+        entry = await until(lambda: next((each for each in user.library.list.rows if each.hit), None))
+        assert "AT&T grew" in entry.detail
+        await user.press("Return")
+        await until(lambda: user.desk.turn and user.desk.turn.id == old.id)
+
+
+async def test_a_follow_up_by_command_appears_in_the_open_conversation():
+    async with opened_window() as user:
+        await user.ask("First?")
+        command = [sys.executable, "-m", "desktop_app", "ask", "Second?", "--continue", user.conversation.id]
+        await asyncio.to_thread(subprocess.run, command, check=True, capture_output=True)
+        await until(lambda: len(user.conversation.branch()) == 2)
+        third = await user.ask("Third?")
+        assert [turn.question for turn in user.conversation.before(third)] == ["First?", "Second?"]
+
+
+async def test_a_damaged_library_is_set_aside_and_a_backup_restored(home, tmp_path):
+    async with opened_window() as user:
+        await user.ask("Worth keeping?")
+        user.choose("File", "Back up")
+        await user.pick_file(tmp_path / "backup.db")
+        await until((tmp_path / "backup.db").exists)
+    (home / "library.db").write_bytes(b"scrambled" * 1000)
+    async with opened_window() as user:
+        await user.sees("is damaged")
+        await user.click("Set it aside and start a new library")
+        await user.click("Restore from a backup…")
+        await user.pick_file(tmp_path / "backup.db")
+        await user.open_saved("Worth keeping?")
+    assert [each.read_bytes() for each in home.glob("library.damaged-*.db")] == [b"scrambled" * 1000]

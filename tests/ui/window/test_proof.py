@@ -1,0 +1,153 @@
+import zipfile
+
+import pytest
+from PySide6.QtWidgets import QApplication, QTextEdit
+
+from desktop_app.model.checks import Decision, Verdict
+from desktop_app.settings import Capture
+from tests.support import chat
+from tests.support.blocks import cite, result, results, text, use
+from tests.support.pages import PageServer, html_page
+from tests.support.research import change_settings
+from tests.support.service import Message
+from tests.support.waiting import until
+from tests.support.window import named, opened_window
+
+FILLER = "The harbour at Velmouth froze for nine days. " * 20
+
+
+@pytest.fixture
+def site(service, monkeypatch):
+    """Answers cite two pages here, the second for a figure that it does not have."""
+    monkeypatch.setenv("QUOTETRAIL_TRUSTED_HOSTS", PageServer.host)
+    with PageServer() as server:
+        sales = server.add("/sales", html_page(FILLER, "Sales rose to €40 million."))
+        margin = server.add("/margin", html_page(FILLER, "The “gross” margin was 8% in the quarter."))
+        blocks = [
+            use("results"),
+            results(result(sales, "Sales"), result(margin, "Margin")),
+            text("Sales were €40m.", cite(sales, "Sales rose to €40 million.", "Sales")),
+            text(" The margin was 18%.", cite(margin, 'The "gross" margin was 8% in the quar...', "Margin")),
+        ]
+        service.responder = lambda _: Message(blocks)
+        yield server
+
+
+def highlighted(user):
+    views = [each for each in user.desk.panel.findChildren(QTextEdit) if each.isVisible()]
+    return [each.cursor.selectedText() for view in views for each in view.extraSelections()]
+
+
+async def checked_answer(user):
+    change_settings(user.research, capture=Capture.ALWAYS)
+    return await user.ask("How did it do?")
+
+
+async def test_nothing_is_downloaded_until_the_user_agrees(site):
+    async with opened_window() as user:
+        await user.ask("How did it do?")
+        await user.click("Not now")
+        await user.press("Ctrl+N")
+        await user.ask("And again?")
+        assert not site.requests
+        await user.click("This conversation")
+        await user.sees("1 figure not on its page")
+        assert user.research.settings.current.capture is Capture.ASK
+        await user.press("Ctrl+N")
+        await user.ask("Once more?")
+        assert len(site.requests) == 2
+        await user.click("Always")
+        await user.sees("2 quotes found")
+    async with opened_window() as user:
+        assert {each.finding.verdict for each in (await user.ask("Today?")).checks.values()} == {
+            Verdict.FOUND
+        }
+
+
+async def test_by_keyboard_alone_ask_open_marker_two_reject_it_and_return(site):
+    async with opened_window() as user:
+        turn = await checked_answer(user)
+        await user.sees("2 quotes found")
+        for keys in ("Ctrl+I", "Tab", "Tab", "Return"):
+            await user.press(keys)
+        await user.sees("18% is not on this page")
+        assert "margin was 8%" in (await until(lambda: highlighted(user)))[0]
+        await user.press("R")
+        await user.press("Esc")
+        assert QApplication.focusWidget() is chat.answer_text(user.window, turn)
+        for _ in range(60):
+            await user.press("Tab")
+            if QApplication.focusWidget() is user.field:
+                break
+        assert QApplication.focusWidget() is user.field
+    site.requests.clear()
+    async with opened_window() as user:
+        await user.open_saved("How did it do?")
+        assert [each.decision for each in user.conversation.tip.reviews.values()] == [Decision.REJECTED]
+        await user.click_marker(user.conversation.tip)
+        assert "€40 million" in (await until(lambda: highlighted(user)))[0]
+    assert not site.requests
+
+
+@pytest.mark.usefixtures("site")
+async def test_a_search_hit_in_a_saved_page_opens_that_page():
+    async with opened_window() as user:
+        await checked_answer(user)
+        await user.press("Ctrl+N")
+        user.library.search.setText("velmouth")
+        await until(lambda: any(each.hit for each in user.library.list.rows))
+        await user.open_saved("How did it do?")
+        await until(lambda: "Velmouth" in highlighted(user))
+
+
+@pytest.mark.usefixtures("site")
+async def test_copy_export_and_import(tmp_path, monkeypatch):
+    async with opened_window() as user:
+        await checked_answer(user)
+        await user.click("Copy with sources")
+        copied = QApplication.clipboard().mimeData()
+        assert "/margin" in copied.text()
+        assert "/margin" in copied.html()
+        QApplication.clipboard().clear()
+        await user.press("Ctrl+E")
+        dialog = await user.dialog()
+        named(dialog, "Format").choose(".zip")
+        await user.click("Export…", dialog)
+        await user.pick_file(tmp_path / "handed in.zip")
+        await until(lambda: zipfile.is_zipfile(tmp_path / "handed in.zip"))
+    monkeypatch.setenv("QUOTETRAIL_HOME", str(tmp_path / "colleague"))
+    async with opened_window() as user:
+        user.choose("File", "Import a bundle")
+        await user.pick_file(tmp_path / "handed in.zip")
+        await user.sees("1 figure not on its page")
+
+
+async def test_a_table_of_quotes_is_checked_in_the_window(tmp_path):
+    (tmp_path / "page.html").write_bytes(html_page(FILLER, "Sales rose to €40 million."))
+    table = (
+        "Source;Quote\npage.html;Sales rose to €40 million.\npage.html;Nobody expects a merger this year.\n"
+    )
+    (tmp_path / "quotes.csv").write_text(table, encoding="cp1252")
+    async with opened_window() as user:
+        user.choose("Research", "Check a table")
+        await user.pick_file(tmp_path / "quotes.csv")
+        await user.sees("2 of 2 rows · 1 found · 1 absent")
+        await until(chat.buttons(user.window)["Save the results…"].isEnabled)
+        await user.click("Save the results…")
+        await user.pick_file(tmp_path / "checked.csv")
+        await user.sees("Saved checked.csv")
+    assert ",absent," in (tmp_path / "checked.csv").read_text(encoding="utf-8-sig")
+
+
+async def test_images_in_an_answer_or_a_title_load_nothing(service, site):
+    image = f'![x]({site.url}/a.png) <img src="{site.url}/b.png">'
+    page = "https://source.example/"
+    service.reply(Message([use(image), results(result(page, image)), text(image, cite(page, image, image))]))
+    async with opened_window() as user:
+        turn = await user.ask(image)
+        await user.click_marker(turn)
+        await user.sees("b.png", user.desk.panel)
+        for show in (user.desk.panel.show_review, user.desk.panel.show_searches):
+            show()
+            assert not user.window.grab().isNull()
+    assert not site.requests
