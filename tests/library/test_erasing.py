@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from desktop_app.library import conversations, copies, listing, search
+from desktop_app.library.conversations import NoSuchConversation
+from desktop_app.library.database import copy_to
+from desktop_app.model.checks import Review
+from desktop_app.model.page import Page, PageFile
+from desktop_app.model.turn import Status
+from tests.support.blocks import cite, conversation_of, result, results, text, thinking, use
+from tests.support.research import ask, files_holding, opened, start, stored
+from tests.support.service import Message
+
+pytestmark = pytest.mark.anyio
+# The index stores only the end of a word that starts like its neighbour, so no two of these do.
+SECRETS = [f"{letter}qzx{letter}jv" for letter in "abcdefghijk"]
+
+
+def keep_page(db, turn, words):
+    file = PageFile.of(words.encode(), "text/plain")
+    copies.keep(db, turn.id, file)
+    copies.keep_page(db, file, Page("", words, "p"))
+    return file.sha256
+
+
+async def test_no_byte_of_a_deleted_conversation_is_left(research, service, home):
+    question, thought, query, site, title, answer, quote, note, draft, name, page = SECRETS
+    url = f"https://{site}.example/"
+    blocks = [thinking(thought), use(query), results(result(url, title)), text(answer, cite(url, quote))]
+    service.reply(Message(blocks))
+    secret, turn = await ask(research, question=question)
+    other, other_turn = await ask(research)
+    library = research.library
+    await research.shelf.review(secret, turn, 3, Review(note=note))
+    await research.shelf.rename(secret.id, name)
+    await library.write(listing.save_draft, secret.id, draft)
+    await library.write(keep_page, turn, f"{page} " * 5000)
+    shared, _ = [await library.write(keep_page, each, "A page of both.") for each in (turn, other_turn)]
+    await library.maintain(copy_to, home / "library.before-upgrade-1.db")
+    assert {word for _, word in files_holding(home, *SECRETS)} == set(SECRETS)
+
+    await research.upkeep.erase([secret.id])
+    assert files_holding(home, *SECRETS) == []
+    assert await stored(research, other) == other
+    assert await library.read(copies.load_file, shared)
+    assert [hit.summary.id for hit in await library.read(search.find, "both")] == [other.id]
+
+
+async def test_nothing_is_left_among_many_conversations_either(research, home):
+    chance = random.Random(1)
+
+    def word():
+        return "".join(chance.choices("bcdfghjklmnpqrstvwxz", k=14))
+
+    words = [word() for _ in range(300)]
+    made = [
+        conversation_of([text(" ".join(f"{own} {word()}" for _ in range(chance.randint(1, 200))))], title=own)
+        for own in words
+    ]
+    for conversation in made:
+        await research.library.write(conversations.add_whole, conversation, {}, "owner")
+    for first in range(3):
+        await research.upkeep.erase([conversation.id for conversation in made[first::4]])
+        assert files_holding(home, *(own[4:] for own in words[first::4])) == []
+
+
+async def test_a_deletion_stops_the_answer_and_can_be_undone(research, service):
+    service.reply(Message([text("Slowly.")], hang_after=2))
+    conversation, turn = await start(research)
+    await research.upkeep.hide(conversation.id)
+    assert (turn.status, await research.library.read(listing.newest)) == (Status.STOPPED, [])
+    with pytest.raises(NoSuchConversation):
+        await ask(research, conversation)
+    await research.upkeep.unhide(conversation.id)
+    assert await stored(research, conversation) == conversation
+
+
+async def test_the_next_start_finishes_a_deletion(home, connected):
+    async with opened(home) as research:
+        conversation, _ = await ask(research, question=SECRETS[0])
+        await research.upkeep.hide(conversation.id)
+    async with opened(home) as research:
+        await research.shelf.refresh()
+        await research.upkeep.scrub()
+        assert files_holding(home, SECRETS[0]) == []

@@ -1,0 +1,97 @@
+"""Real processes that share a library, and die."""
+
+import asyncio
+import json
+import signal
+
+import pytest
+
+from desktop_app.demo.service.events import split_events
+from desktop_app.library import listing
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.turn import Status
+from tests.support.blocks import text
+from tests.support.commands import json_of, launch, run
+from tests.support.research import answers_in, ask, start
+from tests.support.service import Message, Raw
+from tests.support.streams import ANSWERS, play, stream_of
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.anyio
+STREAM = stream_of(ANSWERS["two searches"], delta_size=4)
+EVENTS = split_events(STREAM)
+
+
+async def assert_whole_and_can_go_on(research, service):
+    await research.shelf.refresh()
+    assert await research.library.read(lambda db: db.execute("PRAGMA integrity_check").fetchone()[0]) == "ok"
+    saved = [await research.shelf.open(each.id) for each in await research.library.read(listing.newest)]
+    turns = [conversation.tip for conversation in saved]
+    for conversation in saved:
+        assert (await ask(research, conversation))[1].status is Status.COMPLETE
+    assert service.rejections == []
+    return turns
+
+
+async def test_a_kill_loses_nothing_that_is_a_second_old(research, service):
+    moments = [0, 4, 17, 28, len(EVENTS) - 1]
+    service.reply(*(Raw(STREAM, hang_after=events) for events in moments))
+    processes = [launch("ask", "Well?") for _ in moments]
+    await until(lambda: service.hanging == len(moments))
+    await asyncio.sleep(1)
+    for process in processes:
+        process.kill()
+        process.communicate()
+    turns = await assert_whole_and_can_go_on(research, service)
+    assert {(turn.question, turn.status) for turn in turns} == {("Well?", Status.INTERRUPTED)}
+    assert sorted((turn.blocks for turn in turns), key=len) == [play(EVENTS[:at])[0].blocks for at in moments]
+
+
+async def test_a_kill_in_full_flow_leaves_the_library_whole(research, service):
+    for sent, seconds in enumerate((0, 0.01, 0.02, 0.04, 0.5), 1):
+        service.reply(Raw(STREAM, pace=seconds / 40))
+        with launch("ask", "Well?") as process:
+            await until(lambda sent=sent: len(service.accepted) == sent)
+            await asyncio.sleep(seconds)
+            process.kill()
+    turns = await assert_whole_and_can_go_on(research, service)
+    assert len(turns) == 5
+    assert {turn.status for turn in turns} <= {Status.INTERRUPTED, Status.COMPLETE}
+
+
+async def test_a_kill_before_the_response_costs_the_history_nothing(research, service):
+    conversation, first = await ask(research)
+    service.reply(Raw(STREAM, hang_after=0))
+    with launch("ask", "And?", "--continue", conversation.id) as process:
+        await until(lambda: service.hanging)
+        process.kill()
+    await ask(research, conversation)
+    assert answers_in(service.accepted[-1]) == [first.blocks]
+
+
+async def test_neither_process_takes_the_others_answer_for_abandoned(research, service):
+    service.reply(*[Message([text("Slowly.")], hang_after=2)] * 2)
+    ours, turn = await start(research)
+    with launch("ask", "Theirs?", "--json") as process:
+        await until(lambda: service.hanging == 2)
+        assert json_of(run("show", ours.id, "--json"))["turns"][0]["status"] == "answering"
+        await research.shelf.refresh()
+        theirs = await research.shelf.open((await research.library.read(listing.newest))[0].id)
+        assert theirs.tip.status is Status.ANSWERING
+        with pytest.raises(QuotetrailError, match="still being answered"):
+            await ask(research, theirs)
+        service.release()
+        assert json.loads(process.communicate()[0])["turns"][0]["status"] == "complete"
+    await research.settled(turn)
+    await research.shelf.refresh()
+    assert (turn.status, theirs.answer(theirs.tip).markdown) == (Status.COMPLETE, "Slowly.")
+
+
+async def test_ctrl_c_stops_and_saves(research, service):
+    service.reply(Message([text("The first words, and more.")], hang_after=4))
+    with launch("ask", "Well?") as process:
+        assert process.stdout.read(12) == "The first wo"
+        process.send_signal(signal.SIGINT)
+        assert "this answer was stopped" in process.communicate()[1]
+    (turn,) = await assert_whole_and_can_go_on(research, service)
+    assert (process.returncode, turn.status) == (1, Status.STOPPED)
