@@ -33,9 +33,12 @@ class Welcome(QWidget):
         demo.setStretch(1, 1)
         self._show("Welcome to Quotetrail", frame("card", column(key_form, margin=16)), demo)
 
-    def demo(self, questions: Sequence[str], ask: Callable[[str], object]) -> None:
-        about = "Its companies and figures are invented, and nothing leaves this computer. Pick a question:"
+    def demo(
+        self, questions: Sequence[str], ask: Callable[[str], object], new_batch: Callable[[], object]
+    ) -> None:
+        about = "Everything here is invented, and nothing leaves this computer. Pick a question:"
         offers = column(*(button(question, partial(ask, question)) for question in questions))
+        offers.addWidget(button("Or ask one question of five companies, as a batch…", new_batch))
         self._show("This is the demo", label(about, wrap=True), offers)
 
     def _show(self, title: str, *parts: QWidget | QLayout) -> None:

@@ -34,7 +34,7 @@ class Arranging:
         return bool(self._deleting)
 
     async def rename(self, conversation_id: str, title: str) -> None:
-        if typed := await ask_text(self._desk.window, "Rename", "Title", "Rename", title):
+        if typed := await self._ask_title(title):
             await self._shelf.rename(conversation_id, typed)
             self._desk.show_title()
 
@@ -45,7 +45,7 @@ class Arranging:
     async def delete(self, conversation_id: str, title: str) -> None:
         desk = self._desk
         await self._upkeep.hide(conversation_id)
-        if desk.conversation.id == conversation_id:
+        if conversation_id in (desk.open_id, desk.conversation.id):
             desk.begin_new()
         self._deleting[conversation_id] = desk.tasks.start(self._erase_later(conversation_id))
         undo = {"Undo": desk.later(self.undo_delete, conversation_id)}
@@ -100,6 +100,11 @@ class Arranging:
             await self.rename(entry.id, entry.title)
         elif entry.kind == "folder":
             await self.edit_folder(self._shelf.folders[entry.id])
+        elif entry.kind == "batch" and (typed := await self._ask_title(entry.title)):
+            await self._desk.research.batches.rename(entry.id, typed)
+
+    async def _ask_title(self, title: str) -> str | None:
+        return await ask_text(self._desk.window, "Rename", "Title", "Rename", title)
 
     async def _delete_entry(self, entry: Entry) -> None:
         window = self._desk.window
@@ -109,6 +114,12 @@ class Arranging:
             message = f"The conversations in “{entry.title}” stay in the library."
             if await confirm(window, "Remove this folder?", message, "Remove"):
                 await self._shelf.remove_folder(entry.id)
+        elif entry.kind == "batch":
+            message = f"“{entry.title}” and the answers of all its rows are deleted. This cannot be undone."
+            if await confirm(window, "Delete this batch?", message, "Delete"):
+                if entry.id in (self._desk.open_id, self._desk.conversation.batch_id):
+                    self._desk.begin_new()
+                await self._desk.research.batches.delete(entry.id)
 
     def _show_menu(self, entry: Entry | None, point: QPoint) -> None:
         later, menu = self._desk.later, passing_menu(self._desk.window)
@@ -124,6 +135,9 @@ class Arranging:
             add_item(menu, "Folder settings…", later(self._rename_entry, entry))
             add_item(menu, "Export…", later(self._handing_in.export_folder, self._shelf.folders[entry.id]))
             add_item(menu, "Remove folder…", later(self._delete_entry, entry))
+        elif entry and entry.kind == "batch":
+            add_item(menu, "Rename…", later(self._rename_entry, entry))
+            add_item(menu, "Delete…", later(self._delete_entry, entry))
         else:
             add_item(menu, "New folder…", later(self.edit_folder))
         menu.popup(point)

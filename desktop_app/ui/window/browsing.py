@@ -4,20 +4,21 @@ from PySide6.QtCore import QTimer
 
 from desktop_app.library import listing, search
 from desktop_app.model.conversation import Conversation, Hit, Summary
-from desktop_app.model.text import site_of
+from desktop_app.model.text import one_line, site_of
 from desktop_app.model.turn import Turn
 from desktop_app.ui.library.pane import LibraryPane
 from desktop_app.ui.library.rows import Entry, conversation_entry, found_entries, heading, listed_entries
 from desktop_app.ui.window.desk import Desk
 
-_PAGE = 60
+_PAGE, _FIRST_BATCHES = 60, 4
+_BATCHES = "batches"
 _UPDATE_MS = 120
 
 
 class Browsing:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._library = desk, desk.research.library
-        self._limit = _PAGE
+        self._limit, self._batch_limit = _PAGE, _FIRST_BATCHES
         self._unfolded: dict[str, int] = {}
         """How many conversations each open folder shows."""
         self._updates = 0
@@ -57,6 +58,13 @@ class Browsing:
                 inside = await self._library.read(listing.in_folder, folder.id, limit)
                 groups += (conversation_entry(each, desk.open_id, indented=True) for each in inside)
                 groups += _more(inside, limit, folder.id)
+        if batches := await desk.research.batches.listed():
+            groups.append(heading("Batches"))
+            for batch in batches[: self._batch_limit]:
+                groups.append(
+                    Entry("batch", batch.id, one_line(batch.title), batch.detail, batch.id == desk.open_id)
+                )
+            groups += [Entry("more", _BATCHES, "Show more")] * (len(batches) > self._batch_limit)
         entries = [*listed_entries(summaries, groups, desk.open_id), *_more(summaries, self._limit)]
         return entries or [heading("Nothing saved yet")]
 
@@ -81,6 +89,8 @@ class Browsing:
                 self._desk.batch_chosen.emit(entry.id)
             case "folder" if self._unfolded.pop(entry.id, None) is None:
                 self._unfolded[entry.id] = _PAGE
+            case "more" if entry.id == _BATCHES:
+                self._batch_limit += _PAGE
             case "more" if entry.id:
                 self._unfolded[entry.id] *= 3
             case "more":

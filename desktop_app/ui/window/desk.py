@@ -102,6 +102,7 @@ class Desk:
         """A page that is no conversation, such as a batch."""
         self._navigation += 1
         self.window.show_page(page, with_composer=False)
+        page.setFocus()
         self.open_id = open_id
         self.show_title()
         self.navigated.emit()

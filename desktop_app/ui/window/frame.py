@@ -38,9 +38,8 @@ class MainWindow(QMainWindow):
         self.banners, self.offers, self.composer = Banners(), Banners(), Composer()
         self.composer.field.submitted.connect(self._on_submitted)
         self.pages = QStackedWidget()
-        self._above = column(self.banners)
         self.below = frame("bare", column(self.offers, self.composer, spacing=6))
-        middle = column(self._above, self.pages, self.below, spacing=0)
+        middle = column(self.banners, self.pages, self.below, spacing=0)
         middle.setStretch(1, 1)
         self.left, self.middle, self.right = (
             frame("panel", column()),
@@ -96,7 +95,7 @@ class MainWindow(QMainWindow):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.StyleChange):
             side = (self.middle.width() - column_width(self.middle.width())) // 2
-            self._above.setContentsMargins(side, 10, side, 4)
+            self.banners.setContentsMargins(side, 10, side, 4)
             self.below.setContentsMargins(side, 4, side, 14)
         return False
 

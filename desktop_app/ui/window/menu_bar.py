@@ -211,6 +211,8 @@ class MenuBar:
         )
         add("Second op&inion on the answer", self._with_turn(proving.ask_opinions), when=reading)
         menu.addSeparator()
+        add("Ask &again, and compare", self._with_turn(session.repeating.ask_again), when=reading)
+        add("New &batch…", later(session.repeating.new_batch), "Ctrl+Shift+B")
         add("&Check a table of quotes…", later(self._check_table))
         add("Spendin&g…", later(session.costs.show_spending))
 

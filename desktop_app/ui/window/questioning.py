@@ -69,8 +69,8 @@ class Questioning:
         desk.window.banners.clear("trouble")
         return True
 
-    async def may_spend(self) -> bool:
-        """Makes sure of a key, and of the user's word if this would pass their monthly limit."""
+    async def has_key(self) -> bool:
+        """Asks for one if there is none."""
         if self._research.settings.damage:
             raise QuotetrailError("Your question was not sent, because the settings could not be read.")
         key = None
@@ -79,6 +79,12 @@ class Questioning:
         if key is None and not await self._preferences.ask_for_key():
             return False
         self._preferences.refresh_models()
+        return True
+
+    async def may_spend(self) -> bool:
+        """Makes sure of a key, and of the user's word if this would pass their monthly limit."""
+        if not await self.has_key():
+            return False
         warning = await self._research.over_limit()
         return warning is None or await confirm(
             self._desk.window, "Go over your monthly limit?", warning, "Go on"

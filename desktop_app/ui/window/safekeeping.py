@@ -32,6 +32,7 @@ class Safekeeping:
             return False
         desk.library_error = ""
         desk.window.banners.clear("library")
+        desk.start(self._research.batches.resume())
         desk.start(self._research.checking.resume())
         desk.start(self._research.upkeep.scrub())
         return True

@@ -26,6 +26,7 @@ from desktop_app.ui.window.menu_bar import MenuBar
 from desktop_app.ui.window.preferences import Preferences
 from desktop_app.ui.window.proving import Proving
 from desktop_app.ui.window.questioning import Questioning
+from desktop_app.ui.window.repeating import Repeating
 from desktop_app.ui.window.safekeeping import Safekeeping
 
 
@@ -37,6 +38,7 @@ class Session:
         self.drafting = Drafting(desk)
         self.questioning = Questioning(desk, self.drafting, self.preferences)
         self.proving = Proving(desk, self.preferences, self.questioning)
+        self.repeating = Repeating(desk, self.drafting, self.questioning)
         self.handing_in = HandingIn(desk)
         self.browsing = Browsing(desk)
         self.arranging = Arranging(desk, self.browsing, self.handing_in)
@@ -62,7 +64,6 @@ class Session:
         for last_step in (self.drafting.save, self.arranging.finish_deleting):
             with suppress(QuotetrailError):  # There is no window left to say so.
                 await last_step()
-        await self.research.asking.close()
         await self.desk.tasks.close()
         await self.research.close()
 
@@ -97,7 +98,9 @@ class Session:
         if self.research.is_demo:
             from desktop_app.demo.questions import first_questions
 
-            welcome.demo(first_questions(), self.questioning.ask_prepared)
+            welcome.demo(
+                first_questions(), self.questioning.ask_prepared, self.desk.later(self.repeating.new_batch)
+            )
         elif self._needs_key:
             from desktop_app.ui.settings.key_form import KeyForm
 
@@ -119,7 +122,11 @@ class Session:
             await asking.save_unsaved()
         if unsaved := len(asking.unsaved):
             warning = f"{counted(unsaved, 'answer')} could not be saved, and would be lost. Copy it first."
-        elif asking.is_answering and not self.research.is_demo:
+        elif self.research.is_demo:
+            warning = ""
+        elif self.research.batches.is_running():
+            warning = "A batch is running. Its finished rows are kept, and you can resume it later."
+        elif asking.is_answering:
             warning = "An answer is still being written. It will be stopped, and what has arrived is kept."
         else:
             warning = ""

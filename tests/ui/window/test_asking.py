@@ -44,7 +44,7 @@ async def test_ask_watch_click_restart_and_follow_up(service):
         await until(lambda: any("Third quarter" in row and "3 days ago" in row for row in panel_rows(user)))
         await user.click_marker(turn)
         await user.sees("Gross margin was 8%.", user.desk.panel)
-        await user.sees("norvane margin", user.desk.panel)
+        assert "‹ Found by “norvane margin”" in chat.buttons(user.desk.panel)
         live = shown(user, turn)
         assert user.window.windowTitle() == "What is the margin? – Quotetrail"
 
