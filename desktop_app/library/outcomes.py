@@ -59,7 +59,7 @@ def row_cost(conversation: Conversation) -> Cost:
 def _outcome(db: Database, conversation: Conversation, turn: Turn) -> Outcome:
     if turn.status is Status.ANSWERING:
         return Outcome()
-    answer, earlier_answer, changes = conversation.answer(turn), "", ""
+    answer, earlier_answer, comparison = conversation.answer(turn), "", None
     if conversation.again_of and turn.status is Status.COMPLETE:
         from desktop_app.model.comparison import compare
 
@@ -68,14 +68,15 @@ def _outcome(db: Database, conversation: Conversation, turn: Turn) -> Outcome:
             old_turn = original.turns[conversation.again_of[1]]
             old = original.answer(old_turn)
             earlier_answer = _short(old)
-            changes = compare(old_turn, old, turn, answer).summary() if earlier_answer else ""
+            comparison = compare(old_turn, old, turn, answer) if earlier_answer else None
     return Outcome(
         answer=_short(answer),
         problem=str(turn.problem or ""),
         sites=tuple(dict.fromkeys(citation.source.site for citation in answer.citations)),
         remarks=tuple(tally(turn, answer)),
         earlier_answer=earlier_answer,
-        changes=changes,
+        changes=comparison.summary() if comparison else "",
+        figures_changed=bool(comparison and comparison.figures),
     )
 
 

@@ -167,7 +167,8 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
     remarks: tuple[Remark, ...] = ()
     earlier_answer: str = ""
     changes: str = ""
-    """Both for a row that was asked again."""
+    figures_changed: bool = False
+    """These three are for a row that was asked again."""
 
     @property
     def is_doubted(self) -> bool:

@@ -137,6 +137,8 @@ def _position(sheet: Sheet, name: str) -> int:
     if (position := sheet.find(name)) is None:
         there = shorten(", ".join(f"{{{column}}}" for column in sheet.columns), 200)
         raise InvalidInput(f"There is no column “{shorten(name, 40)}”. The question can use {there}.")
+    if [column_key(column) for column in sheet.columns].count(column_key(name)) > 1:
+        raise InvalidInput(f"More than one column is called “{name}”. Rename those that are not meant.")
     return position
 
 

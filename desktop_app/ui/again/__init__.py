@@ -1,0 +1,1 @@
+"""An answer beside the one that it was asked again for."""

@@ -1,0 +1,1 @@
+"""Setting up a batch, and watching its grid fill."""

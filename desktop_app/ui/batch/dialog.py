@@ -1,0 +1,198 @@
+"""Setting up a batch: its rows, its question, and what it will ask and cost."""
+
+import asyncio
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QSize, QStringListModel, Qt, QTimer
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
+
+from desktop_app.model.batch import Batch
+from desktop_app.model.catalog import model_name
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.options import Options
+from desktop_app.model.text import shorten
+from desktop_app.research.batch.planning import Plan, plan_batch
+from desktop_app.research.research import Research
+from desktop_app.tasks import Tasks
+from desktop_app.threads import in_thread
+from desktop_app.ui.batch.money import cap_text, may_spend, read_cap
+from desktop_app.ui.batch.table_input import TableInput
+from desktop_app.ui.options.dialog import edit_options
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import STRETCH, button, column, label, literal, row
+from desktop_app.ui.widgets.flow import Flow
+from desktop_app.ui.widgets.forms import Choice, Form, line, lines
+from desktop_app.ui.widgets.prompts import accepted, default_button
+from desktop_app.ui.widgets.refill import refill
+
+_TYPING_MS = 150
+_MOST_COLUMN_BUTTONS = 12
+_WAYS = (("Now, a few rows at a time", False), ("Queued: tokens at half price, within a day", True))
+
+
+async def new_batch(parent: QWidget, research: Research, options: Options) -> str | None:
+    """Returns the id of the batch, once it has started."""
+    dialog = BatchDialog(parent, research, options)
+    if research.is_demo:
+        from desktop_app.demo.questions import sample_batch
+
+        template, table = sample_batch()
+        dialog.template.setPlainText(template)
+        dialog.rows.pasted.setPlainText(table.decode())
+    return await dialog.outcome()
+
+
+async def again_batch(parent: QWidget, research: Research, earlier: Batch) -> str | None:
+    return await BatchDialog(parent, research, earlier.terms.options, earlier).outcome()
+
+
+class BatchDialog(QDialog):
+    """It stays open until the batch has started, so that an error loses nothing that was typed."""
+
+    def __init__(
+        self, parent: QWidget, research: Research, options: Options, earlier: Batch | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._research, self._options, self._earlier = research, options, earlier
+        self._tasks = Tasks(self._on_failure)
+        self._previewing: asyncio.Task[None] | None = None
+        self._batch_id: str | None = None
+        self._columns: tuple[str, ...] = ()
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
+        self._typing.timeout.connect(self._on_paused)
+
+        self.rows = TableInput(self._tasks)
+        self.template = lines(earlier.terms.template if earlier else "", "Who audits {Item}, and since when?")
+        self._column_buttons = Flow(spacing=4)
+        self._options_button = button("", lambda: self._tasks.start(self._change_options()))
+        self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
+        self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
+        self.capture = QCheckBox("Download cited pages and check the quotes")
+        self._usual_capture = research.checking.may_download(Conversation())
+        chosen = earlier.terms.capture if earlier else None
+        self.capture.setChecked(bool(self._usual_capture if chosen is None else chosen))
+        self.questions = QStringListModel(self)
+        self.estimate = label(wrap=True)
+        self.error = label(role="warning", wrap=True, selectable=True)
+        self._start_button = default_button("Start", self)
+        self._lay_out("Ask this batch again" if earlier else "New batch")
+        for changed in (self.rows.changed, self.template.textChanged, self.cap.textChanged):
+            changed.connect(lambda *_: self._typing.start())
+        self.way.currentIndexChanged.connect(self._on_paused)
+        self._show_options()
+
+    async def outcome(self) -> str | None:
+        try:
+            await accepted(self)
+        finally:
+            self._typing.stop()
+            await self._tasks.close()
+        return self._batch_id
+
+    def accept(self) -> None:
+        self._start_button.setEnabled(False)
+        self._tasks.start(self._start())
+
+    def _lay_out(self, title: str) -> None:
+        form = Form()
+        form.add("Rows", self.rows)
+        form.add("Question", column(self.template, self._column_buttons, spacing=4))
+        form.add("Options", self._options_button)
+        form.add("Ask", self.way)
+        form.add("Cap in US$", self.cap, "Rows that would probably pass it are held back.")
+        form.add("", self.capture)
+        self.template.setAccessibleName("Question")
+        self.template.setReadOnly(self._earlier is not None)
+        form.setRowVisible(0, self._earlier is None)
+        preview = QTableView(showGrid=False, wordWrap=False)
+        preview.setTabKeyNavigation(False)
+        preview.setAccessibleName("The questions that will be asked")
+        preview.setModel(self.questions)
+        preview.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        preview.horizontalHeader().hide()
+        preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        preview.verticalHeader().hide()
+        preview.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        fields = column(form, STRETCH) if self._earlier else form
+        body = row(fields, column(label("What will be asked", "strong"), preview, self.estimate), spacing=20)
+        body.setStretch(0, 4)
+        body.setStretch(1, 3)
+        buttons = row(self.error, button("Cancel", self.reject), self._start_button)
+        buttons.setStretch(0, 1)
+        self.setWindowTitle(title)
+        self.setLayout(column(label(title, "heading"), body, buttons, spacing=12, margin=20))
+        size = QSize(px(900), px(420 if self._earlier else 560))
+        self.resize(size.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+
+    async def _plan(self) -> Plan:
+        # An unticked box is no refusal if the user has yet to be asked about downloading.
+        capture = self.capture.isChecked() or (None if self._usual_capture is None else False)
+        research, queued, cap_usd = self._research, self.way.value, read_cap(self.cap.text())
+        if self._earlier:
+            return await research.batches.plan_again(
+                self._earlier, self._options, queued=queued, cap_usd=cap_usd, capture=capture
+            )
+        template = self.template.toPlainText()
+        sheet = await in_thread(self.rows.table(template).read, template)
+        self._offer_columns(sheet.columns)
+        planning = partial(plan_batch, queued=queued, cap_usd=cap_usd, capture=capture)
+        return await in_thread(planning, research.access.catalog, sheet, template, self._options)
+
+    def _on_paused(self) -> None:
+        if self._previewing:
+            self._previewing.cancel()
+        self._previewing = self._tasks.start(self._preview())
+
+    async def _preview(self) -> None:
+        try:
+            plan = await self._plan()
+        except QuotetrailError as error:
+            questions, notes = [], [str(error)]
+        else:
+            questions, notes = [shorten(each, 300) for each in plan.questions], plan.notes()
+        self.questions.setStringList(questions)
+        self.estimate.setText(" ".join(notes))
+        self.error.clear()
+
+    async def _start(self) -> None:
+        self._typing.stop()
+        try:
+            plan = await self._plan()
+            if await may_spend(self, self._research, plan.likely_usd):
+                self._batch_id = await self._research.batches.begin(plan)
+                super().accept()
+        finally:
+            self._start_button.setEnabled(True)
+
+    async def _change_options(self) -> None:
+        self._options = await edit_options(self, self._research, self._options) or self._options
+        self._show_options()
+
+    def _show_options(self) -> None:
+        summary = f"{model_name(self._options.model)} · {self._options.search_summary()}"
+        self._options_button.setText(literal(shorten(summary, 56)))
+        self._typing.start()
+
+    def _offer_columns(self, columns: tuple[str, ...]) -> None:
+        if columns == self._columns:
+            return
+        self._columns = columns
+        buttons = [
+            button(f"+ {shorten(name, 24)}", partial(self._insert, name), "quiet", name=f"Insert {name}")
+            for name in columns[:_MOST_COLUMN_BUTTONS]
+        ]
+        refill(self._column_buttons, *buttons)
+        for first, second in pairwise([self.template, *buttons]):
+            self.setTabOrder(first, second)
+
+    def _insert(self, name: str) -> None:
+        self.template.insertPlainText(f"{{{name}}}")
+        self.template.setFocus()
+
+    def _on_failure(self, error: BaseException) -> None:
+        if isinstance(error, QuotetrailError):
+            self.error.setText(str(error))
+        else:
+            self._research.events.trouble.emit(error)

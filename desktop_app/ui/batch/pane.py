@@ -1,0 +1,241 @@
+"""A batch in the middle of the window: its grid, how far it has come, and what can be done with it."""
+
+import re
+from collections.abc import Callable, Coroutine
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+
+from desktop_app.library.batches import NoSuchBatch
+from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
+from desktop_app.model.catalog import model_name
+from desktop_app.model.costs import Cost
+from desktop_app.model.text import counted, shorten
+from desktop_app.research.batch.planning import check_cap
+from desktop_app.research.research import Research
+from desktop_app.tasks import Tasks
+from desktop_app.ui.batch.grid import Grid, columns_for, filters_for
+from desktop_app.ui.batch.money import cap_text, may_spend, read_cap
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import button, column, frame, label, row
+from desktop_app.ui.widgets.flow import Flow
+from desktop_app.ui.widgets.forms import Choice, FormDialog, line
+from desktop_app.ui.widgets.prompts import choose_destination, confirm
+
+_FRAME_MS = 200
+_ELSEWHERE_MS = 1500
+"""How often a batch that another process is running is read again."""
+
+
+class BatchPane(QWidget):
+    conversation_opened = Signal(str)
+    batch_opened = Signal(str)
+
+    def __init__(self, research: Research, tasks: Tasks) -> None:
+        super().__init__()
+        self._research, self._tasks = research, tasks
+        self._batch_id: str | None = None
+        self._batch: Batch | None = None
+        self._rows: dict[int, Row] = {}
+        self._is_reading = self._is_outdated = False
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(lambda: tasks.start(self._refresh()))
+
+        self._title = label(role="title", wrap=True, selectable=True)
+        self._terms = label(role="muted", wrap=True)
+        self.status = label(wrap=True)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Rows answered")
+        self.notice = label(wrap=True, selectable=True)
+        self._notice_box = frame("notice", column(self.notice, margin=10))
+        self.grid = Grid()
+        self.grid.row_activated.connect(self._open_row)
+        self.grid.selectionModel().currentChanged.connect(self._on_current_changed)
+        self.filter: Choice[Callable[[Row], bool] | None] = Choice((), None)
+        self.filter.setAccessibleName("Show")
+        self.filter.setMinimumWidth(px(220))
+        self.filter.activated.connect(self._show_rows)
+        self._resume = self._action("Resume", self._go_on, "primary")
+        self._cancel = self._action("Cancel", lambda batch: research.batches.cancel(batch.id))
+        self._retry = self._action("Retry failed rows", self._retry_failed)
+        self._cap = self._action("Set a cap…", self._change_cap)
+        self._again = self._action("Ask again…", self._ask_again)
+        self._open = button("Open row", lambda: self._open_row(self.grid.current_row))
+        export = self._action("Export…", self._export)
+        actions = Flow(self._resume, self._cancel, self._retry, self._cap, self._open, export, self._again)
+        heading = column(self._title, self._terms, spacing=2)
+        progress = row(self.status, self.filter)
+        progress.setStretch(0, 1)
+        body = column(
+            heading, actions, self._notice_box, progress, self._bar, self.grid, spacing=10, margin=20
+        )
+        body.setStretchFactor(self.grid, 1)
+        self.setLayout(column(frame("page", body)))
+        self.setFocusProxy(self.grid)
+
+        changed, listener = research.events.library_changed, self._on_library_changed
+        changed.subscribe(listener)
+        self.destroyed.connect(lambda: changed.unsubscribe(listener))
+
+    async def show_batch(self, batch_id: str) -> None:
+        self._batch_id = batch_id
+        await self._read(batch_id)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._on_library_changed()
+
+    def _action(
+        self, text: str, work: Callable[[Batch], Coroutine[None, None, None]], role: str = ""
+    ) -> QPushButton:
+        return button(text, lambda: self._batch and self._tasks.start(work(self._batch)), role)
+
+    def _on_library_changed(self) -> None:
+        self._is_outdated = True
+        is_soon = self._timer.isActive() and self._timer.interval() == _FRAME_MS
+        if self.isVisible() and not self._is_reading and not is_soon:
+            self._timer.start(_FRAME_MS)
+
+    async def _refresh(self) -> None:
+        if self._batch_id is None or not self.isVisible():
+            return
+        self._is_reading, self._is_outdated = True, False
+        try:
+            await self._research.shelf.refresh()
+            await self._read(self._batch_id)
+        except NoSuchBatch:
+            self._forget()
+        finally:
+            self._is_reading = False
+        if self._is_outdated:
+            self._on_library_changed()
+
+    async def _read(self, batch_id: str) -> None:
+        batches = self._research.batches
+        known = self._rows if self._batch and self._batch.id == batch_id else None
+        batch, rows = await batches.load(batch_id), await batches.rows(batch_id, known)
+        if batch_id != self._batch_id:
+            return
+        is_another = self._batch is None or self._batch.id != batch_id
+        self._batch, self._rows = batch, {each.position: each for each in rows}
+        if is_another:
+            self.grid.set_columns(columns_for(batch.terms))
+            self.filter.offer(filters_for(batch.terms), None)
+        self._show_rows()
+        self._show_state(batch)
+        if batch.running and not batches.is_running_here(batch_id) and not self._timer.isActive():
+            self._timer.start(_ELSEWHERE_MS)
+
+    def _forget(self) -> None:
+        self._batch_id, self._batch, self._rows = None, None, {}
+        self.grid.set_columns([])
+        self._title.setText("This batch has been deleted")
+        for each in (self._terms, self.status):
+            each.clear()
+        for part in (self._notice_box, *self.findChildren(QPushButton)):
+            part.hide()
+
+    def _show_rows(self) -> None:
+        self.grid.set_rows(list(filter(self.filter.value, self._rows.values())))
+        self._on_current_changed()
+
+    def _show_state(self, batch: Batch) -> None:
+        progress, terms = batch.progress, batch.terms
+        facts = [model_name(terms.options.model), terms.options.search_summary()]
+        facts += [each.name for each in terms.attachments] + (["queued"] if terms.queued else [])
+        facts += [] if terms.template in batch.title else [terms.template]
+        self._title.setText(batch.title)
+        self._terms.setText(shorten(" · ".join(facts), 240))
+        cap = "" if batch.cap_usd is None else f" of a {Cost(batch.cap_usd)} cap"
+        self.status.setText(f"{batch.detail} · cost {progress.cost}{cap}")
+        self._bar.setRange(0, max(1, progress.total))
+        self._bar.setValue(progress.answered)
+        self.notice.setText(notice := self._notice(batch))
+        self._notice_box.setVisible(bool(notice))
+
+        is_idle, to_do = not batch.running, progress.count(State.WAITING, State.QUEUED, *UNFINISHED)
+        self._cap.setText(
+            "Raise the cap…" if batch.is_held_by_cap else "Change the cap…" if cap else "Set a cap…"
+        )
+        offered = {
+            self._resume: is_idle and to_do and (not batch.is_held_by_cap or progress.count(State.QUEUED)),
+            self._cancel: not batch.cancelled if batch.running else progress.count(State.QUEUED),
+            self._retry: is_idle and progress.count(*RETRIABLE),
+            self._cap: terms.row_usd is not None and (progress.answered < progress.total),
+            self._again: is_idle and progress.answered,
+        }
+        for each in self.findChildren(QPushButton):
+            if each.window() is self.window():  # Not those of a dialog.
+                each.setVisible(bool(offered.get(each, True)))
+
+    def _notice(self, batch: Batch) -> str:
+        if batch.problem:
+            return batch.problem
+        if batch.running and not self._research.batches.is_running_here(batch.id):
+            return "Another Quotetrail window or command is running this batch."
+        if queued := batch.progress.count(State.QUEUED):
+            later = " The rest are sent when these are back." if batch.progress.count(State.WAITING) else ""
+            return (
+                f"{counted(queued, 'row is', 'rows are')} with the service, usually for under an hour. "
+                f"You can close Quotetrail: it collects them when it next starts.{later}"
+            )
+        if batch.is_held_by_cap and not batch.cancelled:
+            return f"The next row, at about {Cost(batch.likely_row_usd or 0)}, would probably pass the cap."
+        return ""
+
+    def _on_current_changed(self) -> None:
+        current = self.grid.current_row
+        self._open.setEnabled(bool(current and current.outcome))
+
+    def _open_row(self, chosen: Row | None) -> None:
+        if chosen and chosen.outcome:
+            self.conversation_opened.emit(chosen.conversation_id)
+
+    async def _go_on(self, batch: Batch, *, retry_failed: bool = False) -> None:
+        rows = batch.progress.count(State.WAITING, *UNFINISHED, *(RETRIABLE if retry_failed else ()))
+        if not rows or await may_spend(self, self._research, batch.likely_usd(rows)):
+            await self._research.batches.go_on(batch.id, retry_failed=retry_failed)
+
+    async def _retry_failed(self, batch: Batch) -> None:
+        unconfirmed = batch.progress.count(State.UNCONFIRMED)
+        warning = (
+            f"The service may have accepted {counted(unconfirmed, 'row')} without confirming it, and you "
+            "would then pay twice. Look under Batches in the Claude Console first."
+        )
+        if not unconfirmed or await confirm(self, "Retry unconfirmed rows?", warning, "Retry"):
+            await self._go_on(batch, retry_failed=True)
+
+    async def _change_cap(self, batch: Batch) -> None:
+        field = line(cap_text(batch.cap_usd), "No cap", name="Cap in US dollars")
+        field.selectAll()
+        left = batch.progress.total - batch.progress.answered
+        hint = (
+            f"In US dollars, for the whole batch. It has cost {batch.progress.cost} so far, and the "
+            f"remaining {counted(left, 'row')} may cost about {Cost(left * (batch.likely_row_usd or 0))}."
+        )
+
+        def read() -> tuple[float | None]:
+            check_cap(cap_usd := read_cap(field.text()), batch.terms)
+            return (cap_usd,)
+
+        action = "Save and resume" if batch.is_held_by_cap else "Save"
+        dialog = FormDialog(self, "Spending cap", column(label(hint, wrap=True), field), action, read)
+        if chosen := await dialog.outcome():
+            await self._research.batches.set_cap(batch.id, *chosen)
+            if batch.is_held_by_cap:
+                await self._go_on(await self._research.batches.load(batch.id))
+
+    async def _export(self, batch: Batch) -> None:
+        from desktop_app.research.batch.results import export_batch
+
+        name = " ".join(re.findall(r"\w+", batch.title))[:80] or "Batch"
+        if path := await choose_destination(
+            self, "Export the batch", f"{name}.xlsx", "Tables (*.xlsx *.csv)"
+        ):
+            await export_batch(self._research, batch.id, path, overwrite=True)
+
+    async def _ask_again(self, batch: Batch) -> None:
+        from desktop_app.ui.batch.dialog import again_batch
+
+        if batch_id := await again_batch(self, self._research, batch):
+            self.batch_opened.emit(batch_id)
