@@ -90,6 +90,17 @@ def tidy_proxy(typed: str) -> str:
     raise InvalidInput("The proxy must be an http:// or https:// address, such as http://proxy.example:8080.")
 
 
+def _decoded(content: bytes) -> Settings:
+    """A mistyped name is an error at any depth: it might have been a list of blocked sites."""
+    written = json.loads(content)
+    settings = msgspec.convert(written, Settings)
+    nested = [(each, Profile.__struct_fields__) for each in written.get("own_profiles", ())]
+    for part, known in (*nested, (written.get("defaults", {}), Options.__struct_fields__)):
+        if unknown := part.keys() - known:
+            raise ValueError(f"Object contains unknown field `{min(unknown)}`")
+    return settings
+
+
 class SettingsFile:
     def __init__(self, folder: Path) -> None:
         self.folder, self._path = folder, folder / "settings.json"
@@ -98,7 +109,7 @@ class SettingsFile:
         """Why the file could not be read, in which case `current` holds the defaults."""
         try:
             if os.path.exists(self._path):  # noqa: PTH110  # Unlike `Path.exists`, it never raises.
-                self.current = msgspec.convert(json.loads(read_file(self._path, limit=_MOST_BYTES)), Settings)
+                self.current = _decoded(read_file(self._path, limit=_MOST_BYTES))
         except (ValueError, RecursionError, QuotetrailError) as error:
             self.damage = (
                 f"The settings in {self._path} could not be read ({error}). The file is untouched, and "

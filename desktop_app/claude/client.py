@@ -65,9 +65,10 @@ class Client:
             async with self._http.stream(method, path, content=content, headers=headers) as response:
                 if not response.is_success or "html" in response.headers.get("content-type", ""):
                     said = await _read_up_to(response.aiter_bytes(), _MOST_ERROR_BYTES)
-                    said = said.replace(self._key.encode(), b"[key]")  # A gateway may echo it.
                     raise ServiceError.from_http(response.status_code, said, response.headers)
                 yield response.aiter_bytes()
+        except ServiceError as error:
+            raise error.without(self._key) from None
         except (httpx.RequestError, ssl.SSLError) as error:
             raise self._explain(error) from None
 

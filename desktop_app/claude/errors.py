@@ -92,7 +92,7 @@ class ServiceError(RequestFailed):
 
     def __init__(self, status: int, body: Block, headers: Mapping[str, str]) -> None:
         error = object_at(body, "error")
-        self.status = status
+        self.status, self._body, self._headers = status, body, headers
         self._said = text_at(error, "message")
         self._wording = f"{self._said[:4000]} {text_at(object_at(error, 'details'), 'error_code')}"
         request_id = shorten(text_at(body, "request_id") or headers.get("request-id", ""), 80) or None
@@ -116,6 +116,13 @@ class ServiceError(RequestFailed):
     def in_stream(cls, body: Block) -> "ServiceError":
         """An error that came inside HTTP 200: in a stream, or as a batch result."""
         return cls(_STATUS_OF_TYPE.get(text_at(object_at(body, "error"), "type"), 500), body, {})
+
+    def without(self, key: str) -> "ServiceError":
+        """A gateway may echo the key. A very short one is a placeholder, and would match ordinary words."""
+        if len(key) < 8 or key not in self._said:
+            return self
+        error = object_at(self._body, "error") | {"message": self._said.replace(key, "[key]")}
+        return ServiceError(self.status, self._body | {"error": error}, self._headers)
 
     @property
     def context_is_full(self) -> bool:

@@ -19,9 +19,8 @@ from desktop_app.research.research import Research
 async def ask(research: Research, arguments: Namespace) -> bool:
     question = tidy_question(_question(arguments))
     await research.shelf.refresh()
-    conversation = (
-        await research.shelf.open(arguments.conversation) if arguments.conversation else Conversation()
-    )
+    earlier = arguments.conversation
+    conversation = Conversation() if earlier is None else await research.shelf.open(earlier)
     options = chosen_options(research, arguments, research.options_for(conversation))
     documents = await chosen_documents(research, arguments)
     await respect_monthly_limit(research, arguments)

@@ -17,7 +17,7 @@ class LivePrinter:
         self._conversation, self._turn, self._with_answer = conversation, turn, with_answer
         self._searches: set[str] = set()
         self._piece = self._offset = 0
-        self._inside_line = False
+        self._inside_line = self._ended_line_early = False
 
     def on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         if turn is not self._turn:
@@ -38,12 +38,15 @@ class LivePrinter:
             note(f"{why} Trying again in {max(1, round(until - time.monotonic()))} s; Ctrl+C cancels.")
 
     def _put_new_text(self, answer: Answer) -> None:
+        is_writing = self._turn.status is Status.ANSWERING and any(
+            block.get("type") == "text" for block in self._turn.blocks[-1:]
+        )
         for piece in answer.pieces[self._piece :]:
             # Trailing space is held back, since a marker may have to go before it.
             words = piece.markdown.rstrip()
             self._put(words[self._offset :])
             self._offset = len(words)
-            if self._piece == len(answer.pieces) - 1 and self._turn.status is Status.ANSWERING:
+            if self._piece == len(answer.pieces) - 1 and is_writing:
                 return
             cited = answer.claims[piece.claim].citations if piece.claim is not None else ()
             self._put(
@@ -53,12 +56,13 @@ class LivePrinter:
 
     def _put(self, text: str) -> None:
         if text:
-            put(text, end="")
-            self._inside_line = not text.endswith("\n")
+            put(text.removeprefix("\n") if self._ended_line_early else text, end="")
+            self._inside_line, self._ended_line_early = not text.endswith("\n"), False
 
     def _end_line(self) -> None:
         if self._inside_line:
-            self._put("\n")
+            put("")
+            self._inside_line, self._ended_line_early = False, True
 
 
 def put_sources(turn: Turn, answer: Answer) -> None:

@@ -14,7 +14,7 @@ from desktop_app.library.snapshots import Annotations, Progress
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation, Folder
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.text import shorten
+from desktop_app.model.text import one_line, shorten
 from desktop_app.model.turn import Turn
 from desktop_app.research.events import Events
 
@@ -34,7 +34,7 @@ class Shelf:
 
     async def open(self, conversation_id: str) -> Conversation:
         held = self._held.get(conversation_id)
-        return held or self.hold(await self._library.read(conversations.load, conversation_id))
+        return held or self.hold(await self._library.read(conversations.load, one_line(conversation_id)))
 
     async def refresh(self, *, force: bool = False) -> None:
         """Catch up with other processes, living and dead. Cheap when there is nothing new."""

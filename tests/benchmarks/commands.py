@@ -1,0 +1,98 @@
+"""Each command as a whole process, and `ask` side by side with a minimal script on the official SDK."""
+
+import compileall
+import csv
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import desktop_app
+from tests.benchmarks.library import Writer, add_conversations, build_library
+from tests.support.commands import QUOTETRAIL
+from tests.support.corpus import CORPUS
+from tests.support.pages import html_page
+from tests.support.service import Raw, Service
+from tests.support.streams import stream_of
+
+SDK_SCRIPT = """
+import anthropic
+with anthropic.Anthropic().messages.stream(
+    model="claude-sonnet-5-6",
+    max_tokens=32000,
+    tools=[{"type": "web_search_20260318", "name": "web_search", "allowed_callers": ["direct"]}],
+    messages=[{"role": "user", "content": "What did the Fed decide?"}],
+) as stream:
+    for words in stream.text_stream:
+        print(words, end="", flush=True)
+"""
+
+
+def seconds(*command):
+    began = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def time_ask(service):
+    if CORPUS:
+        name, stream = "a recorded stream", (CORPUS / "recordings" / "search_fed_opus48.sse").read_bytes()
+    else:
+        name, stream = "a generated stream", stream_of(Writer().conversation(1).tip.blocks)
+    service.responder = lambda params: Raw(stream)
+    ask = (*QUOTETRAIL, "ask", "What did the Fed decide?", "--no-capture")
+    pairs = [(seconds(*ask), seconds(sys.executable, "-c", SDK_SCRIPT)) for _ in range(9)]
+    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+    print(f"ask on {name}: {ours:.3f} s. The SDK script: {theirs:.3f} s, {theirs / ours:.1f} times as long.")
+
+
+def write_quotes(folder, rows):
+    """Ten quotes to a page of about 50 kB."""
+    writer, table = Writer(seed=3), [("source", "quote", "claim")]
+    for number in range(rows // 10):
+        answers = writer.conversation(25).branch()
+        lines = [block["text"].strip() for turn in answers for block in turn.blocks[2:]]
+        (folder / f"{number}.html").write_bytes(html_page(*lines))
+        table += [(f"{number}.html", line, line) for line in writer.chance.sample(lines, 10)]
+    with (folder / "quotes.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(table)
+
+
+def time_commands(folder, scale):
+    size, turns, rows = 1000 * scale, 20 * scale, 100 * scale
+    build_library(folder, size)
+    (long,) = add_conversations(folder, [Writer(seed=2).conversation(turns)])
+    write_quotes(folder, rows)
+    commands = {
+        f"ask, with {size:,} conversations": ["ask", "Well?", "--no-capture"],
+        f"list {size:,} conversations": ["list"],
+        "list those with a common word": ["list", "revenue"],
+        "list those with a rare word": ["list", "AT&T"],
+        f"show {turns} turns": ["show", long],
+        f"show {turns} turns as JSON": ["show", long, "--json"],
+        **{
+            f"export {turns} turns as {kind}": ["export", long, "--force", "-o", folder / f"memo{kind}"]
+            for kind in (".md", ".docx", ".zip")
+        },
+        f"check {rows:,} quotes": ["check", folder / "quotes.csv", "--no-capture"],
+    }
+    for name, arguments in commands.items():
+        print(f"{name:<36}{statistics.median(seconds(*QUOTETRAIL, *arguments) for _ in range(3)):7.2f} s")
+
+
+def main():
+    compileall.compile_dir(Path(desktop_app.__file__).parent, quiet=1)  # As an installation does.
+    with Service() as service, tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(ANTHROPIC_BASE_URL=service.url, ANTHROPIC_API_KEY=service.key, NO_PROXY="*")
+        os.environ["QUOTETRAIL_HOME"] = scratch
+        time_ask(service)
+        for scale in (1, 10):
+            os.environ["QUOTETRAIL_HOME"] = folder = f"{scratch}/{scale}"
+            time_commands(Path(folder), scale)
+
+
+if __name__ == "__main__":
+    main()
