@@ -6,7 +6,7 @@ transaction that saves its question, and is marked stale by every later change.
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 
 import msgspec
@@ -101,6 +101,13 @@ def claim(db: Database, batch_id: str, owner: Owner) -> None:
     if stored["run_by"] in owner.living() - {owner.id}:
         raise RunningElsewhere
     change(db, batch_id, run_by=owner.id, problem="")
+
+
+def free_all_but(db: Database, owner: Owner, running: Collection[str]) -> None:
+    db.execute(
+        "UPDATE batches SET run_by = NULL WHERE run_by = ? AND id NOT IN (SELECT value FROM json_each(?))",
+        (owner.id, json.dumps(list(running))),
+    )
 
 
 def change(db: Database, batch_id: str, /, **values: object) -> None:

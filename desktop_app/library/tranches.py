@@ -38,7 +38,8 @@ def outstanding(db: Database, batch_id: str) -> list[Tranche]:
 
 
 def batches_to_collect(db: Database) -> list[str]:
-    return [batch_id for (batch_id,) in db.execute("SELECT DISTINCT batch_id FROM tranches")]
+    query = "SELECT DISTINCT batch_id FROM tranches JOIN batch_rows USING (batch_id) WHERE tranche_id = id"
+    return [batch_id for (batch_id,) in db.execute(query)]
 
 
 def release(db: Database, tranche: Tranche, conversation_id: str, state: State) -> bool:

@@ -23,6 +23,7 @@ from desktop_app.model.turn import Turn
 
 _SENTENCE_END = re.compile(r"[.!?;]\s+(?=[^\sa-z])|[。\n]")
 _WORD = re.compile(r"[^\W\d_]{2,}|\b[A-Z]\b|\b[A-Z]\d\b")
+_OPENERS = re.compile(r"(?i)an?|the|its?|their|they|this|that|these|in|on|at|as|by|for|from|with|but|and|now")
 _NEAR_CHARACTERS, _NEAR_WORDS = 200, 6
 _LEAST_LIKENESS = 0.2
 """Below this, two different figures are listed as one gone and one new."""
@@ -38,6 +39,8 @@ class Stated(Struct, frozen=True):
     context: str
     """Its sentence, or its table's row and column."""
     words: frozenset[str]
+    names: frozenset[str]
+    """Those of the words that seem to say whose figure it is, or for when."""
 
 
 class FigureChange(Struct, frozen=True):
@@ -157,7 +160,7 @@ def _candidates(old: list[Stated], new: list[Stated]) -> Iterator[tuple[float, i
                 likeness = shared / sum(1 / uses[word] for word in earlier.words | later.words)
             if _same(earlier, later):
                 yield -likeness - _SAME_VALUE_BONUS, old_at, new_at
-            elif likeness >= _LEAST_LIKENESS and _same_kind(earlier.figure, later.figure):
+            elif likeness >= _LEAST_LIKENESS and _may_replace(earlier, later):
                 yield -likeness, old_at, new_at
 
 
@@ -166,7 +169,10 @@ def _same(one: Stated, other: Stated) -> bool:
     return same_figure(one.figure, other.figure) or same_figure(other.figure, one.figure)
 
 
-def _same_kind(one: Figure, other: Figure) -> bool:
+def _may_replace(earlier: Stated, later: Stated) -> bool:
+    if earlier.names - later.words and later.names - earlier.words:
+        return False  # Alpha's margin has not turned into Beta's.
+    one, other = earlier.figure, later.figure
     return comparable(one, other) or (one.kind is other.kind and one.unit == other.unit and not one.days)
 
 
@@ -194,6 +200,12 @@ def _stated_in(text: str, question: str, place: str = "") -> Iterator[Stated]:
         after = _SENTENCE_END.split(text[figure.end : figure.end + _NEAR_CHARACTERS])[0]
         near = (*named, *_WORD.findall(before)[-_NEAR_WORDS:], *_WORD.findall(after)[: _NEAR_WORDS // 2])
         sentence = one_line(f"{before}{figure.text}{after}")
+        names = (
+            word for word in near if (word[0].isupper() or word[0].isdigit()) and not _OPENERS.fullmatch(word)
+        )
         yield Stated(
-            figure, f"{place}: {sentence}" if place else sentence, frozenset(map(str.casefold, near))
+            figure,
+            f"{place}: {sentence}" if place else sentence,
+            frozenset(map(str.casefold, near)),
+            frozenset(map(str.casefold, names)),
         )

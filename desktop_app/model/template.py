@@ -21,7 +21,7 @@ def columns_in(template: str) -> list[str]:
             )
     if not names:
         raise InvalidInput(
-            "The question names no column, so every row would ask the same. Add one in braces."
+            "The question names no column yet. Put a column's name in braces, as in “Who audits {Company}?”"
         )
     return list(dict.fromkeys(names))
 

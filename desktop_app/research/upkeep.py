@@ -52,6 +52,7 @@ class Upkeep:
 
     async def restore(self, backup: Path) -> int:
         restored = await self._library.maintain(backups.restore, self._library.path, backup)
+        await self._research.batches.after_restoring()
         await self._research.shelf.refresh(force=True)
         return restored
 

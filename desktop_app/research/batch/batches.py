@@ -90,6 +90,11 @@ class Batches:
             with suppress(RunningElsewhere):
                 await self._start(batch_id)
 
+    async def after_restoring(self) -> None:
+        """A backup that was made during a run says that we are still at it."""
+        async with self._starting:
+            await self._library.write(batches.free_all_but, self._library.owner, list(self._runs))
+
     async def cancel(self, batch_id: str) -> None:
         """Also reaches another process. Queued rows that the service has answered are still collected."""
         await self._change(batch_id, cancelled=True)

@@ -12,7 +12,7 @@ from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.formats.tables.sheet import column_key, tidy_rows
 from desktop_app.model.batch import MOST_ROWS, Batch, Row, State, Terms
 from desktop_app.model.costs import Cost, Usage
-from desktop_app.model.errors import InvalidInput
+from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.template import columns_in
 from desktop_app.model.text import counted, shorten
@@ -56,7 +56,10 @@ class Plan(Struct, frozen=True):
 
 
 def read_rows(name: str, body: bytes, template: str) -> Sheet:
-    return read_table(name, body, wanted=columns_in(template))
+    try:
+        return read_table(name, body, wanted=columns_in(template))
+    except QuotetrailError as error:  # Either the table or the question is to be put right.
+        raise InvalidInput(str(error)) from error
 
 
 def read_list(text: str) -> Sheet:

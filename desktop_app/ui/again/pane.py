@@ -18,9 +18,10 @@ from desktop_app.ui.again.changes import changes_card
 from desktop_app.ui.again.side import Side
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.listening import listen
 from desktop_app.ui.widgets.refill import refill
 
-_FRAME_MS = 40
+_FRAME_MS, _LIBRARY_MS = 40, 300
 
 
 class ComparePane(QWidget):
@@ -37,6 +38,8 @@ class ComparePane(QWidget):
         self._waiting = ""
         self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
         self._frame.timeout.connect(self._refresh)
+        self._soon = QTimer(self, singleShot=True, interval=_LIBRARY_MS)
+        self._soon.timeout.connect(lambda: tasks.start(self._follow_original()))
 
         self._title = label(role="title", wrap=True, selectable=True)
         self.summary = label(role="reading", wrap=True, selectable=True)
@@ -57,12 +60,11 @@ class ComparePane(QWidget):
         self.setLayout(column(frame("page", column(self._scroll))))
         self.setFocusProxy(self._scroll)
 
-        events, changed, waiting = research.events, self._on_turn_changed, self._on_turn_waiting
+        events = research.events
         for event in (events.turn_changed, events.turn_ended, events.checks_running):
-            event.subscribe(changed)
-            self.destroyed.connect(lambda _=None, event=event: event.unsubscribe(changed))
-        events.turn_waiting.subscribe(waiting)
-        self.destroyed.connect(lambda: events.turn_waiting.unsubscribe(waiting))
+            listen(self, event, self._on_turn_changed)
+        listen(self, events.turn_waiting, self._on_turn_waiting)
+        listen(self, events.library_changed, self._on_library_changed)
 
     async def show_comparison(self, conversation: Conversation) -> None:
         """`conversation` is the later one. This reads the library, and contacts nothing."""
@@ -77,6 +79,7 @@ class ComparePane(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._frame.start()
+        self._on_library_changed()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.StyleChange and self.new:
@@ -99,6 +102,17 @@ class ComparePane(QWidget):
         self._show_changes(None)
         self.summary.setText("Comparing…")
         self._refresh()
+
+    def _on_library_changed(self) -> None:
+        if self.isVisible() and not self._soon.isActive():
+            self._soon.start()
+
+    async def _follow_original(self) -> None:
+        """It can be deleted, and that undone, while this is on screen."""
+        if new := self.new:
+            original = await original_of(self._research, new.conversation)
+            if new is self.new and bool(original) != bool(self.old):
+                self._place(original, (new.conversation, new.turn))
 
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         is_ours = any(side and side.turn is turn for side in (self.old, self.new))

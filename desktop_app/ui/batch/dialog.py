@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView
 from desktop_app.model.batch import Batch
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.text import shorten
 from desktop_app.research.batch.planning import Plan, plan_batch
@@ -135,7 +135,12 @@ class BatchDialog(QDialog):
                 self._earlier, self._options, queued=queued, cap_usd=cap_usd, capture=capture
             )
         template = self.template.toPlainText()
-        sheet = await in_thread(self.rows.table(template).read, template)
+        table = self.rows.table(template)
+        try:
+            sheet = await in_thread(table.read, template)
+        except InvalidInput:
+            self._offer_columns(await in_thread(table.columns))
+            raise
         self._offer_columns(sheet.columns)
         planning = partial(plan_batch, queued=queued, cap_usd=cap_usd, capture=capture)
         return await in_thread(planning, research.access.catalog, sheet, template, self._options)

@@ -21,6 +21,7 @@ from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import Choice, FormDialog, line
+from desktop_app.ui.widgets.listening import listen
 from desktop_app.ui.widgets.prompts import choose_destination, confirm
 
 _FRAME_MS = 200
@@ -73,10 +74,7 @@ class BatchPane(QWidget):
         body.setStretchFactor(self.grid, 1)
         self.setLayout(column(frame("page", body)))
         self.setFocusProxy(self.grid)
-
-        changed, listener = research.events.library_changed, self._on_library_changed
-        changed.subscribe(listener)
-        self.destroyed.connect(lambda: changed.unsubscribe(listener))
+        listen(self, research.events.library_changed, self._on_library_changed)
 
     async def show_batch(self, batch_id: str) -> None:
         self._batch_id = batch_id

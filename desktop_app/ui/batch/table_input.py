@@ -28,10 +28,14 @@ class RawTable(Struct, frozen=True):
             raise InvalidInput("Paste a list, or open a table.")
         if not self.has_header:
             return read_list(self.body.decode())
+        return read_rows(self.name, self.body, template)
+
+    def columns(self) -> tuple[str, ...]:
+        """What to offer while the question does not fit the table yet."""
         try:
-            return read_rows(self.name, self.body, template)
-        except QuotetrailError:  # Its columns are on offer while the question is being written.
-            return read_table(self.name, self.body)
+            return read_table(self.name, self.body).columns
+        except QuotetrailError:
+            return ()
 
 
 class TableInput(QWidget):

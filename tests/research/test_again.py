@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from desktop_app.demo.questions import first_questions
+from desktop_app.demo.session import Demo
+from desktop_app.model.comparison import turn_asked_again
+from desktop_app.research.again import ask_again, comparison_of
+from desktop_app.research.attachments import read_document
+from desktop_app.research.rechecking import original_of
+from tests.support.research import ask, kinds_in, opened, stored
+from tests.support.service import question_in
+
+pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("connected")]
+
+
+async def asked_again(research, conversation, turn):
+    again, new = await ask_again(research, conversation, turn)
+    await research.rechecking.finished(new)
+    return again, new
+
+
+async def test_it_is_sent_as_the_first_time_and_both_are_kept(home, service, tmp_path):
+    (memo := tmp_path / "memo.txt").write_text("Revenue is confidential.")
+    async with opened(home) as research:
+        documents = [await read_document(research.pages, memo)]
+        original, turn = await ask(research, documents=documents, max_searches=3, allowed_sites=("sec.gov",))
+        again, _ = await asked_again(research, original, turn)
+        assert (await stored(research, again)).again_of == (original.id, turn.id)
+        assert list((await stored(research, original)).turns) == [turn.id]
+        await research.upkeep.erase([original.id])
+        assert await original_of(research, again) is None
+    assert service.accepted[0] == service.accepted[1]
+
+
+async def test_a_follow_up_gets_its_context_as_text_and_nothing_is_counted_twice(home, service):
+    async with opened(home) as research:
+        original, _ = await ask(research, None, "Who is Acme?")
+        _, turn = await ask(research, original, "And its revenue?")
+        await ask(research, original, "A later question?")
+        again, new = await asked_again(research, original, turn)
+        saved = await stored(research, again)
+    assert [each.question for each in saved.branch()] == ["Who is Acme?", "And its revenue?"]
+    assert (turn_asked_again(saved).id, saved.cost) == (new.id, new.cost)
+    assert (question_in(service.accepted[-1]), kinds_in(service.accepted[-1])) == (turn.question, [["text"]])
+
+
+@pytest.mark.parametrize("agreed", [True, False])
+async def test_old_quotes_are_looked_for_only_where_the_user_has_agreed(home, agreed):
+    with Demo(pace=0) as demo:
+        async with opened(home, demo) as research:
+            old = await ask(research, None, first_questions()[0])
+            await research.shelf.set_capture(old[0], agreed)
+            first_findings = {key: check.finding for key, check in old[1].checks.items()}
+            new = await asked_again(research, *old)
+            if not agreed:
+                assert not any(check.recheck for check in old[1].checks.values())
+                research.rechecking.start(*new, requested=True)
+                await research.rechecking.finished(new[1])
+            saved = await stored(research, old[0])
+            (lost,) = (await comparison_of((saved, saved.tip), new)).lost_quotes
+    assert "$87" in lost.citation.quote
+    assert {key: check.finding for key, check in saved.tip.checks.items()} == first_findings
+
+
+def test_the_command_reports_what_changed():
+    command = [sys.executable, "-m", "desktop_app", "again", "--demo", "--json"]
+    changes = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["changes"]
+    assert [(each["before"], each["after"]) for each in changes["figures"]] == [("$87", "$82"), ("18%", "8%")]
+    assert [len(changes[name]) for name in ("new_sources", "gone_sources", "lost_quotes")] == [1, 2, 1]

@@ -1,0 +1,20 @@
+"""One pane of the window by itself, on a library of its own."""
+
+from contextlib import asynccontextmanager
+
+from desktop_app.tasks import Tasks
+from tests.support.research import opened
+
+
+@asynccontextmanager
+async def pane_on(kind, home, stand_in=None):
+    async with opened(home, stand_in) as research:
+        tasks = Tasks(research.troubles.append)
+        pane = kind(research, tasks)
+        pane.resize(780, 590)
+        pane.show()
+        try:
+            yield research, pane
+        finally:
+            pane.hide()
+            await tasks.close()
