@@ -1,6 +1,8 @@
 """Finds conversations by their words. What the user types is only ever text, never FTS5 syntax."""
 
+import json
 import re
+import sys
 
 from desktop_app.library import listing
 from desktop_app.library.database import Database
@@ -31,10 +33,11 @@ def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
         raise InvalidInput(f"A search can be at most {MOST_CHARACTERS:,} characters long.")
     if query := _query(printable(words)):
         condition = "search MATCH ?1"
-        marked = f"SELECT highlight(search, 0, '{_OPEN}', '{_CLOSE}') FROM search(?1) WHERE rowid = ?2"
+        # In one pass, hence the `+`: each look-up by row would gather the words of a prefix anew.
+        marked = f"highlight(search, 0, '{_OPEN}', '{_CLOSE}') FROM search(?1) WHERE rowid >= ?3 AND +rowid"
     else:  # Punctuation alone is not in the index.
         query, condition = separated(one_line(words)), "entries.sha256 IS NULL AND instr(text, ?1)"
-        marked = f"SELECT replace(text, ?1, '{_OPEN}' || ?1 || '{_CLOSE}') FROM search WHERE rowid = ?2"
+        marked = f"replace(text, ?1, '{_OPEN}' || ?1 || '{_CLOSE}') FROM search WHERE rowid >= ?3 AND rowid"
     best: dict[str, tuple[int, str | None, str | None]] = {}
     for entry, conversation_id, turn_id, sha256 in db.execute(_MATCHES.format(condition=condition), (query,)):
         if conversation_id not in best and len(best) == limit:
@@ -42,10 +45,16 @@ def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
         # The conversation's own words say more than a page that it cites.
         if conversation_id not in best or (best[conversation_id][2] and not sha256):
             best[conversation_id] = (entry, turn_id, sha256)
+    entries = [entry for entry, _, _ in best.values()]
+    texts = db.execute(
+        f"SELECT rowid, {marked} IN (SELECT value FROM json_each(?2))",
+        (query, json.dumps(entries), min(entries, default=sys.maxsize)),
+    )
+    snippets = {entry: _around_first_match(text) for entry, text in texts}
     hits = []
     for summary in listing.summaries_of(db, best):
         entry, turn_id, sha256 = best[summary.id]
-        snippet, match = _around_first_match(db.execute(marked, (query, entry)).fetchone()[0])
+        snippet, match = snippets[entry]
         hits.append(Hit(summary, turn_id, snippet, match, sha256))
     return hits
 

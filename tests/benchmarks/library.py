@@ -26,7 +26,7 @@ class Writer:
             "".join(chance.choices("etaoinshrdlucmfpgwb", k=chance.randint(3, 10))) for _ in range(40_000)
         )
         self.english = ["the", "of", "revenue", "growth", *made]
-        self.english[2000:2000] = ["AT&T", "C++", "10-K", "Société"]
+        self.english[2000:2000] = ["AT&T", "C++", "10-K", "Société", '"quoted"']
         self.chinese = [
             "的",
             "收入",
