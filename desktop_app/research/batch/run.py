@@ -69,7 +69,7 @@ class Run(ABC):
                     turn = conversation.turns[turn_id]
                     await self.research.checking.check_stored(conversation, turn)
                     if turn.status is Status.ANSWERING:
-                        self.research.asking.answer(conversation, turn)
+                        await self._continue(conversation, turn)
                     await self.see_through(conversation, turn)
 
         await asyncio.gather(*(work_through() for _ in range(ROWS_AT_ONCE)))
@@ -85,3 +85,9 @@ class Run(ABC):
         if conversation.again_of:
             research.rechecking.start(conversation, turn)
             await research.rechecking.finished(turn)
+
+    async def _continue(self, conversation: Conversation, turn: Turn) -> None:
+        batch = await self.research.batches.load(self.batch_id)
+        self.research.asking.answer(conversation, turn)
+        if batch.cancelled or (batch.cap_usd is not None and batch.progress.cost.usd >= batch.cap_usd):
+            self.research.asking.stop(turn)  # Before it has sent anything.

@@ -1,6 +1,9 @@
 """`quotetrail batch`, as a real process."""
 
+import asyncio
 import json
+import math
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +12,7 @@ import pytest
 
 from desktop_app.research.batch.run import ROWS_AT_ONCE
 from tests.support.batches import TEMPLATE, asked, costing, echo
+from tests.support.waiting import until
 
 COMMAND = [sys.executable, "-m", "desktop_app", "batch"]
 
@@ -73,3 +77,15 @@ def test_a_cap_leaves_the_batch_incomplete_until_it_is_raised(service, tmp_path)
     assert (held.returncode, report["cost_usd"]) == (1, 0.2)
     assert batch("--resume", report["id"], "--max-cost", 1, "-o", output).returncode == 0
     assert output.read_text(encoding="utf-8-sig").count("Complete") == 5
+
+
+def test_ctrl_c_leaves_queued_rows_with_the_service(service, tmp_path):
+    service.batches.seconds = math.inf
+    command = [*COMMAND, table(tmp_path, 3), "--question", TEMPLATE, "--queued", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        asyncio.run(until(lambda: len(service.requests) > 1))
+        process.send_signal(signal.SIGINT)
+        report = json.load(process.stdout)
+    assert (process.returncode, [row["status"] for row in report["rows"]]) == (1, ["queued"] * 3)
+    service.batches.seconds = 0
+    assert (batch("--resume", report["id"]).returncode, len(service.batches.created)) == (0, 1)

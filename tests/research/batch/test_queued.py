@@ -154,3 +154,13 @@ async def test_deleting_cancels_what_is_queued(home, service):
     async with opened(home) as research:
         await research.batches.delete((await held_in_queue(research, service, 2)).id)
     assert [bool(each.cancelled_at) for each in service.batches.created.values()] == [True]
+
+
+async def test_a_paused_result_is_not_continued_past_the_cap(home, service):
+    service.reply(
+        Message([use("auditor")], "pause_turn"), Message([text("A.")], usage={"input_tokens": 2_000_000})
+    )
+    async with opened(home) as research:
+        batch = await run(research, 2, queued=True, cap_usd=1)
+        assert await states(research, batch) == [State.STOPPED, State.COMPLETE]
+    assert len(service.accepted) == 2
