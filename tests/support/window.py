@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWi
 from desktop_app.files import data_folder
 from desktop_app.model.turn import Status
 from desktop_app.settings import SettingsFile
-from desktop_app.ui.app import Windows
+from desktop_app.ui.window.frame import MainWindow
+from desktop_app.ui.window.windows import Windows
 from tests.support import chat
 from tests.support.waiting import until
 
@@ -118,8 +119,10 @@ def named(within, name):
 
 @asynccontextmanager
 async def opened_window(*, demo=False, faults_expected=False):
-    windows = Windows(SettingsFile(data_folder()))
-    running = asyncio.create_task(windows.run(demo=demo))
+    settings = SettingsFile(data_folder())
+    windows, first = Windows(settings), MainWindow(settings, demo=demo)
+    first.show()
+    running = asyncio.create_task(windows.run(first))
     try:
         await until(lambda: running.done() or (windows.sessions and windows.sessions[0].ready.is_set()))
         user = User(windows, windows.sessions[0])

@@ -19,7 +19,7 @@ from desktop_app.ui.widgets.basic import button, column
 
 __all__ = ["Transcript", "column_width"]
 
-_FRAME_MS = 30
+_FRAME_MS = 40
 
 
 class Transcript(TranscriptSignals):

@@ -61,10 +61,11 @@ class SidePanel(Requests):
 
     def show_turn(self, conversation: Conversation | None, turn: Turn | None) -> None:
         """Follow the turn being read. An open source stays open while its conversation does."""
-        if conversation is not self._conversation:
+        if is_another := conversation is not self._conversation:
             self._subject, self._orders = None, {}
         self._conversation, self._turn = conversation, turn
-        self._refresh()
+        has_emptied = is_another and self.tabs.currentIndex() == _SOURCE
+        self._open(_SEARCHES if has_emptied else self.tabs.currentIndex())
 
     def turn_changed(self, turn: Turn) -> None:
         shown = turn is self._turn or (self._subject is not None and turn is self._subject.turn)
@@ -82,9 +83,10 @@ class SidePanel(Requests):
         self._subject = Subject(title, url, stored=copy, words=words)
         self._open(_SOURCE)
 
-    def show_searches(self) -> None:
+    def show_searches(self, *, focus: bool = True) -> None:
         self._open(_SEARCHES)
-        self.searches.results.setFocus()
+        if focus:
+            self.searches.results.setFocus()
 
     def show_source(self) -> None:
         self._open(_SOURCE)

@@ -33,7 +33,8 @@ class Form(QFormLayout):
 
     def add(self, name: str, field: QWidget | QLayout, hint: str = "") -> None:
         caption = label(name)
-        caption.setMinimumSize(px(104), px(30) if name else 0)
+        caption.setMinimumWidth(px(104))
+        caption.setFixedHeight(px(32) if name else 1)  # Level with the first line of its field.
         if isinstance(field, QWidget) and name:
             field.setAccessibleName(name)
             field.setAccessibleDescription(hint)

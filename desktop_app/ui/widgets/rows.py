@@ -64,16 +64,20 @@ class RowList(QListWidget, Generic[RowT]):
         self.blockSignals(True)
         while self.count() > len(rows):
             self.takeItem(self.count() - 1)
-        self.rows = rows
+        self.rows, width = rows, self.width()
+        has_moved = len(rows) != len(old)
         self.addItems([""] * (len(rows) - self.count()))
         for index, row in enumerate(rows):
             if index >= len(old) or row != old[index]:
+                has_moved = has_moved or row.height(width) != old[index].height(width)
+                self.update(self.model().index(index, 0))
                 words = row.describe()
                 self.item(index).setText(words)
                 self.item(index).setToolTip(tooltip(words))
         self.blockSignals(False)
         self.set_current(current.key if current else None)
-        self.scheduleDelayedItemsLayout()
+        if has_moved:
+            self.scheduleDelayedItemsLayout()
 
     def set_current(self, key: object) -> None:
         """Mark the row with `key`, without announcing it as the user's choice."""

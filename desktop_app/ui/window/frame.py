@@ -1,12 +1,12 @@
 """The window's frame: the least that takes typing. `Session` fills in the rest after the first paint."""
 
-import asyncio
-from pathlib import Path
+import threading
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
+from desktop_app.settings import SettingsFile
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.composer import Composer, local_paths
 from desktop_app.ui.widgets.banners import Banners
@@ -22,13 +22,15 @@ class MainWindow(QMainWindow):
     close_requested = Signal()
     files_dropped = Signal(list)
 
-    def __init__(self, layout_file: Path | None) -> None:
-        """With no `layout_file`, as in the demo, sizes are not remembered."""
+    def __init__(self, settings: SettingsFile, *, demo: bool) -> None:
         super().__init__()
-        self.painted = asyncio.Event()
+        self.is_demo = demo
+        self.painted = threading.Event()
         self.asked_early = self.closed_early = False
         """What the user did before anything was listening."""
-        self._layout = QSettings(str(layout_file), QSettings.Format.IniFormat) if layout_file else None
+        self._layout = (
+            None if demo else QSettings(str(settings.folder / "layout.ini"), QSettings.Format.IniFormat)
+        )
         self._usual_sizes: list[int] | None = None
         self.setWindowTitle("New question – Quotetrail")
         self.setAcceptDrops(True)
@@ -36,6 +38,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
 
         self.banners, self.offers, self.composer = Banners(), Banners(), Composer()
+        self.composer.show_options(settings.current.defaults)
         self.composer.field.submitted.connect(self._on_submitted)
         self.pages = QStackedWidget()
         self.below = frame("bare", column(self.offers, self.composer, spacing=6))
@@ -100,12 +103,12 @@ class MainWindow(QMainWindow):
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.painted.set()
+        if not self.painted.is_set():
+            QTimer.singleShot(0, self.painted.set)  # Once the widgets inside have painted too.
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()  # The session hides it, once it knows that nothing would be lost.
         self.closed_early = True
-        self.painted.set()
         self.close_requested.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

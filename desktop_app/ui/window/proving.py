@@ -4,6 +4,8 @@ from collections.abc import Coroutine, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
+
 from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation
@@ -16,6 +18,7 @@ from desktop_app.ui.window.questioning import Questioning
 if TYPE_CHECKING:
     from desktop_app.ui.chat.transcript import Transcript
 
+_BUSY_MS = 100
 _INVITATION = (
     "Shall Quotetrail keep a copy of each cited page and look for the quote in it? "
     "The site sees your network address, as when you visit it."
@@ -28,6 +31,9 @@ class Proving:
         self._research, self._panel = desk.research, desk.panel
         self._put_off: set[str] = set()
         self._under_way: set[tuple[str, object]] = set()
+        self._checked: dict[str, Turn] = {}
+        self._show_checks_soon = QTimer(desk.panel, singleShot=True, interval=_BUSY_MS)
+        self._show_checks_soon.timeout.connect(self._show_checks)
         panel, events = desk.panel, desk.research.events
         panel.citation_chosen.connect(self._on_chosen_in_panel)
         panel.review_changed.connect(self._on_reviewed)
@@ -39,9 +45,7 @@ class Proving:
         panel.return_requested.connect(
             lambda: desk.transcript.focus_answer() if desk.is_reading else desk.window.composer.setFocus()
         )
-        events.checks_running.subscribe(
-            lambda _, turn: panel.set_busy(turn, self._research.checking.busy_citations(turn))
-        )
+        events.checks_running.subscribe(self._on_checks_running)
         events.turn_changed.subscribe(self._on_turn_changed)
         desk.opened.subscribe(lambda _: self._ask_for_consent())
         preferences.changed.subscribe(self._ask_for_consent)
@@ -142,6 +146,16 @@ class Proving:
         else:
             self._under_way.add((turn.id, subject))
             self._desk.start(run())
+
+    def _on_checks_running(self, _: Conversation, turn: Turn) -> None:
+        self._checked[turn.id] = turn
+        if not self._show_checks_soon.isActive():
+            self._show_checks_soon.start()
+
+    def _show_checks(self) -> None:
+        while self._checked:
+            _, turn = self._checked.popitem()
+            self._panel.set_busy(turn, self._research.checking.busy_citations(turn))
 
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         if conversation is self._desk.conversation:

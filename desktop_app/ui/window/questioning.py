@@ -67,6 +67,7 @@ class Questioning:
         finally:
             self._sending = False
         desk.window.banners.clear("trouble")
+        desk.panel.show_searches(focus=False)
         return True
 
     async def has_key(self) -> bool:

@@ -1,0 +1,107 @@
+"""Launching and idling, side by side with a bare `QMainWindow`."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+RUNS = 15
+
+# Both programs get this same probe. It reports once the window has painted and a key has been handled.
+PROBE = """
+import sys
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QMainWindow
+
+class Probe(QObject):
+    def eventFilter(self, window, event):
+        if event.type() is QEvent.Type.Paint:
+            window.removeEventFilter(self)
+            QTimer.singleShot(0, lambda: self.type_into(window))
+        return False
+
+    def type_into(self, window):
+        if (field := window.focusWidget()) is None:  # The bare window has nothing to type into.
+            return print(flush=True)
+        from PySide6.QtCore import QCoreApplication, Qt
+        from PySide6.QtGui import QKeyEvent
+        QCoreApplication.sendEvent(field, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, "x"))
+        assert field.toPlainText().endswith("x")
+        print(flush=True)
+
+def show(window, show=QMainWindow.show):
+    window.installEventFilter(Probe(window))
+    show(window)
+
+QMainWindow.show = show
+"""
+BARE = """
+from PySide6.QtWidgets import QApplication
+app = QApplication([])
+window = QMainWindow()
+window.show()
+app.exec()
+"""
+OURS = """
+from desktop_app.__main__ import main
+main()
+"""
+
+
+def launch(program, home, then=lambda process: None):
+    environment = {
+        **os.environ,
+        "QUOTETRAIL_HOME": str(home),
+        "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+    }
+    if not os.environ.get("DISPLAY"):
+        environment["QT_QPA_PLATFORM"] = "offscreen"
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, "-c", PROBE + program], stdout=subprocess.PIPE, env=environment
+    ) as child:
+        assert child.stdout.readline()
+        seconds = time.perf_counter() - start
+        outcome = then(psutil.Process(child.pid))
+        child.kill()
+    return outcome or seconds
+
+
+def idle(process):
+    time.sleep(3)
+    before = sum(process.cpu_times()[:2])
+    time.sleep(20)
+    share = (sum(process.cpu_times()[:2]) - before) / 20
+    return sum(
+        each.memory_full_info().pss for each in (process, *process.children(recursive=True))
+    ) / 1e6, share
+
+
+def main():
+    from tests.benchmarks.library import build_library
+
+    with tempfile.TemporaryDirectory() as folder:
+        empty, full = Path(folder, "empty"), Path(folder, "full")
+        build_library(full, 10_000)
+        cases = {
+            "Bare window": (BARE, empty),
+            "Empty library": (OURS, empty),
+            "10,000 conversations": (OURS, full),
+        }
+        rounds = [[launch(*case) for case in cases.values()] for _ in range(RUNS)]
+        medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+        idling = [launch(*case, then=idle) for case in cases.values()]
+        for name, seconds, (megabytes, share) in zip(cases, medians, idling, strict=True):
+            print(
+                f"{name}: takes typing after {seconds * 1000:.0f} ms ({seconds / medians[0]:.2f}x); "
+                f"idles at {megabytes:.0f} MB ({megabytes / idling[0][0]:.2f}x) and {share:.2%} of a core"
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,215 @@
+"""The whole window, asking a stand-in that runs in another process and whose pages are really checked."""
+
+import asyncio
+import multiprocessing
+import os
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from itertools import count
+
+import psutil
+import qasync
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QApplication, QTextEdit
+
+from desktop_app.settings import Capture
+from desktop_app.ui.app import SWITCH_SECONDS
+from desktop_app.ui.theme import apply_theme
+from tests.benchmarks.transcript import prose, sentence, table
+from tests.support import chat
+from tests.support.blocks import cite, result, results, text, use
+from tests.support.pages import PageServer, html_page
+from tests.support.research import change_settings
+from tests.support.service import Message, Service, question_in
+from tests.support.waiting import until
+from tests.support.window import opened_window
+
+PAGES = 10
+
+
+def serve(pipe):
+    """A question such as `table 300 1000` names the answer's shape, its size and its deltas a second."""
+    with Service() as service, PageServer() as site:
+        quotes = {}
+        for number in range(PAGES):
+            paragraphs = [sentence(60) for _ in range(150)]
+            quotes[site.add(f"/{number}", html_page(*paragraphs))] = paragraphs[75][:150] + "..."
+        addresses, numbers = list(quotes), count()
+
+        def respond(params):
+            shape, size, rate = question_in(params).split()
+            use_id = f"srvtoolu_{next(numbers)}"
+            blocks = [use("a query", use_id), results(*map(result, addresses), use_id=use_id)]
+            for block in {"prose": prose, "table": table}[shape](int(size)):
+                if block["type"] == "text":
+                    url = addresses[next(numbers) % PAGES]
+                    blocks.append(text(block["text"], *[cite(url, quotes[url])] * ("citations" in block)))
+            service.requests.clear()
+            service.accepted.clear()
+            return Message(blocks, pace=1 / int(rate) if int(rate) else 0)
+
+        service.responder = respond
+        pipe.send((service.url, service.key))
+        pipe.recv()
+
+
+class Heartbeat(QObject):
+    """The gaps between the ticks of a 1 ms timer. An update is a gap in which the window painted."""
+
+    def __init__(self, window):
+        super().__init__()
+        self.gaps, self.updates = [], []
+        self._last, self._painted = time.perf_counter(), False
+        window.installEventFilter(self)
+        self.startTimer(1, Qt.TimerType.PreciseTimer)
+
+    def eventFilter(self, watched, event):
+        self._painted |= event.type() is QEvent.Type.UpdateRequest
+        return False
+
+    def timerEvent(self, event):
+        before, self._last = self._last, time.perf_counter()
+        self.gaps.append((self._last - before) * 1000)
+        self.updates += self.gaps[-1:] * self._painted
+        self._painted = False
+
+
+async def stream(user, name, question):
+    """From Enter until the last page is checked."""
+    beat = Heartbeat(user.window)
+    await user.research.settled(await user.send(question))
+    await asyncio.sleep(0.2)
+    p99 = statistics.quantiles(beat.updates, n=100, method="inclusive")[98]
+    print(
+        f"{name}: update p50 {statistics.median(beat.updates):.1f} ms, p99 {p99:.1f} ms; longest stall {max(beat.gaps):.0f} ms"
+    )
+    beat.deleteLater()
+
+
+async def share_of_a_core(user, name, question):
+    turn = await user.send(question)
+    cpu, wall = time.process_time(), time.perf_counter()
+    await user.research.settled(turn)
+    print(f"{name}: {(time.process_time() - cpu) / (time.perf_counter() - wall):.0%} of a core")
+
+
+@contextmanager
+def timed(user, times):
+    start = time.perf_counter()
+    yield
+    user.window.repaint()
+    times.append((time.perf_counter() - start) * 1000)
+
+
+def report(name, times):
+    print(f"{name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+
+
+async def opening(user, name):
+    times, conversation_id = [], user.conversation.id
+    for _ in range(5):
+        user.desk.begin_new()
+        await asyncio.sleep(0.3)
+        with timed(user, times):
+            await user.desk.open(conversation_id)
+    report(name, times)
+
+
+async def clicking(user):
+    times, turn = [], user.conversation.tip
+    await asyncio.sleep(1)
+    for citation in user.conversation.answer(turn).citations[:PAGES]:
+        passage = turn.checks[citation.key].finding.passage
+        with timed(user, times):
+            user.desk.transcript.citation_activated.emit(turn, citation)
+            view = await until(lambda: user.desk.panel.findChild(QTextEdit))
+            await until(lambda: any(each.cursor.selectedText() == passage for each in view.extraSelections()))  # noqa: B023
+    report("Click to highlight", times)
+
+
+async def stopping(user):
+    times = []
+    for _ in range(5):
+        turn = await user.send("prose 40 100")
+        await until(lambda: len(turn.blocks) > 5)  # noqa: B023
+        with timed(user, times):
+            await user.click("■ Stop")
+            await until(
+                lambda: any(
+                    "was stopped" in each
+                    for each in chat.labels(chat.answer_text(user.window, turn).parent())
+                )
+            )  # noqa: B023
+    report("Stop", times)
+
+
+async def streams(user, place):
+    for measure, name, question in (
+        (share_of_a_core, "100 deltas/s of prose", "prose 10 100"),
+        (stream, "100 deltas/s of prose", "prose 10 100"),
+        (stream, "1,000 deltas/s of prose", "prose 40 1000"),
+        (stream, "1,000 deltas/s of a 300-row table", "table 300 1000"),
+    ):
+        if place == 1:
+            user.desk.begin_new()
+        await measure(user, f"{name}, turn {place}", question)
+
+
+async def fill_to(user, turns):
+    change_settings(user.research, capture=Capture.NEVER)  # Or the five requests a second would set the pace.
+    while len(user.conversation.turns) < turns - 1:
+        await user.ask("prose 4 0")
+    change_settings(user.research, capture=Capture.ALWAYS)
+    await user.ask("prose 4 0")
+
+
+async def sitting(user):
+    sizes = []
+    for number in range(1, 501):
+        change_settings(user.research, capture=Capture.NEVER if number % 25 else Capture.ALWAYS)
+        user.desk.begin_new()
+        await user.click_marker(await user.ask("prose 4 0"))
+        if number % 100 == 0:
+            sizes.append(f"{psutil.Process().memory_full_info().pss / 1e6:.0f}")
+    print(f"Memory after each 100 of 500 questions: {', '.join(sizes)} MB")
+
+
+async def run():
+    async with opened_window() as user:
+        user.window.resize(1440, 870)
+        change_settings(user.research, capture=Capture.ALWAYS)
+        await stream(user, "The first question after a start", "prose 4 100")
+        await streams(user, 1)
+        user.desk.begin_new()
+        for turns in (20, 200):
+            await fill_to(user, turns)
+            await opening(user, f"Open {turns} turns")
+        await clicking(user)
+        await streams(user, 200)
+        await stopping(user)
+        await sitting(user)
+
+
+def main():
+    ours, theirs = multiprocessing.Pipe()
+    server = multiprocessing.get_context("spawn").Process(target=serve, args=(theirs,), daemon=True)
+    server.start()
+    os.environ["ANTHROPIC_BASE_URL"], os.environ["ANTHROPIC_API_KEY"] = ours.recv()
+    os.environ["QUOTETRAIL_TRUSTED_HOSTS"] = PageServer.host
+    if not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    sys.setswitchinterval(SWITCH_SECONDS)
+    app = QApplication([])
+    app.setQuitOnLastWindowClosed(False)
+    apply_theme(app, "light")
+    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(app) as loop:
+        os.environ["QUOTETRAIL_HOME"] = home
+        asyncio.set_event_loop(loop)
+        loop.run_until_complete(run())
+
+
+if __name__ == "__main__":
+    main()
