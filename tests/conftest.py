@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.keyrings import MemoryKeyring
+from tests.support.pages import PageServer
 from tests.support.research import opened
 from tests.support.service import service  # noqa: F401
 
@@ -47,6 +48,14 @@ def connected(home, service, monkeypatch):  # noqa: F811
 async def research(home, connected):
     async with opened(home) as running:
         yield running
+
+
+@pytest.fixture
+def site(home, monkeypatch):
+    """A trusted web site on loopback."""
+    monkeypatch.setenv("QUOTETRAIL_TRUSTED_HOSTS", PageServer.host)
+    with PageServer() as server:
+        yield server
 
 
 @pytest.fixture(autouse=True)

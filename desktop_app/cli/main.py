@@ -22,7 +22,8 @@ DONE, FAILED, WRONG_USAGE = 0, 1, 2
 def run_command(typed: Sequence[str], pdf_renderer: Callable[[], Callable[[str], bytes]]) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would give files and pipes a code page that lacks most scripts.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     arguments = build_parser().parse_args(typed, Namespace(pdf_renderer=pdf_renderer))
     try:
         return DONE if asyncio.run(_run(arguments)) else FAILED

@@ -90,6 +90,7 @@ class Checking:
         """Take up the checks that a closed or killed process left unfinished."""
         if not await self._library.read(recovery.has_unfinished_checks):
             return
+        await self._shelf.refresh()  # A folder may forbid downloads.
         for conversation_id, turn_id in await self._library.write(recovery.adopt_checks, self._library.owner):
             conversation = await self._shelf.open(conversation_id)
             await self.check_stored(conversation, conversation.turns[turn_id])

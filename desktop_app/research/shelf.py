@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from msgspec import structs
@@ -9,6 +10,7 @@ from msgspec import structs
 from desktop_app.claude.endings import end_abandoned
 from desktop_app.library import conversations, listing, recovery
 from desktop_app.library.conversations import NoSuchConversation
+from desktop_app.library.database import LibraryError
 from desktop_app.library.library import Library
 from desktop_app.library.snapshots import Annotations, Progress
 from desktop_app.model.checks import Review
@@ -40,7 +42,8 @@ class Shelf:
         """Catch up with other processes, living and dead. Cheap when there is nothing new."""
         library = self._library
         if await library.read(recovery.has_work_of_others, library.owner):
-            force |= await library.write(recovery.settle_abandoned, library.owner, end_abandoned)
+            with suppress(LibraryError):  # A full disk must not keep anyone from reading.
+                force |= await library.write(recovery.settle_abandoned, library.owner, end_abandoned)
         # This changes only when another connection commits.
         version = await library.maintain(lambda db: db.execute("PRAGMA data_version").fetchone()[0])
         if version == self._seen_version and not force:

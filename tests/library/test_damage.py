@@ -72,7 +72,9 @@ async def test_a_command_on_a_disk_that_fills_up(saved, service):
     outcome = run("ask", "Long?", through=["prlimit", "--fsize=500000"])
     assert (outcome.returncode, outcome.stdout.count("word")) == (1, 200_000)
     assert "not saved yet. The disk is full" in outcome.stderr
-    assert [each["title"] for each in json_of(run("list", "--json"))] == ["Long?", saved.title]
+    for through in (["prlimit", "--fsize=40000"], []):
+        listed = json_of(run("list", "--json", through=through))
+        assert [each["title"] for each in listed] == ["Long?", saved.title]
 
 
 @pytest.mark.skipif(not shutil.which("setpriv"), reason="setpriv is not installed")

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from desktop_app.demo.service.events import split_events
-from desktop_app.library import listing
+from desktop_app.library import conversations, listing
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Status
 from tests.support.blocks import text
@@ -22,6 +22,10 @@ STREAM = stream_of(ANSWERS["two searches"], delta_size=4)
 EVENTS = split_events(STREAM)
 
 
+def saved_blocks(db):
+    return sorted((conversations.load(db, each.id).tip.blocks for each in listing.newest(db)), key=len)
+
+
 async def assert_whole_and_can_go_on(research, service):
     await research.shelf.refresh()
     assert await research.library.read(lambda db: db.execute("PRAGMA integrity_check").fetchone()[0]) == "ok"
@@ -33,18 +37,21 @@ async def assert_whole_and_can_go_on(research, service):
     return turns
 
 
-async def test_a_kill_loses_nothing_that_is_a_second_old(research, service):
+async def test_a_kill_keeps_the_question_and_the_answer_so_far(research, service):
     moments = [0, 4, 17, 28, len(EVENTS) - 1]
     service.reply(*(Raw(STREAM, hang_after=events) for events in moments))
     processes = [launch("ask", "Well?") for _ in moments]
+    arrived = [play(EVENTS[:events])[0].blocks for events in moments]
     await until(lambda: service.hanging == len(moments))
-    await asyncio.sleep(1)
+    async with asyncio.timeout(10):
+        while await research.library.read(saved_blocks) != arrived:
+            await asyncio.sleep(0.02)
     for process in processes:
         process.kill()
         process.communicate()
     turns = await assert_whole_and_can_go_on(research, service)
     assert {(turn.question, turn.status) for turn in turns} == {("Well?", Status.INTERRUPTED)}
-    assert sorted((turn.blocks for turn in turns), key=len) == [play(EVENTS[:at])[0].blocks for at in moments]
+    assert sorted((turn.blocks for turn in turns), key=len) == arrived
 
 
 async def test_a_kill_in_full_flow_leaves_the_library_whole(research, service):

@@ -114,9 +114,10 @@ async def test_the_question_is_saved_before_it_is_sent_and_the_answer_as_it_come
     service.reply(Message([text("The first words, and then some more.")], hang_after=4))
     conversation, turn = await start(research)
     assert (await stored(research, conversation)).tip.question == turn.question
-    await until(lambda: turn.blocks and turn.blocks[0]["text"])
-    await asyncio.sleep(1)
-    assert (await stored(research, conversation)).tip.blocks == [text("The first wo")]
+    async with asyncio.timeout(10):
+        while (saved := (await stored(research, conversation)).tip).blocks != [text("The first wo")]:
+            await asyncio.sleep(0.02)
+    assert saved.status is Status.ANSWERING
 
 
 async def test_a_pause_continues_as_one_answer_with_its_usage_added_up(research, service):

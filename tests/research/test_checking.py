@@ -10,7 +10,7 @@ from desktop_app.model.findings import check_of
 from desktop_app.research import second_look
 from desktop_app.settings import Capture
 from tests.support.blocks import cite, text
-from tests.support.pages import PageServer, html_page
+from tests.support.pages import html_page
 from tests.support.research import ask, change_settings, opened, start, stored
 from tests.support.service import Message
 from tests.support.streams import searched
@@ -20,13 +20,6 @@ pytestmark = pytest.mark.anyio
 QUOTE = "Revenue in the northern region rose by 8% over the year."
 FILLER = "The harbour office publishes its timetable of sailings every spring and autumn. " * 12
 PAGE = html_page(FILLER, QUOTE)
-
-
-@pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setenv("QUOTETRAIL_TRUSTED_HOSTS", PageServer.host)
-    with PageServer() as server:
-        yield server
 
 
 def citing(*urls, **delivery):
@@ -121,6 +114,19 @@ async def test_unfinished_captures_resume_at_the_next_start(home, connected, ser
             await research.settled(turn)
             saved = await stored(research, conversation)
         assert (outcomes(saved, saved.tip), len(site.requests)) == ([Verdict.FOUND], 2)
+
+
+async def test_no_capture_resumes_in_a_folder_that_forbids_it(home, connected, service, site):
+    service.reply(citing(site.add("/a", PAGE, delay=30)))
+    async with opened(home) as research:
+        change_settings(research, capture=Capture.ALWAYS)
+        conversation, turn = await start(research)
+        await until(lambda: site.requests)
+        await research.shelf.save_folder(folder := Folder(name="Due diligence", capture=False))
+        await research.shelf.move(conversation.id, folder.id)
+    async with opened(home) as research:
+        await research.checking.resume()
+        assert not research.checking.is_running(turn)
 
 
 async def test_a_later_look_never_replaces_the_copy(research, service, site):

@@ -12,19 +12,12 @@ from desktop_app.model.turn import Status
 from desktop_app.research import second_look, sharing
 from desktop_app.settings import Capture
 from tests.support.blocks import cite, text, thinking
-from tests.support.pages import PageServer, html_page
+from tests.support.pages import html_page
 from tests.support.research import ask, change_settings, kinds_in, opened, stored
 from tests.support.service import Message
 from tests.support.streams import PAGE, A, B, C, searched
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setenv("QUOTETRAIL_TRUSTED_HOSTS", PageServer.host)
-    with PageServer() as server:
-        yield server
 
 
 @pytest.fixture
