@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.files import data_folder
 from desktop_app.settings import SettingsFile
+from desktop_app.ui.garbage import collect_garbage_here
 from desktop_app.ui.theme import apply_theme
 from desktop_app.ui.window.frame import MainWindow
 
@@ -23,6 +24,7 @@ def run_window(*, demo: bool) -> int:
         return 1
     sys.setswitchinterval(SWITCH_SECONDS)
     app = QApplication(["quotetrail"])
+    collect_garbage_here(app)
     app.setApplicationName("Quotetrail")
     app.setDesktopFileName("quotetrail")
     app.setQuitOnLastWindowClosed(False)  # Cleaning up needs the loop, which would end first.

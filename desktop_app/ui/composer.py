@@ -13,6 +13,7 @@ from desktop_app.model.options import Options
 from desktop_app.model.text import shorten
 from desktop_app.ui.widgets.basic import button, column, frame, literal, restyle, row
 from desktop_app.ui.widgets.flow import Flow
+from desktop_app.ui.widgets.refill import refill
 
 _MOST_LINES = 8
 
@@ -117,12 +118,13 @@ class Composer(QFrame):
         self.send.setAccessibleName("Stop" if answering else "Ask")
 
     def show_attachments(self, names: Sequence[str]) -> None:
-        while (item := self._chips.takeAt(0)) and (chip := item.widget()):
-            chip.hide()
-            chip.deleteLater()
-        for position, name in enumerate(names):
-            remove = partial(self.attachment_removed.emit, position)
-            self._chips.addWidget(button(f"{shorten(name, 40)}  ✕", remove, name=f"Remove {name}"))
+        chips = (
+            button(
+                f"{shorten(name, 40)}  ✕", partial(self.attachment_removed.emit, at), name=f"Remove {name}"
+            )
+            for at, name in enumerate(names)
+        )
+        refill(self._chips, *chips)
         self._attached.setVisible(bool(names))
 
     def _on_focus_changed(self, focused: bool) -> None:

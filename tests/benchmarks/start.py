@@ -30,7 +30,8 @@ class Probe(QObject):
             return print(flush=True)
         from PySide6.QtCore import QCoreApplication, Qt
         from PySide6.QtGui import QKeyEvent
-        QCoreApplication.sendEvent(field, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, "x"))
+        key = QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, "x")
+        QCoreApplication.sendEvent(field, key)
         assert field.toPlainText().endswith("x")
         print(flush=True)
 

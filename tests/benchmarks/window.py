@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QTextEdit
 
 from desktop_app.settings import Capture
 from desktop_app.ui.app import SWITCH_SECONDS
+from desktop_app.ui.garbage import collect_garbage_here
 from desktop_app.ui.theme import apply_theme
 from tests.benchmarks.transcript import prose, sentence, table
 from tests.support import chat
@@ -84,7 +85,8 @@ async def stream(user, name, question):
     await asyncio.sleep(0.2)
     p99 = statistics.quantiles(beat.updates, n=100, method="inclusive")[98]
     print(
-        f"{name}: update p50 {statistics.median(beat.updates):.1f} ms, p99 {p99:.1f} ms; longest stall {max(beat.gaps):.0f} ms"
+        f"{name}: update p50 {statistics.median(beat.updates):.1f} ms, p99 {p99:.1f} ms; "
+        f"longest stall {max(beat.gaps):.0f} ms"
     )
     beat.deleteLater()
 
@@ -130,19 +132,19 @@ async def clicking(user):
     report("Click to highlight", times)
 
 
+async def stop_once(user, times):
+    turn = await user.send("prose 40 100")
+    await until(lambda: len(turn.blocks) > 12)
+    view = (await until(lambda: chat.answer_text(user.window, turn))).parent()
+    with timed(user, times):
+        user.window.composer.send.click()
+        await until(lambda: any("was stopped" in each for each in chat.labels(view)))
+
+
 async def stopping(user):
     times = []
     for _ in range(5):
-        turn = await user.send("prose 40 100")
-        await until(lambda: len(turn.blocks) > 5)  # noqa: B023
-        with timed(user, times):
-            await user.click("■ Stop")
-            await until(
-                lambda: any(
-                    "was stopped" in each
-                    for each in chat.labels(chat.answer_text(user.window, turn).parent())
-                )
-            )  # noqa: B023
+        await stop_once(user, times)
     report("Stop", times)
 
 
@@ -203,6 +205,7 @@ def main():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     sys.setswitchinterval(SWITCH_SECONDS)
     app = QApplication([])
+    collect_garbage_here(app)
     app.setQuitOnLastWindowClosed(False)
     apply_theme(app, "light")
     with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(app) as loop:

@@ -1,6 +1,5 @@
 """One pane of the window by itself, on a library of its own."""
 
-import gc
 from contextlib import asynccontextmanager
 
 from desktop_app.tasks import Tasks
@@ -9,7 +8,6 @@ from tests.support.research import opened
 
 @asynccontextmanager
 async def pane_on(kind, home, stand_in=None):
-    gc.collect()  # If a library thread collected an earlier loop's Qt timer, it would fire on freed memory.
     async with opened(home, stand_in) as research:
         tasks = Tasks(research.troubles.append)
         pane = kind(research, tasks)

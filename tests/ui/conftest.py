@@ -1,6 +1,7 @@
 """Window tests are `async def` functions that run on Qt's loop, as the app does."""
 
 import asyncio
+import gc
 import inspect
 import sys
 
@@ -25,11 +26,14 @@ def _clean_desktop(app, monkeypatch):
     raised = []
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: raised.append(error))
     apply_theme(app, "light")
+    gc.disable()  # As in the app, no other thread may collect Qt's objects.
     yield
     for window in app.topLevelWidgets():
         window.hide()
         window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
     if raised:
         raise raised[0]
 

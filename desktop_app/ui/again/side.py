@@ -1,10 +1,10 @@
 """One of the two answers, drawn as the chat pane draws it."""
 
-from PySide6.QtCore import QEvent, QMimeData, QRectF, Signal
-from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtCore import QEvent, QRectF, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.formats.clipboard import Clip, copy_answer, copy_table
+from desktop_app.formats.clipboard import copy_answer, copy_table
 from desktop_app.model.answer import Citation
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
@@ -17,6 +17,7 @@ from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.controls import Chip
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
+from desktop_app.ui.widgets.clipboard import put_on_clipboard
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill
 
@@ -38,8 +39,10 @@ class Side(TranscriptSignals):
         self.text.pointed_at.connect(self._show_card)
         self.text.uncited.finished.connect(self.refresh)
         self.citation_activated.connect(lambda: self.opened.emit(conversation.id))
-        self.copy_requested.connect(lambda _, part: _put(copy_answer(conversation, turn, part)))
-        self.copy_table_requested.connect(lambda _, table: _put(copy_table(conversation, turn, table)))
+        self.copy_requested.connect(lambda _, part: put_on_clipboard(copy_answer(conversation, turn, part)))
+        self.copy_table_requested.connect(
+            lambda _, table: put_on_clipboard(copy_table(conversation, turn, table))
+        )
         opener = button("Open", lambda: self.opened.emit(conversation.id), name=f"Open the {name.lower()}")
         heading = row(label(f"{name} · {day_label(turn.asked_at)}", "strong", wrap=True), opener)
         heading.setStretch(0, 1)
@@ -75,10 +78,3 @@ class Side(TranscriptSignals):
             self._card = SourceCard(self._overlay, self.conversation, self.turn, citation)
             corner = self.text.mapTo(self._overlay, self.text.rect().topLeft())
             self._card.show_beside(pill.toRect().translated(corner), self._overlay.rect())
-
-
-def _put(clip: Clip) -> None:
-    data = QMimeData()
-    data.setText(clip.text)
-    data.setHtml(clip.html)
-    QGuiApplication.clipboard().setMimeData(data)

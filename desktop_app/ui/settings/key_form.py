@@ -1,6 +1,6 @@
 """Adding, testing and removing the API key."""
 
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
@@ -31,10 +31,10 @@ class KeyForm(QWidget):
         self._field = line("", "Paste your key: sk-ant-…", name="Anthropic API key")
         self._field.setEchoMode(QLineEdit.EchoMode.Password)
         self._status = label(role="muted", wrap=True, selectable=True)
-        self._test = button("Test and save", lambda: self._run(self._test_and_save()), "primary")
-        self._untested = button("Save it untested", lambda: self._run(self._save()))
-        self._for_now = button("Use it until Quotetrail closes", lambda: self._run(self._use_for_now()))
-        self._remove = button("Remove the key", lambda: self._run(self._delete()))
+        self._test = button("Test and save", lambda: self._run(self._test_and_save), "primary")
+        self._untested = button("Save it untested", lambda: self._run(self._save))
+        self._for_now = button("Use it until Quotetrail closes", lambda: self._run(self._use_for_now))
+        self._remove = button("Remove the key", lambda: self._run(self._delete))
         heading = row(
             label("Anthropic API key", "strong"),
             STRETCH,
@@ -43,7 +43,7 @@ class KeyForm(QWidget):
         extras = Flow(self._untested, self._for_now, self._remove)
         self.setLayout(column(heading, row(self._field, self._test), self._status, extras))
         self.setFocusProxy(self._field)
-        self._run(self._describe())
+        self._run(self._describe)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -51,10 +51,10 @@ class KeyForm(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _run(self, step: Coroutine[None, None, str]) -> None:
+    def _run(self, step: Callable[[], Awaitable[str]]) -> None:
         async def run() -> None:
             try:
-                self._say(await step)
+                self._say(await step())
             except QuotetrailError as error:
                 self._say(str(error), "warning")
 

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QPoint
 
 from desktop_app.model.conversation import Folder
 from desktop_app.model.markdown.tree import Document, Table
 from desktop_app.model.text import counted, shorten
 from desktop_app.model.turn import Turn
+from desktop_app.ui.widgets.clipboard import put_on_clipboard
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.window.desk import Desk
@@ -71,10 +71,7 @@ class HandingIn:
         )
 
     def _put(self, clip: "Clip", news: str) -> None:
-        content = QMimeData()
-        content.setText(clip.text)
-        content.setHtml(clip.html)
-        QApplication.clipboard().setMimeData(content)
+        put_on_clipboard(clip)
         self._desk.say(news)
 
     def _show_formats(self, turn: Turn, point: QPoint) -> None:

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from msgspec import structs
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
@@ -75,7 +76,7 @@ async def test_ages_count_from_the_search_and_unknown_stays_unknown():
     ages = ("3 days ago", "March 4, 2021", None, "n/a")
     conversation = conversation_of([use("q"), results(*(result(f"{BLOG}/{age}", "T", age) for age in ages))])
     conversation.tip.asked_at -= timedelta(days=30)
-    conversation.tip.revision += 1
+    conversation = structs.replace(conversation)  # As if read from the library, with nothing derived yet.
     desk = Desk()
     desk.show(conversation)
     shown = [row.split("page age ")[1].removesuffix(" · not cited") for row in listed(desk)[1:]]

@@ -32,6 +32,8 @@ async def test_a_source_stays_open_while_its_conversation_is_read():
     desk.panel.show_turn(desk.conversation, desk.conversation.branch()[0])
     assert "The quote." in desk.words()
     desk.show(conversation_of([text("Another.")]))
+    assert "No searches" in desk.words()
+    desk.panel.show_source()
     assert "No source chosen" in desk.words()
 
 
