@@ -29,7 +29,7 @@ class Library:
         self.path = folder / FILE_NAME
         self.owner = Owner(folder / "owners")
         self.writes = 0
-        """How many have been queued."""
+        """How many have been queued or announced."""
         self._writer, self._reader = Lane(), Lane()
         self._connections: dict[int, Database] = {}
         self._opening = threading.Lock()
@@ -46,6 +46,10 @@ class Library:
 
         self.writes += 1
         return self._writer.submit(run)
+
+    def make_way(self) -> None:
+        """Announce a write, so that long upkeep gives way to what must come before it."""
+        self.writes += 1
 
     def maintain(
         self, job: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
@@ -69,6 +73,7 @@ class Library:
 
     async def disconnect(self) -> None:
         """Finishes what is queued and lets go of the file. The next job opens it again."""
+        self.make_way()
         await self._reader.submit(self._disconnect)
         await self._writer.submit(self._disconnect)
 

@@ -75,6 +75,7 @@ class Asking:
         text = tidy_question(question)
         options.check()
         endpoint = self._access.endpoint
+        self._library.make_way()
         await self.save_unsaved()
         await self._shelf.refresh()
         parent_id = instead_of.parent_id if instead_of else conversation.tip_id

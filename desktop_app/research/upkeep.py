@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from desktop_app.library import backups, erasing
+from desktop_app.library.compacting import compact
 from desktop_app.threads import in_thread
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Upkeep:
             first = True
             while not await self._library.write(erasing.merge_index, first=first):
                 first = False
+            if not await self._library.maintain(compact, self._library, self._library.writes):
+                due = []  # They stay due, for the next deletion or start.
             await self._library.maintain(erasing.finish_scrubbing, self._library.path, due)
 
     async def back_up(self, destination: Path) -> None:

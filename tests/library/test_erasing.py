@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from desktop_app.library import conversations, copies, listing, search
+from desktop_app.library import conversations, copies, erasing, listing, search
+from desktop_app.library.compacting import compact
 from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.library.database import copy_to
 from desktop_app.model.checks import Review
@@ -47,22 +48,33 @@ async def test_no_byte_of_a_deleted_conversation_is_left(research, service, home
     assert [hit.summary.id for hit in await library.read(search.find, "both")] == [other.id]
 
 
-async def test_nothing_is_left_among_many_conversations_either(research, home):
-    chance = random.Random(1)
+def fill(db, chance, words):
+    """Rows of many sizes, which then grow, make SQLite move them between pages."""
+    for _ in range(60):
+        word = "".join(chance.choices("bcdfghjklmnpqrstvwxz", k=14))
+        blocks = [text(f"{word} " * chance.choice((1, 5, 30, 300)), cite(f"https://{word}.example/"))]
+        conversations.add_whole(db, conversation := conversation_of(blocks, title=word), {}, "owner")
+        words[conversation.id] = word
+    for chosen in chance.sample(list(words), 20):
+        listing.rename(db, chosen, words[chosen] * chance.randint(1, 8))
 
-    def word():
-        return "".join(chance.choices("bcdfghjklmnpqrstvwxz", k=14))
 
-    words = [word() for _ in range(300)]
-    made = [
-        conversation_of([text(" ".join(f"{own} {word()}" for _ in range(chance.randint(1, 200))))], title=own)
-        for own in words
-    ]
-    for conversation in made:
-        await research.library.write(conversations.add_whole, conversation, {}, "owner")
-    for first in range(3):
-        await research.upkeep.erase([conversation.id for conversation in made[first::4]])
-        assert files_holding(home, *(own[4:] for own in words[first::4])) == []
+async def test_nothing_is_left_of_rows_that_have_moved(research, home):
+    chance, words = random.Random(2), {}
+    for _ in range(20):
+        await research.library.write(fill, chance, words)
+        await research.upkeep.erase(chosen := chance.sample(list(words), 35))
+        assert files_holding(home, *(words.pop(each)[4:] for each in chosen)) == []
+
+
+async def test_slow_compacting_gives_way_to_a_write_and_is_done_later(research, monkeypatch):
+    monkeypatch.setattr("desktop_app.library.compacting._UNDISTURBED_SECONDS", 0)
+    library = research.library
+    await library.write(fill, random.Random(1), words := {})
+    await library.write(erasing.erase, list(words)[:1])
+    assert not await library.maintain(compact, library, library.writes - 1)
+    await research.upkeep.scrub()
+    assert (await library.read(erasing.scrubs_due), len(await library.read(listing.newest))) == ([], 59)
 
 
 async def test_a_deletion_stops_the_answer_and_can_be_undone(research, service):
