@@ -67,7 +67,7 @@ def annotate(
     conversation_id: str,
     turn_id: str,
     values: Annotations,
-    progress: Progress,
+    progress: Progress | None,
 ) -> None:
     if not db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
         return
@@ -78,7 +78,8 @@ def annotate(
         )
         if isinstance(value, Review):
             index.put_note(db, conversation_id, turn_id, str(key), value.note)
-    _set_progress(db, conversation_id, turn_id, progress)
+    if progress:
+        _set_progress(db, conversation_id, turn_id, progress)
 
 
 def add_whole(

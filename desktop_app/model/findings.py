@@ -50,6 +50,7 @@ class Remark(Struct, frozen=True):
     text: str
 
 
+_URGENCY = {standing: rank for rank, standing in enumerate(Standing)}
 _SIGNS = {
     Standing.DOUBTED: "!",
     Standing.UNCHECKED: "?",
@@ -124,7 +125,7 @@ def citation_standing(turn: Turn, citation: Citation) -> Standing:
 
 def claim_standing(turn: Turn, claim: Claim) -> Standing:
     """That of the citation most in need of a look."""
-    return min((citation_standing(turn, each) for each in claim.citations), key=list(Standing).index)
+    return min((citation_standing(turn, each) for each in claim.citations), key=_URGENCY.__getitem__)
 
 
 def claim_figures(turn: Turn, claim: Claim) -> tuple[FigureCheck, ...]:

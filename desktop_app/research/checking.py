@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from desktop_app.library import conversations, recovery
 from desktop_app.library.library import Library
-from desktop_app.model.answer import Citation, Claim
-from desktop_app.model.blocks import objects_at
+from desktop_app.model.answer import Answer, Citation, Claim
 from desktop_app.model.checks import Check, Copy, Finding, Reason, Unreadable
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.findings import check_of
@@ -21,6 +20,11 @@ from desktop_app.research.pages import Pages
 from desktop_app.research.shelf import Shelf
 from desktop_app.settings import Capture, SettingsFile
 from desktop_app.tasks import Tasks
+
+_LOOK_SECONDS = 0.15
+"""How soon after a piece of the stream its new citations are taken up, all together."""
+_CLAIMS_AT_ONCE = 4
+"""Each holds its pages in memory."""
 
 T = TypeVar("T")
 Copies = Mapping[str, Copy | Reason]
@@ -49,7 +53,9 @@ class Checking:
         self._pages, self._events = pages, events
         self._tasks = Tasks(events.trouble.emit)
         self._runs: dict[str, _Run] = {}
-        self._shapes: dict[str, tuple[int, int]] = {}
+        self._streaming: dict[str, asyncio.TimerHandle | None] = {}
+        """The turns that are arriving, each with its next look if one is due."""
+        self._examining = asyncio.Semaphore(_CLAIMS_AT_ONCE)
         events.turn_changed.subscribe(self._on_turn_changed)
         events.turn_ended.subscribe(self._on_turn_ended)
 
@@ -65,18 +71,16 @@ class Checking:
         download = download and bool(self.may_download(conversation)) and not self._settings.damage
         run = self._runs.get(turn.id) or _Run(conversation, turn)
         answer = conversation.answer(turn)
-        have = {each.source.key: copy for each in answer.citations if (copy := check_of(turn, each).copy)}
         for claim in answer.claims.values():
-            waiting = [each.source for each in claim.citations if _is_waiting(turn, each)]
-            for source in waiting:
-                if source.key not in run.copies and (
-                    download or source.key in have or not _is_on_web(source)
-                ):
-                    run.copies[source.key] = self._spawn(
-                        run, self._obtain(turn, source, have.get(source.key))
-                    )
+            if claim.block in run.claims:
+                continue
+            waiting = [each for each in claim.citations if _is_waiting(turn, each)]
+            for source in (each.source for each in waiting if each.source.key not in run.copies):
+                kept = _kept_copy(turn, answer, source)
+                if download or kept or not _is_on_web(source):
+                    run.copies[source.key] = self._spawn(run, self._obtain(turn, source, kept))
             is_whole = turn.status is not Status.ANSWERING or claim.block < len(turn.blocks) - 1
-            if is_whole and claim.block not in run.claims and any(each.key in run.copies for each in waiting):
+            if is_whole and any(each.source.key in run.copies for each in waiting):
                 run.claims[claim.block] = self._spawn(run, self._check_when_ready(run, claim))
         self._on_progress(run)
 
@@ -132,11 +136,12 @@ class Checking:
         """A finding for each citation of `claim`, given its page."""
         from desktop_app.evidence.examiner import CitedQuote
 
-        quotes = []
-        for citation, page in zip(claim.citations, pages, strict=True):
-            file = await self._pages.file(page) or Reason.NOT_CAPTURED if isinstance(page, Copy) else page
-            quotes.append(CitedQuote(citation.quote, file, citation.sheet))
-        return await self._pages.examiner.check_claim(claim.text, turn.question, quotes)
+        async with self._examining:
+            quotes = []
+            for citation, page in zip(claim.citations, pages, strict=True):
+                file = await self._pages.file(page) or Reason.NOT_CAPTURED if isinstance(page, Copy) else page
+                quotes.append(CitedQuote(citation.quote, file, citation.sheet))
+            return await self._pages.examiner.check_claim(claim.text, turn.question, quotes)
 
     async def check_claim(self, conversation: Conversation, turn: Turn, claim: Claim, new: Copies) -> None:
         """Sources that are not in `new` keep the copy that they have."""
@@ -154,15 +159,17 @@ class Checking:
         await self._shelf.annotate(conversation, turn, checks)
 
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
-        if turn.status is Status.ANSWERING and turn.blocks:
-            # Most pieces of a stream are text, which brings nothing new to check.
-            shape = (len(turn.blocks), len(objects_at(turn.blocks[-1], "citations")))
-            if self._shapes.get(turn.id) != shape:
-                self._shapes[turn.id] = shape
-                self.start(conversation, turn)
+        if turn.status is Status.ANSWERING and not self._streaming.get(turn.id):
+            loop = asyncio.get_running_loop()
+            self._streaming[turn.id] = loop.call_later(_LOOK_SECONDS, self._look, conversation, turn)
+
+    def _look(self, conversation: Conversation, turn: Turn) -> None:
+        self._streaming[turn.id] = None
+        self.start(conversation, turn)
 
     def _on_turn_ended(self, conversation: Conversation, turn: Turn) -> None:
-        self._shapes.pop(turn.id, None)
+        if look := self._streaming.pop(turn.id, None):
+            look.cancel()
         self.start(conversation, turn)
 
     def _spawn(self, run: _Run, work: Coroutine[None, None, T]) -> asyncio.Task[T]:
@@ -176,7 +183,7 @@ class Checking:
     def _on_progress(self, run: _Run) -> None:
         if self._runs.get(run.turn.id) is not run:
             return
-        if run.tasks() or run.turn.id in self._shapes:
+        if run.turn.id in self._streaming or run.tasks():
             self._events.checks_running.emit(run.conversation, run.turn)
         else:
             self._finish(run)
@@ -210,6 +217,12 @@ class Checking:
 
 def _is_waiting(turn: Turn, citation: Citation) -> bool:
     return check_of(turn, citation).finding.reason is Reason.NOT_CAPTURED
+
+
+def _kept_copy(turn: Turn, answer: Answer, source: Source) -> Copy | None:
+    citations = answer.citations if turn.checks else ()
+    copies = (check_of(turn, each).copy for each in citations if each.source.key == source.key)
+    return next(filter(None, copies), None)
 
 
 def _is_on_web(source: Source) -> bool:

@@ -17,7 +17,7 @@ from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation, Folder
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.text import one_line, shorten
-from desktop_app.model.turn import Turn
+from desktop_app.model.turn import Status, Turn
 from desktop_app.research.events import Events
 
 MOST_TITLE_CHARACTERS = 200
@@ -57,10 +57,11 @@ class Shelf:
     async def annotate(self, conversation: Conversation, turn: Turn, values: Annotations) -> None:
         """Store checks, reviews, opinions or saved pages that have been put on `turn`."""
         self._events.turn_changed.emit(conversation, turn)
-        progress = Progress.of(turn, conversation.answer(turn))
-        await self._changed(
-            self._library.write(conversations.annotate, conversation.id, turn.id, values, progress)
-        )
+        # The library list shows no progress for a turn that is still arriving.
+        progress = None if turn.status is Status.ANSWERING else Progress.of(turn, conversation.answer(turn))
+        await self._library.write(conversations.annotate, conversation.id, turn.id, values, progress)
+        if progress:
+            self._events.library_changed.emit()
 
     def review(
         self, conversation: Conversation, turn: Turn, claim: int, review: Review

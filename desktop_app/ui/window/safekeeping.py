@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from datetime import date
+from itertools import count
 
 from desktop_app.library.database import DamagedLibrary, LibraryError
 from desktop_app.model.text import counted
@@ -11,6 +12,7 @@ from desktop_app.ui.window.desk import Desk
 
 _KINDS = "Quotetrail library (*.db)"
 _WATCH_SECONDS = 2.0
+_ROUNDS_PER_SCRUB = 30
 
 
 class Safekeeping:
@@ -39,12 +41,14 @@ class Safekeeping:
 
     async def watch(self) -> None:
         """Shows what commands add, and saves what a full disk held back."""
-        while True:
+        for round_number in count(1):
             await asyncio.sleep(_WATCH_SECONDS)
             with suppress(LibraryError):  # It has been reported where it mattered.
                 await self._research.asking.save_unsaved()
                 if not self._desk.library_error:
                     await self._research.shelf.refresh()
+                if round_number % _ROUNDS_PER_SCRUB == 0 and not self._research.asking.is_answering:
+                    await self._research.upkeep.scrub()  # An earlier one may have given way to an answer.
 
     async def back_up(self) -> None:
         name = f"Quotetrail backup {date.today()}.db"  # noqa: DTZ011

@@ -61,7 +61,7 @@ class Session:
             await self._closing.wait()
         self.window.save_layout()
         self.window.hide()
-        for last_step in (self.drafting.save, self.arranging.finish_deleting):
+        for last_step in (self.drafting.save, self.arranging.finish_deleting, self.research.upkeep.scrub):
             with suppress(QuotetrailError):  # There is no window left to say so.
                 await last_step()
         await self.desk.tasks.close()
