@@ -71,10 +71,6 @@ class Library:
 
         return self._reader.submit(run)
 
-    def make_way(self) -> None:
-        """A write is coming, so any long upkeep on the writing thread should give up."""
-        self.writes += 1
-
     async def disconnect(self) -> None:
         """Finishes what is queued and lets go of the file. The next job opens it again."""
         self.make_way()

@@ -77,7 +77,6 @@ class Asking:
         endpoint = self._access.endpoint
         self._library.make_way()
         await self.save_unsaved()
-        self._library.make_way()
         await self._shelf.refresh()
         parent_id = instead_of.parent_id if instead_of else conversation.tip_id
         attachments = tuple(document.attachment for document in documents)
