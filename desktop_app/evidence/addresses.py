@@ -9,6 +9,10 @@ from desktop_app.model.checks import Reason, Unreadable
 
 _GLOBAL_UNICAST = ipaddress.IPv6Network("2000::/3")
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
+_INTERNAL_ENDINGS = {
+    *("alt", "arpa", "corp", "home", "internal", "intra", "intranet", "invalid", "lan", "local"),
+    *("localdomain", "localhost", "onion", "private", "test"),
+}
 
 
 def is_public(address: str) -> bool:
@@ -40,6 +44,21 @@ def host_name(typed: str) -> str:
 
 def belongs_to(host: str, site: str) -> bool:
     return f".{host}".endswith(f".{host_name(site).removeprefix('www.')}")
+
+
+def is_public_name(host: str) -> bool:
+    """Whether it could be a name on the internet. One that ends in a number is an address in disguise."""
+    name, _, ending = host.lower().rstrip(".").rpartition(".")
+    return bool(name) and ending[:1].isalpha() and ":" not in host and ending not in _INTERNAL_ENDINGS
+
+
+async def vet_for_proxy(host: str) -> None:
+    """On many company networks only the proxy can look up outside names. Those are judged as spelled."""
+    try:
+        await resolve(host, trusted=False)
+    except Unreadable as error:
+        if error.reason is not Reason.OFFLINE or not is_public_name(host):
+            raise Unreadable(Reason.PRIVATE_ADDRESS) from error
 
 
 async def resolve(host: str, *, trusted: bool) -> list[str]:

@@ -10,7 +10,7 @@ import httpcore
 import httpx
 from msgspec import Struct
 
-from desktop_app.evidence.addresses import resolve
+from desktop_app.evidence.addresses import resolve, vet_for_proxy
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.network import tls_context
 
@@ -100,7 +100,7 @@ class Transport:
             backend = _PinnedBackend(await resolve(host, trusted=trusted))
             return httpcore.AsyncConnectionPool(self._tls, network_backend=backend)
         if not trusted:
-            await resolve(host, trusted=False)
+            await vet_for_proxy(host)
         try:
             via = httpx.Proxy(proxy)
         except (httpx.InvalidURL, ValueError) as error:

@@ -6,7 +6,7 @@ import ssl
 import pytest
 import trustme
 
-from desktop_app.evidence.addresses import belongs_to, is_public
+from desktop_app.evidence.addresses import belongs_to, is_public, is_public_name
 from desktop_app.evidence.download import Downloader, DownloadPolicy, Limits
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import PDF_TYPE
@@ -103,6 +103,28 @@ async def test_a_proxy_carries_trusted_hosts_only(server):
     url = server.redirect("http://norvane.example/b", server.url.replace("http", "https"))
     assert await refusal(client, url) is Reason.PRIVATE_ADDRESS
     assert len(server.requests) == 2
+
+
+async def test_a_proxy_may_be_alone_in_knowing_outside_names(server, monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def inside_names_only(host, *arguments, **options):
+        if host not in (server.host, "wiki.firm.example"):
+            raise socket.gaierror(socket.EAI_NONAME, "unknown")
+        return look_up(server.host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", inside_names_only)
+    client = downloader(proxy=server.url, trusted_hosts=())
+    assert (await client.get(server.add("http://norvane.example/a", b"Hello"))).file.body == b"Hello"
+    for host in ("wiki", "wiki.corp", "wiki.firm.example", server.host):
+        assert await refusal(client, f"http://{host}/") is Reason.PRIVATE_ADDRESS
+    assert len(server.requests) == 1
+
+
+def test_which_names_could_be_public():
+    inside = "wiki wiki. nas.LOCAL a.internal. a.home.arpa a.localhost 10.1 0x7f.0x1 10.0.0.1. ::ffff:1.a"
+    assert not list(filter(is_public_name, inside.split()))
+    assert all(map(is_public_name, ["norvane.example", "local.example.", "3m.xn--p1ai"]))
 
 
 async def test_a_listed_site_is_not_contacted_even_through_a_redirect(server):
