@@ -48,10 +48,10 @@ class Examiner:
     async def check_claim(self, claim: str, question: str, cited: Sequence[CitedQuote]) -> list[Finding]:
         """One finding for each quote, all with the best place of each figure on any of the pages."""
         results = [await self._examine(claim, question, each) for each in cited]
-        figures = _best_places([finding.figures for finding, _ in results if finding.figures])
-        if not all(saw_whole_page for _, saw_whole_page in results):
+        figures = _best_places([result.figures for result in results])
+        if not all(result.saw_whole_page for result in results):
             figures = tuple(check for check in figures if check.place is not Place.MISSING)
-        return [replace(finding, figures=figures) for finding, _ in results]
+        return [replace(result.finding, figures=figures) for result in results]
 
     async def render_sheet(
         self,
@@ -74,13 +74,13 @@ class Examiner:
     async def aclose(self) -> None:
         await self._worker.aclose()
 
-    async def _examine(self, claim: str, question: str, cited: CitedQuote) -> tuple[Finding, bool]:
+    async def _examine(self, claim: str, question: str, cited: CitedQuote) -> jobs.Examined:
         if isinstance(cited.page, Reason):
-            return Finding(Verdict.UNCHECKED, cited.page), False
+            return jobs.Examined(Finding(Verdict.UNCHECKED, cited.page), {}, False)
         try:
             return await self._run_on(cited.page, jobs.examine, cited.quote, cited.sheet, claim, question)
         except Unreadable as error:
-            return Finding(Verdict.UNCHECKED, error.reason), False
+            return jobs.Examined(Finding(Verdict.UNCHECKED, error.reason), {}, False)
 
     async def _run_on(self, file: PageFile, job: Callable[..., _Result], *arguments: object) -> _Result:
         try:
@@ -101,8 +101,12 @@ class Examiner:
             raise
 
 
-def _best_places(by_page: list[tuple[FigureCheck, ...]]) -> tuple[FigureCheck, ...]:
-    return tuple(
-        min(checks, key=lambda check: (list(Place).index(check.place), check.instead is None))
-        for checks in zip(*by_page, strict=True)
-    )
+def _best_places(by_page: list[dict[int, FigureCheck]]) -> tuple[FigureCheck, ...]:
+    starts = sorted({start for page in by_page for start in page})
+    best = (min((page[start] for page in by_page if start in page), key=_rank) for start in starts)
+    return tuple(dict.fromkeys(best))
+
+
+def _rank(check: FigureCheck) -> tuple[int, int, bool]:
+    """Where one page lacks `12` and another only `12 stores`, the longer wording is true of both."""
+    return list(Place).index(check.place), -len(check.figure), check.instead is None

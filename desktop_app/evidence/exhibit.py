@@ -3,8 +3,6 @@
 import re
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from desktop_app.evidence.matching.exact import find_quote
 from desktop_app.evidence.matching.folding import Folded, Span
 from desktop_app.evidence.matching.near import find_near
@@ -12,7 +10,6 @@ from desktop_app.evidence.matching.pieces import split_quote
 from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.evidence.reading import Reading, read_page
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
-from desktop_app.model.figures import notable_figures
 from desktop_app.model.page import Page, PageFile
 
 _CONTEXT = 400
@@ -31,11 +28,27 @@ class Exhibit:
     def obstacle(self) -> Reason | None:
         return self._reading().obstacle
 
-    def examine(self, quote: str, sheet: int | None, claim: str, question: str) -> Finding:
-        finding = self._look_for(quote, sheet)
-        if claimed := notable_figures(claim, question):
-            return replace(finding, figures=self._figures.check(claimed, finding.spans))
-        return finding
+    @cached_property
+    def figures(self) -> PageFigures:
+        return PageFigures(self.page.text)
+
+    def look_for(self, quote: str, sheet: int | None) -> Finding:
+        starts = self.page.sheet_starts
+        pieces = split_quote(quote)
+        if not pieces:
+            return Finding(Verdict.UNCHECKED, Reason.EMPTY_QUOTE)
+        begin = starts[sheet] if sheet is not None and 0 <= sheet < len(starts) else 0
+        if spans := find_quote(pieces, self._folded, begin):
+            return self._finding(Verdict.FOUND, spans)
+        if self._reading().margins and (spans := find_quote(pieces, self._folded_body, begin)):
+            return self._finding(Verdict.FOUND, self._outside_margins(spans))
+        near = find_near(pieces, self._folded_body)
+        # Words that a walled page merely lacks may be behind the wall.
+        if self.obstacle and not (near and any(each.quoted and each.on_page for each in near.differences)):
+            return Finding(Verdict.UNCHECKED, self.obstacle)
+        if near:
+            return self._finding(Verdict.CHANGED, self._outside_margins(near.spans), near.differences)
+        return Finding(Verdict.ABSENT)
 
     def _reading(self) -> Reading:
         if isinstance(self._outcome, Reason):
@@ -54,24 +67,26 @@ class Exhibit:
         return Folded(self.page.text)
 
     @cached_property
-    def _figures(self) -> PageFigures:
-        return PageFigures(self.page.text)
+    def _folded_body(self) -> Folded:
+        """With spaces for the margins, so that a sentence reads on from one sheet to the next."""
+        text, margins = self.page.text, self._reading().margins
+        if not margins:
+            return self._folded
+        body, reached = [], 0
+        for start, end in margins:
+            body += [text[reached:start], " " * (end - start)]
+            reached = end
+        return Folded("".join(body) + text[reached:])
 
-    def _look_for(self, quote: str, sheet: int | None) -> Finding:
-        starts = self.page.sheet_starts
-        pieces = split_quote(quote)
-        if not pieces:
-            return Finding(Verdict.UNCHECKED, Reason.EMPTY_QUOTE)
-        begin = starts[sheet] if sheet is not None and 0 <= sheet < len(starts) else 0
-        if spans := find_quote(pieces, self._folded, begin):
-            return self._finding(Verdict.FOUND, spans)
-        near = find_near(pieces, self._folded)
-        # Words that a walled page merely lacks may be behind the wall.
-        if self.obstacle and not (near and any(each.quoted and each.on_page for each in near.differences)):
-            return Finding(Verdict.UNCHECKED, self.obstacle)
-        if near:
-            return self._finding(Verdict.CHANGED, near.spans, near.differences)
-        return Finding(Verdict.ABSENT)
+    def _outside_margins(self, spans: list[Span]) -> list[Span]:
+        parts = []
+        for start, end in spans:
+            for margin_start, margin_end in self._reading().margins:
+                if start <= margin_start and margin_end < end:
+                    parts.append((start, margin_start - 1))  # A line break stands on each side.
+                    start = margin_end + 1
+            parts.append((start, end))
+        return [(start, end) for start, end in parts if start < end]
 
     def _finding(
         self, verdict: Verdict, spans: list[Span], differences: tuple[Difference, ...] = ()

@@ -5,7 +5,7 @@ The parent imports this module to name the jobs, so each job imports what it nee
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from desktop_app.model.checks import Finding
+from desktop_app.model.checks import FigureCheck, Finding
 from desktop_app.model.page import Page, PageFile, SheetImage
 
 if TYPE_CHECKING:
@@ -18,6 +18,14 @@ _KEPT_BYTES = 100_000_000
 class PageName(NamedTuple):
     sha256: str
     content_type: str
+
+
+class Examined(NamedTuple):
+    """What one page alone shows."""
+
+    finding: Finding
+    figures: dict[int, FigureCheck]
+    saw_whole_page: bool
 
 
 class UnknownPage(Exception):
@@ -36,12 +44,10 @@ def read(page: PageOrName) -> Page:
     return _exhibit(page).page
 
 
-def examine(
-    page: PageOrName, quote: str, sheet: int | None, claim: str, question: str
-) -> tuple[Finding, bool]:
-    """The finding on this page alone, and whether the whole page could be seen."""
+def examine(page: PageOrName, quote: str, sheet: int | None, claim: str, question: str) -> Examined:
     exhibit = _exhibit(page)
-    return exhibit.examine(quote, sheet, claim, question), exhibit.obstacle is None
+    finding = exhibit.look_for(quote, sheet)
+    return Examined(finding, exhibit.figures.check(claim, question, finding.spans), exhibit.obstacle is None)
 
 
 def render(

@@ -6,7 +6,19 @@ from functools import cached_property
 
 from desktop_app.evidence.matching.folding import Span
 from desktop_app.model.checks import FigureCheck, Place
-from desktop_app.model.figures import Figure, comparable, find_figures, notation_of, same_figure
+from desktop_app.model.figures import (
+    Figure,
+    Kind,
+    Notation,
+    comparable,
+    find_figures,
+    notable_figures,
+    notation_of,
+    same_figure,
+)
+from desktop_app.model.figures.comparing import counts_other_things, counts_things
+from desktop_app.model.figures.index import FigureIndex
+from desktop_app.model.figures.names import numbered_names
 
 _SENTENCE_REACH = 300
 _SENTENCE_END = re.compile(r"\n|(?<=\w\w[.!?]) (?=[A-Z])|[。！？]")
@@ -15,31 +27,59 @@ _SENTENCE_END = re.compile(r"\n|(?<=\w\w[.!?]) (?=[A-Z])|[。！？]")
 class PageFigures:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._notation = notation_of(text)
 
-    def check(self, claimed: Sequence[Figure], spans: Sequence[Span]) -> tuple[FigureCheck, ...]:
-        passage = [figure for span in spans for figure in find_figures(self._sentences(span), self._notation)]
+    def check(self, claim: str, question: str, spans: Sequence[Span]) -> dict[int, FigureCheck]:
+        """By where each figure begins in the claim, since two pages may word one check differently."""
+        claimed = notable_figures(claim, question)
+        sentences = {span[0]: self._sentences(span) for span in spans}
+        passage = [
+            figure
+            for start, text in (sentences.items() if claimed else ())
+            for figure in find_figures(text, self._notation.at(start))
+        ]
         unclaimed = [theirs for theirs in passage if not any(same_figure(ours, theirs) for ours in claimed)]
-        checks: dict[str, FigureCheck] = {}
+        checks = {}
         for figure in claimed:
-            if self._is_among(figure, passage):
-                checks[figure.text] = FigureCheck(figure.text, Place.PASSAGE)
-                continue
+            wording, place = self._place(figure, _with_noun(figure, claim), passage)
             rivals = {theirs.text for theirs in unclaimed if comparable(figure, theirs)}
-            place = Place.ELSEWHERE if self._is_among(figure, self._all) else Place.MISSING
-            checks[figure.text] = FigureCheck(figure.text, place, rivals.pop() if len(rivals) == 1 else None)
-        return tuple(checks.values())
-
-    def _is_among(self, figure: Figure, written: list[Figure]) -> bool:
-        matches = (theirs for theirs in written if same_figure(figure, theirs))
-        if figure.days and figure.days[0].month and str(figure.days[0].year or "") not in self._text:
-            # "4 March" stands for a whole date only on a page that names its year somewhere.
-            return any(theirs.days[0].year for theirs in matches)
-        return any(matches)
+            instead = rivals.pop() if len(rivals) == 1 and place is not Place.PASSAGE else None
+            checks[figure.start] = FigureCheck(wording, place, instead)
+        for name in numbered_names(claim, question):
+            if name.is_in("\n".join(sentences.values()).lower()):
+                checks[name.start] = FigureCheck(name.text, Place.PASSAGE)
+            elif name.is_in(self._index.lowered):
+                checks[name.start] = FigureCheck(name.text, Place.ELSEWHERE)
+            elif name.has_rival_in(self._index.lowered):
+                checks[name.start] = FigureCheck(name.text, Place.MISSING)
+        return checks
 
     @cached_property
-    def _all(self) -> list[Figure]:
-        return find_figures(self._text, self._notation)
+    def _notation(self) -> Notation:
+        return notation_of(self._text)
+
+    @cached_property
+    def _index(self) -> FigureIndex:
+        return FigureIndex(self._text, self._notation)
+
+    def _place(self, figure: Figure, count: str | None, passage: list[Figure]) -> tuple[str, Place]:
+        # What is counted matters only if the passage has a count of its own for the claim's noun.
+        if not any(comparable(figure, theirs) and not same_figure(figure, theirs) for theirs in passage):
+            count = None
+        wording = figure.text
+        in_passage = (theirs for theirs in passage if same_figure(figure, theirs))
+        for place, matches in ((Place.PASSAGE, in_passage), (Place.ELSEWHERE, self._index.matches(figure))):
+            for theirs in matches:
+                if count and counts_other_things(figure, theirs):
+                    wording = count  # It would be untrue to say that the number alone is missing.
+                elif self._dates(figure, theirs):
+                    return figure.text, place
+        return wording, Place.MISSING
+
+    def _dates(self, figure: Figure, theirs: Figure) -> bool:
+        """`4 March` stands for a whole date only on a page that names its year somewhere."""
+        if not (figure.days and theirs.days) or theirs.days[0].year:
+            return True
+        return str(figure.days[0].year or "") in self._text
 
     def _sentences(self, span: Span) -> str:
         """The span to the ends of its sentences, since the service cuts quotes at 150 characters."""
@@ -53,3 +93,10 @@ class PageFigures:
         if ending or latest >= len(self._text):
             end = ending.start() if ending else latest
         return self._text[start:end]
+
+
+def _with_noun(figure: Figure, claim: str) -> str | None:
+    """`12 stores`, if the figure is a count."""
+    count = claim[figure.start : figure.end + 1 + len(figure.noun)]
+    is_count = figure.kind is Kind.NUMBER and counts_things(figure) and count.lower().endswith(figure.noun)
+    return count if is_count else None

@@ -14,7 +14,9 @@ import statistics
 import sys
 import time
 from collections import Counter, defaultdict
+from itertools import chain
 
+from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from desktop_app.evidence.examiner import CitedQuote, Examiner
@@ -26,6 +28,7 @@ from tests.support.corpus import CORPUS
 from tests.support.pages import html_file, pdf_file
 
 HALVES = ("tuning", "held out")
+DRAWS = 10  # One draw for each number leaves the share caught to luck, by several points.
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -42,7 +45,7 @@ class Scores:
             cells = []
             for halves in (HALVES[:1], HALVES[1:], HALVES):
                 hits, total = (sum(counts[half, part] for half in halves) for part in ("hits", "all"))
-                cells.append(f"{hits}/{total} {hits / max(total, 1):6.1%}".rjust(20))
+                cells.append(f"{hits}/{total} {hits / max(total, 1):7.2%}".rjust(20))
             print(f"{measure:52}{''.join(cells)}")
 
 
@@ -62,7 +65,8 @@ def quote_pages():
 
 def examine(exhibit, quote="", claim="", question=""):
     try:
-        return exhibit.examine(quote, None, claim, question)
+        finding = exhibit.look_for(quote, None)
+        return replace(finding, figures=tuple(exhibit.figures.check(claim, question, finding.spans).values()))
     except Unreadable as error:
         return Finding(Verdict.UNCHECKED, error.reason)
 
@@ -130,7 +134,9 @@ def claims(show_misses):
         if show and supported and missing:
             print("FLAGGED", row["id"], missing, claim)
         if supported and not missing:
-            for changed in with_one_digit_changed(claim, row["evidence"], random.Random(row["id"])):
+            chance = random.Random(row["id"])
+            draws = (with_one_digit_changed(claim, row["evidence"], chance) for _ in range(DRAWS))
+            for changed in chain(*draws):
                 caught = examine(exhibit, claim=changed, question=question).missing_figures
                 scores.add(f"{source}: changed digits caught", half, caught)
                 scores.add("Both: changed digits caught", half, caught)
@@ -187,6 +193,7 @@ async def speed():
             ("changed quote", "", "The auditor was appointed in the autumn of 2019."),
             ("first missing figure", "It rose 17.31%.", ""),
             ("next missing figure", "It cost €4.4417bn.", ""),
+            ("round figures, a date and names", "About 40 ships, 9 km and an A320 by 3 May 1987, in Q3.", ""),
         ):
             await timed(f"{name}: {label}", examiner.check_claim(claim, "", [CitedQuote(quote, file)]))
         if page.sheet_starts:

@@ -43,6 +43,13 @@ async def test_a_wrong_figure_an_absent_quote_and_a_refusal_are_three_states(exa
     assert (refused.verdict, refused.reason, refused.figures) == (Verdict.UNCHECKED, Reason.BLOCKED, ())
 
 
+async def test_pages_that_word_a_warning_differently_give_one_that_is_true_of_both(examiner):
+    texts = ("It has 95 stores and 1,249 employees.", "It sells the Model 4.")
+    cited = [CitedQuote(text, html_file(text)) for text in texts]
+    first, _ = await examiner.check_claim("It has 95 employees and sells the Model 3.", "", cited)
+    assert first.missing_figures == ["95 employees", "Model 3"]
+
+
 async def test_a_figure_is_in_the_passage_elsewhere_or_missing(examiner):
     claim = "In 2025 growth went from 11% to 8%, a fall of 3 points."
     [finding] = await examiner.check_claim(

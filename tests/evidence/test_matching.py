@@ -77,6 +77,63 @@ def test_an_altered_quote_is_never_found(quote):
     assert examine(PAGE, quote).verdict in (Verdict.CHANGED, Verdict.ABSENT)
 
 
+TABLE = (
+    "<table><tr><td>Net revenue<td>$<td>4,812<td>4,377<tr><td>Cost of goods sold<td>2,101<td>(950<td>)"
+    "<tr><td>Restructuring<td>—<td>41<tr><td>Alpha<td>Buy<tr><td>Beta<td>Sell</table>"
+)
+
+
+@pytest.mark.parametrize(
+    ("page", "true", "altered"),
+    [
+        (TABLE, "Restructuring | — | 41", "Restructuring | 41 | —"),
+        (TABLE, "Net revenue | $ | 4,812", "Net revenue ... 2,101"),
+        (TABLE, "Cost of goods sold 2,101 ( 950 )", "Cost of goods sold 2,101 950"),
+        (TABLE, "Beta | Sell", "Alpha | Sell"),
+        ("It was cut to BBB- in May.", "It was cut to BBB– in May", "It was cut to BBB+ in May"),
+        ("It was cut to BBB- in May.", "It was cut to BBB-", "It was cut to BBB"),
+        ("Growth was − 3.1% in May.", "Growth was -3.1% in May", "Growth was 3.1% in May"),
+        ("The result was -EUR 40m.", "The result was −EUR 40m", "The result was EUR 40m"),
+        ("The result was -₹450 crore.", "result was -₹450 crore", "result was ₹450 crore"),
+        ("営業利益は△1,200百万円となった。", "営業利益は△1,200百万円", "営業利益は1,200百万円"),
+        ("The firm raised $5 million in May.", "The firm raised $5 ...", "The firm raised $5"),
+        ("The firm raised $5 million in May.", "The firm ... in May", "The firm raised $5 ... in May"),
+        ("It holds HK$9 million in bonds.", "HK$9 million in bonds", "$9 million in bonds"),
+        ("It has <5% of the market.", "<5% of the market", "5% of the market"),
+        ("There is no weakness in controls.", "... weakness in controls", "weakness in controls"),
+        ("Non-recurring costs were high.", "costs were high", "recurring costs were high"),
+        ("Sales rose 4%, and costs rose 38%.", "Sales ... costs rose 38%", "Sales rose ... 38%"),
+        (
+            "We do not, at this stage of the review, expect to raise capital.",
+            "We do not ... expect to raise capital",
+            "We do ... expect to raise capital",
+        ),
+    ],
+)
+def test_what_changes_the_sense_changes_the_verdict(page, true, altered):
+    exhibit = Exhibit(html_file(page))
+    assert [examine(exhibit, quote).verdict for quote in (true, altered)] == [Verdict.FOUND, Verdict.CHANGED]
+
+
+def test_a_word_cut_off_the_edge_of_a_quote_is_named():
+    exhibit = Exhibit(html_file("The auditor saw no weakness in the sum of $5 million."))
+    assert examine(exhibit, "weakness in the sum of $5").differences == (
+        Difference("", "no"),
+        Difference("", "million"),
+    )
+
+
+def test_a_quote_reads_on_past_a_running_header_and_footer():
+    bodies = ("Demand is firm.\nThe costs of the yard will rise by", "7% in the year.\nThat is all.")
+    exhibit = Exhibit(pdf_file(*(f"Annual Report\n{body}\nPage {at}" for at, body in enumerate(bodies, 11))))
+    finding = examine(exhibit, "The costs of the yard will rise by 7% in the year.")
+    assert finding.verdict is Verdict.FOUND
+    assert finding.passage == "The costs of the yard will rise by … 7% in the year."
+    finding = examine(exhibit, "The costs of the yard will rise by 9% in the year.")
+    assert finding.differences == (Difference("9%", "7%"),)
+    assert examine(exhibit, "Annual Report Demand is firm.").verdict is Verdict.FOUND
+
+
 @given(
     st.sampled_from([digit.start() for digit in re.finditer(r"\d", SALES)]), st.text("0123456789", max_size=2)
 )
@@ -113,7 +170,7 @@ def test_a_quote_from_elsewhere_is_absent_and_an_empty_one_unchecked():
 
 def test_the_named_sheet_is_preferred():
     exhibit = Exhibit(pdf_file("Costs fell sharply.", "", "Costs fell\nsharply."))
-    assert [exhibit.examine("Costs fell sharply.", sheet, "", "").sheet for sheet in (None, 2, 9)] == [
+    assert [exhibit.look_for("Costs fell sharply.", sheet).sheet for sheet in (None, 2, 9)] == [
         0,
         2,
         0,

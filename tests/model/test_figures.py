@@ -2,14 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_app.model.figures import find_figures, notable_figures, same_figure
+from desktop_app.model.figures import find_figures, notable_figures, notation_of, same_figure
+from desktop_app.model.figures.index import FigureIndex
 
 
 def gives(page, claim):
     written = find_figures(page)
     claimed = find_figures(claim)
     assert claimed
-    return all(any(same_figure(ours, theirs) for theirs in written) for ours in claimed)
+    given = [any(same_figure(ours, theirs) for theirs in written) for ours in claimed]
+    index = FigureIndex(page, notation_of(page))
+    assert [any(index.matches(ours)) for ours in claimed] == given
+    return all(given)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +53,19 @@ def gives(page, claim):
         ("340", "120 340 560"),
         ("18 years old", "Berg, 18, said"),
         ("18%", "Margin, %\t18\t17"),
+        ("₹123.45 billion", "(Rs. crore)\nSales\t12,345"),
+        ("₹2.5 trillion", "₹2.5 lakh crore"),
+        ("SEK 845 million", "MSEK\nSales\t845"),
+        ("€845m", "en millions d'euros\nVentes\t845"),
+        ("NOK 8.45 million", "NOK 1 000\nSales\t8 450"),
+        ("RMB 124 million", "单位：万元\n收入\t12,400"),
+        ("¥1.23 trillion", "1兆2,345億円"),
+        ("5.2%", "５．２％"),
+        ("$500 million", "HK$500 million"),
+        ("5.5 pence", "5.5p"),
+        ("2.1 million tonnes", "2.1m tonnes"),
+        ("more than 1,000 staff", "1,249 staff"),
+        ("FY2025", "Q2FY25"),
     ],
 )
 def test_one_figure_in_two_spellings(claim, page):
@@ -78,6 +95,17 @@ def test_one_figure_in_two_spellings(claim, page):
         ("March 4, 2021", "March 4, 2020"),
         ("March 4, 2021", "March 2021"),
         ("in 2021", "2,021.5"),
+        ("US$500 million", "HK$500 million"),
+        ("40 million yen", "40 million yuan"),
+        ("$14 million", "14 million pounds"),
+        ("2%", "2 percentage points"),
+        ("$5 million", "(in millions)\nIt pays $5 a share."),
+        ("$2,450", "(in thousands)\nEarnings per share\t$2.45"),
+        ("+$1.2bn", "(in millions)\nResult\t(1,200)"),
+        ("$1bn", "$1.49bn"),
+        ("more than $1.5bn", "$1.49bn"),
+        ("5M users", "5 users"),
+        ("50%", "the second half"),
     ],
 )
 def test_different_figures(claim, page):
@@ -126,4 +154,5 @@ def test_figures_lie_where_they_say_and_equal_themselves(text):
         assert figure.start >= end
         assert text[figure.start : figure.end] == figure.text
         assert same_figure(figure, figure)
+        assert any(FigureIndex(text, notation_of(text)).matches(figure))
         end = figure.end

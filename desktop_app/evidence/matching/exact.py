@@ -1,7 +1,7 @@
 """Finds every piece of a quote, exactly and in order.
 
-Equal keys are not enough. `able` is in `unable`, `8%` is in `18%`, and `1.5` folds as `15` does, so
-each match is also held against what the key dropped: at its edges, and between its digits.
+Equal keys are not enough: `1.5` folds as `15` does. So each match is also held against what the key
+dropped, at its edges and before its digits, and against what the quote leaves out between its pieces.
 """
 
 import re
@@ -9,26 +9,23 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from desktop_app.evidence.matching.folding import MINUS, POINT, Folded, Span, is_unspaced
+from desktop_app.evidence.matching import edges
+from desktop_app.evidence.matching.folding import MINUS, POINT, SUFFIXES, Folded, Span
 from desktop_app.evidence.matching.pieces import Piece
 
 _OCCURRENCES = 10_000
 _CANDIDATES = 200
 _FEW_WORDS = 20
+_SENTENCE = 200
 _NEARBY = 3000
 _LABEL = 10
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)(?=\d)")
+_DIGIT = re.compile(r"\d")
+_FIGURE = re.compile(r"([^\W\d]{0,10})\W{0,3}\d")  # In a key, after a word or two.
 _DASHES = re.compile(r"[-‐‑‒–—―−\x96\x97]+")
-_NUMBER_BEFORE = re.compile(r"\d[.,]?\Z")
-_GROUP_BEFORE = re.compile(r"(?<![\d.,])\d{1,3} \Z")
-_GROUP = re.compile(r"\d{3}(?!\d)")
-_NUMBER_GOES_ON = re.compile(r"[.,]?\d|[a-z%]")
-_REST_OF_WORD = re.compile(r"(?:(?<=\d)[.,]?\d|(?<=\d)%|[a-zß-öø-ÿа-я]){1,20}")
+_NIL = re.compile(r"(?<!\S)[-‐‑‒–—―−\x96\x97]{1,2}(?!\S)")
 _BREAK = re.compile(r"[\n\t\xa0.!?:;|·•。！？：；]")
-_NEGATION = re.compile(
-    r"\b(?:not|no|never|cannot|nicht|kein\w*|pas|non|nie|não|не)\b|n['’]t\b", re.IGNORECASE
-)
-_OPENING, _CLOSING = "\"'“‘„«([「『（¿¡", "\"'”’»)]」』）.!?。！？"
+_SENTENCE_END = re.compile(r"[.!?]\W? |[\n。]")
+_NEGATION = re.compile(rf"{edges.NEGATION}|\b(?:without|neither|unable|unlikely|failed)\b", re.IGNORECASE)
 
 
 def find_quote(pieces: list[Piece], page: Folded, begin: int = 0) -> list[Span] | None:
@@ -41,19 +38,7 @@ def find_quote(pieces: list[Piece], page: Folded, begin: int = 0) -> list[Span] 
                 best = runs[-1][1] - runs[0][0], runs
             if len(runs) == 1:
                 break
-    return [whole_words(page.text, page.span(*run)) for run in best[1]] if best else None
-
-
-def whole_words(text: str, span: Span) -> Span:
-    """The span with the rest of a cut word or number, and with its quotation marks and full stop."""
-    start, end = span
-    while start and text[start - 1] in _OPENING:
-        start -= 1
-    if not is_unspaced(text[end - 1]) and (rest := _REST_OF_WORD.match(text, end)):
-        end = rest.end()
-    while end < len(text) and text[end] in _CLOSING:
-        end += 1
-    return start, end
+    return [edges.whole_words(page.text, page.span(*run)) for run in best[1]] if best else None
 
 
 def occurrences(key: str, within: str, start: int = 0, end: int | None = None) -> Iterator[int]:
@@ -124,31 +109,41 @@ class _Search:
         end = start + len(piece.key)
         # A style sheet can break a line where the markup has no space.
         joins_previous, joins_next = self._joins_previous(index, start), self._joins_next(index, end)
-        first, after = page.span(start, end)
-        return (
-            not page.key.endswith((MINUS, POINT), 0, start)
-            and not _starts_inside_number(page.text, first)
-            and (joins_previous or not _inside_word(page.text, first))
-            and (piece.cut or not _ends_inside_number(page.text, after, joins_next))
-            and (piece.cut or joins_next or not _inside_word(page.text, after))
-            and all(
-                _same_digit_gap(
-                    piece.folded.dropped_before(at.start()), page.dropped_before(start + at.start())
-                )
-                for at in _BETWEEN_DIGITS.finditer(piece.key)
-            )
+        text, (first, after) = page.text, page.span(start, end)
+        starts_badly = (
+            page.key.endswith((MINUS, POINT), 0, start)
+            or edges.starts_inside_number(text, first, joins_previous)
+            or (not joins_previous and edges.inside_word(text, first))
+            or (not (joins_previous or piece.elided) and edges.follows_negation(text, first))
         )
+        ends_badly = not piece.cut and (
+            page.key.startswith(SUFFIXES, end)
+            or edges.ends_inside_number(text, after, joins_next)
+            or (not joins_next and edges.inside_word(text, after))
+            or (not (joins_next or piece.trails_off) and edges.precedes_scale(text, after))
+        )
+        return not (starts_badly or ends_badly) and self._same_numbers(piece, start, joins_previous)
+
+    def _same_numbers(self, piece: Piece, start: int, joins_previous: bool) -> bool:
+        for digit in _DIGIT.finditer(piece.key, 0 if joins_previous and not piece.elided else 1):
+            at = digit.start()
+            quoted = piece.folded.dropped_before(at) if at else piece.lead
+            on_page = self._page.dropped_before(start + at)
+            if at and piece.key[at - 1].isdecimal() and not _same_digit_gap(quoted, on_page):
+                return False
+            if "\t" in on_page and len(_NIL.findall(quoted)) != len(_NIL.findall(on_page)):
+                return False  # Without the dash of an empty cell, the number is in another column.
+        return True
 
     def _may_skip(self, index: int, start: int, end: int) -> bool:
         """Whether the quote may leave out `key[start:end]` before this piece."""
         if start == end:
             return True
         page, before, after = self._page, self._pieces[index - 1], self._pieces[index]
+        if self._swaps_figure(after, start, end):
+            return False
         if after.elided:
-            skipped = (
-                page.text[page.offset(start - 1) + 1 : page.offset(end)] if end - start < _FEW_WORDS else ""
-            )
-            return not _NEGATION.search(skipped)
+            return end - start > _SENTENCE or not self._changes_sense(start, end)
         if not all(_BREAK.search(page.dropped_before(edge)) for edge in (start, end)):
             return False
         # In a list or table, an altered item is often the twin of another one nearby.
@@ -161,6 +156,22 @@ class _Search:
         )
         return not has_twin and not self._leaves_row(before, after, start, end)
 
+    def _swaps_figure(self, after: Piece, start: int, end: int) -> bool:
+        """Whether the page goes on with one figure, and the quote with another from further on."""
+        page = self._page
+        ours = _FIGURE.match(after.key)
+        both_go_on = ours and (theirs := _FIGURE.match(page.key, start)) and ours[1] == theirs[1]
+        gaps = page.dropped_before(start), page.dropped_before(end)
+        return bool(both_go_on) and not any(map(_SENTENCE_END.search, gaps))
+
+    def _changes_sense(self, start: int, end: int) -> bool:
+        """Whether an ellipsis within a sentence hides a negation, or the scale of a number."""
+        text, first = self._page.text, self._page.offset(start - 1) + 1
+        skipped = text[first : self._page.offset(end)]
+        if end - start >= _FEW_WORDS and _SENTENCE_END.search(skipped):
+            return False
+        return bool(_NEGATION.search(skipped)) or edges.precedes_scale(text, first)
+
     def _joins_previous(self, index: int, start: int) -> bool:
         return index > 0 and self._page.key.endswith(self._pieces[index - 1].key, 0, start)
 
@@ -168,45 +179,31 @@ class _Search:
         return index + 1 < len(self._pieces) and self._page.key.startswith(self._pieces[index + 1].key, end)
 
     def _leaves_row(self, before: Piece, after: Piece, start: int, end: int) -> bool:
-        """Whether a number is being taken from another row than its neighbour in the quote."""
+        """Whether a number or a cell is being taken from another row than its neighbour in the quote."""
         page = self._page
         if "\n" not in page.text[page.offset(start - 1) : page.offset(end)]:
             return False
         leaves_early, enters_late = ("\n" not in page.dropped_before(edge) for edge in (start, end))
+        if leaves_early and 0 < self._column(start) == self._column(end):
+            return True
         if _is_bare_number(before):
             return leaves_early or (enters_late and _is_bare_number(after))
         return _is_bare_number(after) and (leaves_early or enters_late)
 
+    def _column(self, index: int) -> int:
+        text, at = self._page.text, self._page.offset(index)
+        return text.count("\t", text.rfind("\n", 0, at) + 1, at)
+
 
 def _is_bare_number(piece: Piece) -> bool:
     """Whether it is a number with too few words beside it to say where it belongs."""
-    return any(map(str.isdecimal, piece.key)) and sum(map(str.isalpha, piece.key)) < _LABEL
+    letters = "".join(filter(str.isalpha, piece.key)).encode()  # One Chinese character says as much as three.
+    return any(map(str.isdecimal, piece.key)) and len(letters) < _LABEL
 
 
 def _looks_like(key: str, other: str) -> bool:
     """Whether they differ in their digits alone."""
     return key != other and re.sub(r"\d", "0", key) == re.sub(r"\d", "0", other)
-
-
-def _inside_word(text: str, at: int) -> bool:
-    before, after = text[at - 1 : at], text[at : at + 1]
-    if text.startswith(("'t", "’t"), at) and before == "n":
-        return True
-    if not (before.isalpha() and after.isalpha()) or is_unspaced(before) or is_unspaced(after):
-        return False
-    return not (before.islower() and after.isupper())  # Two elements with no space between them.
-
-
-def _starts_inside_number(text: str, at: int) -> bool:
-    before = text[max(at - 5, 0) : at]
-    if not text[at].isdecimal():
-        return False
-    return bool(_NUMBER_BEFORE.search(before) or (_GROUP_BEFORE.search(before) and _GROUP.match(text, at)))
-
-
-def _ends_inside_number(text: str, at: int, joins_next: bool) -> bool:
-    rest = _NUMBER_GOES_ON.match(text, at) if text[at - 1].isdecimal() else None
-    return rest is not None and (rest[0][-1].isdecimal() or not joins_next)
 
 
 def _same_digit_gap(quoted: str, on_page: str) -> bool:

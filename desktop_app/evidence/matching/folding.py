@@ -12,15 +12,24 @@ from itertools import accumulate
 Span = tuple[int, int]
 
 _CHUNK = 64
-_NUMBER_AHEAD = r"(?=[$€£¥]?\.?\d)"
-# These count only in front of a number. Each is swapped for a non-character, which the key keeps.
+_AMOUNT = r"(?:[A-Z]{0,2}[$€£¥₹₩₽] ?|[A-Z]{3} ?)?\.?\d"
+# These count only beside a number or a grade. Each is swapped for a non-character, which the key keeps.
 _SIGN = re.compile(
-    rf"[-−–‐‑‒－\x96](?<![\w%)\-–—].){_NUMBER_AHEAD}|[(（]{_NUMBER_AHEAD}"
-    r"|[<>](?= ?[$€£¥]?\d)|\.(?<![^\s$€£(-]\.)(?=\d)"
+    r"(?=[-−–‐‑‒－\x96(（<>.+▲△▼▽])(?:"
+    rf"[-−–‐‑‒－\x96](?<![\w%)\-–—].)(?={_AMOUNT})|−(?<![\d%)] −)(?= {_AMOUNT})"
+    rf"|[(（<>▲△▼▽](?= ?{_AMOUNT})|\.(?<![^\s$€£(-]\.)(?=\d)"
+    r"|(?P<suffix>(?<=[A-Z\d])\+(?![\d$€£])|(?:(?<=\b[AB])|(?<=AA|BB|CC))[-−–](?![\w-])))"
 )
-MINUS, BRACKET, _LESS, _MORE, POINT = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"
-_STAND_INS = {"(": BRACKET, "（": BRACKET, "<": _LESS, ">": _MORE, ".": POINT}
-_KEPT_SIGNS = {*"%％‰≤≥≠±", MINUS, *_STAND_INS.values()}
+MINUS, POINT, _BRACKET, _LESS, _MORE, _UP, _DOWN, _OR_MORE, _OR_LESS = map(chr, range(0xFDD0, 0xFDD9))
+SUFFIXES = (_OR_MORE, _OR_LESS)  # As in `100+` and `BBB-`.
+_STAND_INS = {
+    sign: stand_in
+    for signs, stand_in in {
+        "(（": _BRACKET, "<": _LESS, ">": _MORE, ".": POINT, "▲△": _UP, "▼▽": _DOWN, "+": _OR_MORE
+    }.items()
+    for sign in signs
+}  # fmt: skip
+_KEPT_SIGNS = {*"%％‰≤≥≠±", MINUS, _OR_LESS, *_STAND_INS.values()}
 _LETTERLIKE_MARKS = "ʼʻʹˆˇ\ufe0e\ufe0f"
 
 
@@ -47,7 +56,7 @@ _KEYS = _KeyTable()
 
 
 def _mark_signs(text: str) -> str:
-    return _SIGN.sub(lambda sign: _STAND_INS.get(sign[0], MINUS), text)
+    return _SIGN.sub(lambda sign: _STAND_INS.get(sign[0], _OR_LESS if sign["suffix"] else MINUS), text)
 
 
 def fold(text: str) -> str:

@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
-from desktop_app.evidence.matching.exact import occurrences, whole_words
+from desktop_app.evidence.matching.edges import follows_negation, precedes_scale, whole_words
+from desktop_app.evidence.matching.exact import occurrences
 from desktop_app.evidence.matching.folding import Folded, Span, fold, is_unspaced
 from desktop_app.evidence.matching.pieces import Piece
 from desktop_app.model.checks import Difference
@@ -18,7 +19,8 @@ _HITS_PER_SEED = 40
 _PLACES = 4
 _MARGIN = 30
 _WORD = re.compile(
-    r"(?:(?<![\w%)])[-−–])?[$€£¥<>]?\d+(?:[.,]\d+)*%?"
+    r"(?:(?<![\w%)])[-−–]|[−▲△▼▽] ?)?(?:[A-Z]{0,2}[$€£¥₹<>])?\d+(?:[.,]\d+)*[%+]?"
+    r"|\([$€£¥₹]?\d+(?:[.,]\d+)*%?\)|[A-Z]+[-−–+](?!\w)"
     r"|[\u0e00-\u109f\u2e80-\ud7ff]"
     r"|[^\W\d\u0e00-\u109f\u2e80-\ud7ff]+(?:['’][a-z]+)?"
     r"|[$€£¥%≤≥]"
@@ -80,7 +82,7 @@ def _nearest(pieces: list[Piece], page: Folded) -> Near:
     best = Near(0, [], (Difference(one_line(quote), ""),))
     for start in _likely_starts(key, page.key):
         window = page.span(max(start - margin, 0), min(start + len(key) + margin, len(page.key)))
-        near = _compare(quote, words, page.text, _words(page.text, *window), pieces[-1].cut)
+        near = _compare(quote, words, page.text, _words(page.text, *window), pieces)
         if near and near.shared > max(best.shared, len(key) * _ALIKE * 0.75):
             best = near
     return best
@@ -105,14 +107,21 @@ def _words(text: str, start: int, end: int) -> list[_Word]:
     ]
 
 
-def _compare(quote: str, ours: list[_Word], text: str, theirs: list[_Word], cut: bool) -> Near | None:
+def _compare(
+    quote: str, ours: list[_Word], text: str, theirs: list[_Word], pieces: list[Piece]
+) -> Near | None:
     matcher = SequenceMatcher(None, [word.key for word in ours], [word.key for word in theirs])
     blocks = matcher.get_matching_blocks()[:-1]
     if not blocks:
         return None
     # The passage reaches as far past the shared words as the quote does.
     first, last = blocks[0], blocks[-1]
-    theirs = theirs[max(first.b - first.a, 0) : last.b + len(ours) - last.a]
+    begin, stop = max(first.b - first.a, 0), last.b + len(ours) - last.a
+    if begin and not pieces[0].elided and follows_negation(text, theirs[begin].start):
+        begin -= 1
+    if stop < len(theirs) and not pieces[-1].trails_off and precedes_scale(text, theirs[stop - 1].end):
+        stop += 1
+    theirs = theirs[begin:stop]
     matcher.set_seq2([word.key for word in theirs])
     shared = 0.0
     differences = []
@@ -123,7 +132,7 @@ def _compare(quote: str, ours: list[_Word], text: str, theirs: list[_Word], cut:
         )
         our_key, their_key = fold(quoted), fold(on_page)
         respaced = our_key == their_key and not re.search(r"\d", our_key)
-        cut_short = cut and our_end == len(ours) and their_key.startswith(our_key)
+        cut_short = pieces[-1].cut and our_end == len(ours) and their_key.startswith(our_key)
         if operation == "equal" or respaced or cut_short:
             shared += len(our_key)
             continue

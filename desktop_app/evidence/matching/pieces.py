@@ -15,8 +15,12 @@ class Piece(Struct, frozen=True):
     folded: Folded
     elided: bool
     """An ellipsis or a blank line comes before it, so anything may have been left out there."""
-    cut: bool = False
+    lead: str
+    """What the key dropped since the piece before, such as the dash of an empty cell."""
+    cut: bool
     """It may end inside a word or number."""
+    trails_off: bool
+    """An ellipsis comes after it."""
 
     @property
     def key(self) -> str:
@@ -28,13 +32,16 @@ def split_quote(cited_text: str) -> list[Piece]:
     was_cut = was_cut or text.endswith("…")
     parts = _JOINT.split(_SERVICE_LABEL.sub("", without_links(text.removesuffix("…"))))
     pieces = []
-    elided = False
+    elided, lead = False, ""
     for index in range(0, len(parts), 2):
         part = parts[index]
         elided = elided or bool(index and parts[index - 1])
         if (folded := Folded(part)).key:
-            pieces.append(
-                Piece(folded, elided, was_cut and index == len(parts) - 1 and not part[-1].isspace())
-            )
-            elided = False
+            is_last = index == len(parts) - 1
+            cut = was_cut and is_last and not part[-1].isspace()
+            trails_off = was_cut if is_last else bool(parts[index + 1])
+            pieces.append(Piece(folded, elided, f"{lead} {folded.dropped_before(0)}", cut, trails_off))
+            elided, lead = False, folded.dropped_before(len(folded.key))
+        else:
+            lead += f" {part}"
     return pieces

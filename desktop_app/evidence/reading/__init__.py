@@ -14,6 +14,8 @@ class Reading(Struct, frozen=True):
     page: Page
     obstacle: Reason | None = None
     """Why the text may not be all there is. What it lacks is then no evidence."""
+    margins: tuple[tuple[int, int], ...] = ()
+    """The running headers and footers of a PDF, in order."""
 
 
 def read_page(file: PageFile) -> Reading:

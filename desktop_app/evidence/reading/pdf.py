@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium_c  # type: ignore[import-untyped]
 
+from desktop_app.evidence.reading.margins import margin_lengths
 from desktop_app.evidence.reading.pdf_lines import SheetText
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page, SheetImage
@@ -17,9 +18,10 @@ _SCANNED_SHARE = 0.2
 _STAMP = 40  # A scan may carry this much text, such as a page number.
 
 
-def read_pdf(body: bytes) -> tuple[Page, Reason | None]:
-    """The text, and `SCANNED` if much of the file is pictures of text."""
+def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], ...]]:
+    """The text, `SCANNED` if much of the file is pictures of text, and where the margins are."""
     sheets: list[str] = []
+    lines: list[list[str]] = []
     scans = 0
     with _opened(body) as document:
         if len(document) > _MOST_SHEETS:
@@ -27,17 +29,22 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None]:
         title = one_line(_title(document))
         for sheet in document:
             with closing(sheet):
-                sheets.append(SheetText(sheet).text)
+                read = SheetText(sheet)
+                sheets.append(read.text)
+                lines.append(read.lines)
                 scans += len(sheets[-1]) < _STAMP and any(sheet.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]))
     if scans == len(sheets) or not any(sheets):
         raise Unreadable(Reason.SCANNED)
-    starts, position = [], 0
-    for text in sheets:
+    starts, margins, position = [], [], 0
+    for text, (top, bottom) in zip(sheets, margin_lengths(lines), strict=True):
         starts.append(position)
+        if top + bottom < len(text):
+            margins += [(position, position + top), (position + len(text) - bottom, position + len(text))]
         position += len(text) + bool(text)
     text = "\n".join(filter(None, sheets))
     page = Page(title, text, LineKind.PARAGRAPH * (text.count("\n") + 1), tuple(starts))
-    return page, Reason.SCANNED if scans > len(sheets) * _SCANNED_SHARE else None
+    obstacle = Reason.SCANNED if scans > len(sheets) * _SCANNED_SHARE else None
+    return page, obstacle, tuple((start, end) for start, end in margins if start < end)
 
 
 def is_encrypted(body: bytes) -> bool:

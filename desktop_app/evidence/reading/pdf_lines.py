@@ -37,8 +37,8 @@ class SheetText:
             start += _units(text) + 1
         self._rows = self._rejoin_columns(lines)
         # Only white space and unprintable characters change from here on: `boxes` relies on that.
-        rows = (one_line(" ".join(line.text for line in row)).strip() for row in self._rows)
-        self.text = unwrap("\n".join(rows))
+        self.lines = [one_line(" ".join(line.text for line in row)).strip() for row in self._rows]
+        self.text = unwrap("\n".join(self.lines))
 
     def boxes(self, start: int, end: int) -> Iterator[Box]:
         """Around `text[start:end]`."""

@@ -6,9 +6,11 @@ A claim may round what the page says, but may not be more precise than it.
 import math
 
 from desktop_app.model.figures.figure import Amount, Day, Figure, Hedge, Kind
+from desktop_app.model.figures.vocabulary import PEOPLE
 
-_HEDGE_REACH = 0.1  # How far "about" or "more than" stretches a round number.
-_MAY_BE_UNITS = {"pounds", "pesos", "reais", "crowns", "bucks", "metros", "jours", "heures", "horas"}
+_HEDGE_REACH = 0.1  # How far "about" or "nearly" stretches a round number.
+_FURTHEST = 0.25  # Beyond this share a figure is another one, even where it rounds: $1.49bn is not $1bn.
+_MAY_BE_UNITS = {"pounds", "bucks", "metros", "jours", "heures", "horas"}
 
 
 def same_figure(claimed: Figure, written: Figure) -> bool:
@@ -27,7 +29,7 @@ def same_figure(claimed: Figure, written: Figure) -> bool:
             if math.isclose(ours.value, value):
                 return True
             if ours.value / 2 < value < ours.value * 2 and _may_round(claimed, written, ours):
-                low, high = _rounded_from(ours, claimed.hedge, converted=factor != 1)
+                low, high = bounds(ours, claimed.hedge, converted=factor != 1)
                 if low <= value <= high:
                     return True
     return False
@@ -41,7 +43,7 @@ def comparable(claimed: Figure, written: Figure) -> bool:
         return bool(claimed.days[0].month) == bool(written.days[0].month) and not written.spelled
     if claimed.kind is Kind.NUMBER:
         return claimed.noun == written.noun != ""
-    return claimed.kind is Kind.MONEY or claimed.unit == written.unit
+    return claimed.kind in (Kind.MONEY, Kind.PERCENT) or claimed.unit == written.unit
 
 
 def _same_day(claimed: Day, written: Day) -> bool:
@@ -54,7 +56,8 @@ def _same_day(claimed: Day, written: Day) -> bool:
 
 def _units_agree(claimed: Figure, written: Figure) -> bool:
     if claimed.kind is written.kind:
-        return claimed.unit == written.unit or not claimed.unit or not written.unit
+        shorter, longer = sorted((claimed.unit, written.unit), key=len)
+        return longer.startswith(shorter) or (claimed.unit, written.unit) == ("peso", "$")
     if Kind.NUMBER not in (claimed.kind, written.kind):
         return False
     plain, other = (claimed, written) if claimed.kind is Kind.NUMBER else (written, claimed)
@@ -62,9 +65,11 @@ def _units_agree(claimed: Figure, written: Figure) -> bool:
         return plain.noun == other.noun != "" or (plain is claimed and bool(other.noun))
     if other.kind is Kind.PERCENT and plain.noun in ("point", "points"):
         return True
+    if plain.noun == "pounds":
+        return other.unit in ("£", "mass")
     if counts_things(plain) or (other.kind is Kind.PERCENT and plain.noun and not plain.in_row):
         return False
-    if other.kind is Kind.MEASURE:  # "18 years old" and "aged 18"
+    if other.unit == "years" or (other.kind is Kind.MEASURE and plain.noun):  # "18 years old" and "aged 18"
         return True
     # A page has many short numbers, so one of them passes for an amount only in a table.
     is_short = len(plain.text) <= 2 or (plain.spelled and plain.amounts[0].value < 100)
@@ -73,9 +78,14 @@ def _units_agree(claimed: Figure, written: Figure) -> bool:
 
 def counts_things(figure: Figure) -> bool:
     noun = figure.noun
-    return noun in ("people", "staff", "men", "women", "children") or (
+    return noun in PEOPLE or (
         len(noun) > 4 and noun.endswith("s") and not noun.endswith(("ss", "us")) and noun not in _MAY_BE_UNITS
     )
+
+
+def counts_other_things(claimed: Figure, written: Figure) -> bool:
+    """Stores may be outlets, so nouns are told apart only where one of the two is people."""
+    return counts_things(written) and (claimed.noun in PEOPLE) != (written.noun in PEOPLE)
 
 
 def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:
@@ -85,17 +95,18 @@ def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:
     return comparable(claimed, written) or amount.value >= 1000 or amount.value / amount.step >= 100
 
 
-def _rounded_from(amount: Amount, hedge: Hedge | None, *, converted: bool) -> tuple[float, float]:
+def bounds(amount: Amount, hedge: Hedge | None, *, converted: bool) -> tuple[float, float]:
+    """The least and the most that a claim's amount may stand for."""
     value, step = amount
-    slack = step * 0.500001
-    if hedge is None and not converted:
-        return value - slack, value + slack
-    digits = str(round(value / step))
-    round_step = step * 10 ** (len(digits) - len(digits.rstrip("0")))
-    reach = max(min(round_step, value * _HEDGE_REACH), step if hedge else 0)
-    if hedge is Hedge.OVER:
-        return value - slack, value + reach
-    if hedge is Hedge.UNDER:
-        return value - reach, value + slack
-    slack = max(slack, min(round_step / 2, reach))
-    return value - slack, value + slack
+    below = above = step * 0.500001
+    if hedge or converted:
+        digits = str(round(value / step))
+        round_step = step * 10 ** (len(digits) - len(digits.rstrip("0")))
+        reach = max(min(round_step, value * _HEDGE_REACH), step if hedge else 0)
+        if hedge is Hedge.OVER:
+            below, above = below * converted, round_step
+        elif hedge is Hedge.UNDER:
+            below, above = reach, above * converted
+        else:
+            below = above = max(above, min(round_step / 2, reach))
+    return value - min(below, value * _FURTHEST), value + min(above, value * _FURTHEST)

@@ -23,24 +23,31 @@ _FORM_OR_NETWORK = re.compile(r"\d+-[A-Z]|[2-6]G|3M|401[kK]")
 def notable_figures(text: str, question: str = "") -> list[Figure]:
     """The figures worth checking: not the question's own, list numbers, or parts of names."""
     asked = find_figures(question)
+    return [
+        figure
+        for figure in _figures_in_prose(text)
+        if _states_something(figure, text) and not any(same_figure(figure, theirs) for theirs in asked)
+    ]
+
+
+def positions_in_names(text: str) -> set[int]:
+    """Where the numbers begin that are only part of a name."""
+    return {figure.start for figure in _figures_in_prose(text) if not _states_something(figure, text)}
+
+
+def _figures_in_prose(text: str) -> list[Figure]:
     skipped = {
         position
         for pattern in (_ADDRESS_OR_NOTE, _LIST_NUMBER)
         for found in pattern.finditer(text)
         for position in range(*found.span())
     }
-    return [
-        figure
-        for figure in find_figures(text)
-        if figure.start not in skipped
-        and _states_something(figure, text)
-        and not any(same_figure(figure, theirs) for theirs in asked)
-    ]
+    return [figure for figure in find_figures(text) if figure.start not in skipped]
 
 
 def _states_something(figure: Figure, text: str) -> bool:
     if figure.spelled:  # "One of the two" is prose; "five percent" and "forty" are figures.
-        has_unit = figure.kind is Kind.MONEY or figure.text.endswith(("cent", "points"))
+        has_unit = figure.kind is Kind.MONEY or figure.text.endswith(("cent", "point", "points"))
         return has_unit or (
             figure.kind in (Kind.NUMBER, Kind.MEASURE) and figure.amounts[0].value > _LARGEST_IN_PROSE
         )

@@ -17,6 +17,7 @@ from desktop_app.model.figures.vocabulary import (
     MEASURES,
     MONEY_SCALES,
     PERCENTS,
+    SCALED_CURRENCIES,
     SCALES,
     TENS,
     UNITS,
@@ -28,29 +29,37 @@ _SPACE = r"[ \u2009\u202f-]?"
 _BELOW_100 = rf"(?:{any_of(TENS)}(?:[- ]{any_of(UNITS)})?|{any_of(UNITS)})\b"
 _NUMBER = re.compile(
     rf"(?:(?<![a-z])(?P<hedge>{any_of(HEDGES)}) ?)?"
-    r"(?:(?<![\w%)])(?P<sign>[-−+]))?"
+    r"(?:(?<![\w%)])(?P<sign>[-−–+△]))?"
     rf"(?:(?P<currency>(?<![a-z]){any_of(CURRENCIES)}|[$€£¥]) ?(?P<bracket>\()?)?"
     r"(?:(?P<code>\d\d?:\d\d(?!\d)|\d{1,4}(?:\.\d\d?){2,6}(?!\d))"
     r"|(?P<decade>(?:1\d|20)?\d0)['’]?s\b"
     rf"|(?P<numeral>{NUMERAL})(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
-    rf"|\b(?P<fraction>(?:a|one|two|three|four)[- ]{any_of(FRACTIONS)}|half(?! a ))\b"
+    rf"|\b(?P<fraction>(?:a|one|two|three|four)[- ]{any_of(FRACTIONS)}"
+    r"|(?<!first )(?<!second )half(?![ -]year| a ))\b"
     rf"|\b(?P<words>(?:(?:a|{_BELOW_100}) hundred(?: and)? )?{_BELOW_100}"
-    r"|(?:half )?a(?= (?:hundred|thousand|[mb]illion|trillion|decade|year|month|week)\b)))"
-    rf"(?:{_SPACE}(?P<scale>(?:hundred )?{any_of(SCALES)}){_END})?"
-    rf"(?:\)?(?:\.? (?:de |of )?|{_SPACE})(?P<money>{any_of({*CURRENCIES, *CENTS})}){_END}(?! ?\d)"
+    r"|(?:half )?a(?= (?:hundred|thousand|[mb]illion|trillion|decade|year|month|week|percentage point)\b)))"
+    rf"(?:{_SPACE}(?P<scale>(?:hundred )?{any_of(SCALES)}|(?<=\d)m(?= {any_of(MEASURES)}\b)){_END})?"
+    rf"(?:\)?(?:\.? (?:de |of )?|{_SPACE})(?P<money>{any_of({*CURRENCIES, *CENTS})}|(?<=\d)p){_END}(?! ?\d)"
     rf"|(?:\)(?=%))?{_SPACE}(?P<unit>{any_of({*PERCENTS, *MEASURES, *MONEY_SCALES})})(?:(?<=%)|{_END})"
     rf"(?: ?(?P<money_after>€|euros?|eur|usd|dollars){_END}(?! ?\d))?)?"
     r"(?=[ -](?P<noun>[^\W\d]+)|)"
 )
 _RANGE = re.compile(r" ?[-–—~/] ?| (?:to|and|or|bis|à) ")
-_SHORT_YEAR = re.compile(r"(?:\bfy ?|(?<!\w)['’]|\b[1-4]q|\b[12]h)$")
+_SHORT_YEAR = re.compile(r"(?:(?<![a-z])fy ?|(?<![a-z])['’]|\b[1-4]q|\b[12]h)$")
 _CELL_EDGE = re.compile(r"(?:\t|[\d)%|] )\(?\0|\0\)?(?:\t| [\d(|$])")  # NUL stands for the figure.
+_PER_SHARE = re.compile(r"(?:per (?:\w+ )?share|\beps\b)[^\n]*\Z")
+_ROW_LABEL = 60
 _YEARS = range(1000, 2101)
+
+
+def lower(text: str) -> str:
+    """Keeps every offset: İ alone grows in lower case."""
+    return text.replace("İ", "i").replace("\xa0", " ").replace("．", ".").lower()
 
 
 def find_figures(text: str, notation: Notation | None = None) -> list[Figure]:
     """Every figure, in order. For a part of a page, pass the `notation` of the whole."""
-    lowered = text.replace("İ", "i").replace("\xa0", " ").lower()  # İ alone grows in lower case.
+    lowered = lower(text)
     notation = notation or notation_of(text)
     dates = list(find_dates(text, lowered))
     edges = [0, *(edge for date in dates for edge in (date.start, date.end)), len(text)]
@@ -59,7 +68,7 @@ def find_figures(text: str, notation: Notation | None = None) -> list[Figure]:
         for start, end in zip(edges[::2], edges[1::2], strict=True)
         for found in _NUMBER.finditer(lowered, start, end)
     ]
-    return sorted([*dates, *_complete_ranges(numbers, lowered)], key=attrgetter("start"))
+    return sorted([*dates, *_join_neighbours(numbers, text, lowered)], key=attrgetter("start"))
 
 
 def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
@@ -74,11 +83,14 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
 
     numeral = found["numeral"]
     amounts = notation.read(numeral) if numeral else (_spelled_amount(found),)
-    kind, unit, factor, scales = _unit(found)
+    kind, unit, factor, scales = _unit(found, written)
+    around = text[max(start - 3, 0) : start] + "\0" + text[end : end + 3]
+    in_row = _CELL_EDGE.search(around) is not None
+    is_loss = bool(found["bracket"]) or ")%" in written or "\t(\0)" in around
     if not found["scale"] and not found["unit"] and kind is not Kind.PERCENT:
         if kind is Kind.NUMBER and (year := _year(found, written)):
             return Figure(written, start, end, Kind.DATE, amounts, (Day(year),), noun=found["noun"] or "")
-        scales += notation.scales if numeral else ()
+        scales += notation.scales if numeral and _takes_table_scale(found, in_row) else ()
     scale = _scale(found["scale"])
     cells = numeral.split(" ") if numeral and " " in numeral else ()
     return Figure(
@@ -91,33 +103,51 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
         unit=unit,
         factor=factor,
         noun=found["noun"] or "",
-        sign={None: 0, "+": 1}.get(found["sign"], -1),
+        sign={None: -is_loss, "+": 1}.get(found["sign"], -1),
         hedge=HEDGES.get(found["hedge"]),
-        in_row=_CELL_EDGE.search(text[max(start - 3, 0) : start] + "\0" + text[end : end + 3]) is not None,
+        in_row=in_row,
         spelled=not numeral,
+    )
+
+
+def _takes_table_scale(found: re.Match[str], in_row: bool) -> bool:
+    """Under `in millions`, `$5 a share` and `40 stores` still mean what they say."""
+    numeral, start = found["numeral"], found.start()
+    if numeral[-3:-2] == "." and _PER_SHARE.search(found.string, max(start - _ROW_LABEL, 0), start):
+        return False
+    return (
+        in_row
+        or not found["noun"]
+        or (bool(found["currency"]) and found["noun"] not in ("a", "an", "per", "each"))
     )
 
 
 def _scale(words: str | None) -> float:
     if not words:
         return 1
-    return SCALES.get(words) or 100 * SCALES[words.removeprefix("hundred ")]
+    return SCALES.get(words) or MONEY_SCALES.get(words) or 100 * SCALES[words.removeprefix("hundred ")]
 
 
-def _unit(found: re.Match[str]) -> tuple[Kind, str, float, tuple[float, ...]]:
+def _unit(found: re.Match[str], written: str) -> tuple[Kind, str, float, tuple[float, ...]]:
     """The kind, unit and factor of a figure, and what its number may have to be multiplied by."""
     word = found["unit"]
     currency = found["currency"] or found["money"] or found["money_after"]
     if found["fraction"] and not found["scale"] and not word:
         return Kind.PERCENT, "", 1, (100,)
     if word in PERCENTS:
-        return Kind.PERCENT, "", 1, (PERCENTS[word],)
-    if currency in CENTS:
+        return Kind.PERCENT, PERCENTS[word][0], 1, (PERCENTS[word][1],)
+    if currency in CENTS or currency == "p":
         return Kind.MONEY, "", 1, (0.01,)
     if currency:
-        return Kind.MONEY, CURRENCIES[currency], 1, (MONEY_SCALES.get(word, 1),)
+        return (
+            Kind.MONEY,
+            CURRENCIES[currency],
+            1,
+            (MONEY_SCALES.get(word) or SCALED_CURRENCIES.get(currency, 1),),
+        )
     if word in ("m", "b") and found.string[found.start("unit") - 1].isdigit():
-        return Kind.NUMBER, "", 1, (MONEY_SCALES[word], 1)  # "5m users" or "a 5m wall"
+        may_be_metres = written.endswith("m") and not (found["noun"] or "").endswith("s")  # "a 5m wall"
+        return Kind.NUMBER, "", 1, (MONEY_SCALES[word], 1) if may_be_metres else (MONEY_SCALES[word],)
     if word in MEASURES:
         return Kind.MEASURE, *MEASURES[word], (1,)
     return Kind.NUMBER, "", 1, (1,)
@@ -146,12 +176,17 @@ def _spelled_amount(found: re.Match[str]) -> Amount:
     return Amount(total, 1)
 
 
-def _complete_ranges(figures: list[Figure], lowered: str) -> Iterator[Figure]:
-    """One end of a range leaves out what the other says: `3-5%`, `$1 to 2bn`, `2019/20`."""
+def _join_neighbours(figures: list[Figure], text: str, lowered: str) -> Iterator[Figure]:
+    """`1億2000万` is one number. One end of a range leaves out what the other says: `3-5%`, `2019/20`."""
     if not figures:
         return
     first = figures[0]
     for second in figures[1:]:
+        if first.end == second.start and first.text[-1] in "万萬亿億兆" and second.amounts:
+            value, step = second.amounts[0]
+            total = (Amount(first.amounts[0].value + value, step),)
+            first = replace(second, text=text[first.start : second.end], start=first.start, amounts=total)
+            continue
         if first.amounts and second.amounts and _RANGE.fullmatch(lowered, first.end, second.start):
             first, second = _as_range(first, second, lowered[first.end : second.start])
         yield first

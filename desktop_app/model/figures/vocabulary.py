@@ -32,37 +32,60 @@ SCALES = _by_spelling(
         1e4: "万|萬",
         1e5: "lakh|lakhs",
         1e6: "million|millions|mn|mln|mio|mil|millionen|millones|millón|milioni|milhões|miljoen|млн|百万",
-        1e7: "crore|crores|cr",
+        1e7: "crore|crores|cr|千万",
         1e8: "亿|億",
         1e9: "billion|billions|bn|bln|mrd|mld|milliard|milliards|milliarde|milliarden|miliardi|miljard|"
-        "mil millones|bilhões|млрд",
-        1e12: "trillion|trillions|tn|trn|billionen|billones|трлн|万亿|兆",
+        "mil millones|bilhões|млрд|十亿|十億",
+        1e10: "百亿|百億",
+        1e11: "千亿|千億",
+        1e12: "trillion|trillions|tn|trn|billionen|billones|трлн|万亿|兆|lakh crore",
     }
 )
 # These are metres, bytes and tonnes too, unless money is meant.
 MONEY_SCALES = {"m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
+# One unit agrees with another that it begins: `$` may be `$hk`, and `$us` is not.
 CURRENCIES = _by_spelling(
     {
-        "$": "$|us$|u.s.$|a$|au$|c$|ca$|hk$|nz$|s$|r$|usd|aud|cad|hkd|nzd|sgd|dollar|dollars|us dollars|"
-        "u.s. dollars|us-dollar|dólares|美元",
-        "€": "€|eur|euro|euros|欧元",
+        "$": "$|dollar|dollars|dólares",
+        "$us": "us$|us $|u.s.$|usd|musd|us dollars|u.s. dollars|us-dollar|美元",
+        "$au": "a$|au$|aud|australian dollars",
+        "$ca": "c$|ca$|cad|canadian dollars",
+        "$hk": "hk$|hk $|hkd|hong kong dollars|港元",
+        "$nz": "nz$|nzd",
+        "$sg": "s$|sgd|singapore dollars",
+        "$tw": "nt$|twd",
+        "€": "€|eur|euro|euros|meur|teur|keur|欧元",
         "£": "£|gbp|pounds sterling",
-        "¥": "¥|jpy|cny|rmb|yen|yuan|円|元",
+        "¥": "¥|￥",
+        "¥jp": "jpy|yen|円|日元",
+        "¥cn": "cny|rmb|yuan|renminbi|元",
         "₹": "₹|inr|rs|rs.|rupees",
         "₩": "₩|krw",
         "₽": "₽|roubles|rubles|руб",
+        "₺": "₺|lira",
+        "brl": "r$|brl|reais",
         "chf": "chf|francs|franken",
-        "kr": "sek|nok|dkk|kr|kronor|kroner",
+        "pln": "pln|zł|zloty|zlotys",
+        "zar": "zar",
+        "peso": "mxn|mx$|pesos",
+        "kr": "kr|kronor|kroner|crowns",
+        "kr-se": "sek|msek|tsek",
+        "kr-no": "nok|mnok|tnok",
+        "kr-dk": "dkk|mdkk|tdkk",
     }
 )
+SCALED_CURRENCIES = _by_spelling({1e3: "teur|keur|tsek|tnok|tdkk", 1e6: "meur|musd|msek|mnok|mdkk"})
 CENTS = {"cent", "cents", "¢", "pence"}
+# People take basis points for either of the other two.
 PERCENTS = _by_spelling(
     {
-        1.0: "%|％|percent|per cent|per-cent|pct|pc|wt%|prozent|pour cent|por ciento|percentage point|"
-        "percentage points|percentage-point|pp|ppt",
-        0.01: "basis point|basis points|basis-point|bp|bps",
+        ("%", 1.0): "%|％|percent|per cent|per-cent|pct|pc|wt%|prozent|pour cent|por ciento",
+        ("points", 1.0): "percentage point|percentage points|percentage-point|percent points|% points|"
+        "%-points|pp|ppt|prozentpunkte|个百分点",
+        ("", 0.01): "basis point|basis points|basis-point|bp|bps|个基点",
     }
 )
+PEOPLE = {"people", "staff", "men", "women", "children", "employees", "workers", "persons", "colleagues"}
 MEASURES = _by_spelling(
     {
         ("length", 0.001): "mm|millimetres|millimeters",
@@ -85,6 +108,8 @@ MEASURES = _by_spelling(
         ("mass", 0.453592): "lb|lbs",
         ("mass", 1.0): "kg|kilogram|kilograms",
         ("mass", 1000.0): "t|ton|tons|tonne|tonnes",
+        ("volume", 1.0): "m3|m³|cubic metres|cubic meters",
+        ("volume", 1e9): "bcm",
         ("power", 1e3): "kw|kilowatt|kilowatts",
         ("power", 1e6): "mw|megawatt|megawatts",
         ("power", 1e9): "gw|gigawatt|gigawatts",

@@ -1,0 +1,29 @@
+"""Finds a PDF's running headers, footers and page numbers, which interrupt its sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+_DEPTH = 4  # Lines from the top and from the bottom.
+_NEIGHBOURS = (-2, -1, 1, 2)  # Left and right pages may differ, and so may chapters.
+_PAGE_NUMBER = re.compile(r"\b\d{1,4}\b")
+
+
+def margin_lengths(sheets: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
+    """For the lines of each sheet, how many characters at its start and at its end are margin."""
+    edges = [
+        {line: _forms(line, index) for line in (*lines[:_DEPTH], *lines[-_DEPTH:])}
+        for index, lines in enumerate(sheets)
+    ]
+    for index, lines in enumerate(sheets):
+        nearby = [edges[index + step] for step in _NEIGHBOURS if 0 <= index + step < len(edges)]
+        known = {form for edge in nearby for forms in edge.values() for form in forms}
+        repeated = {line for line, forms in edges[index].items() if forms & known}
+        top, bottom = (takewhile(repeated.__contains__, order) for order in (lines, reversed(lines)))
+        yield len("\n".join(top)), len("\n".join(bottom))
+
+
+def _forms(line: str, sheet: int) -> set[str]:
+    """The line as it is, and with each number in turn taken for one that counts the sheets."""
+    numbers = _PAGE_NUMBER.finditer(line)
+    return {line, *(f"{line[: at.start()]}\0{int(at[0]) - sheet}{line[at.end() :]}" for at in numbers)}
