@@ -183,3 +183,20 @@ def test_no_altered_or_absent_quote_in_the_corpus_is_found():
         exhibit = Exhibit(file)
         for case in cases:
             assert case["expect"] == "found" or examine(exhibit, case["quote"]).verdict != "found", case["id"]
+
+
+@pytest.mark.parametrize(
+    ("on_page", "altered"),
+    [
+        ("The plant delivers 40 MW to the grid.", "The plant delivers 40 mW to the grid."),
+        ("The sample held 10⁶ cells in all.", "The sample held 106 cells in all."),
+        ("The firm is not able to pay its debts.", "The firm is notable to pay its debts."),
+        ("The balance was 1.200- at the year end.", "The balance was 1.200 at the year end."),
+        ("The fine came to 1 200 000 kronor.", "The fine came to 1 200"),
+        ("The fine came to two hundred thousand kronor.", "The fine came to two hundred"),
+    ],
+)
+def test_case_spacing_and_edges_count_where_they_change_the_meaning(on_page, altered):
+    page = Exhibit(html_file(SALES, on_page))
+    assert examine(page, on_page).verdict is Verdict.FOUND
+    assert examine(page, altered).verdict is Verdict.CHANGED

@@ -7,12 +7,14 @@ from desktop_app.model.figures.vocabulary import SCALES, any_of
 
 NEGATION = r"\b(?:not|no|never|cannot|nicht|kein\w*|pas|non|nie|não|не)\b|n['’]t\b|[不未没沒]"
 _SCALE = re.compile(rf" ?(?:[%％万萬亿億兆]|{any_of(word for word in SCALES if len(word) > 1)}\b)")
+_SPELLED_SCALE = re.compile(r" (?:hundred|thousand|[mb]illion|trillion)\b")
 
 _NEGATION_BEFORE = re.compile(rf"(?:{NEGATION}) ?\Z", re.IGNORECASE)
 _NUMBER_BEFORE = re.compile(r"(?:\d[.,]?|[<>≤≥▲△▼▽])\Z")
 _BRACKETED = re.compile(r"(?<=\()[$€£¥₹]?[\d.,]+%?\)")
 _WHOSE_DOLLAR = re.compile(r"(?<=\b[A-Z]{2})\$|(?<=\b[A-Z])\$")
-_GROUP_BEFORE = re.compile(r"(?<![\d.,])\d{1,3} \Z")
+_GROUP_BEFORE = re.compile(r"(?<![\d.,])\d{1,3}[ \xa0\u2009\u202f]\Z")
+_NEXT_GROUP = re.compile(r"[ \xa0\u2009\u202f]\d{3}(?!\d)")
 _GROUP = re.compile(r"\d{3}(?!\d)")
 _NUMBER_GOES_ON = re.compile(r"[.,]?\d|[a-z]")
 _JOINED = re.compile(r"(?<=n)['’]t|(?<=[a-z]-)[a-z]|(?<=[a-z])-[a-z]")
@@ -46,7 +48,7 @@ def follows_negation(text: str, at: int) -> bool:
 
 
 def precedes_scale(text: str, at: int) -> bool:
-    return text[at - 1].isdecimal() and _SCALE.match(text, at) is not None
+    return (_SCALE if text[at - 1].isdecimal() else _SPELLED_SCALE).match(text, at) is not None
 
 
 def starts_inside_number(text: str, at: int, joins_previous: bool) -> bool:
@@ -61,5 +63,7 @@ def starts_inside_number(text: str, at: int, joins_previous: bool) -> bool:
 
 
 def ends_inside_number(text: str, at: int, joins_next: bool) -> bool:
+    if not joins_next and _NEXT_GROUP.match(text, at) and _GROUP_BEFORE.search(text, max(at - 4, 0), at + 1):
+        return True
     rest = _NUMBER_GOES_ON.match(text, at) if text[at - 1].isdecimal() else None
     return rest is not None and (rest[0][-1].isdecimal() or not joins_next)

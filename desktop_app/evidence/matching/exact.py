@@ -26,6 +26,13 @@ _NIL = re.compile(r"(?<!\S)[-‐‑‒–—―−\x96\x97]{1,2}(?!\S)")
 _BREAK = re.compile(r"[\n\t\xa0.!?:;|·•。！？：；]")
 _SENTENCE_END = re.compile(r"[.!?]\W? |[\n。]")
 _NEGATION = re.compile(rf"{edges.NEGATION}|\b(?:without|neither|unable|unlikely|failed)\b", re.IGNORECASE)
+_FRAGILE = re.compile(r"\d+(?:m[wvj])?|not?[a-z]{2}")  # In a key.
+_PAIRS = (
+    (r"\d\s?m[WVJ]", r"\d\s?M[WVJ]"),  # A milliwatt and a megawatt.
+    (r"\d[⁰¹²³⁴-⁹]", r"^[0-9]{2,}$"),  # `10⁶` and `106`.
+    (r"(?i)^not? \w", r"^[Nn]o[a-z]+$"),  # `not able` and `notable`.
+)
+_OPPOSED = [(re.compile(one), re.compile(other)) for pair in _PAIRS for one, other in (pair, pair[::-1])]
 
 
 def find_quote(pieces: list[Piece], page: Folded, begin: int = 0) -> list[Span] | None:
@@ -122,7 +129,20 @@ class _Search:
             or (not joins_next and edges.inside_word(text, after))
             or (not (joins_next or piece.trails_off) and edges.precedes_scale(text, after))
         )
-        return not (starts_badly or ends_badly) and self._same_numbers(piece, start, joins_previous)
+        if starts_badly or ends_badly:
+            return False
+        return self._same_numbers(piece, start, joins_previous) and self._same_spelling(piece, start)
+
+    def _same_spelling(self, piece: Piece, start: int) -> bool:
+        """In the few places where case or a space changes the meaning."""
+        page, quote = self._page, piece.folded
+        for fragile in _FRAGILE.finditer(piece.key):
+            at, end = fragile.span()
+            ours = quote.text[slice(*quote.span(at, end))]
+            theirs = page.text[slice(*page.span(start + at, start + end))]
+            if any(one.search(ours) and other.search(theirs) for one, other in _OPPOSED):
+                return False
+        return True
 
     def _same_numbers(self, piece: Piece, start: int, joins_previous: bool) -> bool:
         for digit in _DIGIT.finditer(piece.key, 0 if joins_previous and not piece.elided else 1):

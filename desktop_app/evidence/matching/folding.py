@@ -18,10 +18,11 @@ _SIGN = re.compile(
     r"(?=[-−–‐‑‒－\x96(（<>.+▲△▼▽])(?:"
     rf"[-−–‐‑‒－\x96](?<![\w%)\-–—].)(?={_AMOUNT})|−(?<![\d%)] −)(?= {_AMOUNT})"
     rf"|[(（<>▲△▼▽](?= ?{_AMOUNT})|\.(?<![^\s$€£(-]\.)(?=\d)"
-    r"|(?P<suffix>(?<=[A-Z\d])\+(?![\d$€£])|(?:(?<=\b[AB])|(?<=AA|BB|CC))[-−–](?![\w-])))"
+    r"|(?P<suffix>(?<=[A-Z\d])\+(?![\d$€£])|(?:(?<=\b[AB])|(?<=AA|BB|CC))[-−–](?![\w-])"
+    r"|(?:(?<=\d[.,]\d\d)|(?<=\d[.,]\d\d\d))[-−](?!\S| \d| to | and )))"
 )
 MINUS, POINT, _BRACKET, _LESS, _MORE, _UP, _DOWN, _OR_MORE, _OR_LESS = map(chr, range(0xFDD0, 0xFDD9))
-SUFFIXES = (_OR_MORE, _OR_LESS)  # As in `100+` and `BBB-`.
+SUFFIXES = (_OR_MORE, _OR_LESS)  # As in `100+`, `BBB-` and a ledger's `1.200-`.
 _STAND_INS = {
     sign: stand_in
     for signs, stand_in in {
