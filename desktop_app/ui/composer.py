@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from desktop_app.model.catalog import model_name
 from desktop_app.model.options import Options
 from desktop_app.model.text import shorten
-from desktop_app.ui.widgets.basic import button, column, frame, literal, restyle, row
+from desktop_app.ui.widgets.basic import button, column, literal, restyle, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill
 
@@ -76,13 +76,31 @@ class QuestionField(QPlainTextEdit):
             self._fit()
 
     def _fit(self) -> None:
-        lines = min(max(int(self.document().size().height()), 2), _MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 6)
+        """It grows with the question, but leaves most of a low window to the answer."""
+        spacing = self.fontMetrics().lineSpacing()
+        most = min(self.window().height() // 5 // spacing, _MOST_LINES)
+        self.setFixedHeight(max(min(int(self.document().size().height()), most), 2) * spacing + 6)
+
+
+class AttachedFiles(QWidget):
+    removed = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._chips = Flow(spacing=6)
+        self.setLayout(self._chips)
+        self.hide()
+
+    def show_names(self, names: Sequence[str]) -> None:
+        chips = (
+            button(f"{shorten(name, 40)}  ✕", partial(self.removed.emit, at), name=f"Remove {name}")
+            for at, name in enumerate(names)
+        )
+        refill(self._chips, *chips)
+        self.setVisible(bool(names))
 
 
 class Composer(QFrame):
-    attachment_removed = Signal(int)
-
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "composer")
@@ -92,13 +110,11 @@ class Composer(QFrame):
         self.model = button("", name="Model and effort")
         self.sources = button("", name="Search and sources")
         self.send = button("Ask", role="primary")
-        self._chips = Flow(spacing=6)
-        self._attached = frame("bare", self._chips)
-        self._attached.hide()
-        controls = row(Flow(self.attach, self.model, self.sources, spacing=6), self.send)
+        self.attached = AttachedFiles()
+        controls = row(Flow(self.attach, self.model, self.sources, spacing=6, squeeze=0.4), self.send)
         controls.setStretch(0, 1)
         controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
-        self.setLayout(column(self._attached, self.field, controls, spacing=6, margin=12))
+        self.setLayout(column(self.attached, self.field, controls, spacing=6, margin=12))
         self.setFocusProxy(self.field)
         self.show_state(follow_up=False, answering=False)
 
@@ -114,18 +130,9 @@ class Composer(QFrame):
 
     def show_state(self, *, follow_up: bool, answering: bool) -> None:
         self.field.setPlaceholderText("Ask a follow-up…" if follow_up else "Ask a question…")
+        self.field.viewport().update()  # Qt does not repaint a placeholder that it replaces.
         self.send.setText("■ Stop" if answering else "Ask")
         self.send.setAccessibleName("Stop" if answering else "Ask")
-
-    def show_attachments(self, names: Sequence[str]) -> None:
-        chips = (
-            button(
-                f"{shorten(name, 40)}  ✕", partial(self.attachment_removed.emit, at), name=f"Remove {name}"
-            )
-            for at, name in enumerate(names)
-        )
-        refill(self._chips, *chips)
-        self._attached.setVisible(bool(names))
 
     def _on_focus_changed(self, focused: bool) -> None:
         restyle(self, focused=focused)

@@ -85,11 +85,16 @@ DARK = Colours(
     highlight="#5a4d12",
 )
 
-_colours, _zoom = LIGHT, 1.0
+_name, _colours, _zoom = "system", LIGHT, 1.0
 
 
 def colours() -> Colours:
     return _colours
+
+
+def looks() -> tuple[str, float]:
+    """The theme and zoom in force, which all windows share."""
+    return _name, _zoom
 
 
 def px(size: float) -> int:
@@ -106,15 +111,15 @@ def font(size: int = NORMAL, *, bold: bool = False) -> QFont:
 
 def apply_theme(app: QApplication, name: str = "system", zoom: float = 1.0) -> None:
     """`name` is `light`, `dark` or `system`. We own both palettes, since bare X11 has no dark one."""
-    global _colours, _zoom
+    global _name, _colours, _zoom
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     _colours = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
-    _zoom = zoom
+    _name, _zoom = name, zoom
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(_palette(_colours))
     app.setFont(font())
-    sizes = {"small": SMALL, "normal": NORMAL, "reading": READING, "title": TITLE}
+    sizes = {"small": SMALL, "normal": NORMAL, "reading": READING, "title": TITLE, "box": 14, "arrow": 11}
     values = structs.asdict(_colours) | {key: f"{px(size)}px" for key, size in sizes.items()}
     values |= {"icons": resource("icons").as_posix(), "tone": "dark" if _colours is DARK else "light"}
     app.setStyleSheet(Template(resource("style.qss").read_text(encoding="utf-8")).substitute(values))

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.scrolling import scrolling
 
 _PROMISE = (
     "Claude searches the web and answers with citations. Quotetrail keeps each cited page, "
@@ -19,7 +21,7 @@ class Welcome(QWidget):
         super().__init__()
         self._card: QWidget | None = None
         self._place = row(STRETCH, STRETCH, margin=24)
-        self.setLayout(column(STRETCH, self._place, STRETCH))
+        self.setLayout(column(scrolling(column(STRETCH, self._place, STRETCH), fills=True)))
 
     def invite(self, place: str = "") -> None:
         """`place` is the folder that the question will be saved in."""
@@ -37,9 +39,15 @@ class Welcome(QWidget):
         self, questions: Sequence[str], ask: Callable[[str], object], new_batch: Callable[[], object]
     ) -> None:
         about = "Everything here is invented, and nothing leaves this computer. Pick a question:"
-        offers = column(*(button(question, partial(ask, question)) for question in questions))
-        offers.addWidget(button("Or ask one question of five companies, as a batch…", new_batch))
-        self._show("This is the demo", label(about, wrap=True), offers)
+        offers = [button(question, partial(ask, question), name=question) for question in questions]
+        offers.append(button("Or ask one question of five companies, as a batch…", new_batch))
+        for each in offers:
+            each.setMinimumWidth(1)
+        self._show("This is the demo", label(about, wrap=True), column(*offers))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.StyleChange:
+            self._limit_width()
 
     def _show(self, title: str, *parts: QWidget | QLayout) -> None:
         if self._card:
@@ -47,5 +55,9 @@ class Welcome(QWidget):
             self._card.deleteLater()
         promise = label(_PROMISE, "lead", wrap=True)
         self._card = frame("bare", column(label(title, "title", wrap=True), promise, *parts, spacing=14))
-        self._card.setMaximumWidth(px(520))
         self._place.insertWidget(1, self._card, 100)
+        self._limit_width()
+
+    def _limit_width(self) -> None:
+        if self._card:
+            self._card.setMaximumWidth(px(520))

@@ -3,8 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
@@ -50,6 +50,17 @@ class User:
     async def click(self, text, within=None):
         found = await until(lambda: chat.buttons(within or self.window).get(text))
         QTest.mouseClick(found, Qt.MouseButton.LeftButton)
+
+    async def double_click(self, control):
+        """With time between the halves for the first to take effect."""
+        QTest.mouseClick(control, Qt.MouseButton.LeftButton)
+        await asyncio.sleep(0.2)
+        left, centre = Qt.MouseButton.LeftButton, control.rect().center()
+        second = QMouseEvent(
+            QEvent.Type.MouseButtonDblClick, centre, centre, left, left, Qt.KeyboardModifier.NoModifier
+        )
+        QApplication.sendEvent(control, second)
+        QTest.mouseRelease(control, left)
 
     async def sees(self, words, within=None):
         return await until(

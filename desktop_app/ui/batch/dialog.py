@@ -2,9 +2,9 @@
 
 import asyncio
 from functools import partial
-from itertools import pairwise
 
-from PySide6.QtCore import QSize, QStringListModel, Qt, QTimer
+from msgspec import structs
+from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
 
 from desktop_app.model.batch import Batch
@@ -13,21 +13,27 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.text import shorten
+from desktop_app.research.attachments import Document
 from desktop_app.research.batch.planning import Plan, plan_batch
 from desktop_app.research.research import Research
 from desktop_app.tasks import Tasks
 from desktop_app.threads import in_thread
+from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.batch.money import cap_text, may_spend, read_cap
 from desktop_app.ui.batch.table_input import TableInput
+from desktop_app.ui.composer import AttachedFiles
 from desktop_app.ui.options.dialog import edit_options
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, literal, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import Choice, Form, line, lines
-from desktop_app.ui.widgets.prompts import accepted, default_button
+from desktop_app.ui.widgets.prompts import accepted, default_button, fit
 from desktop_app.ui.widgets.refill import refill
+from desktop_app.ui.widgets.scrolling import scrolling
+from desktop_app.ui.widgets.tab_order import step_focus
 
 _TYPING_MS = 150
+_SIDE_BY_SIDE = 780
 _MOST_COLUMN_BUTTONS = 12
 _WAYS = (("Now, a few rows at a time", False), ("Queued: tokens at half price, within a day", True))
 
@@ -60,6 +66,8 @@ class BatchDialog(QDialog):
         self._previewing: asyncio.Task[None] | None = None
         self._batch_id: str | None = None
         self._columns: tuple[str, ...] = ()
+        self._documents: list[Document] = []
+        self._reading = 0
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._on_paused)
 
@@ -67,6 +75,11 @@ class BatchDialog(QDialog):
         self.template = lines(earlier.terms.template if earlier else "", "Who audits {Item}, and since when?")
         self._column_buttons = Flow(spacing=4)
         self._options_button = button("", lambda: self._tasks.start(self._change_options()))
+        self._attach = button("Attach…", lambda: self._tasks.start(self._attach_files()))
+        self._attach.setToolTip("Files that go with the question of every row")
+        self._attached = AttachedFiles()
+        self._attached.removed.connect(self._detach)
+        self._privacy = label(SEARCH_IS_OFF, "muted", wrap=True)
         self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
         self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
         self.capture = QCheckBox("Download cited pages and check the quotes")
@@ -80,6 +93,7 @@ class BatchDialog(QDialog):
         self._lay_out("Ask this batch again" if earlier else "New batch")
         for changed in (self.rows.changed, self.template.textChanged, self.cap.textChanged):
             changed.connect(lambda *_: self._typing.start())
+            changed.connect(self.error.clear)
         self.way.currentIndexChanged.connect(self._on_paused)
         self._show_options()
 
@@ -92,14 +106,23 @@ class BatchDialog(QDialog):
         return self._batch_id
 
     def accept(self) -> None:
-        self._start_button.setEnabled(False)
-        self._tasks.start(self._start())
+        if self._reading:
+            self.error.setText("A file is still being read. Start again in a moment.")
+        else:
+            self._start_button.setEnabled(False)
+            self._tasks.start(self._start())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return step_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def _lay_out(self, title: str) -> None:
         form = Form()
         form.add("Rows", self.rows)
         form.add("Question", column(self.template, self._column_buttons, spacing=4))
-        form.add("Options", self._options_button)
+        options = row(self._options_button, *(() if self._earlier else [self._attach]))
+        options.setStretch(0, 1)
+        self._options_button.setMinimumWidth(1)
+        form.add("Options", column(options, self._attached, self._privacy, spacing=4))
         form.add("Ask", self.way)
         form.add("Cap in US$", self.cap, "Rows that would probably pass it are held back.")
         form.add("", self.capture)
@@ -115,16 +138,20 @@ class BatchDialog(QDialog):
         preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         preview.verticalHeader().hide()
         preview.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        fields = column(form, STRETCH) if self._earlier else form
-        body = row(fields, column(label("What will be asked", "strong"), preview, self.estimate), spacing=20)
+        body = row(column(form, STRETCH), column(label("What will be asked", "strong"), preview), spacing=20)
         body.setStretch(0, 4)
         body.setStretch(1, 3)
-        buttons = row(self.error, button("Cancel", self.reject), self._start_button)
+        if self.screen().availableSize().width() < px(_SIDE_BY_SIDE):
+            body.setDirection(body.Direction.TopToBottom)
+        buttons = row(
+            column(self.estimate, self.error, spacing=2), button("Cancel", self.reject), self._start_button
+        )
         buttons.setStretch(0, 1)
         self.setWindowTitle(title)
-        self.setLayout(column(label(title, "heading"), body, buttons, spacing=12, margin=20))
-        size = QSize(px(900), px(420 if self._earlier else 560))
-        self.resize(size.boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        self.setLayout(
+            column(label(title, "heading"), scrolling(body, fills=True), buttons, spacing=12, margin=20)
+        )
+        fit(self, 920, 420 if self._earlier else 580)
 
     async def _plan(self) -> Plan:
         # An unticked box is no refusal if the user has yet to be asked about downloading.
@@ -143,7 +170,9 @@ class BatchDialog(QDialog):
             raise
         self._offer_columns(sheet.columns)
         planning = partial(plan_batch, queued=queued, cap_usd=cap_usd, capture=capture)
-        return await in_thread(planning, research.access.catalog, sheet, template, self._options)
+        return await in_thread(
+            planning, research.access.catalog, sheet, template, self._options, tuple(self._documents)
+        )
 
     def _on_paused(self) -> None:
         if self._previewing:
@@ -159,10 +188,10 @@ class BatchDialog(QDialog):
             questions, notes = [shorten(each, 300) for each in plan.questions], plan.notes()
         self.questions.setStringList(questions)
         self.estimate.setText(" ".join(notes))
-        self.error.clear()
 
     async def _start(self) -> None:
         self._typing.stop()
+        self.error.clear()
         try:
             plan = await self._plan()
             if await may_spend(self, self._research, plan.likely_usd):
@@ -175,7 +204,26 @@ class BatchDialog(QDialog):
         self._options = await edit_options(self, self._research, self._options) or self._options
         self._show_options()
 
+    async def _attach_files(self) -> None:
+        paths = await choose_documents(self)
+        self.error.clear()
+        self._reading += 1
+        try:
+            async for document in new_documents(self._research.pages, paths, self._documents):
+                self._documents.append(document)
+                self._options = structs.replace(self._options, search=False)
+                self._show_options()
+        finally:
+            self._reading -= 1
+
+    def _detach(self, position: int) -> None:
+        del self._documents[position]
+        self._attach.setFocus()
+        self._show_options()
+
     def _show_options(self) -> None:
+        self._attached.show_names([each.attachment.name for each in self._documents])
+        self._privacy.setVisible(bool(self._documents) and not self._options.search)
         summary = f"{model_name(self._options.model)} · {self._options.search_summary()}"
         self._options_button.setText(literal(shorten(summary, 56)))
         self._typing.start()
@@ -189,8 +237,6 @@ class BatchDialog(QDialog):
             for name in columns[:_MOST_COLUMN_BUTTONS]
         ]
         refill(self._column_buttons, *buttons)
-        for first, second in pairwise([self.template, *buttons]):
-            self.setTabOrder(first, second)
 
     def _insert(self, name: str) -> None:
         self.template.insertPlainText(f"{{{name}}}")

@@ -12,7 +12,9 @@ from desktop_app.model.text import shorten
 from desktop_app.research.batch.planning import read_list, read_rows, seems_to_have_header
 from desktop_app.tasks import Tasks
 from desktop_app.threads import in_thread
+from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.prompts import choose_files
 
 _KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.jsonl);;All files (*)"
@@ -48,6 +50,7 @@ class TableInput(QWidget):
         self.pasted = QPlainTextEdit(tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.pasted.setPlaceholderText("Paste a list with one item on each line, or cells from a spreadsheet")
         self.pasted.setAccessibleName("Rows")
+        self.pasted.setFixedHeight(px(124))
         self.pasted.textChanged.connect(self.changed)
         self.has_header = QCheckBox("The first line names the columns")
         self.has_header.clicked.connect(self._on_header_chosen)
@@ -55,7 +58,7 @@ class TableInput(QWidget):
         paste_instead = button("Paste instead", lambda: self.use_file(None))
         self._opened = frame("card", column(self._name, row(paste_instead, STRETCH), STRETCH, margin=12))
         opener = button("Open a table…", lambda: tasks.start(self._open()))
-        self.setLayout(column(self.pasted, self._opened, row(self.has_header, STRETCH, opener), spacing=6))
+        self.setLayout(column(self.pasted, self._opened, Flow(opener, self.has_header), spacing=6))
         self._opened.hide()
 
     def table(self, template: str) -> RawTable:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 from desktop_app.model.answer import Answer, Citation
 from desktop_app.model.findings import check_of, finding_remarks
 from desktop_app.model.markdown.parse import StreamParser
-from desktop_app.model.markdown.runs import runs_of, spans_of, words_of
+from desktop_app.model.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.model.markdown.selection import cut_to_claim
 from desktop_app.model.markdown.source import with_bold_closed
 from desktop_app.model.markdown.tree import Marker
@@ -92,6 +92,8 @@ class AnswerText(Prose):
     def focus_on(self, target: Target | None) -> None:
         self.setFocus(Qt.FocusReason.OtherFocusReason)
         self._focused, self._by_keyboard = target, True
+        if target:
+            self.select(start := self._start_of(target), start)
         box = self.reveal(target) if target else None
         self._point_at(target, box)
         self.setAccessibleName(self._describe(target) if target else "Answer")
@@ -197,6 +199,18 @@ class AnswerText(Prose):
             QToolTip.showText(event.globalPos(), tooltip(hint) if hint else "", self)
             return True
         return super().event(event)
+
+    def _start_of(self, target: Target) -> Position:
+        """Of its link or claim, which is where a selection by keyboard begins."""
+        if isinstance(target, Link):
+            return target.run, target.offset
+        starts = (
+            (index, start)
+            for index, run in enumerate(runs_of(self.document))
+            for start, _, span in spans_of(run)
+            if span.claim == target.block
+        )
+        return next(starts, (0, 0))
 
     def _shown_focus(self) -> Target | None:
         return self._focused if self._by_keyboard and self.hasFocus() else None

@@ -133,7 +133,7 @@ class Controls:
     def tally(self, remarks: list[Remark]) -> QWidget:
         return _holder(Flow(*map(Chip, remarks)))
 
-    def actions(self, answer: Answer, cost: str) -> QWidget:
+    def actions(self, answer: Answer, cost: str, is_narrow: bool) -> QWidget:
         turn, signals = self._turn, self._signals
         buttons = []
         if answer.claims:
@@ -155,6 +155,8 @@ class Controls:
             buttons.append(button("Second opinion", lambda: signals.opinion_requested.emit(turn)))
             buttons[-1].setToolTip("Ask a small model whether each passage supports its claim")
         price = label(cost, "muted")
+        if is_narrow:
+            return _holder(Flow(*buttons, price))
         price.setFixedHeight(buttons[0].sizeHint().height() if buttons else px(20))
         layout = row(Flow(*buttons), price)
         layout.setStretch(0, 1)

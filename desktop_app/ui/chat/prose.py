@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 from desktop_app.model.markdown.runs import Position, runs_of, words_of
 from desktop_app.model.markdown.selection import cut
 from desktop_app.model.markdown.tree import Document
+from desktop_app.ui.chat.caret import moved
 from desktop_app.ui.chat.matching import Phrase, Span
 from desktop_app.ui.chat.painting import paint_backdrop
 from desktop_app.ui.chat.run_layout import ClaimLook, Face, RunLayout
@@ -61,10 +62,8 @@ class Prose(QWidget):
         self.update()
 
     def reveal_match(self) -> None:
-        if self._match and (found := self.page.find_run(self._match[0][0])):
-            band, run = found
-            for line in run.rects(*(min(offset, len(run.text)) for _, offset in self._match))[:1]:
-                self.bring_into_view(band, line)
+        if self._match:
+            self._reveal_text(*self._match[0], self._match[1][1])
 
     def bring_into_view(self, band: int, box: QRectF) -> None:
         if bar := self._table_bars.get(self.page.bands[band].plan.table):
@@ -186,6 +185,9 @@ class Prose(QWidget):
             self.copy()
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.selectAll()
+        elif position := moved(self.page, self._cursor, event):
+            self.select(self._anchor, position)
+            self._reveal_text(position[0], max(position[1] - 1, 0), position[1] + 1)
         else:
             event.ignore()
 
@@ -199,6 +201,12 @@ class Prose(QWidget):
             event.setAccepted(any(map(event.matches, own)))
             return True
         return super().event(event)
+
+    def _reveal_text(self, index: int, start: int, end: int) -> None:
+        if found := self.page.find_run(index):
+            band, run = found
+            for line in run.rects(min(start, len(run.text)), min(end, len(run.text)))[:1]:
+                self.bring_into_view(band, line)
 
     def _selected(self) -> Span:
         return min(self._anchor, self._cursor), max(self._anchor, self._cursor)

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from desktop_app.model.turn import Turn
 from desktop_app.ui.chat.answer_text import AnswerText
@@ -149,11 +149,8 @@ class TurnList(QAbstractScrollArea):
                     )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        focused, bar = QApplication.focusWidget(), self.verticalScrollBar()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QPushButton):
-            focused.click()
-        elif event.key() == Qt.Key.Key_Home:
-            bar.setValue(0)
+        if event.key() == Qt.Key.Key_Home:
+            self.verticalScrollBar().setValue(0)
         elif event.key() == Qt.Key.Key_End:
             self.follow()
         else:

@@ -24,6 +24,7 @@ from desktop_app.ui.theme import NORMAL, READING, TITLE, px
 from desktop_app.ui.widgets.basic import literal
 
 _LONGEST_TITLE = 160
+_ROOM_FOR_ACTIONS = 420
 _GAPS = {
     "question": 0,
     "attachments": 8,
@@ -101,7 +102,7 @@ class TurnView(QWidget):
         self._workings.show_document(self._workings_document(answer), width)
         self.answer.show_answer(answer, width)
         self.show_current()
-        self._refresh_controls(answer)
+        self._refresh_controls(answer, width < px(_ROOM_FOR_ACTIONS))
         self._show_activity(answer, width)
         y = 0
         for name, gap in _GAPS.items():
@@ -120,7 +121,7 @@ class TurnView(QWidget):
             stops += [each for each in part.findChildren(QPushButton) if each.isEnabled()]
         return stops
 
-    def _refresh_controls(self, answer: Answer) -> None:
+    def _refresh_controls(self, answer: Answer, is_narrow: bool) -> None:
         turn, reading, controls = self.turn, self._reading, self._controls
         ended = turn.status is not Status.ANSWERING
         is_last = turn.id == reading.conversation.tip_id
@@ -139,7 +140,7 @@ class TurnView(QWidget):
         problem = went_wrong and (turn.status, turn.problem, can_continue)
         self._keep("problem", problem, lambda: controls.problem(can_continue))
         self._keep("tally", remarks, lambda: controls.tally(remarks))
-        self._keep("actions", cost, lambda: controls.actions(answer, cost))
+        self._keep("actions", cost and (cost, is_narrow), lambda: controls.actions(answer, cost, is_narrow))
         self._keep("suggestions", suggestions, lambda: controls.suggestions(suggestions))
 
     def _keep(self, name: str, state: object, build: Callable[[], QWidget]) -> None:

@@ -14,6 +14,7 @@ from desktop_app.ui.widgets.text_table import TextTable
 _IN_PANES = (
     ("Ask; start a new line", "Enter; Shift+Enter"),
     ("In an answer: next and previous marker", "Tab; Shift+Tab"),
+    ("In an answer: select, from the marker's claim on", "Shift+arrows"),
     ("Open a marker's source; go back to it", "Enter; Esc"),
     ("In Source and Review: next and previous claim", "J; K"),
     ("In Source and Review: accept, reject, note", "A; R; N"),

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.model.options import Options
 from desktop_app.research.research import Research
 from desktop_app.ui.options.form import OptionsForm
-from desktop_app.ui.widgets.forms import FormDialog, scrolling
+from desktop_app.ui.widgets.forms import FormDialog
 from desktop_app.ui.widgets.prompts import fit
+from desktop_app.ui.widgets.scrolling import scrolling
 
 
 async def edit_options(parent: QWidget, research: Research, options: Options) -> Options | None:

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from msgspec import Struct
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QSpinBox, QStackedWidget, QWidget
 
 from desktop_app.model.checks import Copy, Unreadable
@@ -101,6 +101,10 @@ class CopyView(QFrame):
         self._say("", "Opening our copy…")
         if bookmark:
             self._loading = self._tasks.start(self._load(bookmark))
+
+    def sizeHint(self) -> QSize:
+        """A few lines. With less room than this, the tab around it scrolls."""
+        return QSize(px(240), px(140))
 
     def take_focus(self) -> None:
         current = self._stack.currentWidget() or self

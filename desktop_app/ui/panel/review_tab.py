@@ -1,5 +1,6 @@
 """The claims of an answer, to be signed off one by one."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -9,7 +10,7 @@ from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.checks import Finding
 from desktop_app.model.findings import check_of
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.text import one_line, shorten
+from desktop_app.model.text import printable, shorten
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
@@ -18,6 +19,7 @@ from desktop_app.ui.panel.rich_label import RichLabel, styled
 from desktop_app.ui.theme import colours
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.rows import RowList
+from desktop_app.ui.widgets.scrolling import scrolling
 
 _KEYS = ("J next", "K previous", "A accept", "R reject", "N note", "Enter source")
 _CONTEXT = 40
@@ -47,6 +49,7 @@ class ReviewTab(QStackedWidget):
         following = button("Next ›", partial(self.stepped.emit, 1), "quiet", name="Next claim (J)")
         head = column(row(self._progress, STRETCH, previous, following, spacing=0), self._bar, margin=MARGIN)
         keys = label(" · ".join(key.replace(" ", "\xa0") for key in _KEYS), "muted", wrap=True)
+        keys.setIndent(4)
         source = button("Read the source ›", self._open, "quiet", name="Read the source (Enter)")
         evidence = column(row(self._caption, STRETCH, source, spacing=0), self._passage, spacing=0)
         card = column(evidence, self.decision)
@@ -55,7 +58,7 @@ class ReviewTab(QStackedWidget):
         foot.setContentsMargins(MARGIN, 8, MARGIN, 8)
         layout = column(head, self.claims, foot, spacing=0)
         layout.setStretchFactor(self.claims, 1)
-        self._body = frame("bare", layout)
+        self._body = scrolling(layout, fills=True)
         self.addWidget(self._notice)
         self.addWidget(self._body)
 
@@ -103,10 +106,13 @@ def _evidence(citation: Citation, finding: Finding) -> str:
         quote = shorten(display_quote(citation.quote), 220) or "The citation has no quote."
         return styled(quote)
     muted = f"color: {colours().muted}"
-    before, after = one_line(finding.before), shorten(finding.after, _CONTEXT)
-    before = before if len(before) <= _CONTEXT else f"…{before[-_CONTEXT:]}"
+    before, after = (printable(re.sub(r"\s+", " ", each)) for each in (finding.before, finding.after))
+    if len(before) > _CONTEXT:
+        before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
+    if len(after) > _CONTEXT:
+        after = (after[:_CONTEXT].rpartition(" ")[0] or after[:_CONTEXT]) + "…"
     passage = styled(shorten(finding.passage, 220), f"background-color: {colours().highlight}")
-    return f"{styled(before, muted)} {passage} {styled(after, muted)}"
+    return f"{styled(before, muted)}{passage}{styled(after, muted)}"
 
 
 def _why_empty(turn: Turn | None) -> tuple[str, str]:

@@ -46,7 +46,7 @@ class SidePanel(Requests):
         self._busy: dict[str, set[str]] = {}
 
         self._slots = [column() for _ in _TITLES]
-        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs = QTabWidget(usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
         self.tabs.tabBar().setAccessibleName("Side panel tabs")
         for title, slot in zip(_TITLES, self._slots, strict=True):
             self.tabs.addTab(frame("panel", slot), title)
@@ -63,6 +63,8 @@ class SidePanel(Requests):
         """Follow the turn being read. An open source stays open while its conversation does."""
         if is_another := conversation is not self._conversation:
             self._subject, self._orders = None, {}
+            if "source" in vars(self):  # With no source open, there would be no button to do it.
+                self.source.narrow()
         self._conversation, self._turn = conversation, turn
         has_emptied = is_another and self.tabs.currentIndex() == _SOURCE
         self._open(_SEARCHES if has_emptied else self.tabs.currentIndex())

@@ -24,6 +24,7 @@ from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, open_link
 from desktop_app.ui.widgets.menus import passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
+from desktop_app.ui.widgets.scrolling import scrolling
 
 _SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.txt);;All files (*)"
 _SUPPLY_ADVICE = "Save the page from your browser, and drop the file on the Source tab."
@@ -63,7 +64,7 @@ class SourceTab(QStackedWidget):
         self._layout = column(self.details, margin=MARGIN)
         self._layout.addWidget(self.reader, 1)
         self._layout.addWidget(self._no_copy_card, 1)
-        self._body = frame("bare", self._layout)
+        self._body = scrolling(self._layout, fills=True)
         self._nothing = Notice()
         self._nothing.say(
             "No source chosen", "Choose a numbered marker in the answer to see its quote on the page."
@@ -100,6 +101,9 @@ class SourceTab(QStackedWidget):
         if had_focus and swaps:
             self.take_focus()
 
+    def narrow(self) -> None:
+        self._widen.setChecked(False)
+
     def take_focus(self) -> None:
         if self.reader.bookmark:
             self.reader.take_focus()
@@ -128,7 +132,7 @@ class SourceTab(QStackedWidget):
         self.details.setMaximumWidth(px(340) if wide else self.maximumWidth())
         spare = self.height() - px(_FIXED_HEIGHT)
         share = spare * 2 // 5 if self.reader.bookmark else spare - px(110)
-        self.details.limit_findings(self.height() if wide else max(share, px(60)))
+        self.details.limit_findings(self.height() if wide else max(share, px(76)))
 
     def _bookmark(self, subject: Subject) -> Bookmark | None:
         check = subject.check
@@ -183,7 +187,7 @@ class SourceTab(QStackedWidget):
             actions["Next claim\tJ"] = partial(self.stepped.emit, 1)
             actions["Previous claim\tK"] = partial(self.stepped.emit, -1)
         if self._widen.isChecked():  # Its own button is out of sight where there is no copy.
-            actions["Narrow the panel"] = self._widen.toggle
+            actions["Narrow the panel"] = self.narrow
         return actions
 
     def _show_menu(self) -> None:

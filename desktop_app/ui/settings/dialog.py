@@ -9,8 +9,9 @@ from desktop_app.tasks import Tasks
 from desktop_app.ui.settings.key_form import KeyForm
 from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
 from desktop_app.ui.settings.profiles import ProfilesPage
-from desktop_app.ui.widgets.forms import FormDialog, scrolling
+from desktop_app.ui.widgets.forms import FormDialog
 from desktop_app.ui.widgets.prompts import fit
+from desktop_app.ui.widgets.scrolling import scrolling
 
 _Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | ConnectionPage
 
@@ -45,5 +46,5 @@ async def edit_settings(parent: QWidget, research: Research, tasks: Tasks, first
         return True
 
     dialog: FormDialog[bool] = FormDialog(parent, "Settings", tabs, "Save", save)
-    fit(dialog, 660, 640)
+    fit(dialog, 660, 740)
     return bool(await dialog.outcome())

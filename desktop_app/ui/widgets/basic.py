@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtGui import QDesktopServices, QKeySequence, QMouseEvent, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -38,13 +38,31 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, selectable: boo
     return made
 
 
+class _Button(QPushButton):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A double click is one click, or its second half would press Stop where Ask was.
+
+        Quiet buttons, such as Next, are meant to be clicked in quick succession.
+        """
+        if self.property("role") == "quiet":
+            super().mouseDoubleClickEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.sizeHint().width() <= self.width():
+            super().paintEvent(event)
+        else:
+            from desktop_app.ui.widgets.eliding import paint_elided  # Qt's style classes are slow to load.
+
+            paint_elided(self)
+
+
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", *, name: str = ""
 ) -> QPushButton:
     """`name` is for screen readers and the tooltip, where the text alone does not say enough."""
-    made = QPushButton(literal(text))
+    made = _Button(literal(text))
     made.setProperty("role", role)
-    made.setAutoDefault(False)
+    made.setAutoDefault(True)  # Or Enter on Cancel would press the dialog's default button.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if name:

@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
 
 
 class Flow(QLayout):
-    def __init__(self, *widgets: QWidget, spacing: int = 8) -> None:
+    def __init__(self, *widgets: QWidget, spacing: int = 8, squeeze: float = 0) -> None:
+        """A widget gives up as much as `squeeze` of its width to stay on its line."""
         super().__init__()
+        self._squeeze = squeeze
         self._items: list[QLayoutItem] = []
         self.setSpacing(spacing)
         self.setContentsMargins(0, 0, 0, 0)
@@ -53,8 +55,8 @@ class Flow(QLayout):
         height = max((size.height() for _, size in shown), default=0)
         places, x, y = [], 0, 0
         for item, size in shown:
-            if x and x + size.width() > width:
+            if x and x + size.width() * (1 - self._squeeze) > width:
                 x, y = 0, y + height + self.spacing()
-            places.append((item, QRect(x, y, min(size.width(), width), height)))
+            places.append((item, QRect(x, y, min(size.width(), width - x), height)))
             x += size.width() + self.spacing()
         return places

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -11,14 +10,13 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPlainTextEdit,
-    QScrollArea,
     QWidget,
 )
 
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
-from desktop_app.ui.widgets.prompts import accepted, default_button
+from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
+from desktop_app.ui.widgets.prompts import accepted, default_button, grow
 
 T = TypeVar("T")
 
@@ -34,7 +32,7 @@ class Form(QFormLayout):
     def add(self, name: str, field: QWidget | QLayout, hint: str = "") -> None:
         caption = label(name)
         caption.setMinimumWidth(px(104))
-        caption.setFixedHeight(px(32) if name else 1)  # Level with the first line of its field.
+        caption.setFixedHeight(px(18) + 14 if name else 1)  # Level with the first line of its field.
         if isinstance(field, QWidget) and name:
             field.setAccessibleName(name)
             field.setAccessibleDescription(hint)
@@ -77,14 +75,6 @@ def lines(text: str = "", example: str = "", *, height: int = 62) -> QPlainTextE
     return field
 
 
-def scrolling(content: QLayout, margin: int = 0) -> QScrollArea:
-    """For a form that may not fit a small screen or large text."""
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(frame("bare", column(content, STRETCH, margin=margin)))
-    return area
-
-
 class FormDialog(QDialog, Generic[T]):
     """`read` gives the result, or raises an error that is shown under the fields."""
 
@@ -107,6 +97,7 @@ class FormDialog(QDialog, Generic[T]):
     def complain(self, message: str) -> None:
         self._error.setText(message)
         self._error.setVisible(bool(message))
+        grow(self)
 
     def accept(self) -> None:
         try:

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from desktop_app.ui.theme import px
@@ -14,6 +14,7 @@ async def accepted(dialog: QDialog) -> bool:
     """Show `dialog` until it is closed. Read its fields before the next `await`: then it is deleted."""
     closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda result: None if closed.done() else closed.set_result(result))
+    grow(dialog)
     dialog.open()
     try:
         return await closed == QDialog.DialogCode.Accepted
@@ -31,7 +32,17 @@ def default_button(text: str, dialog: QDialog) -> QPushButton:
 
 def fit(dialog: QDialog, width: int, height: int) -> None:
     """As large as this, where the screen has room."""
-    dialog.resize(QSize(px(width), px(height)).boundedTo(dialog.screen().availableSize() - QSize(20, 50)))
+    _resize(dialog, px(width), px(height))
+
+
+def grow(dialog: QDialog) -> None:
+    """Make room for wrapped text, which Qt leaves out of a window's least height."""
+    if (layout := dialog.layout()) is None or not layout.hasHeightForWidth():
+        return
+    if not dialog.testAttribute(Qt.WidgetAttribute.WA_Resized):
+        dialog.adjustSize()
+    if (needed := layout.minimumHeightForWidth(dialog.width())) > dialog.height():
+        _resize(dialog, dialog.width(), needed)
 
 
 async def present(
@@ -74,6 +85,10 @@ async def choose_destination(parent: QWidget, title: str, name: str, kinds: str)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     return Path(dialog.selectedFiles()[0]) if await accepted(dialog) else None
+
+
+def _resize(dialog: QDialog, width: int, height: int) -> None:
+    dialog.resize(QSize(width, height).boundedTo(dialog.screen().availableSize() - QSize(20, 50)))
 
 
 def _prompt(

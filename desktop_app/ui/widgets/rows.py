@@ -11,6 +11,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QS
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import tooltip
 
 
@@ -86,6 +87,9 @@ class RowList(QListWidget, Generic[RowT]):
             self.blockSignals(True)
             self.setCurrentRow(index)
             self.blockSignals(False)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(180), px(120))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         was_in_sight = self.visualRect(self.currentIndex()).intersects(QRect(QPoint(), event.oldSize()))

@@ -17,9 +17,9 @@ class Costs:
         self._soon.timeout.connect(desk.later(self._update))
         bar = desk.window.statusBar()
         if desk.research.is_demo:
-            bar.addPermanentWidget(
-                label("Demo: invented companies and figures. Nothing is saved or spent.", "warning")
-            )
+            warning = label("Demo: all is invented, and nothing is saved or spent.", "warning")
+            warning.setMinimumWidth(1)  # Or large text would widen the window.
+            bar.addPermanentWidget(warning)
         bar.addPermanentWidget(self._line)
         for event in (desk.research.events.library_changed, desk.navigated):
             event.subscribe(lambda: self._soon.isActive() or self._soon.start())

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from desktop_app.library import listing
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
+from desktop_app.model.text import counted
 from desktop_app.model.turn import Turn
-from desktop_app.research.attachments import Document, documents_of, read_document
+from desktop_app.research.attachments import Document, documents_of
+from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.widgets.menus import add_item, passing_menu
-from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.window.desk import Desk
 
 _SAVE_MS = 400
 _LINK = re.compile(r"https?://\S")
-_KINDS = "Documents (*.pdf *.docx *.txt *.md *.markdown);;All files (*)"
 
 
 class Draft(Struct):
@@ -48,7 +48,7 @@ class Drafting:
         self._composer.field.files_dropped.connect(desk.window.files_dropped)
         self._composer.field.textChanged.connect(self._on_typed)
         self._composer.field.escaped.connect(self.cancel_edit)
-        self._composer.attachment_removed.connect(self._detach)
+        self._composer.attached.removed.connect(self._detach)
         self._composer.attach.clicked.connect(desk.later(self.choose_files))
         self._composer.model.clicked.connect(self._show_models)
         self._composer.sources.clicked.connect(self._show_sources)
@@ -104,16 +104,14 @@ class Drafting:
         return options is not None
 
     async def choose_files(self) -> None:
-        await self.attach(await choose_files(self._desk.window, "Attach files", _KINDS, many=True))
+        await self.attach(await choose_documents(self._desk.window))
 
     async def attach(self, paths: list[Path]) -> None:
         desk, draft, options = self._desk, self.draft, self.options
         draft.reading += 1
         try:
-            for path in paths:
-                with desk.working(f"Reading {path.name}…"):
-                    document = await read_document(desk.research.pages, path)
-                if all(each.file.sha256 != document.file.sha256 for each in draft.documents):
+            with desk.working(f"Reading {counted(len(paths), 'file')}…"):
+                async for document in new_documents(desk.research.pages, paths, draft.documents):
                     draft.documents.append(document)
                     draft.options = structs.replace(draft.options or options, search=False)
                     self.show()
@@ -134,15 +132,14 @@ class Drafting:
         if self._composer.field.toPlainText() != draft.text:
             self._composer.field.set_text(draft.text)
         self._composer.show_options(options)
-        self._composer.show_attachments([each.attachment.name for each in draft.documents])
+        self._composer.attached.show_names([each.attachment.name for each in draft.documents])
         for topic in ("editing", "private"):
             offers.clear(topic)
         if draft.editing:
             message = "You are editing an earlier question. Its old answer is kept."
             offers.say("editing", message, {"Cancel": self.cancel_edit}, closable=False)
         if draft.documents and not options.search:
-            message = "Search is off, so that no words from your files end up in a search query."
-            offers.say("private", message, {"Turn search on": lambda: self._change(search=True)})
+            offers.say("private", SEARCH_IS_OFF, {"Turn search on": lambda: self._change(search=True)})
         self._offer_to_read_link()
 
     def _change(self, **changes: object) -> None:

@@ -12,7 +12,8 @@ from desktop_app.ui.composer import Composer, local_paths
 from desktop_app.ui.widgets.banners import Banners
 from desktop_app.ui.widgets.basic import column, frame
 
-_SIDES = (240, 400)
+_SIDES, _NARROW_SIDES = (240, 400), (200, 320)
+_ROOM_FOR_THREE = 800
 _LEAST_SIDES = (180, 300)
 _TITLE_BAR = 30
 _MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
@@ -32,6 +33,7 @@ class MainWindow(QMainWindow):
             None if demo else QSettings(str(settings.folder / "layout.ini"), QSettings.Format.IniFormat)
         )
         self._usual_sizes: list[int] | None = None
+        self._library_gave_way = False
         self.setWindowTitle("New question – Quotetrail")
         self.setAcceptDrops(True)
         self.menus = {title.lstrip("&"): self.menuBar().addMenu(title) for title in _MENUS}
@@ -41,6 +43,7 @@ class MainWindow(QMainWindow):
         self.composer.show_options(settings.current.defaults)
         self.composer.field.submitted.connect(self._on_submitted)
         self.pages = QStackedWidget()
+        self.pages.setMinimumHeight(1)  # Or a page that is out of sight could push the window off the screen.
         self.below = frame("bare", column(self.offers, self.composer, spacing=6))
         middle = column(self.banners, self.pages, self.below, spacing=0)
         middle.setStretch(1, 1)
@@ -59,7 +62,7 @@ class MainWindow(QMainWindow):
         self.left.setMinimumWidth(_LEAST_SIDES[0])
         self.right.setMinimumWidth(_LEAST_SIDES[1])
         self.setCentralWidget(self._splitter)
-        self._restore_layout()
+        self._restore_layout(settings.current.zoom)
         self.composer.setFocus()
 
     def fill(self, side: QWidget, content: QWidget) -> None:
@@ -86,12 +89,28 @@ class MainWindow(QMainWindow):
             self._splitter.setSizes(self._usual_sizes)
             self._usual_sizes = None
 
+    def share_width(self, zoom: float) -> None:
+        """The side panes grow with the text. Where three panes would be too narrow, the library gives way."""
+        width = self.width()
+        is_tight = zoom > 1 and width < _ROOM_FOR_THREE * zoom
+        if is_tight != self._library_gave_way and not (is_tight and self.left.isHidden()):
+            self._library_gave_way = is_tight
+            self.left.setHidden(is_tight)
+        left, right = _SIDES if width >= 1280 * zoom else _NARROW_SIDES
+        left, right = min(round(left * zoom), width // 5), min(round(right * zoom), width * 9 // 20)
+        sizes = [left, width - right - (0 if self.left.isHidden() else left), right]
+        if self._usual_sizes:
+            self._usual_sizes = sizes
+        else:
+            self._splitter.setSizes(sizes)
+
     def save_layout(self) -> None:
         self.widen_panel(False)
         if self._layout:
             self._layout.setValue("geometry", self.saveGeometry())
             self._layout.setValue("panes", self._splitter.saveState())
             self._layout.setValue("library", not self.left.isHidden())
+            self._layout.setValue("library_gave_way", self._library_gave_way)
             self._layout.setValue("panel", self.wants_panel)
             self._layout.sync()
 
@@ -101,6 +120,11 @@ class MainWindow(QMainWindow):
             self.banners.setContentsMargins(side, 10, side, 4)
             self.below.setContentsMargins(side, 4, side, 14)
         return False
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        from desktop_app.ui.widgets.tab_order import step_focus
+
+        return step_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.painted.is_set():
@@ -120,7 +144,7 @@ class MainWindow(QMainWindow):
     def _on_submitted(self) -> None:
         self.asked_early = True
 
-    def _restore_layout(self) -> None:
+    def _restore_layout(self, zoom: float) -> None:
         def saved(name: str) -> object:
             return self._layout.value(name) if self._layout else None
 
@@ -128,8 +152,8 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
             self.resize(min(1440, room.width()), min(900, room.height() - _TITLE_BAR))
-        if not (isinstance(panes, QByteArray) and self._splitter.restoreState(panes)):
-            left, right = _SIDES if self.width() >= 1280 else (200, 320)
-            self._splitter.setSizes([left, self.width() - left - right, right])
         self.left.setHidden(saved("library") in (False, "false"))
+        self._library_gave_way = saved("library_gave_way") in (True, "true")
+        if not (isinstance(panes, QByteArray) and self._splitter.restoreState(panes)):
+            self.share_width(zoom)
         self.set_panel_wanted(saved("panel") not in (False, "false"))

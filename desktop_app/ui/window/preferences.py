@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.events import Event
 from desktop_app.settings import LEAST_ZOOM, MOST_ZOOM
-from desktop_app.ui.theme import apply_theme
+from desktop_app.ui.theme import apply_theme, looks
 from desktop_app.ui.window.desk import Desk
 
 
@@ -16,9 +16,8 @@ class Preferences:
     def __init__(self, desk: Desk) -> None:
         self.changed = Event[()]()
         self._desk, self._settings = desk, desk.research.settings
-        self._looks = (self._settings.current.theme, self._settings.current.zoom)
         self._has_listed_models = False
-        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         if damage := self._settings.damage:
             desk.window.banners.say(
                 "settings", damage, {"Open Settings…": desk.later(self.edit)}, role="problem"
@@ -66,11 +65,17 @@ class Preferences:
         self._desk.say(f"Text size {self._settings.current.zoom:.0%}")
 
     def _on_changed(self) -> None:
-        if (looks := (self._settings.current.theme, self._settings.current.zoom)) != self._looks:
-            self._looks = looks
-            self._apply_theme()
+        chosen, (theme, zoom) = self._settings.current, looks()
+        if (chosen.theme, chosen.zoom) != (theme, zoom):
+            _apply(chosen.theme, chosen.zoom)
+        if chosen.zoom != zoom:
+            self._desk.window.share_width(chosen.zoom)
         self.changed.emit()
 
-    def _apply_theme(self) -> None:
-        if isinstance(app := QApplication.instance(), QApplication):
-            apply_theme(app, *self._looks)
+    def _follow_system(self) -> None:
+        _apply(*looks())
+
+
+def _apply(theme: str, zoom: float) -> None:
+    if isinstance(app := QApplication.instance(), QApplication):
+        apply_theme(app, theme, zoom)

@@ -46,7 +46,9 @@ class Proving:
             lambda: desk.transcript.focus_answer() if desk.is_reading else desk.window.composer.setFocus()
         )
         events.checks_running.subscribe(self._on_checks_running)
-        events.turn_changed.subscribe(self._on_turn_changed)
+        # A quick answer has its sources numbered only when it is saved, after its last change.
+        for event in (events.turn_changed, events.turn_ended):
+            event.subscribe(self._on_turn_changed)
         desk.opened.subscribe(lambda _: self._ask_for_consent())
         preferences.changed.subscribe(self._ask_for_consent)
         desk.transcript_made.subscribe(self._connect)

@@ -44,6 +44,10 @@ class Windows:
             session.quit()
 
     def _open_demo(self) -> None:
+        if window := next((each.window for each in self.sessions if each.window.is_demo), None):
+            window.raise_()
+            window.activateWindow()
+            return
         window = MainWindow(self._settings, demo=True)
         window.show()
         self._group.create_task(self._serve(window))

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
 from desktop_app.demo.session import Demo
 from desktop_app.model.errors import InvalidInput
@@ -14,6 +14,7 @@ from desktop_app.ui.batch.pane import BatchPane
 from desktop_app.ui.batch.table_input import RawTable
 from tests.support.batches import begin, costing, echo, run
 from tests.support.blocks import text
+from tests.support.chat import buttons
 from tests.support.panes import pane_on
 from tests.support.research import change_settings, opened
 from tests.support.service import Disconnect, Failure, Message
@@ -23,11 +24,7 @@ pytestmark = pytest.mark.usefixtures("connected")
 
 
 async def press(parent, name):
-    def find():
-        buttons = parent.findChildren(QPushButton)
-        return next((each for each in buttons if each.text() == name and each.isVisible()), None)
-
-    (await until(find)).click()
+    (await until(lambda: buttons(parent).get(name))).click()
 
 
 async def dialog_of(parent, kind=QDialog):
@@ -43,6 +40,24 @@ def cells(pane, title, role=Qt.ItemDataRole.DisplayRole):
     model = pane.grid.model()
     at = [column.title for column in model.columns].index(title)
     return [model.index(row, at).data(role) for row in range(model.rowCount())]
+
+
+async def test_an_attached_file_goes_with_every_row_and_turns_search_off(home, service, tmp_path):
+    (memo := tmp_path / "memo.txt").write_text("The reserve price is secret.")
+    async with pane_on(BatchPane, home) as (research, pane):
+        starting, dialog = await setting_up(research, pane)
+        dialog.rows.pasted.setPlainText("Norvane\nOstrel")
+        dialog.template.setPlainText("What does the memo say of {Item}?")
+        await press(dialog, "Attach…")
+        chooser = await dialog_of(dialog, QFileDialog)
+        chooser.findChild(QLineEdit, "fileNameEdit").setText(str(memo))
+        chooser.accept()
+        await until(lambda: "memo.txt  ✕" in buttons(dialog))
+        await press(dialog, "Start")
+        await pane.show_batch(await starting)
+        await until(lambda: pane.status.text().startswith("2 of 2 rows"))
+        sent = [("reserve price" in str(each), bool(each.get("tools"))) for each in service.accepted]
+        assert sent == [(True, False)] * 2
 
 
 async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_path):

@@ -35,6 +35,21 @@ def two_claims():
     ]
 
 
+def test_shift_and_the_arrows_select_from_the_claim_in_focus(pane):
+    _, answer = show(pane, [*two_claims(), text("\n\n---\n\nA second paragraph.")])
+    shift = Qt.KeyboardModifier.ShiftModifier
+    answer.focus_on(pills(answer)[1][0].citation)
+    press(Qt.Key.Key_Right, shift | CONTROL)
+    press(Qt.Key.Key_Right, shift)
+    assert words(answer.selection()) == "Margin w"
+    for _ in range(9):
+        press(Qt.Key.Key_Down, shift)
+    assert words(answer.selection()) == "Margin was 18%, not 118%.\nA second paragraph."
+    for _ in range(9):
+        press(Qt.Key.Key_Up, shift)
+    assert words(answer.selection()).strip() == "Intro 😀 of 4,500 words. Sales rose."
+
+
 def card_text(pane):
     return [line for card in pane.findChildren(SourceCard) for line in labels(card)]
 

@@ -64,6 +64,36 @@ async def test_nothing_is_downloaded_until_the_user_agrees(site):
         }
 
 
+async def test_a_widened_panel_shows_the_whole_quote_and_narrows_for_a_new_question(site):
+    async with opened_window() as user:
+        user.window.resize(1440, 900)
+        await user.click_marker(await checked_answer(user), 1)
+        usual = user.window.right.width()
+        await user.click("Widen")
+        await until(lambda: user.window.right.width() > usual)
+        await until(lambda: not named(user.window, "Checks, claim and quote").verticalScrollBar().maximum())
+        await user.press("Ctrl+N")
+        assert user.window.right.width() == usual
+
+
+async def test_large_text_keeps_the_window_on_a_small_screen(site):
+    async with opened_window() as user:
+        user.window.resize(1024, 610)
+        turn = await checked_answer(user)
+        user.session.preferences.change(zoom=2.0)
+        await user.click_marker(turn)
+        await until(lambda: highlighted(user))
+        await user.press("Ctrl+3")
+        await user.sees("0 of 2 reviewed")
+        tabs = user.desk.panel.tabs.tabBar()
+        assert user.window.size().toTuple() == (1024, 610)
+        assert tabs.sizeHint().width() <= user.window.right.width()
+        assert user.window.left.isHidden()
+    async with opened_window() as user:
+        await user.press("Ctrl+0")
+        assert user.window.left.isVisible()
+
+
 async def test_by_keyboard_alone_ask_open_marker_two_reject_it_and_return(site):
     async with opened_window() as user:
         turn = await checked_answer(user)

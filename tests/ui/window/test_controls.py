@@ -1,0 +1,108 @@
+"""Slips of the hand, and the way of the keyboard through the window."""
+
+import asyncio
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QLabel
+
+from desktop_app.model.turn import Status
+from desktop_app.ui.theme import looks
+from desktop_app.ui.widgets.prompts import confirm
+from tests.support import chat
+from tests.support.blocks import text
+from tests.support.pages import pdf_document
+from tests.support.service import Message
+from tests.support.waiting import until
+from tests.support.window import named, opened_window
+
+
+async def test_a_double_click_on_ask_does_not_stop_the_answer(service):
+    service.reply(Message([text("A whole answer.")], hang_after=3))
+    async with opened_window() as user:
+        user.field.insertPlainText("How did it do?")
+        await user.double_click(user.window.composer.send)
+        await until(lambda: service.hanging)
+        service.release()
+        assert (await user.settled(user.conversation.tip)).status is Status.COMPLETE
+
+
+async def test_enter_on_cancel_cancels():
+    async with opened_window() as user:
+        asking = asyncio.create_task(confirm(user.window, "Delete this batch?", "For good.", "Delete"))
+        dialog = await user.dialog()
+        await until(dialog.isActiveWindow)
+        chat.buttons(dialog)["Cancel"].setFocus()
+        await user.press("Return")
+        assert not await asking
+
+
+async def test_the_wheel_scrolls_past_an_option_without_changing_it():
+    async with opened_window() as user:
+        await user.press("Ctrl+Shift+O")
+        dialog, usual = await user.dialog(), user.session.drafting.options
+        for name in ("Model", "Most searches"):
+            none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+            down = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, -120), *none, False)
+            QApplication.sendEvent(named(dialog, name), down)
+        await user.click("Use these options", dialog)
+        assert await until(lambda: user.session.drafting.draft.options) == usual
+
+
+async def test_tab_goes_from_pane_to_pane_in_order():
+    async with opened_window() as user:
+        await user.ask("How did it do?")
+        await until(lambda: {"Review", "Not now"} <= chat.buttons(user.window).keys())
+        window, panes = user.window, []
+        parts = (window.left, window.pages, window.offers, window.composer, window.right, window.statusBar())
+        user.library.new.setFocus()
+        while not panes or not user.library.new.hasFocus():
+            panes.append(next(at for at, each in enumerate(parts) if each.isAncestorOf(window.focusWidget())))
+            await user.press("Tab")
+            assert len(panes) < 50
+        assert panes == sorted(panes)
+        assert set(panes) == set(range(len(parts)))
+
+
+async def test_a_refused_file_does_not_keep_the_others_from_being_attached(tmp_path):
+    locked, memo = tmp_path / "locked.pdf", tmp_path / "memo.txt"
+    locked.write_bytes(pdf_document("Secret", locked=True))
+    memo.write_text("The reserve price is secret.")
+    async with opened_window() as user:
+        user.window.files_dropped.emit([locked, memo])
+        await user.sees("locked.pdf is encrypted")
+        assert [each.attachment.name for each in user.session.drafting.draft.documents] == ["memo.txt"]
+
+
+async def test_a_long_question_leaves_room_for_the_answer():
+    async with opened_window() as user:
+        user.window.resize(1024, 610)
+        await user.ask("How did it do?")
+        user.field.insertPlainText("A line\n" * 20)
+        await asyncio.sleep(0.05)
+        assert user.window.height() == 610
+        assert user.window.pages.height() > user.field.height()
+
+
+async def test_a_dialog_grows_for_its_complaint():
+    async with opened_window() as user:
+        await user.press("Ctrl+Shift+N")
+        dialog = await user.dialog()
+        await user.click("Save", dialog)
+        await user.sees("Give the folder a name", dialog)
+        await asyncio.sleep(0.05)
+        wrapped = [each for each in dialog.findChildren(QLabel) if each.wordWrap()]
+        assert all(each.height() >= each.heightForWidth(each.width()) for each in wrapped)
+
+
+async def test_there_is_one_demo_and_its_text_size_can_be_undone_from_the_other_window():
+    async with opened_window() as user:
+        user.session.open_demo()
+        demo = (await until(lambda: user.windows.sessions[1:]))[0]
+        await demo.ready.wait()
+        user.session.open_demo()
+        await asyncio.sleep(0.05)
+        assert len(user.windows.sessions) == 2
+        demo.preferences.zoom(3)
+        user.session.preferences.zoom(0)
+        assert looks()[1] == 1
