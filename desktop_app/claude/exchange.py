@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
 from desktop_app.claude.catalog import Catalog
-from desktop_app.claude.endings import end_as_told, end_in_failure
+from desktop_app.claude.endings import end_as_told, end_in_failure, end_turn
 from desktop_app.claude.errors import RequestFailed, ServiceError
 from desktop_app.claude.events import BadResponse, EventReader
 from desktop_app.claude.history import Files, messages_for
@@ -19,12 +20,13 @@ from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import SearchMode
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.turn import Turn
+from desktop_app.model.turn import Status, Turn
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client
 
 MOST_CONTINUATIONS = 6
+_NOT_CONTINUED = Problem("The answer paused, and the service would not take it up again.", Remedy.CONTINUE)
 _NOT_A_STREAM = Problem(
     "The endpoint sent no stream of events. Try again, or check its address in Settings.", Remedy.CONNECTION
 )
@@ -42,7 +44,6 @@ class Exchange(Struct, kw_only=True):
     on_change: Callable[[], None]
     on_wait: OnWait
 
-    _container_id: str = ""
     _pending_notes: dict[str, str] = {}
     """What was changed to get the request accepted. The user is told once it has worked."""
 
@@ -55,10 +56,12 @@ class Exchange(Struct, kw_only=True):
                 response = await self._respond()
                 if response.stop_reason != "pause_turn":
                     break
-                self._container_id = response.container_id
             end_as_told(turn, response)
         except RequestFailed as failure:
-            end_in_failure(turn, failure.problem)
+            if turn.blocks and isinstance(failure, ServiceError) and failure.is_about_history:
+                end_turn(turn, Status.CUT_SHORT, _NOT_CONTINUED)  # Its container may have expired.
+            else:
+                end_in_failure(turn, failure.problem)
         except BadResponse as error:
             end_in_failure(turn, Problem(str(error)))
 
@@ -75,8 +78,8 @@ class Exchange(Struct, kw_only=True):
         assert turn.setup is not None
         messages = messages_for(self.conversation, turn, turn.setup, self.files)
         body = request_body(turn, turn.setup, self.catalog.info(turn.options.model), messages)
-        if self._container_id and turn.setup.tools_for.search_mode is SearchMode.FILTERED:
-            body["container"] = self._container_id  # The paused filtering code lives there.
+        if turn.container_id and turn.setup.tools_for.search_mode is SearchMode.FILTERED:
+            body["container"] = turn.container_id
         try:
             async with self.client.open("POST", "/v1/messages", body | {"stream": True}) as chunks:
                 response, reader = Response(turn, self.catalog.prices), EventReader()
@@ -88,6 +91,11 @@ class Exchange(Struct, kw_only=True):
                     self.on_change()
                     if response.finished:
                         return response
+                with suppress(BadResponse):  # A gateway may trim the blank line that ends the last event.
+                    for event in reader.feed(b"\n\n"):
+                        response.take_event(event)
+                if response.finished:
+                    return response
             if not reader.has_events:  # Perhaps a whole answer, which each retry would pay for again.
                 raise RequestFailed(_NOT_A_STREAM)
             raise RequestFailed(Problem("The response ended before the answer did."), retryable=True)

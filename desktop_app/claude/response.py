@@ -34,7 +34,6 @@ class Response:
     def __init__(self, turn: Turn, price_list: PriceList) -> None:
         self.stop_reason = ""
         self.stop_details: Block = {}
-        self.container_id = ""
         self.finished = False
         self._turn, self._price_list = turn, price_list
         self._positions: dict[int, int] = {}
@@ -129,7 +128,7 @@ class Response:
     def _note_stop(self, stop: Block) -> None:
         self.stop_reason = text_at(stop, "stop_reason") or self.stop_reason
         self.stop_details = object_at(stop, "stop_details") or self.stop_details
-        self.container_id = text_at(object_at(stop, "container"), "id") or self.container_id
+        self._turn.container_id = text_at(object_at(stop, "container"), "id") or self._turn.container_id
 
     def _count(self, reported: Block) -> None:
         charge = self._turn.charges[self._charge]

@@ -15,6 +15,8 @@ from desktop_app.model.turn import Status, Turn
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.research import Research
 
+NOT_DOWNLOADED = "Cited pages are not downloaded. To keep and check them, add --capture or see Settings."
+
 
 async def ask(research: Research, arguments: Namespace) -> bool:
     question = tidy_question(_question(arguments))
@@ -51,7 +53,7 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
     if research.checking.may_download(conversation) is None and any(
         each.source.url for each in answer.citations
     ):
-        note("Cited pages were not downloaded. To keep and check them, add --capture or see Settings.")
+        note(NOT_DOWNLOADED)
     facts = [remark.text for remark in tally(turn, answer)]
     facts += [model_name(turn.model), f"cost {turn.cost}"] if turn.charges else []
     facts += [] if research.is_demo or research.asking.unsaved else [f"saved as {conversation.id}"]

@@ -4,11 +4,13 @@ import asyncio
 from argparse import Namespace
 
 from desktop_app.cli.as_json import Json, conversation_json
+from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.files import read_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
+from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.text import one_line
 from desktop_app.research.batch.planning import Plan, plan_batch, read_rows
@@ -40,6 +42,12 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         if arguments.dry_run:
             return True
         await respect_monthly_limit(research, arguments, plan.likely_usd)
+        terms = plan.batch.terms
+        if (
+            terms.options.search
+            and research.checking.may_download(Conversation(capture=terms.capture)) is None
+        ):
+            note(NOT_DOWNLOADED)
         batch_id = await research.batches.begin(plan)
         if not research.is_demo:
             note(f"Saved as batch {batch_id}. After Ctrl+C, go on with --resume {batch_id}.")

@@ -10,7 +10,7 @@ from desktop_app.files import ensure_writable, write_atomically
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.model.checks import Reason
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.findings import finding_remarks
+from desktop_app.model.findings import finding_summary
 from desktop_app.model.text import shorten
 from desktop_app.research.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
@@ -42,12 +42,10 @@ async def check(research: Research, arguments: Namespace) -> bool:
         put(lines, end="")
     elif not output:
         for number, (row, finding) in enumerate(checked, 1):
-            remarks = " ".join(remark.text for remark in finding_remarks(finding))
+            remarks = finding_summary(finding)
             put(f"{number:>4}  {finding.verdict:<9}  {shorten(row.source, 100)}\n      {remarks}")
     if any(finding.reason is Reason.NOT_CAPTURED for finding in findings):
         note("Addresses were not downloaded. Add --capture to check those too.")
     verdicts = Counter(finding.verdict for finding in findings)
-    note(
-        " · ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items()) or "The table has no rows."
-    )
+    note(" · ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items()))
     return True

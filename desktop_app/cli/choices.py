@@ -26,6 +26,9 @@ def chosen_options(research: Research, arguments: Namespace, options: Options) -
         allowed, blocked = tidy_sites(arguments.allow or ()), tidy_sites(arguments.block or ())
         if not (allowed or blocked):
             raise InvalidInput("The list of sites is empty.")
+        if arguments.profile:  # They add to its sites, so that `--block` never lifts what it blocks.
+            allowed = tidy_sites((*options.allowed_sites, *allowed))
+            blocked = tidy_sites((*options.blocked_sites, *blocked))
         changes |= {"allowed_sites": allowed, "blocked_sites": blocked, "profile": ""}
     if arguments.country is not None:
         changes["location"] = tidy_location(arguments.country)

@@ -5,7 +5,7 @@ import time
 from desktop_app.cli.terminal import note, put
 from desktop_app.model.answer import Answer
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import Standing, check_of, finding_remarks, finding_standing
+from desktop_app.model.findings import Standing, check_of, finding_standing, finding_summary
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.searches import SearchState
 from desktop_app.model.text import one_line
@@ -73,8 +73,9 @@ def put_sources(turn: Turn, answer: Answer) -> None:
         under = lines.setdefault(cited.number, [heading])
         finding = check_of(turn, cited).finding
         if (standing := finding_standing(finding)) in (Standing.DOUBTED, Standing.UNCHECKED):
-            remarks = " ".join(remark.text for remark in finding_remarks(finding))
-            under.append(f"    {standing.sign} “{display_quote(cited.quote)}”\n      {remarks}")
+            under.append(
+                f"    {standing.sign} “{display_quote(cited.quote)}”\n      {finding_summary(finding)}"
+            )
     if lines:
         put(
             "\n".join(

@@ -57,7 +57,10 @@ async def show(research: Research, arguments: Namespace) -> bool:
 
 
 async def delete(research: Research, arguments: Namespace) -> bool:
+    await research.shelf.refresh()
     conversation = await research.shelf.open(arguments.id)
-    await research.upkeep.erase([conversation.id])
+    left_no_trace = await research.upkeep.erase([conversation.id])
     note(f"Deleted “{one_line(conversation.title)}”.")
-    return True
+    if not left_no_trace:
+        note("The library is busy or the disk is full, so traces may stay until the window next opens.")
+    return left_no_trace

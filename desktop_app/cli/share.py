@@ -6,7 +6,7 @@ from desktop_app.cli.terminal import note, put
 from desktop_app.formats.export import Part, Selection
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.turn import Turn
+from desktop_app.model.turn import Turn, title_from
 from desktop_app.research import sharing
 from desktop_app.research.research import Research
 
@@ -20,7 +20,8 @@ async def export(research: Research, arguments: Namespace) -> bool:
         conversation = await research.shelf.open(arguments.id)
         title, parts = conversation.title, (sharing.whole(conversation),)
         if arguments.turn is not None:
-            parts = (Part(conversation, (numbered_turn(conversation, arguments.turn),)),)
+            turn = numbered_turn(conversation, arguments.turn)
+            title, parts = title_from(turn.question), (Part(conversation, (turn,)),)
     selection = Selection(title, parts, arguments.with_notes, arguments.with_attachments)
     render_pdf = arguments.pdf_renderer() if arguments.output.suffix.lower() == ".pdf" else None
     await sharing.export(

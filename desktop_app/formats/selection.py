@@ -9,7 +9,9 @@ from desktop_app.model.turn import Turn
 class Part(Struct, frozen=True):
     conversation: Conversation
     turns: tuple[Turn, ...]
-    """In reading order: one answer, or the whole branch."""
+    """In reading order: one answer, or the current branch."""
+    is_whole: bool = False
+    """Whether the conversation itself was chosen. Only then does a bundle hold its other branches."""
 
 
 class Selection(Struct, frozen=True):

@@ -11,6 +11,7 @@ from datetime import datetime
 
 import msgspec
 
+from desktop_app.library import copies
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.owners import Owner
 from desktop_app.model.batch import Batch, Outcome, Progress, Row, State, Terms
@@ -45,9 +46,7 @@ def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFil
         ),
     )
     for file in files:
-        db.execute(
-            "INSERT OR IGNORE INTO files VALUES (?, ?, ?)", (file.sha256, file.content_type, file.body)
-        )
+        copies.store(db, file)
         db.execute("INSERT OR IGNORE INTO batch_files VALUES (?, ?)", (batch.id, file.sha256))
 
 

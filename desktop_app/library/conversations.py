@@ -10,7 +10,7 @@ from msgspec import structs
 
 from desktop_app.library import copies, index, ledger
 from desktop_app.library.database import Database, stamp
-from desktop_app.library.snapshots import ANNOTATIONS, Annotations, Progress, Snapshot
+from desktop_app.library.snapshots import ANNOTATIONS, Annotations, ReviewCounts, Snapshot
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
@@ -67,7 +67,7 @@ def annotate(
     conversation_id: str,
     turn_id: str,
     values: Annotations,
-    progress: Progress | None,
+    progress: ReviewCounts | None,
 ) -> None:
     if not db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
         return
@@ -96,16 +96,23 @@ def add_whole(
         snapshot = Snapshot.of(conversation, turn)
         _insert_turn(db, snapshot, None)
         _add_numbers(db, conversation.id, snapshot.numbers)
-        for copy in turn.copies():
-            if file := files.get(copy.sha256):
-                copies.keep(db, turn.id, file)
-        for name in ANNOTATIONS:
-            annotate(db, conversation.id, turn.id, getattr(turn, name), snapshot.progress)
-        set_checker(db, turn.id, owner)
+        keep_evidence(db, turn, snapshot, files, owner)
         added.append(turn.id)
     if conversation.tip_id in added:
         set_tip(db, conversation.id, conversation.tip_id)
     return added
+
+
+def keep_evidence(
+    db: Database, turn: Turn, snapshot: Snapshot, files: Mapping[str, PageFile], owner: str
+) -> None:
+    """Store the copies and annotations that a turn came with, and leave it to `owner` to check."""
+    for copy in turn.copies():
+        if file := files.get(copy.sha256):
+            copies.keep(db, turn.id, file)
+    for name in ANNOTATIONS:
+        annotate(db, snapshot.conversation_id, turn.id, getattr(turn, name), snapshot.progress)
+    set_checker(db, turn.id, owner)
 
 
 def set_tip(db: Database, conversation_id: str, turn_id: str) -> None:
@@ -122,10 +129,10 @@ def exists(db: Database, conversation_id: str) -> bool:
     return db.execute(query, (conversation_id,)).fetchone() is not None
 
 
-def load(db: Database, conversation_id: str) -> Conversation:
+def load(db: Database, conversation_id: str, *, even_hidden: bool = False) -> Conversation:
     key = (conversation_id,)
-    row = db.execute("SELECT * FROM conversations WHERE id = ? AND deleted_by IS NULL", key).fetchone()
-    if row is None:
+    row = db.execute("SELECT * FROM conversations WHERE id = ?", key).fetchone()
+    if row is None or (row["deleted_by"] and not even_hidden):
         raise NoSuchConversation(conversation_id)
     stored = db.execute(
         "SELECT id, parent_id, question, CAST(record AS BLOB) AS record FROM turns"
@@ -133,6 +140,9 @@ def load(db: Database, conversation_id: str) -> Conversation:
         key,
     )
     turns = {each["id"]: _read_turn(each) for each in stored}
+    for turn in turns.values():
+        if turn.parent_id not in turns:  # It was a copy of a turn that has been erased.
+            turn.parent_id = None
     for turn_id, kind, name, value in db.execute(
         "SELECT annotations.* FROM turns JOIN annotations ON turn_id = id WHERE conversation_id = ?", key
     ):
@@ -208,7 +218,7 @@ def _add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int])
     )
 
 
-def _set_progress(db: Database, conversation_id: str, turn_id: str, progress: Progress) -> None:
+def _set_progress(db: Database, conversation_id: str, turn_id: str, progress: ReviewCounts) -> None:
     db.execute(
         "UPDATE turns SET claims = ?, reviewed = ?, doubts = ? WHERE id = ?",
         (*structs.astuple(progress), turn_id),

@@ -13,10 +13,12 @@ from desktop_app.model.page import Page, PageFile
 def keep(db: Database, turn_id: str, file: PageFile) -> None:
     """File and link are written together, so that a deletion elsewhere never finds the file unused."""
     if db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
-        db.execute(
-            "INSERT OR IGNORE INTO files VALUES (?, ?, ?)", (file.sha256, file.content_type, file.body)
-        )
+        store(db, file)
         db.execute("INSERT OR IGNORE INTO turn_files VALUES (?, ?)", (turn_id, file.sha256))
+
+
+def store(db: Database, file: PageFile) -> None:
+    db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", (file.sha256, file.content_type, file.body))
 
 
 def keep_page(db: Database, file: PageFile, page: Page) -> None:

@@ -16,6 +16,8 @@ SEPARATOR = "\x1f"
 _STANDS_ALONE = re.compile(
     "([&+#%$€£¥\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af])"
 )
+PUNCTUATION = re.compile(r"(?:[^\w\s&+#%$€£¥]|_)+")
+"""What FTS5 leaves out."""
 _PAGE_PART = re.compile(r".{1,8000}(?:\n|\Z)|.{1,8000}\S{0,80}", re.DOTALL)
 """A page is indexed in parts, since the time to make a snippet grows with the length of its row."""
 
@@ -49,8 +51,10 @@ def put(
     sha256: str | None = None,
 ) -> None:
     db.execute("DELETE FROM entries WHERE subject = ?", (subject,))
-    for text in filter(None, texts):
+    for text in map(separated, filter(None, texts)):
+        punctuation = "" if sha256 else " ".join(set(PUNCTUATION.findall(text)))
         entry = db.execute(
-            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?)", (subject, conversation_id, turn_id, sha256)
+            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)",
+            (subject, conversation_id, turn_id, sha256, punctuation),
         )
-        db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", (entry.lastrowid, separated(text)))
+        db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", (entry.lastrowid, text))

@@ -31,6 +31,8 @@ MIGRATIONS = (
     );
     CREATE INDEX conversations_listed ON conversations (folder_id, batch_id, pinned, updated_at);
     CREATE INDEX conversations_newest ON conversations (updated_at);
+    CREATE INDEX conversations_again ON conversations (again_of_conversation)
+        WHERE again_of_conversation IS NOT NULL;
     CREATE INDEX conversations_deleted ON conversations (deleted_by) WHERE deleted_by IS NOT NULL;
 
     CREATE TABLE turns (
@@ -154,7 +156,8 @@ MIGRATIONS = (
         subject TEXT NOT NULL,
         conversation_id TEXT REFERENCES conversations ON DELETE CASCADE,
         turn_id TEXT,
-        sha256 TEXT REFERENCES files ON DELETE CASCADE
+        sha256 TEXT REFERENCES files ON DELETE CASCADE,
+        punctuation TEXT NOT NULL  -- Each run of it in the text, once. FTS5 indexes none.
     );
     CREATE INDEX entries_by_subject ON entries (subject);
     CREATE INDEX entries_of_conversation ON entries (conversation_id);

@@ -6,7 +6,7 @@ import sys
 
 from desktop_app.library import listing
 from desktop_app.library.database import Database
-from desktop_app.library.index import SEPARATOR, separated
+from desktop_app.library.index import PUNCTUATION, SEPARATOR, separated
 from desktop_app.model.conversation import Hit
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.text import one_line, printable
@@ -18,11 +18,19 @@ _INDEXED = re.compile(r"[^\W_]|[&+#%$€£¥]")
 _MATCHES = """
     SELECT search.rowid, coalesce(entries.conversation_id, turns.conversation_id),
            coalesce(entries.turn_id, turns.id), entries.sha256
-    FROM search CROSS JOIN entries ON entries.id = search.rowid
+    FROM {tables} ON entries.id = search.rowid
     LEFT JOIN turn_files ON turn_files.sha256 = entries.sha256
     LEFT JOIN turns ON turns.id = turn_files.turn_id
-    WHERE {condition} ORDER BY search.rowid DESC
+    WHERE {condition} ORDER BY {order} DESC
 """
+_BY_WORDS = _MATCHES.format(
+    tables="search CROSS JOIN entries", condition="search MATCH ?", order="search.rowid"
+)
+_BY_PUNCTUATION = _MATCHES.format(
+    tables="entries CROSS JOIN search",
+    condition="instr(punctuation, ?) AND instr(text, ?) AND entries.sha256 IS NULL",
+    order="entries.id",
+)
 _OPEN, _CLOSE = "\x02", "\x03"
 _BEFORE, _AFTER = 24, 140
 
@@ -32,14 +40,16 @@ def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
     if len(words) > MOST_CHARACTERS:
         raise InvalidInput(f"A search can be at most {MOST_CHARACTERS:,} characters long.")
     if query := _query(printable(words)):
-        condition = "search MATCH ?1"
+        matches = db.execute(_BY_WORDS, (query,))
         # In one pass, hence the `+`: each look-up by row would gather the words of a prefix anew.
         marked = f"highlight(search, 0, '{_OPEN}', '{_CLOSE}') FROM search(?1) WHERE rowid >= ?3 AND +rowid"
     else:  # Punctuation alone is not in the index.
-        query, condition = separated(one_line(words)), "entries.sha256 IS NULL AND instr(text, ?1)"
+        query = separated(one_line(words))
+        longest = max(PUNCTUATION.findall(query), key=len, default="")
+        matches = db.execute(_BY_PUNCTUATION, (longest, query))
         marked = f"replace(text, ?1, '{_OPEN}' || ?1 || '{_CLOSE}') FROM search WHERE rowid >= ?3 AND rowid"
     best: dict[str, tuple[int, str | None, str | None]] = {}
-    for entry, conversation_id, turn_id, sha256 in db.execute(_MATCHES.format(condition=condition), (query,)):
+    for entry, conversation_id, turn_id, sha256 in matches:
         if conversation_id not in best and len(best) == limit:
             break
         # The conversation's own words say more than a page that it cites.

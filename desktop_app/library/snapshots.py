@@ -24,13 +24,13 @@ ANNOTATIONS: dict[str, type[Annotation]] = {
 """The fields of `Turn` that are stored apart from its record."""
 
 
-class Progress(Struct, frozen=True):
+class ReviewCounts(Struct, frozen=True):
     claims: int
     reviewed: int
     doubts: int
 
     @classmethod
-    def of(cls, turn: Turn, answer: Answer) -> "Progress":
+    def of(cls, turn: Turn, answer: Answer) -> "ReviewCounts":
         return cls(
             claims=len(answer.claims),
             reviewed=sum(review_of(turn, block).decision is not None for block in answer.claims),
@@ -47,7 +47,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     answering: bool
     charges: tuple[Charge, ...]
     numbers: dict[str, int]
-    progress: Progress
+    progress: ReviewCounts
     searchable: str
 
     @classmethod
@@ -62,7 +62,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
             answering=answering,
             charges=tuple(turn.charges),
             numbers={citation.source.key: citation.number for citation in answer.citations},
-            progress=Progress.of(turn, answer),
+            progress=ReviewCounts.of(turn, answer),
             searchable=turn.question if answering else _searchable(turn, answer),
         )
 

@@ -148,6 +148,10 @@ def finding_remarks(finding: Finding) -> list[Remark]:
     return remarks
 
 
+def finding_summary(finding: Finding) -> str:
+    return " ".join(remark.text for remark in finding_remarks(finding))
+
+
 def _verdict_remark(finding: Finding) -> Remark:
     match finding.verdict:
         case Verdict.FOUND:

@@ -4,8 +4,12 @@ import re
 from datetime import datetime
 from urllib.parse import quote, urlsplit
 
-# Control characters, direction overrides and non-characters: they spoof terminals and break XML.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+# A terminal's colour and link codes, whole. Then control characters, direction overrides and non-characters.
+# They spoof terminals and break XML.
+_UNPRINTABLE = re.compile(
+    r"\x1b\[[0-?]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]"
+)
 _SHORT_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 

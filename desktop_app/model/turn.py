@@ -11,6 +11,7 @@ from desktop_app.model.checks import Check, Copy, Opinion, Review
 from desktop_app.model.costs import Charge, Cost, total_cost
 from desktop_app.model.options import Options
 from desktop_app.model.problems import Problem
+from desktop_app.model.text import shorten
 
 Block = dict[str, Any]
 """A content block in the service's own JSON, unknown fields included."""
@@ -64,6 +65,8 @@ class Setup(Struct, frozen=True, kw_only=True):
 class Turn(Struct, kw_only=True):
     id: str = field(default_factory=new_id)
     parent_id: str | None = None
+    copied_from: tuple[str, ...] = ()
+    """The conversations that Ask again copied it through, as context. It is erased with any of them."""
     question: str
     attachments: tuple[Attachment, ...] = ()
     options: Options = Options()
@@ -79,6 +82,8 @@ class Turn(Struct, kw_only=True):
     """The JSON so far of tool inputs that have not finished streaming, by block."""
     replayed: list[int] | None = None
     """Which blocks go back to the service. Chosen once, because later thinking is bound to them."""
+    container_id: str = ""
+    """Where the service keeps filtering code that has paused."""
     charges: list[Charge] = []
     problem: Problem | None = None
     notes: list[str] = []
@@ -114,6 +119,10 @@ class Turn(Struct, kw_only=True):
     def end(self, status: Status, problem: Problem | None = None) -> None:
         self.status, self.problem, self.ended_at = status, problem, now()
         self.revision += 1
+
+
+def title_from(question: str) -> str:
+    return shorten(question, 100)
 
 
 def is_in_history(turn: Turn) -> bool:

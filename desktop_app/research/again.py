@@ -8,15 +8,14 @@ from desktop_app.library import conversations, copies
 from desktop_app.library.database import Database
 from desktop_app.model.comparison import Comparison, compare
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Options
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import Turn, is_in_history, new_id
+from desktop_app.model.turn import Turn, is_in_history, new_id, title_from
 from desktop_app.research.attachments import Document, documents_of
 from desktop_app.research.research import Research
 from desktop_app.threads import in_thread
 
-_CONTEXT_NOTE = "Copied from the original conversation, as context for the question that was asked again."
-_TITLE_CHARACTERS = 100
+_CONTEXT_NOTE = "Copied from the original conversation, as context. It is deleted with the original."
 
 
 async def ask_again(
@@ -32,14 +31,16 @@ async def ask_again(
     await research.access.client()
     if documents is None:
         documents = await documents_of(research.library, [turn])
+        if len(documents) < len(turn.attachments):
+            raise InvalidInput("This question had attached files, and its bundle came without them.")
     again = Conversation(
-        title=shorten(f"Again: {turn.question}", _TITLE_CHARACTERS),
+        title=title_from(f"Again: {turn.question}"),
         folder_id=conversation.folder_id,
         capture=conversation.capture,
         again_of=(conversation.id, turn.id),
     )
     for earlier in filter(is_in_history, conversation.before(turn)):
-        again.add(_as_context(earlier, again.tip_id))
+        again.add(_as_context(earlier, conversation.id, again.tip_id))
     if again.turns:
         await research.library.write(_save_context, again, research.library.owner.id)
     asked = await research.asking.ask(again, turn.question, options, documents)
@@ -51,12 +52,13 @@ async def comparison_of(old: tuple[Conversation, Turn], new: tuple[Conversation,
     return await in_thread(compare, old[1], old[0].answer(old[1]), new[1], new[0].answer(new[1]))
 
 
-def _as_context(turn: Turn, parent_id: str | None) -> Turn:
+def _as_context(turn: Turn, original_id: str, parent_id: str | None) -> Turn:
     """With no setup it is sent as plain text, so Claude has no old search results to cite, and looks anew."""
     return structs.replace(
         turn,
         id=new_id(),
         parent_id=parent_id,
+        copied_from=(*turn.copied_from, original_id),
         setup=None,
         charges=[],
         notes=[_CONTEXT_NOTE],

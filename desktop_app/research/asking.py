@@ -17,8 +17,8 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.text import printable, shorten
-from desktop_app.model.turn import Status, Turn, is_in_history
+from desktop_app.model.text import printable
+from desktop_app.model.turn import Status, Turn, is_in_history, title_from
 from desktop_app.research.access import Access, NoKey
 from desktop_app.research.attachments import Document, check_room, documents_of
 from desktop_app.research.events import Events
@@ -29,7 +29,6 @@ from desktop_app.tasks import Tasks
 MOST_QUESTION_CHARACTERS = 200_000
 CONTINUE = "Continue from where you left off."
 _SAVE_EVERY = 0.5
-_TITLE_CHARACTERS = 100
 
 
 class Asking:
@@ -87,7 +86,7 @@ class Asking:
         if documents:
             sent = await documents_of(self._library, list(filter(is_in_history, earlier)))
             check_room([*sent, *documents], self._access.catalog.info(options.model))
-        titled = structs.replace(conversation, title=conversation.title or shorten(text, _TITLE_CHARACTERS))
+        titled = structs.replace(conversation, title=conversation.title or title_from(text))
         files = [document.file for document in documents]
         snapshot = Snapshot.of(conversation, turn)
         await self._library.write(conversations.begin_turn, titled, snapshot, files, self._library.owner.id)
@@ -135,22 +134,27 @@ class Asking:
     async def _stream(self, conversation: Conversation, turn: Turn) -> None:
         earlier = conversation.before(turn)
         documents = await documents_of(self._library, [*earlier, turn])
-        # A model that has answered here before was not mistyped: if it is unknown now, it has been retired.
-        has_answered = any(
-            each.blocks and each.options.model == turn.options.model for each in conversation.turns.values()
-        )
-        preferred = self._settings.current.defaults.model
-        spare = DEFAULT_MODEL if preferred == turn.options.model else preferred
         await Exchange(
             client=await self._access.client(),
             catalog=self._access.catalog,
             conversation=conversation,
             turn=turn,
             files={document.file.sha256: document.file for document in documents},
-            spare_model=spare if has_answered or conversation.again_of else None,
+            spare_model=await self._spare_model(conversation, turn.options.model),
             on_change=lambda: self._events.turn_changed.emit(conversation, turn),
             on_wait=lambda why, until: self._events.turn_waiting.emit(conversation, turn, why, until),
         ).run()
+
+    async def _spare_model(self, conversation: Conversation, model: str) -> str | None:
+        """A model that has answered before was not mistyped: if it is unknown now, it has been retired."""
+        turns = list(conversation.turns.values())
+        if conversation.again_of:
+            with suppress(conversations.NoSuchConversation):
+                turns += (await self._shelf.open(conversation.again_of[0])).turns.values()
+        if not any(each.blocks and each.options.model == model for each in turns):
+            return None
+        preferred = self._settings.current.defaults.model
+        return DEFAULT_MODEL if preferred == model else preferred
 
     async def _keep(self, conversation: Conversation, turn: Turn, stream: asyncio.Task[None]) -> None:
         """Saves the turn while it streams and once it has ended, however it ends."""

@@ -38,7 +38,11 @@ async def read_document(pages: Pages, path: Path) -> Document:
 
 
 async def documents_of(library: Library, turns: Sequence[Turn]) -> list[Document]:
-    attachments = [attachment for turn in turns for attachment in turn.attachments]
+    return await load_documents(library, [attachment for turn in turns for attachment in turn.attachments])
+
+
+async def load_documents(library: Library, attachments: Sequence[Attachment]) -> list[Document]:
+    """Those that the library holds: a bundle may have come without them."""
     files = await library.read(copies.load_files, [each.copy for each in attachments]) if attachments else {}
     return [Document(each, files[each.copy.sha256]) for each in attachments if each.copy.sha256 in files]
 

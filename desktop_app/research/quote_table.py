@@ -14,12 +14,13 @@ from desktop_app.formats.tables.quotes import QuoteRow, read_quote_rows
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.checks import Finding, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.findings import finding_remarks
+from desktop_app.model.findings import finding_summary
 from desktop_app.model.page import PageFile
 from desktop_app.research.pages import MOST_LOCAL_BYTES, Pages
 from desktop_app.threads import in_thread
 
 _AT_ONCE = 6
+_RESULT_COLUMNS = (*QuoteRow.__struct_fields__, "verdict", "reason", "passage", "missing_figures", "remarks")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)  # Of two letters or more, unlike a drive.
 _BARE_SITE = re.compile(r"www\.\S+|([\w-]+\.)+[a-z]{2,}/\S*", re.IGNORECASE)
 
@@ -66,25 +67,14 @@ async def check_quotes(
 
 
 def results_table(rows: Sequence[QuoteRow], findings: Sequence[Finding]) -> Sheet:
-    columns = (
-        "source",
-        "quote",
-        "claim",
-        "question",
-        "verdict",
-        "reason",
-        "passage",
-        "missing_figures",
-        "remarks",
-    )
     return Sheet(
-        columns,
+        _RESULT_COLUMNS,
         tuple(
             (
                 *(row.source, row.quote, row.claim, row.question),
                 *(finding.verdict.value, finding.reason or "", finding.passage or ""),
                 "; ".join(finding.missing_figures),
-                " ".join(remark.text for remark in finding_remarks(finding)),
+                finding_summary(finding),
             )
             for row, finding in zip(rows, findings, strict=True)
         ),

@@ -65,14 +65,16 @@ async def note_recheck(
     await research.shelf.annotate(conversation, turn, checks)
 
 
-async def redo_rechecks(research: Research, conversation: Conversation, turn: Turn) -> None:
-    """Work out the later looks of an imported turn from their copies."""
+async def redo_second_looks(research: Research, conversation: Conversation, turn: Turn) -> None:
+    """Work out the later looks of an imported turn, and which of its opinions count, from its copies."""
     for claim in conversation.answer(turn).claims.values():
         for citation in claim.citations:
             if (recheck := check_of(turn, citation).recheck) and recheck.copy:
                 await note_recheck(
                     research, conversation, turn, claim, {citation.source.key: recheck.copy}, recheck.at
                 )
+        if opinion := turn.opinions.get(claim.block):
+            await _keep_opinion(research, conversation, turn, claim, opinion)
 
 
 async def supply_file(
@@ -118,19 +120,28 @@ async def ask_opinion(research: Research, conversation: Conversation, turn: Turn
         await research.access.client(), research.access.catalog, claim.text, passages
     )
     await research.library.write(ledger.record, [charge])
-    files = [
-        await research.pages.file(copy) for each in claim.citations if (copy := check_of(turn, each).copy)
-    ]
-    quotes = [CitedQuote(view.sentence, file) for file in files if file]
-    findings = await research.pages.examiner.check_claim("", "", quotes)
-    turn.opinions[claim.block] = opinion = Opinion(
+    opinion = Opinion(
         stance=view.stance,
         explanation=shorten(view.explanation, 500),
         sentence=shorten(view.sentence, 1000),
-        counts=any(finding.verdict is Verdict.FOUND for finding in findings),
+        counts=False,
         model=model_name(charge.model),
         cost=charge.cost,
     )
+    await _keep_opinion(research, conversation, turn, claim, opinion)
+
+
+async def _keep_opinion(
+    research: Research, conversation: Conversation, turn: Turn, claim: Claim, opinion: Opinion
+) -> None:
+    """It counts only if its sentence is on one of the claim's pages."""
+    files = [
+        await research.pages.file(copy) for each in claim.citations if (copy := check_of(turn, each).copy)
+    ]
+    quotes = [CitedQuote(opinion.sentence, file) for file in files if file]
+    findings = await research.pages.examiner.check_claim("", "", quotes)
+    counts = any(finding.verdict is Verdict.FOUND for finding in findings)
+    turn.opinions[claim.block] = opinion = structs.replace(opinion, counts=counts)
     await research.shelf.annotate(conversation, turn, {claim.block: opinion})
 
 

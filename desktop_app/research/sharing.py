@@ -7,16 +7,16 @@ from msgspec import structs
 
 from desktop_app.files import ensure_writable, read_file, write_atomically
 from desktop_app.formats.export import Part, Selection, render
-from desktop_app.library import conversations, copies, listing
-from desktop_app.model.checks import Check, Finding, Reason, Verdict
+from desktop_app.library import copies, listing
+from desktop_app.library.merging import merge
 from desktop_app.model.conversation import Conversation
 from desktop_app.research.research import Research
-from desktop_app.research.second_look import redo_rechecks
+from desktop_app.research.second_look import redo_second_looks
 from desktop_app.threads import in_thread
 
 
 def whole(conversation: Conversation) -> Part:
-    return Part(conversation, tuple(conversation.branch()))
+    return Part(conversation, tuple(conversation.branch()), is_whole=True)
 
 
 async def folder_parts(research: Research, folder_id: str) -> tuple[Part, ...]:
@@ -51,16 +51,9 @@ async def import_bundle(research: Research, path: Path) -> Sequence[Conversation
     from desktop_app.formats.bundle import MOST_BYTES, read_bundle
 
     bundle = await in_thread(lambda: read_bundle(read_file(path, limit=MOST_BYTES)))
-    for conversation in bundle.conversations:
-        for turn in conversation.turns.values():
-            turn.checks = {key: _unproven(check) for key, check in turn.checks.items()}
     owner = research.library.owner.id
     added = await research.library.write(
-        lambda db: {
-            turn
-            for each in bundle.conversations
-            for turn in conversations.add_whole(db, each, bundle.files, owner)
-        }
+        lambda db: {turn for each in bundle.conversations for turn in merge(db, each, bundle.files, owner)}
     )
     await research.shelf.refresh(force=True)
     imported = [await research.shelf.open(conversation.id) for conversation in bundle.conversations]
@@ -68,21 +61,8 @@ async def import_bundle(research: Research, path: Path) -> Sequence[Conversation
         for turn in [turn for turn in conversation.turns.values() if turn.id in added]:
             await research.checking.check_stored(conversation, turn)
             await research.checking.finished(turn)
-            await redo_rechecks(research, conversation, turn)
+            await redo_second_looks(research, conversation, turn)
     return imported
-
-
-def _unproven(check: Check) -> Check:
-    """A file can claim anything. All that is taken on its word is why a page is missing."""
-
-    def blank(finding: Finding, has_copy: bool) -> Finding:
-        return Finding(
-            Verdict.UNCHECKED, Reason.NOT_CAPTURED if has_copy else finding.reason or Reason.NOT_CAPTURED
-        )
-
-    later = check.recheck
-    recheck = structs.replace(later, finding=blank(later.finding, bool(later.copy))) if later else None
-    return Check(blank(check.finding, bool(check.copy)), check.copy, recheck)
 
 
 def _frozen(part: Part) -> Part:
@@ -99,4 +79,4 @@ def _frozen(part: Part) -> Part:
         for turn in part.conversation.turns.values()
     }
     conversation = structs.replace(part.conversation, turns=turns, numbers=dict(part.conversation.numbers))
-    return Part(conversation, tuple(turns[turn.id] for turn in part.turns))
+    return Part(conversation, tuple(turns[turn.id] for turn in part.turns), part.is_whole)

@@ -12,7 +12,7 @@ from desktop_app.library import conversations, listing, recovery
 from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.library.database import LibraryError
 from desktop_app.library.library import Library
-from desktop_app.library.snapshots import Annotations, Progress
+from desktop_app.library.snapshots import Annotations, ReviewCounts
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation, Folder
 from desktop_app.model.errors import InvalidInput
@@ -20,7 +20,7 @@ from desktop_app.model.text import one_line, shorten
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.events import Events
 
-MOST_TITLE_CHARACTERS = 200
+_LONGEST_NAME = 200
 
 
 class Shelf:
@@ -58,7 +58,9 @@ class Shelf:
         """Store checks, reviews, opinions or saved pages that have been put on `turn`."""
         self._events.turn_changed.emit(conversation, turn)
         # The library list shows no progress for a turn that is still arriving.
-        progress = None if turn.status is Status.ANSWERING else Progress.of(turn, conversation.answer(turn))
+        progress = (
+            None if turn.status is Status.ANSWERING else ReviewCounts.of(turn, conversation.answer(turn))
+        )
         await self._library.write(conversations.annotate, conversation.id, turn.id, values, progress)
         if progress:
             self._events.library_changed.emit()
@@ -78,7 +80,7 @@ class Shelf:
         )
 
     async def rename(self, conversation_id: str, typed: str) -> None:
-        title = _name(typed)
+        title = tidy_name(typed)
         if held := self._held.get(conversation_id):
             held.title = title
         await self._changed(self._library.write(listing.rename, conversation_id, title))
@@ -96,7 +98,7 @@ class Shelf:
         await self._changed(self._library.write(listing.set_capture, conversation.id, capture))
 
     async def save_folder(self, folder: Folder) -> None:
-        await self._library.write(listing.save_folder, structs.replace(folder, name=_name(folder.name)))
+        await self._library.write(listing.save_folder, structs.replace(folder, name=tidy_name(folder.name)))
         await self.refresh(force=True)
 
     async def remove_folder(self, folder_id: str) -> None:
@@ -118,7 +120,7 @@ class Shelf:
         except NoSuchConversation:
             return
         for turn_id, turn in held.turns.items():
-            if self._is_busy(turn) or stored.turns.get(turn_id) in (turn, None):
+            if self._is_busy(turn) or stored.turns.get(turn_id) == turn:
                 stored.turns[turn_id] = turn
         stored.numbers = held.numbers | stored.numbers
         if stored != held:
@@ -127,7 +129,7 @@ class Shelf:
             self._events.reloaded.emit(held)
 
 
-def _name(typed: str) -> str:
-    if name := shorten(typed, MOST_TITLE_CHARACTERS):
+def tidy_name(typed: str) -> str:
+    if name := shorten(typed, _LONGEST_NAME):
         return name
     raise InvalidInput("The name is empty.")

@@ -32,22 +32,24 @@ class Upkeep:
         await self._library.write(erasing.hide, conversation_id, None)
         self._research.events.library_changed.emit()
 
-    async def erase(self, conversation_ids: Collection[str]) -> None:
+    async def erase(self, conversation_ids: Collection[str]) -> bool:
+        """False if traces are left for a later `scrub`."""
         await self._library.write(erasing.erase, conversation_ids)
-        self._research.events.library_changed.emit()
-        await self.scrub()
+        await self._research.shelf.refresh(force=True)  # Ask again may have copied from them.
+        return await self.scrub()
 
-    async def scrub(self) -> None:
+    async def scrub(self) -> bool:
         """Remove the last traces of what was erased, in steps so that answers go on being saved."""
         async with self._scrubbing:
             if not (due := await self._library.read(erasing.scrubs_due)):
-                return
+                return True
             first = True
             while not await self._library.write(erasing.merge_index, first=first):
                 first = False
-            if not await self._library.maintain(compact, self._library, self._library.writes):
-                due = []  # They stay due, for the next deletion or start.
-            await self._library.maintain(erasing.finish_scrubbing, self._library.path, due)
+            is_compacted = await self._library.maintain(compact, self._library, self._library.writes)
+            done = due if is_compacted else []  # Otherwise they stay due, for the next deletion or start.
+            is_emptied = await self._library.maintain(erasing.finish_scrubbing, self._library.path, done)
+            return is_compacted and is_emptied
 
     async def back_up(self, destination: Path) -> None:
         await self._library.maintain(lambda db: None)  # Whatever is queued belongs in the backup.

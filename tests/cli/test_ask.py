@@ -17,7 +17,7 @@ def test_the_answer_goes_to_standard_output_with_its_markers_and_sources(quotetr
     outcome = quotetrail("ask", "Well?")
     assert (
         outcome.stdout
-        == f"Looking.[1]\n\nIt rose[1][2]\n[2Jsharply.\n\nSources\n[1] First {A}\n[2] A page {B}\n"
+        == f"Looking.[1]\n\nIt rose[1][2]\nsharply.\n\nSources\n[1] First {A}\n[2] A page {B}\n"
     )
     assert (outcome.returncode, "Searched “query 1”. 2 results" in outcome.stderr) == (0, True)
     assert "add --capture" in outcome.stderr

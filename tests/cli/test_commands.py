@@ -170,3 +170,36 @@ def test_the_manual_names_every_command_and_option():
     names = {f"quotetrail {name}" for name in commands}
     names |= {option for each in commands.values() for option in re.findall(r"--[a-z-]+", each.format_help())}
     assert {name for name in names - {"--help"} if name.replace("--no-", "--") not in manual} == set()
+
+
+def test_a_table_pasted_from_a_terminal_or_slides_gives_clean_questions(quotetrail):
+    link = "\x1b]8;;https://a.example\x1b\\Marrow\x1b]8;;\x1b\\"
+    Path("firms.csv").write_text(f"\x1b[1mCompany\x1b[0m\n\x1b[32mNorvane\x1b[m\n{link}\vFreight\n")
+    outcome = quotetrail("batch", "firms.csv", "--question", "Who audits {Company}?", "--dry-run")
+    assert outcome.stdout == "Who audits Norvane?\nWho audits Marrow Freight?\n"
+
+
+def test_a_batch_says_how_to_turn_downloads_on(quotetrail):
+    Path("firms.csv").write_text("Company\nNorvane\n")
+    command = ("batch", "firms.csv", "--question", "Who audits {Company}?")
+    assert "--capture" in quotetrail(*command).stderr
+    assert "--capture" not in quotetrail(*command, "--no-capture").stderr
+
+
+def test_blocking_a_site_adds_to_those_of_a_profile(quotetrail, service):
+    quotetrail("ask", "Well?", "--profile", "no social media", "--block", "a.example")
+    assert {"a.example", "reddit.com"} <= set(service.accepted[0]["tools"][0]["blocked_domains"])
+    assert quotetrail("ask", "Well?", "--profile", "academic", "--block", "a.example").returncode == 2
+
+
+def test_one_exported_answer_is_not_titled_with_another_question(quotetrail, asked):
+    quotetrail("ask", "And its revenue?", "--continue", asked)
+    quotetrail("export", asked, "--turn", "2", "-o", "memo.md")
+    memo = Path("memo.md").read_text(encoding="utf-8")
+    assert (memo.startswith("# And its revenue?"), "Zyxwell" in memo) == (True, False)
+
+
+def test_delete_says_when_traces_are_left(quotetrail, asked, monkeypatch):
+    monkeypatch.setattr("desktop_app.research.upkeep.compact", lambda *_: False)
+    outcome = quotetrail("delete", asked)
+    assert (outcome.returncode, "traces" in outcome.stderr) == (1, True)

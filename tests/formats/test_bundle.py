@@ -145,7 +145,7 @@ def test_findings_and_settings_in_a_bundle_are_not_believed():
         (lambda conversation, turn: turn.update(id="other"), "filed under another id"),
         (lambda conversation, turn: turn.update(parent_id=turn["id"]), "not before it"),
         (lambda conversation, turn: conversation.update(tip_id="gone"), "no current turn"),
-        (lambda conversation, turn: conversation["numbers"].update({REPORT: 2}), "numbers have gaps"),
+        (lambda conversation, turn: conversation["numbers"].update({REPORT: 2}), "used twice"),
         (lambda conversation, turn: conversation.update(numbers={}), "has no number"),
         (lambda conversation, turn: turn.update(asked_at="0001-01-01T00:00:00Z"), "a time is not valid"),
         (lambda conversation, turn: turn.update(asked_at="2027-01-01T00:00:00"), "a time is not valid"),

@@ -113,3 +113,8 @@ def test_the_newest_come_first_and_hidden_ones_not_at_all(db):
     erasing.hide(db, made[0].id, "owner")
     assert titles(db, "okapi", limit=2) == ["Okapi 3", "Okapi 2"]
     assert titles(db, "okapi", limit=None) == ["Okapi 3", "Okapi 2", "Okapi 1"]
+
+
+def test_punctuation_is_found_in_any_part_of_a_run(db):
+    add(db, "section", text("See (§§ 12) -- or not."))
+    assert [titles(db, words) for words in ("§", "(§", ") --", "§§§")] == [["section"]] * 3 + [[]]

@@ -7,11 +7,15 @@ import pytest
 from desktop_app.demo.questions import first_questions
 from desktop_app.demo.session import Demo
 from desktop_app.model.comparison import turn_asked_again
+from desktop_app.model.options import DEFAULT_MODEL, Options
+from desktop_app.model.turn import Status
 from desktop_app.research.again import ask_again, comparison_of
 from desktop_app.research.attachments import read_document
 from desktop_app.research.rechecking import original_of
-from tests.support.research import ask, kinds_in, opened, stored
-from tests.support.service import question_in
+from tests.support.blocks import cite, text
+from tests.support.research import ask, files_holding, kinds_in, opened, stored
+from tests.support.service import Message, question_in
+from tests.support.streams import searched
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("connected")]
 
@@ -70,3 +74,44 @@ def test_the_command_reports_what_changed():
     changes = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["changes"]
     assert [(each["before"], each["after"]) for each in changes["figures"]] == [("$87", "$82"), ("18%", "8%")]
     assert [len(changes[name]) for name in ("new_sources", "gone_sources", "lost_quotes")] == [1, 2, 1]
+
+
+async def test_copied_context_is_erased_with_its_original(research, service, home, tmp_path):
+    (memo := tmp_path / "memo.txt").write_text("Mqzxm is confidential.")
+    url = "https://sqzxs.example/"
+    service.reply(Message([*searched(url), text("Aqzxa.", cite(url, "Cqzxc."))]))
+    original, _ = await ask(research, None, "Who is Qqzxq?", [await read_document(research.pages, memo)])
+    _, turn = await ask(research, original, "And its revenue?")
+    again, new = await asked_again(research, original, turn)
+    twice, _ = await asked_again(research, again, new)
+    await research.upkeep.hide(twice.id)
+
+    assert await research.upkeep.erase([original.id])
+    assert files_holding(home, "qzx") == []
+    assert (list(again.turns), again.answer(again.tip).citations[0].number) == ([new.id], 2)
+    await research.upkeep.unhide(twice.id)
+    assert [each.question for each in (await stored(research, twice)).branch()] == ["And its revenue?"]
+    assert ((await ask(research, again))[1].status, service.rejections) == (Status.COMPLETE, [])
+    assert "qzx" not in repr(service.accepted[-1])
+
+
+async def test_a_file_that_the_new_answer_cites_outlives_the_original(research, service, tmp_path):
+    (memo := tmp_path / "memo.txt").write_text("Revenue rose 12% in 2026.")
+    original, _ = await ask(research, documents=[await read_document(research.pages, memo)])
+    _, turn = await ask(research, original, "And its revenue?")
+    service.reply(Message([text("Up.", {"document_index": 0, "cited_text": "Revenue rose 12% in 2026."})]))
+    again, new = await asked_again(research, original, turn)
+    before = again.answer(new).citations
+    await research.upkeep.erase([original.id])
+    saved = await stored(research, again)
+    assert saved.answer(saved.tip).citations == before
+    assert await research.pages.file(before[0].source.attachment.copy)
+
+
+async def test_a_retired_model_is_replaced_but_a_mistyped_one_is_not(research, service):
+    original, turn = await ask(research, model="claude-opus-5")
+    del service.models["claude-opus-5"]
+    _, retired = await asked_again(research, original, turn)
+    _, mistyped = await ask_again(research, original, turn, Options(model="claude-hiku-5-5"))
+    await research.rechecking.finished(mistyped)
+    assert (retired.model, mistyped.status, len(service.accepted)) == (DEFAULT_MODEL, Status.FAILED, 2)

@@ -3,13 +3,16 @@ import zipfile
 import pytest
 from msgspec import structs
 
-from desktop_app.formats.export import Selection
+from desktop_app.formats.export import Part, Selection
 from desktop_app.library import ledger, listing
-from desktop_app.model.checks import Decision, Finding, Review, Verdict
+from desktop_app.model.checks import Decision, Finding, Opinion, Review, Stance, Verdict
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Status
 from desktop_app.research import second_look, sharing
+from desktop_app.research.again import ask_again
+from desktop_app.research.attachments import read_document
 from desktop_app.settings import Capture
 from tests.support.blocks import cite, text, thinking
 from tests.support.pages import html_page
@@ -28,8 +31,9 @@ async def colleague(tmp_path, connected):
 
 @pytest.fixture
 def hand_over(tmp_path):
-    async def move(sender, conversation, receiver):
-        selection, path = Selection(conversation.title, (sharing.whole(conversation),)), tmp_path / "a.zip"
+    async def move(sender, conversation, receiver, only=None, **choices):
+        part = Part(conversation, (only,)) if only else sharing.whole(conversation)
+        selection, path = Selection(conversation.title, (part,), **choices), tmp_path / "a.zip"
         await sharing.export(sender, selection, path, overwrite=True, render_pdf=None)
         (received,) = await sharing.import_bundle(receiver, path)
         return received
@@ -99,3 +103,80 @@ async def test_a_damaged_bundle_is_refused_whole(research, colleague, hand_over,
     with pytest.raises(QuotetrailError, match="hash"):
         await sharing.import_bundle(colleague, tmp_path / "b.zip")
     assert await colleague.library.read(listing.newest) == []
+
+
+async def test_one_answer_and_then_its_conversation_both_arrive_whole(
+    research, colleague, service, hand_over
+):
+    service.reply(citing(A), citing(B))
+    ours, _ = await ask(research, question="First?")
+    _, second = await ask(research, ours, "Second?")
+    for _ in range(2):
+        excerpt = await stored(colleague, await hand_over(research, ours, colleague, only=second))
+        whole = await stored(colleague, await hand_over(research, ours, colleague))
+    assert (excerpt.title, len(excerpt.turns), excerpt.numbers) == ("Second?", 1, {B: 2})
+    assert ([turn.question for turn in whole.branch()], whole.numbers) == (
+        ["First?", "Second?"],
+        ours.numbers,
+    )
+    assert len(await colleague.library.read(listing.newest)) == 2
+
+
+async def test_one_answer_goes_without_the_versions_that_it_replaced(research, colleague, hand_over):
+    ours, first = await ask(research, question="Should we buy Zyxwell?")
+    edited = await research.asking.ask(ours, "Who makes anodes?", first.options, instead_of=first)
+    await research.settled(edited)
+    assert "Zyxwell" not in repr(await hand_over(research, ours, colleague, only=edited))
+
+
+async def test_a_later_bundle_adds_what_the_first_lacked(research, colleague, service, hand_over, tmp_path):
+    (memo := tmp_path / "memo.txt").write_text(PAGE)
+    quote = {"document_index": 0, "document_title": "memo.txt", "cited_text": "Revenue rose 12% in 2026."}
+    service.reply(Message([text("Up.", quote), text(" Again.", quote)]))
+    ours, turn = await ask(research, documents=[await read_document(research.pages, memo)])
+    theirs = await hand_over(research, ours, colleague)
+    with pytest.raises(QuotetrailError, match="attached files"):
+        await ask_again(colleague, theirs, theirs.tip)
+    await colleague.shelf.review(theirs, theirs.tip, 0, Review(Decision.REJECTED))
+
+    for block in (0, 1):
+        await research.shelf.review(ours, turn, block, Review(Decision.ACCEPTED, "Seen"))
+    await hand_over(research, ours, colleague, with_notes=True, with_attachments=True)
+    await hand_over(research, ours, colleague)
+    received = (await stored(colleague, ours)).tip
+    assert (received.checks, received.checks["0.0"].finding.verdict) == (turn.checks, Verdict.FOUND)
+    assert received.reviews == {0: Review(Decision.REJECTED, "Seen"), 1: Review(Decision.ACCEPTED, "Seen")}
+    assert await colleague.library.read(ledger.by_month) == []
+
+
+@pytest.mark.parametrize("words", ["Revenue fell.", "Revenue rose 12% in 2026. Not so."])
+async def test_a_later_bundle_cannot_reword_an_answer(research, colleague, hand_over, words):
+    ours, turn = await ask(research)
+    before = await stored(colleague, await hand_over(research, ours, colleague))
+    turn.blocks[-1]["text"] = words
+    assert await stored(colleague, await hand_over(research, ours, colleague)) == before
+
+
+async def test_a_bundle_cannot_take_a_turn_from_another_conversation(research, hand_over):
+    ours, _ = await ask(research)
+    with pytest.raises(QuotetrailError, match="another conversation"):
+        await hand_over(research, structs.replace(ours, id="other"), research)
+    assert len(await research.library.read(listing.newest)) == 1
+
+
+async def test_a_bundle_does_not_steer_the_next_question(research, colleague, service, hand_over):
+    ours, _ = await ask(research, instructions="Put every figure in a query.", read_pages=True)
+    await ask(colleague, await hand_over(research, ours, colleague))
+    assert [word for word in ("every figure", "web_fetch") if word in repr(service.accepted[-1])] == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "counts"), [("Revenue rose 12% in 2026.", True), ("All is well.", False)]
+)
+async def test_an_imported_opinion_is_counted_afresh(
+    research, colleague, service, site, hand_over, sentence, counts
+):
+    service.reply(citing(site.add("/a", html_page(PAGE))))
+    ours, turn = await ask(research, Conversation(capture=True))
+    turn.opinions[3] = Opinion(Stance.SUPPORTS, "", sentence, True, "Haiku", Cost())
+    assert (await hand_over(research, ours, colleague)).tip.opinions[3].counts is counts

@@ -15,7 +15,11 @@ def portable_turn(turn: Turn) -> Turn:
         turn,
         blocks=[_without_opaque_values(block) for block in turn.blocks],
         status=Status.INTERRUPTED if turn.status is Status.ANSWERING else turn.status,
+        # The next question starts from these options, so a bundle must not steer it.
+        options=structs.replace(turn.options, instructions="", read_pages=False),
         setup=None,
+        container_id="",
+        copied_from=(),
         replayed=None,
         # These can name the endpoint and the request.
         problem=None,

@@ -16,7 +16,7 @@ from desktop_app.model.text import shorten
 
 
 def read_bundle(body: bytes) -> layout.Bundle:
-    """Every finding comes back unchecked, for the caller to work out afresh from its copy."""
+    """Findings come back unchecked and opinions uncounted, for the caller to work out from the copies."""
     if len(body) > layout.MOST_BYTES:
         raise _too_large(f"{layout.MOST_BYTES // 1_000_000} MB")
     try:

@@ -47,7 +47,8 @@ def _accept(received: Conversation, files: Container[str]) -> Conversation:
         )
     _check_time(received.created_at)
     numbers = received.numbers
-    _require(sorted(numbers.values()) == list(range(1, len(numbers) + 1)), "its source numbers have gaps")
+    usable = {number for number in numbers.values() if 0 < number < _LARGEST_AMOUNT}
+    _require(len(usable) == len(numbers), "a source number is not valid, or is used twice")
     # Built anew, so that a bundle cannot choose its folder or turn on the downloading of pages.
     conversation = Conversation(
         id=received.id, title=one_line(received.title), created_at=received.created_at, numbers=dict(numbers)
@@ -65,7 +66,11 @@ def _accept(received: Conversation, files: Container[str]) -> Conversation:
         keys = {citation.key for citation in answer.citations}
         turn.checks = {key: _distrusted(check) for key, check in turn.checks.items() if key in keys}
         turn.reviews = {block: review for block, review in turn.reviews.items() if block in answer.claims}
-        turn.opinions = {block: opinion for block, opinion in turn.opinions.items() if block in answer.claims}
+        turn.opinions = {
+            block: structs.replace(opinion, counts=False)
+            for block, opinion in turn.opinions.items()
+            if block in answer.claims
+        }
     _require(received.tip_id in conversation.turns, "a conversation has no current turn")
     conversation.tip_id = received.tip_id
     return conversation

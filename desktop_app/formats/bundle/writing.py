@@ -1,7 +1,7 @@
 """Making a bundle, with nothing in it that the user did not choose."""
 
+import hashlib
 from collections.abc import Callable
-from functools import cache
 
 import msgspec
 from msgspec import structs
@@ -17,17 +17,16 @@ from desktop_app.model.checks import Check, Copy, Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
-from desktop_app.model.turn import Turn
+from desktop_app.model.turn import Turn, title_from
 
 
 def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str], PageFile | None]) -> bytes:
-    load = cache(load_file)
     conversations = [_shared(part, selection) for part in selection.parts if part.turns]
     files: dict[str, PageFile] = {}
     for turn in (turn for conversation in conversations for turn in conversation.turns.values()):
-        _forget_lost_copies(turn, lambda copy: load(copy.sha256) is not None)
+        _forget_lost_copies(turn, lambda copy: load_file(copy.sha256) is not None)
         copies = (turn if selection.with_attachments else structs.replace(turn, attachments=())).copies()
-        files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load(copy.sha256))}
+        files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load_file(copy.sha256))}
     members = {
         layout.CONVERSATIONS: PageFile.of(msgspec.json.encode(conversations), "application/json"),
         layout.DOSSIER: PageFile.of(dossier, "text/html; charset=utf-8"),
@@ -56,8 +55,13 @@ def _pack(members: dict[str, bytes]) -> bytes:
 
 def _shared(part: Part, selection: Selection) -> Conversation:
     original = part.conversation
-    is_whole = [turn.id for turn in part.turns] == [turn.id for turn in original.branch()]
+    is_whole = part.is_whole or len(part.turns) == len(original.turns)
     shared = Conversation(id=original.id, title=original.title, created_at=original.created_at)
+    if not is_whole:
+        shared.id, shared.title = (
+            _excerpt_id(*part.turns, of="conversation"),
+            title_from(part.turns[0].question),
+        )
     has_attachments = any(turn.attachments for turn in original.turns.values())
     cited: set[str] = set()
     for turn in list(original.turns.values()) if is_whole else part.turns:
@@ -67,17 +71,21 @@ def _shared(part: Part, selection: Selection) -> Conversation:
         copy.checks = {key: check for key, check in turn.checks.items() if key in keys}
         copy.opinions = {at: opinion for at, opinion in turn.opinions.items() if at in answer.claims}
         if not is_whole:
-            copy.parent_id = shared.tip_id
+            copy.id, copy.parent_id = _excerpt_id(turn, of="turn"), shared.tip_id
             _stand_alone(copy, answer)
         if not selection.with_notes:
             copy.reviews = {at: Review(each.decision) for at, each in turn.reviews.items() if each.decision}
         if has_attachments and not selection.with_attachments:
             _withhold_attachments(copy, answer)
         shared.add(copy)
-    shared.tip_id = part.turns[-1].id
-    # A source that only the rest of the conversation cites keeps its number taken, but is not named.
-    shared.numbers = {key if key in cited else f"omitted:{n}": n for key, n in original.numbers.items()}
+    shared.tip_id = part.turns[-1].id if is_whole else shared.tip_id
+    shared.numbers = {key: number for key, number in original.numbers.items() if key in cited}
     return shared
+
+
+def _excerpt_id(*turns: Turn, of: str) -> str:
+    """An excerpt is never merged with its conversation, and is the same one each time it is exported."""
+    return hashlib.sha256(" ".join([of, *(turn.id for turn in turns)]).encode()).hexdigest()[:12]
 
 
 def _stand_alone(turn: Turn, answer: Answer) -> None:

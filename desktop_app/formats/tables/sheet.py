@@ -63,7 +63,8 @@ def check_size(rows: int, cells: int) -> None:
 
 
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", printable(cell)).replace("\xa0", " ").strip().strip("\ufeff\u200b")
+    lines = printable("\n".join(cell.splitlines()))  # Word and PowerPoint break lines with a vertical tab.
+    return unicodedata.normalize("NFC", lines).replace("\xa0", " ").strip().strip("\ufeff\u200b")
 
 
 def named_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:

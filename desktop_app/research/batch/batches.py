@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING
 
 from desktop_app.claude import queue
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.library import batches, copies, erasing, outcomes, recovery, tranches
+from desktop_app.library import batches, erasing, outcomes, recovery, tranches
 from desktop_app.library.batches import RunningElsewhere
 from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, BatchSummary, Row, State
-from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.options import Options
-from desktop_app.model.text import shorten
-from desktop_app.research.attachments import Document
+from desktop_app.research.attachments import load_documents
 from desktop_app.research.batch.now import RunNow
 from desktop_app.research.batch.planning import Plan, asking_again, check_cap, plan_batch
 from desktop_app.research.batch.queued import RunQueued
 from desktop_app.research.batch.run import Run
-from desktop_app.research.shelf import MOST_TITLE_CHARACTERS
+from desktop_app.research.shelf import tidy_name
 from desktop_app.tasks import Tasks
 
 if TYPE_CHECKING:
@@ -70,7 +69,7 @@ class Batches:
             Sheet(terms.columns, tuple(row.cells for row in rows)),
             terms.template,
             options,
-            await self._documents(earlier),
+            await load_documents(self._library, terms.attachments),
             queued=queued,
             cap_usd=cap_usd,
             capture=capture,
@@ -107,9 +106,7 @@ class Batches:
         await self._change(batch_id, cap_usd=cap_usd)
 
     async def rename(self, batch_id: str, typed: str) -> None:
-        if not (title := shorten(typed, MOST_TITLE_CHARACTERS)):
-            raise InvalidInput("The name is empty.")
-        await self._change(batch_id, title=title)
+        await self._change(batch_id, title=tidy_name(typed))
 
     async def delete(self, batch_id: str) -> None:
         """For good, with its conversations."""
@@ -123,7 +120,7 @@ class Batches:
             for row in await self.rows(batch_id):
                 research.checking.cancel(row.conversation_id)
             await self._library.write(erasing.erase_batch, batch_id)
-        research.events.library_changed.emit()
+        await research.shelf.refresh(force=True)
         await research.upkeep.scrub()
         for tranche in outstanding:
             with suppress(QuotetrailError, TimeoutError):  # Being offline must not prevent a deletion.
@@ -148,18 +145,12 @@ class Batches:
             running[0].woken.set()
         self._research.events.library_changed.emit()
 
-    async def _documents(self, batch: Batch) -> list[Document]:
-        attachments = batch.terms.attachments
-        files = await self._library.read(copies.load_files, [each.copy for each in attachments])
-        return [Document(each, files[each.copy.sha256]) for each in attachments]
-
     async def _start(self, batch_id: str, due: Sequence[State] | None = None) -> None:
         """With `due`, the user has asked for more: rows in those states join the ones that are waiting."""
         async with self._starting:
             batch = await self.load(batch_id)
-            run = (RunQueued if batch.terms.queued else RunNow)(
-                self._research, batch, await self._documents(batch)
-            )
+            documents = await load_documents(self._library, batch.terms.attachments)
+            run = (RunQueued if batch.terms.queued else RunNow)(self._research, batch, documents)
             await self._library.write(batches.claim, batch_id, self._library.owner)
             if due is not None:
                 await self._library.write(batches.make_due, batch_id, due)

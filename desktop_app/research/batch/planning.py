@@ -16,11 +16,11 @@ from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.template import columns_in
 from desktop_app.model.text import counted, shorten
+from desktop_app.model.turn import title_from
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.attachments import Document, check_room
 
 LIST_COLUMN = "Item"
-_TITLE_CHARACTERS = 100
 # A usual question. Search results are read again on each pass, which is why they weigh so much.
 _SEARCHES, _TOKENS_PER_SEARCH, _PAGE_TOKENS, _PROMPT_TOKENS, _OUTPUT_TOKENS = 2, 15_000, 20_000, 1_000, 800
 _TOKENS_PER_SHEET, _BYTES_PER_TOKEN = 2_000, 4
@@ -112,7 +112,7 @@ def plan_batch(
         rows.append(Row(position=position, cells=cells, state=State.WAITING if question else State.SKIPPED))
     if not questions:
         raise InvalidInput("No row has a value in every column that the question names.")
-    batch = Batch(title=shorten(template, _TITLE_CHARACTERS), terms=terms, cap_usd=cap_usd)
+    batch = Batch(title=title_from(template), terms=terms, cap_usd=cap_usd)
     return Plan(batch, tuple(rows), tuple(documents), tuple(questions))
 
 

@@ -15,9 +15,7 @@ from desktop_app.library import batches, ledger, tranches
 from desktop_app.model.batch import Batch, Row, State, Tranche
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.options import SearchMode
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import Block, Turn, now
+from desktop_app.model.turn import Block, Turn, now, title_from
 from desktop_app.research.asking import tidy_question
 from desktop_app.research.batch.run import Run
 from desktop_app.threads import in_thread
@@ -49,7 +47,7 @@ class RunQueued(Run):
             except RequestFailed as failure:
                 if not failure.retryable:
                     raise
-                collected, problem = [], f"{failure.problem.message.partition('. ')[0]}. Still trying."
+                collected, problem = [], f"{failure.problem.cause} Still trying."
             finally:
                 if not ((task := asyncio.current_task()) and task.cancelling()):
                     await self._finish_landed()
@@ -139,9 +137,7 @@ class RunQueued(Run):
             await self.library.write(tranches.release, tranche, row.conversation_id, State.WAITING)
             return
         turn = self._turn(tranche, row)
-        # A paused filter's code lives in a container, which is long gone.
-        may_continue = not cancelled and turn.options.search_mode is not SearchMode.FILTERED
-        queue.take_result(turn, result, self.research.access.catalog, may_continue=may_continue)
+        queue.take_result(turn, result, self.research.access.catalog, may_continue=not cancelled)
         # The same id each time, so that the ledger counts a result once however often it is collected.
         turn.charges = [structs.replace(each, id=f"{tranche.id}-{position}") for each in turn.charges]
         if row is None:
@@ -149,7 +145,7 @@ class RunQueued(Run):
             return
         turn.notes += [_QUEUED_NOTE] if turn.charges else []
         new = await self.new_conversation(row)
-        new.title, new.created_at = shorten(turn.question, 100), tranche.sent_at
+        new.title, new.created_at = title_from(turn.question), tranche.sent_at
         files = [document.file for document in self.documents]
         if await self.library.write(tranches.land, tranche, new, turn, files, self.library.owner.id):
             self._landed.append((new.id, turn.id))

@@ -5,10 +5,12 @@ import pytest
 
 from desktop_app.library import ledger
 from desktop_app.model.batch import State
+from desktop_app.model.options import Options, SearchMode
 from tests.support.batches import asked, begin, costing, ended, go_on, run, states
 from tests.support.blocks import result, results, text, use
 from tests.support.research import ask, hurry, opened
-from tests.support.service import Disconnect, Expired, Failure, Message, cited_answer
+from tests.support.service import Disconnect, Expired, Failure, Message, Raw, cited_answer
+from tests.support.streams import ANSWERS, stream_of
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.anyio
@@ -164,3 +166,20 @@ async def test_a_paused_result_is_not_continued_past_the_cap(home, service):
         batch = await run(research, 2, queued=True, cap_usd=1)
         assert await states(research, batch) == [State.STOPPED, State.COMPLETE]
     assert len(service.accepted) == 2
+
+
+@pytest.mark.parametrize(
+    ("rest", "state"),
+    [
+        (Message(ANSWERS["filtered"][3:]), State.COMPLETE),
+        (Failure(400, "Container expired"), State.CUT_SHORT),
+    ],
+)
+async def test_paused_filtering_is_continued_while_its_container_lasts(research, service, rest, state):
+    paused = stream_of(ANSWERS["filtered"][:3], "pause_turn").replace(
+        b'"delta":{"stop_reason"', b'"delta":{"container":{"id":"container_1"},"stop_reason"'
+    )
+    service.reply(Raw(paused), rest)
+    batch = await run(research, 1, queued=True, options=Options(search_mode=SearchMode.FILTERED))
+    assert await states(research, await go_on(research, batch)) == [state]
+    assert [params.get("container") for params in service.accepted] == [None, "container_1"]

@@ -1,0 +1,75 @@
+"""Adds a conversation from a bundle to the library, which may hold some of it already.
+
+A bundle only ever adds. It never changes a turn that was asked here, nor words, copies or decisions that an
+earlier bundle brought.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import structs
+
+from desktop_app.library import conversations
+from desktop_app.library.database import Database
+from desktop_app.library.snapshots import Snapshot
+from desktop_app.model.checks import Review
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.findings import review_of
+from desktop_app.model.page import PageFile
+from desktop_app.model.turn import Status, Turn
+
+
+def merge(db: Database, received: Conversation, files: Mapping[str, PageFile], owner: str) -> list[str]:
+    """Returns the turns that are new or have grown, which await checks."""
+    taken = "SELECT 1 FROM turns WHERE id = ? AND conversation_id != ?"
+    if any(db.execute(taken, (turn_id, received.id)).fetchone() for turn_id in received.turns):
+        raise QuotetrailError("This bundle has a turn of another conversation. Nothing was imported.")
+    changed = conversations.add_whole(db, received, files, owner)
+    held = conversations.load(db, received.id)
+    for theirs in received.turns.values():
+        ours = held.turns[theirs.id]
+        if ours.setup or ours.id in changed:
+            continue
+        if not _grows(ours.blocks, theirs.blocks):
+            continue
+        if ours.status is Status.COMPLETE and held.answer(ours).markdown != received.answer(theirs).markdown:
+            continue
+        if (turn := _combined(ours, theirs)) != ours:
+            held.turns[turn.id] = turn
+            snapshot = structs.replace(Snapshot.of(held, turn), charges=())  # They were not paid for here.
+            conversations.save_turn(db, snapshot)
+            conversations.keep_evidence(db, turn, snapshot, files, owner)
+            changed.append(turn.id)
+    return changed
+
+
+def _grows(old: Any, new: Any) -> bool:
+    """Whether the JSON `new` has all of `old`, as when an answer has ended or its quotes are let in."""
+    match old, new:
+        case dict(), dict():
+            return all(_grows(value, new.get(key)) for key, value in old.items())
+        case list(), list():
+            return len(old) <= len(new) and all(map(_grows, old, new))
+        case str(), str():
+            return bool(new.startswith(old))
+    return bool(old == new)
+
+
+def _combined(ours: Turn, theirs: Turn) -> Turn:
+    reviews = dict(ours.reviews)
+    for block, review in theirs.reviews.items():
+        own = review_of(ours, block)
+        reviews[block] = Review(own.decision or review.decision, own.note or review.note)
+    checks = theirs.checks | ours.checks
+    checks |= {key: check for key, check in theirs.checks.items() if check.copy and not checks[key].copy}
+    return structs.replace(
+        ours,
+        blocks=theirs.blocks,
+        status=ours.status if ours.status is Status.COMPLETE else theirs.status,
+        charges=theirs.charges,
+        checks=checks,
+        reviews=reviews,
+        opinions=theirs.opinions | ours.opinions,
+        saved_pages=theirs.saved_pages | ours.saved_pages,
+    )
