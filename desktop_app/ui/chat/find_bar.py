@@ -54,7 +54,10 @@ class FindBar(QFrame):
         self._field.textChanged.connect(self._start)
         self._field.installEventFilter(self)
         self._count = label(role="muted")
-        self._steps = (button("Previous", lambda: self.step(-1)), button("Next", lambda: self.step(1)))
+        self._steps = (
+            button("Previous", lambda: self.step(-1), "quiet"),
+            button("Next", lambda: self.step(1), "quiet"),
+        )
         close = button("✕", self.dismiss, "quiet", name="Close find")
         self.setProperty("role", "panel")
         self.setLayout(row(self._field, self._count, *self._steps, close, margin=8))

@@ -184,8 +184,8 @@ class SourceTab(QStackedWidget):
         if subject.url:
             actions["Copy address"] = partial(QApplication.clipboard().setText, subject.url)
         if citation and len(self._claims) > 1:
-            actions["Next claim\tJ"] = partial(self.stepped.emit, 1)
-            actions["Previous claim\tK"] = partial(self.stepped.emit, -1)
+            actions["Next claim (J)"] = partial(self.stepped.emit, 1)
+            actions["Previous claim (K)"] = partial(self.stepped.emit, -1)
         if self._widen.isChecked():  # Its own button is out of sight where there is no copy.
             actions["Narrow the panel"] = self.narrow
         return actions

@@ -62,6 +62,7 @@ class RowList(QListWidget, Generic[RowT]):
         if rows == self.rows:
             return
         current, old = self.current, self.rows
+        was_in_sight = self._shows_current(self.viewport().size())
         self.blockSignals(True)
         while self.count() > len(rows):
             self.takeItem(self.count() - 1)
@@ -79,6 +80,8 @@ class RowList(QListWidget, Generic[RowT]):
         self.set_current(current.key if current else None)
         if has_moved:
             self.scheduleDelayedItemsLayout()
+            if was_in_sight:  # Or rows that grow above it would push it out of sight.
+                self.scrollTo(self.currentIndex())
 
     def set_current(self, key: object) -> None:
         """Mark the row with `key`, without announcing it as the user's choice."""
@@ -92,7 +95,7 @@ class RowList(QListWidget, Generic[RowT]):
         return QSize(px(180), px(120))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        was_in_sight = self.visualRect(self.currentIndex()).intersects(QRect(QPoint(), event.oldSize()))
+        was_in_sight = self._shows_current(event.oldSize())
         super().resizeEvent(event)
         self.scheduleDelayedItemsLayout()
         if was_in_sight and event.size().height() < event.oldSize().height():
@@ -103,6 +106,11 @@ class RowList(QListWidget, Generic[RowT]):
             self.entered_row.emit(self.current)
         else:
             super().keyPressEvent(event)
+
+    def _shows_current(self, size: QSize) -> bool:
+        return self.currentRow() >= 0 and self.visualRect(self.currentIndex()).intersects(
+            QRect(QPoint(), size)
+        )
 
 
 class _RowPainter(QStyledItemDelegate, Generic[RowT]):

@@ -112,6 +112,20 @@ async def test_arrows_choose_and_stepping_goes_round():
     assert [citation for _, citation in desk.heard["citation_chosen"]] == [output, margin, price]
 
 
+async def test_the_current_claim_stays_in_sight_when_those_above_it_grow():
+    desk = reviewing()
+    claims = desk.panel.review.claims
+    claims.setFixedHeight(220)
+    press("k")
+    await settle()
+    for citation in desk.citations[1:]:
+        desk.turn.reviews[citation.block] = Review(note="Ask the finance director. " * 9)
+    desk.changed()
+    await until(lambda: "finance director" in claims.item(0).text())
+    await settle()
+    assert claims.viewport().rect().intersects(claims.visualItemRect(claims.currentItem()))
+
+
 async def test_an_answer_without_citations_says_so():
     desk = Desk()
     desk.show(conversation_of([text("See [1].")]))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QTextEdit
 
 from desktop_app.model.checks import Decision, Verdict
 from desktop_app.settings import Capture
+from desktop_app.ui.panel.copy_window import CopyWindow
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.pages import PageServer, html_page
@@ -74,6 +75,16 @@ async def test_a_widened_panel_shows_the_whole_quote_and_narrows_for_a_new_quest
         await until(lambda: not named(user.window, "Checks, claim and quote").verticalScrollBar().maximum())
         await user.press("Ctrl+N")
         assert user.window.right.width() == usual
+
+
+async def test_a_pop_out_and_a_dialog_close_with_the_window(site):
+    async with opened_window() as user:
+        await user.click_marker(await checked_answer(user))
+        await user.click("Pop out")
+        await user.dialog(CopyWindow)
+        user.choose("File", "Settings")
+        await user.dialog()
+    await until(lambda: not any(each.isVisible() for each in QApplication.topLevelWidgets()))
 
 
 async def test_large_text_keeps_the_window_on_a_small_screen(site):
