@@ -227,8 +227,8 @@ def _table_format(longest: list[int], width: int) -> QTextTableFormat:
             for need, wraps in zip(needed, wordy, strict=True)
         ]
     )
-    table.setBorder(1)
-    table.setBorderCollapse(True)
+    table.setBorder(0.5)
+    table.setBorderCollapse(False)  # Collapsed borders take Qt twice as long to lay out.
     table.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
     table.setBorderBrush(QColor(colours().line))
     table.setCellPadding(px(4))
