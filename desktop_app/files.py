@@ -22,7 +22,7 @@ def read_file(path: Path, *, limit: int) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1) if os.fstat(file.fileno()).st_size <= limit else None
     except OSError as error:
-        raise QuotetrailError(f"Could not read {path.name}: {error.strerror}.") from error
+        raise QuotetrailError(f"Could not read {path.name or path}: {error.strerror}.") from error
     if content is None or len(content) > limit:
         raise QuotetrailError(f"{path.name} is too large: the limit is {limit // 1_000_000} MB.")
     return content

@@ -4,8 +4,7 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import Json, conversation_json, finding_json
 from desktop_app.cli.ask import follow
-from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
-from desktop_app.cli.share import numbered_turn
+from desktop_app.cli.choices import chosen_documents, chosen_options, numbered_turn, respect_monthly_limit
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.comparison import Comparison
 from desktop_app.model.conversation import Conversation

@@ -1,13 +1,15 @@
-"""Turns the options that `ask`, `again` and `batch` share into what research takes."""
+"""Turns the options that several commands share into what research takes."""
 
 from argparse import Namespace
 
 from msgspec import structs
 
 from desktop_app.cli.terminal import note
+from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.sites import tidy_location, tidy_sites
+from desktop_app.model.turn import Turn
 from desktop_app.research.attachments import Document, read_document
 from desktop_app.research.research import Research
 
@@ -51,3 +53,10 @@ async def respect_monthly_limit(
 ) -> None:
     if not arguments.over_limit and (warning := await research.over_limit(likely_usd)):
         raise QuotetrailError(f"{warning} Add --over-limit to go on.")
+
+
+def numbered_turn(conversation: Conversation, number: int) -> Turn:
+    branch = conversation.branch()
+    if not 1 <= number <= len(branch):
+        raise InvalidInput(f"--turn must be from 1 to {len(branch)} in this conversation.")
+    return branch[number - 1]

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import io
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -23,15 +24,24 @@ def run_command(typed: Sequence[str], pdf_renderer: Callable[[], Callable[[str],
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give files and pipes a code page that lacks most scripts.
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="strict" if stream is sys.stdin else "replace")
     arguments = build_parser().parse_args(typed, Namespace(pdf_renderer=pdf_renderer))
     try:
+        _check_encoding(arguments)
         return DONE if asyncio.run(_run(arguments)) else FAILED
     except KeyboardInterrupt:
         return FAILED
     except Exception as error:
         _tell(error)
         return WRONG_USAGE if isinstance(error, InvalidInput) else FAILED
+
+
+def _check_encoding(arguments: Namespace) -> None:
+    """Python passes on bytes that are not text as surrogates. Only a file's name may hold them."""
+    for value in vars(arguments).values():
+        if isinstance(value, str) and re.search("[\udc80-\udcff]", value):
+            raise InvalidInput("An argument is not valid text. Set the terminal to UTF-8.")
 
 
 async def _run(arguments: Namespace) -> bool:

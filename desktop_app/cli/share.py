@@ -2,11 +2,10 @@
 
 from argparse import Namespace
 
+from desktop_app.cli.choices import numbered_turn
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.export import Part, Selection
-from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import InvalidInput
-from desktop_app.model.turn import Turn, title_from
+from desktop_app.model.turn import title_from
 from desktop_app.research import sharing
 from desktop_app.research.research import Research
 
@@ -35,10 +34,3 @@ async def import_file(research: Research, arguments: Namespace) -> bool:
     for conversation in await sharing.import_bundle(research, arguments.file):
         put(conversation.id)
     return True
-
-
-def numbered_turn(conversation: Conversation, number: int) -> Turn:
-    branch = conversation.branch()
-    if not 1 <= number <= len(branch):
-        raise InvalidInput(f"--turn must be from 1 to {len(branch)} in this conversation.")
-    return branch[number - 1]

@@ -6,6 +6,7 @@ import signal
 import sys
 from typing import TextIO
 
+from desktop_app.model.errors import InvalidInput
 from desktop_app.model.text import printable
 
 
@@ -33,6 +34,8 @@ def read_input(most_characters: int, *, secret_prompt: str = "") -> str:
         return sys.stdin.read(most_characters).removeprefix("\ufeff")
     except EOFError:
         return ""
+    except UnicodeDecodeError:
+        raise InvalidInput("Standard input is not UTF-8. Save the text as UTF-8 and try again.") from None
     finally:
         signal.signal(signal.SIGINT, handler)
 

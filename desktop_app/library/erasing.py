@@ -60,8 +60,8 @@ def _erase_context(db: Database, conversation_id: str, originals: Collection[str
     copied = {turn.id for turn in turns if not set(turn.copied_from).isdisjoint(originals)}
     if not copied:
         return []
-    cited = set()
-    for turn in [turn for turn in turns if turn.id not in copied]:
+    kept, cited = [turn for turn in turns if turn.id not in copied], set()
+    for turn in kept:
         sources = [citation.source for citation in conversation.answer(turn).citations]
         cited |= {source.key for source in sources}
         # An attached file stays with an answer that cites it.
@@ -79,10 +79,9 @@ def _erase_context(db: Database, conversation_id: str, originals: Collection[str
         f"DELETE FROM numbers WHERE conversation_id = ? AND source NOT {_CHOSEN}",
         (conversation_id, json.dumps(list(cited))),
     )
-    if kept := [turn.id for turn in turns if turn.id not in copied]:
-        conversations.set_tip(
-            db, conversation_id, conversation.tip_id if conversation.tip_id in kept else kept[-1]
-        )
+    if kept:
+        tip = conversation.tip if conversation.tip in kept else None
+        conversations.set_tip(db, conversation_id, (tip or kept[-1]).id)
     else:
         db.execute("DELETE FROM conversations WHERE id = ?", (conversation_id,))
     return used

@@ -82,6 +82,7 @@ def results_table(rows: Sequence[QuoteRow], findings: Sequence[Finding]) -> Shee
 
 
 async def _load(pages: Pages, source: str, folder: Path, download: bool) -> PageFile | Reason:
+    source = source.strip('"<>')  # As Windows copies a path, and mail programs write an address.
     try:
         if not _SCHEME.match(source):
             file = await in_thread(_from_disk, source, folder)

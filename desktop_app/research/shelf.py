@@ -120,9 +120,12 @@ class Shelf:
         except NoSuchConversation:
             return
         for turn_id, turn in held.turns.items():
+            if self._is_busy(turn):  # It is ahead of the library, unless its context has been erased.
+                turn.parent_id = turn.parent_id if turn.parent_id in stored.turns else None
+                for citation in held.answer(turn).citations:
+                    stored.numbers.setdefault(citation.source.key, citation.number)
             if self._is_busy(turn) or stored.turns.get(turn_id) == turn:
                 stored.turns[turn_id] = turn
-        stored.numbers = held.numbers | stored.numbers
         if stored != held:
             for name in held.__struct_fields__:
                 setattr(held, name, getattr(stored, name))

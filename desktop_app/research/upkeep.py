@@ -30,7 +30,7 @@ class Upkeep:
 
     async def unhide(self, conversation_id: str) -> None:
         await self._library.write(erasing.hide, conversation_id, None)
-        self._research.events.library_changed.emit()
+        await self._research.shelf.refresh(force=True)
 
     async def erase(self, conversation_ids: Collection[str]) -> bool:
         """False if traces are left for a later `scrub`."""

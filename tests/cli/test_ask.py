@@ -94,7 +94,7 @@ def test_options_are_tidied_and_a_follow_up_keeps_them(quotetrail, service):
         (["Well?", "--colour"], 2, "unrecognized"),
         (["Well?", "--continue", "nothing"], 1, "no conversation"),
         (["Well?", "--continue", ""], 1, "no conversation"),
-        (["Well?", "--continue", "\udcff"], 1, "no conversation"),
+        (["Well?", "--continue", "\udcff"], 2, "not valid text"),
         (["Well?", "--attach", "missing.pdf"], 1, "missing.pdf"),
     ],
     ids=repr,

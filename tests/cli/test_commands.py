@@ -9,7 +9,7 @@ import pytest
 
 from desktop_app.cli.arguments import build_parser
 from tests.support.blocks import text
-from tests.support.commands import json_of, launch, run
+from tests.support.commands import QUOTETRAIL, json_of, launch, run
 from tests.support.pages import PageServer, html_page, pdf_document
 from tests.support.research import files_holding
 from tests.support.service import Message, question_in
@@ -203,3 +203,20 @@ def test_delete_says_when_traces_are_left(quotetrail, asked, monkeypatch):
     monkeypatch.setattr("desktop_app.research.upkeep.compact", lambda *_: False)
     outcome = quotetrail("delete", asked)
     assert (outcome.returncode, "traces" in outcome.stderr) == (1, True)
+
+
+def test_a_question_in_another_encoding_is_refused_and_not_paid_for(quotetrail, service):
+    piped = subprocess.run([*QUOTETRAIL, "ask", "-"], input="Müller?".encode("cp1252"), capture_output=True)
+    typed = quotetrail("ask", "M\udcfcller?")
+    assert (piped.returncode, b"UTF-8" in piped.stderr, typed.returncode, service.requests) == (
+        2,
+        True,
+        2,
+        [],
+    )
+
+
+def test_check_takes_a_path_as_windows_copies_it(quotetrail):
+    Path("a page.html").write_bytes(html_page(PAGE))
+    Path("quotes.jsonl").write_text(json.dumps({"source": '"a page.html"', "quote": QUOTE}))
+    assert json_of(quotetrail("check", "quotes.jsonl", "--json"))["verdict"] == "found"

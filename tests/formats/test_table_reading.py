@@ -169,3 +169,25 @@ def test_tables_past_a_limit_are_refused():
     for body in (bytes(MOST_BYTES + 1), b"a\n" * (MOST_ROWS + 2), packed.getvalue()):
         with pytest.raises(QuotetrailError, match="too large: the limit is"):
             read_table("t.csv", body)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("トヨタ自動車", "cp932"), ("宁德时代", "gbk"), ("Газпром", "cp1251"), ("삼성전자", "cp949")],
+)
+def test_another_code_page_is_refused_rather_than_misread(name, encoding):
+    with pytest.raises(QuotetrailError, match="UTF-8"):
+        read_table(
+            "firms.csv", f"Company,Country\nAcme Limited,United Kingdom\n{name},Elsewhere\n".encode(encoding)
+        )
+
+
+@pytest.mark.parametrize("rows", ["Acme,Trust\nBeta,Company\nCora,Fund", "Acme,Company\nBeta,Company"])
+def test_a_value_is_not_taken_for_the_header(rows):
+    with pytest.raises(QuotetrailError, match="Its header names “Firm”"):
+        read_table("firms.csv", f"Firm,Form\n{rows}\n".encode(), wanted=["Company"])
+
+
+def test_a_header_below_a_title_of_two_cells_is_found():
+    sheet = read_table("firms.csv", b"Prepared by,Ada\nCompany,Form\nAcme,Trust\n", wanted=["Company"])
+    assert sheet.rows == (("Acme", "Trust"),)

@@ -16,6 +16,7 @@ from tests.support.blocks import cite, text
 from tests.support.research import ask, files_holding, kinds_in, opened, stored
 from tests.support.service import Message, question_in
 from tests.support.streams import searched
+from tests.support.waiting import until
 
 pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("connected")]
 
@@ -90,7 +91,7 @@ async def test_copied_context_is_erased_with_its_original(research, service, hom
     assert files_holding(home, "qzx") == []
     assert (list(again.turns), again.answer(again.tip).citations[0].number) == ([new.id], 2)
     await research.upkeep.unhide(twice.id)
-    assert [each.question for each in (await stored(research, twice)).branch()] == ["And its revenue?"]
+    assert [each.question for each in twice.branch()] == ["And its revenue?"]
     assert ((await ask(research, again))[1].status, service.rejections) == (Status.COMPLETE, [])
     assert "qzx" not in repr(service.accepted[-1])
 
@@ -115,3 +116,16 @@ async def test_a_retired_model_is_replaced_but_a_mistyped_one_is_not(research, s
     _, mistyped = await ask_again(research, original, turn, Options(model="claude-hiku-5-5"))
     await research.rechecking.finished(mistyped)
     assert (retired.model, mistyped.status, len(service.accepted)) == (DEFAULT_MODEL, Status.FAILED, 2)
+
+
+async def test_an_answer_goes_on_while_its_context_is_erased(research, service):
+    original, _ = await ask(research)
+    _, turn = await ask(research, original, "And its revenue?")
+    service.reply(Message([text("Slowly.")], hang_after=2))
+    again, new = await ask_again(research, original, turn)
+    await until(lambda: service.hanging)
+    await research.upkeep.erase([original.id])
+    service.release()
+    await research.rechecking.finished(new)
+    assert (list(again.turns), new.parent_id, new.status) == ([new.id], None, Status.COMPLETE)
+    assert await stored(research, again) == again

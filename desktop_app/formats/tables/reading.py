@@ -18,6 +18,8 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 # Given more to choose from, detection misreads short tables: "Müller" comes out in Cyrillic or Urdu.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Five letters or signs in a row from the top half of Windows-1252 are another code page's word.
+_OTHER_SCRIPT = re.compile(r"(?:([^\x00-\x7f\xa0])(?!\1)){5}")
 _CODE_FENCE = re.compile(r"\A```\w*(\n.*\n)```\s*\Z", re.DOTALL)  # Around a table copied from a chat.
 _MOST_NAMES_SHOWN = 20
 
@@ -60,7 +62,8 @@ def _decode(body: bytes) -> str:
 
     matches = from_bytes(body, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False)
     match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)  # Unicode if it fits.
-    if match is None or body.startswith(b"%PDF"):
+    is_misread = match is not None and match.encoding == "cp1252" and _OTHER_SCRIPT.search(str(match))
+    if match is None or is_misread or body.startswith(b"%PDF"):
         raise BadTable("is not text that we can read. Save it as .xlsx, or as CSV in UTF-8.")
     return io.StringIO(str(match), newline=None).read()
 

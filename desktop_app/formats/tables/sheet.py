@@ -71,11 +71,20 @@ def named_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
     """The position of the first row that holds every wanted name."""
     keys = {column_key(name) for name in wanted}
     found = [at for at, row in enumerate(rows[:HEADER_WITHIN]) if keys <= set(map(column_key, row.cells))]
-    if not keys or not found:
+    if not keys or not found or (len(keys) == 1 and _is_inside_table(rows, found)):
         return None
     # A title can be the same word as a column.
     likely = likely_header(rows)
     return likely if likely in found and rows[found[0]].filled == 1 else found[0]
+
+
+def _is_inside_table(rows: Sequence[Row], found: Sequence[int]) -> bool:
+    """A single name can also be a value, as `Company` is in a column of legal forms."""
+    row, above = rows[found[0]], rows[max(found[0] - 2, 0) : found[0]]
+    if not above or above[-1].number + 1 < row.number:
+        return False
+    full_rows_above = sum(each.filled >= row.filled > 1 for each in above)
+    return full_rows_above == 2 or (full_rows_above == 1 and len(found) > 1)
 
 
 def likely_header(rows: Sequence[Row]) -> int:
