@@ -12,7 +12,7 @@ from desktop_app.ui.composer import Composer, local_paths
 from desktop_app.ui.widgets.banners import Banners
 from desktop_app.ui.widgets.basic import column, frame
 
-_SIDES, _NARROW_SIDES = (240, 400), (200, 320)
+_SIDES, _NARROW_SIDES = (240, 400), (190, 320)
 _ROOM_FOR_THREE = 800
 _LEAST_SIDES = (180, 300)
 _TITLE_BAR = 30
