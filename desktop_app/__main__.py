@@ -1,5 +1,6 @@
 """The entry point: the window, or one of the commands."""
 
+import gc
 import sys
 from collections.abc import Callable
 
@@ -13,6 +14,7 @@ def main() -> int:
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     arguments = sys.argv[1:]
     if arguments in ([], ["demo"]):
+        gc.disable()  # Imports make no garbage, and the window collects its own.
         from desktop_app.ui.app import run_window
 
         return run_window(demo=bool(arguments))

@@ -7,10 +7,15 @@ from pathlib import Path
 from desktop_app.model.errors import AlreadyExists, QuotetrailError
 
 
+def chosen_folder() -> Path | None:
+    """The one folder that the user wants everything in, in place of the platform's."""
+    return Path(chosen).expanduser() if (chosen := os.environ.get("QUOTETRAIL_HOME")) else None
+
+
 def data_folder() -> Path:
     """The folder for library, settings and logs."""
-    if chosen := os.environ.get("QUOTETRAIL_HOME"):
-        return Path(chosen).expanduser()
+    if folder := chosen_folder():
+        return folder
     import platformdirs
 
     return platformdirs.user_data_path("quotetrail", appauthor=False)

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 from urllib.parse import urlsplit
 
 import msgspec
@@ -18,7 +18,6 @@ from desktop_app.model.options import Options, Profile
 from desktop_app.model.turn import new_id
 
 DEFAULT_ENDPOINT = "https://api.anthropic.com"
-LEAST_ZOOM, MOST_ZOOM = 0.7, 2.0
 _MOST_BYTES = 5_000_000
 
 
@@ -45,9 +44,6 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     endpoint: str = ""
     workspace_id: str = ""
     proxy: str = ""
-
-    theme: Literal["system", "light", "dark"] = "system"
-    zoom: Annotated[float, Meta(ge=LEAST_ZOOM, le=MOST_ZOOM)] = 1.0
 
     def endpoint_in_use(self) -> str:
         return tidy_endpoint(os.environ.get("ANTHROPIC_BASE_URL") or self.endpoint) or DEFAULT_ENDPOINT

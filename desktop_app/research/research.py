@@ -34,8 +34,8 @@ class Research:
             from tempfile import TemporaryDirectory
 
             self._scratch = TemporaryDirectory(prefix="quotetrail-demo-")
-            looks, settings = settings.current, SettingsFile(Path(self._scratch.name))
-            settings.current = Settings(capture=Capture.ALWAYS, theme=looks.theme, zoom=looks.zoom)
+            settings = SettingsFile(Path(self._scratch.name))
+            settings.current = Settings(capture=Capture.ALWAYS)
         self.settings, self.is_demo = settings, stand_in is not None
         self.events = Events()
         self.library = Library(settings.folder)

@@ -8,10 +8,8 @@ import threading
 from PySide6.QtCore import QEventLoop, QMetaObject, Qt
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.files import data_folder
-from desktop_app.settings import SettingsFile
 from desktop_app.ui.garbage import collect_garbage_here
-from desktop_app.ui.theme import apply_theme
+from desktop_app.ui.remembered import restore_looks
 from desktop_app.ui.window.frame import MainWindow
 
 SWITCH_SECONDS = 0.0005
@@ -28,14 +26,13 @@ def run_window(*, demo: bool) -> int:
     app.setApplicationName("Quotetrail")
     app.setDesktopFileName("quotetrail")
     app.setQuitOnLastWindowClosed(False)  # Cleaning up needs the loop, which would end first.
-    settings = SettingsFile(data_folder())
-    apply_theme(app, settings.current.theme, settings.current.zoom)
-    window = MainWindow(settings, demo=demo)
+    restore_looks(app)
+    window = MainWindow(demo=demo)
     window.show()
     _load_research_behind(window)
     from desktop_app.ui.window.windows import run_windows
 
-    run_windows(app, settings, window)
+    run_windows(app, window)
     return 0
 
 
@@ -47,6 +44,7 @@ def _load_research_behind(window: MainWindow) -> None:
         try:
             window.painted.wait(timeout=1)  # A window that starts minimised never paints.
             importlib.import_module("desktop_app.research.research")
+            importlib.import_module("platformdirs")
         finally:
             QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection)
 

@@ -8,8 +8,6 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
-from desktop_app.model.catalog import model_name
-from desktop_app.model.options import Options
 from desktop_app.model.text import shorten
 from desktop_app.ui.widgets.basic import button, column, literal, restyle, row
 from desktop_app.ui.widgets.flow import Flow
@@ -116,21 +114,20 @@ class Composer(QFrame):
         controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
         self.setLayout(column(self.attached, self.field, controls, spacing=6, margin=12))
         self.setFocusProxy(self.field)
+        self.model.hide()  # Until the options have been read.
+        self.sources.hide()
         self.show_state(follow_up=False, answering=False)
 
-    def show_options(self, options: Options) -> None:
-        effort = f" · {options.effort}" if options.effort else ""
-        pages = " · whole pages" if options.search and options.read_pages else ""
-        for control, text in (
-            (self.model, model_name(options.model) + effort),
-            (self.sources, options.search_summary() + pages),
-        ):
+    def show_options(self, model: str, sources: str) -> None:
+        for control, text in ((self.model, model), (self.sources, sources)):
             control.setText(f"{literal(shorten(text, 48))} ▾")
             control.setAccessibleDescription(text)
+            control.show()
 
     def show_state(self, *, follow_up: bool, answering: bool) -> None:
         self.field.setPlaceholderText("Ask a follow-up…" if follow_up else "Ask a question…")
-        self.field.viewport().update()  # Qt does not repaint a placeholder that it replaces.
+        if self.isVisible():  # The first `viewport()` makes PySide load most of its classes.
+            self.field.viewport().update()  # Qt does not repaint a placeholder that it replaces.
         self.send.setText("■ Stop" if answering else "Ask")
         self.send.setAccessibleName("Stop" if answering else "Ask")
 

@@ -5,8 +5,8 @@ Widgets take their look from `resources/style.qss`. Those that paint or lay out 
 """
 
 from string import Template
+from typing import NamedTuple
 
-from msgspec import Struct, structs
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
@@ -17,7 +17,7 @@ SMALL, NORMAL, READING, TITLE = 12, 13, 15, 20
 """Text sizes in pixels, before zoom."""
 
 
-class Colours(Struct, frozen=True):
+class Colours(NamedTuple):
     page: str
     panel: str
     line: str
@@ -120,7 +120,7 @@ def apply_theme(app: QApplication, name: str = "system", zoom: float = 1.0) -> N
     app.setPalette(_palette(_colours))
     app.setFont(font())
     sizes = {"small": SMALL, "normal": NORMAL, "reading": READING, "title": TITLE, "box": 14, "arrow": 11}
-    values = structs.asdict(_colours) | {key: f"{px(size)}px" for key, size in sizes.items()}
+    values = _colours._asdict() | {key: f"{px(size)}px" for key, size in sizes.items()}
     values |= {"icons": resource("icons").as_posix(), "tone": "dark" if _colours is DARK else "light"}
     app.setStyleSheet(Template(resource("style.qss").read_text(encoding="utf-8")).substitute(values))
 

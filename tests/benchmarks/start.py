@@ -57,7 +57,9 @@ main()
 def launch(program, home, then=lambda process: None):
     environment = {
         **os.environ,
-        "QUOTETRAIL_HOME": str(home),
+        "XDG_DATA_HOME": str(home),
+        "XDG_CONFIG_HOME": str(home),
+        "QUOTETRAIL_HOME": "",
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
     }
     if not os.environ.get("DISPLAY"):
@@ -88,7 +90,7 @@ def main():
 
     with tempfile.TemporaryDirectory() as folder:
         empty, full = Path(folder, "empty"), Path(folder, "full")
-        build_library(full, 10_000)
+        build_library(full / "quotetrail", 10_000)
         cases = {
             "Bare window": (BARE, empty),
             "Empty library": (OURS, empty),

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWi
 from desktop_app.files import data_folder
 from desktop_app.model.turn import Status
 from desktop_app.settings import SettingsFile
+from desktop_app.ui.remembered import restore_looks
 from desktop_app.ui.window.frame import MainWindow
 from desktop_app.ui.window.windows import Windows
 from tests.support import chat
@@ -131,7 +132,8 @@ def named(within, name):
 @asynccontextmanager
 async def opened_window(*, demo=False, faults_expected=False):
     settings = SettingsFile(data_folder())
-    windows, first = Windows(settings), MainWindow(settings, demo=demo)
+    restore_looks(QApplication.instance())
+    windows, first = Windows(settings), MainWindow(demo=demo)
     first.show()
     running = asyncio.create_task(windows.run(first))
     try:

@@ -16,11 +16,14 @@ from desktop_app.ui.widgets.scrolling import scrolling
 _Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | ConnectionPage
 
 
-async def edit_settings(parent: QWidget, research: Research, tasks: Tasks, first: str = "General") -> bool:
-    """Whether they were saved."""
+async def edit_settings(
+    parent: QWidget, research: Research, tasks: Tasks, first: str = "General"
+) -> tuple[str, float] | None:
+    """Saves them, and returns the theme and zoom to show. None if the user cancels."""
     settings = research.settings.current
+    general = GeneralPage(settings)
     pages: dict[str, _Page] = {
-        "General": GeneralPage(settings),
+        "General": general,
         "New questions": QuestionsPage(research.access.catalog, settings.profiles(), settings.defaults),
         "Profiles": ProfilesPage(settings, lambda message: dialog.complain(message)),
         "Cited pages": CitedPagesPage(settings),
@@ -34,7 +37,7 @@ async def edit_settings(parent: QWidget, research: Research, tasks: Tasks, first
         if title == first:
             tabs.setCurrentIndex(position)
 
-    def save() -> bool:
+    def save() -> tuple[str, float]:
         changes: Changes = {}
         for position, page in enumerate(pages.values()):
             try:
@@ -43,8 +46,8 @@ async def edit_settings(parent: QWidget, research: Research, tasks: Tasks, first
                 tabs.setCurrentIndex(position)
                 raise
         research.settings.save(structs.replace(settings, **changes))
-        return True
+        return general.looks()
 
-    dialog: FormDialog[bool] = FormDialog(parent, "Settings", tabs, "Save", save)
+    dialog: FormDialog[tuple[str, float]] = FormDialog(parent, "Settings", tabs, "Save", save)
     fit(dialog, 660, 740)
-    return bool(await dialog.outcome())
+    return await dialog.outcome()

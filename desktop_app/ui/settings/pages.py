@@ -9,14 +9,14 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.sites import split_list, tidy_sites
 from desktop_app.settings import (
     DEFAULT_ENDPOINT,
-    LEAST_ZOOM,
-    MOST_ZOOM,
     Capture,
     Settings,
     tidy_endpoint,
     tidy_proxy,
 )
 from desktop_app.ui.options.form import OptionsForm
+from desktop_app.ui.remembered import LEAST_ZOOM, MOST_ZOOM
+from desktop_app.ui.theme import looks
 from desktop_app.ui.widgets.basic import column, frame, label
 from desktop_app.ui.widgets.forms import Choice, Form, line, lines
 
@@ -26,13 +26,12 @@ Changes = dict[str, object]
 class GeneralPage(Form):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._theme = Choice(
-            (("As the system", "system"), ("Light", "light"), ("Dark", "dark")), settings.theme
-        )
+        theme, zoom = looks()
+        self._theme = Choice((("As the system", "system"), ("Light", "light"), ("Dark", "dark")), theme)
         self._zoom = QSpinBox(
             minimum=round(LEAST_ZOOM * 100), maximum=round(MOST_ZOOM * 100), singleStep=10, suffix="%"
         )
-        self._zoom.setValue(round(settings.zoom * 100))
+        self._zoom.setValue(round(zoom * 100))
         self._limit = QDoubleSpinBox(maximum=1_000_000, prefix="$", singleStep=5)
         self._limit.setSpecialValueText("No limit")
         self._limit.setValue(settings.monthly_limit or 0)
@@ -43,11 +42,10 @@ class GeneralPage(Form):
         )
 
     def changes(self) -> Changes:
-        return {
-            "theme": self._theme.value,
-            "zoom": self._zoom.value() / 100,
-            "monthly_limit": self._limit.value() or None,
-        }
+        return {"monthly_limit": self._limit.value() or None}
+
+    def looks(self) -> tuple[str, float]:
+        return self._theme.value, self._zoom.value() / 100
 
 
 class QuestionsPage(OptionsForm):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from desktop_app.library import listing
+from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.text import counted
@@ -131,7 +132,9 @@ class Drafting:
         draft, options, offers = self.draft, self.options, self._desk.window.offers
         if self._composer.field.toPlainText() != draft.text:
             self._composer.field.set_text(draft.text)
-        self._composer.show_options(options)
+        effort = f" · {options.effort}" if options.effort else ""
+        pages = " · whole pages" if options.search and options.read_pages else ""
+        self._composer.show_options(model_name(options.model) + effort, options.search_summary() + pages)
         self._composer.attached.show_names([each.attachment.name for each in draft.documents])
         for topic in ("editing", "private"):
             offers.clear(topic)

@@ -2,13 +2,14 @@
 
 import threading
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from desktop_app.settings import SettingsFile
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.composer import Composer, local_paths
+from desktop_app.ui.remembered import window_file
+from desktop_app.ui.theme import looks
 from desktop_app.ui.widgets.banners import Banners
 from desktop_app.ui.widgets.basic import column, frame
 
@@ -23,15 +24,13 @@ class MainWindow(QMainWindow):
     close_requested = Signal()
     files_dropped = Signal(list)
 
-    def __init__(self, settings: SettingsFile, *, demo: bool) -> None:
+    def __init__(self, *, demo: bool) -> None:
         super().__init__()
         self.is_demo = demo
         self.painted = threading.Event()
         self.asked_early = self.closed_early = False
         """What the user did before anything was listening."""
-        self._layout = (
-            None if demo else QSettings(str(settings.folder / "layout.ini"), QSettings.Format.IniFormat)
-        )
+        self._layout = None if demo else window_file()
         self._usual_sizes: list[int] | None = None
         self._library_gave_way = False
         self.setWindowTitle("New question – Quotetrail")
@@ -40,7 +39,6 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
 
         self.banners, self.offers, self.composer = Banners(), Banners(), Composer()
-        self.composer.show_options(settings.current.defaults)
         self.composer.field.submitted.connect(self._on_submitted)
         self.pages = QStackedWidget()
         self.pages.setMinimumHeight(1)  # Or a page that is out of sight could push the window off the screen.
@@ -62,7 +60,7 @@ class MainWindow(QMainWindow):
         self.left.setMinimumWidth(_LEAST_SIDES[0])
         self.right.setMinimumWidth(_LEAST_SIDES[1])
         self.setCentralWidget(self._splitter)
-        self._restore_layout(settings.current.zoom)
+        self._restore_layout()
         self.composer.setFocus()
 
     def fill(self, side: QWidget, content: QWidget) -> None:
@@ -89,9 +87,9 @@ class MainWindow(QMainWindow):
             self._splitter.setSizes(self._usual_sizes)
             self._usual_sizes = None
 
-    def share_width(self, zoom: float) -> None:
+    def share_width(self) -> None:
         """The side panes grow with the text. Where three panes would be too narrow, the library gives way."""
-        width = self.width()
+        width, (_, zoom) = self.width(), looks()
         is_tight = zoom > 1 and width < _ROOM_FOR_THREE * zoom
         if is_tight != self._library_gave_way and not (is_tight and self.left.isHidden()):
             self._library_gave_way = is_tight
@@ -144,7 +142,7 @@ class MainWindow(QMainWindow):
     def _on_submitted(self) -> None:
         self.asked_early = True
 
-    def _restore_layout(self, zoom: float) -> None:
+    def _restore_layout(self) -> None:
         def saved(name: str) -> object:
             return self._layout.value(name) if self._layout else None
 
@@ -155,5 +153,5 @@ class MainWindow(QMainWindow):
         self.left.setHidden(saved("library") in (False, "false"))
         self._library_gave_way = saved("library_gave_way") in (True, "true")
         if not (isinstance(panes, QByteArray) and self._splitter.restoreState(panes)):
-            self.share_width(zoom)
+            self.share_width()
         self.set_panel_wanted(saved("panel") not in (False, "false"))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from desktop_app.model.turn import Turn
+from desktop_app.ui.theme import looks
 from desktop_app.ui.widgets.prompts import choose_files
 
 if TYPE_CHECKING:
@@ -182,10 +183,10 @@ class MenuBar:
         add("Lar&ger text", partial(preferences.zoom, 1), "Ctrl++", "Ctrl+=")
         add("S&maller text", partial(preferences.zoom, -1), "Ctrl+-")
         add("&Usual text size", partial(preferences.zoom, 0), "Ctrl+0")
-        themes, settings = menu.addMenu("&Theme"), desk.research.settings
+        themes = menu.addMenu("&Theme")
         for text, theme in (("As the &system", "system"), ("&Light", "light"), ("&Dark", "dark")):
-            is_chosen = partial(lambda theme: settings.current.theme == theme, theme)
-            self._add(themes, text, partial(preferences.change, theme=theme), checked=is_chosen)
+            is_chosen = partial(lambda theme: looks()[0] == theme, theme)
+            self._add(themes, text, partial(preferences.set_theme, theme), checked=is_chosen)
 
     def _fill_research(self, menu: QMenu) -> None:
         add, session, desk, later = partial(self._add, menu), self._session, self._desk, self._desk.later

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.events import Event
-from desktop_app.settings import LEAST_ZOOM, MOST_ZOOM
-from desktop_app.ui.theme import apply_theme, looks
+from desktop_app.ui.remembered import choose_looks, show_looks
+from desktop_app.ui.theme import looks
 from desktop_app.ui.window.desk import Desk
 
 
@@ -26,10 +26,11 @@ class Preferences:
     async def edit(self, page: str = "General") -> None:
         from desktop_app.ui.settings.dialog import edit_settings
 
-        if await edit_settings(self._desk.window, self._desk.research, self._desk.tasks, page):
+        if chosen := await edit_settings(self._desk.window, self._desk.research, self._desk.tasks, page):
+            self._set_looks(*chosen)
             self._has_listed_models = False
             self._desk.window.banners.clear("settings")
-        self._on_changed()
+        self.changed.emit()
 
     async def ask_for_key(self) -> bool:
         from desktop_app.ui.settings.key_form import ask_for_key
@@ -51,31 +52,23 @@ class Preferences:
 
     def change(self, **changes: object) -> None:
         """A damaged settings file is replaced only from the Settings dialog."""
-        changed = structs.replace(self._settings.current, **changes)
-        if self._settings.damage:
-            self._settings.current = changed
-        else:
-            self._settings.save(changed)
-        self._on_changed()
+        self._settings.save(structs.replace(self._settings.for_network(), **changes))
+        self.changed.emit()
+
+    def set_theme(self, theme: str) -> None:
+        self._set_looks(theme, looks()[1])
 
     def zoom(self, steps: int) -> None:
         """No steps go back to the usual size."""
-        zoom = round(self._settings.current.zoom + steps / 10, 1) if steps else 1.0
-        self.change(zoom=min(max(zoom, LEAST_ZOOM), MOST_ZOOM))
-        self._desk.say(f"Text size {self._settings.current.zoom:.0%}")
+        theme, zoom = looks()
+        self._set_looks(theme, round(zoom + steps / 10, 1) if steps else 1.0)
+        self._desk.say(f"Text size {looks()[1]:.0%}")
 
-    def _on_changed(self) -> None:
-        chosen, (theme, zoom) = self._settings.current, looks()
-        if (chosen.theme, chosen.zoom) != (theme, zoom):
-            _apply(chosen.theme, chosen.zoom)
-        if chosen.zoom != zoom:
-            self._desk.window.share_width(chosen.zoom)
-        self.changed.emit()
+    def _set_looks(self, theme: str, zoom: float) -> None:
+        _, zoom_before = looks()
+        choose_looks(theme, zoom)
+        if looks()[1] != zoom_before:
+            self._desk.window.share_width()
 
     def _follow_system(self) -> None:
-        _apply(*looks())
-
-
-def _apply(theme: str, zoom: float) -> None:
-    if isinstance(app := QApplication.instance(), QApplication):
-        apply_theme(app, theme, zoom)
+        show_looks(*looks())

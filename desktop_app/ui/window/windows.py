@@ -9,16 +9,17 @@ import qasync  # type: ignore[import-untyped]
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.faults import report_fault
+from desktop_app.files import data_folder
 from desktop_app.research.research import Research
 from desktop_app.settings import SettingsFile
 from desktop_app.ui.window.frame import MainWindow
 from desktop_app.ui.window.session import Session
 
 
-def run_windows(app: QApplication, settings: SettingsFile, first: MainWindow) -> None:
+def run_windows(app: QApplication, first: MainWindow) -> None:
     with qasync.QEventLoop(app) as loop:
         asyncio.set_event_loop(loop)
-        windows = Windows(settings)
+        windows = Windows(SettingsFile(data_folder()))
         with suppress(NotImplementedError):  # On Windows.
             for each in (signal.SIGINT, signal.SIGTERM):
                 loop.add_signal_handler(each, windows.quit)
@@ -48,7 +49,7 @@ class Windows:
             window.raise_()
             window.activateWindow()
             return
-        window = MainWindow(self._settings, demo=True)
+        window = MainWindow(demo=True)
         window.show()
         self._group.create_task(self._serve(window))
 

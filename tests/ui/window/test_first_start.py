@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import keyring
 import pytest
 from keyring.backends import fail
@@ -8,6 +11,7 @@ from desktop_app.model.checks import Verdict
 from desktop_app.model.turn import Status
 from desktop_app.settings import SettingsFile
 from desktop_app.ui import theme
+from desktop_app.ui.remembered import window_file
 from tests.support.research import files_holding
 from tests.support.waiting import until
 from tests.support.window import User, named, opened_window
@@ -93,17 +97,18 @@ async def test_settings_are_checked_saved_and_applied(home):
         await user.click("Save", dialog)
         await until(lambda: theme.colours() is theme.DARK)
     saved = SettingsFile(home).current
-    assert (saved.theme, saved.endpoint) == ("dark", "https://gateway.example")
+    assert (window_file().value("theme"), saved.endpoint) == ("dark", "https://gateway.example")
     assert [(each.name, each.instructions) for each in saved.own_profiles] == [("Ports", "Amounts in euros.")]
 
 
-async def test_layout_and_zoom_are_remembered(home):
+async def test_layout_and_zoom_are_remembered(app):
     async with opened_window() as user:
         await user.press("Ctrl+B")
         await user.press("Ctrl+=")
+    theme.apply_theme(app)  # As in a new process.
     async with opened_window() as user:
         assert (user.window.left.isVisible(), user.window.right.isVisible()) == (False, True)
-        assert user.research.settings.current.zoom == 1.1
+        assert theme.looks() == ("system", 1.1)
 
 
 async def test_damaged_settings_are_named_kept_and_send_nothing(service, home):
@@ -163,3 +168,11 @@ async def test_no_two_commands_share_a_shortcut_and_help_lists_them():
         await user.press("F1")
         cells = named(await user.dialog(), "Keyboard shortcuts").model()
         assert ("Search everything", "Ctrl+K") in cells.rows
+
+
+def test_the_first_paint_needs_only_qt():
+    listing = "import sys, desktop_app.ui.app; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", listing], capture_output=True, text=True, check=True
+    ).stdout
+    assert not {"asyncio", "msgspec", "httpx", "keyring", "sqlite3", "platformdirs"} & set(loaded.split())
