@@ -1,9 +1,12 @@
 """Tab goes through a window as it is laid out. Qt's own order is that in which the widgets were made."""
 
+import sys
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QWidget
+
+_LAST = (sys.maxsize,)
 
 
 def step_focus(root: QWidget, forward: bool) -> bool:
@@ -23,18 +26,21 @@ def _is_stop(widget: QWidget) -> bool:
 
 
 def _shown_in(parent: QWidget) -> Iterator[QWidget]:
-    children = [each for each in parent.children() if isinstance(each, QWidget)]
-    children.sort(key=lambda each: (each.y(), each.x()))
     layout = parent.layout()
-    for child in dict.fromkeys([*(_laid_out(layout) if layout else ()), *children]):
-        if child.isVisible() and not child.isWindow():
+    shown = (each for each in parent.children() if isinstance(each, QWidget) and each.isVisible())
+    for child in sorted(shown, key=lambda each: (_place_in(layout, each) or _LAST, each.y(), each.x())):
+        if not child.isWindow():
             yield child
             yield from _shown_in(child)
 
 
-def _laid_out(layout: QLayout) -> Iterator[QWidget]:
-    for item in filter(None, map(layout.itemAt, range(layout.count()))):
-        if widget := item.widget():
-            yield widget
-        elif inner := item.layout():
-            yield from _laid_out(inner)
+def _place_in(layout: QLayout | None, widget: QWidget) -> tuple[int, ...]:
+    """Never by `itemAt`: PySide keeps its wrapper of an item that Qt has deleted, and later crashes on it."""
+    if layout is None:
+        return ()
+    if (position := layout.indexOf(widget)) >= 0:
+        return (position,)
+    for inner in layout.children():
+        if isinstance(inner, QLayout) and (place := _place_in(inner, widget)):
+            return layout.indexOf(inner), *place
+    return ()

@@ -1,10 +1,12 @@
 """Slips of the hand, and the way of the keyboard through the window."""
 
 import asyncio
+import gc
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QLayoutItem
+from shiboken6 import Shiboken
 
 from desktop_app.model.turn import Status
 from desktop_app.ui.theme import looks
@@ -106,3 +108,23 @@ async def test_there_is_one_demo_and_its_text_size_can_be_undone_from_the_other_
         demo.preferences.zoom(3)
         user.session.preferences.zoom(0)
         assert looks()[1] == 1
+
+
+async def test_no_wrappers_of_qt_objects_pile_up(app):
+    """One that outlives its object corrupts memory once the address is used again."""
+
+    async def wrappers_after(rounds):
+        for _ in range(rounds):
+            user.desk.begin_new()
+            user.window.banners.say("news", "Something happened.", {"Fine": print})
+            await user.press("Tab")
+            user.window.banners.clear("news")
+            await user.click_marker(await user.ask("Anything?"))
+            await user.press("Tab")
+        user.desk.begin_new()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        return sum(isinstance(each, QLayoutItem) for each in Shiboken.getAllValidWrappers())
+
+    async with opened_window() as user:
+        assert await wrappers_after(2) == await wrappers_after(4)
