@@ -1,5 +1,7 @@
 """HTTP to the service. The key goes to this one endpoint: redirects are not followed."""
 
+import asyncio
+import math
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -33,7 +35,7 @@ class Client:
     ) -> None:
         self.endpoint = endpoint
         self.backoff = Backoff()
-        self._key = key
+        self._key, self._silence = key, silence
         headers = {"x-api-key": key, "anthropic-version": API_VERSION, "user-agent": USER_AGENT}
         if workspace_id:
             headers["anthropic-workspace-id"] = workspace_id
@@ -45,7 +47,7 @@ class Client:
             self._http = httpx.AsyncClient(
                 base_url=endpoint,
                 headers=headers,
-                timeout=httpx.Timeout(silence, connect=10),
+                timeout=httpx.Timeout(silence, connect=10, read=None),  # `_heard` watches the reads.
                 transport=httpx.AsyncHTTPTransport(verify=tls, proxy=route),
                 trust_env=False,
             )
@@ -62,14 +64,17 @@ class Client:
         content = None if body is None else msgspec.json.encode(body)
         headers = {"content-type": "application/json"} if content else {}
         try:
-            async with self._http.stream(method, path, content=content, headers=headers) as response:
+            async with (
+                asyncio.timeout(self._silence) as deadline,
+                self._http.stream(method, path, content=content, headers=headers) as response,
+            ):
                 if not response.is_success or "html" in response.headers.get("content-type", ""):
                     said = await _read_up_to(response.aiter_bytes(), _MOST_ERROR_BYTES)
                     raise ServiceError.from_http(response.status_code, said, response.headers)
-                yield response.aiter_bytes()
+                yield self._heard(response.aiter_bytes(), deadline)
         except ServiceError as error:
             raise error.without(self._key) from None
-        except (httpx.RequestError, ssl.SSLError) as error:
+        except (httpx.RequestError, ssl.SSLError, TimeoutError) as error:
             raise self._explain(error) from None
 
     async def call(self, method: str, path: str, body: Block | None = None) -> Block:
@@ -78,6 +83,18 @@ class Client:
 
     async def aclose(self) -> None:
         await self._http.aclose()
+
+    async def _heard(self, chunks: AsyncIterator[bytes], deadline: asyncio.Timeout) -> AsyncIterator[bytes]:
+        """Puts the deadline off now and then.
+
+        httpx would set a timer for each read, and qasync keeps a cancelled timer until it is due.
+        """
+        clock, renewed = asyncio.get_running_loop().time, -math.inf
+        async for chunk in chunks:
+            if clock() > renewed + self._silence / 10 and not deadline.expired():
+                renewed = clock()
+                deadline.reschedule(renewed + self._silence)
+            yield chunk
 
     def _explain(self, error: Exception) -> RequestFailed:
         host = urlsplit(self.endpoint).hostname
@@ -96,7 +113,7 @@ class Client:
                 f"Could not reach {host}{route}. You may be offline: check your connection and try again."
             )
             return NotConnected(Problem(message), retryable=True)
-        if isinstance(error, httpx.TimeoutException):
+        if isinstance(error, httpx.TimeoutException | TimeoutError):
             return RequestFailed(Problem("The service went silent. Try again."), retryable=True)
         return RequestFailed(Problem("The connection to the service was lost. Try again."), retryable=True)
 

@@ -1,6 +1,6 @@
 """The service's Message Batches: requests that are answered within a day, with tokens at half price."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
@@ -67,7 +67,7 @@ async def cancel(client: "Client", service_id: str) -> None:
     await client.call("POST", f"{_path(service_id)}/cancel")
 
 
-async def results(client: "Client", service_id: str) -> AsyncIterator[tuple[str, Block]]:
+async def results(client: "Client", service_id: str) -> AsyncGenerator[tuple[str, Block], None]:
     """Each request's name and result, in any order. The address is ours, so the key goes nowhere else."""
     async with client.open("GET", f"{_path(service_id)}/results") as chunks:
         pending = bytearray()

@@ -98,6 +98,12 @@ async def share_of_a_core(user, name, question):
     print(f"{name}: {(time.process_time() - cpu) / (time.perf_counter() - wall):.0%} of a core")
 
 
+async def share_without_checks(user, name, question):
+    change_settings(user.research, capture=Capture.NEVER)
+    await share_of_a_core(user, name, question)
+    change_settings(user.research, capture=Capture.ALWAYS)
+
+
 @contextmanager
 def timed(user, times):
     start = time.perf_counter()
@@ -150,6 +156,7 @@ async def stopping(user):
 
 async def streams(user, place):
     for measure, name, question in (
+        (share_without_checks, "100 deltas/s of prose, pages not downloaded", "prose 10 100"),
         (share_of_a_core, "100 deltas/s of prose", "prose 10 100"),
         (stream, "100 deltas/s of prose", "prose 10 100"),
         (stream, "1,000 deltas/s of prose", "prose 40 1000"),

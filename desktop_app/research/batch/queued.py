@@ -1,7 +1,7 @@
 """Sends the rows of a batch to the service's queue, in tranches that fit the cap, and collects them."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -117,9 +117,10 @@ class RunQueued(Run):
                     with suppress(ServiceError):  # It is being cancelled already, or has just ended.
                         await queue.cancel(client, tranche.service_id)
                 return False
-            async for name, result in queue.results(client, tranche.service_id):
-                if name.isdecimal() and len(name) < 10:
-                    await self._land(tranche, int(name), result, cancelled)
+            async with aclosing(queue.results(client, tranche.service_id)) as results:
+                async for name, result in results:
+                    if name.isdecimal() and len(name) < 10:
+                        await self._land(tranche, int(name), result, cancelled)
         except ServiceError as error:
             if error.status != 404:
                 raise

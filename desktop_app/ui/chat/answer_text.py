@@ -73,14 +73,17 @@ class AnswerText(Prose):
         is_live = self.turn.status is Status.ANSWERING
         document = self._parser.parse(with_bold_closed(answer.pieces) if is_live else answer.pieces)
         self.show_document(document, width, self._looks.of(answer))
+        if not is_live:
+            self.update()  # For the dots under uncited figures.
         # A citation can arrive after its text, so a figure is called uncited only at the end.
         if not is_live and document != self.uncited.document:
             self.uncited.look_in(document, self.turn.question)
             self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))
 
     def set_current(self, citation: Citation | None) -> None:
-        self._current = citation
-        self.update()
+        if citation != self._current:
+            self._current = citation
+            self.update()
 
     def reveal(self, target: Target) -> QRectF | None:
         for each, band, boxes in self._targets():

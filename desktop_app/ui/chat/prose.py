@@ -1,6 +1,8 @@
 """A document on screen, as text that can be selected. It shows nothing but text, so it loads nothing."""
 
+import operator
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -52,10 +54,13 @@ class Prose(QWidget):
         self, document: Document, width: int, looks: Mapping[int, ClaimLook] | None = None
     ) -> None:
         self.document = document
+        before = self.page.bands
         self.page.lay_out(document, looks or {}, width)
         self.resize(width, self.page.tops[-1])
         self._place_table_bars()
-        self.update()
+        kept = sum(1 for _ in takewhile(bool, map(operator.is_, before, self.page.bands)))
+        top = self.page.tops[max(kept - 1, 0)]  # A band's backdrop can join that of the next.
+        self.update(0, top, width, self.height() - top)
 
     def show_matches(self, phrase: Phrase | None, current: Span | None) -> None:
         self._phrase, self._match = phrase, current

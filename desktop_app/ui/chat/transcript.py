@@ -19,7 +19,7 @@ from desktop_app.ui.widgets.basic import button, column
 
 __all__ = ["Transcript", "column_width"]
 
-_FRAME_MS = 40
+_FRAME_MS = 50
 
 
 class Transcript(TranscriptSignals):
