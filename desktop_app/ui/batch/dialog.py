@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import structs
 from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
+from shiboken6 import isValid
 
 from desktop_app.model.batch import Batch
 from desktop_app.model.catalog import model_name
@@ -198,7 +199,8 @@ class BatchDialog(QDialog):
                 self._batch_id = await self._research.batches.begin(plan)
                 super().accept()
         finally:
-            self._start_button.setEnabled(True)
+            if isValid(self):  # Not if it was cancelled meanwhile.
+                self._start_button.setEnabled(True)
 
     async def _change_options(self) -> None:
         self._options = await edit_options(self, self._research, self._options) or self._options

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
+from shiboken6 import isValid
 
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
@@ -19,8 +20,9 @@ async def accepted(dialog: QDialog) -> bool:
     try:
         return await closed == QDialog.DialogCode.Accepted
     finally:
-        dialog.hide()
-        dialog.deleteLater()
+        if isValid(dialog):  # It may have gone with the dialog that opened it.
+            dialog.hide()
+            dialog.deleteLater()
 
 
 def default_button(text: str, dialog: QDialog) -> QPushButton:

@@ -45,6 +45,8 @@ class Arranging:
     async def delete(self, conversation_id: str, title: str) -> None:
         desk = self._desk
         await self._upkeep.hide(conversation_id)
+        if conversation_id in self._deleting:  # A second countdown would outlive Undo.
+            return
         if conversation_id in (desk.open_id, desk.conversation.id):
             desk.begin_new()
         self._deleting[conversation_id] = desk.tasks.start(self._erase_later(conversation_id))
@@ -62,6 +64,8 @@ class Arranging:
     async def finish_deleting(self) -> None:
         """When the window closes, the time to undo is over."""
         doomed, self._deleting = self._deleting, {}
+        for countdown in doomed.values():
+            countdown.cancel()
         if doomed:
             await self._upkeep.erase(list(doomed))
 

@@ -3,7 +3,9 @@
 import asyncio
 import signal
 import sys
+from collections.abc import AsyncGenerator
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import qasync  # type: ignore[import-untyped]
 from PySide6.QtWidgets import QApplication
@@ -37,6 +39,8 @@ class Windows:
         loop = asyncio.get_running_loop()
         sys.excepthook = lambda kind, error, trace: self._on_fault(error)
         loop.set_exception_handler(lambda _, context: self._on_fault(context.get("exception")))
+        # qasync would let abandoned generators, such as those of httpx, end outside any task.
+        sys.set_asyncgen_hooks(finalizer=partial(_close_in_task, loop))
         async with self._group:
             await self._serve(first)
 
@@ -73,3 +77,8 @@ class Windows:
             self.sessions[-1].desk.report(error)
         elif error is not None:
             print(report_fault(error, self._settings.folder), file=sys.stderr)
+
+
+def _close_in_task(loop: asyncio.AbstractEventLoop, generator: AsyncGenerator[object, object]) -> None:
+    if not loop.is_closed():
+        loop.call_soon_threadsafe(loop.create_task, generator.aclose())

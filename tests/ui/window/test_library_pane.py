@@ -101,3 +101,14 @@ async def test_a_damaged_library_is_set_aside_and_a_backup_restored(home, tmp_pa
         await user.pick_file(tmp_path / "backup.db")
         await user.open_saved("Worth keeping?")
     assert [each.read_bytes() for each in home.glob("library.damaged-*.db")] == [b"scrambled" * 1000]
+
+
+async def test_undo_holds_after_delete_was_pressed_twice(monkeypatch):
+    monkeypatch.setattr(arranging, "UNDO_SECONDS", 0.5)
+    async with opened_window() as user:
+        await user.ask("Worth keeping?")
+        deleting = user.session.arranging
+        await asyncio.gather(*(deleting.delete(user.conversation.id, "Worth keeping?") for _ in range(2)))
+        await deleting.undo_delete()
+        await asyncio.sleep(0.7)
+        assert user.listed() == ["Worth keeping?"]
