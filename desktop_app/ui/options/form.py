@@ -79,7 +79,7 @@ class SourceFields:
 class OptionsForm(Form):
     def __init__(self, catalog: Catalog, profiles: dict[str, Profile], options: Options) -> None:
         super().__init__()
-        self._catalog, self._profiles = catalog, profiles
+        self._profiles = profiles
         self._model = Choice(model_choices(catalog, options.model), options.model)
         self._effort = Choice(effort_choices(catalog, options.model), options.effort)
         self._search = QCheckBox("Search the web")
