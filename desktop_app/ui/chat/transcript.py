@@ -20,6 +20,8 @@ from desktop_app.ui.widgets.basic import button, column
 __all__ = ["Transcript", "column_width"]
 
 _FRAME_MS = 50
+_CHANGES_PER_FRAME = 16
+"""A quick stream is shown sooner, so that no one update has much to do."""
 
 
 class Transcript(TranscriptSignals):
@@ -27,9 +29,10 @@ class Transcript(TranscriptSignals):
         super().__init__(parent)
         self._reading = Reading(Conversation())
         self._changed: set[str] = set()
+        self._changes = 0
         self._announced: Turn | None = None
         self._card: SourceCard | None = None
-        self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
+        self._frame = QTimer(self, singleShot=True)
         self._frame.timeout.connect(self._show_changes)
 
         self._list = TurnList(self._make_view)
@@ -78,8 +81,11 @@ class Transcript(TranscriptSignals):
             self._reading.waiting.pop(turn.id, None)
         if turn.id in self._reading.conversation.turns:
             self._changed.add(turn.id)
-            if not self._frame.isActive():
-                self._frame.start()
+            self._changes += 1
+            if self._changes == _CHANGES_PER_FRAME:
+                self._frame.start(0)
+            elif not self._frame.isActive():
+                self._frame.start(_FRAME_MS)
 
     def set_waiting(self, turn: Turn, message: str, until: float | None) -> None:
         """Count down to a retry at this `time.monotonic()` value. None ends the countdown."""
@@ -144,7 +150,7 @@ class Transcript(TranscriptSignals):
         return view
 
     def _show_changes(self) -> None:
-        changed, self._changed = self._changed, set()
+        changed, self._changed, self._changes = self._changed, set(), 0
         if changed:
             self._list.refresh(changed)
             self._find.recount()
