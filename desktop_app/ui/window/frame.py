@@ -3,7 +3,7 @@
 import threading
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_app.ui.chat.width import column_width
@@ -14,7 +14,7 @@ from desktop_app.ui.widgets.banners import Banners
 from desktop_app.ui.widgets.basic import column, frame
 
 _SIDES, _NARROW_SIDES = (240, 400), (190, 320)
-_ROOM_FOR_THREE = 800
+_ROOM_FOR_THREE, _ROOM_TO_READ = 800, 500
 _LEAST_SIDES = (180, 300)
 _TITLE_BAR = 30
 _MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
@@ -123,6 +123,12 @@ class MainWindow(QMainWindow):
         from desktop_app.ui.widgets.tab_order import step_focus
 
         return step_focus(self, forward) or super().focusNextPrevChild(forward)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a window that is made narrow, the side panes give up their room before the answer does."""
+        is_narrower = event.size().width() < event.oldSize().width()
+        if is_narrower and self.middle.width() < _ROOM_TO_READ and not self._usual_sizes:
+            self.share_width()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.painted.is_set():

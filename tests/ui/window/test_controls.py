@@ -128,3 +128,13 @@ async def test_no_wrappers_of_qt_objects_pile_up(app):
 
     async with opened_window() as user:
         assert await wrappers_after(2) == await wrappers_after(4)
+
+
+async def test_a_window_that_is_made_narrow_keeps_room_for_the_answer():
+    async with opened_window() as user:
+        user.window.resize(1440, 800)
+        await until(lambda: user.window.centralWidget().width() == 1440)
+        user.window.share_width()
+        user.window.resize(1024, 640)
+        await until(lambda: user.window.centralWidget().width() == 1024)
+        assert user.window.middle.width() >= 500
