@@ -107,8 +107,8 @@ def keep_evidence(
     db: Database, turn: Turn, snapshot: Snapshot, files: Mapping[str, PageFile], owner: str
 ) -> None:
     """Store the copies and annotations that a turn came with, and leave it to `owner` to check."""
-    for copy in turn.copies():
-        if file := files.get(copy.sha256):
+    for sha256 in dict.fromkeys(copy.sha256 for copy in turn.copies()):
+        if file := files.get(sha256):
             copies.keep(db, turn.id, file)
     for name in ANNOTATIONS:
         annotate(db, snapshot.conversation_id, turn.id, getattr(turn, name), snapshot.progress)

@@ -37,10 +37,11 @@ def load_file(db: Database, sha256: str) -> PageFile | None:
 
 def load_files(db: Database, copies: Iterable[Copy]) -> dict[str, PageFile]:
     """By hash, each with the content type that its copy came with."""
+    content_types = {copy.sha256: copy.content_type for copy in copies}  # Many citations share one file.
     return {
-        copy.sha256: PageFile(copy.sha256, copy.content_type, file.body)
-        for copy in copies
-        if (file := load_file(db, copy.sha256))
+        sha256: PageFile(sha256, content_type, file.body)
+        for sha256, content_type in content_types.items()
+        if (file := load_file(db, sha256))
     }
 
 
