@@ -16,7 +16,7 @@ from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.controls import Chip
 from desktop_app.ui.chat.signals import TranscriptSignals
-from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, discard, label, row
 from desktop_app.ui.widgets.clipboard import put_on_clipboard
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill
@@ -71,8 +71,7 @@ class Side(TranscriptSignals):
 
     def _show_card(self, citation: Citation | None, pill: QRectF) -> None:
         if self._card is not None:
-            self._card.hide()
-            self._card.deleteLater()
+            discard(self._card)
             self._card = None
         if citation:
             self._card = SourceCard(self._overlay, self.conversation, self.turn, citation)

@@ -28,6 +28,7 @@ from desktop_app.ui.chat.painting import paint_backdrop
 from desktop_app.ui.chat.run_layout import ClaimLook, Face, RunLayout
 from desktop_app.ui.chat.typeset import Typesetter
 from desktop_app.ui.theme import colours
+from desktop_app.ui.widgets.menus import passing_menu
 
 _PASSING_FOCUS = (
     Qt.FocusReason.PopupFocusReason,
@@ -180,8 +181,7 @@ class Prose(QWidget):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         self.fill_menu(menu, QPointF(event.pos()))
         menu.popup(event.globalPos())
 

@@ -15,9 +15,7 @@ from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import Reading, TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import button, column
-
-__all__ = ["Transcript", "column_width"]
+from desktop_app.ui.widgets.basic import button, column, discard
 
 _FRAME_MS = 50
 _CHANGES_PER_FRAME = 16
@@ -185,6 +183,5 @@ class Transcript(TranscriptSignals):
 
     def _hide_card(self) -> None:
         if self._card is not None:
-            self._card.hide()
-            self._card.deleteLater()
+            discard(self._card)
             self._card = None

@@ -17,6 +17,7 @@ from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.turn_view import TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import colours, px
+from desktop_app.ui.widgets.basic import discard
 
 _ABOVE, _BELOW, _GUESSED_HEIGHT = 22, 26, 600
 _TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
@@ -232,8 +233,7 @@ class TurnList(QAbstractScrollArea):
         if view.isAncestorOf(self.window().focusWidget()):
             self.setFocus(Qt.FocusReason.OtherFocusReason)
         del self.views[view.turn.id]
-        view.hide()
-        view.deleteLater()
+        discard(view)
         self.viewport().update()
 
     def _sum_heights(self) -> list[int]:

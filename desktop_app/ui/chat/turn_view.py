@@ -21,7 +21,7 @@ from desktop_app.ui.chat.prose import Prose
 from desktop_app.ui.chat.run_layout import Face
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import NORMAL, READING, TITLE, px
-from desktop_app.ui.widgets.basic import literal
+from desktop_app.ui.widgets.basic import discard, literal
 
 _LONGEST_TITLE = 160
 _ROOM_FOR_ACTIONS = 420
@@ -159,8 +159,7 @@ class TurnView(QWidget):
             if any(each.hasFocus() for each in old.findChildren(QPushButton)):
                 heirs = self._parts[name].findChildren(QPushButton) if state else self.stops()
                 heirs[0].setFocus()
-            old.hide()
-            old.deleteLater()
+            discard(old)
 
     def _show_activity(self, answer: Answer, width: int) -> None:
         byline = self._parts["byline"]

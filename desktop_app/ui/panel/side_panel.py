@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from desktop_app.ui.panel.searches_tab import SearchesTab
     from desktop_app.ui.panel.source_tab import SourceTab
 
-__all__ = ["Pages", "SidePanel"]
-
 _TITLES = ("Searches", "Source", "Review")
 _SEARCHES, _SOURCE, _REVIEW = range(3)
 _REFRESH_MS = 50

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.text import printable
-from desktop_app.ui.widgets.basic import button, column, frame, label, row
+from desktop_app.ui.widgets.basic import button, column, discard, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 
 Choices = Mapping[str, Callable[[], object]]
@@ -46,6 +46,5 @@ class Banners(QWidget):
 
     def clear(self, topic: str) -> None:
         if shown := self._shown.pop(topic, None):
-            shown[1].hide()
-            shown[1].deleteLater()
+            discard(shown[1])
             self.setVisible(bool(self._shown))

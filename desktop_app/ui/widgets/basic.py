@@ -129,6 +129,12 @@ def restyle(widget: QWidget, **properties: object) -> None:
     widget.style().polish(widget)
 
 
+def discard(widget: QWidget) -> None:
+    """Out of sight at once, since Qt deletes it only when it is back in its event loop."""
+    widget.hide()
+    widget.deleteLater()
+
+
 def open_link(url: str | None) -> None:
     """The one way to the browser. Only `http` and `https` addresses get there."""
     if link := web_link(url):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWid
 from shiboken6 import isValid
 
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, discard, label, row
 
 
 async def accepted(dialog: QDialog) -> bool:
@@ -21,8 +21,7 @@ async def accepted(dialog: QDialog) -> bool:
         return await closed == QDialog.DialogCode.Accepted
     finally:
         if isValid(dialog):  # It may have gone with the dialog that opened it.
-            dialog.hide()
-            dialog.deleteLater()
+            discard(dialog)
 
 
 def default_button(text: str, dialog: QDialog) -> QPushButton:
