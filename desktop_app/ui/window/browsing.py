@@ -1,13 +1,12 @@
 """Keeps the library list up to date, and opens what is chosen in it."""
 
-from PySide6.QtCore import QTimer
-
 from desktop_app.library import listing, search
 from desktop_app.model.conversation import Conversation, Hit, Summary
 from desktop_app.model.text import one_line, site_of
 from desktop_app.model.turn import Turn
 from desktop_app.ui.library.pane import LibraryPane
 from desktop_app.ui.library.rows import Entry, conversation_entry, found_entries, heading, listed_entries
+from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.desk import Desk
 
 _PAGE, _FIRST_BATCHES = 60, 4
@@ -23,10 +22,9 @@ class Browsing:
         """How many conversations each open folder shows."""
         self._updates = 0
         self.pane = LibraryPane()
-        self._soon = QTimer(self.pane, singleShot=True, interval=_UPDATE_MS)
-        self._soon.timeout.connect(self.update)
+        self._soon = Soon(self.pane, _UPDATE_MS, self.update)
         desk.window.fill(desk.window.left, self.pane)
-        desk.research.events.library_changed.subscribe(lambda: self._soon.isActive() or self._soon.start())
+        desk.research.events.library_changed.subscribe(self._soon.request)
         desk.navigated.subscribe(self.update)
         desk.research.events.turn_began.subscribe(self._on_turn_began)
         self.pane.new.clicked.connect(lambda: desk.begin_new())
@@ -82,11 +80,15 @@ class Browsing:
         self.update()
 
     def _on_chosen(self, entry: Entry) -> None:
+        if entry.kind == "conversation":
+            self._desk.start(self._open(entry.id, entry.hit))
+        elif entry.kind == "batch":
+            self._desk.batch_chosen.emit(entry.id)
+        else:
+            self._show_more_or_less(entry)
+
+    def _show_more_or_less(self, entry: Entry) -> None:
         match entry.kind:
-            case "conversation":
-                self._desk.start(self._open(entry.id, entry.hit))
-            case "batch":
-                self._desk.batch_chosen.emit(entry.id)
             case "folder" if self._unfolded.pop(entry.id, None) is None:
                 self._unfolded[entry.id] = _PAGE
             case "more" if entry.id == _BATCHES:

@@ -1,9 +1,8 @@
 """The costs in the status bar."""
 
-from PySide6.QtCore import QTimer
-
 from desktop_app.library import ledger
 from desktop_app.ui.widgets.basic import button, label
+from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.desk import Desk
 
 _UPDATE_MS = 250
@@ -13,8 +12,7 @@ class Costs:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._line = button("", desk.later(self.show_spending), "quiet", name="Spending")
-        self._soon = QTimer(self._line, singleShot=True, interval=_UPDATE_MS)
-        self._soon.timeout.connect(desk.later(self._update))
+        self._soon = Soon(self._line, _UPDATE_MS, desk.later(self._update))
         bar = desk.window.statusBar()
         if desk.research.is_demo:
             warning = label("Demo: all is invented, and nothing is saved or spent.", "warning")
@@ -22,7 +20,7 @@ class Costs:
             bar.addPermanentWidget(warning)
         bar.addPermanentWidget(self._line)
         for event in (desk.research.events.library_changed, desk.navigated):
-            event.subscribe(lambda: self._soon.isActive() or self._soon.start())
+            event.subscribe(self._soon.request)
 
     async def show_spending(self) -> None:
         from desktop_app.ui.dialogs.spending import show_spending

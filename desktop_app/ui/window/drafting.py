@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from msgspec import Struct, structs
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from desktop_app.library import listing
@@ -16,6 +16,7 @@ from desktop_app.model.turn import Turn
 from desktop_app.research.attachments import Document, documents_of
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.widgets.menus import add_item, passing_menu
+from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.desk import Desk
 
 _SAVE_MS = 400
@@ -40,8 +41,7 @@ class Drafting:
         self._key = ""
         self._drafts: dict[str, Draft] = {}
         self._unsaved: set[str] = set()
-        self._save_soon = QTimer(self._composer, singleShot=True, interval=_SAVE_MS)
-        self._save_soon.timeout.connect(desk.later(self.save))
+        self._save_soon = Soon(self._composer, _SAVE_MS, desk.later(self.save))
         self._drafts[""] = Draft(self._composer.field.toPlainText())
         desk.start(self._load(""))
         desk.opened.subscribe(self._on_opened)
@@ -179,8 +179,7 @@ class Drafting:
 
     def _changed(self, *keys: str) -> None:
         self._unsaved.update(keys)
-        if not self._save_soon.isActive():
-            self._save_soon.start()
+        self._save_soon.request()
 
     def _detach(self, position: int) -> None:
         del self.draft.documents[position]

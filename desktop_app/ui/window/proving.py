@@ -1,16 +1,15 @@
 """Markers, sources and reviews: joins the chat pane, the side panel and the checks."""
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-
-from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.answer import Citation
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Attachment, Turn
 from desktop_app.settings import Capture
+from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.desk import Desk
 from desktop_app.ui.window.preferences import Preferences
 from desktop_app.ui.window.questioning import Questioning
@@ -32,8 +31,7 @@ class Proving:
         self._put_off: set[str] = set()
         self._under_way: set[tuple[str, object]] = set()
         self._checked: dict[str, Turn] = {}
-        self._show_checks_soon = QTimer(desk.panel, singleShot=True, interval=_BUSY_MS)
-        self._show_checks_soon.timeout.connect(self._show_checks)
+        self._show_checks_soon = Soon(desk.panel, _BUSY_MS, self._show_checks)
         panel, events = desk.panel, desk.research.events
         panel.citation_chosen.connect(self._on_chosen_in_panel)
         panel.review_changed.connect(self._on_reviewed)
@@ -79,11 +77,10 @@ class Proving:
 
         conversation = self._desk.conversation
         claims = conversation.answer(turn).claims
-        wanted: Sequence[Claim] = [
-            each for each in claims.values() if passages_for(turn, each) and each.block not in turn.opinions
-        ]
-        if block is not None:
-            wanted = [claims[block]]
+        lacking = (
+            each for each in claims.values() if each.block not in turn.opinions and passages_for(turn, each)
+        )
+        wanted = list(lacking) if block is None else [claims[block]]
         if not wanted:
             self._desk.say(
                 "Each claim with a passage has its opinion."
@@ -151,8 +148,7 @@ class Proving:
 
     def _on_checks_running(self, _: Conversation, turn: Turn) -> None:
         self._checked[turn.id] = turn
-        if not self._show_checks_soon.isActive():
-            self._show_checks_soon.start()
+        self._show_checks_soon.request()
 
     def _show_checks(self) -> None:
         while self._checked:
