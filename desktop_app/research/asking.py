@@ -57,10 +57,6 @@ class Asking:
         self.answer(conversation, turn)
         return turn
 
-    async def retry(self, conversation: Conversation, turn: Turn, options: Options) -> Turn:
-        documents = await documents_of(self._library, [turn])
-        return await self.ask(conversation, turn.question, options, documents, instead_of=turn)
-
     async def begin(
         self,
         conversation: Conversation,

@@ -13,7 +13,7 @@ from desktop_app.model.turn import Status
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.corpus import CORPUS, needs_corpus
-from tests.support.research import answers_in, ask, change_settings, opened, start, stored
+from tests.support.research import answers_in, ask, change_settings, opened, retry, start, stored
 from tests.support.service import Message, Raw, question_in
 from tests.support.streams import ANSWERS, A, B, C, searched, stream_of
 from tests.support.waiting import until
@@ -246,7 +246,7 @@ async def test_sources_keep_their_numbers_across_turns_branches_and_restarts(hom
 
 async def test_a_retry_keeps_the_old_answer(research, service):
     conversation, first = await ask(research)
-    again = await research.asking.retry(conversation, first, first.options)
+    again = await retry(research, conversation, first, first.options)
     await research.settled(again)
     assert (await stored(research, conversation)).versions(again) == [first, again]
     assert [question_in(params) for params in service.accepted] == [first.question] * 2

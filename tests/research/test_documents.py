@@ -13,7 +13,7 @@ from desktop_app.research.attachments import MOST_FILE_BYTES, read_document
 from tests.support.blocks import text
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.pages import pdf_document
-from tests.support.research import answers_in, ask
+from tests.support.research import answers_in, ask, retry
 from tests.support.service import Failure, Message
 from tests.support.streams import ANSWERS, PAGE, A, document_cite
 
@@ -52,7 +52,7 @@ async def test_a_file_of_a_failed_turn_is_not_taken_for_its_successor(research, 
     final = await attach("memo.txt", PAGE.encode())
     _, turn = await ask(research, conversation, documents=[final])
     assert conversation.answer(turn).citations[0].source.attachment == final.attachment
-    retried = await research.asking.retry(conversation, turn, turn.options)
+    retried = await retry(research, conversation, turn, turn.options)
     assert retried.attachments == turn.attachments
 
 

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from desktop_app.library import conversations
 from desktop_app.model.conversation import Conversation
+from desktop_app.research.attachments import documents_of
 from desktop_app.research.research import Research
 from desktop_app.settings import SettingsFile
 
@@ -34,6 +35,11 @@ async def ask(research, *arguments, **options):
     conversation, turn = await start(research, *arguments, **options)
     await research.settled(turn)
     return conversation, turn
+
+
+async def retry(research, conversation, turn, options):
+    documents = await documents_of(research.library, [turn])
+    return await research.asking.ask(conversation, turn.question, options, documents, instead_of=turn)
 
 
 async def stored(research, conversation):

@@ -15,7 +15,7 @@ from desktop_app.research.batch.results import export_batch
 from desktop_app.research.batch.run import ROWS_AT_ONCE
 from tests.support.batches import asked, begin, costing, echo, ended, go_on, run, states
 from tests.support.blocks import text
-from tests.support.research import ask, files_holding, hurry, opened
+from tests.support.research import ask, files_holding, hurry, opened, retry
 from tests.support.service import Failure, Message, cited_answer, question_in
 from tests.support.waiting import until
 
@@ -132,9 +132,7 @@ async def test_the_grid_follows_what_is_done_in_a_rows_conversation(home, servic
         (row,) = await research.batches.rows(batch.id, {0: row})
         assert "1 rejected" in [remark.text for remark in row.outcome.remarks]
         service.reply(Message([text("A better answer.")]))
-        await research.settled(
-            await research.asking.retry(conversation, conversation.tip, batch.terms.options)
-        )
+        await research.settled(await retry(research, conversation, conversation.tip, batch.terms.options))
         await ask(research, conversation, "And before that?")
         assert (await research.batches.rows(batch.id, {0: row}))[0].outcome.answer == "A better answer."
 
