@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, discard, frame, label, row
 from desktop_app.ui.widgets.scrolling import scrolling
 
 _PROMISE = (
@@ -51,8 +51,7 @@ class Welcome(QWidget):
 
     def _show(self, title: str, *parts: QWidget | QLayout) -> None:
         if self._card:
-            self._card.hide()
-            self._card.deleteLater()
+            discard(self._card)
         promise = label(_PROMISE, "lead", wrap=True)
         self._card = frame("bare", column(label(title, "title", wrap=True), promise, *parts, spacing=14))
         self._place.insertWidget(1, self._card, 100)

@@ -20,6 +20,7 @@ from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.listening import listen
 from desktop_app.ui.widgets.refill import refill
+from desktop_app.ui.widgets.soon import Soon
 
 _FRAME_MS, _LIBRARY_MS = 40, 300
 
@@ -36,10 +37,8 @@ class ComparePane(QWidget):
         self._comparison: Comparison | None = None
         self._comparing: asyncio.Task[None] | None = None
         self._waiting = ""
-        self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
-        self._frame.timeout.connect(self._refresh)
-        self._soon = QTimer(self, singleShot=True, interval=_LIBRARY_MS)
-        self._soon.timeout.connect(lambda: tasks.start(self._follow_original()))
+        self._frame = Soon(self, _FRAME_MS, self._refresh)
+        self._soon = Soon(self, _LIBRARY_MS, lambda: tasks.start(self._follow_original()))
 
         self._title = label(role="title", wrap=True, selectable=True)
         self.summary = label(role="reading", wrap=True, selectable=True)
@@ -104,8 +103,8 @@ class ComparePane(QWidget):
         self._refresh()
 
     def _on_library_changed(self) -> None:
-        if self.isVisible() and not self._soon.isActive():
-            self._soon.start()
+        if self.isVisible():
+            self._soon.request()
 
     async def _follow_original(self) -> None:
         """It can be deleted, and that undone, while this is on screen."""
@@ -116,8 +115,8 @@ class ComparePane(QWidget):
 
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         is_ours = any(side and side.turn is turn for side in (self.old, self.new))
-        if is_ours and self.isVisible() and not self._frame.isActive():
-            self._frame.start()
+        if is_ours and self.isVisible():
+            self._frame.request()
 
     def _on_turn_waiting(self, conversation: Conversation, turn: Turn, why: str, until: float | None) -> None:
         if self.new and self.new.turn is turn:

@@ -20,9 +20,10 @@ from desktop_app.research.research import Research
 from desktop_app.tasks import Tasks
 from desktop_app.threads import in_thread
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
-from desktop_app.ui.batch.money import cap_text, may_spend, read_cap
+from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.composer import AttachedFiles
+from desktop_app.ui.dialogs.monthly_limit import may_spend
 from desktop_app.ui.options.dialog import edit_options
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, literal, row

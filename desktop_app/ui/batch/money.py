@@ -1,12 +1,8 @@
-"""The cap as the user types it, and the monthly limit."""
+"""The cap as the user types it."""
 
 import re
 
-from PySide6.QtWidgets import QWidget
-
 from desktop_app.model.errors import InvalidInput
-from desktop_app.research.research import Research
-from desktop_app.ui.widgets.prompts import confirm
 
 # "1,500" could be read in two ways, so a comma is a decimal mark only before one or two digits.
 _AMOUNT = re.compile(r"\$? ?(\d+(?:\.\d*|,\d\d?)?|\.\d+)")
@@ -22,8 +18,3 @@ def read_cap(typed: str) -> float | None:
 
 def cap_text(cap_usd: float | None) -> str:
     return "" if cap_usd is None else f"{cap_usd:.4f}".rstrip("0").rstrip(".")
-
-
-async def may_spend(parent: QWidget, research: Research, likely_usd: float | None) -> bool:
-    warning = await research.over_limit(likely_usd)
-    return warning is None or await confirm(parent, "Go over your monthly limit?", warning, "Go on")

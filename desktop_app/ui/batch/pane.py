@@ -16,7 +16,8 @@ from desktop_app.research.batch.planning import check_cap
 from desktop_app.research.research import Research
 from desktop_app.tasks import Tasks
 from desktop_app.ui.batch.grid import Grid, columns_for, filters_for
-from desktop_app.ui.batch.money import cap_text, may_spend, read_cap
+from desktop_app.ui.batch.money import cap_text, read_cap
+from desktop_app.ui.dialogs.monthly_limit import may_spend
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow

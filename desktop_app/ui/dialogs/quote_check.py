@@ -9,7 +9,7 @@ from desktop_app.files import write_atomically
 from desktop_app.formats.tables.writing import write_table
 from desktop_app.model.checks import Finding, Verdict
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.findings import finding_remarks, finding_standing
+from desktop_app.model.findings import finding_standing, finding_summary
 from desktop_app.research.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
 from desktop_app.settings import Capture
@@ -39,7 +39,7 @@ async def check_table(parent: QWidget, research: Research, path: Path) -> None:
     findings: list[Finding] = []
 
     def on_checked(position: int, finding: Finding) -> None:
-        row, remarks = rows[position], " ".join(remark.text for remark in finding_remarks(finding))
+        row, remarks = rows[position], finding_summary(finding)
         verdict = f"{finding_standing(finding).sign} {finding.verdict}"
         table.set_row(position, (verdict, row.source, row.quote or row.claim, remarks))
         verdicts[finding.verdict] += 1

@@ -19,6 +19,7 @@ from desktop_app.ui.panel.claim_order import ClaimOrder, most_doubtful
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.subject import Subject
 from desktop_app.ui.widgets.basic import column, frame
+from desktop_app.ui.widgets.soon import Soon
 
 if TYPE_CHECKING:
     from desktop_app.ui.panel.review_tab import ReviewTab
@@ -52,8 +53,7 @@ class SidePanel(Requests):
         self.setLayout(column(frame("panel", column(self.tabs))))
         self.setFocusProxy(self.tabs)
 
-        self._refresh_soon = QTimer(self, singleShot=True, interval=_REFRESH_MS)
-        self._refresh_soon.timeout.connect(self._refresh)
+        self._refresh_soon = Soon(self, _REFRESH_MS, self._refresh)
         self._when_idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._when_idle.timeout.connect(self._prepare_for_a_click)
 
@@ -69,8 +69,8 @@ class SidePanel(Requests):
 
     def turn_changed(self, turn: Turn) -> None:
         shown = turn is self._turn or (self._subject is not None and turn is self._subject.turn)
-        if shown and not self._refresh_soon.isActive():
-            self._refresh_soon.start()
+        if shown:
+            self._refresh_soon.request()
 
     def show_citation(self, turn: Turn, citation: Citation, *, focus: bool = False) -> None:
         """`turn` belongs to the conversation last given to `show_turn`."""

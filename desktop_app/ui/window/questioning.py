@@ -14,8 +14,8 @@ from desktop_app.model.problems import Remedy
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.asking import CONTINUE
 from desktop_app.research.attachments import Document, documents_of
+from desktop_app.ui.dialogs.monthly_limit import may_spend
 from desktop_app.ui.widgets.basic import open_link
-from desktop_app.ui.widgets.prompts import confirm
 from desktop_app.ui.window.desk import Desk
 from desktop_app.ui.window.drafting import Draft, Drafting
 from desktop_app.ui.window.preferences import Preferences
@@ -84,12 +84,7 @@ class Questioning:
 
     async def may_spend(self) -> bool:
         """Makes sure of a key, and of the user's word if this would pass their monthly limit."""
-        if not await self.has_key():
-            return False
-        warning = await self._research.over_limit()
-        return warning is None or await confirm(
-            self._desk.window, "Go over your monthly limit?", warning, "Go on"
-        )
+        return await self.has_key() and await may_spend(self._desk.window, self._research)
 
     def ask_prepared(self, question: str) -> None:
         self._desk.start(self.ask(question, self._drafting.options))
