@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from collections.abc import Callable
 
 
 def main() -> int:
@@ -20,14 +19,7 @@ def main() -> int:
         return run_window(demo=bool(arguments))
     from desktop_app.cli.main import run_command
 
-    return run_command(arguments, _pdf_renderer)
-
-
-def _pdf_renderer() -> Callable[[str], bytes]:
-    from desktop_app.ui.pdf_export import prepare_headless, render_pdf
-
-    prepare_headless()
-    return render_pdf
+    return run_command(arguments)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_submodules
 
 from desktop_app import __version__
-from desktop_app.bundled import resource
+from desktop_app.system.bundled import resource
 
 # Qt's hooks collect every plugin, and with them libraries for QML, networking and OpenGL scenes.
 QT_LIBRARY = re.compile(r"Qt6(\w+)\.(?:so|dll)")

@@ -7,6 +7,7 @@ import socket
 import keyring
 import pytest
 from hypothesis import HealthCheck, settings
+from PySide6.QtWidgets import QApplication
 
 from tests.support.keyrings import MemoryKeyring
 from tests.support.pages import PageServer
@@ -18,6 +19,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def app():
+    """A process has one application. Left to itself, a PDF export would make one that has no widgets."""
+    application = QApplication.instance() or QApplication([])
+    application.setQuitOnLastWindowClosed(False)
+    return application
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import pytest
 
 from desktop_app.demo.questions import first_questions, follow_ups
 from desktop_app.demo.session import Demo
+from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Verdict
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import check_of
 from desktop_app.model.turn import Status
 from tests.support.research import ask, opened, start, stored
 from tests.support.waiting import until

@@ -6,12 +6,11 @@ from urllib.parse import quote
 import msgspec
 from msgspec import structs
 
-from desktop_app.bundled import resource
-from desktop_app.model.blocks import count_at, object_at, objects_at, text_at
+from desktop_app.model.blocks import Block, count_at, object_at, objects_at, text_at
 from desktop_app.model.catalog import ModelInfo, undated
 from desktop_app.model.costs import Prices
 from desktop_app.model.options import EFFORTS
-from desktop_app.model.turn import Block
+from desktop_app.system.bundled import resource
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client

@@ -13,10 +13,10 @@ import msgspec
 from desktop_app.claude.errors import NotConnected, RequestFailed, ServiceError
 from desktop_app.claude.events import MOST_BYTES, read_object
 from desktop_app.claude.retries import Backoff
+from desktop_app.model.blocks import Block
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.turn import Block
-from desktop_app.network import USER_AGENT, proxy_for, tls_context
+from desktop_app.system.network import USER_AGENT, proxy_for, tls_context
 
 API_VERSION = "2026-10-21"
 SILENCE_SECONDS = 300.0

@@ -4,8 +4,8 @@ from desktop_app.claude.history import tidy
 from desktop_app.claude.response import Response
 from desktop_app.model.blocks import text_at
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.text import shorten
 from desktop_app.model.turn import Status, Turn, is_in_history
+from desktop_app.text.plain import shorten
 
 _CUT_SHORT = {
     "max_tokens": Problem("The answer reached its length limit.", Remedy.CONTINUE),

@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from desktop_app.claude.events import BadResponse, read_object
-from desktop_app.model.blocks import object_at, text_at
+from desktop_app.model.blocks import Block, object_at, text_at
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import Block
+from desktop_app.text.plain import shorten
 
 _STATUS_OF_TYPE = {
     "invalid_request_error": 400,

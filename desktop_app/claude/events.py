@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
+from desktop_app.model.blocks import Block
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.turn import Block
 
 MOST_BYTES = 100_000_000
 """Of one response. Real ones are 50 KB, or a few MB with a fetched PDF."""

@@ -7,11 +7,19 @@ So a turn is tidied once, when it ends, and what was left out of one request sta
 import base64
 from collections.abc import Mapping, Sequence
 
-from desktop_app.model.blocks import is_thinking, is_tool_result, is_tool_use, object_at, objects_at, text_at
+from desktop_app.model.blocks import (
+    Block,
+    is_thinking,
+    is_tool_result,
+    is_tool_use,
+    object_at,
+    objects_at,
+    text_at,
+)
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.page import PDF_TYPE, PageFile
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.turn import Block, Setup, Turn, is_in_history
+from desktop_app.model.turn import Setup, Turn, is_in_history
 
 Files = Mapping[str, PageFile]
 """The attachments of a branch, by hash."""

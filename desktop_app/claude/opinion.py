@@ -12,7 +12,7 @@ from desktop_app.claude.response import read_usage
 from desktop_app.model.blocks import object_at, objects_at, text_at
 from desktop_app.model.checks import Stance
 from desktop_app.model.costs import Charge, Usage
-from desktop_app.model.turn import new_id, now
+from desktop_app.model.ids import new_id, now
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client

@@ -11,10 +11,10 @@ from desktop_app.claude.endings import end_as_told, end_in_failure
 from desktop_app.claude.errors import NotConnected, RequestFailed, ServiceError
 from desktop_app.claude.events import MOST_BYTES, BadResponse, read_object
 from desktop_app.claude.response import Response
-from desktop_app.model.blocks import object_at, text_at
+from desktop_app.model.blocks import Block, object_at, text_at
 from desktop_app.model.costs import Prices
 from desktop_app.model.problems import Problem
-from desktop_app.model.turn import Block, Turn
+from desktop_app.model.turn import Turn
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from msgspec import structs
 
-from desktop_app.bundled import resource
+from desktop_app.model.blocks import Block
 from desktop_app.model.catalog import ModelInfo
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.problems import Remedy
-from desktop_app.model.turn import Block, Setup, Turn, is_in_history
+from desktop_app.model.turn import Setup, Turn, is_in_history
+from desktop_app.system.bundled import resource
 
 MOST_OUTPUT_TOKENS = 32_000
 _MOST_PAGE_TOKENS = 50_000

@@ -7,9 +7,10 @@ from msgspec import structs
 
 from desktop_app.claude.errors import ServiceError
 from desktop_app.claude.events import BadResponse, read_object
-from desktop_app.model.blocks import count_at, object_at, objects_at, text_at
+from desktop_app.model.blocks import Block, count_at, object_at, objects_at, text_at
 from desktop_app.model.costs import Charge, Prices, Usage
-from desktop_app.model.turn import Block, Turn, new_id, now
+from desktop_app.model.ids import new_id, now
+from desktop_app.model.turn import Turn
 
 MOST_BLOCKS = 5_000
 MOST_CITATIONS = 5_000

@@ -6,20 +6,20 @@ from desktop_app.cli.as_json import Json, conversation_json, finding_json
 from desktop_app.cli.ask import follow
 from desktop_app.cli.choices import chosen_documents, chosen_options, numbered_turn, respect_monthly_limit
 from desktop_app.cli.terminal import note, put, put_json
+from desktop_app.model.check_wording import recheck_remark
 from desktop_app.model.comparison import Comparison
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.findings import recheck_remark
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.sources import Source
-from desktop_app.model.text import counted, day_label, one_line
 from desktop_app.model.turn import Status
-from desktop_app.research.again import ask_again, comparison_of
+from desktop_app.research.ask_again import ask_again, comparison_of
 from desktop_app.research.research import Research
+from desktop_app.text.plain import counted, day_label, one_line
 
 
 async def again(research: Research, arguments: Namespace) -> bool:
-    await research.shelf.refresh()
+    await research.store.refresh()
     if any(each.id == arguments.id for each in await research.batches.listed()):
         raise InvalidInput(f"That is a batch. Ask it again with “quotetrail batch --again {arguments.id}”.")
     original = await _original(research, arguments)
@@ -27,7 +27,7 @@ async def again(research: Research, arguments: Namespace) -> bool:
     options = chosen_options(research, arguments, old_turn.options)
     documents = await chosen_documents(research, arguments) or None
     await respect_monthly_limit(research, arguments)
-    research.checking.capture_override = arguments.capture
+    research.checks.capture_override = arguments.capture
     conversation, turn = await ask_again(research, original, old_turn, options, documents)
     await follow(research, conversation, turn, with_answer=not arguments.json)
     comparison = None
@@ -51,7 +51,7 @@ async def _original(research: Research, arguments: Namespace) -> Conversation:
     if not arguments.demo:
         if arguments.id is None:
             raise InvalidInput("Give a conversation's id, or add --demo to try a prepared question.")
-        return await research.shelf.open(arguments.id)
+        return await research.store.open(arguments.id)
     from desktop_app.demo.questions import first_questions
 
     note(f"Asking “{first_questions()[0]}” once, to have something to ask again.")

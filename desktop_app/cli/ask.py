@@ -8,9 +8,9 @@ from desktop_app.cli.choices import chosen_documents, chosen_options, respect_mo
 from desktop_app.cli.live import LivePrinter, put_sources
 from desktop_app.cli.terminal import note, put_json, read_input
 from desktop_app.model.catalog import model_name
+from desktop_app.model.check_wording import tally, unfinished_label
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.findings import tally, unfinished_label
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.research import Research
@@ -20,13 +20,13 @@ NOT_DOWNLOADED = "Cited pages are not downloaded. To keep and check them, add --
 
 async def ask(research: Research, arguments: Namespace) -> bool:
     question = tidy_question(_question(arguments))
-    await research.shelf.refresh()
+    await research.store.refresh()
     earlier = arguments.conversation
-    conversation = Conversation() if earlier is None else await research.shelf.open(earlier)
+    conversation = Conversation() if earlier is None else await research.store.open(earlier)
     options = chosen_options(research, arguments, research.options_for(conversation))
     documents = await chosen_documents(research, arguments)
     await respect_monthly_limit(research, arguments)
-    research.checking.capture_override = arguments.capture
+    research.checks.capture_override = arguments.capture
     turn = await research.asking.ask(conversation, question, options, documents)
     await follow(research, conversation, turn, with_answer=not arguments.json)
     if arguments.json:
@@ -50,7 +50,7 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
     for line in (*turn.notes, unfinished_label(turn), turn.problem):
         if line:
             note(str(line))
-    if research.checking.may_download(conversation) is None and any(
+    if research.checks.may_download(conversation) is None and any(
         each.source.url for each in answer.citations
     ):
         note(NOT_DOWNLOADED)

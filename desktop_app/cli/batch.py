@@ -7,21 +7,21 @@ from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
 from desktop_app.cli.terminal import note, put, put_json
-from desktop_app.files import read_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.text import one_line
 from desktop_app.research.batch.planning import Plan, plan_batch, read_rows
 from desktop_app.research.batch.results import check_destination, export_batch
 from desktop_app.research.research import Research
+from desktop_app.system.files import read_file
+from desktop_app.text.plain import one_line
 
 _PROGRESS_SECONDS = 2.0
 
 
 async def batch(research: Research, arguments: Namespace) -> bool:
-    await research.shelf.refresh()
+    await research.store.refresh()
     if arguments.list:
         return await _list(research, arguments)
     if arguments.delete:
@@ -43,10 +43,7 @@ async def batch(research: Research, arguments: Namespace) -> bool:
             return True
         await respect_monthly_limit(research, arguments, plan.likely_usd)
         terms = plan.batch.terms
-        if (
-            terms.options.search
-            and research.checking.may_download(Conversation(capture=terms.capture)) is None
-        ):
+        if terms.options.search and research.checks.may_download(Conversation(capture=terms.capture)) is None:
             note(NOT_DOWNLOADED)
         batch_id = await research.batches.begin(plan)
         if not research.is_demo:
@@ -88,7 +85,7 @@ async def _plan(research: Research, arguments: Namespace) -> Plan:
     else:
         raise InvalidInput("Give a table and --question, or --resume ID, or --demo to try a prepared batch.")
     return plan_batch(
-        research.access.catalog,
+        research.connection.catalog,
         read_rows(name, body, template),
         template,
         chosen_options(research, arguments, research.settings.current.defaults),
@@ -107,7 +104,7 @@ async def _take_up(research: Research, arguments: Namespace, saved: Batch) -> No
     due = (State.WAITING, *UNFINISHED, *(RETRIABLE if arguments.retry_failed else ()))
     if arguments.dry_run:
         raise InvalidInput("--dry-run is for a new batch. --show ID prints a saved one.")
-    research.checking.capture_override = arguments.capture
+    research.checks.capture_override = arguments.capture
     if arguments.cancel:
         await research.batches.cancel(saved.id)
     elif arguments.resume:
@@ -166,7 +163,7 @@ def _row_text(batch: Batch, row: Row) -> str:
 
 
 async def _row_json(research: Research, batch: Batch, row: Row) -> Json:
-    conversation = await research.shelf.open(row.conversation_id) if row.outcome else None
+    conversation = await research.store.open(row.conversation_id) if row.outcome else None
     return {
         "row": row.position + 1,
         "cells": row.cells,

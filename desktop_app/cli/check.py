@@ -6,15 +6,15 @@ from collections import Counter
 
 from desktop_app.cli.as_json import finding_json
 from desktop_app.cli.terminal import note, put
-from desktop_app.files import ensure_writable, write_atomically
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
+from desktop_app.model.check_wording import finding_summary
 from desktop_app.model.checks import Reason
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.findings import finding_summary
-from desktop_app.model.text import shorten
-from desktop_app.research.quote_table import check_quotes, read_quotes, results_table
+from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
-from desktop_app.settings import Capture
+from desktop_app.system.files import ensure_writable, write_atomically
+from desktop_app.system.settings import Capture
+from desktop_app.text.plain import shorten
 
 _JSON_SUFFIXES = (".jsonl", ".json")
 

@@ -10,7 +10,7 @@ from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.sites import tidy_location, tidy_sites
 from desktop_app.model.turn import Turn
-from desktop_app.research.attachments import Document, read_document
+from desktop_app.research.attachments import AttachedFile, read_attached_file
 from desktop_app.research.research import Research
 
 
@@ -44,8 +44,8 @@ def chosen_options(research: Research, arguments: Namespace, options: Options) -
     return options
 
 
-async def chosen_documents(research: Research, arguments: Namespace) -> list[Document]:
-    return [await read_document(research.pages, path) for path in arguments.attach or ()]
+async def chosen_documents(research: Research, arguments: Namespace) -> list[AttachedFile]:
+    return [await read_attached_file(research.pages, path) for path in arguments.attach or ()]
 
 
 async def respect_monthly_limit(

@@ -6,27 +6,27 @@ import io
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 from desktop_app.cli.arguments import build_parser
 from desktop_app.cli.terminal import note
-from desktop_app.faults import report_fault
-from desktop_app.files import data_folder
 from desktop_app.model.errors import AlreadyExists, InvalidInput, QuotetrailError
 from desktop_app.research.research import Research
-from desktop_app.settings import SettingsFile
+from desktop_app.system.faults import report_fault
+from desktop_app.system.files import data_folder
+from desktop_app.system.settings import SettingsFile
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
 
 
-def run_command(typed: Sequence[str], pdf_renderer: Callable[[], Callable[[str], bytes]]) -> int:
+def run_command(typed: Sequence[str]) -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give files and pipes a code page that lacks most scripts.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="strict" if stream is sys.stdin else "replace")
-    arguments = build_parser().parse_args(typed, Namespace(pdf_renderer=pdf_renderer))
+    arguments = build_parser().parse_args(typed)
     try:
         _check_encoding(arguments)
         return DONE if asyncio.run(_run(arguments)) else FAILED

@@ -5,12 +5,12 @@ from argparse import Namespace
 from desktop_app.cli.as_json import conversation_json
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.library import listing, search
-from desktop_app.model.text import one_line
 from desktop_app.research.research import Research
+from desktop_app.text.plain import one_line
 
 
 async def list_saved(research: Research, arguments: Namespace) -> bool:
-    await research.shelf.refresh()
+    await research.store.refresh()
     if words := " ".join(arguments.words).strip():
         hits = await research.library.read(search.find, words, limit=None)
         found = [(hit.summary, hit.snippet) for hit in hits]
@@ -37,8 +37,8 @@ async def list_saved(research: Research, arguments: Namespace) -> bool:
 
 
 async def show(research: Research, arguments: Namespace) -> bool:
-    await research.shelf.refresh()
-    conversation = await research.shelf.open(arguments.id)
+    await research.store.refresh()
+    conversation = await research.store.open(arguments.id)
     if arguments.json:
         put_json(conversation_json(conversation))
         return True
@@ -57,9 +57,9 @@ async def show(research: Research, arguments: Namespace) -> bool:
 
 
 async def delete(research: Research, arguments: Namespace) -> bool:
-    await research.shelf.refresh()
-    conversation = await research.shelf.open(arguments.id)
-    left_no_trace = await research.upkeep.erase([conversation.id])
+    await research.store.refresh()
+    conversation = await research.store.open(arguments.id)
+    left_no_trace = await research.maintenance.erase([conversation.id])
     note(f"Deleted “{one_line(conversation.title)}”.")
     if not left_no_trace:
         note("The library is busy or the disk is full, so traces may stay until the window next opens.")

@@ -11,21 +11,18 @@ from desktop_app.research.research import Research
 
 
 async def export(research: Research, arguments: Namespace) -> bool:
-    await research.shelf.refresh()
-    folder = next((each for each in research.shelf.folders.values() if each.name == arguments.id), None)
+    await research.store.refresh()
+    folder = next((each for each in research.store.folders.values() if each.name == arguments.id), None)
     if folder and arguments.turn is None:
         title, parts = folder.name, await sharing.folder_parts(research, folder.id)
     else:
-        conversation = await research.shelf.open(arguments.id)
+        conversation = await research.store.open(arguments.id)
         title, parts = conversation.title, (sharing.whole(conversation),)
         if arguments.turn is not None:
             turn = numbered_turn(conversation, arguments.turn)
             title, parts = title_from(turn.question), (Part(conversation, (turn,)),)
     selection = Selection(title, parts, arguments.with_notes, arguments.with_attachments)
-    render_pdf = arguments.pdf_renderer() if arguments.output.suffix.lower() == ".pdf" else None
-    await sharing.export(
-        research, selection, arguments.output, overwrite=arguments.force, render_pdf=render_pdf
-    )
+    await sharing.export(research, selection, arguments.output, overwrite=arguments.force)
     note(f"Wrote {arguments.output}.")
     return True
 

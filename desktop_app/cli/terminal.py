@@ -7,7 +7,7 @@ import sys
 from typing import TextIO
 
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.text import printable
+from desktop_app.text.plain import printable
 
 
 def put(text: str, end: str = "\n") -> None:

@@ -5,7 +5,7 @@ from functools import cache
 import msgspec
 from msgspec import Struct
 
-from desktop_app.bundled import resource
+from desktop_app.system.bundled import resource
 
 
 class _Entry(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,7 +1,7 @@
 """What the demo offers to ask."""
 
-from desktop_app.bundled import resource
 from desktop_app.demo.content import look_up, topics
+from desktop_app.system.bundled import resource
 
 
 def first_questions() -> list[str]:

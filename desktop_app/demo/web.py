@@ -3,9 +3,9 @@
 import html
 from string import Template
 
-from desktop_app.bundled import resource
 from desktop_app.demo.content import pages
 from desktop_app.demo.service.server import Whole
+from desktop_app.system.bundled import resource
 
 
 def page_at(url: str, *, revised: bool) -> Whole:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import PurePath
 
-from desktop_app.evidence.local import TEXT_SUFFIXES, TEXT_TYPE, is_pdf
+from desktop_app.evidence.content_types import TEXT_SUFFIXES, TEXT_TYPE, is_pdf
 from desktop_app.evidence.reading.plain import decode
 from desktop_app.evidence.reading.word import is_old_office_file, word_text
 from desktop_app.model.checks import Reason, Unreadable
@@ -37,7 +37,7 @@ def _pdf(body: bytes, read: Callable[[PageFile], Page]) -> tuple[PageFile, int]:
     if is_encrypted(body):  # The service refuses even one that opens without a password.
         raise Unreadable(Reason.ENCRYPTED)
     file = PageFile.of(body, PDF_TYPE)
-    return file, len(read(file).sheet_starts)
+    return file, len(read(file).pdf_page_starts)
 
 
 def _text(name: str, body: bytes) -> str:

@@ -6,10 +6,10 @@ The parent imports this module to name the jobs, so each job imports what it nee
 from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_app.model.checks import FigureCheck, Finding
-from desktop_app.model.page import Page, PageFile, SheetImage
+from desktop_app.model.page import Page, PageFile, PdfPageImage
 
 if TYPE_CHECKING:
-    from desktop_app.evidence.exhibit import Exhibit
+    from desktop_app.evidence.indexed_page import IndexedPage
 
 _KEPT_PAGES = 64
 _KEPT_BYTES = 100_000_000
@@ -33,34 +33,38 @@ class UnknownPage(Exception):
 
 
 PageOrName = PageFile | PageName
-_exhibits: "dict[PageName, Exhibit]" = {}  # Least recently used first.
+_exhibits: "dict[PageName, IndexedPage]" = {}  # Least recently used first.
 
 
 def load_libraries() -> None:
-    import desktop_app.evidence.exhibit  # noqa: F401
+    import desktop_app.evidence.indexed_page  # noqa: F401
 
 
 def read(page: PageOrName) -> Page:
-    return _exhibit(page).page
+    return _indexed(page).page
 
 
-def examine(page: PageOrName, quote: str, sheet: int | None, claim: str, question: str) -> Examined:
-    exhibit = _exhibit(page)
-    finding = exhibit.look_for(quote, sheet)
-    return Examined(finding, exhibit.figures.check(claim, question, finding.spans), exhibit.obstacle is None)
+def examine(page: PageOrName, quote: str, pdf_page: int | None, claim: str, question: str) -> Examined:
+    indexed = _indexed(page)
+    finding = indexed.look_for(quote, pdf_page)
+    return Examined(finding, indexed.figures.check(claim, question, finding.spans), indexed.obstacle is None)
 
 
 def render(
-    page: PageOrName, sheet: int, spans: tuple[tuple[int, int], ...], width: int, sheet_start: int | None
-) -> SheetImage:
-    from desktop_app.evidence.reading.pdf import render_sheet
+    page: PageOrName,
+    pdf_page: int,
+    spans: tuple[tuple[int, int], ...],
+    width: int,
+    pdf_page_start: int | None,
+) -> PdfPageImage:
+    from desktop_app.evidence.reading.pdf import render_pdf_page
 
-    exhibit = _exhibit(page)
-    if sheet_start is None:
-        starts = exhibit.page.sheet_starts if spans else ()
-        sheet_start = starts[sheet] if 0 <= sheet < len(starts) else 0
-    on_sheet = [(start - sheet_start, end - sheet_start) for start, end in spans]
-    return render_sheet(exhibit.file.body, sheet, on_sheet, width)
+    indexed = _indexed(page)
+    if pdf_page_start is None:
+        starts = indexed.page.pdf_page_starts if spans else ()
+        pdf_page_start = starts[pdf_page] if 0 <= pdf_page < len(starts) else 0
+    on_pdf_page = [(start - pdf_page_start, end - pdf_page_start) for start, end in spans]
+    return render_pdf_page(indexed.file.body, pdf_page, on_pdf_page, width)
 
 
 def prepare(name: str, body: bytes) -> tuple[PageFile, int]:
@@ -69,8 +73,8 @@ def prepare(name: str, body: bytes) -> tuple[PageFile, int]:
     return prepare_attachment(name, body, read)
 
 
-def _exhibit(page: PageOrName) -> "Exhibit":
-    from desktop_app.evidence.exhibit import Exhibit
+def _indexed(page: PageOrName) -> "IndexedPage":
+    from desktop_app.evidence.indexed_page import IndexedPage
 
     name = PageName(page.sha256, page.content_type)
     if name in _exhibits:
@@ -78,12 +82,12 @@ def _exhibit(page: PageOrName) -> "Exhibit":
     elif isinstance(page, PageFile):
         while _exhibits and _is_full(len(page.body)):
             del _exhibits[next(iter(_exhibits))]
-        _exhibits[name] = Exhibit(page)
+        _exhibits[name] = IndexedPage(page)
     else:
         raise UnknownPage
     return _exhibits[name]
 
 
 def _is_full(incoming: int) -> bool:
-    kept = sum(len(exhibit.file.body) for exhibit in _exhibits.values())
+    kept = sum(len(indexed.file.body) for indexed in _exhibits.values())
     return len(_exhibits) >= _KEPT_PAGES or kept + incoming > _KEPT_BYTES

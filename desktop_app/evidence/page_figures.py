@@ -6,7 +6,7 @@ from functools import cached_property
 
 from desktop_app.evidence.matching.folding import Span
 from desktop_app.model.checks import FigureCheck, Place
-from desktop_app.model.figures import (
+from desktop_app.text.figures import (
     Figure,
     Kind,
     Notation,
@@ -16,9 +16,9 @@ from desktop_app.model.figures import (
     notation_of,
     same_figure,
 )
-from desktop_app.model.figures.comparing import counts_other_things, counts_things
-from desktop_app.model.figures.index import FigureIndex
-from desktop_app.model.figures.names import numbered_names
+from desktop_app.text.figures.comparing import counts_other_things, counts_things
+from desktop_app.text.figures.index import FigureIndex
+from desktop_app.text.figures.names import numbered_names
 
 _SENTENCE_REACH = 300
 _SENTENCE_END = re.compile(r"\n|(?<=\w\w[.!?]) (?=[A-Z])|[。！？]")

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from desktop_app.evidence.addresses import resolve, vet_for_proxy
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.network import tls_context
+from desktop_app.system.network import tls_context
 
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/plain;q=0.9,*/*;q=0.5"
 _FALLBACK_SECONDS = 3

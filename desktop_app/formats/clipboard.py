@@ -10,12 +10,12 @@ from desktop_app.formats.report import Evidence, Section, build_section, by_sour
 from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import delimited_text
+from desktop_app.model.check_wording import Standing
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import Standing
-from desktop_app.model.markdown import tree
-from desktop_app.model.markdown.runs import runs_of
-from desktop_app.model.text import one_line
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown import tree
+from desktop_app.text.markdown.runs import runs_of
+from desktop_app.text.plain import one_line
 
 
 class Clip(Struct, frozen=True):

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from string import Template
 
-from desktop_app.bundled import resource
 from desktop_app.formats.evidence_table import time_label
 from desktop_app.formats.html import HtmlWriter, escape, lines, link
 from desktop_app.formats.report import Evidence, Report, Section
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
-from desktop_app.model.findings import Standing, copy_label
+from desktop_app.model.check_wording import Standing, copy_label
+from desktop_app.model.ids import now
 from desktop_app.model.searches import Result, Search, SearchState
-from desktop_app.model.text import counted, day_label, one_line, shorten
-from desktop_app.model.turn import now
+from desktop_app.system.bundled import resource
+from desktop_app.text.plain import counted, day_label, one_line, shorten
 
 _TABLE_TAGS = ('<div class="wide" tabindex="0"><table>', "</table></div>")
 _LONGEST_ENTRY = 140

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from desktop_app.formats.selection import Part, Selection
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.page import PageFile
-from desktop_app.model.text import one_line
+from desktop_app.text.plain import one_line
 
 __all__ = ["FORMATS", "Part", "Selection", "file_name", "render"]
 
@@ -27,14 +27,16 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", re.IGNOR
 _LONGEST_NAME_BYTES = 120
 
 
-def render(
-    suffix: str,
-    selection: Selection,
-    *,
-    load_file: Callable[[str], PageFile | None],
-    render_pdf: Callable[[str], bytes] | None = None,
-) -> bytes:
-    """`load_file` gives a stored file by its SHA-256, and `render_pdf` turns HTML into a PDF."""
+def prepare_to_render(suffix: str) -> None:
+    """Do the part of an export that must be done on the main thread. `render` may then run on any."""
+    if suffix.lower() == ".pdf":
+        from desktop_app.formats.pdf import prepare_headless
+
+        prepare_headless()
+
+
+def render(suffix: str, selection: Selection, *, load_file: Callable[[str], PageFile | None]) -> bytes:
+    """Write `selection` in the format that `suffix` names. `load_file` gives a stored file by its SHA-256."""
     # The window imports this module for its menus, long before it needs a writer.
     from desktop_app.formats import bundle, dossier, evidence_table, markdown, printed, references, word
     from desktop_app.formats.report import build_report
@@ -48,8 +50,8 @@ def render(
     if suffix == ".zip":
         return bundle.write_bundle(selection, dossier.dossier(report), load_file)
     if suffix == ".pdf":
-        if render_pdf is None:
-            raise InvalidInput("PDF export is not available here.")
+        from desktop_app.formats.pdf import render_pdf
+
         return render_pdf(printed.printed_page(report))
     writers = {
         ".docx": word.word_document,

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 
 from desktop_app.formats.report import Evidence, Section, claim_flag, distinct_markers, heading_level
-from desktop_app.model.findings import Remark
-from desktop_app.model.markdown import tree
-from desktop_app.model.text import printable, web_link
+from desktop_app.model.check_wording import Remark
+from desktop_app.text.markdown import tree
+from desktop_app.text.plain import printable, web_link
 
 TABLE = '<table border="1" cellspacing="0" cellpadding="5" style="border-collapse:collapse">'
 

@@ -8,8 +8,8 @@ from msgspec import structs
 
 from desktop_app.formats.plain import bullets, hanging, quoted, source_name
 from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
-from desktop_app.model.markdown import tree
-from desktop_app.model.text import one_line, printable
+from desktop_app.text.markdown import tree
+from desktop_app.text.plain import one_line, printable
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~$^]|&(?=#?\w+;)")
 _LINE_OPENER = re.compile(r"^[ \t]*(\d+(?=[.)](?:\s|$))|(?=[-+=#:]))", re.MULTILINE)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from desktop_app.formats.report import Evidence, Section, build_section, by_source, distinct_markers
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.markdown import tree
-from desktop_app.model.text import one_line, printable
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown import tree
+from desktop_app.text.plain import one_line, printable
 
 
 def answer_as_text(conversation: Conversation, turn: Turn) -> str:

@@ -1,10 +1,10 @@
 """The page that becomes the PDF, in the HTML and CSS that Qt's text engine knows."""
 
-from desktop_app.bundled import resource
 from desktop_app.formats import html
 from desktop_app.formats.plain import source_name
 from desktop_app.formats.report import Evidence, Report, Section, by_source
-from desktop_app.model.text import shorten
+from desktop_app.system.bundled import resource
+from desktop_app.text.plain import shorten
 
 _TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
 _LONGEST_CLAIM = 90

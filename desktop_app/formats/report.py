@@ -7,18 +7,18 @@ from msgspec import Struct
 
 from desktop_app.formats import privacy
 from desktop_app.formats.selection import Selection
-from desktop_app.model import findings
+from desktop_app.model import check_wording
 from desktop_app.model.answer import Answer, Citation, Claim
+from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.checks import Copy, Decision, Finding, Recheck
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import Remark, Standing
-from desktop_app.model.markdown.parse import parse
-from desktop_app.model.markdown.tree import Document, Heading
-from desktop_app.model.markdown.uncited import uncited_figures
 from desktop_app.model.page_age import PageAge
 from desktop_app.model.quotes import display_quote, link_to_quote
-from desktop_app.model.text import day_label, one_line, printable, web_link
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.tree import Document, Heading
+from desktop_app.text.markdown.uncited import uncited_figures
+from desktop_app.text.plain import day_label, one_line, printable, web_link
 
 _UNTITLED = "Untitled"
 
@@ -42,7 +42,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     withheld: bool
     finding: Finding
     copy: Copy | None
-    sheet: int | None
+    pdf_page: int | None
     standing: Standing
     checks: tuple[Remark, ...]
     decision: Decision | None
@@ -57,7 +57,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
         """The quote in quotation marks with its PDF page, or why there is none."""
         if self.withheld:
             return privacy.WITHHELD
-        page = "" if self.sheet is None else f" (page {self.sheet + 1})"
+        page = "" if self.pdf_page is None else f" (page {self.pdf_page + 1})"
         return f"“{self.quote}”{page}" if self.quote else ""
 
     @property
@@ -189,14 +189,14 @@ def build_section(
         )
         for block, claim in answer.claims.items()
     }
-    tally = findings.tally(turn, answer, len(uncited_figures(document, turn.question)))
+    tally = check_wording.tally(turn, answer, len(uncited_figures(document, turn.question)))
     return Section(
         turn=turn,
         answer=answer,
         question=printable(turn.question).strip(),
         document=document,
         by_claim=by_claim,
-        unfinished=findings.unfinished_label(turn),
+        unfinished=check_wording.unfinished_label(turn),
         tally=" · ".join(remark.text for remark in tally),
     )
 
@@ -210,8 +210,8 @@ def _evidence(
     with_notes: bool,
     with_attachments: bool,
 ) -> Evidence:
-    source, check = citation.source, findings.check_of(turn, citation)
-    review = findings.review_of(turn, claim.block)
+    source, check = citation.source, check_wording.check_of(turn, citation)
+    review = check_wording.review_of(turn, claim.block)
     finding, recheck, opinion = check.finding, check.recheck, turn.opinions.get(claim.block)
     withheld = not with_attachments and privacy.cites_attachment(citation)
     if not with_attachments and any(map(privacy.cites_attachment, claim.citations)):
@@ -219,9 +219,9 @@ def _evidence(
     if withheld:
         finding = privacy.bare_finding(finding)
         recheck = recheck and Recheck(recheck.at, privacy.bare_finding(recheck.finding), None)
-    checks = findings.finding_remarks(finding)
-    checks += [findings.recheck_remark(recheck)] if recheck else []
-    checks += [findings.opinion_remark(opinion)] if opinion else []
+    checks = check_wording.finding_remarks(finding)
+    checks += [check_wording.recheck_remark(recheck)] if recheck else []
+    checks += [check_wording.opinion_remark(opinion)] if opinion else []
     return Evidence(
         id=f"{name}-{citation.block}-{citation.position}",
         number=citation.number,
@@ -237,8 +237,8 @@ def _evidence(
         withheld=withheld,
         finding=finding,
         copy=check.copy,
-        sheet=citation.sheet if finding.sheet is None else finding.sheet,
-        standing=findings.citation_standing(turn, citation),
+        pdf_page=citation.pdf_page if finding.pdf_page is None else finding.pdf_page,
+        standing=check_wording.citation_standing(turn, citation),
         checks=tuple(Remark(remark.standing, one_line(remark.text)) for remark in checks),
         decision=review.decision,
         note=printable(review.note).strip() if with_notes else "",

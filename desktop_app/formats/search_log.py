@@ -6,7 +6,7 @@ from desktop_app.formats.report import Report, Section
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.searches import Search
-from desktop_app.model.text import counted, one_line
+from desktop_app.text.plain import counted, one_line
 
 NO_SEARCH = "No search was run."
 _COLUMNS = (

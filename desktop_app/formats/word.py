@@ -9,15 +9,15 @@ from string import Template
 
 from msgspec import Struct, structs
 
-from desktop_app.bundled import resource
 from desktop_app.formats.archives import zipped
 from desktop_app.formats.html import escape
 from desktop_app.formats.plain import source_name
 from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
-from desktop_app.model.findings import Standing
-from desktop_app.model.markdown import tree
-from desktop_app.model.text import web_link
-from desktop_app.model.turn import now
+from desktop_app.model.check_wording import Standing
+from desktop_app.model.ids import now
+from desktop_app.system.bundled import resource
+from desktop_app.text.markdown import tree
+from desktop_app.text.plain import web_link
 
 _PARTS = {
     "[Content_Types].xml": "content-types.xml",

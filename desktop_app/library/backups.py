@@ -17,7 +17,7 @@ from desktop_app.library.database import (
     migrate,
     transaction,
 )
-from desktop_app.model.turn import new_id
+from desktop_app.model.ids import new_id
 
 _NOT_COPIED = ("entries", "search", "scrubs_due", "sqlite_")
 

@@ -14,10 +14,11 @@ from desktop_app.library.snapshots import ANNOTATIONS, Annotations, ReviewCounts
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.ids import now
 from desktop_app.model.page import PageFile
 from desktop_app.model.problems import Problem
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import Status, Turn, now
+from desktop_app.model.turn import Status, Turn
+from desktop_app.text.plain import shorten
 
 _DAMAGED = Problem(
     "The saved record of this answer is damaged. It has been left as it is: ask again to replace it."

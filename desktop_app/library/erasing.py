@@ -8,7 +8,7 @@ from sqlite3 import Row
 from desktop_app.library import conversations
 from desktop_app.library.database import AUTOMATIC_BACKUPS, Database
 from desktop_app.library.snapshots import Snapshot
-from desktop_app.model.turn import new_id
+from desktop_app.model.ids import new_id
 
 _MERGE_PAGES = 400
 _CHOSEN = "IN (SELECT value FROM json_each(?))"

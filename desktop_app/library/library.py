@@ -16,7 +16,7 @@ from desktop_app.library.database import (
     use_write_ahead_log,
 )
 from desktop_app.library.owners import Owner
-from desktop_app.threads import Lane
+from desktop_app.system.threads import Lane
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,7 +8,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from desktop_app.model.turn import new_id
+from desktop_app.model.ids import new_id
 
 
 class Owner:

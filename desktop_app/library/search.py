@@ -9,7 +9,7 @@ from desktop_app.library.database import Database
 from desktop_app.library.index import PUNCTUATION, SEPARATOR, separated
 from desktop_app.model.conversation import Hit
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.text import one_line, printable
+from desktop_app.text.plain import one_line, printable
 
 MOST_CHARACTERS = 1000
 

@@ -6,10 +6,10 @@ import msgspec
 from msgspec import Struct, structs
 
 from desktop_app.model.answer import Answer
+from desktop_app.model.check_wording import Standing, claim_standing, review_of
 from desktop_app.model.checks import Check, Copy, Opinion, Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Charge
-from desktop_app.model.findings import Standing, claim_standing, review_of
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 

@@ -5,10 +5,19 @@ from functools import cache
 
 from msgspec import Struct
 
-from desktop_app.model.blocks import count_at, is_thinking, is_tool_result, is_tool_use, objects_at, text_at
+from desktop_app.model.blocks import (
+    Block,
+    count_at,
+    is_thinking,
+    is_tool_result,
+    is_tool_use,
+    objects_at,
+    text_at,
+)
 from desktop_app.model.searches import Search, read_searches
 from desktop_app.model.sources import Source, document_source, documents_in, web_source
-from desktop_app.model.turn import Block, Status, Turn, is_in_history
+from desktop_app.model.turn import Status, Turn, is_in_history
+from desktop_app.text.markdown.piece import Piece
 
 
 class Citation(Struct, frozen=True):
@@ -18,7 +27,7 @@ class Citation(Struct, frozen=True):
     source: Source
     quote: str
     """`cited_text` as received. `quotes.display_quote` makes it readable."""
-    sheet: int | None = None
+    pdf_page: int | None = None
     """The PDF page that the service names, counted from 0."""
 
     @property
@@ -37,17 +46,9 @@ class Claim(Struct, frozen=True):
     @property
     def text(self) -> str:
         """The claim as it reads, without Markdown."""
-        from desktop_app.model.markdown.parse import plain_text  # The parser is slow to import.
+        from desktop_app.text.markdown.parse import plain_text  # The parser is slow to import.
 
         return plain_text(self.markdown)
-
-
-class Piece(Struct, frozen=True):
-    """A stretch of the answer's Markdown. Joined with no separator, the pieces are the whole answer."""
-
-    markdown: str
-    claim: int | None = None
-    """The `Claim.block` that it is, if it is cited."""
 
 
 class Answer(Struct, frozen=True):

@@ -6,12 +6,13 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
+from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.costs import Cost
-from desktop_app.model.findings import Remark, Standing
+from desktop_app.model.ids import new_id, now
 from desktop_app.model.options import Options
 from desktop_app.model.template import fill
-from desktop_app.model.text import counted
-from desktop_app.model.turn import Attachment, Setup, new_id, now
+from desktop_app.model.turn import Attachment, Setup
+from desktop_app.text.plain import counted
 
 MOST_ROWS = 10_000
 _ENOUGH_MEASURED = 5
@@ -158,7 +159,7 @@ class BatchSummary(Struct, frozen=True):
     detail: str
 
 
-class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class RowSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What the grid shows of a row's conversation. It can always be derived again."""
 
     answer: str = ""
@@ -184,7 +185,7 @@ class Row(Struct, frozen=True, kw_only=True):
     """The conversation that this row asks again."""
     state: State = State.WAITING
     cost: Cost = Cost()
-    outcome: Outcome | None = None
+    outcome: RowSummary | None = None
     revision: int = 0
 
     @property
@@ -200,7 +201,7 @@ class Row(Struct, frozen=True, kw_only=True):
         return self.outcome.problem if self.outcome and not is_pending else ""
 
 
-class Tranche(Struct, frozen=True, kw_only=True):
+class Submission(Struct, frozen=True, kw_only=True):
     """Rows that went to the service's queue together."""
 
     id: str = field(default_factory=new_id)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from desktop_app.model.turn import Block
+Block = dict[str, Any]
+"""A content block in the service's own JSON, unknown fields included."""
 
 
 def text_at(block: Block, key: str) -> str:

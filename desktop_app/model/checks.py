@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
@@ -97,7 +97,7 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     before: str = ""
     after: str = ""
     """A few sentences on each side of the passage."""
-    sheet: int | None = None
+    pdf_page: int | None = field(default=None, name="sheet")
     """The PDF page of the passage, counted from 0."""
     differences: tuple[Difference, ...] = ()
     figures: tuple[FigureCheck, ...] = ()

@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from desktop_app.model.answer import Answer, Citation
+from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Reason, Recheck, Verdict
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.figures import Figure, comparable, notable_figures, same_figure
-from desktop_app.model.findings import check_of
-from desktop_app.model.markdown.parse import parse
-from desktop_app.model.markdown.runs import runs_of, words_of
-from desktop_app.model.markdown.tree import Table
 from desktop_app.model.sources import Source
-from desktop_app.model.text import counted, one_line
 from desktop_app.model.turn import Turn
+from desktop_app.text.figures import Figure, comparable, notable_figures, same_figure
+from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.runs import runs_of, words_of
+from desktop_app.text.markdown.tree import Table
+from desktop_app.text.plain import counted, one_line
 
 _SENTENCE_END = re.compile(r"[.!?;]\s+(?=[^\sa-z])|[。\n]")
 _WORD = re.compile(r"[^\W\d_]{2,}|\b[A-Z]\b|\b[A-Z]\d\b")

@@ -8,8 +8,9 @@ from msgspec import Struct, field
 
 from desktop_app.model.answer import Answer, read_answer
 from desktop_app.model.costs import Cost, total_cost
+from desktop_app.model.ids import new_id, now
 from desktop_app.model.searches import Result, Search, read_searches
-from desktop_app.model.turn import Turn, new_id, now
+from desktop_app.model.turn import Turn
 
 
 class Conversation(Struct, kw_only=True, dict=True, weakref=True):

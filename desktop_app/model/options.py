@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct, structs
 
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.text import counted
+from desktop_app.text.plain import counted
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 EFFORTS = ("low", "medium", "high", "xhigh", "max")

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 PDF_TYPE = "application/pdf"
 
@@ -46,7 +46,7 @@ class Page(Struct, frozen=True):
     text: str
     kinds: str
     """One `LineKind` letter for each line of `text`."""
-    sheet_starts: tuple[int, ...] = ()
+    pdf_page_starts: tuple[int, ...] = field(default=(), name="sheet_starts")
     """For a PDF, the offset at which each of its pages begins."""
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
@@ -60,12 +60,12 @@ class Page(Struct, frozen=True):
             yield Line(LineKind(self.kinds[index]), position, self.text[position:line_end])
             position, index = line_end + 1, index + 1
 
-    def sheet_at(self, offset: int) -> int:
+    def pdf_page_at(self, offset: int) -> int:
         """The PDF page that holds `offset`, counted from 0."""
-        return max(bisect_right(self.sheet_starts, offset) - 1, 0)
+        return max(bisect_right(self.pdf_page_starts, offset) - 1, 0)
 
 
-class SheetImage(Struct, frozen=True):
+class PdfPageImage(Struct, frozen=True):
     """One rendered page of a PDF."""
 
     width: int

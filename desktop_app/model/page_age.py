@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-from desktop_app.model.text import counted, month_label
+from desktop_app.text.plain import counted, month_label
 
 OLD_AFTER = timedelta(days=730)
 

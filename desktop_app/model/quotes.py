@@ -4,7 +4,7 @@ import html
 import re
 from urllib.parse import quote as percent_encode
 
-from desktop_app.model.text import one_line, web_link
+from desktop_app.text.plain import one_line, web_link
 
 _CUT = "..."
 _TAG = re.compile(r"</?(?:strong|em|b|i|mark|span|br|p)\s*/?>", re.IGNORECASE)

@@ -8,10 +8,10 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from desktop_app.model.blocks import object_at, objects_at, text_at
+from desktop_app.model.blocks import Block, object_at, objects_at, text_at
 from desktop_app.model.page_age import PageAge, read_page_age
-from desktop_app.model.text import counted, one_line, site_of
-from desktop_app.model.turn import Block, Status, Turn
+from desktop_app.model.turn import Status, Turn
+from desktop_app.text.plain import counted, one_line, site_of
 
 _TOOLS = {"web_search": "query", "web_fetch": "url"}
 _RESULT_TYPES = {f"{name}_tool_result": name for name in _TOOLS}

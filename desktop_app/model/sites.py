@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Location
-from desktop_app.model.text import one_line, shorten
+from desktop_app.text.plain import one_line, shorten
 
 MOST_SITES = 1000
 

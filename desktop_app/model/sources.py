@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from desktop_app.model.blocks import count_at, object_at, text_at
-from desktop_app.model.text import one_line, site_of
-from desktop_app.model.turn import Attachment, Block, Turn
+from desktop_app.model.blocks import Block, count_at, object_at, text_at
+from desktop_app.model.turn import Attachment, Turn
+from desktop_app.text.plain import one_line, site_of
 
 
 class Source(Struct, frozen=True):

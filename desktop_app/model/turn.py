@@ -1,28 +1,17 @@
 """One question and the service's response to it, as stored."""
 
-import os
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
-from typing import Any
 
 from msgspec import Struct, field
 
+from desktop_app.model.blocks import Block
 from desktop_app.model.checks import Check, Copy, Opinion, Review
 from desktop_app.model.costs import Charge, Cost, total_cost
+from desktop_app.model.ids import new_id, now
 from desktop_app.model.options import Options
 from desktop_app.model.problems import Problem
-from desktop_app.model.text import shorten
-
-Block = dict[str, Any]
-"""A content block in the service's own JSON, unknown fields included."""
-
-
-def new_id() -> str:
-    return os.urandom(6).hex()
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
+from desktop_app.text.plain import shorten
 
 
 class Status(StrEnum):
@@ -42,7 +31,7 @@ class Attachment(Struct, frozen=True):
 
     name: str
     copy: Copy
-    sheets: int = 0
+    pdf_pages: int = field(default=0, name="sheets")
     """How many pages it has, if it is a PDF."""
 
 

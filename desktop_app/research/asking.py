@@ -17,14 +17,14 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.text import printable
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
-from desktop_app.research.access import Access, NoKey
-from desktop_app.research.attachments import Document, check_room, documents_of
+from desktop_app.research.attachments import AttachedFile, attached_files_of, check_room
+from desktop_app.research.connection import NoKey, ServiceConnection
+from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
-from desktop_app.research.shelf import Shelf
-from desktop_app.settings import SettingsFile
-from desktop_app.tasks import Tasks
+from desktop_app.system.settings import SettingsFile
+from desktop_app.system.tasks import Tasks
+from desktop_app.text.plain import printable
 
 MOST_QUESTION_CHARACTERS = 200_000
 CONTINUE = "Continue from where you left off."
@@ -33,10 +33,15 @@ _SAVE_EVERY = 0.5
 
 class Asking:
     def __init__(
-        self, settings: SettingsFile, library: Library, shelf: Shelf, access: Access, events: Events
+        self,
+        settings: SettingsFile,
+        library: Library,
+        store: ConversationStore,
+        connection: ServiceConnection,
+        events: Events,
     ) -> None:
-        self._settings, self._library, self._shelf = settings, library, shelf
-        self._access, self._events = access, events
+        self._settings, self._library, self._store = settings, library, store
+        self._connection, self._events = connection, events
         self._tasks = Tasks(events.trouble.emit)
         self._streams: dict[str, asyncio.Task[None]] = {}
         self._keepers: dict[str, asyncio.Task[None]] = {}
@@ -48,7 +53,7 @@ class Asking:
         conversation: Conversation,
         question: str,
         options: Options,
-        documents: Sequence[Document] = (),
+        documents: Sequence[AttachedFile] = (),
         *,
         instead_of: Turn | None = None,
     ) -> Turn:
@@ -62,17 +67,17 @@ class Asking:
         conversation: Conversation,
         question: str,
         options: Options,
-        documents: Sequence[Document] = (),
+        documents: Sequence[AttachedFile] = (),
         *,
         instead_of: Turn | None = None,
     ) -> Turn:
         """Check and save a question. If this raises, nothing has changed."""
         text = tidy_question(question)
         options.check()
-        endpoint = self._access.endpoint
+        endpoint = self._connection.endpoint
         self._library.make_way()
         await self.save_unsaved()
-        await self._shelf.refresh()
+        await self._store.refresh()
         parent_id = instead_of.parent_id if instead_of else conversation.tip_id
         attachments = tuple(document.attachment for document in documents)
         turn = Turn(parent_id=parent_id, question=text, options=options, attachments=attachments)
@@ -80,14 +85,14 @@ class Asking:
         # Saved with the question, so that the next turn can build on it however early this one ends.
         turn.setup = setup_for(turn, earlier, endpoint)
         if documents:
-            sent = await documents_of(self._library, list(filter(is_in_history, earlier)))
-            check_room([*sent, *documents], self._access.catalog.info(options.model))
+            sent = await attached_files_of(self._library, list(filter(is_in_history, earlier)))
+            check_room([*sent, *documents], self._connection.catalog.info(options.model))
         titled = structs.replace(conversation, title=conversation.title or title_from(text))
         files = [document.file for document in documents]
         snapshot = Snapshot.of(conversation, turn)
         await self._library.write(conversations.begin_turn, titled, snapshot, files, self._library.owner.id)
         conversation.title = conversation.title or titled.title
-        self._shelf.hold(conversation).add(turn)
+        self._store.hold(conversation).add(turn)
         self._events.turn_began.emit(conversation, turn)
         self._events.library_changed.emit()
         return turn
@@ -129,10 +134,10 @@ class Asking:
 
     async def _stream(self, conversation: Conversation, turn: Turn) -> None:
         earlier = conversation.before(turn)
-        documents = await documents_of(self._library, [*earlier, turn])
+        documents = await attached_files_of(self._library, [*earlier, turn])
         await Exchange(
-            client=await self._access.client(),
-            catalog=self._access.catalog,
+            client=await self._connection.client(),
+            catalog=self._connection.catalog,
             conversation=conversation,
             turn=turn,
             files={document.file.sha256: document.file for document in documents},
@@ -146,7 +151,7 @@ class Asking:
         turns = list(conversation.turns.values())
         if conversation.again_of:
             with suppress(conversations.NoSuchConversation):
-                turns += (await self._shelf.open(conversation.again_of[0])).turns.values()
+                turns += (await self._store.open(conversation.again_of[0])).turns.values()
         if not any(each.blocks and each.options.model == model for each in turns):
             return None
         preferred = self._settings.current.defaults.model

@@ -5,17 +5,18 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from desktop_app.files import read_file
 from desktop_app.library import copies
 from desktop_app.library.library import Library
 from desktop_app.model.catalog import ModelInfo
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.ids import now
 from desktop_app.model.page import PageFile
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import Attachment, Turn, now
-from desktop_app.research.pages import Pages
-from desktop_app.threads import in_thread
+from desktop_app.model.turn import Attachment, Turn
+from desktop_app.research.pages.store import Pages
+from desktop_app.system.files import read_file
+from desktop_app.system.threads import in_thread
+from desktop_app.text.plain import shorten
 
 MOST_FILE_BYTES = 32_000_000
 MOST_TOTAL_BYTES = 90_000_000
@@ -23,37 +24,39 @@ MOST_TOTAL_BYTES = 90_000_000
 _MOST_BYTES_PER_TOKEN = 5
 
 
-class Document(Struct, frozen=True):
+class AttachedFile(Struct, frozen=True):
     """An attachment with its bytes."""
 
     attachment: Attachment
     file: PageFile
 
 
-async def read_document(pages: Pages, path: Path) -> Document:
+async def read_attached_file(pages: Pages, path: Path) -> AttachedFile:
     body = await in_thread(read_file, path, limit=MOST_FILE_BYTES)
-    prepared = await pages.examiner.prepare_document(path.name, body)
+    prepared = await pages.checker.prepare_document(path.name, body)
     copy = Copy(prepared.file.sha256, prepared.file.content_type, None, now(), Origin.ATTACHED)
-    return Document(Attachment(shorten(path.name, 200), copy, prepared.sheets), prepared.file)
+    return AttachedFile(Attachment(shorten(path.name, 200), copy, prepared.pdf_pages), prepared.file)
 
 
-async def documents_of(library: Library, turns: Sequence[Turn]) -> list[Document]:
-    return await load_documents(library, [attachment for turn in turns for attachment in turn.attachments])
+async def attached_files_of(library: Library, turns: Sequence[Turn]) -> list[AttachedFile]:
+    return await load_attached_files(
+        library, [attachment for turn in turns for attachment in turn.attachments]
+    )
 
 
-async def load_documents(library: Library, attachments: Sequence[Attachment]) -> list[Document]:
+async def load_attached_files(library: Library, attachments: Sequence[Attachment]) -> list[AttachedFile]:
     """Those that the library holds: a bundle may have come without them."""
     files = await library.read(copies.load_files, [each.copy for each in attachments]) if attachments else {}
-    return [Document(each, files[each.copy.sha256]) for each in attachments if each.copy.sha256 in files]
+    return [AttachedFile(each, files[each.copy.sha256]) for each in attachments if each.copy.sha256 in files]
 
 
-def check_room(documents: Sequence[Document], model: ModelInfo) -> None:
+def check_room(documents: Sequence[AttachedFile], model: ModelInfo) -> None:
     """Every request of a conversation carries all of its documents."""
-    most_sheets = 600 if model.context_tokens > 200_000 else 100
-    sheets = sum(document.attachment.sheets for document in documents)
-    text_bytes = sum(len(document.file.body) for document in documents if not document.attachment.sheets)
-    if sheets > most_sheets:
-        excess = f"{sheets:,} PDF pages, and {model.name} reads at most {most_sheets}"
+    most_pdf_pages = 600 if model.context_tokens > 200_000 else 100
+    pdf_pages = sum(document.attachment.pdf_pages for document in documents)
+    text_bytes = sum(len(document.file.body) for document in documents if not document.attachment.pdf_pages)
+    if pdf_pages > most_pdf_pages:
+        excess = f"{pdf_pages:,} PDF pages, and {model.name} reads at most {most_pdf_pages}"
     elif text_bytes > model.context_tokens * _MOST_BYTES_PER_TOKEN:
         excess = f"more text than {model.name} can read at once"
     elif sum(len(document.file.body) for document in documents) > MOST_TOTAL_BYTES:

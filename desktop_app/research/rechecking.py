@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from desktop_app.library import conversations
 from desktop_app.library.conversations import NoSuchConversation
+from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy, Origin, Reason
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import check_of
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.second_look import note_recheck
-from desktop_app.tasks import Tasks
+from desktop_app.research.checks.recheck import note_recheck
+from desktop_app.system.tasks import Tasks
 
 if TYPE_CHECKING:
     from desktop_app.research.research import Research
@@ -21,7 +21,7 @@ async def original_of(research: "Research", conversation: Conversation) -> tuple
     """None if it has been deleted."""
     conversation_id, turn_id = conversation.again_of or ("", "")
     with suppress(NoSuchConversation, KeyError):
-        original = await research.shelf.open(conversation_id)
+        original = await research.store.open(conversation_id)
         # One that has just been deleted may still be in memory.
         if await research.library.read(conversations.exists, conversation_id):
             return original, original.turns[turn_id]
@@ -62,7 +62,7 @@ class Rechecking:
             return
         original, old_turn = found
         # The addresses of an imported turn came from a file, and are never contacted unasked.
-        agreed = bool(research.checking.may_download(conversation)) and old_turn.setup is not None
+        agreed = bool(research.checks.may_download(conversation)) and old_turn.setup is not None
         may_download = requested or (agreed and turn.status is Status.COMPLETE)
         fresh = {
             each.source.url: copy

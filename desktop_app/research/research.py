@@ -9,14 +9,14 @@ from desktop_app.library.library import Library
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Turn
-from desktop_app.research.access import Access, StandIn
 from desktop_app.research.asking import Asking
-from desktop_app.research.checking import Checking
+from desktop_app.research.checks.runner import CheckRunner
+from desktop_app.research.connection import ServiceConnection, StandIn
+from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
-from desktop_app.research.pages import Pages
-from desktop_app.research.shelf import Shelf
-from desktop_app.research.upkeep import Upkeep
-from desktop_app.settings import Capture, Settings, SettingsFile
+from desktop_app.research.maintenance import Maintenance
+from desktop_app.research.pages.store import Pages
+from desktop_app.system.settings import Capture, Settings, SettingsFile
 
 if TYPE_CHECKING:
     from desktop_app.research.batch.batches import Batches
@@ -39,12 +39,12 @@ class Research:
         self.settings, self.is_demo = settings, stand_in is not None
         self.events = Events()
         self.library = Library(settings.folder)
-        self.access = Access(settings, stand_in)
-        self.shelf = Shelf(self.library, self.events, self._is_busy)
+        self.connection = ServiceConnection(settings, stand_in)
+        self.store = ConversationStore(self.library, self.events, self._is_busy)
         self.pages = Pages(settings, self.library, stand_in)
-        self.asking = Asking(settings, self.library, self.shelf, self.access, self.events)
-        self.checking = Checking(settings, self.library, self.shelf, self.pages, self.events)
-        self.upkeep = Upkeep(self)
+        self.asking = Asking(settings, self.library, self.store, self.connection, self.events)
+        self.checks = CheckRunner(settings, self.library, self.store, self.pages, self.events)
+        self.maintenance = Maintenance(self)
 
     @cached_property
     def batches(self) -> "Batches":
@@ -62,7 +62,7 @@ class Research:
         """What its next question is asked with, unless the user changes that."""
         if conversation.tip:
             return conversation.tip.options
-        settings, folder = self.settings.current, self.shelf.folders.get(conversation.folder_id or "")
+        settings, folder = self.settings.current, self.store.folders.get(conversation.folder_id or "")
         profile = settings.profiles().get(folder.profile) if folder and folder.profile else None
         return profile.applied_to(settings.defaults) if profile else settings.defaults
 
@@ -80,7 +80,7 @@ class Research:
     async def settled(self, turn: Turn) -> None:
         """Waits until the turn has ended and its pages are checked."""
         await self.asking.finished(turn)
-        await self.checking.finished(turn)
+        await self.checks.finished(turn)
 
     async def close(self) -> None:
         """Stops what is running, and saves it."""
@@ -89,14 +89,12 @@ class Research:
         if "rechecking" in vars(self):
             await self.rechecking.close()
         await self.asking.close()
-        await self.checking.close()
+        await self.checks.close()
         await self.pages.close()
-        await self.access.close()
+        await self.connection.close()
         await self.library.close()
         if self._scratch:
             self._scratch.cleanup()
 
     def _is_busy(self, turn: Turn) -> bool:
-        return (
-            self.asking.is_running(turn) or self.checking.is_running(turn) or turn.id in self.asking.unsaved
-        )
+        return self.asking.is_running(turn) or self.checks.is_running(turn) or turn.id in self.asking.unsaved

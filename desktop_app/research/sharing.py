@@ -1,18 +1,18 @@
 """Exports to files, and bundles from other machines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import structs
 
-from desktop_app.files import ensure_writable, read_file, write_atomically
-from desktop_app.formats.export import Part, Selection, render
+from desktop_app.formats.export import Part, Selection, prepare_to_render, render
 from desktop_app.library import copies, listing
 from desktop_app.library.merging import merge
 from desktop_app.model.conversation import Conversation
+from desktop_app.research.checks.recheck import redo_second_looks
 from desktop_app.research.research import Research
-from desktop_app.research.second_look import redo_second_looks
-from desktop_app.threads import in_thread
+from desktop_app.system.files import ensure_writable, read_file, write_atomically
+from desktop_app.system.threads import in_thread
 
 
 def whole(conversation: Conversation) -> Part:
@@ -22,7 +22,7 @@ def whole(conversation: Conversation) -> Part:
 async def folder_parts(research: Research, folder_id: str) -> tuple[Part, ...]:
     """Oldest first."""
     summaries = await research.library.read(listing.in_folder, folder_id)
-    opened = [await research.shelf.open(summary.id) for summary in summaries]
+    opened = [await research.store.open(summary.id) for summary in summaries]
     return tuple(map(whole, sorted(opened, key=lambda conversation: conversation.created_at)))
 
 
@@ -32,7 +32,6 @@ async def export(
     path: Path,
     *,
     overwrite: bool,
-    render_pdf: Callable[[str], bytes] | None,
 ) -> None:
     ensure_writable(path, overwrite=overwrite)
     frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
@@ -42,7 +41,8 @@ async def export(
         files = await research.library.read(
             copies.load_files, [copy for turn in turns for copy in turn.copies()]
         )
-    content = await in_thread(render, path.suffix, frozen, load_file=files.get, render_pdf=render_pdf)
+    prepare_to_render(path.suffix)
+    content = await in_thread(render, path.suffix, frozen, load_file=files.get)
     await in_thread(write_atomically, path, content, overwrite=overwrite)
 
 
@@ -55,12 +55,12 @@ async def import_bundle(research: Research, path: Path) -> Sequence[Conversation
     added = await research.library.write(
         lambda db: {turn for each in bundle.conversations for turn in merge(db, each, bundle.files, owner)}
     )
-    await research.shelf.refresh(force=True)
-    imported = [await research.shelf.open(conversation.id) for conversation in bundle.conversations]
+    await research.store.refresh(force=True)
+    imported = [await research.store.open(conversation.id) for conversation in bundle.conversations]
     for conversation in imported:
         for turn in [turn for turn in conversation.turns.values() if turn.id in added]:
-            await research.checking.check_stored(conversation, turn)
-            await research.checking.finished(turn)
+            await research.checks.check_stored(conversation, turn)
+            await research.checks.finished(turn)
             await redo_second_looks(research, conversation, turn)
     return imported
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEventLoop, QMetaObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.ui.garbage import collect_garbage_here
-from desktop_app.ui.remembered import restore_looks
-from desktop_app.ui.window.frame import MainWindow
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window_state import restore_appearance
 
 SWITCH_SECONDS = 0.0005
 """Qt gives up Python's lock in many calls, and by default would wait 5 ms each time to get it back."""
@@ -26,11 +26,11 @@ def run_window(*, demo: bool) -> int:
     app.setApplicationName("Quotetrail")
     app.setDesktopFileName("quotetrail")
     app.setQuitOnLastWindowClosed(False)  # Cleaning up needs the loop, which would end first.
-    restore_looks(app)
+    restore_appearance(app)
     window = MainWindow(demo=demo)
     window.show()
     _load_research_behind(window)
-    from desktop_app.ui.window.windows import run_windows
+    from desktop_app.ui.window.event_loop import run_windows
 
     run_windows(app, window)
     return 0

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
-from desktop_app.model.text import shorten
+from desktop_app.text.plain import shorten
 from desktop_app.ui.widgets.basic import button, column, literal, restyle, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.bundled import resource
+from desktop_app.system.bundled import resource
 
 SMALL, NORMAL, READING, TITLE = 12, 13, 15, 20
 """Text sizes in pixels, before zoom."""
@@ -92,7 +92,7 @@ def colours() -> Colours:
     return _colours
 
 
-def looks() -> tuple[str, float]:
+def appearance() -> tuple[str, float]:
     """The theme and zoom in force, which all windows share."""
     return _name, _zoom
 

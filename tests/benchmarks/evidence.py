@@ -19,8 +19,8 @@ from itertools import chain
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from desktop_app.evidence.examiner import CitedQuote, Examiner
-from desktop_app.evidence.exhibit import Exhibit
+from desktop_app.evidence.checker import CitedQuote, PageChecker
+from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.matching.folding import fold
 from desktop_app.model.checks import Finding, Unreadable, Verdict
 from desktop_app.model.page import PDF_TYPE, PageFile
@@ -63,10 +63,10 @@ def quote_pages():
         yield HALVES[index % 2], PageFile.of(body, cases[0]["content_type"]), cases
 
 
-def examine(exhibit, quote="", claim="", question=""):
+def examine(indexed, quote="", claim="", question=""):
     try:
-        finding = exhibit.look_for(quote, None)
-        return replace(finding, figures=tuple(exhibit.figures.check(claim, question, finding.spans).values()))
+        finding = indexed.look_for(quote, None)
+        return replace(finding, figures=tuple(indexed.figures.check(claim, question, finding.spans).values()))
     except Unreadable as error:
         return Finding(Verdict.UNCHECKED, error.reason)
 
@@ -81,10 +81,10 @@ def quotes(show_misses):
     scores, times = Scores(), []
     for half, file, cases in quote_pages():
         kind = "PDF" if file.content_type == PDF_TYPE else "HTML"
-        exhibit = Exhibit(file)
+        indexed = IndexedPage(file)
         for case in cases:
             started = time.process_time()
-            finding = examine(Exhibit(file) if kind == "HTML" else exhibit, case["quote"])
+            finding = examine(IndexedPage(file) if kind == "HTML" else indexed, case["quote"])
             if kind == "HTML":
                 times.append((time.process_time() - started) * 1000)
             expected = case["expect"]
@@ -120,8 +120,8 @@ def claims(show_misses):
     scores = Scores()
     for index, row in enumerate(rows("claims/claims.jsonl")):
         half, source, claim, question = HALVES[index % 2], row["source"], row["claim"], row["question"] or ""
-        exhibit = Exhibit(PageFile.of(row["evidence"].encode(), "text/plain; charset=utf-8"))
-        missing = examine(exhibit, claim=claim, question=question).missing_figures
+        indexed = IndexedPage(PageFile.of(row["evidence"].encode(), "text/plain; charset=utf-8"))
+        missing = examine(indexed, claim=claim, question=question).missing_figures
         supported = row["label"] == "supported"
         show = show_misses and half == HALVES[0]
         if missing:
@@ -137,7 +137,7 @@ def claims(show_misses):
             chance = random.Random(row["id"])
             draws = (with_one_digit_changed(claim, row["evidence"], chance) for _ in range(DRAWS))
             for changed in chain(*draws):
-                caught = examine(exhibit, claim=changed, question=question).missing_figures
+                caught = examine(indexed, claim=changed, question=question).missing_figures
                 scores.add(f"{source}: changed digits caught", half, caught)
                 scores.add("Both: changed digits caught", half, caught)
                 if show and not caught:
@@ -168,8 +168,10 @@ def filing():
 
 def long_pdf():
     line = "Line {0} of sheet {1} reports that the segment shipped {2:,} units in the period".format
-    sheets = ["\n".join(line(row, sheet, row * sheet) for row in range(45)) for sheet in range(499)]
-    return pdf_file(*sheets, "The auditor was appointed in the spring of 2019.")
+    pdf_pages = [
+        "\n".join(line(row, pdf_page, row * pdf_page) for row in range(45)) for pdf_page in range(499)
+    ]
+    return pdf_file(*pdf_pages, "The auditor was appointed in the spring of 2019.")
 
 
 async def timed(label, work):
@@ -184,10 +186,10 @@ async def timed(label, work):
 
 
 async def speed():
-    examiner = Examiner()
-    await timed("Start the worker and read a small page", examiner.read(html_file("A small page.")))
+    checker = PageChecker()
+    await timed("Start the worker and read a small page", checker.read(html_file("A small page.")))
     for name, file in (("Filing", filing()), ("500-page PDF", long_pdf())):
-        page = await timed(f"{name}, {len(file.body) / 1e6:.1f} MB: read", examiner.read(file))
+        page = await timed(f"{name}, {len(file.body) / 1e6:.1f} MB: read", checker.read(file))
         for label, claim, quote in (
             ("first quote", "Since 2019.", "The auditor was appointed in the spring of 2019."),
             ("changed quote", "", "The auditor was appointed in the autumn of 2019."),
@@ -195,11 +197,13 @@ async def speed():
             ("next missing figure", "It cost €4.4417bn.", ""),
             ("round figures, a date and names", "About 40 ships, 9 km and an A320 by 3 May 1987, in Q3.", ""),
         ):
-            await timed(f"{name}: {label}", examiner.check_claim(claim, "", [CitedQuote(quote, file)]))
-        if page.sheet_starts:
-            spans = [(page.sheet_starts[250], page.sheet_starts[250] + 150)]
-            await timed(f"{name}: draw a page 900 pixels wide", examiner.render_sheet(file, 250, spans, 900))
-    await examiner.aclose()
+            await timed(f"{name}: {label}", checker.check_claim(claim, "", [CitedQuote(quote, file)]))
+        if page.pdf_page_starts:
+            spans = [(page.pdf_page_starts[250], page.pdf_page_starts[250] + 150)]
+            await timed(
+                f"{name}: draw a page 900 pixels wide", checker.render_pdf_page(file, 250, spans, 900)
+            )
+    await checker.aclose()
 
 
 def main(arguments):

@@ -7,11 +7,11 @@ from functools import partial
 
 from desktop_app.formats.bundle import read_bundle
 from desktop_app.formats.export import FORMATS, render
+from desktop_app.formats.pdf import prepare_headless
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.model.checks import Check, Finding, Verdict
 from desktop_app.model.page import PageFile
-from desktop_app.ui.pdf_export import prepare_headless, render_pdf
 from tests.formats.samples import copy_of, whole
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 
@@ -62,7 +62,7 @@ def timed(job):
 def main():
     prepare_headless()
     exports = [
-        partial(render, selection=whole(conversation), load_file=files.get, render_pdf=render_pdf)
+        partial(render, selection=whole(conversation), load_file=files.get)
         for conversation, files in map(research, SIZES)
     ]
     print(f"CPU time on {os.cpu_count()} cores\n{'turns':<12}", *(f"{size:>11}" for size in SIZES))

@@ -116,7 +116,7 @@ async def time_library(folder, ids):
             conversation = await read(conversations.load, conversation_id)
             return [conversation.answer(turn) for turn in conversation.branch()]
 
-        await report("open the library", research.shelf.refresh, runs=1)
+        await report("open the library", research.store.refresh, runs=1)
         for words in queries:
             await report(f"search {words}", lambda words=words: read(search.find, words))
         await report("list the newest 200", lambda: read(listing.in_folder, None, 200))
@@ -124,8 +124,8 @@ async def time_library(folder, ids):
         for turns, each in long.items():
             await report(f"open {turns} turns", lambda each=each: read(conversations.load, each))
             await report(f"open {turns} turns and derive every answer", lambda each=each: open_whole(each))
-        await report("delete: off the list", lambda: research.upkeep.hide(ids.pop()))
-        await report("delete: last byte gone", lambda: research.upkeep.erase([ids.pop()]), runs=3)
+        await report("delete: off the list", lambda: research.maintenance.hide(ids.pop()))
+        await report("delete: last byte gone", lambda: research.maintenance.erase([ids.pop()]), runs=3)
 
 
 async def time_streaming(claims):

@@ -16,8 +16,8 @@ import qasync
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.checks import Check, Finding, Verdict
-from desktop_app.model.markdown.parse import plain_text
 from desktop_app.model.turn import Status
+from desktop_app.text.markdown.parse import plain_text
 from desktop_app.ui.theme import apply_theme
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.pages import pdf_file
@@ -57,7 +57,7 @@ async def reading(name, page):
     for citation in desk.citations:
         start = chance.randrange(len(page.text) - 100)
         finding = Finding(Verdict.FOUND, spans=((start, start + 5),))
-        desk.turn.checks[citation.key] = Check(finding, desk.shelf.keep(page))
+        desk.turn.checks[citation.key] = Check(finding, desk.store.keep(page))
         clicks.append(await timed(lambda citation=citation: desk.panel.show_citation(desk.turn, citation)))
         assert highlight_in_sight(desk.panel.source.reader.text)
     report(f"Click to highlight: {name}", clicks)
@@ -75,18 +75,18 @@ async def pdf_pages():
     file = pdf_file(
         *(f"Sheet {n} opens here.\n" + "Deliveries rose for a third quarter.\n" * 40 for n in range(500))
     )
-    async with aclosing(files.examiner):
+    async with aclosing(files.checker):
         reader = await desk.cite_file(file, "A claim.", "Sheet 400 opens here.")
-        await until(lambda: not reader.sheets.picture.pixmap().isNull())
+        await until(lambda: not reader.pdf_pages.picture.pixmap().isNull())
         held, waited = [], []
         for _ in range(RUNS):
             shown, cpu, wall = (
-                reader.sheets.picture.pixmap().cacheKey(),
+                reader.pdf_pages.picture.pixmap().cacheKey(),
                 time.thread_time(),
                 time.perf_counter(),
             )
             desk.buttons()["›"].click()
-            await until(lambda shown=shown: reader.sheets.picture.pixmap().cacheKey() != shown)
+            await until(lambda shown=shown: reader.pdf_pages.picture.pixmap().cacheKey() != shown)
             await settle()
             held.append((time.thread_time() - cpu) * 1000)
             waited.append((time.perf_counter() - wall) * 1000)

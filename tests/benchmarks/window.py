@@ -15,7 +15,7 @@ import qasync
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from desktop_app.settings import Capture
+from desktop_app.system.settings import Capture
 from desktop_app.ui.app import SWITCH_SECONDS
 from desktop_app.ui.garbage import collect_garbage_here
 from desktop_app.ui.theme import apply_theme

@@ -25,8 +25,8 @@ async def test_the_list_is_read_page_by_page_and_a_new_model_has_an_unknown_cost
     service.models_per_page = 4
     service.models["claude-sonnet-9"] = Model("claude-sonnet-9")
     del service.models["claude-opus-4-6"]
-    await research.access.refresh_models()
-    offered = {model.id: model for model in research.access.catalog.offered}
+    await research.connection.refresh_models()
+    offered = {model.id: model for model in research.connection.catalog.offered}
     assert list(offered) == list(service.models)
     assert (offered["claude-sonnet-9"].adaptive_thinking, offered["claude-sonnet-9"].efforts) == (
         True,
@@ -38,14 +38,14 @@ async def test_the_list_is_read_page_by_page_and_a_new_model_has_an_unknown_cost
 
 async def test_a_key_is_tested_without_being_kept(research, service):
     with pytest.raises(RequestFailed, match="did not accept your key"):
-        await research.access.refresh_models("sk-ant-mistyped")
-    assert (await research.access.key()).secret == service.key
+        await research.connection.refresh_models("sk-ant-mistyped")
+    assert (await research.connection.key()).secret == service.key
 
 
 @needs_corpus
 async def test_the_recorded_list_says_nothing_of_search_and_is_offered_whole(research, service):
     body = (CORPUS / "recordings" / "models_list.json").read_bytes()
     service.intercept("/models", Whole(200, "application/json", body))
-    await research.access.refresh_models()
+    await research.connection.refresh_models()
     listed = [entry["id"] for entry in json.loads(body)["data"]]
-    assert [model.id for model in research.access.catalog.offered] == listed
+    assert [model.id for model in research.connection.catalog.offered] == listed

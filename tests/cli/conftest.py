@@ -14,7 +14,7 @@ def quotetrail(connected, capsys, monkeypatch, tmp_path):
     def run(*arguments, typed=""):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         try:
-            status = run_command(arguments, pdf_renderer=None)
+            status = run_command(arguments)
         except SystemExit as leaving:
             status = leaving.code
         return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())

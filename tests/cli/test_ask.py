@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop_app.settings import Settings, SettingsFile
+from desktop_app.system.settings import Settings, SettingsFile
 from tests.support.blocks import cite, text
 from tests.support.commands import json_of
 from tests.support.pages import PageServer, html_page

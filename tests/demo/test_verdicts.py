@@ -5,12 +5,12 @@ import pytest
 from desktop_app.demo.content import topics
 from desktop_app.demo.questions import first_questions, follow_ups
 from desktop_app.demo.session import Demo
+from desktop_app.model.check_wording import Standing, check_of, finding_remarks
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import Standing, check_of, finding_remarks
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Status
 from desktop_app.research.research import Research
-from desktop_app.settings import SettingsFile
+from desktop_app.system.settings import SettingsFile
 
 pytestmark = pytest.mark.anyio
 

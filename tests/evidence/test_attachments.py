@@ -25,13 +25,13 @@ def paragraph(text):
 
 def test_a_pdf_stays_as_it_is():
     body = pdf_document("One", "Two")
-    file, sheets = prepare("report.pdf", body)
-    assert (file.body, file.content_type, sheets) == (body, "application/pdf", 2)
+    file, pdf_pages = prepare("report.pdf", body)
+    assert (file.body, file.content_type, pdf_pages) == (body, "application/pdf", 2)
 
 
 def test_text_becomes_utf_8():
-    file, sheets = prepare("notes.MD", "# Café\r\n£5m".encode("utf-16"))
-    assert (file.body.decode(), file.content_type, sheets) == ("# Café\n£5m", "text/plain", 0)
+    file, pdf_pages = prepare("notes.MD", "# Café\r\n£5m".encode("utf-16"))
+    assert (file.body.decode(), file.content_type, pdf_pages) == ("# Café\n£5m", "text/plain", 0)
 
 
 def test_word_reads_with_changes_accepted_and_with_tables_and_notes():

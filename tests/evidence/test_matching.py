@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_app.evidence.exhibit import Exhibit
+from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.model.checks import Difference, Reason, Verdict
 from tests.benchmarks.evidence import examine, quote_pages
 from tests.support.corpus import needs_corpus
 from tests.support.pages import html_file, pdf_file
 
 SALES = "Sales at the Tromsø yard rose 18% to $1.25bn in 2025–26, with 1,400 staff on 12 sites."
-PAGE = Exhibit(
+PAGE = IndexedPage(
     html_file(
         "<h1>Norvane’s year</h1>",
         SALES,
@@ -111,13 +111,13 @@ TABLE = (
     ],
 )
 def test_what_changes_the_sense_changes_the_verdict(page, true, altered):
-    exhibit = Exhibit(html_file(page))
-    assert [examine(exhibit, quote).verdict for quote in (true, altered)] == [Verdict.FOUND, Verdict.CHANGED]
+    indexed = IndexedPage(html_file(page))
+    assert [examine(indexed, quote).verdict for quote in (true, altered)] == [Verdict.FOUND, Verdict.CHANGED]
 
 
 def test_a_word_cut_off_the_edge_of_a_quote_is_named():
-    exhibit = Exhibit(html_file("The auditor saw no weakness in the sum of $5 million."))
-    assert examine(exhibit, "weakness in the sum of $5").differences == (
+    indexed = IndexedPage(html_file("The auditor saw no weakness in the sum of $5 million."))
+    assert examine(indexed, "weakness in the sum of $5").differences == (
         Difference("", "no"),
         Difference("", "million"),
     )
@@ -125,13 +125,15 @@ def test_a_word_cut_off_the_edge_of_a_quote_is_named():
 
 def test_a_quote_reads_on_past_a_running_header_and_footer():
     bodies = ("Demand is firm.\nThe costs of the yard will rise by", "7% in the year.\nThat is all.")
-    exhibit = Exhibit(pdf_file(*(f"Annual Report\n{body}\nPage {at}" for at, body in enumerate(bodies, 11))))
-    finding = examine(exhibit, "The costs of the yard will rise by 7% in the year.")
+    indexed = IndexedPage(
+        pdf_file(*(f"Annual Report\n{body}\nPage {at}" for at, body in enumerate(bodies, 11)))
+    )
+    finding = examine(indexed, "The costs of the yard will rise by 7% in the year.")
     assert finding.verdict is Verdict.FOUND
     assert finding.passage == "The costs of the yard will rise by … 7% in the year."
-    finding = examine(exhibit, "The costs of the yard will rise by 9% in the year.")
+    finding = examine(indexed, "The costs of the yard will rise by 9% in the year.")
     assert finding.differences == (Difference("9%", "7%"),)
-    assert examine(exhibit, "Annual Report Demand is firm.").verdict is Verdict.FOUND
+    assert examine(indexed, "Annual Report Demand is firm.").verdict is Verdict.FOUND
 
 
 @given(
@@ -168,9 +170,9 @@ def test_a_quote_from_elsewhere_is_absent_and_an_empty_one_unchecked():
     assert examine(PAGE, " ... ").reason is Reason.EMPTY_QUOTE
 
 
-def test_the_named_sheet_is_preferred():
-    exhibit = Exhibit(pdf_file("Costs fell sharply.", "", "Costs fell\nsharply."))
-    assert [exhibit.look_for("Costs fell sharply.", sheet).sheet for sheet in (None, 2, 9)] == [
+def test_the_named_pdf_page_is_preferred():
+    indexed = IndexedPage(pdf_file("Costs fell sharply.", "", "Costs fell\nsharply."))
+    assert [indexed.look_for("Costs fell sharply.", pdf_page).pdf_page for pdf_page in (None, 2, 9)] == [
         0,
         2,
         0,
@@ -180,9 +182,9 @@ def test_the_named_sheet_is_preferred():
 @needs_corpus
 def test_no_altered_or_absent_quote_in_the_corpus_is_found():
     for _, file, cases in quote_pages():
-        exhibit = Exhibit(file)
+        indexed = IndexedPage(file)
         for case in cases:
-            assert case["expect"] == "found" or examine(exhibit, case["quote"]).verdict != "found", case["id"]
+            assert case["expect"] == "found" or examine(indexed, case["quote"]).verdict != "found", case["id"]
 
 
 @pytest.mark.parametrize(
@@ -197,6 +199,6 @@ def test_no_altered_or_absent_quote_in_the_corpus_is_found():
     ],
 )
 def test_case_spacing_and_edges_count_where_they_change_the_meaning(on_page, altered):
-    page = Exhibit(html_file(SALES, on_page))
+    page = IndexedPage(html_file(SALES, on_page))
     assert examine(page, on_page).verdict is Verdict.FOUND
     assert examine(page, altered).verdict is Verdict.CHANGED

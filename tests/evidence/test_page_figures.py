@@ -1,6 +1,6 @@
 import pytest
 
-from desktop_app.evidence.exhibit import Exhibit
+from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.model.checks import Place
 from tests.benchmarks.evidence import examine
 from tests.support.pages import html_file
@@ -26,17 +26,17 @@ from tests.support.pages import html_file
     ],
 )
 def test_a_number_is_held_to_the_word_that_goes_with_it(page, claim, missing):
-    assert examine(Exhibit(html_file(page)), page, claim).missing_figures == missing
+    assert examine(IndexedPage(html_file(page)), page, claim).missing_figures == missing
 
 
 def test_a_name_from_the_question_is_exempt():
-    exhibit = Exhibit(html_file("The iPhone 15 sold well in Q2."))
-    assert not examine(exhibit, "", "The iPhone 16 sold well in Q3.", "Q3 sales of the iPhone 16?").figures
+    indexed = IndexedPage(html_file("The iPhone 15 sold well in Q2."))
+    assert not examine(indexed, "", "The iPhone 16 sold well in Q3.", "Q3 sales of the iPhone 16?").figures
 
 
 def test_a_passage_takes_the_scale_of_its_own_table():
     prose = "The notes are part of these statements. " * 10
     tables = [f"<table><tr><td>{row}<td>450<td>7</table>" for row in ("Shares", "Sales")]
-    exhibit = Exhibit(html_file("(in thousands)", tables[0], prose, "(in millions)", tables[1]))
-    finding = examine(exhibit, "Sales | 450", "Sales were $450m, not $450,000.")
+    indexed = IndexedPage(html_file("(in thousands)", tables[0], prose, "(in millions)", tables[1]))
+    finding = examine(indexed, "Sales | 450", "Sales were $450m, not $450,000.")
     assert [check.place for check in finding.figures] == [Place.PASSAGE, Place.ELSEWHERE]

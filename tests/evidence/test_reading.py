@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from desktop_app.evidence.exhibit import Exhibit
-from desktop_app.evidence.local import local_file
+from desktop_app.evidence.content_types import local_file
+from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.reading import read_page
 from desktop_app.model.checks import Reason, Verdict
 from desktop_app.model.page import PageFile
@@ -74,17 +74,17 @@ def test_a_local_file_is_known_by_its_bytes_before_its_name():
     ],
 )
 def test_a_page_that_hides_its_text_is_unchecked_not_absent(file, reason):
-    finding = examine(Exhibit(file), ELSEWHERE)
+    finding = examine(IndexedPage(file), ELSEWHERE)
     assert (finding.verdict, finding.reason) == (Verdict.UNCHECKED, reason)
 
 
 def test_a_quote_in_front_of_a_paywall_is_found():
-    page = Exhibit(html_file(TEASER, "Subscribe now to continue reading."))
+    page = IndexedPage(html_file(TEASER, "Subscribe now to continue reading."))
     assert examine(page, TEASER).verdict is Verdict.FOUND
 
 
 def test_a_cookie_banner_on_an_article_is_no_wall():
-    page = Exhibit(html_file("We use cookies. Accept all?", *[TEASER] * 5))
+    page = IndexedPage(html_file("We use cookies. Accept all?", *[TEASER] * 5))
     assert examine(page, ELSEWHERE).verdict is Verdict.ABSENT
 
 

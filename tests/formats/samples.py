@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 
 from desktop_app.formats.export import Part, Selection, render
+from desktop_app.formats.printed import printed_page
+from desktop_app.formats.report import build_report
 from desktop_app.model.checks import (
     Check,
     Copy,
@@ -137,4 +139,6 @@ def whole(*conversations, title=None, **choices):
 
 def exported(suffix, selection):
     """For `.pdf`, the HTML that the renderer is given."""
-    return render(suffix, selection, load_file=FILES.get, render_pdf=str.encode)
+    if suffix == ".pdf":  # The page that is printed, whose text can be searched. test_pdf.py prints it.
+        return printed_page(build_report(selection)).encode()
+    return render(suffix, selection, load_file=FILES.get)

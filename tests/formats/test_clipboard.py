@@ -5,10 +5,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from desktop_app.formats.clipboard import copy_answer, copy_table
 from desktop_app.formats.plain import answer_as_text
-from desktop_app.model.markdown.parse import parse
-from desktop_app.model.markdown.selection import cut_to_claim
-from desktop_app.model.markdown.tree import Table
 from desktop_app.model.turn import Status
+from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.selection import cut_to_claim
+from desktop_app.text.markdown.tree import Table
 from tests.formats.samples import NOTE, REPORT, TRADE, WIRE, conversation_from, harbour, memo_turn
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 

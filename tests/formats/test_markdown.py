@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from desktop_app.model.markdown.parse import parse
-from desktop_app.model.markdown.runs import runs_of, words_of
+from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.runs import runs_of, words_of
 from tests.formats.readers import needs_pandoc, pandoc_html
 from tests.formats.samples import exported, harbour, whole
 from tests.support.blocks import cite, conversation_of, text

@@ -93,11 +93,11 @@ async def test_a_read_only_folder(saved, home, service):
 async def test_a_damaged_turn_is_marked_and_left_alone_and_the_conversation_goes_on(saved, home, record):
     async with opened(home) as research:
         other, _ = await ask(research)
-        await ask(research, await research.shelf.open(saved.id))
+        await ask(research, await research.store.open(saved.id))
     execute(home / "library.db", "UPDATE turns SET record = ? WHERE id = ?", record, saved.tip_id)
     async with opened(home) as research:
-        assert await research.shelf.open(other.id) == other
-        conversation, _ = await ask(research, await research.shelf.open(saved.id))
+        assert await research.store.open(other.id) == other
+        conversation, _ = await ask(research, await research.store.open(saved.id))
     damaged, *later = conversation.branch()
     assert (damaged.question, "damaged" in damaged.problem.message) == (saved.tip.question, True)
     assert [turn.status for turn in later] == [Status.COMPLETE] * 2
@@ -116,7 +116,7 @@ async def test_a_damaged_file_is_never_reset_silently(saved, home, damage):
         with pytest.raises(DamagedLibrary, match="left untouched"):
             await ask(research)
         assert library.read_bytes() == damaged
-        assert (await research.upkeep.start_anew()).read_bytes() == damaged
+        assert (await research.maintenance.start_anew()).read_bytes() == damaged
         assert (await ask(research))[1].status is Status.COMPLETE
 
 
@@ -143,15 +143,15 @@ async def test_an_upgrade_is_backed_up_first_and_is_all_or_nothing(saved, home):
 
 
 async def test_restoring_brings_back_what_is_missing_and_keeps_what_is_newer(research, service, tmp_path):
-    await research.shelf.save_folder(folder := Folder(name="Deal"))
+    await research.store.save_folder(folder := Folder(name="Deal"))
     lost, turn = await ask(research, Conversation(folder_id=folder.id), "Aardvark?")
-    await research.shelf.review(lost, turn, 2, Review(note="Mine"))
+    await research.store.review(lost, turn, 2, Review(note="Mine"))
     kept, _ = await ask(research)
-    await research.upkeep.back_up(backup := tmp_path / "my backup #1.db")
+    await research.maintenance.back_up(backup := tmp_path / "my backup #1.db")
     before = backup.read_bytes()
-    await research.upkeep.erase([lost.id])
+    await research.maintenance.erase([lost.id])
     await ask(research, kept)
-    assert (await research.upkeep.restore(backup), await research.upkeep.restore(backup)) == (1, 0)
+    assert (await research.maintenance.restore(backup), await research.maintenance.restore(backup)) == (1, 0)
     assert (await stored(research, lost), await stored(research, kept)) == (lost, kept)
     assert [each["id"] for each in json_of(run("list", "aardvark", "--json"))] == [lost.id]
     assert backup.read_bytes() == before
@@ -160,10 +160,10 @@ async def test_restoring_brings_back_what_is_missing_and_keeps_what_is_newer(res
 async def test_an_answer_that_was_running_is_restored_as_interrupted(research, service, tmp_path):
     service.reply(Message([text("Slowly.")], hang_after=2))
     conversation, _ = await start(research)
-    await research.upkeep.back_up(tmp_path / "backup.db")
+    await research.maintenance.back_up(tmp_path / "backup.db")
     async with opened(tmp_path / "other") as other:
-        await other.upkeep.restore(tmp_path / "backup.db")
-        assert (await other.shelf.open(conversation.id)).tip.status is Status.INTERRUPTED
+        await other.maintenance.restore(tmp_path / "backup.db")
+        assert (await other.store.open(conversation.id)).tip.status is Status.INTERRUPTED
 
 
 async def test_what_is_not_a_backup_is_refused(research, home, tmp_path):
@@ -173,7 +173,7 @@ async def test_what_is_not_a_backup_is_refused(research, home, tmp_path):
     execute(tmp_path / "foreign.db", "CREATE TABLE conversations (id)")
     for name in ("notes.db", "empty.db", "foreign.db", "missing.db"):
         with pytest.raises(LibraryError, match=name):
-            await research.upkeep.restore(tmp_path / name)
+            await research.maintenance.restore(tmp_path / name)
     with pytest.raises(LibraryError, match="the library itself"):
-        await research.upkeep.back_up(home / "library.db")
+        await research.maintenance.back_up(home / "library.db")
     assert [each.id for each in await research.library.read(listing.newest)] == [conversation.id]

@@ -33,15 +33,15 @@ async def test_no_byte_of_a_deleted_conversation_is_left(research, service, home
     secret, turn = await ask(research, question=question)
     other, other_turn = await ask(research)
     library = research.library
-    await research.shelf.review(secret, turn, 3, Review(note=note))
-    await research.shelf.rename(secret.id, name)
+    await research.store.review(secret, turn, 3, Review(note=note))
+    await research.store.rename(secret.id, name)
     await library.write(listing.save_draft, secret.id, draft)
     await library.write(keep_page, turn, f"{page} " * 5000)
     shared, _ = [await library.write(keep_page, each, "A page of both.") for each in (turn, other_turn)]
     await library.maintain(copy_to, home / "library.before-upgrade-1.db")
     assert {word for _, word in files_holding(home, *SECRETS)} == set(SECRETS)
 
-    await research.upkeep.erase([secret.id])
+    await research.maintenance.erase([secret.id])
     assert files_holding(home, *SECRETS) == []
     assert await stored(research, other) == other
     assert await library.read(copies.load_file, shared)
@@ -63,7 +63,7 @@ async def test_nothing_is_left_of_rows_that_have_moved(research, home):
     chance, words = random.Random(2), {}
     for _ in range(20):
         await research.library.write(fill, chance, words)
-        await research.upkeep.erase(chosen := chance.sample(list(words), 35))
+        await research.maintenance.erase(chosen := chance.sample(list(words), 35))
         assert files_holding(home, *(words.pop(each)[4:] for each in chosen)) == []
 
 
@@ -73,26 +73,26 @@ async def test_slow_compacting_gives_way_to_a_write_and_is_done_later(research, 
     await library.write(fill, random.Random(1), words := {})
     await library.write(erasing.erase, list(words)[:1])
     assert not await library.maintain(compact, library, library.writes - 1)
-    await research.upkeep.scrub()
+    await research.maintenance.scrub()
     assert (await library.read(erasing.scrubs_due), len(await library.read(listing.newest))) == ([], 59)
 
 
 async def test_a_deletion_stops_the_answer_and_can_be_undone(research, service):
     service.reply(Message([text("Slowly.")], hang_after=2))
     conversation, turn = await start(research)
-    await research.upkeep.hide(conversation.id)
+    await research.maintenance.hide(conversation.id)
     assert (turn.status, await research.library.read(listing.newest)) == (Status.STOPPED, [])
     with pytest.raises(NoSuchConversation):
         await ask(research, conversation)
-    await research.upkeep.unhide(conversation.id)
+    await research.maintenance.unhide(conversation.id)
     assert await stored(research, conversation) == conversation
 
 
 async def test_the_next_start_finishes_a_deletion(home, connected):
     async with opened(home) as research:
         conversation, _ = await ask(research, question=SECRETS[0])
-        await research.upkeep.hide(conversation.id)
+        await research.maintenance.hide(conversation.id)
     async with opened(home) as research:
-        await research.shelf.refresh()
-        await research.upkeep.scrub()
+        await research.store.refresh()
+        await research.maintenance.scrub()
         assert files_holding(home, SECRETS[0]) == []

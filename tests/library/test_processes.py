@@ -27,9 +27,9 @@ def saved_blocks(db):
 
 
 async def assert_whole_and_can_go_on(research, service):
-    await research.shelf.refresh()
+    await research.store.refresh()
     assert await research.library.read(lambda db: db.execute("PRAGMA integrity_check").fetchone()[0]) == "ok"
-    saved = [await research.shelf.open(each.id) for each in await research.library.read(listing.newest)]
+    saved = [await research.store.open(each.id) for each in await research.library.read(listing.newest)]
     turns = [conversation.tip for conversation in saved]
     for conversation in saved:
         assert (await ask(research, conversation))[1].status is Status.COMPLETE
@@ -82,15 +82,15 @@ async def test_neither_process_takes_the_others_answer_for_abandoned(research, s
     with launch("ask", "Theirs?", "--json") as process:
         await until(lambda: service.hanging == 2)
         assert json_of(run("show", ours.id, "--json"))["turns"][0]["status"] == "answering"
-        await research.shelf.refresh()
-        theirs = await research.shelf.open((await research.library.read(listing.newest))[0].id)
+        await research.store.refresh()
+        theirs = await research.store.open((await research.library.read(listing.newest))[0].id)
         assert theirs.tip.status is Status.ANSWERING
         with pytest.raises(QuotetrailError, match="still being answered"):
             await ask(research, theirs)
         service.release()
         assert json.loads(process.communicate()[0])["turns"][0]["status"] == "complete"
     await research.settled(turn)
-    await research.shelf.refresh()
+    await research.store.refresh()
     assert (turn.status, theirs.answer(theirs.tip).markdown) == (Status.COMPLETE, "Slowly.")
 
 

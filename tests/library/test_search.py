@@ -6,8 +6,8 @@ from desktop_app.library import conversations, copies, erasing, listing, search
 from desktop_app.library.database import connect, migrate
 from desktop_app.model.checks import Copy, Origin, Review
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.ids import now
 from desktop_app.model.page import Page, PageFile
-from desktop_app.model.turn import now
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.streams import A
 

@@ -3,8 +3,8 @@ import pytest
 from desktop_app.claude.events import EventReader
 from desktop_app.claude.response import Response
 from desktop_app.model.answer import read_answer
+from desktop_app.model.check_wording import tally
 from desktop_app.model.costs import Cost, total_cost
-from desktop_app.model.findings import tally
 from desktop_app.model.searches import SearchState
 from desktop_app.model.turn import Status
 from tests.support.blocks import conversation_of, results, text, use

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desktop_app import __version__
-from desktop_app.bundled import resource
+from desktop_app.system.bundled import resource
 
 LINUX = Path(__file__).parents[2] / "packaging" / "linux"
 METAINFO = LINUX / "app.quotetrail.Quotetrail.metainfo.xml"

@@ -76,7 +76,7 @@ async def test_a_folders_profile_sets_sites_place_limit_and_instructions(researc
         instructions="Euros.",
     )
     change_settings(research, own_profiles=(profile,))
-    await research.shelf.save_folder(folder := Folder(name="Deal", profile="Mine"))
+    await research.store.save_folder(folder := Folder(name="Deal", profile="Mine"))
     await ask(research, Conversation(folder_id=folder.id))
     (tool,) = service.accepted[0]["tools"]
     assert (tool["allowed_domains"], tool["max_uses"]) == (["sec.gov"], 3)
@@ -232,7 +232,7 @@ async def test_sources_keep_their_numbers_across_turns_branches_and_restarts(hom
         conversation, first = await ask(research)
         assert numbers(conversation, first) == [(1, "a"), (2, "b"), (1, "c")]
     async with opened(home) as research:
-        conversation, second = await ask(research, await research.shelf.open(conversation.id))
+        conversation, second = await ask(research, await research.store.open(conversation.id))
         assert numbers(conversation, second) == [(3, "d"), (2, "e")]
         search, found = conversation.find_result(second, C)
         assert (search.turn_id, search.query, found.searched_at) == (first.id, "query 1", first.asked_at)
@@ -240,7 +240,7 @@ async def test_sources_keep_their_numbers_across_turns_branches_and_restarts(hom
         edited = await research.asking.ask(conversation, "Put otherwise?", Options(), instead_of=first)
         await research.settled(edited)
         assert (numbers(conversation, edited), conversation.branch()) == ([(3, "f")], [edited])
-        await research.shelf.switch_to(conversation, first)
+        await research.store.switch_to(conversation, first)
         assert (await stored(research, conversation)).branch() == [first, second]
 
 
@@ -270,7 +270,7 @@ async def test_closing_stops_and_saves(home, connected, service):
         conversation, turn = await start(research)
         await until(lambda: conversation.answer(turn).markdown)
     async with opened(home) as research:
-        saved = (await research.shelf.open(conversation.id)).tip
+        saved = (await research.store.open(conversation.id)).tip
     assert (saved.status, saved.blocks) == (Status.STOPPED, [text("The first wo")])
 
 
@@ -289,7 +289,7 @@ async def test_spending_outlives_deletion_and_counts_against_the_limit(research,
     assert await research.over_limit() is None
     service.reply(Message([text("Dear.")], usage=usage(460_000, 2)))
     conversation, _ = await ask(research)
-    await research.upkeep.erase([conversation.id])
+    await research.maintenance.erase([conversation.id])
     assert "spent $0.95 this month" in await research.over_limit()
     (month,) = await research.library.read(ledger.by_month)
     assert (month.requests, month.searches, str(month.cost)) == (1, 2, "$0.95")

@@ -5,11 +5,11 @@ import json
 
 import pytest
 
+from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Verdict
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.findings import check_of
 from desktop_app.model.turn import Status
-from desktop_app.research.attachments import MOST_FILE_BYTES, read_document
+from desktop_app.research.attachments import MOST_FILE_BYTES, read_attached_file
 from tests.support.blocks import text
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.pages import pdf_document
@@ -25,7 +25,7 @@ QUOTE = "Revenue rose 12% in 2026."
 def attach(research, tmp_path):
     def read(name, body):
         (tmp_path / name).write_bytes(body)
-        return read_document(research.pages, tmp_path / name)
+        return read_attached_file(research.pages, tmp_path / name)
 
     return read
 
@@ -35,12 +35,16 @@ async def test_citations_open_the_stored_file_at_the_passage(research, service, 
         await attach("memo.md", PAGE.encode()),
         await attach("deck.pdf", pdf_document("Cover", PAGE)),
     ]
-    cited = [document_cite(QUOTE, "memo.md"), document_cite(QUOTE, "deck.pdf", 1, sheet=2)]
+    cited = [document_cite(QUOTE, "memo.md"), document_cite(QUOTE, "deck.pdf", 1, pdf_page=2)]
     service.reply(Message([text("It rose 12%.", *cited)]))
     conversation, turn = await ask(research, documents=documents, search=False)
     memo, deck = (check_of(turn, each) for each in conversation.answer(turn).citations)
-    assert (memo.finding.verdict, memo.copy.origin, deck.finding.sheet) == (Verdict.FOUND, Origin.ATTACHED, 1)
-    assert (await research.pages.sheet(deck.copy, 1, deck.finding.spans, 300)).highlights
+    assert (memo.finding.verdict, memo.copy.origin, deck.finding.pdf_page) == (
+        Verdict.FOUND,
+        Origin.ATTACHED,
+        1,
+    )
+    assert (await research.pages.pdf_page(deck.copy, 1, deck.finding.spans, 300)).highlights
     await ask(research, conversation)
     assert service.accepted[1]["messages"][0] == service.accepted[0]["messages"][0]
     assert (len(answers_in(service.accepted[1])[0][0]["citations"]), service.rejections) == (2, [])

@@ -31,7 +31,7 @@ async def test_blocks_go_back_as_received_after_a_restart(home, connected, servi
     async with opened(home) as research:
         conversation, _ = await ask(research)
     async with opened(home) as research:
-        await ask(research, await research.shelf.open(conversation.id))
+        await ask(research, await research.store.open(conversation.id))
     first, second = service.accepted
     assert (answers_in(second), service.rejections) == ([blocks], [])
     assert (first["system"], first["tools"]) == (second["system"], second["tools"])

@@ -10,10 +10,11 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Status
-from desktop_app.research import second_look, sharing
-from desktop_app.research.again import ask_again
-from desktop_app.research.attachments import read_document
-from desktop_app.settings import Capture
+from desktop_app.research import sharing
+from desktop_app.research.ask_again import ask_again
+from desktop_app.research.attachments import read_attached_file
+from desktop_app.research.checks import recheck
+from desktop_app.system.settings import Capture
 from tests.support.blocks import cite, text, thinking
 from tests.support.pages import html_page
 from tests.support.research import ask, change_settings, kinds_in, opened, stored
@@ -34,7 +35,7 @@ def hand_over(tmp_path):
     async def move(sender, conversation, receiver, only=None, **choices):
         part = Part(conversation, (only,)) if only else sharing.whole(conversation)
         selection, path = Selection(conversation.title, (part,), **choices), tmp_path / "a.zip"
-        await sharing.export(sender, selection, path, overwrite=True, render_pdf=None)
+        await sharing.export(sender, selection, path, overwrite=True)
         (received,) = await sharing.import_bundle(receiver, path)
         return received
 
@@ -50,8 +51,8 @@ async def test_a_bundle_arrives_whole_once_and_can_be_continued(
 ):
     service.reply(citing(site.add("/a", html_page(PAGE))))
     conversation, turn = await ask(research, Conversation(capture=True))
-    await second_look.check_again(research, conversation, turn, conversation.answer(turn).citations[0])
-    await research.shelf.review(conversation, turn, 3, Review(Decision.ACCEPTED, "Private"))
+    await recheck.check_again(research, conversation, turn, conversation.answer(turn).citations[0])
+    await research.store.review(conversation, turn, 3, Review(Decision.ACCEPTED, "Private"))
     for _ in range(2):
         received = await stored(colleague, await hand_over(research, conversation, colleague))
         assert received.answer(received.tip).claims == conversation.answer(turn).claims
@@ -60,7 +61,7 @@ async def test_a_bundle_arrives_whole_once_and_can_be_continued(
     assert (await colleague.library.read(ledger.by_month), len(site.requests)) == ([], 2)
 
     service.forget()
-    received, following = await ask(colleague, await colleague.shelf.open(conversation.id))
+    received, following = await ask(colleague, await colleague.store.open(conversation.id))
     await ask(colleague, received)
     assert (following.status, service.rejections) == (Status.COMPLETE, [])
     assert [len(kinds) for kinds in kinds_in(service.accepted[-1])] == [1, 3]
@@ -72,12 +73,12 @@ async def test_verdicts_are_worked_out_afresh_and_no_address_is_contacted(
     service.reply(citing(site.add("/a", html_page("The timetable of sailings is new. " * 40))))
     conversation, turn = await ask(research, Conversation(capture=True))
     turn.checks["3.0"] = structs.replace(turn.checks["3.0"], finding=Finding(Verdict.FOUND))
-    await research.shelf.set_capture(conversation, False)
+    await research.store.set_capture(conversation, False)
     service.reply(Message([text("Up.", cite(site.add("/b", html_page(PAGE))))]))
     await ask(research, conversation)
     change_settings(colleague, capture=Capture.ALWAYS)
     received = await hand_over(research, conversation, colleague)
-    await colleague.checking.resume()
+    await colleague.checks.resume()
     assert received.branch()[0].checks["3.0"].finding.verdict is Verdict.ABSENT
     assert [request.path for request in site.requests] == ["/a"]
 
@@ -133,14 +134,14 @@ async def test_a_later_bundle_adds_what_the_first_lacked(research, colleague, se
     (memo := tmp_path / "memo.txt").write_text(PAGE)
     quote = {"document_index": 0, "document_title": "memo.txt", "cited_text": "Revenue rose 12% in 2026."}
     service.reply(Message([text("Up.", quote), text(" Again.", quote)]))
-    ours, turn = await ask(research, documents=[await read_document(research.pages, memo)])
+    ours, turn = await ask(research, documents=[await read_attached_file(research.pages, memo)])
     theirs = await hand_over(research, ours, colleague)
     with pytest.raises(QuotetrailError, match="attached files"):
         await ask_again(colleague, theirs, theirs.tip)
-    await colleague.shelf.review(theirs, theirs.tip, 0, Review(Decision.REJECTED))
+    await colleague.store.review(theirs, theirs.tip, 0, Review(Decision.REJECTED))
 
     for block in (0, 1):
-        await research.shelf.review(ours, turn, block, Review(Decision.ACCEPTED, "Seen"))
+        await research.store.review(ours, turn, block, Review(Decision.ACCEPTED, "Seen"))
     await hand_over(research, ours, colleague, with_notes=True, with_attachments=True)
     await hand_over(research, ours, colleague)
     received = (await stored(colleague, ours)).tip

@@ -17,7 +17,7 @@ def companies(count):
 
 def plan(research, sheet, *, options=None, documents=(), **terms):
     sheet = companies(sheet) if isinstance(sheet, int) else sheet
-    return plan_batch(research.access.catalog, sheet, TEMPLATE, options or Options(), documents, **terms)
+    return plan_batch(research.connection.catalog, sheet, TEMPLATE, options or Options(), documents, **terms)
 
 
 async def begin(research, sheet, **terms):

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
-from desktop_app.model.markdown.runs import runs_of, words_of
+from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.ui.chat.answer_text import AnswerText
 
 

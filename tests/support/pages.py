@@ -22,19 +22,19 @@ def html_file(*blocks, **options):
     return PageFile.of(html_page(*blocks, **options), HTML)
 
 
-def pdf_document(*sheets, locked=False, rotate=0):
+def pdf_document(*pdf_pages, locked=False, rotate=0):
     """One US Letter page for each text, whose lines are 14 points apart. None makes a scanned page.
 
     A form feed in the text starts another column.
     """
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
-    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(sheets)))
+    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pdf_pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(sheets)}/Kids[{kids}]>>".encode(),
+        f"<</Type/Pages/Count {len(pdf_pages)}/Kids[{kids}]>>".encode(),
         font,
     ]
-    for text in sheets:
+    for text in pdf_pages:
         if text is None:
             content = b"612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \xc0 EI"
         else:
@@ -63,8 +63,8 @@ def _column(index, text):
     return f"BT /F 11 Tf 14 TL {72 + 200 * index} 720 Td {lines} ET".encode()
 
 
-def pdf_file(*sheets, **options):
-    return PageFile.of(pdf_document(*sheets, **options), PDF_TYPE)
+def pdf_file(*pdf_pages, **options):
+    return PageFile.of(pdf_document(*pdf_pages, **options), PDF_TYPE)
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from contextlib import asynccontextmanager
 
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
 from tests.support.research import opened
 
 

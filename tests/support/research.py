@@ -7,9 +7,9 @@ from msgspec import structs
 
 from desktop_app.library import conversations
 from desktop_app.model.conversation import Conversation
-from desktop_app.research.attachments import documents_of
+from desktop_app.research.attachments import attached_files_of
 from desktop_app.research.research import Research
-from desktop_app.settings import SettingsFile
+from desktop_app.system.settings import SettingsFile
 
 
 @asynccontextmanager
@@ -38,7 +38,7 @@ async def ask(research, *arguments, **options):
 
 
 async def retry(research, conversation, turn, options):
-    documents = await documents_of(research.library, [turn])
+    documents = await attached_files_of(research.library, [turn])
     return await research.asking.ask(conversation, turn.question, options, documents, instead_of=turn)
 
 
@@ -49,7 +49,7 @@ async def stored(research, conversation):
 
 async def hurry(research):
     """Make the waits between retries short."""
-    (await research.access.client()).backoff.first_wait = 0.001
+    (await research.connection.client()).backoff.first_wait = 0.001
 
 
 def change_settings(research, **changes):

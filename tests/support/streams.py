@@ -15,10 +15,15 @@ _NESTED = {"caller": {"type": "code_execution_20260120", "tool_id": "srvtoolu_co
 _OUTPUT = {"type": "code_execution_result", "stdout": "2 hits", "stderr": "", "return_code": 0, "content": []}
 
 
-def document_cite(quote, title, index=0, sheet=None):
+def document_cite(quote, title, index=0, pdf_page=None):
     shared = {"cited_text": quote, "document_index": index, "document_title": title, "file_id": None}
-    if sheet:
-        return {"type": "page_location", "start_page_number": sheet, "end_page_number": sheet + 1, **shared}
+    if pdf_page:
+        return {
+            "type": "page_location",
+            "start_page_number": pdf_page,
+            "end_page_number": pdf_page + 1,
+            **shared,
+        }
     return {"type": "char_location", "start_char_index": 0, "end_char_index": len(quote), **shared}
 
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
-from desktop_app.files import data_folder
 from desktop_app.model.turn import Status
-from desktop_app.settings import SettingsFile
-from desktop_app.ui.remembered import restore_looks
-from desktop_app.ui.window.frame import MainWindow
-from desktop_app.ui.window.windows import Windows
+from desktop_app.system.files import data_folder
+from desktop_app.system.settings import SettingsFile
+from desktop_app.ui.window.event_loop import Windows
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window_state import restore_appearance
 from tests.support import chat
 from tests.support.waiting import until
 
@@ -132,7 +132,7 @@ def named(within, name):
 @asynccontextmanager
 async def opened_window(*, demo=False, faults_expected=False):
     settings = SettingsFile(data_folder())
-    restore_looks(QApplication.instance())
+    restore_appearance(QApplication.instance())
     windows, first = Windows(settings), MainWindow(demo=demo)
     first.show()
     running = asyncio.create_task(windows.run(first))

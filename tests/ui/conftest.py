@@ -13,13 +13,6 @@ from PySide6.QtWidgets import QApplication
 from desktop_app.ui.theme import apply_theme
 
 
-@pytest.fixture(scope="session")
-def app():
-    application = QApplication.instance() or QApplication([])
-    application.setQuitOnLastWindowClosed(False)
-    return application
-
-
 @pytest.fixture(autouse=True)
 def _clean_desktop(app, monkeypatch):
     """Start in the light theme, fail on an exception in a slot, and leave no window behind."""

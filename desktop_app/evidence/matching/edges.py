@@ -3,7 +3,7 @@
 import re
 
 from desktop_app.evidence.matching.folding import Span, is_unspaced
-from desktop_app.model.figures.vocabulary import SCALES, any_of
+from desktop_app.text.figures.vocabulary import SCALES, any_of
 
 NEGATION = r"\b(?:not|no|never|cannot|nicht|kein\w*|pas|non|nie|não|не)\b|n['’]t\b|[不未没沒]"
 _SCALE = re.compile(rf" ?(?:[%％万萬亿億兆]|{any_of(word for word in SCALES if len(word) > 1)}\b)")

@@ -11,7 +11,7 @@ from desktop_app.evidence.matching.exact import occurrences
 from desktop_app.evidence.matching.folding import Folded, Span, fold, is_unspaced
 from desktop_app.evidence.matching.pieces import Piece
 from desktop_app.model.checks import Difference
-from desktop_app.model.text import one_line
+from desktop_app.text.plain import one_line
 
 _ALIKE = 0.6
 _SEEDS = 24

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from desktop_app.evidence.local import is_pdf, looks_like_html
+from desktop_app.evidence.content_types import is_pdf, looks_like_html
 from desktop_app.evidence.reading.html import read_html
 from desktop_app.evidence.reading.plain import decode, read_plain
 from desktop_app.evidence.reading.walls import has_content, obstacle_in

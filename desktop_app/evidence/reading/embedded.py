@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser
 
-from desktop_app.model.text import one_line, printable
+from desktop_app.text.plain import one_line, printable
 
 _SUMMARIES = ", ".join(
     f'meta[{attribute}="{name}" i]'

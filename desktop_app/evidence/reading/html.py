@@ -8,7 +8,7 @@ from desktop_app.evidence.reading.embedded import embedded_texts
 from desktop_app.evidence.reading.plain import Block, page_of
 from desktop_app.evidence.reading.walls import Signs, signs_in
 from desktop_app.model.page import LineKind, Page
-from desktop_app.model.text import one_line
+from desktop_app.text.plain import one_line
 
 _KINDS = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), LineKind.HEADING),

@@ -9,13 +9,13 @@ _NEIGHBOURS = (-2, -1, 1, 2)  # Left and right pages may differ, and so may chap
 _PAGE_NUMBER = re.compile(r"\b\d{1,4}\b")
 
 
-def margin_lengths(sheets: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
+def margin_lengths(pdf_pages: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
     """For the lines of each sheet, how many characters at its start and at its end are margin."""
     edges = [
         {line: _forms(line, index) for line in (*lines[:_DEPTH], *lines[-_DEPTH:])}
-        for index, lines in enumerate(sheets)
+        for index, lines in enumerate(pdf_pages)
     ]
-    for index, lines in enumerate(sheets):
+    for index, lines in enumerate(pdf_pages):
         nearby = [edges[index + step] for step in _NEIGHBOURS if 0 <= index + step < len(edges)]
         known = {form for edge in nearby for forms in edge.values() for form in forms}
         repeated = {line for line, forms in edges[index].items() if forms & known}
@@ -23,7 +23,7 @@ def margin_lengths(sheets: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]
         yield len("\n".join(top)), len("\n".join(bottom))
 
 
-def _forms(line: str, sheet: int) -> set[str]:
+def _forms(line: str, pdf_page: int) -> set[str]:
     """The line as it is, and with each number in turn taken for one that counts the sheets."""
     numbers = _PAGE_NUMBER.finditer(line)
-    return {line, *(f"{line[: at.start()]}\0{int(at[0]) - sheet}{line[at.end() :]}" for at in numbers)}
+    return {line, *(f"{line[: at.start()]}\0{int(at[0]) - pdf_page}{line[at.end() :]}" for at in numbers)}

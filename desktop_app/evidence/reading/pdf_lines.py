@@ -9,7 +9,7 @@ import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium_c  # type: ignore[import-untyped]
 
 from desktop_app.evidence.reading.plain import unwrap
-from desktop_app.model.text import one_line, printable
+from desktop_app.text.plain import one_line, printable
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in points."""
@@ -26,9 +26,9 @@ class _Line(NamedTuple):
     text: str
 
 
-class SheetText:
-    def __init__(self, sheet: pdfium.PdfPage) -> None:
-        self._characters = sheet.get_textpage()
+class PdfPageText:
+    def __init__(self, pdf_page: pdfium.PdfPage) -> None:
+        self._characters = pdf_page.get_textpage()
         raw = _HYPHEN_IN_NUMBER.sub("-", self._characters.get_text_range(errors="replace"))
         lines, start = [], 0
         for text in raw.split("\n"):

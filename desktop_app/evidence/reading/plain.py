@@ -8,7 +8,7 @@ from w3lib.encoding import html_to_unicode
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page
 from desktop_app.model.quotes import without_links
-from desktop_app.model.text import one_line, printable
+from desktop_app.text.plain import one_line, printable
 
 Block = tuple[LineKind, str]
 

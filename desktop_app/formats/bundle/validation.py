@@ -10,8 +10,8 @@ from desktop_app.formats.bundle.portable import portable_turn
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Finding, Verdict
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.text import one_line
 from desktop_app.model.turn import Turn
+from desktop_app.text.plain import one_line
 
 MOST_TURNS = 2_000
 """In one conversation."""

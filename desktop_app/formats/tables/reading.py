@@ -9,7 +9,7 @@ from desktop_app.formats.tables.delimited import read_delimited
 from desktop_app.formats.tables.json_lines import read_json_rows
 from desktop_app.formats.tables.sheet import BadTable, Row, Sheet, column_key, sheet_from
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.text import one_line, shorten
+from desktop_app.text.plain import one_line, shorten
 
 __all__ = ["Sheet", "read_table"]
 

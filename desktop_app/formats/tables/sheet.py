@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from desktop_app.formats.tables import MOST_CELLS, MOST_ROWS
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.text import printable
+from desktop_app.text.plain import printable
 
 HEADER_WITHIN = 50
 """How many rows, blank ones aside, are searched for the header."""

@@ -8,7 +8,7 @@ from typing import Any
 from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.text import printable, web_link
+from desktop_app.text.plain import printable, web_link
 
 TABLE_SUFFIXES = (".xlsx", ".csv")
 

@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 
 from desktop_app.claude import queue
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.library import batches, erasing, outcomes, recovery, tranches
-from desktop_app.library.batches import RunningElsewhere
+from desktop_app.library import erasing, recovery
+from desktop_app.library.batch import batches, row_summaries, submissions
+from desktop_app.library.batch.batches import RunningElsewhere
 from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, BatchSummary, Row, State
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.options import Options
-from desktop_app.research.attachments import load_documents
+from desktop_app.research.attachments import load_attached_files
 from desktop_app.research.batch.now import RunNow
 from desktop_app.research.batch.planning import Plan, asking_again, check_cap, plan_batch
 from desktop_app.research.batch.queued import RunQueued
 from desktop_app.research.batch.run import Run
-from desktop_app.research.shelf import tidy_name
-from desktop_app.tasks import Tasks
+from desktop_app.research.conversation_store import tidy_name
+from desktop_app.system.tasks import Tasks
 
 if TYPE_CHECKING:
     from desktop_app.research.research import Research
@@ -55,7 +56,7 @@ class Batches:
 
     async def begin(self, plan: Plan) -> str:
         """Save a batch and start it. Without a key, nothing is saved."""
-        await self._research.access.client()
+        await self._research.connection.client()
         await self._library.write(batches.add, plan.batch, plan.rows, [each.file for each in plan.documents])
         await self.go_on(plan.batch.id)
         return plan.batch.id
@@ -65,11 +66,11 @@ class Batches:
     ) -> Plan:
         rows, terms = await self.rows(earlier.id), earlier.terms
         plan = plan_batch(
-            self._research.access.catalog,
+            self._research.connection.catalog,
             Sheet(terms.columns, tuple(row.cells for row in rows)),
             terms.template,
             options,
-            await load_documents(self._library, terms.attachments),
+            await load_attached_files(self._library, terms.attachments),
             queued=queued,
             cap_usd=cap_usd,
             capture=capture,
@@ -78,14 +79,14 @@ class Batches:
 
     async def go_on(self, batch_id: str, *, retry_failed: bool = False) -> None:
         """Ask the rows that are waiting or were broken off. A row with an answer is never asked again."""
-        await self._research.access.client()
-        await self._research.shelf.refresh()
+        await self._research.connection.client()
+        await self._research.store.refresh()
         await self._start(batch_id, due=(*UNFINISHED, *(RETRIABLE if retry_failed else ())))
 
     async def resume(self) -> None:
         """At start: collect what is queued. Other batches wait for the user."""
-        await self._research.shelf.refresh()
-        for batch_id in await self._library.read(tranches.batches_to_collect):
+        await self._research.store.refresh()
+        for batch_id in await self._library.read(submissions.batches_to_collect):
             with suppress(RunningElsewhere):
                 await self._start(batch_id)
 
@@ -97,7 +98,7 @@ class Batches:
     async def cancel(self, batch_id: str) -> None:
         """Also reaches another process. Queued rows that the service has answered are still collected."""
         await self._change(batch_id, cancelled=True)
-        if await self._library.read(tranches.outstanding, batch_id):
+        if await self._library.read(submissions.outstanding, batch_id):
             with suppress(RunningElsewhere):
                 await self._start(batch_id)
 
@@ -116,16 +117,16 @@ class Batches:
                 running[1].cancel()
                 await self.finished(batch_id)
             await self._library.write(batches.claim, batch_id, self._library.owner)
-            outstanding = await self._library.read(tranches.outstanding, batch_id)
+            outstanding = await self._library.read(submissions.outstanding, batch_id)
             for row in await self.rows(batch_id):
-                research.checking.cancel(row.conversation_id)
+                research.checks.cancel(row.conversation_id)
             await self._library.write(erasing.erase_batch, batch_id)
-        await research.shelf.refresh(force=True)
-        await research.upkeep.scrub()
-        for tranche in outstanding:
+        await research.store.refresh(force=True)
+        await research.maintenance.scrub()
+        for submission in outstanding:
             with suppress(QuotetrailError, TimeoutError):  # Being offline must not prevent a deletion.
                 async with asyncio.timeout(_FAREWELL_SECONDS):
-                    await queue.cancel(await research.access.client(), tranche.service_id)
+                    await queue.cancel(await research.connection.client(), submission.service_id)
 
     async def finished(self, batch_id: str) -> None:
         if running := self._runs.get(batch_id):
@@ -135,8 +136,8 @@ class Batches:
         await self._tasks.close()
 
     async def _catch_up(self) -> None:
-        if await self._library.read(outcomes.any_stale):
-            while await self._library.write(outcomes.refresh_some):
+        if await self._library.read(row_summaries.any_stale):
+            while await self._library.write(row_summaries.refresh_some):
                 pass
 
     async def _change(self, batch_id: str, **values: object) -> None:
@@ -149,7 +150,7 @@ class Batches:
         """With `due`, the user has asked for more: rows in those states join the ones that are waiting."""
         async with self._starting:
             batch = await self.load(batch_id)
-            documents = await load_documents(self._library, batch.terms.attachments)
+            documents = await load_attached_files(self._library, batch.terms.attachments)
             run = (RunQueued if batch.terms.queued else RunNow)(self._research, batch, documents)
             await self._library.write(batches.claim, batch_id, self._library.owner)
             if due is not None:

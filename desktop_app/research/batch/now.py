@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from desktop_app.library import batches
+from desktop_app.library.batch import batches
 from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.model.batch import Row
 from desktop_app.model.conversation import Conversation
@@ -55,7 +55,7 @@ class RunNow(Run):
     async def _ask(self, row: Row) -> tuple[Conversation, Turn]:
         conversation = None
         with suppress(NoSuchConversation):
-            conversation = await self.research.shelf.open(row.conversation_id)
+            conversation = await self.research.store.open(row.conversation_id)
         conversation = conversation or await self.new_conversation(row)
         turn = await self.research.asking.ask(
             conversation,

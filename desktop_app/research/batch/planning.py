@@ -15,21 +15,21 @@ from desktop_app.model.costs import Cost, Usage
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.template import columns_in
-from desktop_app.model.text import counted, shorten
 from desktop_app.model.turn import title_from
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
-from desktop_app.research.attachments import Document, check_room
+from desktop_app.research.attachments import AttachedFile, check_room
+from desktop_app.text.plain import counted, shorten
 
 LIST_COLUMN = "Item"
 # A usual question. Search results are read again on each pass, which is why they weigh so much.
 _SEARCHES, _TOKENS_PER_SEARCH, _PAGE_TOKENS, _PROMPT_TOKENS, _OUTPUT_TOKENS = 2, 15_000, 20_000, 1_000, 800
-_TOKENS_PER_SHEET, _BYTES_PER_TOKEN = 2_000, 4
+_TOKENS_PER_PDF_PAGE, _BYTES_PER_TOKEN = 2_000, 4
 
 
 class Plan(Struct, frozen=True):
     batch: Batch
     rows: tuple[Row, ...]
-    documents: tuple[Document, ...]
+    documents: tuple[AttachedFile, ...]
     questions: tuple[str, ...]
     """Of the rows that are not skipped."""
 
@@ -79,7 +79,7 @@ def plan_batch(
     sheet: Sheet,
     template: str,
     options: Options,
-    documents: Sequence[Document] = (),
+    documents: Sequence[AttachedFile] = (),
     *,
     queued: bool = False,
     cap_usd: float | None = None,
@@ -146,13 +146,13 @@ def _position(sheet: Sheet, name: str) -> int:
 
 
 def _usual_usd(
-    catalog: Catalog, options: Options, documents: Sequence[Document], template: str, *, queued: bool
+    catalog: Catalog, options: Options, documents: Sequence[AttachedFile], template: str, *, queued: bool
 ) -> float | None:
     searches = min(_SEARCHES, options.max_searches) if options.search else 0
     tokens = _PROMPT_TOKENS + (len(template) + len(options.instructions)) // _BYTES_PER_TOKEN
     tokens += searches * _TOKENS_PER_SEARCH + (_PAGE_TOKENS if searches and options.read_pages else 0)
     tokens += sum(
-        each.attachment.sheets * _TOKENS_PER_SHEET or len(each.file.body) // _BYTES_PER_TOKEN
+        each.attachment.pdf_pages * _TOKENS_PER_PDF_PAGE or len(each.file.body) // _BYTES_PER_TOKEN
         for each in documents
     )
     prices = catalog.prices(options.model, tokens)

@@ -11,14 +11,17 @@ from desktop_app.claude import queue
 from desktop_app.claude.errors import RequestFailed, ServiceError
 from desktop_app.claude.history import messages_for
 from desktop_app.claude.request import request_body, setup_for
-from desktop_app.library import batches, ledger, tranches
-from desktop_app.model.batch import Batch, Row, State, Tranche
+from desktop_app.library import ledger
+from desktop_app.library.batch import batches, submissions
+from desktop_app.model.batch import Batch, Row, State, Submission
+from desktop_app.model.blocks import Block
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.turn import Block, Turn, now, title_from
+from desktop_app.model.ids import now
+from desktop_app.model.turn import Turn, title_from
 from desktop_app.research.asking import tidy_question
 from desktop_app.research.batch.run import Run
-from desktop_app.threads import in_thread
+from desktop_app.system.threads import in_thread
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 30.0
 _CONFIRMATION_SECONDS = 15.0
 """How long closing waits for the service to confirm a tranche that is on its way."""
-_MOST_TRANCHE_BYTES = 100_000_000
+_MOST_SUBMISSION_BYTES = 100_000_000
 _RESULTS_KEPT = timedelta(days=29)
 _QUEUED_NOTE = "Answered through the service's queue, with tokens at half price."
 
@@ -36,9 +39,9 @@ class RunQueued(Run):
         self._landed: list[tuple[str, str]] = []
         wait = _FIRST_WAIT
         while True:
-            batch, client = await self.current(), await self.research.access.client()
+            batch, client = await self.current(), await self.research.connection.client()
             sent = await self._send(client, batch)
-            outstanding = await self.library.read(tranches.outstanding, self.batch_id)
+            outstanding = await self.library.read(submissions.outstanding, self.batch_id)
             if not outstanding:
                 return
             try:
@@ -59,15 +62,15 @@ class RunQueued(Run):
 
     async def _send(self, client: "Client", batch: Batch) -> bool:
         attached = 2 * sum(len(document.file.body) for document in self.documents)
-        room = 0 if batch.cancelled else min(batch.room(), _MOST_TRANCHE_BYTES // (attached + 1) or 1)
+        room = 0 if batch.cancelled else min(batch.room(), _MOST_SUBMISSION_BYTES // (attached + 1) or 1)
         if not (rows := await self.library.read(batches.waiting, self.batch_id, room)):
             return False
         sample = Turn(question="", options=self.terms.options)
-        tranche = Tranche(sent_at=sample.asked_at, setup=setup_for(sample, (), client.endpoint))
-        bodies = await in_thread(lambda: {str(row.position): self._body(tranche, row) for row in rows})
+        submission = Submission(sent_at=sample.asked_at, setup=setup_for(sample, (), client.endpoint))
+        bodies = await in_thread(lambda: {str(row.position): self._body(submission, row) for row in rows})
 
         async def attempt() -> None:
-            sending = asyncio.create_task(self._create(client, tranche, rows, bodies))
+            sending = asyncio.create_task(self._create(client, submission, rows, bodies))
             try:
                 await asyncio.shield(sending)
             except asyncio.CancelledError:
@@ -80,80 +83,82 @@ class RunQueued(Run):
         return True
 
     async def _create(
-        self, client: "Client", tranche: Tranche, rows: list[Row], bodies: dict[str, Block]
+        self, client: "Client", submission: Submission, rows: list[Row], bodies: dict[str, Block]
     ) -> None:
-        await self.library.write(tranches.announce, tranche, rows)
+        await self.library.write(submissions.announce, submission, rows)
         try:
             service_id = await queue.create(client, bodies)
         except RequestFailed as failure:
             if not isinstance(failure, queue.MaybeQueued):
-                await self.library.write(tranches.close, tranche, State.WAITING)
+                await self.library.write(submissions.close, submission, State.WAITING)
             raise
-        confirmed = structs.replace(tranche, service_id=service_id)
-        await self.library.write(tranches.confirm, self.batch_id, confirmed)
+        confirmed = structs.replace(submission, service_id=service_id)
+        await self.library.write(submissions.confirm, self.batch_id, confirmed)
 
-    def _turn(self, tranche: Tranche, row: Row | None) -> Turn:
+    def _turn(self, submission: Submission, row: Row | None) -> Turn:
         return Turn(
             question=tidy_question(self.terms.question(row.cells) or "") if row else "",
             options=self.terms.options,
             attachments=self.terms.attachments,
-            asked_at=tranche.sent_at,
-            setup=tranche.setup,
+            asked_at=submission.sent_at,
+            setup=submission.setup,
         )
 
-    def _body(self, tranche: Tranche, row: Row) -> Block:
-        turn, files = self._turn(tranche, row), {each.file.sha256: each.file for each in self.documents}
-        messages = messages_for(Conversation(), turn, tranche.setup, files)
-        model = self.research.access.catalog.info(turn.options.model)
-        return request_body(turn, tranche.setup, model, messages)
+    def _body(self, submission: Submission, row: Row) -> Block:
+        turn, files = self._turn(submission, row), {each.file.sha256: each.file for each in self.documents}
+        messages = messages_for(Conversation(), turn, submission.setup, files)
+        model = self.research.connection.catalog.info(turn.options.model)
+        return request_body(turn, submission.setup, model, messages)
 
-    async def _collect(self, client: "Client", tranche: Tranche, cancelled: bool) -> bool:
+    async def _collect(self, client: "Client", submission: Submission, cancelled: bool) -> bool:
         """False while the service is still at work on it."""
-        if tranche.setup.endpoint != client.endpoint:
-            raise QuotetrailError(f"These rows were queued at {tranche.setup.endpoint}. Go back to it first.")
+        if submission.setup.endpoint != client.endpoint:
+            raise QuotetrailError(
+                f"These rows were queued at {submission.setup.endpoint}. Go back to it first."
+            )
         try:
-            if not await queue.has_ended(client, tranche.service_id):
+            if not await queue.has_ended(client, submission.service_id):
                 if cancelled:
                     with suppress(ServiceError):  # It is being cancelled already, or has just ended.
-                        await queue.cancel(client, tranche.service_id)
+                        await queue.cancel(client, submission.service_id)
                 return False
-            async with aclosing(queue.results(client, tranche.service_id)) as results:
+            async with aclosing(queue.results(client, submission.service_id)) as results:
                 async for name, result in results:
                     if name.isdecimal() and len(name) < 10:
-                        await self._land(tranche, int(name), result, cancelled)
+                        await self._land(submission, int(name), result, cancelled)
         except ServiceError as error:
             if error.status != 404:
                 raise
-            if not cancelled and now() - tranche.sent_at < _RESULTS_KEPT:
+            if not cancelled and now() - submission.sent_at < _RESULTS_KEPT:
                 raise QuotetrailError(
                     "The service does not know these queued rows. Use the key and workspace that queued "
                     "them, or cancel the batch to give them up."
                 ) from error
-        await self.library.write(tranches.close, tranche, State.UNCONFIRMED)
+        await self.library.write(submissions.close, submission, State.UNCONFIRMED)
         return True
 
-    async def _land(self, tranche: Tranche, position: int, result: Block, cancelled: bool) -> None:
+    async def _land(self, submission: Submission, position: int, result: Block, cancelled: bool) -> None:
         row = await self.library.read(batches.row_at, self.batch_id, position)
         if row and result.get("type") == "canceled":
-            await self.library.write(tranches.release, tranche, row.conversation_id, State.WAITING)
+            await self.library.write(submissions.release, submission, row.conversation_id, State.WAITING)
             return
-        turn = self._turn(tranche, row)
-        queue.take_result(turn, result, self.research.access.catalog, may_continue=not cancelled)
+        turn = self._turn(submission, row)
+        queue.take_result(turn, result, self.research.connection.catalog, may_continue=not cancelled)
         # The same id each time, so that the ledger counts a result once however often it is collected.
-        turn.charges = [structs.replace(each, id=f"{tranche.id}-{position}") for each in turn.charges]
+        turn.charges = [structs.replace(each, id=f"{submission.id}-{position}") for each in turn.charges]
         if row is None:
             await self.library.write(ledger.record, turn.charges)
             return
         turn.notes += [_QUEUED_NOTE] if turn.charges else []
         new = await self.new_conversation(row)
-        new.title, new.created_at = title_from(turn.question), tranche.sent_at
+        new.title, new.created_at = title_from(turn.question), submission.sent_at
         files = [document.file for document in self.documents]
-        if await self.library.write(tranches.land, tranche, new, turn, files, self.library.owner.id):
+        if await self.library.write(submissions.land, submission, new, turn, files, self.library.owner.id):
             self._landed.append((new.id, turn.id))
             self.research.events.library_changed.emit()
 
     async def _finish_landed(self) -> None:
         if self._landed:
-            await self.research.shelf.refresh(force=True)  # A row that was retried may be open.
+            await self.research.store.refresh(force=True)  # A row that was retried may be open.
             landed, self._landed = self._landed, []
             await self.finish(landed)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from desktop_app.files import ensure_writable, write_atomically
 from desktop_app.formats.plain import document_text, source_line
 from desktop_app.formats.report import build_section, by_source
 from desktop_app.formats.tables.sheet import Sheet, column_key
@@ -13,11 +12,12 @@ from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.library import conversations
 from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.library.database import Database
-from desktop_app.model.batch import Outcome, Row, Terms
+from desktop_app.model.batch import Row, RowSummary, Terms
+from desktop_app.model.check_wording import Standing
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.findings import Standing
 from desktop_app.research.research import Research
-from desktop_app.threads import in_thread
+from desktop_app.system.files import ensure_writable, write_atomically
+from desktop_app.system.threads import in_thread
 
 _COLUMNS = ("Answer", "Sources", "Verdicts", "Status", "Cost (USD)", "Question", "Conversation")
 _AGAIN_COLUMNS = ("What changed", "Earlier answer")
@@ -56,7 +56,7 @@ async def results_sheet(research: Research, batch_id: str) -> Sheet:
 
 
 def _cells(db: Database, terms: Terms, row: Row) -> tuple[str, ...]:
-    written, outcome = _Written(terms.question(row.cells) or ""), row.outcome or Outcome()
+    written, outcome = _Written(terms.question(row.cells) or ""), row.outcome or RowSummary()
     with suppress(NoSuchConversation):
         written = _written(db, row.conversation_id)
     usd = row.cost.known_usd

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from desktop_app.library import batches, conversations
+from desktop_app.library import conversations
+from desktop_app.library.batch import batches
 from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.model.batch import Batch, Row
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.attachments import Document
+from desktop_app.research.attachments import AttachedFile
 
 if TYPE_CHECKING:
     from desktop_app.research.research import Research
@@ -25,7 +26,7 @@ class Run(ABC):
     All its state is in the library, so it can be killed at any moment, and another process can cancel it.
     """
 
-    def __init__(self, research: "Research", batch: Batch, documents: Sequence[Document]) -> None:
+    def __init__(self, research: "Research", batch: Batch, documents: Sequence[AttachedFile]) -> None:
         self.research, self.library = research, research.library
         self.batch_id, self.terms, self.documents = batch.id, batch.terms, documents
         self.woken = asyncio.Event()
@@ -65,9 +66,9 @@ class Run(ABC):
         async def work_through() -> None:
             for conversation_id, turn_id in left:
                 with suppress(NoSuchConversation):
-                    conversation = await self.research.shelf.open(conversation_id)
+                    conversation = await self.research.store.open(conversation_id)
                     turn = conversation.turns[turn_id]
-                    await self.research.checking.check_stored(conversation, turn)
+                    await self.research.checks.check_stored(conversation, turn)
                     if turn.status is Status.ANSWERING:
                         await self._continue(conversation, turn)
                     await self.see_through(conversation, turn)

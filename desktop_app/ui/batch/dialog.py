@@ -13,12 +13,12 @@ from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.options import Options
-from desktop_app.model.text import shorten
-from desktop_app.research.attachments import Document
+from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.batch.planning import Plan, plan_batch
 from desktop_app.research.research import Research
-from desktop_app.tasks import Tasks
-from desktop_app.threads import in_thread
+from desktop_app.system.tasks import Tasks
+from desktop_app.system.threads import in_thread
+from desktop_app.text.plain import shorten
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.table_input import TableInput
@@ -68,7 +68,7 @@ class BatchDialog(QDialog):
         self._previewing: asyncio.Task[None] | None = None
         self._batch_id: str | None = None
         self._columns: tuple[str, ...] = ()
-        self._documents: list[Document] = []
+        self._documents: list[AttachedFile] = []
         self._reading = 0
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._on_paused)
@@ -85,7 +85,7 @@ class BatchDialog(QDialog):
         self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
         self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
         self.capture = QCheckBox("Download cited pages and check the quotes")
-        self._usual_capture = research.checking.may_download(Conversation())
+        self._usual_capture = research.checks.may_download(Conversation())
         chosen = earlier.terms.capture if earlier else None
         self.capture.setChecked(bool(self._usual_capture if chosen is None else chosen))
         self.questions = QStringListModel(self)
@@ -173,7 +173,7 @@ class BatchDialog(QDialog):
         self._offer_columns(sheet.columns)
         planning = partial(plan_batch, queued=queued, cap_usd=cap_usd, capture=capture)
         return await in_thread(
-            planning, research.access.catalog, sheet, template, self._options, tuple(self._documents)
+            planning, research.connection.catalog, sheet, template, self._options, tuple(self._documents)
         )
 
     def _on_paused(self) -> None:

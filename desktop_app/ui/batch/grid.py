@@ -7,15 +7,15 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from desktop_app.model.batch import RETRIABLE, Outcome, Row, State, Terms
-from desktop_app.model.findings import Standing
-from desktop_app.model.text import shorten
+from desktop_app.model.batch import RETRIABLE, Row, RowSummary, State, Terms
+from desktop_app.model.check_wording import Standing
+from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
-_NOTHING_YET = Outcome()
+_NOTHING_YET = RowSummary()
 _MOST_OWN_COLUMNS = 3
 
 
@@ -55,7 +55,7 @@ def columns_for(terms: Terms) -> list[Column]:
     ]
 
 
-def _outcome(row: Row) -> Outcome:
+def _outcome(row: Row) -> RowSummary:
     return row.outcome or _NOTHING_YET
 
 

@@ -7,14 +7,14 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from desktop_app.library.batches import NoSuchBatch
+from desktop_app.library.batch.batches import NoSuchBatch
 from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
 from desktop_app.model.catalog import model_name
 from desktop_app.model.costs import Cost
-from desktop_app.model.text import counted, shorten
 from desktop_app.research.batch.planning import check_cap
 from desktop_app.research.research import Research
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
+from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.batch.grid import Grid, columns_for, filters_for
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.dialogs.monthly_limit import may_spend
@@ -100,7 +100,7 @@ class BatchPane(QWidget):
             return
         self._is_reading, self._is_outdated = True, False
         try:
-            await self._research.shelf.refresh()
+            await self._research.store.refresh()
             await self._read(self._batch_id)
         except NoSuchBatch:
             self._forget()

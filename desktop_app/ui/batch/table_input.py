@@ -4,14 +4,14 @@ from msgspec import Struct
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
-from desktop_app.files import read_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.model.errors import InvalidInput, QuotetrailError
-from desktop_app.model.text import shorten
 from desktop_app.research.batch.planning import read_list, read_rows, seems_to_have_header
-from desktop_app.tasks import Tasks
-from desktop_app.threads import in_thread
+from desktop_app.system.files import read_file
+from desktop_app.system.tasks import Tasks
+from desktop_app.system.threads import in_thread
+from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow

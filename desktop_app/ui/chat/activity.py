@@ -2,10 +2,10 @@
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.blocks import is_thinking
-from desktop_app.model.markdown.tree import Document, Listing, Paragraph, Text
 from desktop_app.model.searches import SearchState
-from desktop_app.model.text import counted
 from desktop_app.model.turn import Status, Turn
+from desktop_app.text.markdown.tree import Document, Listing, Paragraph, Text
+from desktop_app.text.plain import counted
 
 
 def activity_line(turn: Turn, answer: Answer) -> str:

@@ -18,21 +18,21 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from desktop_app.model.answer import Answer, Citation
-from desktop_app.model.findings import check_of, finding_remarks
-from desktop_app.model.markdown.parse import StreamParser
-from desktop_app.model.markdown.runs import Position, runs_of, spans_of, words_of
-from desktop_app.model.markdown.selection import cut_to_claim
-from desktop_app.model.markdown.source import with_bold_closed
-from desktop_app.model.markdown.tree import Marker
+from desktop_app.model.check_wording import check_of, finding_remarks
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
-from desktop_app.ui.chat.looks import ClaimLooks
-from desktop_app.ui.chat.painting import paint_dots, paint_focus, paint_pill, paint_wave
-from desktop_app.ui.chat.prose import Prose
-from desktop_app.ui.chat.run_layout import Face, RunLayout
+from desktop_app.text.markdown.parse import StreamParser
+from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
+from desktop_app.text.markdown.selection import cut_to_claim
+from desktop_app.text.markdown.source import with_bold_closed
+from desktop_app.text.markdown.tree import Marker
+from desktop_app.ui.chat.marker_styles import ClaimLooks
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.uncited import UncitedFigures
 from desktop_app.ui.theme import colours
+from desktop_app.ui.typesetting.painting import paint_dots, paint_focus, paint_pill, paint_wave
+from desktop_app.ui.typesetting.prose import Prose
+from desktop_app.ui.typesetting.run_layout import Face, RunLayout
 from desktop_app.ui.widgets.basic import open_link, tooltip
 
 _STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}

@@ -4,11 +4,12 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from desktop_app.model.answer import Citation
+from desktop_app.model.check_wording import Remark, Standing, check_of, finding_remarks, review_of
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import Remark, Standing, check_of, finding_remarks, review_of
+from desktop_app.model.ids import now
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import Turn, now
+from desktop_app.model.turn import Turn
+from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import column, label
 
@@ -29,8 +30,8 @@ class SourceCard(QFrame):
         if found := conversation.find_result(turn, source.url):
             age = found[1].age
             details.append(("page age " if age.day else "") + age.label(now().astimezone().date()))
-        if citation.sheet is not None:
-            details.append(f"page {citation.sheet + 1}")
+        if citation.pdf_page is not None:
+            details.append(f"page {citation.pdf_page + 1}")
         remarks = finding_remarks(check_of(turn, citation).finding)[:_MOST_REMARKS]
         if decision := review_of(turn, citation.block).decision:
             remarks.append(Remark(Standing(decision), f"You {decision} this claim."))

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QWidget
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.catalog import model_name
-from desktop_app.model.findings import Remark, Standing, unfinished_label
+from desktop_app.model.check_wording import Remark, Standing, unfinished_label
 from desktop_app.model.problems import Remedy
-from desktop_app.model.text import printable, shorten
 from desktop_app.model.turn import Turn
+from desktop_app.text.plain import printable, shorten
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import SMALL, colours, font, px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.markdown.parse import parse
-from desktop_app.model.markdown.runs import runs_of, text_of
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.runs import runs_of, text_of
 from desktop_app.ui.chat.matching import Match, Phrase
 from desktop_app.ui.chat.turn_view import question_document
 from desktop_app.ui.widgets.basic import button, label, row

@@ -5,8 +5,8 @@ import unicodedata
 
 from msgspec import Struct
 
-from desktop_app.model.markdown.runs import MARKER, Position
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.runs import MARKER, Position
 
 Span = tuple[Position, Position]
 

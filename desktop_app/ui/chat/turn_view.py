@@ -6,21 +6,22 @@ from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop_app.model.answer import Answer, Citation, Piece
+from desktop_app.model.answer import Answer, Citation
+from desktop_app.model.check_wording import tally
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import tally
-from desktop_app.model.markdown.parse import StreamParser
-from desktop_app.model.markdown.tree import Document, Paragraph, Quote, Text
-from desktop_app.model.text import printable
 from desktop_app.model.turn import Status, Turn
+from desktop_app.text.markdown.parse import StreamParser
+from desktop_app.text.markdown.piece import Piece
+from desktop_app.text.markdown.tree import Document, Paragraph, Quote, Text
+from desktop_app.text.plain import printable
 from desktop_app.ui.chat.activity import activity_line, search_list
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.controls import Controls, cost_line
 from desktop_app.ui.chat.matching import Match, Phrase
-from desktop_app.ui.chat.prose import Prose
-from desktop_app.ui.chat.run_layout import Face
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import NORMAL, READING, TITLE, px
+from desktop_app.ui.typesetting.prose import Prose
+from desktop_app.ui.typesetting.run_layout import Face
 from desktop_app.ui.widgets.basic import discard, literal
 
 _LONGEST_TITLE = 160

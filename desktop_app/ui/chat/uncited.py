@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop_app.model.figures import Figure
-from desktop_app.model.markdown.tree import Document
-from desktop_app.model.markdown.uncited import uncited_by_run
+from desktop_app.text.figures import Figure
+from desktop_app.text.markdown.tree import Document
+from desktop_app.text.markdown.uncited import uncited_by_run
 
 _SLICE_SECONDS = 0.003
 

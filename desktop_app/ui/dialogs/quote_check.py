@@ -5,16 +5,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.files import write_atomically
 from desktop_app.formats.tables.writing import write_table
+from desktop_app.model.check_wording import finding_standing, finding_summary
 from desktop_app.model.checks import Finding, Verdict
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.findings import finding_standing, finding_summary
-from desktop_app.research.quote_table import check_quotes, read_quotes, results_table
+from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
-from desktop_app.settings import Capture
-from desktop_app.tasks import Tasks
-from desktop_app.threads import in_thread
+from desktop_app.system.files import write_atomically
+from desktop_app.system.settings import Capture
+from desktop_app.system.tasks import Tasks
+from desktop_app.system.threads import in_thread
 from desktop_app.ui.widgets.basic import button, label
 from desktop_app.ui.widgets.prompts import choose_destination, present
 from desktop_app.ui.widgets.text_table import TextTable

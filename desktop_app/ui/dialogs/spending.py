@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.library import ledger
-from desktop_app.model.text import month_label
 from desktop_app.research.research import Research
+from desktop_app.text.plain import month_label
 from desktop_app.ui.widgets.basic import label
 from desktop_app.ui.widgets.prompts import present
 from desktop_app.ui.widgets.text_table import TextTable

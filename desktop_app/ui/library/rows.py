@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from desktop_app.model.conversation import Hit, Summary
-from desktop_app.model.text import counted, month_label, one_line
+from desktop_app.text.plain import counted, month_label, one_line
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import draw_box, draw_line
 from desktop_app.ui.widgets.rows import Look

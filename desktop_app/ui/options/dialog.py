@@ -11,7 +11,7 @@ from desktop_app.ui.widgets.scrolling import scrolling
 
 
 async def edit_options(parent: QWidget, research: Research, options: Options) -> Options | None:
-    form = OptionsForm(research.access.catalog, research.settings.current.profiles(), options)
+    form = OptionsForm(research.connection.catalog, research.settings.current.profiles(), options)
     dialog = FormDialog(parent, "Options", scrolling(form), "Use these options", form.read)
     fit(dialog, 600, 690)
     return await dialog.outcome()

@@ -8,7 +8,7 @@ from desktop_app.model.catalog import model_name, undated
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import MOST_SEARCHES, Options, Profile, SearchMode
 from desktop_app.model.sites import tidy_location, tidy_sites
-from desktop_app.model.text import printable
+from desktop_app.text.plain import printable
 from desktop_app.ui.widgets.basic import column, row
 from desktop_app.ui.widgets.forms import Choice, Form, line, lines
 

@@ -5,10 +5,10 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.check_wording import Remark, Standing, review_of
 from desktop_app.model.checks import Review
-from desktop_app.model.findings import Remark, Standing, review_of
-from desktop_app.model.text import shorten
 from desktop_app.model.turn import Turn
+from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed

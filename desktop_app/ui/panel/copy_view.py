@@ -7,15 +7,15 @@ from msgspec import Struct
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QSpinBox, QStackedWidget, QWidget
 
+from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Copy, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.findings import explain_reason
 from desktop_app.model.page import Page
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.find_bar import FindBar
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
+from desktop_app.ui.panel.pdf_page_view import PdfPageView
 from desktop_app.ui.panel.ports import Pages, Span
-from desktop_app.ui.panel.sheet_view import SheetView
 from desktop_app.ui.panel.text_view import TextView
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
@@ -26,7 +26,7 @@ class Bookmark(Struct, frozen=True):
 
     copy: Copy
     spans: tuple[Span, ...] = ()
-    sheet: int | None = None
+    pdf_page: int | None = None
     words: str = ""
     advice: str = ""
     """What the user can do if the copy cannot be read."""
@@ -53,38 +53,38 @@ class CopyView(QFrame):
         self._notice.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.text = TextView()
         self._text_pane = frame("bare", row(self.text, self.text.page_bar, spacing=0))
-        self.sheets = SheetView(pages, tasks)
-        self.sheets.failed.connect(self._on_sheet_failed)
+        self.pdf_pages = PdfPageView(pages, tasks)
+        self.pdf_pages.failed.connect(self._on_pdf_page_failed)
         self._stack = QStackedWidget()
-        for each in (self._notice, self._text_pane, self.sheets):
+        for each in (self._notice, self._text_pane, self.pdf_pages):
             self._stack.addWidget(each)
-        self._sheet_bar = self._build_sheet_bar()
+        self._pdf_page_bar = self._build_pdf_page_bar()
 
         tool_bar = row(self._find_button, self._to_passage, STRETCH, *tools, spacing=0, margin=4)
-        layout = column(tool_bar, self.find_bar, self._stack, self._sheet_bar, spacing=0, margin=1)
+        layout = column(tool_bar, self.find_bar, self._stack, self._pdf_page_bar, spacing=0, margin=1)
         layout.setContentsMargins(1, 0, 1, 4)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
         self.setProperty("role", "card")
         self._stack.setMinimumHeight(px(70))
 
-    def _build_sheet_bar(self) -> QWidget:
-        self.sheet_number = QSpinBox(minimum=1)
-        self.sheet_number.setAccessibleName("Page of the PDF")
-        self.sheet_number.setStyleSheet("padding: 1px 4px")
-        self.sheet_number.setKeyboardTracking(False)
-        self.sheet_number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        self.sheet_number.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.sheet_number.valueChanged.connect(self._show_sheet)
-        self.sheets.stepped.connect(self._step_sheet)
-        self._sheet_count = label(role="muted")
-        previous = button("‹", partial(self._step_sheet, -1), "quiet", name="Previous page")
-        following = button("›", partial(self._step_sheet, 1), "quiet", name="Next page")
+    def _build_pdf_page_bar(self) -> QWidget:
+        self.pdf_page_number = QSpinBox(minimum=1)
+        self.pdf_page_number.setAccessibleName("Page of the PDF")
+        self.pdf_page_number.setStyleSheet("padding: 1px 4px")
+        self.pdf_page_number.setKeyboardTracking(False)
+        self.pdf_page_number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.pdf_page_number.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.pdf_page_number.valueChanged.connect(self._show_pdf_page)
+        self.pdf_pages.stepped.connect(self._step_pdf_page)
+        self._pdf_page_count = label(role="muted")
+        previous = button("‹", partial(self._step_pdf_page, -1), "quiet", name="Previous page")
+        following = button("›", partial(self._step_pdf_page, 1), "quiet", name="Next page")
         self._magnify = switch("Zoom", "Fit", "Zoom in on the page")
-        self._magnify.toggled.connect(self.sheets.set_magnified)
+        self._magnify.toggled.connect(self.pdf_pages.set_magnified)
         self._as_text = switch("Text", "Page", "Show the PDF as selectable text")
         self._as_text.toggled.connect(self._on_form_switched)
-        parts = (previous, self.sheet_number, self._sheet_count, following, STRETCH, self._magnify)
+        parts = (previous, self.pdf_page_number, self._pdf_page_count, following, STRETCH, self._magnify)
         return frame("bare", row(*parts, self._as_text, spacing=3, margin=4))
 
     def show_bookmark(self, bookmark: Bookmark | None, *, again: bool = False) -> None:
@@ -112,7 +112,9 @@ class CopyView(QFrame):
 
     def begin_find(self) -> None:
         if self._page:
-            self.find_bar.begin(self._sheet_start() if self._shows_sheets() else self.text.reading_offset())
+            self.find_bar.begin(
+                self._pdf_page_start() if self._shows_pdf_pages() else self.text.reading_offset()
+            )
 
     async def _load(self, bookmark: Bookmark) -> None:
         try:
@@ -123,14 +125,14 @@ class CopyView(QFrame):
                 "This copy cannot be shown", f"{reason[:1].upper()}{reason[1:]} {bookmark.advice}".strip()
             )
             return
-        if not page.text.strip() and not page.sheet_starts:
+        if not page.text.strip() and not page.pdf_page_starts:
             self._say("This copy has no text", "The page that we saved holds nothing to read.")
             return
         self._page = page
         self.find_bar.set_text(page.text)
         self._find_button.setEnabled(True)
-        self._sheet_bar.setVisible(bool(page.sheet_starts))
-        self._sheet_count.setText(f"of {len(page.sheet_starts):,}")
+        self._pdf_page_bar.setVisible(bool(page.pdf_page_starts))
+        self._pdf_page_count.setText(f"of {len(page.pdf_page_starts):,}")
         self._open_at_bookmark()
 
     def _say(self, title: str, body: str) -> None:
@@ -138,11 +140,11 @@ class CopyView(QFrame):
         self._notice.say(title, body)
         self._switch_to(self._notice)
         self.text.clear_page()
-        self.sheets.clear()
+        self.pdf_pages.clear()
         self.find_bar.set_text("")
         self._find_button.setEnabled(False)
         self._to_passage.hide()
-        self._sheet_bar.hide()
+        self._pdf_page_bar.hide()
 
     def _switch_to(self, pane: QWidget) -> None:
         had_focus = holds_focus(self._stack)
@@ -150,11 +152,11 @@ class CopyView(QFrame):
         if had_focus:
             self.take_focus()
 
-    def _shows_sheets(self) -> bool:
-        return bool(self._page and self._page.sheet_starts) and not self._as_text.isChecked()
+    def _shows_pdf_pages(self) -> bool:
+        return bool(self._page and self._page.pdf_page_starts) and not self._as_text.isChecked()
 
-    def _sheet_start(self) -> int:
-        return self._page.sheet_starts[self.sheet_number.value() - 1] if self._page else 0
+    def _pdf_page_start(self) -> int:
+        return self._page.pdf_page_starts[self.pdf_page_number.value() - 1] if self._page else 0
 
     def _open_at_bookmark(self) -> None:
         page, bookmark = self._page, self.bookmark
@@ -165,47 +167,47 @@ class CopyView(QFrame):
         if bookmark.spans:
             self._go_to(page, bookmark, bookmark.spans[0][0])
         else:
-            self._go_to(page, bookmark, next(iter(page.sheet_starts[bookmark.sheet or 0 :]), 0))
+            self._go_to(page, bookmark, next(iter(page.pdf_page_starts[bookmark.pdf_page or 0 :]), 0))
         if bookmark.words:
             self.find_bar.look_for(bookmark.words)
 
     def _go_to(self, page: Page, bookmark: Bookmark, offset: int) -> None:
-        self.sheet_number.blockSignals(True)
-        self.sheet_number.setMaximum(max(len(page.sheet_starts), 1))
-        self.sheet_number.setValue(page.sheet_at(offset) + 1)
-        self.sheet_number.blockSignals(False)
+        self.pdf_page_number.blockSignals(True)
+        self.pdf_page_number.setMaximum(max(len(page.pdf_page_starts), 1))
+        self.pdf_page_number.setValue(page.pdf_page_at(offset) + 1)
+        self.pdf_page_number.blockSignals(False)
         self._present(page, bookmark, offset)
 
     def _present(self, page: Page, bookmark: Bookmark, offset: int) -> None:
-        self._magnify.setEnabled(self._shows_sheets())
-        if self._shows_sheets():
+        self._magnify.setEnabled(self._shows_pdf_pages())
+        if self._shows_pdf_pages():
             spans = (self._match,) if self._match else bookmark.spans
-            self.sheets.show_sheet(bookmark.copy, self.sheet_number.value() - 1, spans)
-            self._switch_to(self.sheets)
+            self.pdf_pages.show_pdf_page(bookmark.copy, self.pdf_page_number.value() - 1, spans)
+            self._switch_to(self.pdf_pages)
         else:
             self._switch_to(self._text_pane)
             # Settle the view's size first, or the text would be laid out twice.
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             self.text.show_page(page, bookmark.spans, offset, self._match)
 
-    def _step_sheet(self, delta: int) -> None:
-        self.sheet_number.setValue(self.sheet_number.value() + delta)
+    def _step_pdf_page(self, delta: int) -> None:
+        self.pdf_page_number.setValue(self.pdf_page_number.value() + delta)
 
-    def _show_sheet(self) -> None:
+    def _show_pdf_page(self) -> None:
         """The page that the number names, at the highlight if it is there."""
         page, bookmark = self._page, self.bookmark
         if page and bookmark:
             starts = (start for start, _ in ((self._match,) if self._match else bookmark.spans))
-            here = (start for start in starts if page.sheet_at(start) == self.sheet_number.value() - 1)
-            self._present(page, bookmark, next(here, self._sheet_start()))
+            here = (start for start in starts if page.pdf_page_at(start) == self.pdf_page_number.value() - 1)
+            self._present(page, bookmark, next(here, self._pdf_page_start()))
 
     def _on_form_switched(self, as_text: bool) -> None:
         if as_text:
-            self._show_sheet()
+            self._show_pdf_page()
         elif self._page and self.bookmark:
             self._go_to(self._page, self.bookmark, self.text.reading_offset())
 
-    def _on_sheet_failed(self) -> None:
+    def _on_pdf_page_failed(self) -> None:
         self._notice.say("This page cannot be drawn", "Choose Text to read its words.")
         self._switch_to(self._notice)
 
@@ -215,7 +217,7 @@ class CopyView(QFrame):
             return
         if match:
             self._go_to(self._page, self.bookmark, match[0])
-        elif self._shows_sheets():
-            self._show_sheet()
+        elif self._shows_pdf_pages():
+            self._show_pdf_page()
         else:
             self.text.clear_match()

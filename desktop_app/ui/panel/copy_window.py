@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.findings import copy_label
-from desktop_app.model.text import shorten
-from desktop_app.tasks import Tasks
+from desktop_app.model.check_wording import copy_label
+from desktop_app.system.tasks import Tasks
+from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.ports import Pages

@@ -8,8 +8,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from desktop_app.model.check_wording import Standing, review_of
 from desktop_app.model.checks import Decision, Review
-from desktop_app.model.findings import Standing, review_of
 from desktop_app.model.turn import Turn
 from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.theme import px

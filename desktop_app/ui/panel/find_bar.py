@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.ports import Span
 from desktop_app.ui.widgets.basic import button, label, row
 

@@ -81,7 +81,7 @@ class PageDocument(QTextDocument):
         self.setIndentWidth(px(20))
 
         self._cursor = QTextCursor(self)
-        self._block_is_free, self._is_pdf = True, bool(page.sheet_starts)
+        self._block_is_free, self._is_pdf = True, bool(page.pdf_page_starts)
         self._cursor.beginEditBlock()
         for kind, lines in groupby(self._lines(page), _run_kind):
             if kind is LineKind.TABLE_ROW:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import Page, SheetImage
+from desktop_app.model.page import Page, PdfPageImage
 
 Span = tuple[int, int]
 """A start and an end in `Page.text`."""
@@ -17,7 +17,9 @@ class Pages(Protocol):
 
     async def page(self, copy: Copy) -> Page: ...
 
-    async def sheet(self, copy: Copy, sheet: int, spans: tuple[Span, ...], width: int) -> SheetImage: ...
+    async def pdf_page(
+        self, copy: Copy, pdf_page: int, spans: tuple[Span, ...], width: int
+    ) -> PdfPageImage: ...
 
 
 class Requests(QWidget):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from desktop_app.model.answer import Citation, Claim
-from desktop_app.model.findings import (
+from desktop_app.model.check_wording import (
     Remark,
     Standing,
     check_of,
@@ -11,8 +11,8 @@ from desktop_app.model.findings import (
     opinion_remark,
     recheck_remark,
 )
-from desktop_app.model.text import one_line
 from desktop_app.model.turn import Turn
+from desktop_app.text.plain import one_line
 from desktop_app.ui.theme import colours
 
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Finding
-from desktop_app.model.findings import check_of
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.text import printable, shorten
 from desktop_app.model.turn import Status, Turn
+from desktop_app.text.plain import printable, shorten
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus

@@ -6,9 +6,9 @@ from msgspec import Struct
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
+from desktop_app.model.ids import now
 from desktop_app.model.searches import Result, Search, SearchState
-from desktop_app.model.text import shorten
-from desktop_app.model.turn import now
+from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import (

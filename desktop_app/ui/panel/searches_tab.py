@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 from desktop_app.model.answer import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
-from desktop_app.model.text import web_link
 from desktop_app.model.turn import Status, Turn
+from desktop_app.text.plain import web_link
 from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import Notice
 from desktop_app.ui.panel.ports import Requests

@@ -9,12 +9,12 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import Copy, Review
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.findings import review_of
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Turn
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.claim_order import ClaimOrder, most_doubtful
 from desktop_app.ui.panel.ports import Pages, Requests
 from desktop_app.ui.panel.subject import Subject

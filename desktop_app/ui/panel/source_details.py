@@ -7,10 +7,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from desktop_app.model.answer import Citation, Claim
+from desktop_app.model.check_wording import Remark, copy_label
 from desktop_app.model.checks import Copy
-from desktop_app.model.findings import Remark, copy_label
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.text import shorten, site_of, web_link
+from desktop_app.text.plain import shorten, site_of, web_link
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
 from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled

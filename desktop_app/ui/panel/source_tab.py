@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget
 from desktop_app.model.answer import Claim
 from desktop_app.model.checks import Reason
 from desktop_app.model.quotes import link_to_quote
-from desktop_app.model.text import web_link
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
+from desktop_app.text.plain import web_link
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
@@ -140,9 +140,9 @@ class SourceTab(QStackedWidget):
             return Bookmark(check.recheck.copy, check.recheck.finding.spans)
         if subject.copy is None:
             return None
-        sheet = subject.citation.sheet if subject.citation else None
+        pdf_page = subject.citation.pdf_page if subject.citation else None
         advice = _SUPPLY_ADVICE if self._can_supply() else ""
-        return Bookmark(subject.copy, check.finding.spans, sheet, subject.words, advice)
+        return Bookmark(subject.copy, check.finding.spans, pdf_page, subject.words, advice)
 
     def _is_busy(self) -> bool:
         return bool(self._subject and self._subject.citation and self._subject.citation.key in self._busy)

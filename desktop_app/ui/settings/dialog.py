@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.research.research import Research
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
 from desktop_app.ui.settings.key_form import KeyForm
 from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
 from desktop_app.ui.settings.profiles import ProfilesPage
@@ -24,12 +24,12 @@ async def edit_settings(
     general = GeneralPage(settings)
     pages: dict[str, _Page] = {
         "General": general,
-        "New questions": QuestionsPage(research.access.catalog, settings.profiles(), settings.defaults),
+        "New questions": QuestionsPage(research.connection.catalog, settings.profiles(), settings.defaults),
         "Profiles": ProfilesPage(settings, lambda message: dialog.complain(message)),
         "Cited pages": CitedPagesPage(settings),
     }
     if not research.is_demo:
-        pages["Connection"] = ConnectionPage(settings, KeyForm(research.access, tasks))
+        pages["Connection"] = ConnectionPage(settings, KeyForm(research.connection, tasks))
     tabs = QTabWidget()
     tabs.tabBar().setAccessibleName("Settings pages")
     for title, page in pages.items():
@@ -46,7 +46,7 @@ async def edit_settings(
                 tabs.setCurrentIndex(position)
                 raise
         research.settings.save(structs.replace(settings, **changes))
-        return general.looks()
+        return general.appearance()
 
     dialog: FormDialog[tuple[str, float]] = FormDialog(parent, "Settings", tabs, "Save", save)
     fit(dialog, 660, 740)

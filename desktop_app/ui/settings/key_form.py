@@ -8,11 +8,11 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from desktop_app.claude.errors import RequestFailed
-from desktop_app.keys import KeyringUnavailable, environment_key, tidy_key
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.problems import Remedy
-from desktop_app.research.access import Access
-from desktop_app.tasks import Tasks
+from desktop_app.research.connection import ServiceConnection
+from desktop_app.system.keys import KeyringUnavailable, environment_key, tidy_key
+from desktop_app.system.tasks import Tasks
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, open_link, restyle, row
 from desktop_app.ui.widgets.flow import Flow
@@ -25,9 +25,9 @@ CONSOLE = "https://platform.claude.com/"
 class KeyForm(QWidget):
     key_ready = Signal()
 
-    def __init__(self, access: Access, tasks: Tasks) -> None:
+    def __init__(self, connection: ServiceConnection, tasks: Tasks) -> None:
         super().__init__()
-        self._access, self._tasks = access, tasks
+        self._connection, self._tasks = connection, tasks
         self._field = line("", "Paste your key: sk-ant-…", name="Anthropic API key")
         self._field.setEchoMode(QLineEdit.EchoMode.Password)
         self._status = label(role="muted", wrap=True, selectable=True)
@@ -69,7 +69,7 @@ class KeyForm(QWidget):
 
     async def _describe(self) -> str:
         try:
-            key = await self._access.key()
+            key = await self._connection.key()
         except KeyringUnavailable as error:
             return f"{error} You can still use a key until Quotetrail closes."
         self._remove.setVisible(key is not None and environment_key() is None)
@@ -81,10 +81,10 @@ class KeyForm(QWidget):
         typed = self._field.text()
         self._say("Testing…")
         try:
-            if not typed and await self._access.key():
-                await self._access.refresh_models()
+            if not typed and await self._connection.key():
+                await self._connection.refresh_models()
                 return f"The key works. {await self._describe()}"
-            await self._access.refresh_models(tidy_key(typed))
+            await self._connection.refresh_models(tidy_key(typed))
         except RequestFailed as failure:
             # Being offline, or a gateway that lists no models, says nothing about the key.
             self._untested.setVisible(bool(typed) and failure.problem.remedy is not Remedy.KEY)
@@ -93,14 +93,14 @@ class KeyForm(QWidget):
 
     async def _save(self) -> str:
         try:
-            await self._access.store_key(tidy_key(self._field.text()))
+            await self._connection.store_key(tidy_key(self._field.text()))
         except KeyringUnavailable as error:
             self._for_now.show()
             raise QuotetrailError(f"{error} Quotetrail never writes a key to a file.") from error
         return await self._done()
 
     async def _use_for_now(self) -> str:
-        self._access.use_key_until_closing(tidy_key(self._field.text()))
+        self._connection.use_key_until_closing(tidy_key(self._field.text()))
         return await self._done()
 
     async def _done(self) -> str:
@@ -111,15 +111,15 @@ class KeyForm(QWidget):
 
     async def _delete(self) -> str:
         with suppress(KeyringUnavailable):  # Then it was only ever in memory.
-            await self._access.delete_key()
+            await self._connection.delete_key()
         return await self._describe()
 
 
-async def ask_for_key(parent: QWidget, access: Access, tasks: Tasks) -> bool:
+async def ask_for_key(parent: QWidget, connection: ServiceConnection, tasks: Tasks) -> bool:
     dialog = QDialog(parent)
     dialog.setWindowTitle("API key")
     dialog.setMinimumSize(px(500), px(230))
-    form = KeyForm(access, tasks)
+    form = KeyForm(connection, tasks)
     form.key_ready.connect(dialog.accept)
     dialog.setLayout(column(form, STRETCH, row(STRETCH, button("Cancel", dialog.reject)), margin=20))
     form.setFocus()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.sites import split_list, tidy_sites
-from desktop_app.settings import (
+from desktop_app.system.settings import (
     DEFAULT_ENDPOINT,
     Capture,
     Settings,
@@ -15,10 +15,10 @@ from desktop_app.settings import (
     tidy_proxy,
 )
 from desktop_app.ui.options.form import OptionsForm
-from desktop_app.ui.remembered import LEAST_ZOOM, MOST_ZOOM
-from desktop_app.ui.theme import looks
+from desktop_app.ui.theme import appearance
 from desktop_app.ui.widgets.basic import column, frame, label
 from desktop_app.ui.widgets.forms import Choice, Form, line, lines
+from desktop_app.ui.window_state import LEAST_ZOOM, MOST_ZOOM
 
 Changes = dict[str, object]
 
@@ -26,7 +26,7 @@ Changes = dict[str, object]
 class GeneralPage(Form):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        theme, zoom = looks()
+        theme, zoom = appearance()
         self._theme = Choice((("As the system", "system"), ("Light", "light"), ("Dark", "dark")), theme)
         self._zoom = QSpinBox(
             minimum=round(LEAST_ZOOM * 100), maximum=round(MOST_ZOOM * 100), singleStep=10, suffix="%"
@@ -44,7 +44,7 @@ class GeneralPage(Form):
     def changes(self) -> Changes:
         return {"monthly_limit": self._limit.value() or None}
 
-    def looks(self) -> tuple[str, float]:
+    def appearance(self) -> tuple[str, float]:
         return self._theme.value, self._zoom.value() / 100
 
 

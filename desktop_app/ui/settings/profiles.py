@@ -5,8 +5,8 @@ from itertools import count
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Profile
-from desktop_app.model.text import shorten
-from desktop_app.settings import Settings
+from desktop_app.system.settings import Settings
+from desktop_app.text.plain import shorten
 from desktop_app.ui.options.form import SourceFields
 from desktop_app.ui.settings.pages import Changes
 from desktop_app.ui.widgets.basic import button, row

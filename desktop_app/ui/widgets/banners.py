@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.text import printable
+from desktop_app.text.plain import printable
 from desktop_app.ui.widgets.basic import button, column, discard, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop_app.model.text import web_link
+from desktop_app.text.plain import web_link
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 STRETCH = None

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop_app.model.text import shorten
+from desktop_app.text.plain import shorten
 from desktop_app.ui.widgets.basic import literal
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from desktop_app.model.text import shorten
+from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import tooltip
 

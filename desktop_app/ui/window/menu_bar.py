@@ -9,11 +9,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from desktop_app.model.turn import Turn
-from desktop_app.ui.theme import looks
+from desktop_app.ui.theme import appearance
 from desktop_app.ui.widgets.prompts import choose_files
 
 if TYPE_CHECKING:
-    from desktop_app.ui.window.session import Session
+    from desktop_app.ui.window.wiring import Session
 
 Keys = QKeySequence.StandardKey
 Condition = Callable[[], object]
@@ -185,7 +185,7 @@ class MenuBar:
         add("&Usual text size", partial(preferences.zoom, 0), "Ctrl+0")
         themes = menu.addMenu("&Theme")
         for text, theme in (("As the &system", "system"), ("&Light", "light"), ("&Dark", "dark")):
-            is_chosen = partial(lambda theme: looks()[0] == theme, theme)
+            is_chosen = partial(lambda theme: appearance()[0] == theme, theme)
             self._add(themes, text, partial(preferences.set_theme, theme), checked=is_chosen)
 
     def _fill_research(self, menu: QMenu) -> None:

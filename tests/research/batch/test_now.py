@@ -6,13 +6,13 @@ import pytest
 
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.library import ledger, listing, search
-from desktop_app.library.batches import NoSuchBatch, RunningElsewhere
+from desktop_app.library.batch.batches import NoSuchBatch, RunningElsewhere
 from desktop_app.model.batch import State
 from desktop_app.model.checks import Decision, Review
-from desktop_app.research.access import NoKey
-from desktop_app.research.attachments import read_document
+from desktop_app.research.attachments import read_attached_file
 from desktop_app.research.batch.results import export_batch
 from desktop_app.research.batch.run import ROWS_AT_ONCE
+from desktop_app.research.connection import NoKey
 from tests.support.batches import asked, begin, costing, echo, ended, go_on, run, states
 from tests.support.blocks import text
 from tests.support.research import ask, files_holding, hurry, opened, retry
@@ -127,8 +127,8 @@ async def test_the_grid_follows_what_is_done_in_a_rows_conversation(home, servic
     async with opened(home) as research:
         batch = await run(research, 1)
         (row,) = await research.batches.rows(batch.id)
-        conversation = await research.shelf.open(row.conversation_id)
-        await research.shelf.review(conversation, conversation.tip, 2, Review(Decision.REJECTED))
+        conversation = await research.store.open(row.conversation_id)
+        await research.store.review(conversation, conversation.tip, 2, Review(Decision.REJECTED))
         (row,) = await research.batches.rows(batch.id, {0: row})
         assert "1 rejected" in [remark.text for remark in row.outcome.remarks]
         service.reply(Message([text("A better answer.")]))
@@ -142,11 +142,11 @@ async def test_a_deleted_row_leaves_no_text_and_is_not_asked_again(home, service
     async with opened(home) as research:
         batch = await run(research, sheet)
         doomed = (await research.batches.rows(batch.id))[0].conversation_id
-        await research.upkeep.hide(doomed)
+        await research.maintenance.hide(doomed)
         assert (await go_on(research, batch, retry_failed=True)).detail == "1 of 1 row"
-        await research.upkeep.unhide(doomed)
+        await research.maintenance.unhide(doomed)
         assert (await research.batches.load(batch.id)).detail == "2 of 2 rows"
-        await research.upkeep.erase([doomed])
+        await research.maintenance.erase([doomed])
         after = await go_on(research, batch, retry_failed=True)
         assert (after.detail, after.progress.cost.usd) == (
             "1 of 1 row",
@@ -160,14 +160,14 @@ async def test_deleting_a_running_batch_leaves_no_byte_and_a_backup_brings_it_ba
     (memo := tmp_path / "memo.txt").write_text("The quokka merger is confidential.")
     service.responder = hang_from(2)
     async with opened(home) as research:
-        batch_id = await begin(research, 9, documents=[await read_document(research.pages, memo)])
+        batch_id = await begin(research, 9, documents=[await read_attached_file(research.pages, memo)])
         await until(lambda: service.hanging == ROWS_AT_ONCE)
-        await research.upkeep.back_up(tmp_path / "backup.db")
+        await research.maintenance.back_up(tmp_path / "backup.db")
         await research.batches.delete(batch_id)
         assert files_holding(home, "audits", "Firm", "quokka") == []
         with pytest.raises(NoSuchBatch):
             await research.batches.load(batch_id)
-        await research.upkeep.restore(tmp_path / "backup.db")
+        await research.maintenance.restore(tmp_path / "backup.db")
         service.responder = echo
         batch = await research.batches.load(batch_id)
         assert batch.detail == "2 of 9 rows · paused"

@@ -39,7 +39,7 @@ async def test_a_queued_row_is_sent_as_a_single_question_is_and_takes_a_follow_u
         (row,) = await research.batches.rows((await run(research, 1, queued=True)).id)
         await ask(research, None, "Who audits Firm 0?")
         assert service.accepted[1] == service.accepted[0] | {"stream": True}
-        _, turn = await ask(research, await research.shelf.open(row.conversation_id), "Since when?")
+        _, turn = await ask(research, await research.store.open(row.conversation_id), "Since when?")
     assert (turn.status, turn.notes, service.rejections) == ("complete", [], [])
 
 
@@ -54,10 +54,10 @@ async def test_errored_expired_refused_and_paused_results(home, service):
         assert "overloaded" in rows[0].remark
         assert "within a day" in rows[1].remark
         assert rows[3].outcome.answer == "Aldous Wren."
-        first, second = (await research.shelf.open(rows[3].conversation_id)).tip.charges
+        first, second = (await research.store.open(rows[3].conversation_id)).tip.charges
         assert (first.prices.input * 2, first.prices.search) == (second.prices.input, second.prices.search)
 
-        held = await research.shelf.open(rows[0].conversation_id)
+        held = await research.store.open(rows[0].conversation_id)
         assert (await go_on(research, batch, retry_failed=True)).detail == "4 of 4 rows"
         assert [turn.status for turn in held.versions(held.tip)] == ["failed", "complete"]
     assert [len(each.requests) for each in service.batches.created.values()] == [4, 2]

@@ -78,7 +78,7 @@ async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_p
             assert cells(pane, "Company") == ["Tessaly Grid", "Quillon Anodes"]
             pane.grid.selectRow(0)
             QTest.keyClick(pane.grid, Qt.Key.Key_Return)
-            assert "Tessaly" in (await research.shelf.open(shown.pop())).title
+            assert "Tessaly" in (await research.store.open(shown.pop())).title
 
             await press(pane, "Export…")
             chooser = await dialog_of(pane, QFileDialog)

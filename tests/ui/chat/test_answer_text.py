@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu
 
 from desktop_app.model.checks import Check, Decision, FigureCheck, Finding, Place, Review, Verdict
-from desktop_app.model.markdown.tree import Marker, Paragraph, Text
+from desktop_app.text.markdown.tree import Marker, Paragraph, Text
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import apply_theme

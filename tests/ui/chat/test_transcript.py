@@ -6,11 +6,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from desktop_app.model.checks import Copy, Origin
+from desktop_app.model.ids import now
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.turn import Attachment, Status, Turn, now
-from desktop_app.ui.chat.prose import Prose
+from desktop_app.model.turn import Attachment, Status, Turn
 from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import TurnView
+from desktop_app.ui.typesetting.prose import Prose
 from tests.support.blocks import cite, conversation_of, result, results, text, thinking, use
 from tests.support.chat import (
     answer_text,

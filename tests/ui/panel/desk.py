@@ -5,7 +5,7 @@ import asyncio
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPushButton
 
-from desktop_app.evidence.examiner import CitedQuote, Examiner
+from desktop_app.evidence.checker import CitedQuote, PageChecker
 from desktop_app.model.checks import (
     Check,
     Copy,
@@ -17,9 +17,9 @@ from desktop_app.model.checks import (
     Unreadable,
     Verdict,
 )
+from desktop_app.model.ids import new_id, now
 from desktop_app.model.page import Page
-from desktop_app.model.turn import new_id, now
-from desktop_app.tasks import Tasks
+from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.side_panel import SidePanel
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.waiting import until
@@ -58,7 +58,7 @@ def filing(rows, columns=6):
     return page_of(*lines)
 
 
-class Shelf:
+class ConversationStore:
     """Pages that have been read already."""
 
     def __init__(self):
@@ -81,29 +81,29 @@ class Files:
     """Stored files, read and checked by the evidence layer as they are in the app."""
 
     def __init__(self):
-        self.examiner, self._files, self._pages = Examiner(), {}, {}
+        self.checker, self._files, self._pages = PageChecker(), {}, {}
 
     async def check(self, file, claim, quote):
         copy = Copy(file.sha256, file.content_type, None, now(), Origin.DOWNLOADED)
         self._files[copy] = file
-        (finding,) = await self.examiner.check_claim(claim, "", [CitedQuote(quote, file)])
+        (finding,) = await self.checker.check_claim(claim, "", [CitedQuote(quote, file)])
         return Check(finding, copy)
 
     async def page(self, copy):
         if copy not in self._pages:
-            self._pages[copy] = await self.examiner.read(self._files[copy])
+            self._pages[copy] = await self.checker.read(self._files[copy])
         return self._pages[copy]
 
-    async def sheet(self, copy, sheet, spans, width):
-        start = (await self.page(copy)).sheet_starts[sheet]
-        return await self.examiner.render_sheet(self._files[copy], sheet, spans, width, start)
+    async def pdf_page(self, copy, pdf_page, spans, width):
+        start = (await self.page(copy)).pdf_page_starts[pdf_page]
+        return await self.checker.render_pdf_page(self._files[copy], pdf_page, spans, width, start)
 
 
 class Desk:
-    def __init__(self, shelf=None, size=(400, 760)):
-        self.shelf, self.failures = shelf or Shelf(), []
+    def __init__(self, store=None, size=(400, 760)):
+        self.store, self.failures = store or ConversationStore(), []
         self.tasks = Tasks(self.failures.append)
-        self.panel = SidePanel(self.shelf, self.tasks)
+        self.panel = SidePanel(self.store, self.tasks)
         self.heard = {name: [] for name in SIGNALS.split()}
         for name, calls in self.heard.items():
             getattr(self.panel, name).connect(lambda *arguments, calls=calls: calls.append(arguments))
@@ -128,7 +128,7 @@ class Desk:
 
     def found(self, citation, page, words, figures=()):
         finding = Finding(Verdict.FOUND, spans=(span_of(page, words),), passage=words, figures=figures)
-        self.turn.checks[citation.key] = Check(finding, self.shelf.keep(page))
+        self.turn.checks[citation.key] = Check(finding, self.store.keep(page))
 
     def show_sample(self):
         """Claims in reading order: found, a missing figure, a refusal, and an absent quote."""
@@ -153,7 +153,7 @@ class Desk:
     async def cite_file(self, file, claim, quote):
         """With `Files` for a shelf: check a citation of `file`, and open it."""
         self.show(conversation_of([text(claim, cite(REPORT, quote))]))
-        self.turn.checks[self.citations[0].key] = await self.shelf.check(file, claim, quote)
+        self.turn.checks[self.citations[0].key] = await self.store.check(file, claim, quote)
         self.panel.show_citation(self.turn, self.citations[0], focus=True)
         return self.panel.source.reader
 

@@ -15,7 +15,7 @@ FILLER = ["Deliveries rose for the third quarter in a row."] * 300
 async def test_a_quote_cut_mid_word_opens_at_its_passage_among_curly_quotation_marks(app):
     desk = Desk(Files())
     file = html_file(*FILLER, "The firm’s “storage” margin was 8% in the quarter.", *FILLER)
-    async with aclosing(desk.shelf.examiner):
+    async with aclosing(desk.store.checker):
         quote = 'The firm\'s "storage" margin was 8% in the quar...'
         view = (await desk.cite_file(file, "The margin was 18%.", quote)).text
         (marked,) = await until(lambda: highlighted(view))
@@ -31,12 +31,12 @@ async def test_a_quote_cut_mid_word_opens_at_its_passage_among_curly_quotation_m
 async def test_a_pdf_shows_its_page_with_the_passage_highlighted():
     desk = Desk(Files())
     file = pdf_file("\n".join(FILLER[:40]), "\n".join([*FILLER[:40], "Output doubled at the second plant."]))
-    async with aclosing(desk.shelf.examiner):
+    async with aclosing(desk.store.checker):
         reader = await desk.cite_file(file, "Output doubled.", "Output doubled at the second plant.")
-        await until(lambda: not reader.sheets.picture.pixmap().isNull())
+        await until(lambda: not reader.pdf_pages.picture.pixmap().isNull())
         await settle()
         await desk.tasks.close()
-    assert reader.sheet_number.value() == 2
-    seen = reader.sheets.viewport().grab().toImage()
+    assert reader.pdf_page_number.value() == 2
+    seen = reader.pdf_pages.viewport().grab().toImage()
     colours = {seen.pixelColor(x, y).name() for x in range(50, 70) for y in range(seen.height())}
     assert LIGHT.highlight in colours

@@ -108,7 +108,7 @@ async def test_an_uncited_result_can_be_saved_and_then_read_by_keyboard():
     desk.buttons()["Save a copy"].click()
     assert desk.heard["save_result_requested"] == [(desk.turn, BLOG)]
 
-    desk.turn.saved_pages[BLOG] = desk.shelf.keep(page_of("p Lithium, mostly."))
+    desk.turn.saved_pages[BLOG] = desk.store.keep(page_of("p Lithium, mostly."))
     desk.changed()
     await until(lambda: desk.panel.source.reader.text.toPlainText() == "Lithium, mostly.")
     assert desk.panel.source.reader.text.hasFocus()

@@ -7,7 +7,8 @@ from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent, QTextDo
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
 
 from desktop_app.model.checks import Check, Finding, Recheck, Verdict
-from desktop_app.model.turn import Attachment, now
+from desktop_app.model.ids import now
+from desktop_app.model.turn import Attachment
 from desktop_app.ui.panel.copy_window import CopyWindow
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.waiting import until
@@ -99,7 +100,7 @@ async def test_check_again_and_an_opinion_are_asked_for_and_the_newer_copy_can_b
     assert desk.heard["check_requested"] == [(desk.turn, citation)]
     assert desk.heard["opinion_requested"] == [(desk.turn, citation.block)]
 
-    recheck = Recheck(now(), Finding(Verdict.ABSENT), desk.shelf.keep(page_of("p Withdrawn.")))
+    recheck = Recheck(now(), Finding(Verdict.ABSENT), desk.store.keep(page_of("p Withdrawn.")))
     desk.turn.checks[citation.key] = structs.replace(desk.turn.checks[citation.key], recheck=recheck)
     desk.changed()
     await until(lambda: "The quote is not on the live page." in desk.words())
@@ -142,7 +143,7 @@ async def test_a_cited_attachment_opens_from_the_library_and_has_no_live_page():
     desk = Desk()
     page = page_of("p Confidential terms.")
     conversation = conversation_of([])
-    conversation.tip.attachments = (Attachment("terms.txt", desk.shelf.keep(page)),)
+    conversation.tip.attachments = (Attachment("terms.txt", desk.store.keep(page)),)
     conversation.tip.blocks = [
         text("So.", {"type": "char_location", "cited_text": "terms", "document_index": 0})
     ]
@@ -158,7 +159,7 @@ async def test_a_slow_copy_never_replaces_the_one_chosen_after_it():
     desk = Desk()
     desk.show_sample()
     price, margin, *_ = desk.citations
-    gate = desk.shelf.slow[desk.turn.checks[price.key].copy] = asyncio.Event()
+    gate = desk.store.slow[desk.turn.checks[price.key].copy] = asyncio.Event()
     desk.panel.show_citation(desk.turn, price)
     await settle()
     desk.panel.show_citation(desk.turn, margin)
@@ -170,7 +171,7 @@ async def test_a_slow_copy_never_replaces_the_one_chosen_after_it():
 
 async def test_a_copy_that_cannot_be_read_says_why():
     desk = Desk()
-    desk.panel.show_copy("Locked", None, desk.shelf.keep(None))
+    desk.panel.show_copy("Locked", None, desk.store.keep(None))
     await until(lambda: "The file is encrypted." in desk.words())
     assert not desk.failures
 
@@ -184,7 +185,7 @@ async def test_markup_from_outside_stays_text_everywhere():
     finding = Finding(
         Verdict.FOUND, spans=(span_of(page, markup),), passage=markup, before=markup, after=markup
     )
-    desk.turn.checks[desk.citations[0].key] = Check(finding, desk.shelf.keep(page))
+    desk.turn.checks[desk.citations[0].key] = Check(finding, desk.store.keep(page))
     desk.panel.show_review()
     desk.panel.show_citation(desk.turn, desk.citations[0])
     await until(lambda: desk.panel.source.reader.text.toPlainText().count(markup) == 3)

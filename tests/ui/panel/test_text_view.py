@@ -171,7 +171,7 @@ async def test_find_covers_the_whole_page_and_escape_closes_only_it(app):
 async def test_a_library_hit_opens_at_its_words(words, marked):
     desk = Desk()
     page = page_of(*["p Filler."] * 900, "p Zürich is the firm’s plan.")
-    desk.panel.show_copy("Notes", None, desk.shelf.keep(page), words)
+    desk.panel.show_copy("Notes", None, desk.store.keep(page), words)
     view = desk.panel.source.reader.text
     await until(lambda: highlighted(view) == [marked])
     await settle()

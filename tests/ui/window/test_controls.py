@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLayoutItem
 from shiboken6 import Shiboken
 
 from desktop_app.model.turn import Status
-from desktop_app.ui.theme import looks
+from desktop_app.ui.theme import appearance
 from desktop_app.ui.widgets.prompts import confirm
 from tests.support import chat
 from tests.support.blocks import text
@@ -107,7 +107,7 @@ async def test_there_is_one_demo_and_its_text_size_can_be_undone_from_the_other_
         assert len(user.windows.sessions) == 2
         demo.preferences.zoom(3)
         user.session.preferences.zoom(0)
-        assert looks()[1] == 1
+        assert appearance()[1] == 1
 
 
 async def test_no_wrappers_of_qt_objects_pile_up(app):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QTabWidget, QWidget
 from desktop_app.library import listing
 from desktop_app.model.checks import Verdict
 from desktop_app.model.turn import Status
-from desktop_app.settings import SettingsFile
+from desktop_app.system.settings import SettingsFile
 from desktop_app.ui import theme
-from desktop_app.ui.remembered import window_file
+from desktop_app.ui.window_state import window_file
 from tests.support.research import files_holding
 from tests.support.waiting import until
 from tests.support.window import User, named, opened_window
@@ -108,7 +108,7 @@ async def test_layout_and_zoom_are_remembered(app):
     theme.apply_theme(app)  # As in a new process.
     async with opened_window() as user:
         assert (user.window.left.isVisible(), user.window.right.isVisible()) == (False, True)
-        assert theme.looks() == ("system", 1.1)
+        assert theme.appearance() == ("system", 1.1)
 
 
 async def test_damaged_settings_are_named_kept_and_send_nothing(service, home):

@@ -5,7 +5,7 @@ import sys
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from desktop_app.ui.window import arranging
+from desktop_app.ui.library import actions
 from tests.support.blocks import text
 from tests.support.research import files_holding
 from tests.support.service import Message
@@ -49,7 +49,7 @@ async def test_delete_can_be_undone_and_then_leaves_no_trace(home, monkeypatch):
         await until(lambda: user.listed() == ["About Zanzibarite?"] and user.desk.is_reading)
 
         user.field.insertPlainText("more on Zanzibarite")
-        monkeypatch.setattr(arranging, "UNDO_SECONDS", 0.01)
+        monkeypatch.setattr(actions, "UNDO_SECONDS", 0.01)
         user.choose("Edit", "Delete it")
         await until(lambda: not user.listed() and not files_holding(home, "Zanzibarite"))
 
@@ -104,7 +104,7 @@ async def test_a_damaged_library_is_set_aside_and_a_backup_restored(home, tmp_pa
 
 
 async def test_undo_holds_after_delete_was_pressed_twice(monkeypatch):
-    monkeypatch.setattr(arranging, "UNDO_SECONDS", 0.5)
+    monkeypatch.setattr(actions, "UNDO_SECONDS", 0.5)
     async with opened_window() as user:
         await user.ask("Worth keeping?")
         deleting = user.session.arranging

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QTextEdit
 
 from desktop_app.model.checks import Decision, Verdict
-from desktop_app.settings import Capture
+from desktop_app.system.settings import Capture
 from desktop_app.ui.panel.copy_window import CopyWindow
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use

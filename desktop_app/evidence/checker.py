@@ -1,0 +1,112 @@
+"""Reads pages and checks claims against them, without ever holding up the caller's event loop."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from desktop_app.evidence import jobs
+from desktop_app.evidence.worker import Worker, WorkerLost
+from desktop_app.model.checks import FigureCheck, Finding, Place, Reason, Unreadable, Verdict
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.page import Page, PageFile, PdfPageImage
+
+_Result = TypeVar("_Result")
+
+
+class CitedQuote(Struct, frozen=True):
+    quote: str
+    """`cited_text` as received."""
+    page: PageFile | Reason
+    """The page, or why there is none."""
+    pdf_page: int | None = None
+    """The PDF page to prefer, counted from 0."""
+
+
+class PreparedDocument(Struct, frozen=True):
+    file: PageFile
+    pdf_pages: int
+    """0 unless it is a PDF."""
+
+
+class PageChecker:
+    """A frozen program must call `multiprocessing.freeze_support()` before anything else."""
+
+    def __init__(self, *, job_seconds: float = 60, idle_seconds: float = 60) -> None:
+        self._worker = Worker(job_seconds=job_seconds, idle_seconds=idle_seconds)
+        self._too_slow: set[str] = set()
+
+    def warm_up(self) -> None:
+        """Start the process now, so that the first page need not wait for it."""
+        self._worker.start(jobs.load_libraries)
+
+    async def read(self, file: PageFile) -> Page:
+        """The same bytes always give the same text. Raises `Unreadable` if there is none to search."""
+        return await self._run_on(file, jobs.read)
+
+    async def check_claim(self, claim: str, question: str, cited: Sequence[CitedQuote]) -> list[Finding]:
+        """One finding for each quote, all with the best place of each figure on any of the pages."""
+        results = [await self._examine(claim, question, each) for each in cited]
+        figures = _best_places([result.figures for result in results])
+        if not all(result.saw_whole_page for result in results):
+            figures = tuple(check for check in figures if check.place is not Place.MISSING)
+        return [replace(result.finding, figures=figures) for result in results]
+
+    async def render_pdf_page(
+        self,
+        file: PageFile,
+        pdf_page: int,
+        spans: Sequence[tuple[int, int]],
+        width: int,
+        pdf_page_start: int | None = None,
+    ) -> PdfPageImage:
+        """Draw one page of a PDF. Given its `Page.sheet_starts` entry, the others need not be read."""
+        return await self._run_on(file, jobs.render, pdf_page, tuple(spans), width, pdf_page_start)
+
+    async def prepare_document(self, name: str, body: bytes) -> PreparedDocument:
+        """An attachment as a PDF or as UTF-8 text. Raises `QuotetrailError` with the name and cause."""
+        try:
+            return PreparedDocument(*await self._worker.run(jobs.prepare, name, body))
+        except Unreadable as error:
+            raise QuotetrailError(f"{name} could not be read: it is damaged or too complex.") from error
+
+    async def aclose(self) -> None:
+        await self._worker.aclose()
+
+    async def _examine(self, claim: str, question: str, cited: CitedQuote) -> jobs.Examined:
+        if isinstance(cited.page, Reason):
+            return jobs.Examined(Finding(Verdict.UNCHECKED, cited.page), {}, False)
+        try:
+            return await self._run_on(cited.page, jobs.examine, cited.quote, cited.pdf_page, claim, question)
+        except Unreadable as error:
+            return jobs.Examined(Finding(Verdict.UNCHECKED, error.reason), {}, False)
+
+    async def _run_on(self, file: PageFile, job: Callable[..., _Result], *arguments: object) -> _Result:
+        try:
+            return await self._attempt(job, jobs.PageName(file.sha256, file.content_type), arguments)
+        except jobs.UnknownPage:
+            return await self._attempt(job, file, arguments)
+
+    async def _attempt(
+        self, job: Callable[..., _Result], page: jobs.PageOrName, arguments: tuple[object, ...]
+    ) -> _Result:
+        if page.sha256 in self._too_slow:  # Or each claim that cites it would wait as long again.
+            raise Unreadable(Reason.TIMED_OUT)
+        try:
+            return await self._worker.run(job, page, *arguments)
+        except WorkerLost as loss:
+            if loss.reason is Reason.TIMED_OUT:
+                self._too_slow.add(page.sha256)
+            raise
+
+
+def _best_places(by_page: list[dict[int, FigureCheck]]) -> tuple[FigureCheck, ...]:
+    starts = sorted({start for page in by_page for start in page})
+    best = (min((page[start] for page in by_page if start in page), key=_rank) for start in starts)
+    return tuple(dict.fromkeys(best))
+
+
+def _rank(check: FigureCheck) -> tuple[int, int, bool]:
+    """Where one page lacks `12` and another only `12 stores`, the longer wording is true of both."""
+    return list(Place).index(check.place), -len(check.figure), check.instead is None

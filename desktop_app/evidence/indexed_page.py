@@ -1,0 +1,109 @@
+"""One page under examination. Each step is done when it is first needed, and kept."""
+
+import re
+from functools import cached_property
+
+from desktop_app.evidence.matching.exact import find_quote
+from desktop_app.evidence.matching.folding import Folded, Span
+from desktop_app.evidence.matching.near import find_near
+from desktop_app.evidence.matching.pieces import split_quote
+from desktop_app.evidence.page_figures import PageFigures
+from desktop_app.evidence.reading import Reading, read_page
+from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
+from desktop_app.model.page import Page, PageFile
+
+_CONTEXT = 400
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
+
+
+class IndexedPage:
+    def __init__(self, file: PageFile) -> None:
+        self.file = file
+
+    @property
+    def page(self) -> Page:
+        return self._reading().page
+
+    @property
+    def obstacle(self) -> Reason | None:
+        return self._reading().obstacle
+
+    @cached_property
+    def figures(self) -> PageFigures:
+        return PageFigures(self.page.text)
+
+    def look_for(self, quote: str, pdf_page: int | None) -> Finding:
+        starts = self.page.pdf_page_starts
+        pieces = split_quote(quote)
+        if not pieces:
+            return Finding(Verdict.UNCHECKED, Reason.EMPTY_QUOTE)
+        begin = starts[pdf_page] if pdf_page is not None and 0 <= pdf_page < len(starts) else 0
+        if spans := find_quote(pieces, self._folded, begin):
+            return self._finding(Verdict.FOUND, spans)
+        if self._reading().margins and (spans := find_quote(pieces, self._folded_body, begin)):
+            return self._finding(Verdict.FOUND, self._outside_margins(spans))
+        near = find_near(pieces, self._folded_body)
+        # Words that a walled page merely lacks may be behind the wall.
+        if self.obstacle and not (near and any(each.quoted and each.on_page for each in near.differences)):
+            return Finding(Verdict.UNCHECKED, self.obstacle)
+        if near:
+            return self._finding(Verdict.CHANGED, self._outside_margins(near.spans), near.differences)
+        return Finding(Verdict.ABSENT)
+
+    def _reading(self) -> Reading:
+        if isinstance(self._outcome, Reason):
+            raise Unreadable(self._outcome)
+        return self._outcome
+
+    @cached_property
+    def _outcome(self) -> Reading | Reason:
+        try:
+            return read_page(self.file)
+        except Unreadable as error:
+            return error.reason
+
+    @cached_property
+    def _folded(self) -> Folded:
+        return Folded(self.page.text)
+
+    @cached_property
+    def _folded_body(self) -> Folded:
+        """With spaces for the margins, so that a sentence reads on from one sheet to the next."""
+        text, margins = self.page.text, self._reading().margins
+        if not margins:
+            return self._folded
+        body, reached = [], 0
+        for start, end in margins:
+            body += [text[reached:start], " " * (end - start)]
+            reached = end
+        return Folded("".join(body) + text[reached:])
+
+    def _outside_margins(self, spans: list[Span]) -> list[Span]:
+        parts = []
+        for start, end in spans:
+            for margin_start, margin_end in self._reading().margins:
+                if start <= margin_start and margin_end < end:
+                    parts.append((start, margin_start - 1))  # A line break stands on each side.
+                    start = margin_end + 1
+            parts.append((start, end))
+        return [(start, end) for start, end in parts if start < end]
+
+    def _finding(
+        self, verdict: Verdict, spans: list[Span], differences: tuple[Difference, ...] = ()
+    ) -> Finding:
+        page = self.page
+        start, end = spans[0][0], spans[-1][1]
+        before, after = page.text[max(start - _CONTEXT, 0) : start], page.text[end : end + _CONTEXT]
+        if start > _CONTEXT:
+            before = _SENTENCE_BREAK.split(before, maxsplit=1)[-1]
+        if len(after) == _CONTEXT and (breaks := list(_SENTENCE_BREAK.finditer(after, 1))):
+            after = after[: breaks[-1].start()]
+        return Finding(
+            verdict,
+            spans=tuple(spans),
+            passage=" … ".join(page.text[slice(*span)] for span in spans),
+            before=before,
+            after=after,
+            pdf_page=page.pdf_page_at(start) if page.pdf_page_starts else None,
+            differences=differences,
+        )

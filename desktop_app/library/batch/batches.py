@@ -1,0 +1,160 @@
+"""Batches and their rows.
+
+The schema's triggers keep a row in step with its conversation, whoever changes that: it stops waiting in the
+transaction that saves its question, and is marked stale by every later change.
+"""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+
+import msgspec
+
+from desktop_app.library import copies
+from desktop_app.library.database import Database, stamp
+from desktop_app.library.owners import Owner
+from desktop_app.model.batch import Batch, Progress, Row, RowSummary, State, Terms
+from desktop_app.model.costs import Cost
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.ids import now
+from desktop_app.model.page import PageFile
+from desktop_app.text.plain import shorten
+
+
+class NoSuchBatch(QuotetrailError):
+    def __init__(self, batch_id: str) -> None:
+        super().__init__(f"There is no batch “{shorten(batch_id, 40)}” in the library.")
+
+
+class RunningElsewhere(QuotetrailError):
+    def __init__(self) -> None:
+        super().__init__("Another Quotetrail window or command is running this batch.")
+
+
+def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFile]) -> None:
+    db.execute(
+        "INSERT INTO batches (id, title, updated_at, cap_usd, terms) VALUES (?, ?, ?, ?, ?)",
+        (batch.id, batch.title, stamp(batch.updated_at), batch.cap_usd, msgspec.json.encode(batch.terms)),
+    )
+    db.executemany(
+        "INSERT INTO batch_rows (batch_id, position, conversation_id, earlier_id, state, cells)"
+        " VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (batch.id, row.position, row.conversation_id, row.earlier_id, row.state, json.dumps(row.cells))
+            for row in rows
+        ),
+    )
+    for file in files:
+        copies.store(db, file)
+        db.execute("INSERT OR IGNORE INTO batch_files VALUES (?, ?)", (batch.id, file.sha256))
+
+
+def load(db: Database, batch_id: str) -> Batch:
+    if (stored := db.execute("SELECT * FROM batches WHERE id = ?", (batch_id,)).fetchone()) is None:
+        raise NoSuchBatch(batch_id)
+    return _batch(db, stored)
+
+
+def newest(db: Database) -> list[Batch]:
+    return [_batch(db, each) for each in db.execute("SELECT * FROM batches ORDER BY updated_at DESC")]
+
+
+def rows(db: Database, batch_id: str, known: Mapping[int, Row] | None = None) -> list[Row]:
+    """Those in `known`, by position, are read again only if they have changed."""
+    found, known = [], known or {}
+    listed = "SELECT position, revision FROM batch_rows WHERE batch_id = ? AND state != ? ORDER BY position"
+    for position, revision in db.execute(listed, (batch_id, State.HIDDEN)).fetchall():
+        if (row := known.get(position)) is None or row.revision != revision:
+            row = row_at(db, batch_id, position)
+        found += [row] if row else []
+    return found
+
+
+def row_at(db: Database, batch_id: str, position: int) -> Row | None:
+    query = "SELECT * FROM batch_rows WHERE batch_id = ? AND position = ?"
+    stored = db.execute(query, (batch_id, position)).fetchone()
+    return _row(stored) if stored else None
+
+
+def waiting(db: Database, batch_id: str, limit: int) -> list[Row]:
+    query = """
+        SELECT * FROM batch_rows WHERE batch_id = ? AND state = ? AND NOT EXISTS (
+            SELECT 1 FROM conversations WHERE id = conversation_id AND deleted_by IS NOT NULL
+        ) ORDER BY position LIMIT ?
+    """
+    return [_row(each) for each in db.execute(query, (batch_id, State.WAITING, limit))]
+
+
+def make_due(db: Database, batch_id: str, states: Sequence[State]) -> None:
+    db.executemany(
+        "UPDATE batch_rows SET state = ?, tranche_id = NULL WHERE batch_id = ? AND state = ? AND NOT stale",
+        [(State.WAITING, batch_id, state) for state in states],
+    )
+
+
+def claim(db: Database, batch_id: str, owner: Owner) -> None:
+    """Only one process works on a batch, until it lets go or dies."""
+    if (stored := db.execute("SELECT run_by FROM batches WHERE id = ?", (batch_id,)).fetchone()) is None:
+        raise NoSuchBatch(batch_id)
+    if stored["run_by"] in owner.living() - {owner.id}:
+        raise RunningElsewhere
+    change(db, batch_id, run_by=owner.id, problem="")
+
+
+def free_all_but(db: Database, owner: Owner, running: Collection[str]) -> None:
+    db.execute(
+        "UPDATE batches SET run_by = NULL WHERE run_by = ? AND id NOT IN (SELECT value FROM json_each(?))",
+        (owner.id, json.dumps(list(running))),
+    )
+
+
+def change(db: Database, batch_id: str, /, **values: object) -> None:
+    values["updated_at"] = stamp(now())
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    db.execute(f"UPDATE batches SET {assignments} WHERE id = ?", (*values.values(), batch_id))
+
+
+def _batch(db: Database, stored: sqlite3.Row) -> Batch:
+    return Batch(
+        id=stored["id"],
+        title=stored["title"],
+        updated_at=datetime.fromisoformat(stored["updated_at"]),
+        terms=msgspec.json.decode(stored["terms"], type=Terms),
+        cap_usd=stored["cap_usd"],
+        running=stored["run_by"] is not None,
+        cancelled=bool(stored["cancelled"]),
+        problem=stored["problem"],
+        progress=_progress(db, stored["id"], stored["deleted_usd"]),
+    )
+
+
+def _progress(db: Database, batch_id: str, usd: float) -> Progress:
+    counts: dict[State, int] = {}
+    unpriced, measured, measured_usd = 0, 0, 0.0
+    for name, exact, count, total in db.execute(
+        "SELECT state, exact, count(*), total(usd) FROM batch_rows WHERE batch_id = ? GROUP BY state, exact",
+        (batch_id,),
+    ):
+        state = State(name)
+        counts[state] = counts.get(state, 0) + count
+        usd += total
+        if not exact:
+            unpriced += count
+        elif state is State.COMPLETE:
+            measured, measured_usd = count, total
+    cost = Cost(usd, exact=not unpriced and State.UNCONFIRMED not in counts)
+    return Progress(counts, cost, unpriced, measured, measured_usd)
+
+
+def _row(stored: sqlite3.Row) -> Row:
+    return Row(
+        position=stored["position"],
+        cells=msgspec.json.decode(stored["cells"], type=tuple[str, ...]),
+        conversation_id=stored["conversation_id"],
+        earlier_id=stored["earlier_id"],
+        state=State(stored["state"]),
+        cost=Cost(stored["usd"], bool(stored["exact"])),
+        outcome=msgspec.json.decode(stored["outcome"], type=RowSummary) if stored["outcome"] else None,
+        revision=stored["revision"],
+    )

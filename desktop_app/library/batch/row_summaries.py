@@ -1,0 +1,91 @@
+"""Derives what a batch's grid shows from its conversations, so that opening it reads none of them."""
+
+from contextlib import suppress
+
+import msgspec
+
+from desktop_app.library import conversations
+from desktop_app.library.conversations import NoSuchConversation
+from desktop_app.library.database import Database
+from desktop_app.model.answer import Answer
+from desktop_app.model.batch import RowSummary, State
+from desktop_app.model.check_wording import tally
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.costs import Cost, total_cost
+from desktop_app.model.turn import Status, Turn
+from desktop_app.text.markdown.piece import Piece
+from desktop_app.text.plain import shorten
+
+_ROWS_AT_ONCE = 20
+_ANSWER_CHARACTERS = 300
+_NOT_FROM_A_TURN = (State.WAITING, State.SKIPPED, State.QUEUED, State.UNCONFIRMED)
+
+
+def any_stale(db: Database) -> bool:
+    return db.execute("SELECT 1 FROM batch_rows WHERE stale").fetchone() is not None
+
+
+def refresh_some(db: Database) -> bool:
+    """A short step, so that answers go on being saved. True if there may be more to do."""
+    query = "SELECT conversation_id, state FROM batch_rows WHERE stale LIMIT ?"
+    stale = db.execute(query, (_ROWS_AT_ONCE,)).fetchall()
+    for conversation_id, state in stale:
+        try:
+            conversation = conversations.load(db, conversation_id)
+        except NoSuchConversation:
+            db.execute(
+                "UPDATE batch_rows SET stale = 0, state = ? WHERE conversation_id = ?",
+                (state if state in _NOT_FROM_A_TURN else State.HIDDEN, conversation_id),
+            )
+            continue
+        turn, cost = conversation.branch()[0], row_cost(conversation)
+        db.execute(
+            "UPDATE batch_rows SET stale = 0, state = ?, usd = ?, exact = ?, outcome = ?"
+            " WHERE conversation_id = ?",
+            (
+                state if state in _NOT_FROM_A_TURN else turn.status,
+                *(cost.usd, cost.exact, msgspec.json.encode(_outcome(db, conversation, turn))),
+                conversation_id,
+            ),
+        )
+    return len(stale) == _ROWS_AT_ONCE
+
+
+def row_cost(conversation: Conversation) -> Cost:
+    """Every attempt at the row's question that has ended. Follow-ups are no part of the batch."""
+    attempts = (turn for turn in conversation.turns.values() if turn.parent_id is None)
+    return total_cost(turn.cost for turn in attempts if turn.status is not Status.ANSWERING)
+
+
+def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary:
+    if turn.status is Status.ANSWERING:
+        return RowSummary()
+    answer, earlier_answer, comparison = conversation.answer(turn), "", None
+    if conversation.again_of and turn.status is Status.COMPLETE:
+        from desktop_app.model.comparison import compare
+
+        with suppress(NoSuchConversation, KeyError):
+            original = conversations.load(db, conversation.again_of[0])
+            old_turn = original.turns[conversation.again_of[1]]
+            old = original.answer(old_turn)
+            earlier_answer = _short(old)
+            comparison = compare(old_turn, old, turn, answer) if earlier_answer else None
+    return RowSummary(
+        answer=_short(answer),
+        problem=str(turn.problem or ""),
+        sites=tuple(dict.fromkeys(citation.source.site for citation in answer.citations)),
+        remarks=tuple(tally(turn, answer)),
+        earlier_answer=earlier_answer,
+        changes=comparison.summary() if comparison else "",
+        figures_changed=bool(comparison and comparison.figures),
+    )
+
+
+def _short(answer: Answer) -> str:
+    """Claude often says what it is about to look up, so the answer proper is what follows its last search."""
+    from desktop_app.text.markdown.parse import plain_text
+
+    first_claim = next((at for at, piece in enumerate(answer.pieces) if piece.claim is not None), None)
+    gaps = [at for at, piece in enumerate(answer.pieces[:first_claim]) if piece == Piece("\n\n")]
+    markdown = "".join(piece.markdown for piece in answer.pieces[gaps[-1] if gaps else 0 :])
+    return shorten(plain_text(markdown[: 10 * _ANSWER_CHARACTERS]), _ANSWER_CHARACTERS)

@@ -1,0 +1,222 @@
+"""The words for what was checked, so that window, terminal and exports say the same.
+
+They state facts about a page. None of them says that a claim is true.
+"""
+
+from collections import Counter
+from enum import StrEnum
+
+from msgspec import Struct
+
+from desktop_app.model.answer import Answer, Citation, Claim
+from desktop_app.model.checks import (
+    NOT_CHECKED,
+    Check,
+    Copy,
+    Decision,
+    FigureCheck,
+    Finding,
+    Opinion,
+    Origin,
+    Place,
+    Reason,
+    Recheck,
+    Review,
+    Stance,
+    Verdict,
+)
+from desktop_app.model.turn import Status, Turn
+from desktop_app.text.plain import counted, day_label
+
+
+class Standing(StrEnum):
+    """How a marker, a claim or a remark is shown. Listed from most to least in need of a look."""
+
+    DOUBTED = "doubted"
+    UNCHECKED = "unchecked"
+    PLAIN = "plain"  # We have not looked.
+    FOUND = "found"
+    REJECTED = "rejected"
+    ACCEPTED = "accepted"
+
+    @property
+    def sign(self) -> str:
+        """So that no state is told by colour alone."""
+        return _SIGNS[self]
+
+
+class Remark(Struct, frozen=True):
+    standing: Standing
+    text: str
+
+
+_URGENCY = {standing: rank for rank, standing in enumerate(Standing)}
+_SIGNS = {
+    Standing.DOUBTED: "!",
+    Standing.UNCHECKED: "?",
+    Standing.PLAIN: "",
+    Standing.FOUND: "❞",
+    Standing.REJECTED: "✕",
+    Standing.ACCEPTED: "✓",
+}
+_REASONS = {
+    Reason.BLOCKED: "the site refused our download",
+    Reason.WALL: "the site showed a paywall or consent wall",
+    Reason.NEEDS_SCRIPTS: "the page needs scripts to show its text",
+    Reason.SCANNED: "the PDF is a scan with no text",
+    Reason.OFFLINE: "the site could not be reached",
+    Reason.TOO_LARGE: "the page is too large",
+    Reason.EMPTY_QUOTE: "the citation has no quote",
+    Reason.GONE: "the page was not found",
+    Reason.SITE_ERROR: "the site answered with an error",
+    Reason.CERTIFICATE: "the site's certificate is not trusted",
+    Reason.TIMED_OUT: "the page took too long",
+    Reason.ENCRYPTED: "the file is encrypted",
+    Reason.UNREADABLE: "the file could not be read",
+    Reason.PRIVATE_ADDRESS: "the address is on a private network that you have not trusted",
+    Reason.NOT_WEB: "the address is not a web address",
+    Reason.NEVER_CONTACT: "the site is on your list of sites never to contact",
+    Reason.NOT_CAPTURED: "the page has not been downloaded",
+}
+_ORIGINS = {
+    Origin.DOWNLOADED: "our copy",
+    Origin.SUPPLIED: "copy supplied by you",
+    Origin.ATTACHED: "attached by you",
+    Origin.FETCHED: "the copy that Claude read",
+}
+_STANCES = {
+    Stance.SUPPORTS: "the passage supports the claim",
+    Stance.PARTLY: "the passage supports part of the claim",
+    Stance.CONTRADICTS: "the passage contradicts the claim",
+    Stance.UNCLEAR: "the passage does not settle the claim",
+}
+_UNFINISHED = {
+    Status.ANSWERING: "Unfinished: this answer is still being written",
+    Status.STOPPED: "Unfinished: this answer was stopped",
+    Status.INTERRUPTED: "Unfinished: this answer was interrupted",
+    Status.CUT_SHORT: "Unfinished: this answer was cut short",
+    Status.REFUSED: "Claude declined to answer",
+    Status.FAILED: "No answer: the request failed",
+}
+
+
+def check_of(turn: Turn, citation: Citation) -> Check:
+    return turn.checks.get(citation.key, NOT_CHECKED)
+
+
+def review_of(turn: Turn, block: int) -> Review:
+    return turn.reviews.get(block) or Review()
+
+
+def finding_standing(finding: Finding) -> Standing:
+    if finding.verdict in (Verdict.CHANGED, Verdict.ABSENT) or finding.missing_figures:
+        return Standing.DOUBTED
+    if finding.verdict is Verdict.FOUND:
+        return Standing.FOUND
+    return Standing.PLAIN if finding.reason is Reason.NOT_CAPTURED else Standing.UNCHECKED
+
+
+def citation_standing(turn: Turn, citation: Citation) -> Standing:
+    """The analyst's decision outranks our check."""
+    if decision := review_of(turn, citation.block).decision:
+        return Standing(decision)
+    return finding_standing(check_of(turn, citation).finding)
+
+
+def claim_standing(turn: Turn, claim: Claim) -> Standing:
+    """That of the citation most in need of a look."""
+    return min((citation_standing(turn, each) for each in claim.citations), key=_URGENCY.__getitem__)
+
+
+def claim_figures(turn: Turn, claim: Claim) -> tuple[FigureCheck, ...]:
+    return max((check_of(turn, citation).finding.figures for citation in claim.citations), key=len)
+
+
+def explain_reason(reason: Reason) -> str:
+    return _REASONS[reason]
+
+
+def finding_remarks(finding: Finding) -> list[Remark]:
+    """The verdict on the quote, then each figure that is not in the passage."""
+    remarks = [_verdict_remark(finding)]
+    for check in finding.figures:
+        instead = f" The passage says {check.instead}." if check.instead else ""
+        if check.place is Place.MISSING:
+            remarks.append(Remark(Standing.DOUBTED, f"{check.figure} is not on this page.{instead}"))
+        elif check.place is Place.ELSEWHERE:
+            remarks.append(Remark(Standing.PLAIN, f"{check.figure} is elsewhere on the page.{instead}"))
+    return remarks
+
+
+def finding_summary(finding: Finding) -> str:
+    return " ".join(remark.text for remark in finding_remarks(finding))
+
+
+def _verdict_remark(finding: Finding) -> Remark:
+    match finding.verdict:
+        case Verdict.FOUND:
+            return Remark(Standing.FOUND, "The quote is on this page.")
+        case Verdict.ABSENT:
+            return Remark(Standing.DOUBTED, "The quote is not on this page.")
+        case Verdict.CHANGED:
+            changes = "; ".join(_difference(each.quoted, each.on_page) for each in finding.differences)
+            return Remark(
+                Standing.DOUBTED, f"The page differs from the quote{': ' if changes else ''}{changes}."
+            )
+        case Verdict.UNCHECKED:
+            reason = explain_reason(finding.reason or Reason.NOT_CAPTURED)
+            return Remark(Standing.UNCHECKED, f"Not checked: {reason}.")
+
+
+def _difference(quoted: str, on_page: str) -> str:
+    if quoted and on_page:
+        return f"it says “{on_page}”, not “{quoted}”"
+    return f"it adds “{on_page}”" if on_page else f"it lacks “{quoted}”"
+
+
+def recheck_remark(recheck: Recheck) -> Remark:
+    prefix = f"Checked again on {day_label(recheck.at)}."
+    if recheck.finding.verdict is Verdict.FOUND:
+        return Remark(Standing.FOUND, f"{prefix} The quote is on the live page.")
+    remark = _verdict_remark(recheck.finding)
+    return Remark(remark.standing, f"{prefix} {remark.text.replace('this page', 'the live page')}")
+
+
+def opinion_remark(opinion: Opinion) -> Remark:
+    label = f"Opinion of {opinion.model} ({opinion.cost})"
+    if not opinion.counts:
+        return Remark(Standing.UNCHECKED, f"{label}, not counted: it points to no sentence on the page.")
+    standing = Standing.PLAIN if opinion.stance is Stance.SUPPORTS else Standing.DOUBTED
+    return Remark(standing, f"{label}: {_STANCES[opinion.stance]}. {opinion.explanation}".strip())
+
+
+def copy_label(copy: Copy) -> str:
+    """`our copy, 2 Jan 2027`."""
+    return f"{_ORIGINS[copy.origin]}, {day_label(copy.taken_at)}"
+
+
+def unfinished_label(turn: Turn) -> str | None:
+    return _UNFINISHED.get(turn.status)
+
+
+def tally(turn: Turn, answer: Answer, uncited_figures: int = 0) -> list[Remark]:
+    """The line under an answer."""
+    findings = [check_of(turn, citation).finding for citation in answer.citations]
+    verdicts = Counter(finding.verdict for finding in findings)
+    decisions = Counter(review_of(turn, block).decision for block in answer.claims)
+    figures = [check for claim in answer.claims.values() for check in claim_figures(turn, claim)]
+    missing = sum(check.place is Place.MISSING for check in figures)
+    counts = [
+        (Standing.FOUND, verdicts[Verdict.FOUND], "quote found", "quotes found"),
+        (Standing.DOUBTED, verdicts[Verdict.CHANGED], "quote changed", "quotes changed"),
+        (Standing.DOUBTED, verdicts[Verdict.ABSENT], "quote not on its page", "quotes not on their pages"),
+        (Standing.DOUBTED, missing, "figure not on its page", "figures not on their pages"),
+        (Standing.PLAIN, uncited_figures, "figure uncited", "figures uncited"),
+        (Standing.UNCHECKED, verdicts[Verdict.UNCHECKED], "unchecked", "unchecked"),
+        (Standing.ACCEPTED, decisions[Decision.ACCEPTED], "accepted", "accepted"),
+        (Standing.REJECTED, decisions[Decision.REJECTED], "rejected", "rejected"),
+    ]
+    remarks = [Remark(standing, counted(n, one, many)) for standing, n, one, many in counts if n]
+    if not findings and turn.status is not Status.ANSWERING and answer.markdown.strip():
+        remarks.insert(0, Remark(Standing.DOUBTED, "No citations: nothing here points to a source"))
+    return remarks

@@ -1,0 +1,111 @@
+"""Checks anyone's table of quotes, through the same code as an answer's citations."""
+
+import asyncio
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from desktop_app.evidence.checker import CitedQuote
+from desktop_app.evidence.content_types import local_file
+from desktop_app.formats.tables import MOST_BYTES
+from desktop_app.formats.tables.quotes import QuoteRow, read_quote_rows
+from desktop_app.formats.tables.sheet import Sheet
+from desktop_app.model.check_wording import finding_summary
+from desktop_app.model.checks import Finding, Reason, Unreadable
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.page import PageFile
+from desktop_app.research.pages.store import MOST_LOCAL_BYTES, Pages
+from desktop_app.system.files import read_file
+from desktop_app.system.threads import in_thread
+
+_AT_ONCE = 6
+_RESULT_COLUMNS = (*QuoteRow.__struct_fields__, "verdict", "reason", "passage", "missing_figures", "remarks")
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)  # Of two letters or more, unlike a drive.
+_BARE_SITE = re.compile(r"www\.\S+|([\w-]+\.)+[a-z]{2,}/\S*", re.IGNORECASE)
+
+
+async def read_quotes(path: Path) -> list[QuoteRow]:
+    return await in_thread(lambda: read_quote_rows(path.name, read_file(path, limit=MOST_BYTES)))
+
+
+async def check_quotes(
+    pages: Pages,
+    rows: Sequence[QuoteRow],
+    folder: Path,
+    *,
+    download: bool,
+    on_checked: Callable[[int, Finding], object] = lambda position, finding: None,
+) -> list[Finding]:
+    """A finding for each row. Rows with the same claim are checked together, as one claim's sources."""
+    groups: defaultdict[object, list[int]] = defaultdict(list)
+    for position, row in enumerate(rows):
+        groups[(row.claim, row.question) if row.claim else position].append(position)
+    # In order of source, so that each is loaded once and few are in memory at a time.
+    waiting = iter(sorted(groups.values(), key=lambda group: rows[group[0]].source))
+    uses = Counter(row.source for row in rows)
+    loads: dict[str, asyncio.Task[PageFile | Reason]] = {}
+    findings: dict[int, Finding] = {}
+
+    async def page_of(source: str) -> PageFile | Reason:
+        if source not in loads:
+            loads[source] = asyncio.create_task(_load(pages, source, folder, download))
+        uses[source] -= 1
+        return await (loads[source] if uses[source] else loads.pop(source))
+
+    async def work() -> None:
+        for group in waiting:
+            cited = [CitedQuote(rows[each].quote, await page_of(rows[each].source)) for each in group]
+            found = await pages.checker.check_claim(rows[group[0]].claim, rows[group[0]].question, cited)
+            for position, finding in zip(group, found, strict=True):
+                findings[position] = finding
+                on_checked(position, finding)
+
+    pages.checker.warm_up()
+    await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+    return [findings[position] for position in range(len(rows))]
+
+
+def results_table(rows: Sequence[QuoteRow], findings: Sequence[Finding]) -> Sheet:
+    return Sheet(
+        _RESULT_COLUMNS,
+        tuple(
+            (
+                *(row.source, row.quote, row.claim, row.question),
+                *(finding.verdict.value, finding.reason or "", finding.passage or ""),
+                "; ".join(finding.missing_figures),
+                finding_summary(finding),
+            )
+            for row, finding in zip(rows, findings, strict=True)
+        ),
+    )
+
+
+async def _load(pages: Pages, source: str, folder: Path, download: bool) -> PageFile | Reason:
+    source = source.strip('"<>')  # As Windows copies a path, and mail programs write an address.
+    try:
+        if not _SCHEME.match(source):
+            file = await in_thread(_from_disk, source, folder)
+            if file is not Reason.GONE or not _BARE_SITE.fullmatch(source):
+                return file
+            source = f"https://{source}"
+        return (await pages.download(source)).file if download else Reason.NOT_CAPTURED
+    except Unreadable as failure:
+        return failure.reason
+
+
+def _from_disk(source: str, folder: Path) -> PageFile | Reason:
+    written = source.replace("\\", "/")
+    if written.startswith("//"):  # On Windows, merely looking at such a path contacts that computer.
+        return Reason.NOT_WEB
+    path = folder / written
+    try:
+        if not path.is_file():
+            return Reason.GONE
+        if path.stat().st_size > MOST_LOCAL_BYTES:
+            return Reason.TOO_LARGE
+        return local_file(path.name, read_file(path, limit=MOST_LOCAL_BYTES))
+    except Unreadable as failure:
+        return failure.reason
+    except (OSError, QuotetrailError):
+        return Reason.UNREADABLE

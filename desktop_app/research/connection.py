@@ -1,0 +1,102 @@
+"""The way to the service: its endpoint, the key for it, and one client that all questions share."""
+
+import asyncio
+import importlib
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from desktop_app.claude.catalog import Catalog
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.system import keys
+from desktop_app.system.keys import Key, KeyringUnavailable
+from desktop_app.system.settings import SettingsFile
+from desktop_app.system.threads import in_thread
+
+if TYPE_CHECKING:
+    from desktop_app.claude.client import Client
+
+
+class NoKey(QuotetrailError):
+    pass
+
+
+class StandIn(Protocol):
+    """The demo's service. It replaces the real one and the web, whatever the settings say."""
+
+    @property
+    def url(self) -> str: ...
+    @property
+    def key(self) -> str: ...
+    @property
+    def hosts(self) -> tuple[str, ...]: ...
+
+
+class ServiceConnection:
+    def __init__(self, settings: SettingsFile, stand_in: StandIn | None) -> None:
+        self._settings, self._stand_in = settings, stand_in
+        self._keys = {stand_in.url: Key(stand_in.key, "the demo")} if stand_in else {}
+        self._clients: dict[tuple[str, ...], Client] = {}
+        self._looking = asyncio.Lock()
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog()
+
+    @property
+    def endpoint(self) -> str:
+        return self._stand_in.url if self._stand_in else self._settings.for_network().endpoint_in_use()
+
+    async def key(self) -> Key | None:
+        """Raises `KeyringUnavailable`."""
+        endpoint = self.endpoint
+        async with self._looking:  # A locked keyring should ask for its password once.
+            if endpoint not in self._keys and (found := await in_thread(keys.find_key, endpoint)):
+                self._keys[endpoint] = found
+        return self._keys.get(endpoint)
+
+    async def store_key(self, secret: str) -> Key:
+        endpoint = self.endpoint
+        stored = await in_thread(keys.store_key, endpoint, secret)
+        self._keys[endpoint] = keys.environment_key() or stored
+        return stored
+
+    def use_key_until_closing(self, secret: str) -> None:
+        self._keys[self.endpoint] = Key(secret, "memory, until Quotetrail closes")
+
+    async def delete_key(self) -> bool:
+        self._keys.pop(self.endpoint, None)
+        return await in_thread(keys.delete_key, self.endpoint)
+
+    async def client(self) -> "Client":
+        endpoint = self.endpoint
+        try:
+            key = await self.key()
+        except KeyringUnavailable as error:
+            raise NoKey(f"There is no API key. {error} Enter the key, or set ANTHROPIC_API_KEY.") from error
+        if key is None:
+            raise NoKey("There is no API key yet. Add one in the window, or with “quotetrail key set”.")
+        return await self._client_with(endpoint, key.secret)
+
+    async def refresh_models(self, secret: str | None = None) -> None:
+        """With `secret`, this tests a key before it is stored."""
+        client = await self._client_with(self.endpoint, secret) if secret else await self.client()
+        await self.catalog.refresh(client)
+
+    async def close(self) -> None:
+        for client in self._clients.values():
+            await client.aclose()
+
+    async def _client_with(self, endpoint: str, secret: str) -> "Client":
+        settings = self._settings.for_network()
+        identity = (endpoint, secret, settings.workspace_id, settings.proxy)
+
+        def make() -> "Client":
+            from desktop_app.claude.client import Client
+
+            importlib.import_module("anyio._backends._asyncio")  # Or the first request would, on the loop.
+            return Client(endpoint, secret, workspace_id=settings.workspace_id, proxy=settings.proxy)
+
+        if identity not in self._clients:
+            # On a thread, because loading httpx would stall the window.
+            self._clients.setdefault(identity, await in_thread(make))
+        return self._clients[identity]

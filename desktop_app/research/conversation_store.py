@@ -1,0 +1,138 @@
+"""Opening and arranging saved conversations. Each is in memory once, for as long as anything uses it."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from msgspec import structs
+
+from desktop_app.claude.endings import end_abandoned
+from desktop_app.library import conversations, listing, recovery
+from desktop_app.library.conversations import NoSuchConversation
+from desktop_app.library.database import LibraryError
+from desktop_app.library.library import Library
+from desktop_app.library.snapshots import Annotations, ReviewCounts
+from desktop_app.model.checks import Review
+from desktop_app.model.conversation import Conversation, Folder
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.turn import Status, Turn
+from desktop_app.research.events import Events
+from desktop_app.text.plain import one_line, shorten
+
+_LONGEST_NAME = 200
+
+
+class ConversationStore:
+    def __init__(self, library: Library, events: Events, is_busy: Callable[[Turn], bool]) -> None:
+        """`is_busy` says whether this process is still changing a turn."""
+        self.folders: dict[str, Folder] = {}
+        self._library, self._events, self._is_busy = library, events, is_busy
+        self._held: WeakValueDictionary[str, Conversation] = WeakValueDictionary()
+        self._seen_version: int | None = None
+
+    def hold(self, conversation: Conversation) -> Conversation:
+        return self._held.setdefault(conversation.id, conversation)
+
+    async def open(self, conversation_id: str) -> Conversation:
+        held = self._held.get(conversation_id)
+        return held or self.hold(await self._library.read(conversations.load, one_line(conversation_id)))
+
+    async def refresh(self, *, force: bool = False) -> None:
+        """Catch up with other processes, living and dead. Cheap when there is nothing new."""
+        library = self._library
+        if await library.read(recovery.has_work_of_others, library.owner):
+            with suppress(LibraryError):  # A full disk must not keep anyone from reading.
+                force |= await library.write(recovery.settle_abandoned, library.owner, end_abandoned)
+        # This changes only when another connection commits.
+        version = await library.maintain(lambda db: db.execute("PRAGMA data_version").fetchone()[0])
+        if version == self._seen_version and not force:
+            return
+        self.folders = await library.read(listing.folders)
+        for conversation in list(self._held.values()):
+            await self._reload(conversation)
+        self._seen_version = version
+        self._events.library_changed.emit()
+
+    async def annotate(self, conversation: Conversation, turn: Turn, values: Annotations) -> None:
+        """Store checks, reviews, opinions or saved pages that have been put on `turn`."""
+        self._events.turn_changed.emit(conversation, turn)
+        # The library list shows no progress for a turn that is still arriving.
+        progress = (
+            None if turn.status is Status.ANSWERING else ReviewCounts.of(turn, conversation.answer(turn))
+        )
+        await self._library.write(conversations.annotate, conversation.id, turn.id, values, progress)
+        if progress:
+            self._events.library_changed.emit()
+
+    def review(
+        self, conversation: Conversation, turn: Turn, claim: int, review: Review
+    ) -> Coroutine[None, None, None]:
+        """Takes effect at once. Await the result to have it saved."""
+        turn.reviews[claim] = review
+        return self.annotate(conversation, turn, {claim: review})
+
+    async def switch_to(self, conversation: Conversation, turn: Turn) -> None:
+        conversation.switch_to(turn)
+        self._events.reloaded.emit(conversation)
+        await self._changed(
+            self._library.write(conversations.set_tip, conversation.id, conversation.tip_id or turn.id)
+        )
+
+    async def rename(self, conversation_id: str, typed: str) -> None:
+        title = tidy_name(typed)
+        if held := self._held.get(conversation_id):
+            held.title = title
+        await self._changed(self._library.write(listing.rename, conversation_id, title))
+
+    async def pin(self, conversation_id: str, pinned: bool) -> None:
+        await self._changed(self._library.write(listing.pin, conversation_id, pinned))
+
+    async def move(self, conversation_id: str, folder_id: str | None) -> None:
+        if held := self._held.get(conversation_id):
+            held.folder_id = folder_id
+        await self._changed(self._library.write(listing.move, conversation_id, folder_id))
+
+    async def set_capture(self, conversation: Conversation, capture: bool | None) -> None:
+        conversation.capture = capture
+        await self._changed(self._library.write(listing.set_capture, conversation.id, capture))
+
+    async def save_folder(self, folder: Folder) -> None:
+        await self._library.write(listing.save_folder, structs.replace(folder, name=tidy_name(folder.name)))
+        await self.refresh(force=True)
+
+    async def remove_folder(self, folder_id: str) -> None:
+        await self._library.write(listing.remove_folder, folder_id)
+        await self.refresh(force=True)
+
+    async def _changed(self, saving: asyncio.Future[None]) -> None:
+        await saving
+        self._events.library_changed.emit()
+
+    async def _reload(self, held: Conversation) -> None:
+        try:
+            while True:  # Until no write of ours was queued behind the reading, which would then be stale.
+                writes = self._library.writes
+                await self._library.maintain(lambda db: None)
+                stored = await self._library.read(conversations.load, held.id)
+                if writes == self._library.writes:
+                    break
+        except NoSuchConversation:
+            return
+        for turn_id, turn in held.turns.items():
+            if self._is_busy(turn):  # It is ahead of the library, unless its context has been erased.
+                turn.parent_id = turn.parent_id if turn.parent_id in stored.turns else None
+                for citation in held.answer(turn).citations:
+                    stored.numbers.setdefault(citation.source.key, citation.number)
+            if self._is_busy(turn) or stored.turns.get(turn_id) == turn:
+                stored.turns[turn_id] = turn
+        if stored != held:
+            for name in held.__struct_fields__:
+                setattr(held, name, getattr(stored, name))
+            self._events.reloaded.emit(held)
+
+
+def tidy_name(typed: str) -> str:
+    if name := shorten(typed, _LONGEST_NAME):
+        return name
+    raise InvalidInput("The name is empty.")

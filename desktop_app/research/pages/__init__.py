@@ -1,0 +1,1 @@
+"""Getting copies of cited pages, with the user's consent, and keeping them."""

@@ -1,0 +1,1 @@
+"""What any program needs of its machine: settings, keys, files, the network, tasks and threads."""

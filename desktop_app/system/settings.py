@@ -1,0 +1,130 @@
+"""What the user has chosen, kept as JSON in the data folder. The key is never here."""
+
+import json
+import os
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Meta, Struct
+
+from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.ids import new_id
+from desktop_app.model.options import Options, Profile
+from desktop_app.system.bundled import resource
+from desktop_app.system.files import read_file, write_atomically
+
+DEFAULT_ENDPOINT = "https://api.anthropic.com"
+_MOST_BYTES = 5_000_000
+
+
+class Capture(StrEnum):
+    ASK = "ask"
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    defaults: Options = Options()
+    """What a new conversation starts with."""
+    own_profiles: tuple[Profile, ...] = ()
+    monthly_limit: Annotated[float, Meta(gt=0)] | None = None
+    """US dollars. Past it, Quotetrail asks before each question."""
+
+    capture: Capture = Capture.ASK
+    contact: str = ""
+    """An address for the User-Agent, which some filing sites ask for."""
+    never_contact: tuple[str, ...] = ()
+    trusted_hosts: tuple[str, ...] = ()
+    """Hosts on a private network whose pages may be downloaded."""
+
+    endpoint: str = ""
+    workspace_id: str = ""
+    proxy: str = ""
+
+    def endpoint_in_use(self) -> str:
+        return tidy_endpoint(os.environ.get("ANTHROPIC_BASE_URL") or self.endpoint) or DEFAULT_ENDPOINT
+
+    def profiles(self) -> dict[str, Profile]:
+        """By name. One of the user's own replaces a bundled one of the same name."""
+        bundled = msgspec.json.decode(resource("profiles.json").read_bytes(), type=list[Profile])
+        return {profile.name: profile for profile in (*bundled, *self.own_profiles)}
+
+
+def tidy_endpoint(typed: str) -> str:
+    """The address that `/v1/messages` is added to. The key travels there, so it must be safe."""
+    from desktop_app.system.network import is_loopback
+
+    if not (text := typed.strip()):
+        return ""
+    try:
+        address = urlsplit(text if "://" in text else f"https://{text}")
+        host, _ = address.hostname or "", address.port
+    except ValueError:
+        host = ""
+    if not host or not text.isprintable() or " " in text or "@" in address.netloc or address.query:
+        raise InvalidInput("The endpoint must be a plain address, such as https://gateway.example.com.")
+    if address.scheme != "https" and not (address.scheme == "http" and is_loopback(host)):
+        raise InvalidInput("The endpoint must start with https://, or your key would travel unencrypted.")
+    path = address.path.rstrip("/").removesuffix("/messages").removesuffix("/v1")
+    return f"{address.scheme}://{address.netloc.lower()}{path}"
+
+
+def tidy_proxy(typed: str) -> str:
+    if not (text := typed.strip()):
+        return ""
+    proxy = text if "://" in text else f"http://{text}"
+    try:
+        address = urlsplit(proxy)
+        if address.scheme in ("http", "https") and address.hostname and address.port != 0 and " " not in text:
+            return proxy
+    except ValueError:
+        pass
+    raise InvalidInput("The proxy must be an http:// or https:// address, such as http://proxy.example:8080.")
+
+
+def _decoded(content: bytes) -> Settings:
+    """A mistyped name is an error at any depth: it might have been a list of blocked sites."""
+    written = json.loads(content)
+    settings = msgspec.convert(written, Settings)
+    nested = [(each, Profile.__struct_fields__) for each in written.get("own_profiles", ())]
+    for part, known in (*nested, (written.get("defaults", {}), Options.__struct_fields__)):
+        if unknown := part.keys() - known:
+            raise ValueError(f"Object contains unknown field `{min(unknown)}`")
+    return settings
+
+
+class SettingsFile:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._path = folder, folder / "settings.json"
+        self.current = Settings()
+        self.damage: str | None = None
+        """Why the file could not be read, in which case `current` holds the defaults."""
+        try:
+            if os.path.exists(self._path):  # noqa: PTH110  # Unlike `Path.exists`, it never raises.
+                self.current = _decoded(read_file(self._path, limit=_MOST_BYTES))
+        except (ValueError, RecursionError, QuotetrailError) as error:
+            self.damage = (
+                f"The settings in {self._path} could not be read ({error}). The file is untouched, and "
+                "nothing is sent or downloaded until you repair it, remove it, or save Settings anew."
+            )
+
+    def for_network(self) -> Settings:
+        """Defaults are no stand-in for a lost gateway, proxy or list of sites never to contact."""
+        if self.damage:
+            raise QuotetrailError(self.damage)
+        return self.current
+
+    def save(self, settings: Settings) -> None:
+        """A damaged file is kept beside the new one."""
+        with suppress(OSError):  # The write will name what is wrong with it.
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.damage:
+            kept = self._path.with_name(f"settings.damaged-{new_id()}.json")
+            write_atomically(kept, read_file(self._path, limit=_MOST_BYTES), overwrite=False, mode=0o600)
+        content = msgspec.json.format(msgspec.json.encode(settings))
+        write_atomically(self._path, content, overwrite=True, mode=0o600)
+        self.current, self.damage = settings, None

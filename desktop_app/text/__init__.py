@@ -1,0 +1,1 @@
+"""Markdown, figures, sentences and folding. Nothing here knows of conversations, pages or checks."""

@@ -1,0 +1,112 @@
+"""Whether a page gives the figure that a claim gives.
+
+A claim may round what the page says, but may not be more precise than it.
+"""
+
+import math
+
+from desktop_app.text.figures.figure import Amount, Day, Figure, Hedge, Kind
+from desktop_app.text.figures.vocabulary import PEOPLE
+
+_HEDGE_REACH = 0.1  # How far "about" or "nearly" stretches a round number.
+_FURTHEST = 0.25  # Beyond this share a figure is another one, even where it rounds: $1.49bn is not $1bn.
+_MAY_BE_UNITS = {"pounds", "bucks", "metros", "jours", "heures", "horas"}
+
+
+def same_figure(claimed: Figure, written: Figure) -> bool:
+    if claimed.kind is Kind.CODE or written.kind is Kind.CODE:
+        return claimed.text.lstrip("0") == written.text.lstrip("0")
+    if claimed.days and written.days:
+        if claimed.kind is Kind.DECADE:
+            return claimed.days[0].year // 10 == written.days[0].year // 10
+        return written.kind is Kind.DATE and any(_same_day(a, b) for a in claimed.days for b in written.days)
+    if claimed.sign * written.sign < 0 or not _units_agree(claimed, written):
+        return False
+    factor = written.factor / claimed.factor if claimed.kind is written.kind else 1
+    for ours in claimed.amounts:
+        for theirs in written.amounts + written.cells:
+            value = theirs.value * factor
+            if math.isclose(ours.value, value):
+                return True
+            if ours.value / 2 < value < ours.value * 2 and _may_round(claimed, written, ours):
+                low, high = bounds(ours, claimed.hedge, converted=factor != 1)
+                if low <= value <= high:
+                    return True
+    return False
+
+
+def comparable(claimed: Figure, written: Figure) -> bool:
+    """Whether `written` is the sort of figure that could stand in the place of `claimed`."""
+    if claimed.kind is not written.kind:
+        return False
+    if claimed.kind is Kind.DATE:
+        return bool(claimed.days[0].month) == bool(written.days[0].month) and not written.spelled
+    if claimed.kind is Kind.NUMBER:
+        return claimed.noun == written.noun != ""
+    return claimed.kind in (Kind.MONEY, Kind.PERCENT) or claimed.unit == written.unit
+
+
+def _same_day(claimed: Day, written: Day) -> bool:
+    if not claimed.month:
+        return claimed.year == written.year
+    # Reports seldom give the year of a day that has just passed.
+    same_year = claimed.year == written.year or not claimed.year or not written.year
+    return same_year and claimed.month == written.month and claimed.day in (0, written.day)
+
+
+def _units_agree(claimed: Figure, written: Figure) -> bool:
+    if claimed.kind is written.kind:
+        shorter, longer = sorted((claimed.unit, written.unit), key=len)
+        return longer.startswith(shorter) or (claimed.unit, written.unit) == ("peso", "$")
+    if Kind.NUMBER not in (claimed.kind, written.kind):
+        return False
+    plain, other = (claimed, written) if claimed.kind is Kind.NUMBER else (written, claimed)
+    if other.kind is Kind.DATE:  # "2000 people"
+        return plain.noun == other.noun != "" or (plain is claimed and bool(other.noun))
+    if other.kind is Kind.PERCENT and plain.noun in ("point", "points"):
+        return True
+    if plain.noun == "pounds":
+        return other.unit in ("£", "mass")
+    if counts_things(plain) or (other.kind is Kind.PERCENT and plain.noun and not plain.in_row):
+        return False
+    if other.unit == "years" or (other.kind is Kind.MEASURE and plain.noun):  # "18 years old" and "aged 18"
+        return True
+    # A page has many short numbers, so one of them passes for an amount only in a table.
+    is_short = len(plain.text) <= 2 or (plain.spelled and plain.amounts[0].value < 100)
+    return plain is claimed or plain.in_row or not is_short
+
+
+def counts_things(figure: Figure) -> bool:
+    noun = figure.noun
+    return noun in PEOPLE or (
+        len(noun) > 4 and noun.endswith("s") and not noun.endswith(("ss", "us")) and noun not in _MAY_BE_UNITS
+    )
+
+
+def counts_other_things(claimed: Figure, written: Figure) -> bool:
+    """Stores may be outlets, so nouns are told apart only where one of the two is people."""
+    return counts_things(written) and (claimed.noun in PEOPLE) != (written.noun in PEOPLE)
+
+
+def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:
+    """A short bare number is near too many others for rounding to mean anything."""
+    if claimed.days or written.days:
+        return False
+    return comparable(claimed, written) or amount.value >= 1000 or amount.value / amount.step >= 100
+
+
+def bounds(amount: Amount, hedge: Hedge | None, *, converted: bool) -> tuple[float, float]:
+    """The least and the most that a claim's amount may stand for."""
+    value, step = amount
+    below = above = step * 0.500001
+    if hedge or converted:
+        digits = str(round(value / step))
+        round_step = step * 10 ** (len(digits) - len(digits.rstrip("0")))
+        reach = max(min(round_step, value * _HEDGE_REACH), step if hedge else 0)
+        if hedge is Hedge.OVER:
+            below, above = below * converted, round_step
+        elif hedge is Hedge.UNDER:
+            below, above = reach, above * converted
+        else:
+            below = above = max(above, min(round_step / 2, reach))
+    return value - min(below, value * _FURTHEST), value + min(above, value * _FURTHEST)

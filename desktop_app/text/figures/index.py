@@ -1,0 +1,108 @@
+"""Finds a figure in a long text without reading all its figures, which takes seconds in a filing.
+
+A scale only moves the decimal point, so `$1.2bn` can stand only where the digits begin much as 12 does.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from desktop_app.text.figures.comparing import bounds, same_figure
+from desktop_app.text.figures.figure import Figure, Kind
+from desktop_app.text.figures.notation import NUMERAL, Notation
+from desktop_app.text.figures.reading import find_figures, lower
+from desktop_app.text.figures.vocabulary import FRACTIONS, MEASURES, MONTHS, TENS, UNITS, any_of
+
+_STEPS = 1000  # Between one power of ten and the next.
+_BEFORE, _BLOCK, _AFTER = 80, 64, 50
+_RANGE = 20
+_NUMERAL = re.compile(rf"(?=[\d.])(?:{NUMERAL})")
+_WITHOUT_MARKS = str.maketrans("", "", ",.'’ \u2009\u202f")
+_SPELLED = re.compile(
+    rf"\b(?:{any_of({*UNITS, *TENS, *FRACTIONS})}\b|a (?=hund|thou|[mb]ill|trill|decade|year|month|week))"
+)
+_COMPOUND = re.compile(r"[万萬亿億兆]\d")
+
+
+class FigureIndex:
+    def __init__(self, text: str, notation: Notation) -> None:
+        self._text, self._notation = text, notation
+        self._read: dict[int, list[Figure]] = {}
+
+    @cached_property
+    def lowered(self) -> str:
+        return lower(self._text)
+
+    def matches(self, claimed: Figure) -> Iterator[Figure]:
+        """The figures that give `claimed`. Their offsets do not count from the start of the text."""
+        seen = set()
+        for block in (at // _BLOCK for at in self._cues(claimed)):
+            if block not in seen:
+                seen.add(block)
+                yield from (figure for figure in self._figures_in(block) if same_figure(claimed, figure))
+
+    def _figures_in(self, block: int) -> list[Figure]:
+        """With the start of any range that ends there. The text around it keeps them from being cut."""
+        if block not in self._read:
+            first, last = block * _BLOCK, (block + 1) * _BLOCK
+            earliest = max(first - _BEFORE, 0)
+            start = max(self._text.rfind("\n", earliest, first), earliest)
+            around = find_figures(self._text[start : last + _AFTER], self._notation)
+            self._read[block] = [
+                each for each in around if first - _RANGE < start + each.end and start + each.start < last
+            ]
+        return self._read[block]
+
+    def _cues(self, claimed: Figure) -> Iterator[int]:
+        if spelling := _spelling(claimed):
+            yield from (found.start() for found in re.finditer(spelling, self.lowered))
+        for step in _steps(claimed):
+            yield from self._numerals.get(step, ())
+        if claimed.amounts:
+            yield from self._others
+
+    @cached_property
+    def _numerals(self) -> dict[int, list[int]]:
+        positions = defaultdict(list)
+        for found in _NUMERAL.finditer(self.lowered):
+            numeral = found[0]
+            for digits in (numeral, *numeral.split(" ")) if " " in numeral else (numeral,):
+                positions[_step(int(digits.translate(_WITHOUT_MARKS))) % _STEPS].append(found.end() - 1)
+        return positions
+
+    @cached_property
+    def _others(self) -> list[int]:
+        """Where a number's digits do not tell its value."""
+        return [
+            found.start() for pattern in (_SPELLED, _COMPOUND) for found in pattern.finditer(self.lowered)
+        ]
+
+
+def _spelling(claimed: Figure) -> str:
+    """A pattern for some part of every way to write this date or code, or this measure in another unit."""
+    if claimed.kind is Kind.CODE:
+        return re.escape(claimed.text.lstrip("0"))
+    if claimed.kind is Kind.MEASURE:
+        units = any_of(word for word, (unit, _) in MEASURES.items() if unit == claimed.unit)
+        return f"(?<![a-z]){units}(?![a-z])"
+    parts = []
+    for year, month, _ in claimed.days:
+        if month:
+            parts += [any_of(name for name in MONTHS if MONTHS[name] == month), f"{month}[-/.月]"]
+        else:
+            parts.append(rf"{year // 10 % 10}\d" if claimed.kind is Kind.DECADE else f"{year % 100:02}")
+    return "|".join(parts)
+
+
+def _steps(claimed: Figure) -> set[int]:
+    steps: set[int] = set()
+    for amount in claimed.amounts:
+        low, high = map(_step, bounds(amount, claimed.hedge, converted=False))
+        steps.update(step % _STEPS for step in range(low - 1, high + 2))
+    return steps
+
+
+def _step(value: float) -> int:
+    return math.floor(math.log10(value or 1) * _STEPS)

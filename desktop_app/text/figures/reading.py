@@ -1,0 +1,213 @@
+"""Finds figures. Dates are taken first, then each number with the signs and words around it."""
+
+import re
+from collections.abc import Iterator
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from desktop_app.text.figures.dates import find_dates, full_year
+from desktop_app.text.figures.figure import Amount, Day, Figure, Kind
+from desktop_app.text.figures.notation import NUMERAL, Notation, notation_of
+from desktop_app.text.figures.vocabulary import (
+    CENTS,
+    CURRENCIES,
+    FRACTIONS,
+    HEDGES,
+    MEASURES,
+    MONEY_SCALES,
+    PERCENTS,
+    SCALED_CURRENCIES,
+    SCALES,
+    TENS,
+    UNITS,
+    any_of,
+)
+
+_END = r"(?![a-zà-üа-я])"
+_SPACE = r"[ \u2009\u202f-]?"
+_BELOW_100 = rf"(?:{any_of(TENS)}(?:[- ]{any_of(UNITS)})?|{any_of(UNITS)})\b"
+_NUMBER = re.compile(
+    rf"(?:(?<![a-z])(?P<hedge>{any_of(HEDGES)}) ?)?"
+    r"(?:(?<![\w%)])(?P<sign>[-−–+△]))?"
+    rf"(?:(?P<currency>(?<![a-z]){any_of(CURRENCIES)}|[$€£¥]) ?(?P<bracket>\()?)?"
+    r"(?:(?P<code>\d\d?:\d\d(?!\d)|\d{1,4}(?:\.\d\d?){2,6}(?!\d))"
+    r"|(?P<decade>(?:1\d|20)?\d0)['’]?s\b"
+    rf"|(?P<numeral>{NUMERAL})(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
+    rf"|\b(?P<fraction>(?:a|one|two|three|four)[- ]{any_of(FRACTIONS)}"
+    r"|(?<!first )(?<!second )half(?![ -]year| a ))\b"
+    rf"|\b(?P<words>(?:(?:a|{_BELOW_100}) hundred(?: and)? )?{_BELOW_100}"
+    r"|(?:half )?a(?= (?:hundred|thousand|[mb]illion|trillion|decade|year|month|week|percentage point)\b)))"
+    rf"(?:{_SPACE}(?P<scale>(?:hundred )?{any_of(SCALES)}|(?<=\d)m(?= {any_of(MEASURES)}\b)){_END})?"
+    rf"(?:\)?(?:\.? (?:de |of )?|{_SPACE})(?P<money>{any_of({*CURRENCIES, *CENTS})}|(?<=\d)p){_END}(?! ?\d)"
+    rf"|(?:\)(?=%))?{_SPACE}(?P<unit>{any_of({*PERCENTS, *MEASURES, *MONEY_SCALES})})(?:(?<=%)|{_END})"
+    rf"(?: ?(?P<money_after>€|euros?|eur|usd|dollars){_END}(?! ?\d))?)?"
+    r"(?=[ -](?P<noun>[^\W\d]+)|)"
+)
+_RANGE = re.compile(r" ?[-–—~/] ?| (?:to|and|or|bis|à) ")
+_SHORT_YEAR = re.compile(r"(?:(?<![a-z])fy ?|(?<![a-z])['’]|\b[1-4]q|\b[12]h)$")
+_CELL_EDGE = re.compile(r"(?:\t|[\d)%|] )\(?\0|\0\)?(?:\t| [\d(|$])")  # NUL stands for the figure.
+_PER_SHARE = re.compile(r"(?:per (?:\w+ )?share|\beps\b)[^\n]*\Z")
+_ROW_LABEL = 60
+_YEARS = range(1000, 2101)
+
+
+def lower(text: str) -> str:
+    """Keeps every offset: İ alone grows in lower case."""
+    return text.replace("İ", "i").replace("\xa0", " ").replace("．", ".").lower()
+
+
+def find_figures(text: str, notation: Notation | None = None) -> list[Figure]:
+    """Every figure, in order. For a part of a page, pass the `notation` of the whole."""
+    lowered = lower(text)
+    notation = notation or notation_of(text)
+    dates = list(find_dates(text, lowered))
+    edges = [0, *(edge for date in dates for edge in (date.start, date.end)), len(text)]
+    numbers = [
+        _figure(found, text, notation)
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        for found in _NUMBER.finditer(lowered, start, end)
+    ]
+    return sorted([*dates, *_join_neighbours(numbers, text, lowered)], key=attrgetter("start"))
+
+
+def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
+    start, end = found.start(), found.end()
+    if found["hedge"]:
+        start = found.end("hedge") + (text[found.end("hedge")] == " ")
+    written = text[start:end]
+    if found["code"]:
+        return Figure(written, start, end, Kind.CODE)
+    if found["decade"]:
+        return Figure(written, start, end, Kind.DECADE, days=(Day(full_year(found["decade"])),))
+
+    numeral = found["numeral"]
+    amounts = notation.read(numeral) if numeral else (_spelled_amount(found),)
+    kind, unit, factor, scales = _unit(found, written)
+    around = text[max(start - 3, 0) : start] + "\0" + text[end : end + 3]
+    in_row = _CELL_EDGE.search(around) is not None
+    is_loss = bool(found["bracket"]) or ")%" in written or "\t(\0)" in around
+    if not found["scale"] and not found["unit"] and kind is not Kind.PERCENT:
+        if kind is Kind.NUMBER and (year := _year(found, written)):
+            return Figure(written, start, end, Kind.DATE, amounts, (Day(year),), noun=found["noun"] or "")
+        scales += notation.scales if numeral and _takes_table_scale(found, in_row) else ()
+    scale = _scale(found["scale"])
+    cells = numeral.split(" ") if numeral and " " in numeral else ()
+    return Figure(
+        written,
+        start,
+        end,
+        kind,
+        tuple(amount.times(scale * each) for each in scales for amount in amounts),
+        cells=tuple(notation.read(cell)[0].times(scale * each) for each in scales for cell in cells),
+        unit=unit,
+        factor=factor,
+        noun=found["noun"] or "",
+        sign={None: -is_loss, "+": 1}.get(found["sign"], -1),
+        hedge=HEDGES.get(found["hedge"]),
+        in_row=in_row,
+        spelled=not numeral,
+    )
+
+
+def _takes_table_scale(found: re.Match[str], in_row: bool) -> bool:
+    """Under `in millions`, `$5 a share` and `40 stores` still mean what they say."""
+    numeral, start = found["numeral"], found.start()
+    if numeral[-3:-2] == "." and _PER_SHARE.search(found.string, max(start - _ROW_LABEL, 0), start):
+        return False
+    return (
+        in_row
+        or not found["noun"]
+        or (bool(found["currency"]) and found["noun"] not in ("a", "an", "per", "each"))
+    )
+
+
+def _scale(words: str | None) -> float:
+    if not words:
+        return 1
+    return SCALES.get(words) or MONEY_SCALES.get(words) or 100 * SCALES[words.removeprefix("hundred ")]
+
+
+def _unit(found: re.Match[str], written: str) -> tuple[Kind, str, float, tuple[float, ...]]:
+    """The kind, unit and factor of a figure, and what its number may have to be multiplied by."""
+    word = found["unit"]
+    currency = found["currency"] or found["money"] or found["money_after"]
+    if found["fraction"] and not found["scale"] and not word:
+        return Kind.PERCENT, "", 1, (100,)
+    if word in PERCENTS:
+        return Kind.PERCENT, PERCENTS[word][0], 1, (PERCENTS[word][1],)
+    if currency in CENTS or currency == "p":
+        return Kind.MONEY, "", 1, (0.01,)
+    if currency:
+        return (
+            Kind.MONEY,
+            CURRENCIES[currency],
+            1,
+            (MONEY_SCALES.get(word) or SCALED_CURRENCIES.get(currency, 1),),
+        )
+    if word in ("m", "b") and found.string[found.start("unit") - 1].isdigit():
+        may_be_metres = written.endswith("m") and not (found["noun"] or "").endswith("s")  # "a 5m wall"
+        return Kind.NUMBER, "", 1, (MONEY_SCALES[word], 1) if may_be_metres else (MONEY_SCALES[word],)
+    if word in MEASURES:
+        return Kind.MEASURE, *MEASURES[word], (1,)
+    return Kind.NUMBER, "", 1, (1,)
+
+
+def _year(found: re.Match[str], written: str) -> int | None:
+    digits = written.lstrip("-")
+    if not digits.isdigit():
+        return None
+    if len(digits) == 4 and int(digits) in _YEARS:
+        return int(digits)
+    if len(digits) == 2 and _SHORT_YEAR.search(found.string, max(found.start() - 3, 0), found.start()):
+        return full_year(digits)
+    return None
+
+
+def _spelled_amount(found: re.Match[str]) -> Amount:
+    *first, last = words = re.split("[- ]", found["fraction"] or found["words"])
+    if found["fraction"]:
+        return Amount(UNITS.get("".join(first), 1) / FRACTIONS[last], 0.01)
+    if words[0] == "half":
+        return Amount(0.5, 0.1)
+    total = 0
+    for word in words:
+        total = total * 100 if word == "hundred" else total + UNITS.get(word, TENS.get(word, word == "a"))
+    return Amount(total, 1)
+
+
+def _join_neighbours(figures: list[Figure], text: str, lowered: str) -> Iterator[Figure]:
+    """`1億2000万` is one number. One end of a range leaves out what the other says: `3-5%`, `2019/20`."""
+    if not figures:
+        return
+    first = figures[0]
+    for second in figures[1:]:
+        if first.end == second.start and first.text[-1] in "万萬亿億兆" and second.amounts:
+            value, step = second.amounts[0]
+            total = (Amount(first.amounts[0].value + value, step),)
+            first = replace(second, text=text[first.start : second.end], start=first.start, amounts=total)
+            continue
+        if first.amounts and second.amounts and _RANGE.fullmatch(lowered, first.end, second.start):
+            first, second = _as_range(first, second, lowered[first.end : second.start])
+        yield first
+        first = second
+    yield first
+
+
+def _as_range(first: Figure, second: Figure, link: str) -> tuple[Figure, Figure]:
+    if first.kind is Kind.DATE:
+        if len(link) == 1 and len(second.text) == 2 and second.text.isdigit():
+            begins = first.days[0].year
+            ends = begins + (int(second.text) - begins) % 100
+            return first, replace(second, kind=Kind.DATE, days=(Day(ends),))
+        return first, second
+    if first.kind is Kind.MONEY and second.kind is Kind.NUMBER and " " not in link:
+        second = replace(second, kind=Kind.MONEY, unit=first.unit)
+    if first.text[-1].isdigit() and second.kind is not Kind.DATE and first.kind in (Kind.NUMBER, second.kind):
+        amounts = first.amounts
+        if (numeral := re.search(NUMERAL, second.text)) and (face := Notation().read(numeral[0])[0].value):
+            amounts += (first.amounts[0].times(second.amounts[0].value / face),)
+        first = replace(
+            first, kind=second.kind, amounts=amounts, unit=second.unit, factor=second.factor, noun=second.noun
+        )
+    return first, second

@@ -1,0 +1,208 @@
+"""What is waiting in the composer: its text, options and files, kept for each conversation."""
+
+import re
+from pathlib import Path
+
+from msgspec import Struct, structs
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from desktop_app.library import listing
+from desktop_app.model.catalog import model_name
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.options import Options
+from desktop_app.model.turn import Turn
+from desktop_app.research.attachments import AttachedFile, attached_files_of
+from desktop_app.text.plain import counted
+from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
+from desktop_app.ui.widgets.menus import add_item, passing_menu
+from desktop_app.ui.widgets.soon import Soon
+from desktop_app.ui.window.navigation import Desk
+
+_SAVE_MS = 400
+_LINK = re.compile(r"https?://\S")
+
+
+class Draft(Struct):
+    text: str = ""
+    options: Options | None = None
+    """None until the user changes them."""
+    documents: list[AttachedFile] = []
+    editing: Turn | None = None
+    set_aside: "Draft | None" = None
+    """What was in the composer before the edit began."""
+    reading: int = 0
+    """How many files are still being read."""
+
+
+class ComposerController:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._composer = desk, desk.window.composer
+        self._key = ""
+        self._drafts: dict[str, Draft] = {}
+        self._unsaved: set[str] = set()
+        self._save_soon = Soon(self._composer, _SAVE_MS, desk.later(self.save))
+        self._drafts[""] = Draft(self._composer.field.toPlainText())
+        desk.start(self._load(""))
+        desk.opened.subscribe(self._on_opened)
+        desk.window.files_dropped.connect(lambda paths: desk.start(self.attach(paths)))
+        self._composer.field.files_dropped.connect(desk.window.files_dropped)
+        self._composer.field.textChanged.connect(self._on_typed)
+        self._composer.field.escaped.connect(self.cancel_edit)
+        self._composer.attached.removed.connect(self._detach)
+        self._composer.attach.clicked.connect(desk.later(self.choose_files))
+        self._composer.model.clicked.connect(self._show_models)
+        self._composer.sources.clicked.connect(self._show_sources)
+
+    @property
+    def draft(self) -> Draft:
+        return self._drafts[self._key]
+
+    @property
+    def options(self) -> Options:
+        return self.draft.options or self._desk.research.options_for(self._desk.conversation)
+
+    def set_options(self, options: Options) -> None:
+        self.draft.options = options
+        self.show()
+
+    def follow_last_turn(self) -> None:
+        """Drop the changed options, unless they are keeping search off for a file."""
+        if not self.draft.documents:
+            self.draft.options = None
+            self.show()
+
+    def replace(self, draft: Draft) -> None:
+        self._drafts[self._key] = draft
+        self._changed(self._key)
+        self.show()
+
+    def mark_sent(self, draft: Draft, text: str, conversation: Conversation) -> None:
+        """Whatever has been typed since stays, and goes with the conversation if that is new."""
+        for key in [key for key, held in self._drafts.items() if held is draft]:
+            self._drafts[key] = Draft()
+            self._drafts[conversation.id] = draft.set_aside or Draft(draft.text.removeprefix(text))
+            self._changed(key, conversation.id)
+        self.show()
+
+    async def begin_edit(self, turn: Turn) -> None:
+        key, documents = self._key, await attached_files_of(self._desk.research.library, [turn])
+        if key == self._key:
+            self.replace(
+                Draft(turn.question, turn.options, documents, turn, self.draft.set_aside or self.draft)
+            )
+            self._composer.setFocus()
+
+    def cancel_edit(self) -> None:
+        if self.draft.set_aside:
+            self.replace(self.draft.set_aside)
+
+    async def edit_options(self) -> bool:
+        from desktop_app.ui.options.dialog import edit_options
+
+        if options := await edit_options(self._desk.window, self._desk.research, self.options):
+            self.set_options(options)
+        return options is not None
+
+    async def choose_files(self) -> None:
+        await self.attach(await choose_documents(self._desk.window))
+
+    async def attach(self, paths: list[Path]) -> None:
+        desk, draft, options = self._desk, self.draft, self.options
+        draft.reading += 1
+        try:
+            with desk.working(f"Reading {counted(len(paths), 'file')}…"):
+                async for document in new_documents(desk.research.pages, paths, draft.documents):
+                    draft.documents.append(document)
+                    draft.options = structs.replace(draft.options or options, search=False)
+                    self.show()
+        finally:
+            draft.reading -= 1
+
+    async def save(self) -> None:
+        keys, self._unsaved = self._unsaved, set()
+        for key in keys:
+            if draft := self._drafts.get(key):
+                texts = (draft.set_aside.text if draft.set_aside else "", draft.text)
+                await self._desk.research.library.write(
+                    listing.save_draft, key, "\n\n".join(filter(None, texts))
+                )
+
+    def show(self) -> None:
+        draft, options, offers = self.draft, self.options, self._desk.window.offers
+        if self._composer.field.toPlainText() != draft.text:
+            self._composer.field.set_text(draft.text)
+        effort = f" · {options.effort}" if options.effort else ""
+        pages = " · whole pages" if options.search and options.read_pages else ""
+        self._composer.show_options(model_name(options.model) + effort, options.search_summary() + pages)
+        self._composer.attached.show_names([each.attachment.name for each in draft.documents])
+        for topic in ("editing", "private"):
+            offers.clear(topic)
+        if draft.editing:
+            message = "You are editing an earlier question. Its old answer is kept."
+            offers.say("editing", message, {"Cancel": self.cancel_edit}, closable=False)
+        if draft.documents and not options.search:
+            offers.say("private", SEARCH_IS_OFF, {"Turn search on": lambda: self._change(search=True)})
+        self._offer_to_read_link()
+
+    def _change(self, **changes: object) -> None:
+        self.set_options(structs.replace(self.options, **changes))
+
+    def _offer_to_read_link(self) -> None:
+        options, offers = self.options, self._desk.window.offers
+        if options.search and not options.read_pages and _LINK.search(self.draft.text):
+            message = "Your question holds a link. Claude can read whole pages, which costs more."
+            offers.say("link", message, {"Let Claude read it": lambda: self._change(read_pages=True)})
+        else:
+            offers.clear("link")
+
+    def _on_opened(self, conversation: Conversation) -> None:
+        left, self._key = self._key, conversation.id if conversation.turns else ""
+        if left != self._key and self._drafts.get(left) == Draft() and left not in self._unsaved:
+            del self._drafts[left]
+        if self._key not in self._drafts:
+            self._drafts[self._key] = Draft()
+            self._desk.start(self._load(self._key))
+        self.show()
+
+    async def _load(self, key: str) -> None:
+        saved = await self._desk.research.library.read(listing.draft, key)
+        if saved and (draft := self._drafts.get(key)):
+            draft.text = "\n\n".join(dict.fromkeys(filter(None, (saved, draft.text))))
+            self.show()
+
+    def _on_typed(self) -> None:
+        if (text := self._composer.field.toPlainText()) != self.draft.text:
+            self.draft.text = text
+            self._changed(self._key)
+            self._offer_to_read_link()
+
+    def _changed(self, *keys: str) -> None:
+        self._unsaved.update(keys)
+        self._save_soon.request()
+
+    def _detach(self, position: int) -> None:
+        del self.draft.documents[position]
+        self.show()
+        self._composer.setFocus()
+
+    def _show_models(self) -> None:
+        from desktop_app.ui.options.menus import fill_model_menu
+
+        menu = passing_menu(self._composer)
+        fill_model_menu(menu, self._desk.research.connection.catalog, self.options, self.set_options)
+        _pop_up(menu, self._composer.model)
+
+    def _show_sources(self) -> None:
+        from desktop_app.ui.options.menus import fill_sources_menu
+
+        menu = passing_menu(self._composer)
+        fill_sources_menu(
+            menu, self._desk.research.settings.current.profiles(), self.options, self.set_options
+        )
+        add_item(menu, "Sites, location and more…", self._desk.later(self.edit_options))
+        _pop_up(menu, self._composer.sources)
+
+
+def _pop_up(menu: QMenu, control: QPushButton) -> None:
+    menu.popup(control.mapToGlobal(QPoint(0, -menu.sizeHint().height() - 4)))

@@ -1,0 +1,121 @@
+"""Keeps the library list up to date, and opens what is chosen in it."""
+
+from desktop_app.library import listing, search
+from desktop_app.model.conversation import Conversation, Hit, Summary
+from desktop_app.model.turn import Turn
+from desktop_app.text.plain import one_line, site_of
+from desktop_app.ui.library.pane import LibraryPane
+from desktop_app.ui.library.rows import Entry, conversation_entry, found_entries, heading, listed_entries
+from desktop_app.ui.widgets.soon import Soon
+from desktop_app.ui.window.navigation import Desk
+
+_PAGE, _FIRST_BATCHES = 60, 4
+_BATCHES = "batches"
+_UPDATE_MS = 120
+
+
+class LibraryController:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._library = desk, desk.research.library
+        self._limit, self._batch_limit = _PAGE, _FIRST_BATCHES
+        self._unfolded: dict[str, int] = {}
+        """How many conversations each open folder shows."""
+        self._updates = 0
+        self.pane = LibraryPane()
+        self._soon = Soon(self.pane, _UPDATE_MS, self.update)
+        desk.window.fill(desk.window.left, self.pane)
+        desk.research.events.library_changed.subscribe(self._soon.request)
+        desk.navigated.subscribe(self.update)
+        desk.research.events.turn_began.subscribe(self._on_turn_began)
+        self.pane.new.clicked.connect(lambda: desk.begin_new())
+        self.pane.search.textChanged.connect(self._on_search_changed)
+        self.pane.chosen.connect(self._on_chosen)
+
+    def update(self) -> None:
+        self._desk.start(self._update())
+
+    async def _update(self) -> None:
+        self._updates = mine = self._updates + 1
+        words = self.pane.search.text().strip()
+        entries = await (self._found(words) if words else self._listed())
+        if mine == self._updates:
+            self.pane.show_entries(entries)
+
+    async def _found(self, words: str) -> list[Entry]:
+        hits = await self._library.read(search.find, words, self._limit)
+        return [*found_entries(hits, self._desk.open_id), *_more(hits, self._limit)]
+
+    async def _listed(self) -> list[Entry]:
+        desk, folders = self._desk, self._desk.research.store.folders
+        summaries = await self._library.read(listing.in_folder, None, self._limit)
+        groups = [heading("Folders")] if folders else []
+        for folder in list(folders.values()):
+            limit = self._unfolded.get(folder.id)
+            groups.append(Entry("folder", folder.id, folder.name, is_open=bool(limit)))
+            if limit:
+                inside = await self._library.read(listing.in_folder, folder.id, limit)
+                groups += (conversation_entry(each, desk.open_id, indented=True) for each in inside)
+                groups += _more(inside, limit, folder.id)
+        if batches := await desk.research.batches.listed():
+            groups.append(heading("Batches"))
+            for batch in batches[: self._batch_limit]:
+                groups.append(
+                    Entry("batch", batch.id, one_line(batch.title), batch.detail, batch.id == desk.open_id)
+                )
+            groups += [Entry("more", _BATCHES, "Show more")] * (len(batches) > self._batch_limit)
+        entries = [*listed_entries(summaries, groups, desk.open_id), *_more(summaries, self._limit)]
+        return entries or [heading("Nothing saved yet")]
+
+    def unfold(self, folder_id: str) -> None:
+        self._unfolded.setdefault(folder_id, _PAGE)
+        self.update()
+
+    def _on_turn_began(self, conversation: Conversation, _: Turn) -> None:
+        if conversation is self._desk.conversation and conversation.folder_id:
+            self.unfold(conversation.folder_id)
+
+    def _on_search_changed(self) -> None:
+        self._limit = _PAGE
+        self.pane.list.scrollToTop()
+        self.update()
+
+    def _on_chosen(self, entry: Entry) -> None:
+        if entry.kind == "conversation":
+            self._desk.start(self._open(entry.id, entry.hit))
+        elif entry.kind == "batch":
+            self._desk.batch_chosen.emit(entry.id)
+        else:
+            self._show_more_or_less(entry)
+
+    def _show_more_or_less(self, entry: Entry) -> None:
+        match entry.kind:
+            case "folder" if self._unfolded.pop(entry.id, None) is None:
+                self._unfolded[entry.id] = _PAGE
+            case "more" if entry.id == _BATCHES:
+                self._batch_limit += _PAGE
+            case "more" if entry.id:
+                self._unfolded[entry.id] *= 3
+            case "more":
+                self._limit *= 3
+        self.update()
+
+    async def _open(self, conversation_id: str, hit: Hit | None) -> None:
+        desk = self._desk
+        if not await desk.open(conversation_id) or not hit:
+            return
+        conversation = desk.conversation
+        if (turn := conversation.turns.get(hit.turn_id or "")) is None:
+            return
+        if all(each is not turn for each in conversation.branch()):
+            await desk.research.store.switch_to(conversation, turn)
+        desk.transcript.reveal(turn, words="" if hit.page_sha256 else hit.match)
+        if copy := next((each for each in turn.copies() if each.sha256 == hit.page_sha256), None):
+            page = await desk.research.pages.page(copy)
+            desk.window.set_panel_wanted(True)
+            desk.panel.show_copy(
+                page.title or site_of(copy.final_url) or "Your document", copy.final_url, copy, hit.match
+            )
+
+
+def _more(shown: list[Summary] | list[Hit], limit: int, folder_id: str = "") -> list[Entry]:
+    return [Entry("more", folder_id, "Show more", indented=bool(folder_id))] if len(shown) == limit else []

@@ -1,0 +1,1 @@
+"""Lays out and paints Markdown with markers, quickly enough to follow a stream."""

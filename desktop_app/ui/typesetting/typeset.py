@@ -1,0 +1,163 @@
+"""Lays a document out as a stack of bands: one for each paragraph, heading, code block or table row.
+
+A `QTextDocument` lays out a whole table again for each new row. Here a band whose plan is unchanged is
+kept, so an update costs what was added, however long the answer or the table.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QRectF
+
+from desktop_app.text.markdown.runs import words_of
+from desktop_app.text.markdown.tree import (
+    Alignment,
+    Code,
+    Document,
+    Heading,
+    Inlines,
+    Listing,
+    Node,
+    Paragraph,
+    Quote,
+    Table,
+)
+from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.columns import CELL_PADDING, column_widths
+from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout, is_right_to_left
+
+_PARAGRAPH_GAP, _ITEM_GAP, _HEADING_GAP = 12, 5, 18
+_QUOTE_INDENT, _NARROWEST, _THIN_BAND = 16, 120, 12
+_PADDING = {"code": (12, 10), "header": (CELL_PADDING, 6), "row": (CELL_PADDING, 6)}
+_HEADING_GROWTH = {1: 3, 2: 2}
+
+
+class Plan(Struct, frozen=True):
+    """All that decides how a band looks, besides its claims."""
+
+    kind: Literal["text", "code", "header", "row", "rule", "blank", "scroll bar"]
+    cells: tuple[Inlines, ...]
+    face: Face
+    gap: int = 0
+    """Above it."""
+    indent: int = 0
+    bullets: tuple[tuple[int, str], ...] = ()
+    """Each with the indent of its item."""
+    bars: tuple[int, ...] = ()
+    """The indent of each quote that it is in."""
+    table: int | None = None
+    widths: tuple[int, ...] = ()
+    alignments: tuple[Alignment, ...] = ("left",)
+
+
+class Band:
+    """Its coordinates count from its own top left corner."""
+
+    def __init__(self, plan: Plan, width: int, looks: Mapping[int, ClaimLook]) -> None:
+        self.plan = plan
+        self.claims = {part.claim for cell in plan.cells for part in cell}
+        self.mirrored = plan.kind == "text" and is_right_to_left(words_of(plan.cells[0]))
+        across, down = map(px, _PADDING.get(plan.kind, (0, 0)))
+        left = x = 0 if self.mirrored else plan.indent
+        widths = plan.widths or (width - plan.indent,)
+        self.runs: list[RunLayout] = []
+        for cell, room, alignment in zip(plan.cells, widths, plan.alignments, strict=False):
+            area = QRectF(x + across, plan.gap + down, room - 2 * across, 0)
+            self.runs.append(RunLayout(cell, plan.face, area, alignment, looks))
+            x += room
+        empty = plan.face.line_height if plan.kind == "blank" else px(_THIN_BAND)
+        content = max((run.area.height() for run in self.runs), default=empty)
+        self.box = QRectF(left, plan.gap, sum(widths), content + 2 * down)
+        self.height = round(self.box.bottom())
+
+
+class Typesetter:
+    def __init__(self, face: Face) -> None:
+        self.bands: list[Band] = []
+        self.tables: list[Table] = []
+        self.tops = [0]
+        self.first_runs = [0]
+        """Both have an entry for each band, and then the total."""
+        self.looks: Mapping[int, ClaimLook] = {}
+        self._face = face
+        self._width = 0
+
+    def lay_out(self, document: Document, looks: Mapping[int, ClaimLook], width: int) -> None:
+        old = self.bands if width == self._width else []
+        restyled = {claim for claim, look in looks.items() if self.looks.get(claim) is not look}
+        self.looks, self._width, self.bands, self.tables = looks, width, [], []
+        for index, plan in enumerate(self._plans(document, Plan("text", (), self._face), _PARAGRAPH_GAP)):
+            if index < len(old) and old[index].plan == plan and old[index].claims.isdisjoint(restyled):
+                self.bands.append(old[index])
+            else:
+                self.bands.append(Band(plan, width, looks))
+        self.tops = list(accumulate((band.height for band in self.bands), initial=0))
+        self.first_runs = list(accumulate((len(band.runs) for band in self.bands), initial=0))
+
+    def band_at(self, y: float) -> int:
+        return max(0, min(bisect_right(self.tops, y), len(self.bands)) - 1)
+
+    def find_run(self, run: int) -> tuple[int, RunLayout] | None:
+        """The run with this index, and the index of its band."""
+        band = bisect_right(self.first_runs, run) - 1
+        return (band, self.bands[band].runs[run - self.first_runs[band]]) if band < len(self.bands) else None
+
+    def _plans(self, nodes: Document, place: Plan, gap: int) -> Iterator[Plan]:
+        """`place` says where the first of `nodes` goes."""
+        for index, node in enumerate(nodes):
+            if index:
+                above = _HEADING_GAP if isinstance(node, Heading) else gap
+                above = 6 if isinstance(nodes[index - 1], Heading) else above
+                place = replace(place, gap=px(above), bullets=())
+            yield from self._plans_of(node, place)
+
+    def _plans_of(self, node: Node, place: Plan) -> Iterator[Plan]:
+        face = place.face
+        match node:
+            case Paragraph():
+                yield replace(place, cells=(node.inlines,))
+            case Heading():
+                face = replace(face, size=face.size + _HEADING_GROWTH.get(node.level, 0), bold=True)
+                yield replace(place, cells=(node.inlines,), face=face)
+            case Code():
+                yield replace(place, kind="code", cells=(node.inlines,), face=replace(face, leading=1.35))
+            case Quote():
+                inside = replace(self._indented(place, _QUOTE_INDENT), bars=(*place.bars, place.indent))
+                yield from self._plans(node.children, replace(inside, face=replace(face, muted=True)), 8)
+            case Listing():
+                yield from self._items(node, place)
+            case Table():
+                yield from self._rows(node, place)
+            case _:
+                yield replace(place, kind="rule")
+
+    def _items(self, listing: Listing, place: Plan) -> Iterator[Plan]:
+        digits = len(str((listing.start or 0) + len(listing.items) - 1)) if listing.start is not None else 1
+        inside = self._indented(place, 15 + 9 * digits)
+        for index, item in enumerate(listing.items):
+            dot = "◦" if place.indent > len(place.bars) * px(_QUOTE_INDENT) else "•"
+            bullet = (inside.indent, dot if listing.start is None else f"{listing.start + index}.")
+            if item:
+                yield from self._plans(item, replace(inside, bullets=(*inside.bullets, bullet)), _ITEM_GAP)
+            else:
+                yield replace(inside, kind="blank", bullets=(*inside.bullets, bullet))
+            inside = replace(inside, gap=px(_ITEM_GAP), bullets=())
+
+    def _rows(self, table: Table, place: Plan) -> Iterator[Plan]:
+        face = replace(place.face, size=place.face.size - 1, leading=1.45)
+        widths = column_widths(table, face.size, self._width - place.indent)
+        place = replace(place, table=len(self.tables), widths=widths, alignments=table.alignments)
+        self.tables.append(table)
+        heading = replace(face, size=face.size - 1, bold=True, muted=True)
+        yield replace(place, kind="header", cells=table.rows[0], face=heading)
+        place = replace(place, kind="row", face=face, gap=0, bullets=())
+        yield from (replace(place, cells=row) for row in table.rows[1:])
+        if place.indent + sum(widths) > self._width:
+            yield replace(place, kind="scroll bar")
+
+    def _indented(self, place: Plan, by: int) -> Plan:
+        return replace(place, indent=min(place.indent + px(by), max(0, self._width - px(_NARROWEST))))

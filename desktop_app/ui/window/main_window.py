@@ -1,0 +1,163 @@
+"""The window's frame: the least that takes typing. `Session` fills in the rest after the first paint."""
+
+import threading
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
+
+from desktop_app.ui.chat.width import column_width
+from desktop_app.ui.composer import Composer, local_paths
+from desktop_app.ui.theme import appearance
+from desktop_app.ui.widgets.banners import Banners
+from desktop_app.ui.widgets.basic import column, frame
+from desktop_app.ui.window_state import window_file
+
+_SIDES, _NARROW_SIDES = (240, 400), (190, 320)
+_ROOM_FOR_THREE, _ROOM_TO_READ = 800, 500
+_LEAST_SIDES = (180, 300)
+_TITLE_BAR = 30
+_MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
+
+
+class MainWindow(QMainWindow):
+    close_requested = Signal()
+    files_dropped = Signal(list)
+
+    def __init__(self, *, demo: bool) -> None:
+        super().__init__()
+        self.is_demo = demo
+        self.painted = threading.Event()
+        self.asked_early = self.closed_early = False
+        """What the user did before anything was listening."""
+        self._layout = None if demo else window_file()
+        self._usual_sizes: list[int] | None = None
+        self._library_gave_way = False
+        self.setWindowTitle("New question – Quotetrail")
+        self.setAcceptDrops(True)
+        self.menus = {title.lstrip("&"): self.menuBar().addMenu(title) for title in _MENUS}
+        self.statusBar().setSizeGripEnabled(False)
+
+        self.banners, self.offers, self.composer = Banners(), Banners(), Composer()
+        self.composer.field.submitted.connect(self._on_submitted)
+        self.pages = QStackedWidget()
+        self.pages.setMinimumHeight(1)  # Or a page that is out of sight could push the window off the screen.
+        self.below = frame("bare", column(self.offers, self.composer, spacing=6))
+        middle = column(self.banners, self.pages, self.below, spacing=0)
+        middle.setStretch(1, 1)
+        self.left, self.middle, self.right = (
+            frame("panel", column()),
+            frame("page", middle),
+            frame("panel", column()),
+        )
+        self.middle.setMinimumWidth(380)
+        self.middle.installEventFilter(self)
+
+        self._splitter = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        for pane in (self.left, self.middle, self.right):
+            self._splitter.addWidget(pane)
+        self._splitter.setStretchFactor(1, 1)
+        self.left.setMinimumWidth(_LEAST_SIDES[0])
+        self.right.setMinimumWidth(_LEAST_SIDES[1])
+        self.setCentralWidget(self._splitter)
+        self._restore_layout()
+        self.composer.setFocus()
+
+    def fill(self, side: QWidget, content: QWidget) -> None:
+        if layout := side.layout():
+            layout.addWidget(content)
+
+    def show_page(self, page: QWidget, *, with_composer: bool = True) -> None:
+        """Pages without the composer, such as a batch, take the side panel's room too."""
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
+        self.below.setVisible(with_composer)
+        self.right.setVisible(with_composer and self.wants_panel)
+
+    def set_panel_wanted(self, wanted: bool) -> None:
+        self.wants_panel = wanted
+        self.right.setVisible(wanted and not self.below.isHidden())
+
+    def widen_panel(self, wide: bool) -> None:
+        if wide and self._usual_sizes is None:
+            self._usual_sizes = self._splitter.sizes()
+            self._splitter.setSizes([0, 0, self.width()])
+        elif not wide and self._usual_sizes:
+            self._splitter.setSizes(self._usual_sizes)
+            self._usual_sizes = None
+
+    def share_width(self) -> None:
+        """The side panes grow with the text. Where three panes would be too narrow, the library gives way."""
+        width, (_, zoom) = self.width(), appearance()
+        is_tight = zoom > 1 and width < _ROOM_FOR_THREE * zoom
+        if is_tight != self._library_gave_way and not (is_tight and self.left.isHidden()):
+            self._library_gave_way = is_tight
+            self.left.setHidden(is_tight)
+        left, right = _SIDES if width >= 1280 * zoom else _NARROW_SIDES
+        left, right = min(round(left * zoom), width // 5), min(round(right * zoom), width * 9 // 20)
+        sizes = [left, width - right - (0 if self.left.isHidden() else left), right]
+        if self._usual_sizes:
+            self._usual_sizes = sizes
+        else:
+            self._splitter.setSizes(sizes)
+
+    def save_layout(self) -> None:
+        self.widen_panel(False)
+        if self._layout:
+            self._layout.setValue("geometry", self.saveGeometry())
+            self._layout.setValue("panes", self._splitter.saveState())
+            self._layout.setValue("library", not self.left.isHidden())
+            self._layout.setValue("library_gave_way", self._library_gave_way)
+            self._layout.setValue("panel", self.wants_panel)
+            self._layout.sync()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.StyleChange):
+            side = (self.middle.width() - column_width(self.middle.width())) // 2
+            self.banners.setContentsMargins(side, 10, side, 4)
+            self.below.setContentsMargins(side, 4, side, 14)
+        return False
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        from desktop_app.ui.widgets.tab_order import step_focus
+
+        return step_focus(self, forward) or super().focusNextPrevChild(forward)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a window that is made narrow, the side panes give up their room before the answer does."""
+        is_narrower = event.size().width() < event.oldSize().width()
+        if is_narrower and self.middle.width() < _ROOM_TO_READ and not self._usual_sizes:
+            self.share_width()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.painted.is_set():
+            QTimer.singleShot(0, self.painted.set)  # Once the widgets inside have painted too.
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # The session hides it, once it knows that nothing would be lost.
+        self.closed_early = True
+        self.close_requested.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(local_paths(event.mimeData())) and self.composer.isVisible())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files_dropped.emit(local_paths(event.mimeData()))
+
+    def _on_submitted(self) -> None:
+        self.asked_early = True
+
+    def _restore_layout(self) -> None:
+        def saved(name: str) -> object:
+            return self._layout.value(name) if self._layout else None
+
+        geometry, panes = saved("geometry"), saved("panes")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(1440, room.width()), min(900, room.height() - _TITLE_BAR))
+        self.left.setHidden(saved("library") in (False, "false"))
+        self._library_gave_way = saved("library_gave_way") in (True, "true")
+        if not (isinstance(panes, QByteArray) and self._splitter.restoreState(panes)):
+            self.share_width()
+        self.set_panel_wanted(saved("panel") not in (False, "false"))
