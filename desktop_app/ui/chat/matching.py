@@ -1,19 +1,14 @@
 """Finds typed words in text, whatever their case, accents and quotation marks."""
 
 import re
-import unicodedata
 
 from msgspec import Struct
 
 from desktop_app.model.turn import Turn
+from desktop_app.text.folding import fold, fold_typed
 from desktop_app.text.markdown.runs import MARKER, Position
 
 Span = tuple[Position, Position]
-
-# One character for one, so that offsets hold.
-_PLAIN = {
-    code: unicodedata.normalize("NFD", chr(code))[0] for code in (*range(0xC0, 0x400), *range(0x1E00, 0x2000))
-} | str.maketrans("‘’“”–−", "''\"\"--")
 
 
 class Match(Struct, frozen=True):
@@ -23,9 +18,11 @@ class Match(Struct, frozen=True):
 
 
 class Phrase:
+    """Words to find in the chat, where citation markers may stand between them."""
+
     def __init__(self, words: str) -> None:
-        escaped = map(re.escape, words.translate(_PLAIN).split())
-        self._pattern = re.compile(rf"[\s{MARKER}]+".join(escaped), re.IGNORECASE)
+        escaped = map(re.escape, fold_typed(words).split())
+        self._pattern = re.compile(rf"[\s{MARKER}]+".join(escaped))
 
     def spans_in(self, text: str) -> list[tuple[int, int]]:
-        return [found.span() for found in self._pattern.finditer(text.translate(_PLAIN)) if found[0]]
+        return [found.span() for found in self._pattern.finditer(fold(text)) if found[0]]

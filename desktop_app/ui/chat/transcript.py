@@ -8,7 +8,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.card import SourceCard
-from desktop_app.ui.chat.find_bar import FindBar, matches_in, texts_of
+from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
 from desktop_app.ui.chat.matching import Match, Phrase
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.turn_list import TurnList
@@ -36,15 +36,14 @@ class Transcript(TranscriptSignals):
         self._list = TurnList(self._make_view)
         self._list.arranged.connect(self._on_arranged)
         self._list.scrolled.connect(self._hide_card)
-        self._find = FindBar()
+        self._find = ConversationFinder(self)
         self._find.found.connect(self._show_match)
         self._find.closed.connect(self.focus_answer)
         self._jump = button("↓", self._list.follow, name="Jump to the end")
         self._jump.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The End key does the same.
         self._jump.setStyleSheet("QPushButton { padding: 0 }")
         self._jump.setParent(self._list)
-        self.setLayout(column(self._find, self._list, spacing=0))
-        self._find.hide()
+        self.setLayout(column(self._find.bar, self._list, spacing=0))
         self._jump.hide()
 
     @property
@@ -124,7 +123,7 @@ class Transcript(TranscriptSignals):
         """Give the focus to the current marker, or else to the answer in view."""
         turn_id, citation = self._reading.current or ("", None)
         turn = self._on_branch(turn_id)
-        if turn is None or self._find.isVisible():
+        if turn is None or self._find.bar.isVisible():
             turn, citation = self.current_turn, None
         if turn is None:
             self._list.setFocus()

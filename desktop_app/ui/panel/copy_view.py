@@ -12,7 +12,7 @@ from desktop_app.model.checks import Copy, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import Page
 from desktop_app.system.tasks import Tasks
-from desktop_app.ui.panel.find_bar import FindBar
+from desktop_app.ui.panel.finder import PageFinder
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
 from desktop_app.ui.panel.pdf_page_view import PdfPageView
 from desktop_app.ui.panel.ports import Pages, Span
@@ -46,9 +46,9 @@ class CopyView(QFrame):
         self._to_passage = button(
             "Go to quote", self._open_at_bookmark, "quiet", name="Go to the highlighted quote"
         )
-        self.find_bar = FindBar(tasks)
-        self.find_bar.matched.connect(self._on_matched)
-        self.find_bar.closed.connect(self.take_focus)
+        self.finder = PageFinder(self, tasks)
+        self.finder.matched.connect(self._on_matched)
+        self.finder.closed.connect(self.take_focus)
         self._notice = Notice()
         self._notice.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.text = TextView()
@@ -61,7 +61,7 @@ class CopyView(QFrame):
         self._pdf_page_bar = self._build_pdf_page_bar()
 
         tool_bar = row(self._find_button, self._to_passage, STRETCH, *tools, spacing=0, margin=4)
-        layout = column(tool_bar, self.find_bar, self._stack, self._pdf_page_bar, spacing=0, margin=1)
+        layout = column(tool_bar, self.finder.bar, self._stack, self._pdf_page_bar, spacing=0, margin=1)
         layout.setContentsMargins(1, 0, 1, 4)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
@@ -112,7 +112,7 @@ class CopyView(QFrame):
 
     def begin_find(self) -> None:
         if self._page:
-            self.find_bar.begin(
+            self.finder.begin(
                 self._pdf_page_start() if self._shows_pdf_pages() else self.text.reading_offset()
             )
 
@@ -129,7 +129,7 @@ class CopyView(QFrame):
             self._say("This copy has no text", "The page that we saved holds nothing to read.")
             return
         self._page = page
-        self.find_bar.set_text(page.text)
+        self.finder.set_text(page.text)
         self._find_button.setEnabled(True)
         self._pdf_page_bar.setVisible(bool(page.pdf_page_starts))
         self._pdf_page_count.setText(f"of {len(page.pdf_page_starts):,}")
@@ -141,7 +141,7 @@ class CopyView(QFrame):
         self._switch_to(self._notice)
         self.text.clear_page()
         self.pdf_pages.clear()
-        self.find_bar.set_text("")
+        self.finder.set_text("")
         self._find_button.setEnabled(False)
         self._to_passage.hide()
         self._pdf_page_bar.hide()
@@ -169,7 +169,7 @@ class CopyView(QFrame):
         else:
             self._go_to(page, bookmark, next(iter(page.pdf_page_starts[bookmark.pdf_page or 0 :]), 0))
         if bookmark.words:
-            self.find_bar.look_for(bookmark.words)
+            self.finder.look_for(bookmark.words)
 
     def _go_to(self, page: Page, bookmark: Bookmark, offset: int) -> None:
         self.pdf_page_number.blockSignals(True)

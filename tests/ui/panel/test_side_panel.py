@@ -52,7 +52,7 @@ async def test_escape_and_find_are_the_panels_own_whatever_the_window_binds():
         QShortcut(QKeySequence(keys), desk.panel, lambda: taken.append(True))
     await desk.read(REPORT_PAGE, MARGIN)
     press((Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier))
-    assert desk.panel.source.reader.find_bar.field.hasFocus()
+    assert desk.panel.source.reader.finder.bar.field.hasFocus()
     press(Qt.Key.Key_Escape, Qt.Key.Key_Escape)
     assert (desk.heard["return_requested"], taken) == ([()], [])
 

@@ -6,7 +6,6 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
 from desktop_app.model.page import LineKind, Page
-from desktop_app.ui.panel.find_bar import fold
 from desktop_app.ui.panel.page_document import PageDocument
 from desktop_app.ui.theme import apply_theme
 from tests.support.waiting import until
@@ -40,11 +39,6 @@ def test_every_character_is_shown_where_the_map_says(lines, start):
                 character
             ]
             assert document.offset_of(document.position_of(offset)) == offset
-
-
-def test_folding_keeps_every_offset():
-    everything = "".join(map(chr, range(0x20000)))
-    assert len(fold(everything)) == len(everything)
 
 
 async def test_a_page_has_headings_lists_and_tables_and_its_passage_can_be_copied(app):
