@@ -1,6 +1,7 @@
 """HTML to PDF with Qt's text engine. It uses no widget, so it runs on any thread."""
 
 import sys
+from collections import defaultdict
 from functools import cache
 
 from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
@@ -14,6 +15,7 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextBlock,
     QTextCursor,
     QTextDocument,
     QTextFormat,
@@ -23,6 +25,8 @@ from PySide6.QtGui import (
 _RESOLUTION = 96
 _MARGIN = 76
 _ROOM_BELOW_HEADING = 64
+_EDGE = 2
+_INK = "#1c1f26"  # Also under the dark theme.
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Noto Sans", "Arial"]
 
 
@@ -63,13 +67,14 @@ def render_pdf(html: str) -> bytes:
     with QPainter(writer) as painter:
         for section in filter(str.strip, body.split("<section>")):
             document = _laid_out(f"{head}<body>{_spacer(filled)}{section}", writer, page)
+            continued = _continued_blocks(document)
             for index in range(document.pageCount()):
                 if index:
                     _draw_number(painter, number, page)
                     writer.newPage()
                     number += 1
                 top = index * page.height()
-                _draw_page(painter, document, QRectF(0, top, page.width(), page.height()))
+                _draw_page(painter, document, QRectF(0, top, page.width(), page.height()), continued[index])
             end = document.documentLayout().blockBoundingRect(document.lastBlock()).bottom()
             filled = min(end - top, page.height() - 1)
         _draw_number(painter, number, page)
@@ -108,15 +113,55 @@ def _keep_headings_with_their_text(document: QTextDocument) -> None:
         block = block.next()
 
 
-def _draw_page(painter: QPainter, document: QTextDocument, part: QRectF) -> None:
+def _continued_blocks(document: QTextDocument) -> defaultdict[int, list[QTextBlock]]:
+    """Find, for each page's index, the paragraphs on it that began on an earlier page."""
+    continued = defaultdict(list)
+    layout, height = document.documentLayout(), document.pageSize().height()
+    block = document.begin()
+    while block.isValid():
+        top, lines = layout.blockBoundingRect(block).top(), block.layout()
+        if lines.lineCount() > 1:
+            first = top + lines.lineAt(0).rect().center().y()
+            last = top + lines.lineAt(lines.lineCount() - 1).rect().center().y()
+            for index in range(int(first // height) + 1, int(last // height) + 1):
+                continued[index].append(block)
+        block = block.next()
+    return continued
+
+
+def _draw_page(painter: QPainter, document: QTextDocument, part: QRectF, continued: list[QTextBlock]) -> None:
+    """Draw the lines in `part` and no others, since a line that is clipped away is still in a PDF's text.
+
+    Qt would add any line that touches the edge, so it is asked for a little less than the page. Of a
+    `continued` paragraph it would add the bullet and the line before, so those paragraphs are drawn here.
+    """
     context = QAbstractTextDocumentLayout.PaintContext()
-    context.clip = part
-    context.palette.setColor(QPalette.ColorRole.Text, QColor("#1c1f26"))  # Also under the dark theme.
+    context.clip = part.adjusted(0, _EDGE, 0, -_EDGE)
+    context.palette.setColor(QPalette.ColorRole.Text, QColor(_INK))
     painter.save()
     painter.translate(_MARGIN, _MARGIN - part.top())
     painter.setClipRect(part.adjusted(-2, 0, 2, 0))
+    # A cell's shading would cover its text, so a cell is drawn last. Other text keeps its reading order.
+    in_cells = [block for block in continued if QTextCursor(block).currentTable()]
+    for block in continued:
+        if block not in in_cells:
+            _draw_lines(painter, block, part)
+        block.setVisible(False)
     document.documentLayout().draw(painter, context)
+    for block in continued:
+        block.setVisible(True)
+    for block in in_cells:
+        _draw_lines(painter, block, part)
     painter.restore()
+
+
+def _draw_lines(painter: QPainter, block: QTextBlock, part: QRectF) -> None:
+    place, lines = block.document().documentLayout().blockBoundingRect(block), block.layout()
+    painter.fillRect(lines.boundingRect().translated(place.topLeft()), block.blockFormat().background())
+    painter.setPen(QColor(_INK))
+    for line in map(lines.lineAt, range(lines.lineCount())):
+        if part.top() <= place.top() + line.rect().center().y() < part.bottom():
+            line.draw(painter, place.topLeft())
 
 
 def _draw_number(painter: QPainter, number: int, page: QSizeF) -> None:
@@ -131,6 +176,6 @@ def _font(pixels: int) -> QFont:
     font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     # Qt maps a substituted glyph to no character, so "[1]" and "profit" could not be searched or copied.
-    for feature in ("calt", "liga", "clig"):
+    for feature in ("calt", "liga", "clig", "locl"):
         font.setFeature(QFont.Tag(feature), 0)
     return font

@@ -1,5 +1,6 @@
 import ctypes
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -55,6 +56,35 @@ def test_each_line_is_on_one_numbered_page():
     assert all(page.endswith(f" {number}") for number, page in enumerate(pages, 1))
     assert " ".join(pages).count("is not yet funded") == 9
     assert " ".join(pages).count("Rejected by the analyst") == 9
+
+
+@pytest.mark.parametrize("family", ["DejaVu Sans", "Noto Sans", "Noto Sans CJK JP"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "<p>{}</p>",
+        "<ol><li>{}</li></ol>",
+        "<blockquote>{}</blockquote>",
+        '<pre style="white-space:pre-wrap; background:#eee">{}</pre>',
+        '<table border="1" cellpadding="4"><tr><td>Cell</td><td bgcolor="#eee">{}</td></tr></table>',
+    ],
+)
+def test_every_word_is_in_the_text_once_wherever_the_pages_break(family, shape):
+    lengths = [3, 40, 1, 150, 12, 75] * 8 + [2000]
+    paragraphs = [[f"w{at}x{word}" for word in range(length)] for at, length in enumerate(lengths)]
+    body = "".join(shape.format(" ".join(words)) for words in paragraphs)
+    pdf_bytes = render_pdf(
+        f"<style>p, li, td, pre, blockquote {{font-family:'{family}'}}</style><body>{body}"
+    )
+    with closing(pypdfium2.PdfDocument(pdf_bytes)) as pdf:  # With what lies outside the page.
+        content = " ".join(page.get_textpage().get_text_range() for page in pdf)
+    assert sorted(re.findall(r"w\d+x\d+", content)) == sorted(word for each in paragraphs for word in each)
+    assert content.count("1.") == (len(paragraphs) if "<ol>" in shape else 0)
+    assert content.count("Cell") == (len(paragraphs) if "Cell" in shape else 0)
+
+
+def test_a_link_works_on_the_page_that_its_paragraph_runs_on_to():
+    assert links(render_pdf(f'<p>{"word " * 1500}<a href="{REPORT}">end</a></p>')) == [REPORT]
 
 
 @pytest.mark.parametrize("lines", range(30, 42))
