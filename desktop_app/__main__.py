@@ -17,9 +17,19 @@ def main() -> int:
         from desktop_app.ui.app import run_window
 
         return run_window(demo=bool(arguments))
-    from desktop_app.cli.main import run_command
+    return _run_command(arguments)
 
-    return run_command(arguments)
+
+def _run_command(arguments: list[str]) -> int:
+    from desktop_app.cli.main import run_command
+    from desktop_app.cli.terminal import note
+    from desktop_app.system.crashes import take_crash_news, tracing_crashes
+    from desktop_app.system.files import data_folder
+
+    if news := take_crash_news(data_folder()):
+        note(news)
+    with tracing_crashes(data_folder()):
+        return run_command(arguments)
 
 
 if __name__ == "__main__":

@@ -30,9 +30,14 @@ def run_window(*, demo: bool) -> int:
     window = MainWindow(demo=demo)
     window.show()
     _load_research_behind(window)
+    from desktop_app.system.crashes import take_crash_news, tracing_crashes
+    from desktop_app.system.files import data_folder
     from desktop_app.ui.window.event_loop import run_windows
 
-    run_windows(app, window)
+    if news := take_crash_news(data_folder()):
+        window.banners.say("crash", news)
+    with tracing_crashes(data_folder()):
+        run_windows(app, window)
     return 0
 
 
