@@ -3,9 +3,9 @@
 import asyncio
 import ipaddress
 import socket
-from contextlib import suppress
 
 from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.sites import site_name
 
 _GLOBAL_UNICAST = ipaddress.IPv6Network("2000::/3")
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
@@ -26,24 +26,8 @@ def is_public(address: str) -> bool:
     return ip.is_global and not ip.is_multicast
 
 
-def host_name(typed: str) -> str:
-    """One spelling for a host, whether it was typed bare, with a wildcard or as a whole address."""
-    from urllib.parse import urlsplit
-
-    import idna
-
-    typed = typed.strip()
-    with suppress(ValueError):
-        return str(ipaddress.ip_address(typed))
-    try:
-        host = (urlsplit(typed if "//" in typed else f"//{typed}").hostname or "").strip("*.")
-        return host if host.isascii() else idna.encode(host, uts46=True).decode().strip(".")
-    except ValueError:
-        return typed.lower()
-
-
 def belongs_to(host: str, site: str) -> bool:
-    return f".{host}".endswith(f".{host_name(site).removeprefix('www.')}")
+    return f".{host}".endswith(f".{site_name(site)}")
 
 
 def is_public_name(host: str) -> bool:

@@ -1,8 +1,10 @@
 """Sites and places as people paste them, in the form that the service takes."""
 
+import ipaddress
 import re
 from collections.abc import Iterable
-from urllib.parse import quote
+from contextlib import suppress
+from urllib.parse import quote, urlsplit
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Location
@@ -24,6 +26,34 @@ def split_list(typed: str | Iterable[str]) -> list[str]:
     return [entry for entry in entries if entry not in ("", "-", "*")]
 
 
+def host_name(typed: str) -> str:
+    """Return one spelling for a host, whether it was typed bare, with a wildcard or as a whole address."""
+    typed = typed.strip()
+    with suppress(ValueError):
+        return str(ipaddress.ip_address(typed))
+    try:
+        host = (urlsplit(typed if "//" in typed else f"//{typed}").hostname or "").strip("*.")
+        if host.isascii():
+            return host
+        import idna
+
+        return idna.encode(host, uts46=True).decode().strip(".")
+    except ValueError:
+        return typed.lower()
+
+
+def site_name(typed: str) -> str:
+    """Return the host without its `www.`, so that it covers the site's other subdomains too."""
+    host = host_name(typed)
+    return host.removeprefix("www.") if host.count(".") > 1 else host
+
+
+def tidy_hosts(typed: str) -> tuple[str, ...]:
+    """Return the hosts of a typed list. Unlike a site, a host may be a bare name or a number."""
+    hosts = map(host_name, split_list(typed))
+    return tuple(dict.fromkeys(filter(None, hosts)))
+
+
 def tidy_sites(typed: str | Iterable[str], *, paths: bool = True) -> tuple[str, ...]:
     """`https://www.SEC.gov/` becomes `sec.gov`, which covers its subdomains. Names whatever is unclear."""
     entries = split_list(typed)
@@ -39,16 +69,9 @@ def _site(entry: str, with_path: bool) -> str | None:
     parts = _ADDRESS.fullmatch(entry)
     if parts is None:
         return None
-    host = parts["host"].lower().rstrip(".")
-    if host.count(".") > 1:
-        host = host.removeprefix("www.")
-    if not host.isascii():
-        import idna
-
-        try:
-            host = idna.encode(host, uts46=True).decode()
-        except UnicodeError:
-            return None
+    if re.search(r"[@:*]", parts["host"]):  # A mail address or a port would be dropped without a word.
+        return None
+    host = site_name(parts["host"])
     path = quote(parts["path"].rstrip("/"), safe="/*%:@+=&~", errors="replace") if with_path else ""
     return host + path if _DOMAIN.fullmatch(host) else None
 

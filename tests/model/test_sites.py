@@ -2,7 +2,7 @@ import pytest
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Location
-from desktop_app.model.sites import MOST_SITES, tidy_location, tidy_sites
+from desktop_app.model.sites import MOST_SITES, tidy_hosts, tidy_location, tidy_sites
 
 
 @pytest.mark.parametrize(
@@ -49,3 +49,15 @@ def test_places():
     for wrong in ({"country": "Germany"}, {"timezone": "CET+1"}):
         with pytest.raises(InvalidInput):
             tidy_location(**wrong)
+
+
+def test_trusted_hosts_are_spelled_as_a_download_spells_them():
+    typed = "HTTPS://Wiki.Corp.example:8443/start?a=1, wiki.corp.example.; "
+    typed += "intranet\n10.0.0.7 [fd00::1] bücher.example"
+    assert tidy_hosts(typed) == (
+        "wiki.corp.example",
+        "intranet",
+        "10.0.0.7",
+        "fd00::1",
+        "xn--bcher-kva.example",
+    )

@@ -6,7 +6,7 @@ import re
 from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
 
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.sites import split_list, tidy_sites
+from desktop_app.model.sites import tidy_hosts, tidy_sites
 from desktop_app.system.settings import (
     DEFAULT_ENDPOINT,
     Capture,
@@ -83,12 +83,11 @@ class CitedPagesPage(Form):
         contact = self._contact.text().strip()
         if not re.fullmatch(r"[ -~]{0,200}", contact):
             raise InvalidInput("The contact address can hold only plain ASCII letters, digits and signs.")
-        hosts = (re.sub(r"^\w+://|/.*", "", each.lower()) for each in split_list(self._trusted.toPlainText()))
         return {
             "capture": self._capture.value,
             "contact": contact,
             "never_contact": tidy_sites(self._never.toPlainText(), paths=False),
-            "trusted_hosts": tuple(hosts),
+            "trusted_hosts": tidy_hosts(self._trusted.toPlainText()),
         }
 
 
