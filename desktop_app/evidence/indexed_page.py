@@ -1,19 +1,19 @@
 """One page under examination. Each step is done when it is first needed, and kept."""
 
-import re
 from functools import cached_property
 
 from desktop_app.evidence.matching.exact import find_quote
-from desktop_app.evidence.matching.folding import Folded, Span
+from desktop_app.evidence.matching.folding import Folded
 from desktop_app.evidence.matching.near import find_near
 from desktop_app.evidence.matching.pieces import split_quote
 from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.evidence.reading import Reading, read_page
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
 from desktop_app.model.page import Page, PageFile
+from desktop_app.text.sentences import sentence_breaks
+from desktop_app.text.spans import Span
 
 _CONTEXT = 400
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
 
 
 class IndexedPage:
@@ -93,17 +93,30 @@ class IndexedPage:
     ) -> Finding:
         page = self.page
         start, end = spans[0][0], spans[-1][1]
-        before, after = page.text[max(start - _CONTEXT, 0) : start], page.text[end : end + _CONTEXT]
-        if start > _CONTEXT:
-            before = _SENTENCE_BREAK.split(before, maxsplit=1)[-1]
-        if len(after) == _CONTEXT and (breaks := list(_SENTENCE_BREAK.finditer(after, 1))):
-            after = after[: breaks[-1].start()]
         return Finding(
             verdict,
             spans=tuple(spans),
             passage=" … ".join(page.text[slice(*span)] for span in spans),
-            before=before,
-            after=after,
+            before=_context_before(page.text, start),
+            after=_context_after(page.text, end),
             pdf_page=page.pdf_page_at(start) if page.pdf_page_starts else None,
             differences=differences,
         )
+
+
+def _context_before(text: str, start: int) -> str:
+    """Return the text that leads up to `start`, from the beginning of a sentence if one is in reach."""
+    if start <= _CONTEXT:
+        return text[:start]
+    earliest = start - _CONTEXT
+    gap = next(sentence_breaks(text, earliest, start), None)
+    return text[gap[1] if gap else earliest : start]
+
+
+def _context_after(text: str, end: int) -> str:
+    """Return the text that follows `end`, up to the end of a sentence if one is in reach."""
+    latest = end + _CONTEXT
+    if latest > len(text):
+        return text[end:]
+    gaps = list(sentence_breaks(text, end + 1, latest))
+    return text[end : gaps[-1][0] if gaps else latest]

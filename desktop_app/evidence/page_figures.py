@@ -1,10 +1,8 @@
 """Where on a page each figure of a claim stands."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from desktop_app.evidence.matching.folding import Span
 from desktop_app.model.checks import FigureCheck, Place
 from desktop_app.text.figures import (
     Figure,
@@ -19,9 +17,10 @@ from desktop_app.text.figures import (
 from desktop_app.text.figures.comparing import counts_other_things, counts_things
 from desktop_app.text.figures.index import FigureIndex
 from desktop_app.text.figures.names import numbered_names
+from desktop_app.text.sentences import sentence_breaks
+from desktop_app.text.spans import Span
 
 _SENTENCE_REACH = 300
-_SENTENCE_END = re.compile(r"\n|(?<=\w\w[.!?]) (?=[A-Z])|[。！？]")
 
 
 class PageFigures:
@@ -82,16 +81,18 @@ class PageFigures:
         return str(figure.days[0].year or "") in self._text
 
     def _sentences(self, span: Span) -> str:
-        """The span to the ends of its sentences, since the service cuts quotes at 150 characters."""
+        """Widen the span to the ends of its sentences, since the service cuts quotes at 150 characters."""
         start, end = span
         earliest, latest = max(start - _SENTENCE_REACH, 0), end + _SENTENCE_REACH
-        starts = [found.end() for found in _SENTENCE_END.finditer(self._text, earliest, start + 1)]
-        ending = _SENTENCE_END.search(self._text, end - 1, latest)
+        starts = [gap_end for _, gap_end in sentence_breaks(self._text, earliest, start + 1)]
+        # The span may already include its stop, and a quotation mark after that.
+        gaps = sentence_breaks(self._text, max(end - 3, start), latest)
+        ending = next((gap for gap in gaps if gap[1] >= end), None)
         # Where a sentence runs out of reach, stop at the span: a blind cut could turn 18% into 8%.
         if starts or not earliest:
             start = min(starts[-1], start) if starts else 0
         if ending or latest >= len(self._text):
-            end = ending.start() if ending else latest
+            end = ending[0] if ending else latest
         return self._text[start:end]
 
 

@@ -20,8 +20,9 @@ from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Table
 from desktop_app.text.plain import counted, one_line
+from desktop_app.text.sentences import sentence_breaks
 
-_SENTENCE_END = re.compile(r"[.!?;]\s+(?=[^\sa-z])|[。\n]")
+_CLAUSE_END = re.compile(r";\s+(?![a-z])")
 _WORD = re.compile(r"[^\W\d_]{2,}|\b[A-Z]\b|\b[A-Z]\d\b")
 _OPENERS = re.compile(r"(?i)an?|the|its?|their|they|this|that|these|in|on|at|as|by|for|from|with|but|and|now")
 _NEAR_CHARACTERS, _NEAR_WORDS = 200, 6
@@ -194,10 +195,7 @@ def _stated(answer: Answer, question: str) -> list[Stated]:
 def _stated_in(text: str, question: str, place: str = "") -> Iterator[Stated]:
     named = place.replace(",", " ").split()  # Whole, since a year may be all that names a row or column.
     for figure in notable_figures(text, question):
-        before = _SENTENCE_END.split(text[max(0, figure.start - _NEAR_CHARACTERS) : figure.start + 1])[-1][
-            :-1
-        ]
-        after = _SENTENCE_END.split(text[figure.end : figure.end + _NEAR_CHARACTERS])[0]
+        before, after = _clause_around(text, figure)
         near = (*named, *_WORD.findall(before)[-_NEAR_WORDS:], *_WORD.findall(after)[: _NEAR_WORDS // 2])
         sentence = one_line(f"{before}{figure.text}{after}")
         names = (
@@ -209,3 +207,14 @@ def _stated_in(text: str, question: str, place: str = "") -> Iterator[Stated]:
             frozenset(map(str.casefold, near)),
             frozenset(map(str.casefold, names)),
         )
+
+
+def _clause_around(text: str, figure: Figure) -> tuple[str, str]:
+    """Return what stands before and after the figure in its sentence, as far as a semicolon."""
+    earliest, latest = max(0, figure.start - _NEAR_CHARACTERS), figure.end + _NEAR_CHARACTERS
+    start = max((gap[1] for gap in sentence_breaks(text, earliest, figure.start)), default=earliest)
+    end = min((gap[0] for gap in sentence_breaks(text, figure.end, latest)), default=latest)
+    before = _CLAUSE_END.split(text[start : figure.start])[-1]
+    after = _CLAUSE_END.split(text[figure.end : end])[0]
+    is_followed = end < min(latest, len(text))
+    return before, after.rstrip(".!?。") if is_followed else after

@@ -2,8 +2,9 @@
 
 import re
 
-from desktop_app.evidence.matching.folding import Span, is_unspaced
+from desktop_app.evidence.matching.folding import is_unspaced
 from desktop_app.text.figures.vocabulary import SCALES, any_of
+from desktop_app.text.spans import Span
 
 NEGATION = r"\b(?:not|no|never|cannot|nicht|kein\w*|pas|non|nie|não|не)\b|n['’]t\b|[不未没沒]"
 _SCALE = re.compile(rf" ?(?:[%％万萬亿億兆]|{any_of(word for word in SCALES if len(word) > 1)}\b)")

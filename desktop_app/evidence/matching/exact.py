@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from desktop_app.evidence.matching import edges
-from desktop_app.evidence.matching.folding import MINUS, POINT, SUFFIXES, Folded, Span
+from desktop_app.evidence.matching.folding import MINUS, POINT, SUFFIXES, Folded
 from desktop_app.evidence.matching.pieces import Piece
+from desktop_app.text.sentences import has_sentence_break
+from desktop_app.text.spans import Span
 
 _OCCURRENCES = 10_000
 _CANDIDATES = 200
@@ -24,7 +26,6 @@ _FIGURE = re.compile(r"([^\W\d]{0,10})\W{0,3}\d")  # In a key, after a word or t
 _DASHES = re.compile(r"[-‐‑‒–—―−\x96\x97]+")
 _NIL = re.compile(r"(?<!\S)[-‐‑‒–—―−\x96\x97]{1,2}(?!\S)")
 _BREAK = re.compile(r"[\n\t\xa0.!?:;|·•。！？：；]")
-_SENTENCE_END = re.compile(r"[.!?]\W? |[\n。]")
 _NEGATION = re.compile(rf"{edges.NEGATION}|\b(?:without|neither|unable|unlikely|failed)\b", re.IGNORECASE)
 _FRAGILE = re.compile(r"\d+(?:m[wvj])?|not?[a-z]{2}")  # In a key.
 _PAIRS = (
@@ -180,17 +181,22 @@ class _Search:
         """Whether the page goes on with one figure, and the quote with another from further on."""
         page = self._page
         ours = _FIGURE.match(after.key)
-        both_go_on = ours and (theirs := _FIGURE.match(page.key, start)) and ours[1] == theirs[1]
-        gaps = page.dropped_before(start), page.dropped_before(end)
-        return bool(both_go_on) and not any(map(_SENTENCE_END.search, gaps))
+        theirs = _FIGURE.match(page.key, start)
+        if not (ours and theirs and ours[1] == theirs[1]):
+            return False
+        return not (self._opens_sentence(start) or self._opens_sentence(end))
+
+    def _opens_sentence(self, index: int) -> bool:
+        page = self._page
+        return has_sentence_break(page.text, page.offset(index - 1) + 1, page.offset(index))
 
     def _changes_sense(self, start: int, end: int) -> bool:
         """Whether an ellipsis within a sentence hides a negation, or the scale of a number."""
-        text, first = self._page.text, self._page.offset(start - 1) + 1
-        skipped = text[first : self._page.offset(end)]
-        if end - start >= _FEW_WORDS and _SENTENCE_END.search(skipped):
+        text = self._page.text
+        first, after = self._page.offset(start - 1) + 1, self._page.offset(end)
+        if end - start >= _FEW_WORDS and has_sentence_break(text, first, after):
             return False
-        return bool(_NEGATION.search(skipped)) or edges.precedes_scale(text, first)
+        return bool(_NEGATION.search(text[first:after])) or edges.precedes_scale(text, first)
 
     def _joins_previous(self, index: int, start: int) -> bool:
         return index > 0 and self._page.key.endswith(self._pieces[index - 1].key, 0, start)

@@ -9,7 +9,7 @@ import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
-Span = tuple[int, int]
+from desktop_app.text.spans import Span
 
 _CHUNK = 64
 _AMOUNT = r"(?:[A-Z]{0,2}[$€£¥₹₩₽] ?|[A-Z]{3} ?)?\.?\d"

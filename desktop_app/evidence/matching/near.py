@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from desktop_app.evidence.matching.edges import follows_negation, precedes_scale, whole_words
 from desktop_app.evidence.matching.exact import occurrences
-from desktop_app.evidence.matching.folding import Folded, Span, fold, is_unspaced
+from desktop_app.evidence.matching.folding import Folded, fold, is_unspaced
 from desktop_app.evidence.matching.pieces import Piece
 from desktop_app.model.checks import Difference
 from desktop_app.text.plain import one_line
+from desktop_app.text.spans import Span
 
 _ALIKE = 0.6
 _SEEDS = 24
