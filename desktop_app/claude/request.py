@@ -13,7 +13,7 @@ from desktop_app.model.turn import Setup, Turn, is_in_history
 from desktop_app.system.bundled import resource
 
 MOST_OUTPUT_TOKENS = 32_000
-_MOST_PAGE_TOKENS = 50_000
+MOST_PAGE_TOKENS = 50_000
 
 
 def setup_for(turn: Turn, earlier: Sequence[Turn], endpoint: str) -> Setup:
@@ -93,4 +93,4 @@ def _tools(options: Options) -> tuple[Block, ...]:
     fetch: Block = {"type": "web_fetch_20260318", "name": "web_fetch", **direct, **limits}
     if options.blocked_sites:  # A fetch ignores entries with a path, so the whole site is blocked instead.
         fetch["blocked_domains"] = sorted({site.partition("/")[0] for site in options.blocked_sites})
-    return search, fetch | {"citations": {"enabled": True}, "max_content_tokens": _MOST_PAGE_TOKENS}
+    return search, fetch | {"citations": {"enabled": True}, "max_content_tokens": MOST_PAGE_TOKENS}

@@ -11,14 +11,13 @@ from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.library.recovery import has_work_of_others
 
-_UNDISTURBED_SECONDS = 1.0
 _GIVEN_UP = (sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
-def compact(db: Database, library: Library, writes: int) -> bool:
+def compact(db: Database, library: Library, writes: int, undisturbed_seconds: float = 1.0) -> bool:
     """False if it gave up: for lack of space, or since it was taking long and holding up newer `writes`."""
     is_shared = has_work_of_others(db, library.owner)
-    patience = time.monotonic() + _UNDISTURBED_SECONDS
+    patience = time.monotonic() + undisturbed_seconds
     db.set_progress_handler(
         lambda: (is_shared or library.writes != writes) and time.monotonic() > patience, 500
     )

@@ -67,12 +67,11 @@ async def test_nothing_is_left_of_rows_that_have_moved(research, home):
         assert files_holding(home, *(words.pop(each)[4:] for each in chosen)) == []
 
 
-async def test_slow_compacting_gives_way_to_a_write_and_is_done_later(research, monkeypatch):
-    monkeypatch.setattr("desktop_app.library.compacting._UNDISTURBED_SECONDS", 0)
+async def test_slow_compacting_gives_way_to_a_write_and_is_done_later(research):
     library = research.library
     await library.write(fill, random.Random(1), words := {})
     await library.write(erasing.erase, list(words)[:1])
-    assert not await library.maintain(compact, library, library.writes - 1)
+    assert not await library.maintain(compact, library, library.writes - 1, undisturbed_seconds=0)
     await research.maintenance.scrub()
     assert (await library.read(erasing.scrubs_due), len(await library.read(listing.newest))) == ([], 59)
 

@@ -44,7 +44,7 @@ async def test_an_update_of_the_app_changes_neither_system_nor_tools(
     conversation, _ = await ask(research, read_pages=True)
     (tmp_path / "system-prompt.txt").write_text("A newer prompt.")
     monkeypatch.setattr("desktop_app.claude.request.resource", tmp_path.joinpath)
-    monkeypatch.setattr("desktop_app.claude.request._MOST_PAGE_TOKENS", 1)
+    monkeypatch.setattr("desktop_app.claude.request.MOST_PAGE_TOKENS", 1)
     await ask(research, conversation)
     assert (kinds_in(service.accepted[-1]), service.rejections) == ([["thinking", *SEARCHED]], [])
 

@@ -53,9 +53,10 @@ class User:
         QTest.mouseClick(found, Qt.MouseButton.LeftButton)
 
     async def double_click(self, control):
-        """With time between the halves for the first to take effect."""
+        """The second half comes once the first has changed what the button says."""
+        before = control.text()
         QTest.mouseClick(control, Qt.MouseButton.LeftButton)
-        await asyncio.sleep(0.2)
+        await until(lambda: control.text() != before)
         left, centre = Qt.MouseButton.LeftButton, control.rect().center()
         second = QMouseEvent(
             QEvent.Type.MouseButtonDblClick, centre, centre, left, left, Qt.KeyboardModifier.NoModifier
@@ -120,6 +121,14 @@ class User:
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre)
         if entry.kind != "folder":
             await until(lambda: self.desk.open_id == entry.id)
+
+
+def lay_out(window):
+    """Let Qt finish the layout that is pending, which climbs one parent at a time."""
+    before = None
+    while before != (places := [each.geometry() for each in (window, *window.findChildren(QWidget))]):
+        before = places
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def named(within, name):

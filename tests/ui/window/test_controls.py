@@ -16,7 +16,7 @@ from tests.support.blocks import text
 from tests.support.pages import pdf_document
 from tests.support.service import Message
 from tests.support.waiting import until
-from tests.support.window import named, opened_window
+from tests.support.window import lay_out, named, opened_window
 
 
 async def test_a_double_click_on_ask_does_not_stop_the_answer(service):
@@ -81,7 +81,8 @@ async def test_a_long_question_leaves_room_for_the_answer():
         user.window.resize(1024, 610)
         await user.ask("How did it do?")
         user.field.insertPlainText("A line\n" * 20)
-        await asyncio.sleep(0.05)
+        lay_out(user.window)
+        assert user.field.height() > 3 * user.field.fontMetrics().lineSpacing()
         assert user.window.height() == 610
         assert user.window.pages.height() > user.field.height()
 
@@ -92,7 +93,7 @@ async def test_a_dialog_grows_for_its_complaint():
         dialog = await user.dialog()
         await user.click("Save", dialog)
         await user.sees("Give the folder a name", dialog)
-        await asyncio.sleep(0.05)
+        lay_out(dialog)
         wrapped = [each for each in dialog.findChildren(QLabel) if each.wordWrap()]
         assert all(each.height() >= each.heightForWidth(each.width()) for each in wrapped)
 
@@ -102,8 +103,10 @@ async def test_there_is_one_demo_and_its_text_size_can_be_undone_from_the_other_
         user.session.open_demo()
         demo = (await until(lambda: user.windows.sessions[1:]))[0]
         await demo.ready.wait()
+        user.window.activateWindow()
+        await until(user.window.isActiveWindow)
         user.session.open_demo()
-        await asyncio.sleep(0.05)
+        await until(demo.window.isActiveWindow)
         assert len(user.windows.sessions) == 2
         demo.preferences.zoom(3)
         user.session.preferences.zoom(0)

@@ -103,12 +103,20 @@ async def test_a_damaged_library_is_set_aside_and_a_backup_restored(home, tmp_pa
     assert [each.read_bytes() for each in home.glob("library.damaged-*.db")] == [b"scrambled" * 1000]
 
 
-async def test_undo_holds_after_delete_was_pressed_twice(monkeypatch):
+async def test_undo_holds_after_delete_was_pressed_twice(home, monkeypatch):
     monkeypatch.setattr(actions, "UNDO_SECONDS", 0.5)
     async with opened_window() as user:
+        await user.ask("Disposable?")
+        disposable = user.conversation.id
+        await user.press("Ctrl+N")
         await user.ask("Worth keeping?")
         deleting = user.session.arranging
         await asyncio.gather(*(deleting.delete(user.conversation.id, "Worth keeping?") for _ in range(2)))
         await deleting.undo_delete()
-        await asyncio.sleep(0.7)
+        # Once this later countdown has run out, so has any that Undo missed.
+        await deleting.delete(disposable, "Disposable?")
+        await until(lambda: not deleting.can_undo)
+        await until(lambda: not files_holding(home, "Disposable"))
+        assert files_holding(home, "Worth keeping")
+        await until(lambda: "Disposable?" not in user.listed())
         assert user.listed() == ["Worth keeping?"]
