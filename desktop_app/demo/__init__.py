@@ -1,1 +1,1 @@
-"""A loopback stand-in for the service, with sample pages."""
+"""The demo holds invented content, and a loopback server that answers with it."""

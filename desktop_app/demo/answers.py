@@ -1,4 +1,4 @@
-"""A prepared exchange as the service's blocks, within the limits that the request sets.
+"""Turns a prepared exchange into the service's blocks, within the limits that the request sets.
 
 Searches obey the site lists and the search limit. A claim keeps its citation only if its page is among
 the results so far, just as the real model can cite only what it has seen.
@@ -10,22 +10,22 @@ import secrets
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from desktop_app.demo.content import Exchange, Page, Search, Topic, pages
-from desktop_app.demo.service.replies import Json
-from desktop_app.demo.service.transcript import objects_in, placed_blocks, search_tool
+from desktop_app.demo.content import PreparedExchange, SamplePage, PreparedSearch, Topic, pages
+from desktop_app.demo.service.replies import JsonObject
+from desktop_app.demo.service.transcript import blocks_in, objects_in, search_tool
 
 _CLAIM = re.compile(r"«(.*?)»\(([\w-]+)\)")
 _LONGEST_QUOTE = 150
 
 
-def blocks_of(exchange: Exchange, topic: Topic, params: Json) -> list[Json]:
+def blocks_of(exchange: PreparedExchange, topic: Topic, params: JsonObject) -> list[JsonObject]:
     research = list(_research(exchange, params))
-    so_far = [each.block for each in placed_blocks(params)] + research
+    so_far = blocks_in(params) + research
     seen = {part["url"] for part in objects_in(so_far) if part["type"] == "web_search_result"}
     return research + list(_answer(exchange.answer.strip(), topic, seen))
 
 
-def _research(exchange: Exchange, params: Json) -> Iterator[Json]:
+def _research(exchange: PreparedExchange, params: JsonObject) -> Iterator[JsonObject]:
     tool, thinking = search_tool(params), params.get("thinking")
     made = 0
     for step in exchange.steps:
@@ -51,8 +51,9 @@ def _research(exchange: Exchange, params: Json) -> Iterator[Json]:
             }
 
 
-def _outcome(search: Search, tool: Json, number: int) -> Json | list[Json]:
-    error = "max_uses_exceeded" if number > (tool.get("max_uses") or number) else search.error
+def _outcome(search: PreparedSearch, tool: JsonObject, number: int) -> JsonObject | list[JsonObject]:
+    limit = tool.get("max_uses")
+    error = "max_uses_exceeded" if limit and number > limit else search.error
     if error:
         return {"type": "web_search_tool_result_error", "error_code": error}
     allowed, blocked = tool.get("allowed_domains"), tool.get("blocked_domains") or []
@@ -69,28 +70,30 @@ def _outcome(search: Search, tool: Json, number: int) -> Json | list[Json]:
     ]
 
 
-def _is_listed(page: Page, domains: list[str]) -> bool:
+def _is_listed(page: SamplePage, domains: list[str]) -> bool:
     return any(
         f".{page.host}".endswith(f".{host}") and fnmatchcase(page.path, f"/{path}*")
         for host, _, path in (domain.partition("/") for domain in domains)
     )
 
 
-def _answer(marked_up: str, topic: Topic, seen: set[str]) -> Iterator[Json]:
+def _answer(marked_up: str, topic: Topic, seen: set[str]) -> Iterator[JsonObject]:
     position = 0
     for claim in _CLAIM.finditer(marked_up):
-        if before := marked_up[position : claim.start()]:
+        before = marked_up[position : claim.start()]
+        if before:
             yield {"type": "text", "text": before}
         page_key, quote = topic.quotes[claim[2]]
         page = pages()[page_key]
         cited = {"citations": [_citation(page, quote)]} if page.url in seen else {}
         yield {"type": "text", "text": claim[1], **cited}
         position = claim.end()
-    if rest := marked_up[position:]:
+    rest = marked_up[position:]
+    if rest:
         yield {"type": "text", "text": rest}
 
 
-def _citation(page: Page, quote: str) -> Json:
+def _citation(page: SamplePage, quote: str) -> JsonObject:
     extract = html.escape(quote)
     return {
         "type": "web_search_result_location",

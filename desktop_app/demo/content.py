@@ -1,4 +1,4 @@
-"""The demo's invented sites and prepared answers, as `resources/demo` holds them."""
+"""Loads the demo's invented sites and prepared answers from `resources/demo`."""
 
 from functools import cache
 
@@ -12,17 +12,17 @@ class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
     pass
 
 
-class Page(_Entry, frozen=True):
+class SamplePage(_Entry, frozen=True):
     path: str
     title: str
     age: str | None = None
     body: str = ""
-    """Markdown."""
+    """The body is written in Markdown."""
     pdf: str | None = None
-    """A file that is served in place of a body."""
+    """This file is served in place of a body."""
     status: int = 200
     revision: tuple[str, str] | None = None
-    """Words that the site replaces, and with what, once a question has been asked again."""
+    """The site replaces the first words with the second once a question has been asked again."""
     host: str = ""
     site: str = ""
 
@@ -33,41 +33,41 @@ class Page(_Entry, frozen=True):
 
 class _Site(_Entry, frozen=True):
     name: str
-    pages: dict[str, Page]
+    pages: dict[str, SamplePage]
 
 
-class Search(_Entry, frozen=True):
+class PreparedSearch(_Entry, frozen=True):
     query: str
     found: tuple[str, ...] = ()
-    """Keys of pages."""
+    """The search finds the pages that have these keys."""
     error: str | None = None
 
 
-class Step(_Entry, frozen=True):
-    """A thought, then searches that run in parallel."""
+class PreparedStep(_Entry, frozen=True):
+    """A step is a thought, followed by searches that run in parallel."""
 
     thinking: str = ""
-    searches: tuple[Search, ...] = ()
+    searches: tuple[PreparedSearch, ...] = ()
 
 
-class Exchange(_Entry, frozen=True):
+class PreparedExchange(_Entry, frozen=True):
     question: str
     answer: str
-    steps: tuple[Step, ...] = ()
-    again: "Exchange | None" = None
-    """What is answered from the second time on."""
+    steps: tuple[PreparedStep, ...] = ()
+    again: "PreparedExchange | None" = None
+    """This is answered from the second time on."""
 
 
 class Topic(_Entry, frozen=True):
-    exchanges: tuple[Exchange, ...]
-    """A first question, then its follow-ups."""
+    exchanges: tuple[PreparedExchange, ...]
+    """The first question is followed by its follow-ups."""
     quotes: dict[str, tuple[str, str]]
-    """The key of a page, and the words that are cited from it."""
+    """Each quote is the key of a page, and the words that are cited from it."""
     offered: bool = True
 
 
 @cache
-def pages() -> dict[str, Page]:
+def pages() -> dict[str, SamplePage]:
     found = {}
     for file in sorted(resource("demo", "sites").glob("*.toml")):
         site = msgspec.toml.decode(file.read_bytes(), type=_Site)
@@ -82,8 +82,8 @@ def topics() -> list[Topic]:
     return [msgspec.toml.decode(file.read_bytes(), type=Topic) for file in files]
 
 
-def look_up(question: str) -> tuple[Topic, Exchange] | None:
-    """The prepared question that has these words, whatever their case and punctuation."""
+def look_up(question: str) -> tuple[Topic, PreparedExchange] | None:
+    """Finds the prepared question that has these words, whatever their case and punctuation."""
     wanted = _letters(question)
     for topic in topics():
         for exchange in topic.exchanges:

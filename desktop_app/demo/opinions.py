@@ -1,4 +1,4 @@
-"""The demo's stand-in for a model's opinion: it compares words and numbers, and says so."""
+"""Imitates a model's opinion by comparing words and numbers, and says that it did so."""
 
 import html
 import json
@@ -10,7 +10,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 def opinion_on(request: str) -> str | None:
-    """The JSON reply, if the request asks for an opinion."""
+    """Returns the JSON reply, if the request asks for an opinion."""
     claims = _tagged("claim", request)
     sentences = [each for text in _tagged("passage", request) for each in _SENTENCE_END.split(text) if each]
     if not claims or not sentences:

@@ -1,4 +1,4 @@
-"""What the demo offers to ask."""
+"""Lists the questions that the demo offers."""
 
 from desktop_app.demo.content import look_up, topics
 from desktop_app.system.bundled import resource
@@ -9,7 +9,7 @@ def first_questions() -> list[str]:
 
 
 def follow_ups(question: str) -> list[str]:
-    """The prepared questions that come after this one in its conversation."""
+    """Returns the prepared questions that come after this one in its conversation."""
     match look_up(question):
         case (topic, exchange) if topic.offered:
             return [later.question for later in topic.exchanges[topic.exchanges.index(exchange) + 1 :]]
@@ -17,5 +17,5 @@ def follow_ups(question: str) -> list[str]:
 
 
 def sample_batch() -> tuple[str, bytes]:
-    """A question template, and a CSV file with its rows."""
+    """Returns a question template, and a CSV file with its rows."""
     return "Who audits {Company}, and since when?", resource("demo", "companies.csv").read_bytes()

@@ -1,4 +1,4 @@
-"""The invented sites, as a proxy would deliver them. Nothing is ever forwarded."""
+"""Serves the invented sites as a proxy would deliver them. Nothing is ever forwarded."""
 
 import html
 from string import Template

@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
-from desktop_app.demo.service.api import StandIn
-from desktop_app.demo.service.ledger import Ledger
-from desktop_app.demo.service.replies import Disconnect, Expired, Failure, Message, Raw
+from tests.stand_in.api import StandIn
+from tests.stand_in.ledger import Ledger
+from tests.stand_in.replies import Disconnect, Expired, Failure, Message, Raw
 from desktop_app.demo.service.transcript import search_tool, user_texts
 from tests.support.blocks import cite, result, results, text, use
 
@@ -37,7 +37,7 @@ class Service(StandIn):
     """Replies serve messages and the requests of batches alike. A rejected request uses none up."""
 
     def __init__(self, tls=None, key="sk-ant-test-key"):
-        super().__init__(self._next_reply, key, tls)
+        super().__init__(key, tls)
         self.responder = cited_answer
         self.requests = []
         self.accepted = []
@@ -80,7 +80,7 @@ class Service(StandIn):
             super().respond(request)
         return self.failed(reply) if isinstance(reply, Failure) else reply
 
-    def _next_reply(self, params):
+    def answer(self, params):
         with self._lock:
             self.accepted.append(params)
             if self._queue:

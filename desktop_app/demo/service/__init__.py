@@ -1,5 +1,5 @@
-"""A strict stand-in for the service, on loopback.
+"""This package speaks the service's protocol on loopback. It answers, and enforces no rules.
 
 It follows the service's documented behaviour and shares no code with our client, so that each checks
-the other. What it answers is scripted; what it refuses is not.
+the other. The strict stand-in in `tests/stand_in` adds the service's rules and its faults.
 """

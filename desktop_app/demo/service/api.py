@@ -1,165 +1,121 @@
-"""The stand-in's endpoints."""
+"""Serves the Messages, Message Batches and Models endpoints."""
 
 import json
-import ssl
 import threading
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from itertools import count
 from typing import Self
 from urllib.parse import parse_qsl, urlsplit
 
-from desktop_app.demo.service.batches import Batches
-from desktop_app.demo.service.events import encode_event, events_of, message_of, split_events
-from desktop_app.demo.service.history import check_history
-from desktop_app.demo.service.ledger import Ledger
+from desktop_app.demo.service.batches import ServedBatches
+from desktop_app.demo.service.events import encode_event, events_of
 from desktop_app.demo.service.models import MODELS, models_page
-from desktop_app.demo.service.parameters import check_parameters
-from desktop_app.demo.service.replies import Disconnect, Expired, Failure, Json, Message, Raw, Rejected, Reply
-from desktop_app.demo.service.server import Request, Response, Server, Streamed, Whole
+from desktop_app.demo.service.replies import JsonObject, NotServed, Pacing, PreparedMessage, error_body
+from desktop_app.demo.service.server import HttpRequest, HttpResponse, LoopbackHandler, LoopbackServer, Streamed, Whole
 from desktop_app.demo.service.transcript import estimate_tokens, prompt_tokens
 
-_VERSIONS = ("2023-06-01", "2026-10-21")
-_MOST_BYTES = 128_000_000
+DELTA_SIZE = 12
 
 
-class StandIn:
-    """Listens inside a `with` block. `answer` gives the reply to each request that the rules accept."""
+class LoopbackApi(ABC):
+    """Listens inside a `with` block, and replies to each message with what `answer` returns."""
 
-    def __init__(self, answer: Callable[[Json], Reply], key: str, tls: ssl.SSLContext | None = None) -> None:
+    def __init__(self, key: str) -> None:
         self.key = key
-        self.workspace: str | None = None
-        """When set, the key spans workspaces and every call has to name this one."""
-        self.models = {model.id: model for model in MODELS}
-        self.models_per_page = 1000
-        self.batches = Batches(self._batch_result)
-        self.ledger = Ledger()
-        self.rejections: list[str] = []
-        """The message of each 400 that the rules produced."""
-        self._answer, self._tls = answer, tls
+        self.batches = ServedBatches(self._batch_result)
         self._lock = threading.RLock()
         self._numbers = count(1)
 
     def __enter__(self) -> Self:
-        self._server = Server(self.respond, self._tls)
+        self._server = self._listen()
         self.url = self._server.url
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._server.close()
 
-    def respond(self, request: Request) -> Response:
-        try:
-            self._check_headers(request)
-            return self._route(request)
-        except Rejected as rejected:
-            return self.failed(self._noted(rejected))
+    @abstractmethod
+    def answer(self, params: JsonObject) -> PreparedMessage:
+        """Returns the reply to one Messages request, whether it came alone or in a batch."""
 
-    def failed(self, failure: Failure) -> Whole:
-        request_id = self._new_id("req")
-        if failure.body is None:
-            headers = {"request-id": request_id, **failure.headers}
-            return _json(failure.json(request_id), failure.status, headers)
-        body = failure.body.encode() if isinstance(failure.body, str) else failure.body
-        return Whole(failure.status, "text/html", body, failure.headers)
+    def respond(self, request: HttpRequest) -> HttpResponse:
+        """Returns the response to one HTTP request. It runs on the thread of that connection."""
+        try:
+            return self._route(request)
+        except NotServed as error:
+            request_id = self._new_id("req")
+            body = error_body("not_found_error", str(error), request_id)
+            return json_response(body, 404, {"request-id": request_id})
+
+    def _listen(self) -> LoopbackServer:
+        return LoopbackServer(self.respond, LoopbackHandler)
+
+    def _route(self, request: HttpRequest) -> HttpResponse:
+        address = urlsplit(request.path)
+        match request.method, address.path.split("/")[1:]:
+            case "POST", ["v1", "messages"]:
+                return self._message(self._body(request))
+            case "GET", ["v1", "models"]:
+                return json_response(self._models(dict(parse_qsl(address.query))))
+            case _, ["v1", "messages", "batches", *rest]:
+                with self._lock:
+                    return self._batch(request, rest)
+        raise NotServed("Not found")
+
+    def _batch(self, request: HttpRequest, path: list[str]) -> HttpResponse:
+        match request.method, path:
+            case "POST", []:
+                return json_response(self.batches.create(self._body(request), self.url))
+            case "GET", [batch_id]:
+                return json_response(self.batches.retrieve(batch_id, self.url))
+            case "POST", [batch_id, "cancel"]:
+                return json_response(self.batches.cancel(batch_id, self.url))
+            case "GET", [batch_id, "results"]:
+                return Whole(200, "application/x-jsonl", self.batches.results(batch_id))
+        raise NotServed("Not found")
+
+    def _body(self, request: HttpRequest) -> JsonObject:
+        return dict(request.json)
+
+    def _models(self, query: dict[str, str]) -> JsonObject:
+        return models_page(list(MODELS), has_more=False)
+
+    def _message(self, params: JsonObject) -> HttpResponse:
+        reply = self.answer(params)
+        return self._deliver(params, self._compose(params, reply), reply, DELTA_SIZE)
+
+    def _batch_result(self, params: JsonObject) -> JsonObject:
+        return {"type": "succeeded", "message": self._compose(params, self.answer(params))}
+
+    def _compose(self, params: JsonObject, reply: PreparedMessage) -> JsonObject:
+        return {
+            "id": self._new_id("msg"),
+            "type": "message",
+            "role": "assistant",
+            "model": params["model"],
+            "content": reply.blocks,
+            "stop_reason": "end_turn",
+            "stop_sequence": None,
+            "stop_details": None,
+            "usage": _usage(params, reply.blocks) | (reply.usage or {}),
+        }
+
+    def _deliver(self, params: JsonObject, message: JsonObject, pacing: Pacing, delta_size: int) -> HttpResponse:
+        """Wraps a message as a stream or as one JSON object, whichever the request asked for."""
+        headers = {"request-id": self._new_id("req")}
+        if not params.get("stream"):
+            return json_response(message, headers=headers)
+        return Streamed([encode_event(event) for event in events_of(message, delta_size)], pacing, headers)
 
     def _new_id(self, prefix: str) -> str:
         return f"{prefix}_{next(self._numbers):024}"
 
-    def _noted(self, rejected: Rejected) -> Failure:
-        if rejected.failure.status == 400:
-            self.rejections.append(rejected.failure.message)
-        return rejected.failure
 
-    def _check_headers(self, request: Request) -> None:
-        headers = request.headers
-        if headers["x-api-key"] != self.key and headers["authorization"] != f"Bearer {self.key}":
-            raise Rejected("invalid x-api-key", 401)
-        if headers["anthropic-version"] not in _VERSIONS:
-            raise Rejected(f"anthropic-version: header is required, and one of {', '.join(_VERSIONS)}")
-        if self.workspace and headers["anthropic-workspace-id"] != self.workspace:
-            raise Rejected(
-                "anthropic-workspace-id is required when authenticating with an identity-linked API key"
-            )
-
-    def _route(self, request: Request) -> Response:
-        address = urlsplit(request.path)
-        match request.method, address.path.split("/")[1:]:
-            case "POST", ["v1", "messages"]:
-                return self._message(_body(request))
-            case "GET", ["v1", "models"]:
-                query = dict(parse_qsl(address.query))
-                return _json(models_page(self.models.values(), query, self.models_per_page))
-            case _, ["v1", "messages", "batches", *rest]:
-                with self._lock:
-                    return self._batch(request, rest)
-        raise Rejected("Not found", 404)
-
-    def _batch(self, request: Request, path: list[str]) -> Response:
-        match request.method, path:
-            case "POST", []:
-                return _json(self.batches.create(_body(request), self.url))
-            case "GET", [batch_id]:
-                return _json(self.batches.retrieve(batch_id, self.url))
-            case "POST", [batch_id, "cancel"]:
-                return _json(self.batches.cancel(batch_id, self.url))
-            case "GET", [batch_id, "results"]:
-                return Whole(200, "application/x-jsonl", self.batches.results(batch_id))
-        raise Rejected("Not found", 404)
-
-    def _message(self, params: Json) -> Response:
-        reply = self._reply_to(params)
-        if isinstance(reply, Failure):
-            return self.failed(reply)
-        if isinstance(reply, Disconnect | Expired):
-            return Disconnect()
-        message = self._issue(reply, params)
-        headers = {"request-id": self._new_id("req")}
-        if not params.get("stream"):
-            return _json(message, headers=headers)
-        if isinstance(reply, Raw):
-            return Streamed(split_events(reply.data), reply, headers)
-        return Streamed([encode_event(each) for each in events_of(message, reply.delta_size)], reply, headers)
-
-    def _batch_result(self, params: Json) -> Json:
-        try:
-            if "stream" in params:
-                raise Rejected("stream: not supported in a Message Batch")
-            reply = self._reply_to(params)
-        except Rejected as rejected:
-            reply = self._noted(rejected)
-        if isinstance(reply, Failure):
-            return {"type": "errored", "error": reply.json()}
-        if isinstance(reply, Disconnect | Expired):
-            return {"type": "expired"}
-        return {"type": "succeeded", "message": self._issue(reply, params)}
-
-    def _reply_to(self, params: Json) -> Reply:
-        with self._lock:
-            check_history(params, check_parameters(params, self.models), self.ledger)
-        return self._answer(params)
-
-    def _issue(self, reply: Message | Raw, params: Json) -> Json:
-        """The message of a reply, whose opaque values are ours from now on."""
-        if isinstance(reply, Raw):
-            message = message_of(reply.data)
-        else:
-            message = {
-                "id": self._new_id("msg"),
-                "type": "message",
-                "role": "assistant",
-                "model": params["model"],
-                "content": reply.blocks,
-                "stop_reason": reply.stop_reason,
-                "stop_sequence": None,
-                "stop_details": reply.stop_details,
-                "usage": _usage(params, reply.blocks) | (reply.usage or {}),
-            }
-        with self._lock:
-            self.ledger.record(params, message["content"], paused=message.get("stop_reason") == "pause_turn")
-        return message
+def json_response(value: JsonObject, status: int = 200, headers: dict[str, str] | None = None) -> Whole:
+    return Whole(status, "application/json", json.dumps(value).encode(), headers or {})
 
 
-def _usage(params: Json, blocks: list[Json]) -> Json:
+def _usage(params: JsonObject, blocks: list[JsonObject]) -> JsonObject:
     results = [block for block in blocks if block["type"].endswith("_tool_result")]
     searches = sum(
         block["type"] == "web_search_tool_result" and isinstance(block["content"], list) for block in results
@@ -173,19 +129,3 @@ def _usage(params: Json, blocks: list[Json]) -> Json:
     }
 
 
-def _body(request: Request) -> Json:
-    if len(request.body) > _MOST_BYTES:
-        raise Rejected("Request exceeds the maximum allowed number of bytes.", 413)
-    if request.headers.get_content_type() != "application/json":
-        raise Rejected("content-type: must be application/json")
-    try:
-        body = request.json
-    except ValueError as error:
-        raise Rejected(f"The request body is not valid JSON: {error}") from None
-    if not isinstance(body, dict):
-        raise Rejected("The request body must be a JSON object")
-    return body
-
-
-def _json(value: Json, status: int = 200, headers: dict[str, str] | None = None) -> Whole:
-    return Whole(status, "application/json", json.dumps(value).encode(), headers or {})

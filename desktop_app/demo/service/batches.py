@@ -1,4 +1,4 @@
-"""Message Batches. A batch is worked through when it is first looked at after its time is up."""
+"""Serves Message Batches. A batch is worked through when it is first looked at after its time is up."""
 
 import json
 import random
@@ -9,52 +9,38 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 
-from desktop_app.demo.service.replies import Json, Rejected
+from desktop_app.demo.service.replies import JsonObject, NotServed
 
-_CUSTOM_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_MOST_REQUESTS = 100_000
 _OUTCOMES = ("succeeded", "errored", "canceled", "expired")
 
 
-class Batch(Struct):
+class ServedBatch(Struct):
     id: str
-    requests: list[Json]
+    requests: list[JsonObject]
     created_at: datetime
     cancelled_at: datetime | None = None
     ended_at: datetime | None = None
-    results: list[Json] = []
+    results: list[JsonObject] = []
 
 
-class Batches:
-    def __init__(self, result_of: Callable[[Json], Json]) -> None:
+class ServedBatches:
+    """Keeps the batches that were submitted, and answers each request with `result_of`."""
+
+    def __init__(self, result_of: Callable[[JsonObject], JsonObject]) -> None:
         self.seconds = 0.0
-        """How long a batch takes. Infinity holds every batch until this is lowered."""
-        self.done_before_cancel = 0
-        """How many requests of a cancelled batch had been answered already."""
-        self.created: dict[str, Batch] = {}
+        """A batch takes this long. Infinity holds every batch until this is lowered."""
+        self.created: dict[str, ServedBatch] = {}
         self._result_of = result_of
 
-    def create(self, body: Json, url: str) -> Json:
-        requests = body.get("requests")
-        if not isinstance(requests, list) or not 1 <= len(requests) <= _MOST_REQUESTS:
-            raise Rejected(f"requests: List should have from 1 to {_MOST_REQUESTS} items")
-        for position, request in enumerate(requests):
-            match request:
-                case {"custom_id": str(name), "params": dict(), **extra} if not extra:
-                    if not _CUSTOM_ID.fullmatch(name):
-                        raise Rejected(f"requests.{position}.custom_id: should match {_CUSTOM_ID.pattern}")
-                case _:
-                    raise Rejected(f"requests.{position}: should have exactly `custom_id` and `params`")
-        if len({request["custom_id"] for request in requests}) < len(requests):
-            raise Rejected("requests: `custom_id`s must be unique within a batch")
-        batch = Batch(f"msgbatch_{len(self.created) + 1:024}", requests, datetime.now(UTC))
+    def create(self, body: JsonObject, url: str) -> JsonObject:
+        batch = ServedBatch(f"msgbatch_{len(self.created) + 1:024}", body["requests"], datetime.now(UTC))
         self.created[batch.id] = batch
         return _describe(batch, url)
 
-    def retrieve(self, batch_id: str, url: str) -> Json:
+    def retrieve(self, batch_id: str, url: str) -> JsonObject:
         return _describe(self._advanced(batch_id), url)
 
-    def cancel(self, batch_id: str, url: str) -> Json:
+    def cancel(self, batch_id: str, url: str) -> JsonObject:
         batch = self._advanced(batch_id)
         if batch.ended_at is None:
             batch.cancelled_at = datetime.now(UTC)
@@ -62,28 +48,33 @@ class Batches:
 
     def results(self, batch_id: str) -> bytes:
         batch = self._advanced(batch_id)
-        if batch.ended_at is None:
-            raise Rejected(f"Message Batch {batch_id} has no results yet")
         lines = (json.dumps(result, ensure_ascii=False) + "\n" for result in batch.results)
         return "".join(lines).encode(errors="backslashreplace")
 
-    def _advanced(self, batch_id: str) -> Batch:
+    def _advanced(self, batch_id: str) -> ServedBatch:
         batch = self.created.get(batch_id)
         if batch is None:
-            raise Rejected(f"Message Batch {batch_id} was not found", 404)
+            raise NotServed(f"Message Batch {batch_id} was not found")
         now = datetime.now(UTC)
         is_due = batch.cancelled_at or (now - batch.created_at).total_seconds() >= self.seconds
         if is_due and batch.ended_at is None:
-            reached = self.done_before_cancel if batch.cancelled_at else len(batch.requests)
-            for position, request in enumerate(batch.requests):
-                result = self._result_of(request["params"]) if position < reached else {"type": "canceled"}
-                batch.results.append({"custom_id": request["custom_id"], "result": result})
-            random.Random(batch.id).shuffle(batch.results)
+            batch.results = self._work_through(batch)
             batch.ended_at = now
         return batch
 
+    def _work_through(self, batch: ServedBatch) -> list[JsonObject]:
+        answered = self._count_answered(batch)
+        lines = []
+        for position, request in enumerate(batch.requests):
+            result = self._result_of(request["params"]) if position < answered else {"type": "canceled"}
+            lines.append({"custom_id": request["custom_id"], "result": result})
+        return lines
 
-def _describe(batch: Batch, url: str) -> Json:
+    def _count_answered(self, batch: ServedBatch) -> int:
+        return 0 if batch.cancelled_at else len(batch.requests)
+
+
+def _describe(batch: ServedBatch, url: str) -> JsonObject:
     counts = Counter(line["result"]["type"] for line in batch.results)
     times = {
         "created_at": batch.created_at,

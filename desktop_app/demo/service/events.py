@@ -1,26 +1,20 @@
-"""A message as server-sent events, and back."""
+"""Turns a message into the server-sent events that stream it."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from desktop_app.demo.service.replies import Json
+from desktop_app.demo.service.replies import JsonObject
 
-_EVENT_END = re.compile(rb"(?<=\n\n)|(?<=\r\n\r\n)")
-
-
-def encode_event(event: Json) -> bytes:
+def encode_event(event: JsonObject) -> bytes:
     data = json.dumps(event, ensure_ascii=False, separators=(",", ":"))
     padding = " " * (len(data) % 7)  # The service pads its JSON too.
     return f"event: {event['type']}\ndata: {data[:-1]}{padding}}}\n\n".encode(errors="backslashreplace")
 
 
-def split_events(stream: bytes) -> list[bytes]:
-    return [event for event in _EVENT_END.split(stream) if event]
-
-
-def events_of(message: Json, delta_size: int) -> Iterator[Json]:
+def events_of(message: JsonObject, delta_size: int) -> Iterator[JsonObject]:
+    """Yields the events of a message, with at most `delta_size` characters in each delta."""
     ending = {key: message[key] for key in ("stop_reason", "stop_sequence", "stop_details")}
     usage = message["usage"]
     # The opening usage counts the first pass only.
@@ -39,14 +33,16 @@ def events_of(message: Json, delta_size: int) -> Iterator[Json]:
     yield {"type": "message_stop"}
 
 
-def _take_apart(block: Json, size: int) -> tuple[Json, list[Json]]:
-    def pieces(kind: str, field: str, text: str) -> list[Json]:
+def _take_apart(block: JsonObject, size: int) -> tuple[JsonObject, list[JsonObject]]:
+    def pieces(kind: str, field: str, text: str) -> list[JsonObject]:
         return [{"type": kind, field: text[at : at + size]} for at in range(0, len(text), size)]
 
     match block:
         case {"type": "text", "text": text}:
             cited = [{"type": "citations_delta", "citation": each} for each in block.get("citations") or ()]
-            start = {**block, "text": "", **({"citations": []} if cited else {})}
+            start = {**block, "text": ""}
+            if cited:
+                start["citations"] = []
             return start, cited + pieces("text_delta", "text", text)
         case {"type": "thinking", "thinking": text, "signature": signature}:
             signed = {"type": "signature_delta", "signature": signature}
@@ -60,36 +56,3 @@ def _take_apart(block: Json, size: int) -> tuple[Json, list[Json]]:
     return block, []
 
 
-def message_of(stream: bytes) -> Json:
-    """As much of the message as a recorded stream holds. Tests play broken ones on purpose."""
-    message: Json = {}
-    blocks: dict[int, Json] = {}
-    inputs: dict[int, str] = {}
-    for line in stream.splitlines():
-        if line.startswith(b"data:"):
-            with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
-                _apply(json.loads(line[5:]), message, blocks, inputs)
-    return {**message, "content": list(blocks.values())}
-
-
-def _apply(event: Json, message: Json, blocks: dict[int, Json], inputs: dict[int, str]) -> None:
-    match event:
-        case {"type": "message_start", "message": opening}:
-            message.update(opening)
-        case {"type": "message_delta", "delta": ending}:
-            message.update(ending)
-            message["usage"].update(event["usage"])
-        case {"type": "content_block_start", "index": index, "content_block": {"type": str()} as block}:
-            blocks[index] = block
-        case {"type": "content_block_stop", "index": index} if inputs.get(index):
-            blocks[index]["input"] = json.loads(inputs[index])
-        case {"index": index, "delta": {"type": "input_json_delta", "partial_json": piece}}:
-            inputs[index] = inputs.get(index, "") + piece
-        case {"index": index, "delta": {"type": "citations_delta", "citation": citation}}:
-            blocks[index]["citations"] = [*(blocks[index].get("citations") or ()), citation]
-        case {
-            "index": index,
-            "delta": {"type": "text_delta" | "thinking_delta" | "signature_delta"} as delta,
-        }:
-            field = delta["type"].removesuffix("_delta")
-            blocks[index][field] = blocks[index].get(field, "") + delta[field]

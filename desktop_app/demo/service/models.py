@@ -1,10 +1,10 @@
-"""The models that the stand-in serves, and the Models API."""
+"""Lists the models that the loopback server offers, as the Models API describes them."""
 
 from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from desktop_app.demo.service.replies import Json, Rejected
+from desktop_app.demo.service.replies import JsonObject
 
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
 _THINKING_TYPES = ("adaptive", "enabled", "disabled", "between_tools")
@@ -16,12 +16,10 @@ class Model(Struct, frozen=True):
     efforts: tuple[str, ...] = EFFORTS
     context_tokens: int = 1_000_000
     output_tokens: int = 128_000
-    forces_tools: bool = True
-    """Whether `tool_choice` may be `any` or `tool`."""
     before_4_6: bool = False
     """Such a model takes a prefilled answer and has no dynamic filtering."""
 
-    def listing(self) -> Json:
+    def listing(self) -> JsonObject:
         _, line, *version = self.id.split("-")
         efforts = {level: {"supported": level in self.efforts} for level in EFFORTS}
         thinking = {kind: {"supported": kind in self.thinking} for kind in _THINKING_TYPES}
@@ -51,13 +49,13 @@ class Model(Struct, frozen=True):
 _OPTIONAL = ("adaptive", "disabled")
 _NO_XHIGH = ("low", "medium", "high", "max")
 MODELS = (
-    Model("claude-sonnet-5-6", forces_tools=False),
-    Model("claude-opus-5-6", forces_tools=False),
-    Model("claude-fable-5-2", forces_tools=False),
+    Model("claude-sonnet-5-6"),
+    Model("claude-opus-5-6"),
+    Model("claude-fable-5-2"),
     Model("claude-haiku-5-5", _OPTIONAL),
-    Model("claude-sonnet-5-5", ("adaptive", "between_tools"), forces_tools=False),
-    Model("claude-opus-5-5", forces_tools=False),
-    Model("claude-fable-5-1", forces_tools=False),
+    Model("claude-sonnet-5-5", ("adaptive", "between_tools")),
+    Model("claude-opus-5-5"),
+    Model("claude-fable-5-1"),
     Model("claude-fable-5"),
     Model("claude-sonnet-5", _OPTIONAL),
     Model("claude-opus-5", _OPTIONAL),
@@ -67,30 +65,12 @@ MODELS = (
     Model("claude-sonnet-4-6", (*_OPTIONAL, "enabled"), _NO_XHIGH),
     Model("claude-haiku-4-5-20251001", ("enabled", "disabled"), (), 200_000, 64_000, before_4_6=True),
 )
-_ALIASES = {"claude-haiku-4-5": "claude-haiku-4-5-20251001"}
 
 
-def find_model(models: Mapping[str, Model], model_id: str) -> Model:
-    model = models.get(_ALIASES.get(model_id, model_id))
-    if model is None:
-        raise Rejected(f"model: {model_id}", 404)
-    return model
-
-
-def models_page(models: Iterable[Model], query: Mapping[str, str], most: int) -> Json:
-    limit = query.get("limit", "20")
-    if not limit.isdecimal() or not 1 <= int(limit) <= 1000:
-        raise Rejected("limit: Input should be from 1 to 1000")
-    rest = list(models)
-    if after := query.get("after_id"):
-        ids = [model.id for model in rest]
-        if after not in ids:
-            raise Rejected(f"after_id: unknown model {after}")
-        rest = rest[ids.index(after) + 1 :]
-    page = rest[: min(int(limit), most)]
+def models_page(page: list[Model], *, has_more: bool) -> JsonObject:
     return {
         "data": [model.listing() for model in page],
-        "has_more": len(page) < len(rest),
+        "has_more": has_more,
         "first_id": page[0].id if page else None,
         "last_id": page[-1].id if page else None,
     }

@@ -1,96 +1,31 @@
-"""What the stand-in can be told to answer."""
+"""These values describe what the loopback server answers."""
 
 from typing import Any
 
 from msgspec import Struct
 
-Json = dict[str, Any]
-
-_ERROR_TYPES = {
-    400: "invalid_request_error",
-    401: "authentication_error",
-    402: "billing_error",
-    403: "permission_error",
-    404: "not_found_error",
-    413: "request_too_large",
-    429: "rate_limit_error",
-    504: "timeout_error",
-    529: "overloaded_error",
-}
+JsonObject = dict[str, Any]
 
 
-class Failure(Struct, frozen=True):
-    """An HTTP error. `body` replaces the service's JSON, as a proxy's error page would."""
-
-    status: int
-    message: str = "Something went wrong."
-    type: str | None = None
-    code: str | None = None
-    headers: dict[str, str] = {}
-    body: bytes | str | None = None
-
-    def json(self, request_id: str | None = None) -> Json:
-        error: Json = {
-            "type": self.type or _ERROR_TYPES.get(self.status, "api_error"),
-            "message": self.message,
-        }
-        if self.code:
-            error["details"] = {"error_code": self.code}
-        return {"type": "error", "error": error, "request_id": request_id}
-
-
-class Rejected(Exception):
-    """The request breaks one of the service's rules."""
-
-    def __init__(self, message: str, status: int = 400) -> None:
-        super().__init__(message)
-        self.failure = Failure(status, message)
-
-
-class Success(Struct, frozen=True, kw_only=True):
-    """How a response travels when it is streamed. Counts of events include pings."""
+class Pacing(Struct, frozen=True, kw_only=True):
+    """Says how slowly a response is streamed."""
 
     pace: float = 0
-    """Seconds before each event."""
+    """The server waits this many seconds before each event."""
     search_seconds: float = 0
-    """Further seconds before each tool result."""
-    chunk_seed: int | None = None
-    """Send the bytes in random pieces, chosen by this seed."""
-    hang_after: int | None = None
-    """Fall silent after this many events, until released or the client leaves."""
-    cut_after: int | None = None
-    cut_after_bytes: int | None = None
-    """Drop the connection after this many events, or bytes."""
-    clean_cut: bool = False
-    """End a cut response as valid HTTP, as a gateway might."""
-    error_after: int | None = None
-    """End with `error` as an event after this many events."""
-    error: Failure = Failure(529, "Overloaded")
+    """The server waits this much longer before each tool result."""
 
 
-class Message(Success, frozen=True):
-    """Content blocks, sent exactly as given. `usage` replaces the keys that it names."""
+class PreparedMessage(Pacing, frozen=True):
+    """Holds content blocks that are sent exactly as given. `usage` replaces the counts that it names."""
 
-    blocks: list[Json]
-    stop_reason: str = "end_turn"
-    usage: Json | None = None
-    stop_details: Json | None = None
-    delta_size: int = 12
-    """Characters in each delta."""
+    blocks: list[JsonObject]
+    usage: JsonObject | None = None
 
 
-class Raw(Success, frozen=True):
-    """The bytes of a recorded stream."""
-
-    data: bytes
+class NotServed(Exception):
+    """The request names a path or a batch that the server does not have."""
 
 
-class Disconnect(Struct, frozen=True):
-    """Close the connection without any response."""
-
-
-class Expired(Struct, frozen=True):
-    """For a request of a batch: the batch ran out of time before reaching it."""
-
-
-Reply = Message | Raw | Failure | Disconnect | Expired
+def error_body(kind: str, message: str, request_id: str | None) -> JsonObject:
+    return {"type": "error", "error": {"type": kind, "message": message}, "request_id": request_id}

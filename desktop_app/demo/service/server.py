@@ -1,4 +1,4 @@
-"""HTTP on loopback, a thread to a connection, with every way that a response can go wrong."""
+"""Serves HTTP on loopback, with a thread for each connection."""
 
 import random
 import select
@@ -17,13 +17,13 @@ import msgspec
 from msgspec import Struct
 
 from desktop_app.demo.service.events import encode_event
-from desktop_app.demo.service.replies import Disconnect, Success
+from desktop_app.demo.service.replies import Pacing
 
 
-class Request(Struct, frozen=True):
+class HttpRequest(Struct, frozen=True):
     method: str
     path: str
-    """With its query. A request to a proxy has the whole address here."""
+    """The path includes the query. A request to a proxy has the whole address here."""
     headers: Headers
     body: bytes
 
@@ -33,6 +33,8 @@ class Request(Struct, frozen=True):
 
 
 class Whole(Struct, frozen=True):
+    """This response is sent in one piece."""
+
     status: int
     content_type: str
     body: bytes
@@ -40,26 +42,29 @@ class Whole(Struct, frozen=True):
 
 
 class Streamed(Struct, frozen=True):
+    """This response is sent one event at a time."""
+
     events: list[bytes]
-    delivery: Success
+    delivery: Pacing
     headers: dict[str, str] = {}
 
 
-Response = Whole | Streamed | Disconnect
+HttpResponse = Whole | Streamed
 
 
-class Server(socketserver.ThreadingTCPServer):
+class LoopbackServer(socketserver.ThreadingTCPServer):
+    """Listens on a free port from the moment it is made, and hands each request to `respond`."""
+
     request_queue_size = 128
     daemon_threads = True
 
-    def __init__(self, respond: Callable[[Request], Response], tls: ssl.SSLContext | None) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.respond, self.tls = respond, tls
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_address[1]}"
+    def __init__(self, respond: Callable[[HttpRequest], HttpResponse], handler: "type[LoopbackHandler]") -> None:
+        super().__init__(("127.0.0.1", 0), handler)
+        self.respond = respond
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.closing = threading.Event()
-        self.hung: set[threading.Event] = set()
         self.connections: set[socket.socket] = set()
-        self._acceptor = threading.Thread(target=self._accept, name="stand-in", daemon=True)
+        self._acceptor = threading.Thread(target=self._accept, name="loopback", daemon=True)
         self._acceptor.start()
 
     def _accept(self) -> None:
@@ -81,14 +86,14 @@ class Server(socketserver.ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class LoopbackHandler(BaseHTTPRequestHandler):
+    """Reads the requests of one connection and writes their responses."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    server: Server
+    server: LoopbackServer
 
     def setup(self) -> None:
-        if self.server.tls:
-            self.request = self.server.tls.wrap_socket(self.request, server_side=True)
         super().setup()
         self.server.connections.add(self.connection)
 
@@ -102,23 +107,22 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
-        match self.server.respond(Request(self.command, self.path, self.headers, body)):
-            case Whole(status, content_type, body, headers):
-                self._begin(
-                    status, {"content-type": content_type, "content-length": str(len(body))} | headers
-                )
-                self.wfile.write(body)
-            case Streamed(events, delivery, headers):
-                chunked = {"content-type": "text/event-stream; charset=utf-8", "transfer-encoding": "chunked"}
-                self._begin(200, chunked | headers)
-                if self._stream(events, delivery):
-                    self.wfile.write(b"0\r\n\r\n")
-                else:
-                    self.close_connection = True
-            case Disconnect():
-                self.close_connection = True
+        self._send(self.server.respond(HttpRequest(self.command, self.path, self.headers, body)))
 
     do_POST = do_GET
+
+    def _send(self, response: HttpResponse) -> None:
+        if isinstance(response, Whole):
+            headers = {"content-type": response.content_type, "content-length": str(len(response.body))}
+            self._begin(response.status, headers | response.headers)
+            self.wfile.write(response.body)
+            return
+        headers = {"content-type": "text/event-stream; charset=utf-8", "transfer-encoding": "chunked"}
+        self._begin(200, headers | response.headers)
+        if self._stream(response.events, response.delivery):
+            self._write_chunk(b"")
+        else:
+            self.close_connection = True
 
     def _begin(self, status: int, headers: dict[str, str]) -> None:
         self.send_response(status)
@@ -126,40 +130,20 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
 
-    def _stream(self, events: list[bytes], delivery: Success) -> bool:
-        """Returns whether the response is to end as valid HTTP."""
-        if delivery.error_after is not None:
-            events = [*events[: delivery.error_after], encode_event(delivery.error.json())]
-        sizes = None if delivery.chunk_seed is None else random.Random(delivery.chunk_seed)
-        room = sys.maxsize if delivery.cut_after_bytes is None else delivery.cut_after_bytes
-        for sent, event in enumerate(events):
-            if sent == delivery.hang_after and not self._hang():
+    def _stream(self, events: list[bytes], delivery: Pacing) -> bool:
+        """Sends the events, and returns whether the response is to end as valid HTTP."""
+        for event in events:
+            if not self._wait_before(event, delivery):
                 return False
-            if sent == delivery.cut_after:
-                return delivery.clean_cut
-            wait = delivery.pace + (delivery.search_seconds if b'_tool_result"' in event else 0)
-            if wait and self.server.closing.wait(wait):
-                return False
-            self._send(event[:room], sizes)
-            if (room := room - len(event)) < 0:
-                return delivery.clean_cut
+            self._write_chunk(event)
         return True
 
-    def _send(self, data: bytes, sizes: random.Random | None) -> None:
-        while data:
-            size = sizes.randint(1, sizes.choice((4, 64, 4096))) if sizes else len(data)
-            piece, data = data[:size], data[size:]
-            self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+    def _wait_before(self, event: bytes, delivery: Pacing) -> bool:
+        """Waits until the event is due. Returns false if the server closes meanwhile."""
+        seconds = delivery.pace
+        if b'_tool_result"' in event:
+            seconds += delivery.search_seconds
+        return not seconds or not self.server.closing.wait(seconds)
 
-    def _hang(self) -> bool:
-        """Returns whether we were released, as opposed to abandoned."""
-        released = threading.Event()
-        self.server.hung.add(released)
-        try:
-            while not released.wait(0.01):
-                # A client sends nothing while it waits, so a readable socket is a closed one.
-                if self.server.closing.is_set() or select.select([self.connection], [], [], 0)[0]:
-                    return False
-            return True
-        finally:
-            self.server.hung.discard(released)
+    def _write_chunk(self, data: bytes) -> None:
+        self.wfile.write(b"%x\r\n%b\r\n" % (len(data), data))

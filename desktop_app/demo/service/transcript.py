@@ -1,41 +1,24 @@
-"""A request's messages as the service reads them: merged by role, each block with its path."""
+"""Reads the messages and tools of a request."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from desktop_app.demo.service.replies import Json
+from desktop_app.demo.service.replies import JsonObject
 
 
-class Placed(Struct, frozen=True):
-    path: str
-    role: str
-    block: Json
-
-    @property
-    def kind(self) -> str:
-        return str(self.block.get("type"))
-
-    @property
-    def is_thinking(self) -> bool:
-        return self.kind in ("thinking", "redacted_thinking")
-
-
-def as_blocks(content: str | list[Json] | None) -> list[Json]:
+def as_blocks(content: str | list[JsonObject] | None) -> list[JsonObject]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
 
 
-def placed_blocks(params: Json) -> list[Placed]:
-    return [
-        Placed(f"messages.{number}.content.{position}", message["role"], block)
-        for number, message in enumerate(params["messages"])
-        for position, block in enumerate(as_blocks(message["content"]))
-    ]
+def blocks_in(params: JsonObject) -> list[JsonObject]:
+    """Returns the blocks of all the request's messages, in order."""
+    return [block for message in params["messages"] for block in as_blocks(message["content"])]
 
 
-def objects_in(value: Any) -> Iterator[Json]:
-    """A block, and the results, citations and documents inside it."""
+def objects_in(value: Any) -> Iterator[JsonObject]:
+    """Yields each block, and the results, citations and documents inside it."""
     if isinstance(value, list):
         for item in value:
             yield from objects_in(item)
@@ -45,8 +28,8 @@ def objects_in(value: Any) -> Iterator[Json]:
         yield from objects_in(value.get("citations"))
 
 
-def estimate_tokens(blocks: list[Json]) -> int:
-    """About four characters a token, over the parts that a model would read."""
+def estimate_tokens(blocks: list[JsonObject]) -> int:
+    """Counts about four characters a token, over the parts that a model would read."""
     characters = 0
     for part in objects_in(blocks):
         source = part.get("source")
@@ -56,12 +39,12 @@ def estimate_tokens(blocks: list[Json]) -> int:
     return characters // 4 + 1
 
 
-def prompt_tokens(params: Json) -> int:
-    return estimate_tokens(as_blocks(params.get("system")) + [each.block for each in placed_blocks(params)])
+def prompt_tokens(params: JsonObject) -> int:
+    return estimate_tokens(as_blocks(params.get("system")) + blocks_in(params))
 
 
-def user_texts(params: Json) -> list[str]:
-    """The last text block of each user message, which is where a question stands."""
+def user_texts(params: JsonObject) -> list[str]:
+    """Returns the last text block of each user message, which is where a question stands."""
     texts = (
         [block["text"] for block in as_blocks(message["content"]) if block["type"] == "text"]
         for message in params["messages"]
@@ -70,8 +53,8 @@ def user_texts(params: Json) -> list[str]:
     return [each[-1] for each in texts if each]
 
 
-def search_tool(params: Json) -> Json | None:
-    """The search tool, if this request lets the model use it."""
+def search_tool(params: JsonObject) -> JsonObject | None:
+    """Returns the search tool, if this request lets the model use it."""
     if (params.get("tool_choice") or {}).get("type") == "none":
         return None
     return next((tool for tool in params.get("tools", ()) if tool["name"] == "web_search"), None)

@@ -16,8 +16,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from desktop_app.demo.service.replies import Json, Rejected
-from desktop_app.demo.service.transcript import Placed, as_blocks, objects_in, placed_blocks
+from desktop_app.demo.service.replies import JsonObject
+from tests.stand_in.replies import Rejected
+from tests.stand_in.placed import Placed, placed_blocks
+from desktop_app.demo.service.transcript import as_blocks, objects_in
 
 _ENCRYPTED = {
     "encrypted_content": "search_result",
@@ -49,7 +51,7 @@ class Ledger:
         self._saw: defaultdict[_RunKey, set[tuple[_RunKey, ...]]] = defaultdict(set)
         self._pauses: set[bytes] = set()
 
-    def record(self, params: Json, blocks: list[Json], *, paused: bool) -> None:
+    def record(self, params: JsonObject, blocks: list[JsonObject], *, paused: bool) -> None:
         history = placed_blocks(params)
         whole = history + [Placed("", "assistant", block) for block in blocks]
         found = {part.get("url") for each in whole for part in objects_in(each.block.get("content"))}
@@ -68,7 +70,7 @@ class Ledger:
         if paused:
             self._pauses.add(context)
 
-    def is_pause(self, params: Json, history: list[Placed]) -> bool:
+    def is_pause(self, params: JsonObject, history: list[Placed]) -> bool:
         """Whether the request ends exactly where a response paused."""
         return _bind(params, history)[1] in self._pauses
 
@@ -84,7 +86,7 @@ class Ledger:
                 elif (url := self._cited.get(part.get("encrypted_index", ""))) and url not in found:
                     raise Rejected(f"{each.path}: Could not find search result for citation index")
 
-    def check_thinking(self, params: Json, history: list[Placed]) -> None:
+    def check_thinking(self, params: JsonObject, history: list[Placed]) -> None:
         before: tuple[_RunKey, ...] = ()
         for run in _bind(params, history)[0]:
             key = (run.context, run.blocks)
@@ -100,7 +102,7 @@ class Ledger:
             before += (key,)
 
 
-def _bind(params: Json, history: list[Placed]) -> tuple[list[_Run], bytes]:
+def _bind(params: JsonObject, history: list[Placed]) -> tuple[list[_Run], bytes]:
     """Each run of thinking with the digest of what precedes it, and the digest of the whole."""
     context = hashlib.sha256(_canonical([as_blocks(params.get("system")), params.get("tools", [])]))
     runs = []

@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from desktop_app.demo.service.models import Model, find_model
-from desktop_app.demo.service.replies import Json, Rejected
+from desktop_app.demo.service.models import Model
+from tests.stand_in.models import NO_FORCED_TOOLS, find_model
+from desktop_app.demo.service.replies import JsonObject
+from tests.stand_in.replies import Rejected
 
 _Positive = Annotated[int, Meta(gt=0)]
 _FILTERING = "code_execution_20260120"
@@ -39,7 +41,7 @@ class _Thinking(_Shape):
 
 class _Output(_Shape):
     effort: str | None = None
-    format: Json | None = None
+    format: JsonObject | None = None
 
 
 class _ToolChoice(_Shape):
@@ -82,14 +84,14 @@ class _Tool(_Shape):
 
 class _Message(_Shape):
     role: Literal["user", "assistant"]
-    content: str | list[Json]
+    content: str | list[JsonObject]
 
 
 class _Request(_Shape):
     model: str
     max_tokens: _Positive
     messages: Annotated[list[_Message], Meta(min_length=1)]
-    system: str | list[Json] | None = None
+    system: str | list[JsonObject] | None = None
     tools: list[_Tool] = []
     tool_choice: _ToolChoice | None = None
     thinking: _Thinking | None = None
@@ -97,11 +99,11 @@ class _Request(_Shape):
     cache_control: _CacheControl | None = None
     stream: bool = False
     container: str | None = None
-    metadata: Json | None = None
+    metadata: JsonObject | None = None
     stop_sequences: list[str] = []
 
 
-def check_parameters(params: Json, models: Mapping[str, Model]) -> Model:
+def check_parameters(params: JsonObject, models: Mapping[str, Model]) -> Model:
     """Raise `Rejected`, or return the model that is asked for."""
     request = _parse(params)
     model = find_model(models, request.model)
@@ -111,7 +113,7 @@ def check_parameters(params: Json, models: Mapping[str, Model]) -> Model:
             f"which is the maximum allowed number of output tokens for {model.id}"
         )
     _check_thinking(request, model)
-    if request.tool_choice and request.tool_choice.type in ("any", "tool") and not model.forces_tools:
+    if request.tool_choice and request.tool_choice.type in ("any", "tool") and model.id in NO_FORCED_TOOLS:
         raise Rejected(f"tool_choice: type `{request.tool_choice.type}` is not supported for this model")
     if len({tool.name for tool in request.tools}) < len(request.tools):
         raise Rejected("tools: Tool names must be unique.")
@@ -122,7 +124,7 @@ def check_parameters(params: Json, models: Mapping[str, Model]) -> Model:
     return model
 
 
-def _parse(params: Json) -> _Request:
+def _parse(params: JsonObject) -> _Request:
     try:
         return msgspec.convert(params, _Request)
     except msgspec.ValidationError as error:

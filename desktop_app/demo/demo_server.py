@@ -1,4 +1,4 @@
-"""The demo: the stand-in with prepared answers, which is also the proxy for their sample pages."""
+"""Runs the demo's server, which gives the prepared answers and is the proxy for their sample pages."""
 
 import secrets
 
@@ -6,9 +6,9 @@ from desktop_app.demo.answers import blocks_of
 from desktop_app.demo.content import look_up, pages
 from desktop_app.demo.opinions import opinion_on
 from desktop_app.demo.questions import first_questions
-from desktop_app.demo.service.api import StandIn
-from desktop_app.demo.service.replies import Json, Message
-from desktop_app.demo.service.server import Request, Response
+from desktop_app.demo.service.api import LoopbackApi
+from desktop_app.demo.service.replies import JsonObject, PreparedMessage
+from desktop_app.demo.service.server import HttpRequest, HttpResponse
 from desktop_app.demo.service.transcript import objects_in, prompt_tokens, user_texts
 from desktop_app.demo.web import page_at
 
@@ -18,33 +18,37 @@ _SECONDS_PER_BATCH = 8
 _TOKENS_PER_RESULT = 1400
 
 
-class Demo(StandIn):
-    """`pace` scales every wait: 1 is about as fast as the service, and 0 does not wait at all."""
+class Demo(LoopbackApi):
+    """Stands in for the service and for the web while the demo runs.
+
+    `pace` scales every wait: 1 is about as fast as the service, and 0 does not wait at all. Asking a
+    first question again brings its second answer, and from then on the pages show their revisions.
+    """
 
     def __init__(self, pace: float = 1.0) -> None:
-        super().__init__(self._reply, key=f"demo-{secrets.token_hex(12)}")
+        super().__init__(key=f"demo-{secrets.token_hex(12)}")
         self.hosts = tuple(sorted({page.host for page in pages().values()}))
         self.batches.seconds = _SECONDS_PER_BATCH * pace
         self._pace = pace
         self._asked: set[str] = set()
         self._revised = False
 
-    def respond(self, request: Request) -> Response:
+    def respond(self, request: HttpRequest) -> HttpResponse:
         if request.path.startswith("/"):
             return super().respond(request)
         return page_at(request.path, revised=self._revised)
 
-    def _reply(self, params: Json) -> Message:
+    def answer(self, params: JsonObject) -> PreparedMessage:
         blocks = self._blocks(params)
         results = sum(part["type"] == "web_search_result" for part in objects_in(blocks))
-        return Message(
+        return PreparedMessage(
             blocks,
             usage={"input_tokens": prompt_tokens(params) + results * _TOKENS_PER_RESULT},
             pace=_SECONDS_PER_EVENT * self._pace,
             search_seconds=_SECONDS_PER_SEARCH * self._pace,
         )
 
-    def _blocks(self, params: Json) -> list[Json]:
+    def _blocks(self, params: JsonObject) -> list[JsonObject]:
         *earlier, question = user_texts(params) or [""]
         prepared = look_up(question)
         if prepared is None:
@@ -52,7 +56,8 @@ class Demo(StandIn):
             return [{"type": "text", "text": opinion or _apology()}]
         topic, exchange = prepared
         if exchange.again and exchange.question in self._asked and (self._revised or not earlier):
-            exchange, self._revised = exchange.again, True
+            exchange = exchange.again
+            self._revised = True
         self._asked.add(exchange.question)
         return blocks_of(exchange, topic, params)
 

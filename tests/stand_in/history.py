@@ -2,10 +2,12 @@
 
 from itertools import groupby
 
-from desktop_app.demo.service.ledger import Ledger
+from tests.stand_in.ledger import Ledger
 from desktop_app.demo.service.models import Model
-from desktop_app.demo.service.replies import Json, Rejected
-from desktop_app.demo.service.transcript import Placed, as_blocks, objects_in, placed_blocks, prompt_tokens
+from desktop_app.demo.service.replies import JsonObject
+from tests.stand_in.replies import Rejected
+from tests.stand_in.placed import Placed, placed_blocks
+from desktop_app.demo.service.transcript import as_blocks, objects_in, prompt_tokens
 
 _DOCUMENT_CITATION = "cited_text document_index document_title"
 _FIELDS = {
@@ -34,7 +36,7 @@ _REQUIRED = {
 _BLANK = "text content blocks must contain non-whitespace text"
 
 
-def check_history(params: Json, model: Model, ledger: Ledger) -> None:
+def check_history(params: JsonObject, model: Model, ledger: Ledger) -> None:
     for block in as_blocks(params.get("system")):
         if not str(block.get("text", "")).strip():
             raise Rejected(f"system: {_BLANK}")
@@ -95,7 +97,7 @@ def _is_blank(each: Placed) -> bool:
     return each.kind == "text" and not str(each.block["text"]).strip()
 
 
-def _check_pairs(answer: list[Placed], params: Json, *, is_last: bool) -> None:
+def _check_pairs(answer: list[Placed], params: JsonObject, *, is_last: bool) -> None:
     pending: dict[object, Placed] = {}
     for each in answer:
         if each.kind.endswith("tool_use"):
@@ -125,7 +127,7 @@ def _check_ending(answer: list[Placed]) -> None:
         raise Rejected(f"{answer[-1].path}: The final block in an assistant message cannot be `thinking`.")
 
 
-def _check_documents(history: list[Placed], params: Json) -> None:
+def _check_documents(history: list[Placed], params: JsonObject) -> None:
     documents = 0
     for each in history:
         for part in objects_in(each.block):
