@@ -9,11 +9,11 @@ from collections import Counter
 import pytest
 
 from desktop_app.demo.questions import first_questions, follow_ups
-from desktop_app.demo.session import Demo
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Verdict
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status
+from tests.stand_in.api import StrictDemo
 from tests.support.research import ask, opened, start, stored
 from tests.support.waiting import until
 
@@ -54,7 +54,7 @@ async def try_everything(research, first, follow_up, long_question):
 
 async def test_the_steps_against_the_demo(home):
     question = first_questions()[0]
-    with Demo(pace=0.05) as demo:
+    with StrictDemo(pace=0.05) as demo:
         async with opened(home, demo) as research:
             outcomes = await try_everything(research, question, follow_ups(question)[0], first_questions()[1])
     assert outcomes[Verdict.FOUND]

@@ -10,7 +10,7 @@ import secrets
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from desktop_app.demo.content import PreparedExchange, SamplePage, PreparedSearch, Topic, pages
+from desktop_app.demo.content import PreparedExchange, PreparedSearch, SamplePage, Topic, pages
 from desktop_app.demo.service.replies import JsonObject
 from desktop_app.demo.service.transcript import blocks_in, objects_in, search_tool
 

@@ -11,11 +11,11 @@ from desktop_app.claude.endings import end_turn
 from desktop_app.claude.exchange import Exchange
 from desktop_app.claude.history import messages_for
 from desktop_app.claude.request import request_body
-from desktop_app.demo.service.events import split_events
-from desktop_app.demo.service.history import check_history
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.turn import Status, Turn
+from tests.stand_in.history import check_history
+from tests.stand_in.recordings import split_events
 from tests.support.blocks import text, thinking
 from tests.support.corpus import needs_corpus, recorded_messages, recorded_streams
 from tests.support.research import answers_in

@@ -13,11 +13,12 @@ from desktop_app.claude.errors import ServiceError
 from desktop_app.claude.events import BadResponse
 from desktop_app.claude.history import messages_for
 from desktop_app.claude.request import setup_for
-from desktop_app.demo.service.events import encode_event, split_events
+from desktop_app.demo.service.events import encode_event
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Usage
 from desktop_app.model.turn import Status, Turn
+from tests.stand_in.recordings import split_events
 from tests.support.blocks import cite, text
 from tests.support.corpus import needs_corpus, recorded_streams
 from tests.support.service import Raw

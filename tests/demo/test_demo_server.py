@@ -6,7 +6,7 @@ import pytest
 
 from desktop_app.demo.content import pages, topics
 from desktop_app.demo.questions import first_questions, follow_ups, sample_batch
-from desktop_app.demo.session import Demo
+from tests.stand_in.api import StrictDemo
 from tests.support.blocks import text
 
 FIRST = first_questions()[0]
@@ -14,7 +14,7 @@ FIRST = first_questions()[0]
 
 @pytest.fixture
 def demo():
-    with Demo(pace=0) as running:
+    with StrictDemo(pace=0) as running:
         yield running
 
 

@@ -4,13 +4,13 @@ import pytest
 
 from desktop_app.demo.content import topics
 from desktop_app.demo.questions import first_questions, follow_ups
-from desktop_app.demo.session import Demo
 from desktop_app.model.check_wording import Standing, check_of, finding_remarks
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Status
 from desktop_app.research.research import Research
 from desktop_app.system.settings import SettingsFile
+from tests.stand_in.api import StrictDemo
 
 pytestmark = pytest.mark.anyio
 
@@ -35,7 +35,7 @@ async def doubts(home):
         assert not demo.rejections
         return said
 
-    with Demo(pace=0) as demo:
+    with StrictDemo(pace=0) as demo:
         research = Research(SettingsFile(home), demo)
         yield converse
         await research.close()

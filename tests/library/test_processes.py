@@ -6,10 +6,10 @@ import signal
 
 import pytest
 
-from desktop_app.demo.service.events import split_events
 from desktop_app.library import conversations, listing
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Status
+from tests.stand_in.recordings import split_events
 from tests.support.blocks import text
 from tests.support.commands import json_of, launch, run
 from tests.support.research import answers_in, ask, start

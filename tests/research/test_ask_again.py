@@ -5,13 +5,13 @@ import sys
 import pytest
 
 from desktop_app.demo.questions import first_questions
-from desktop_app.demo.session import Demo
 from desktop_app.model.comparison import turn_asked_again
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.turn import Status
 from desktop_app.research.ask_again import ask_again, comparison_of
 from desktop_app.research.attachments import read_attached_file
 from desktop_app.research.rechecking import original_of
+from tests.stand_in.api import StrictDemo
 from tests.support.blocks import cite, text
 from tests.support.research import ask, files_holding, kinds_in, opened, stored
 from tests.support.service import Message, question_in
@@ -54,7 +54,7 @@ async def test_a_follow_up_gets_its_context_as_text_and_nothing_is_counted_twice
 
 @pytest.mark.parametrize("agreed", [True, False])
 async def test_old_quotes_are_looked_for_only_where_the_user_has_agreed(home, agreed):
-    with Demo(pace=0) as demo:
+    with StrictDemo(pace=0) as demo:
         async with opened(home, demo) as research:
             old = await ask(research, None, first_questions()[0])
             await research.store.set_capture(old[0], agreed)

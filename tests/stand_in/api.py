@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from desktop_app.demo.demo_server import Demo
-from desktop_app.demo.service.api import DELTA_SIZE, LoopbackApi, json_response
+from desktop_app.demo.service.api import LoopbackApi, json_response
 from desktop_app.demo.service.models import MODELS
 from desktop_app.demo.service.replies import JsonObject, PreparedMessage
 from desktop_app.demo.service.server import HttpRequest, Streamed, Whole
@@ -81,8 +81,6 @@ class StandIn(LoopbackApi):
         if not isinstance(body, dict):
             raise Rejected("The request body must be a JSON object")
         return body
-
-
 
     def _models(self, query):
         return requested_page(self.models.values(), query, self.models_per_page)

@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from tests.stand_in.ledger import Ledger
 from desktop_app.demo.service.models import Model
 from desktop_app.demo.service.replies import JsonObject
-from tests.stand_in.replies import Rejected
-from tests.stand_in.placed import Placed, placed_blocks
 from desktop_app.demo.service.transcript import as_blocks, objects_in, prompt_tokens
+from tests.stand_in.ledger import Ledger
+from tests.stand_in.placed import Placed, placed_blocks
+from tests.stand_in.replies import Rejected
 
 _DOCUMENT_CITATION = "cited_text document_index document_title"
 _FIELDS = {

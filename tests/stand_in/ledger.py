@@ -17,9 +17,9 @@ from typing import Any
 from msgspec import Struct
 
 from desktop_app.demo.service.replies import JsonObject
-from tests.stand_in.replies import Rejected
-from tests.stand_in.placed import Placed, placed_blocks
 from desktop_app.demo.service.transcript import as_blocks, objects_in
+from tests.stand_in.placed import Placed, placed_blocks
+from tests.stand_in.replies import Rejected
 
 _ENCRYPTED = {
     "encrypted_content": "search_result",

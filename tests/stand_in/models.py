@@ -6,7 +6,14 @@ from desktop_app.demo.service.models import Model, models_page
 from desktop_app.demo.service.replies import JsonObject
 from tests.stand_in.replies import Rejected
 
-NO_FORCED_TOOLS = ('claude-sonnet-5-6', 'claude-opus-5-6', 'claude-fable-5-2', 'claude-sonnet-5-5', 'claude-opus-5-5', 'claude-fable-5-1')
+NO_FORCED_TOOLS = (
+    "claude-sonnet-5-6",
+    "claude-opus-5-6",
+    "claude-fable-5-2",
+    "claude-sonnet-5-5",
+    "claude-opus-5-5",
+    "claude-fable-5-1",
+)
 """These models refuse a `tool_choice` of `any` or `tool`."""
 _ALIASES = {"claude-haiku-4-5": "claude-haiku-4-5-20251001"}
 

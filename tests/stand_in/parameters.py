@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from desktop_app.demo.service.models import Model
-from tests.stand_in.models import NO_FORCED_TOOLS, find_model
 from desktop_app.demo.service.replies import JsonObject
+from tests.stand_in.models import NO_FORCED_TOOLS, find_model
 from tests.stand_in.replies import Rejected
 
 _Positive = Annotated[int, Meta(gt=0)]

@@ -26,5 +26,3 @@ def placed_blocks(params: JsonObject) -> list[Placed]:
         for number, message in enumerate(params["messages"])
         for position, block in enumerate(as_blocks(message["content"]))
     ]
-
-

@@ -25,7 +25,9 @@ def message_of(stream: bytes) -> JsonObject:
     return {**message, "content": list(blocks.values())}
 
 
-def _apply(event: JsonObject, message: JsonObject, blocks: dict[int, JsonObject], inputs: dict[int, str]) -> None:
+def _apply(
+    event: JsonObject, message: JsonObject, blocks: dict[int, JsonObject], inputs: dict[int, str]
+) -> None:
     match event:
         case {"type": "message_start", "message": opening}:
             message.update(opening)

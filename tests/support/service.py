@@ -5,10 +5,10 @@ from itertools import count
 
 import pytest
 
+from desktop_app.demo.service.transcript import search_tool, user_texts
 from tests.stand_in.api import StandIn
 from tests.stand_in.ledger import Ledger
 from tests.stand_in.replies import Disconnect, Expired, Failure, Message, Raw
-from desktop_app.demo.service.transcript import search_tool, user_texts
 from tests.support.blocks import cite, result, results, text, use
 
 __all__ = ["Disconnect", "Expired", "Failure", "Message", "Raw", "Service", "question_in", "service"]

@@ -11,7 +11,14 @@ from desktop_app.demo.service.batches import ServedBatches
 from desktop_app.demo.service.events import encode_event, events_of
 from desktop_app.demo.service.models import MODELS, models_page
 from desktop_app.demo.service.replies import JsonObject, NotServed, Pacing, PreparedMessage, error_body
-from desktop_app.demo.service.server import HttpRequest, HttpResponse, LoopbackHandler, LoopbackServer, Streamed, Whole
+from desktop_app.demo.service.server import (
+    HttpRequest,
+    HttpResponse,
+    LoopbackHandler,
+    LoopbackServer,
+    Streamed,
+    Whole,
+)
 from desktop_app.demo.service.transcript import estimate_tokens, prompt_tokens
 
 DELTA_SIZE = 12
@@ -100,7 +107,9 @@ class LoopbackApi(ABC):
             "usage": _usage(params, reply.blocks) | (reply.usage or {}),
         }
 
-    def _deliver(self, params: JsonObject, message: JsonObject, pacing: Pacing, delta_size: int) -> HttpResponse:
+    def _deliver(
+        self, params: JsonObject, message: JsonObject, pacing: Pacing, delta_size: int
+    ) -> HttpResponse:
         """Wraps a message as a stream or as one JSON object, whichever the request asked for."""
         headers = {"request-id": self._new_id("req")}
         if not params.get("stream"):
@@ -127,5 +136,3 @@ def _usage(params: JsonObject, blocks: list[JsonObject]) -> JsonObject:
         "output_tokens": estimate_tokens([block for block in blocks if block not in results]),
         "server_tool_use": {"web_search_requests": searches, "web_fetch_requests": 0},
     }
-
-

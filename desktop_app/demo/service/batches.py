@@ -1,8 +1,6 @@
 """Serves Message Batches. A batch is worked through when it is first looked at after its time is up."""
 
 import json
-import random
-import re
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta

@@ -1,11 +1,10 @@
 """Turns a message into the server-sent events that stream it."""
 
 import json
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from desktop_app.demo.service.replies import JsonObject
+
 
 def encode_event(event: JsonObject) -> bytes:
     data = json.dumps(event, ensure_ascii=False, separators=(",", ":"))
@@ -54,5 +53,3 @@ def _take_apart(block: JsonObject, size: int) -> tuple[JsonObject, list[JsonObje
             text = json.dumps(given, ensure_ascii=False)
             return {**block, "input": {}}, [empty, *pieces("input_json_delta", "partial_json", text)]
     return block, []
-
-

@@ -1,7 +1,5 @@
 """Lists the models that the loopback server offers, as the Models API describes them."""
 
-from collections.abc import Iterable, Mapping
-
 from msgspec import Struct
 
 from desktop_app.demo.service.replies import JsonObject

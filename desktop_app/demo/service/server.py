@@ -1,10 +1,7 @@
 """Serves HTTP on loopback, with a thread for each connection."""
 
-import random
-import select
 import socket
 import socketserver
-import ssl
 import sys
 import threading
 from collections.abc import Callable
@@ -16,7 +13,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from desktop_app.demo.service.events import encode_event
 from desktop_app.demo.service.replies import Pacing
 
 
@@ -58,7 +54,9 @@ class LoopbackServer(socketserver.ThreadingTCPServer):
     request_queue_size = 128
     daemon_threads = True
 
-    def __init__(self, respond: Callable[[HttpRequest], HttpResponse], handler: "type[LoopbackHandler]") -> None:
+    def __init__(
+        self, respond: Callable[[HttpRequest], HttpResponse], handler: "type[LoopbackHandler]"
+    ) -> None:
         super().__init__(("127.0.0.1", 0), handler)
         self.respond = respond
         self.url = f"http://127.0.0.1:{self.server_address[1]}"

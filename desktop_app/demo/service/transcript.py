@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
-
 from desktop_app.demo.service.replies import JsonObject
 
 

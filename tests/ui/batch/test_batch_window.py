@@ -5,13 +5,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
-from desktop_app.demo.session import Demo
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Options
 from desktop_app.ui.batch.dialog import BatchDialog, new_batch
 from desktop_app.ui.batch.money import read_cap
 from desktop_app.ui.batch.pane import BatchPane
 from desktop_app.ui.batch.table_input import RawTable
+from tests.stand_in.api import StrictDemo
 from tests.support.batches import begin, costing, echo, run
 from tests.support.blocks import text
 from tests.support.chat import buttons
@@ -61,7 +61,7 @@ async def test_an_attached_file_goes_with_every_row_and_turns_search_off(home, s
 
 
 async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_path):
-    with Demo(pace=0) as demo:
+    with StrictDemo(pace=0) as demo:
         async with pane_on(BatchPane, home, demo) as (research, pane):
             starting, dialog = await setting_up(research, pane)
             await until(lambda: dialog.estimate.text().startswith("5 questions, roughly $"))

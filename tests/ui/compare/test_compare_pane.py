@@ -3,10 +3,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from desktop_app.demo.questions import first_questions
-from desktop_app.demo.session import Demo
 from desktop_app.research.ask_again import ask_again
 from desktop_app.ui.compare.pane import ComparePane
 from desktop_app.ui.theme import apply_theme
+from tests.stand_in.api import StrictDemo
 from tests.support.blocks import text
 from tests.support.panes import pane_on
 from tests.support.research import ask
@@ -65,7 +65,7 @@ async def test_a_stopped_answer_is_not_compared(home, service):
 
 
 async def test_old_quotes_are_looked_for_on_request(home):
-    with Demo(pace=0) as demo:
+    with StrictDemo(pace=0) as demo:
         async with pane_on(ComparePane, home, demo) as (research, pane):
             original, turn = await ask(research, None, first_questions()[0])
             await research.store.set_capture(original, False)
