@@ -1,4 +1,4 @@
-"""Every test gets its own home, keyring and environment, and can reach loopback only."""
+"""Every test gets its own home, keyring and environment, and can reach loopback only, and fails on a warning."""
 
 import ipaddress
 import os
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support.keyrings import MemoryKeyring
 from tests.support.pages import PageServer
+from tests.support.qt_messages import qt_warnings  # noqa: F401
 from tests.support.research import opened
 from tests.support.service import service  # noqa: F401
 
