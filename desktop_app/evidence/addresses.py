@@ -16,7 +16,10 @@ _INTERNAL_ENDINGS = {
 
 
 def is_public(address: str) -> bool:
-    """`is_global` alone passes multicast, site-local addresses and IPv4 wrapped in IPv6."""
+    """Tell whether an address is on the internet.
+
+    `is_global` alone passes multicast, site-local addresses and IPv4 wrapped in IPv6.
+    """
     ip = ipaddress.ip_address(address)
     if isinstance(ip, ipaddress.IPv6Address):
         wrapped = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
@@ -31,13 +34,19 @@ def belongs_to(host: str, site: str) -> bool:
 
 
 def is_public_name(host: str) -> bool:
-    """Whether it could be a name on the internet. One that ends in a number is an address in disguise."""
+    """Tell whether it could be a name on the internet.
+
+    One that ends in a number is an address in disguise.
+    """
     name, _, ending = host.lower().rstrip(".").rpartition(".")
     return bool(name) and ending[:1].isalpha() and ":" not in host and ending not in _INTERNAL_ENDINGS
 
 
 async def vet_for_proxy(host: str) -> None:
-    """On many company networks only the proxy can look up outside names. Those are judged as spelled."""
+    """Refuse a private host before a proxy is asked for it.
+
+    On many company networks only the proxy can look up outside names. Those are judged as spelled.
+    """
     try:
         await resolve(host, trusted=False)
     except Unreadable as error:
@@ -46,7 +55,7 @@ async def vet_for_proxy(host: str) -> None:
 
 
 async def resolve(host: str, *, trusted: bool) -> list[str]:
-    """The host's addresses. Unless it is trusted, every one of them must be public."""
+    """Return the host's addresses. Unless it is trusted, every one of them must be public."""
     try:
         records = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:

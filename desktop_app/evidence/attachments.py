@@ -19,7 +19,7 @@ _CAUSES = {
 
 
 def prepare_attachment(name: str, body: bytes, read: Callable[[PageFile], Page]) -> tuple[PageFile, int]:
-    """The file to send and store, and its number of PDF pages."""
+    """Return the file to send and store, and its number of PDF pages."""
     try:
         if is_pdf(body):
             return _pdf(body, read)

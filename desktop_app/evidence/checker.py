@@ -16,6 +16,8 @@ _Result = TypeVar("_Result")
 
 
 class CitedQuote(Struct, frozen=True):
+    """A quote, and the file in which to look for it."""
+
     quote: str
     """`cited_text` as received."""
     page: PageFile | Reason
@@ -25,6 +27,8 @@ class CitedQuote(Struct, frozen=True):
 
 
 class PreparedDocument(Struct, frozen=True):
+    """An attachment in a form that the service can cite."""
+
     file: PageFile
     pdf_pages: int
     """0 unless it is a PDF."""
@@ -42,11 +46,11 @@ class PageChecker:
         self._worker.start(jobs.load_libraries)
 
     async def read(self, file: PageFile) -> Page:
-        """The same bytes always give the same text. Raises `Unreadable` if there is none to search."""
+        """Return the page's text, or raise `Unreadable`. The same bytes always give the same text."""
         return await self._run_on(file, jobs.read)
 
     async def check_claim(self, claim: str, question: str, cited: Sequence[CitedQuote]) -> list[Finding]:
-        """One finding for each quote, all with the best place of each figure on any of the pages."""
+        """Return one finding for each quote, all with the best place of each figure on any of the pages."""
         results = [await self._examine(claim, question, each) for each in cited]
         figures = _best_places([result.figures for result in results])
         if not all(result.saw_whole_page for result in results):
@@ -65,7 +69,10 @@ class PageChecker:
         return await self._run_on(file, jobs.render, pdf_page, tuple(spans), width, pdf_page_start)
 
     async def prepare_document(self, name: str, body: bytes) -> PreparedDocument:
-        """An attachment as a PDF or as UTF-8 text. Raises `QuotetrailError` with the name and cause."""
+        """Return an attachment as a PDF or as UTF-8 text.
+
+        Raises `QuotetrailError` with the name and cause.
+        """
         try:
             return PreparedDocument(*await self._worker.run(jobs.prepare, name, body))
         except Unreadable as error:
@@ -108,5 +115,8 @@ def _best_places(by_page: list[dict[int, FigureCheck]]) -> tuple[FigureCheck, ..
 
 
 def _rank(check: FigureCheck) -> tuple[int, int, bool]:
-    """Where one page lacks `12` and another only `12 stores`, the longer wording is true of both."""
+    """Order the checks of one figure on several pages.
+
+    Where one page lacks `12` and another only `12 stores`, the longer wording is true of both.
+    """
     return list(Place).index(check.place), -len(check.figure), check.instead is None

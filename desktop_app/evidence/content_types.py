@@ -22,7 +22,7 @@ def looks_like_html(body: bytes) -> bool:
 
 
 def local_file(name: str, body: bytes) -> PageFile:
-    """A saved HTML, PDF or text file, with the content type that a site would have sent."""
+    """Return a saved HTML, PDF or text file, with the content type that a site would have sent."""
     suffix = PurePath(name).suffix.lower()
     if is_pdf(body):
         return PageFile.of(body, PDF_TYPE)

@@ -7,7 +7,7 @@ from desktop_app.evidence.matching.folding import Folded
 from desktop_app.evidence.matching.near import find_near
 from desktop_app.evidence.matching.pieces import split_quote
 from desktop_app.evidence.page_figures import PageFigures
-from desktop_app.evidence.reading import Reading, read_page
+from desktop_app.evidence.reading import ExtractedPage, read_page
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
 from desktop_app.model.page import Page, PageFile
 from desktop_app.text.sentences import sentence_breaks
@@ -17,6 +17,8 @@ _CONTEXT = 400
 
 
 class IndexedPage:
+    """A page with the indexes that find quotes and figures in it. Each is built on first use."""
+
     def __init__(self, file: PageFile) -> None:
         self.file = file
 
@@ -50,13 +52,13 @@ class IndexedPage:
             return self._finding(Verdict.CHANGED, self._outside_margins(near.spans), near.differences)
         return Finding(Verdict.ABSENT)
 
-    def _reading(self) -> Reading:
+    def _reading(self) -> ExtractedPage:
         if isinstance(self._outcome, Reason):
             raise Unreadable(self._outcome)
         return self._outcome
 
     @cached_property
-    def _outcome(self) -> Reading | Reason:
+    def _outcome(self) -> ExtractedPage | Reason:
         try:
             return read_page(self.file)
         except Unreadable as error:
@@ -68,7 +70,7 @@ class IndexedPage:
 
     @cached_property
     def _folded_body(self) -> Folded:
-        """With spaces for the margins, so that a sentence reads on from one sheet to the next."""
+        """Fold the text with spaces for its margins, so that a sentence reads on across PDF pages."""
         text, margins = self.page.text, self._reading().margins
         if not margins:
             return self._folded

@@ -6,7 +6,7 @@ from functools import cached_property
 from desktop_app.model.checks import FigureCheck, Place
 from desktop_app.text.figures import (
     Figure,
-    Kind,
+    FigureKind,
     Notation,
     comparable,
     find_figures,
@@ -24,11 +24,16 @@ _SENTENCE_REACH = 300
 
 
 class PageFigures:
+    """The figures of one page, against which those of a claim are checked."""
+
     def __init__(self, text: str) -> None:
         self._text = text
 
     def check(self, claim: str, question: str, spans: Sequence[Span]) -> dict[int, FigureCheck]:
-        """By where each figure begins in the claim, since two pages may word one check differently."""
+        """Place each figure of the claim on the page.
+
+        The key is where the figure begins in the claim, since two pages may word one check differently.
+        """
         claimed = notable_figures(claim, question)
         sentences = {span[0]: self._sentences(span) for span in spans}
         passage = [
@@ -75,7 +80,7 @@ class PageFigures:
         return wording, Place.MISSING
 
     def _dates(self, figure: Figure, theirs: Figure) -> bool:
-        """`4 March` stands for a whole date only on a page that names its year somewhere."""
+        """Tell whether the years agree. `4 March` is a whole date only on a page that names its year."""
         if not (figure.days and theirs.days) or theirs.days[0].year:
             return True
         return str(figure.days[0].year or "") in self._text
@@ -97,7 +102,9 @@ class PageFigures:
 
 
 def _with_noun(figure: Figure, claim: str) -> str | None:
-    """`12 stores`, if the figure is a count."""
+    """Return the figure with its noun, as in `12 stores`, if it is a count."""
     count = claim[figure.start : figure.end + 1 + len(figure.noun)]
-    is_count = figure.kind is Kind.NUMBER and counts_things(figure) and count.lower().endswith(figure.noun)
+    is_count = (
+        figure.kind is FigureKind.NUMBER and counts_things(figure) and count.lower().endswith(figure.noun)
+    )
     return count if is_count else None

@@ -24,7 +24,9 @@ _REFUSALS = {
 }
 
 
-class Reply(Struct, frozen=True):
+class HttpReply(Struct, frozen=True):
+    """What a site sent back: a body, or the location of a redirect."""
+
     location: str = ""
     content_type: str = ""
     body: bytes = b""
@@ -52,6 +54,8 @@ class _PinnedBackend(httpcore.AnyIOBackend):
 
 
 class Transport:
+    """Makes single requests within the limits, to addresses that it has checked."""
+
     def __init__(self, *, size: int, seconds: float, silence: float) -> None:
         self._size, self._seconds = size, seconds
         self._timeouts = dict.fromkeys(("connect", "read", "write"), silence)
@@ -59,7 +63,7 @@ class Transport:
 
     @staticmethod
     def locate(url: str, base: httpx.URL | None = None) -> httpx.URL:
-        """`url` as it will be requested: absolute, and without a password or fragment."""
+        """Return `url` as it will be requested: absolute, and without a password or fragment."""
         try:
             address = base.join(url) if base else httpx.URL(url.strip())
             has_host = address.host and "%" not in address.host and 0 <= (address.port or 0) < 2**16
@@ -69,7 +73,9 @@ class Transport:
             raise Unreadable(Reason.NOT_WEB) from error
         raise Unreadable(Reason.NOT_WEB)
 
-    async def request(self, url: httpx.URL, *, user_agent: str, proxy: str | None, trusted: bool) -> Reply:
+    async def request(
+        self, url: httpx.URL, *, user_agent: str, proxy: str | None, trusted: bool
+    ) -> HttpReply:
         headers = {
             "Host": url.netloc.decode(),
             "User-Agent": user_agent,
@@ -112,10 +118,10 @@ class Transport:
             self._tls, proxy=httpcore.Proxy(_core_url(via.url), via.raw_auth, ssl_context=tls)
         )
 
-    async def _read(self, response: httpcore.Response) -> Reply:
+    async def _read(self, response: httpcore.Response) -> HttpReply:
         headers = httpx.Headers(response.headers)
         if response.status in _REDIRECTS and headers.get("location"):
-            return Reply(location=headers["location"])
+            return HttpReply(location=headers["location"])
         if response.status not in (200, 202, 203):
             raise Unreadable(_REFUSALS.get(response.status, Reason.SITE_ERROR))
         if int(headers.get("content-length", 0)) > self._size:
@@ -133,7 +139,7 @@ class Transport:
                 break
         if inflater and (not inflater.eof or inflater.unused_data.strip()):
             raise Unreadable(Reason.SITE_ERROR)  # Part of a page would make true quotes look absent.
-        return Reply(content_type=headers.get("content-type", ""), body=bytes(body))
+        return HttpReply(content_type=headers.get("content-type", ""), body=bytes(body))
 
 
 def _core_url(url: httpx.URL) -> httpcore.URL:

@@ -1,4 +1,9 @@
-"""A process for work that may hang or crash: parsing what strangers wrote, and pdfium."""
+"""A process for work that may hang or crash: parsing what strangers wrote, and pdfium.
+
+A job and its result travel through a pipe. If the pipe closes or stays silent for too long, the process is
+killed, that job fails with `WorkerLost`, and the next job starts a new process. The process limits its own
+memory, and exits when its parent does.
+"""
 
 import asyncio
 import faulthandler
@@ -33,7 +38,7 @@ class Worker:
 
     def __init__(self, *, job_seconds: float, idle_seconds: float) -> None:
         self._job_seconds, self._idle_seconds = job_seconds, idle_seconds
-        self._thread = ThreadPoolExecutor(1, "examiner")
+        self._thread = ThreadPoolExecutor(1, "page worker")
         self._running: tuple[BaseProcess, Connection] | None = None
         self._idle_timer: threading.Timer | None = None
         self._closed = False

@@ -14,12 +14,15 @@ def zipped(members: Mapping[str, str | bytes]) -> bytes:
 
 
 def inflated_size(archive: zipfile.ZipFile) -> int:
-    """The most that reading every member can yield, since `zipfile` stops at the declared sizes."""
+    """Return the most that reading every member can yield, since `zipfile` stops at the declared sizes."""
     return sum(member.file_size for member in archive.infolist())
 
 
 def is_plainly_packed(archive: zipfile.ZipFile) -> bool:
-    """`zipfile` inflates bzip2 and LZMA without a bound, and cannot read what has a password."""
+    """Tell whether the archive is safe to unpack.
+
+    `zipfile` inflates bzip2 and LZMA without a bound, and cannot read what has a password.
+    """
     return all(
         member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) and not member.flag_bits & 1
         for member in archive.infolist()

@@ -72,7 +72,7 @@ def _markers(cited: tuple[Evidence, ...]) -> str:
 
 
 def _badge(evidence: Evidence) -> str:
-    """With a sign wherever the colour says something that the label does not."""
+    """Write a badge, with a sign wherever the colour says something that the label does not."""
     needs_sign = evidence.standing in (Standing.UNCHECKED, Standing.ACCEPTED)
     return f"{evidence.label} {evidence.standing.sign}" if needs_sign else evidence.label
 

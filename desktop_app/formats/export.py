@@ -66,7 +66,7 @@ def render(suffix: str, selection: Selection, *, load_file: Callable[[str], Page
 
 
 def file_name(title: str, suffix: str) -> str:
-    """A name that every system takes, and that stays in its folder."""
+    """Return a name that every system takes, and that stays in its folder."""
     name = one_line(_NOT_IN_NAMES.sub(" ", title))
     name = name.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").lstrip(" .-~").rstrip(" .")
     if _WINDOWS_DEVICE.match(name):

@@ -22,7 +22,7 @@ def lines(text: str) -> str:
 
 
 def link(url: str | None, content: str) -> str:
-    """`content`, which is HTML, as a link if `url` is a web address."""
+    """Return `content`, which is HTML, as a link if `url` is a web address."""
     address = web_link(url)
     return f'<a href="{escape(address)}">{content}</a>' if address else content
 
@@ -32,13 +32,15 @@ def remark_spans(remarks: Iterable[Remark]) -> str:
 
 
 def linked_markers(cited: tuple[Evidence, ...]) -> str:
-    """`[1][2]`, each opening the live page at its quote, and then any flag at full size."""
+    """Write `[1][2]`, each opening the live page at its quote, and then any flag at full size."""
     markers = "".join(link(each.quote_link, f"[{each.number}]") for each in distinct_markers(cited))
     flag = claim_flag(cited)
     return f"<sup>{markers}</sup>" + (f' <b class="{flag}">[{flag}]</b>' if flag else "")
 
 
 class HtmlWriter(Struct, frozen=True):
+    """Writes a parsed answer as HTML."""
+
     section: Section
     markers: Callable[[tuple[Evidence, ...]], str] = linked_markers
     heading_offset: int = 0

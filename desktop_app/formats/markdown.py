@@ -101,7 +101,7 @@ class _Writer:
 
 
 def _joined(inlines: tree.Inlines) -> list[tree.Text | tree.Marker]:
-    """Neighbours that look alike as one run, since `**a****b**` is not bold."""
+    """Return neighbours that look alike as one run, since `**a****b**` is not bold."""
     runs: list[tree.Text | tree.Marker] = []
     for look, group in groupby(inlines, key=_look):
         if isinstance(look, tree.Text):

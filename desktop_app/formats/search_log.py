@@ -16,7 +16,7 @@ _COLUMNS = (
 
 
 def filters_label(options: Options) -> str:
-    """Everything that narrowed the searches, with each site named."""
+    """Return everything that narrowed the searches, with each site named."""
     if not options.search:
         return "Search off"
     place = options.location
@@ -36,7 +36,10 @@ def query_label(search: Search) -> str:
 
 
 def cited_numbers(sections: tuple[Section, ...]) -> dict[str, int]:
-    """Source numbers by address. A result can be cited by a later answer than the one that found it."""
+    """Return source numbers by address.
+
+    A result can be cited by a later answer than the one that found it.
+    """
     return {each.source_key: each.number for section in sections for each in section.evidence}
 
 

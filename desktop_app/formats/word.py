@@ -176,7 +176,8 @@ class _Writer:
 
     def _text(self, run: tree.Text) -> str:
         style = "Hyperlink" if run.link else "VerbatimChar" if run.code else ""
-        looks = "<w:b/>" * run.bold + "<w:i/>" * run.italic + "<w:strike/>" * run.struck
+        styles = {"<w:b/>": run.bold, "<w:i/>": run.italic, "<w:strike/>": run.struck}
+        looks = "".join(tag for tag, applies in styles.items() if applies)
         return self.body_links.around(run.link, _run(run.text, style, looks))
 
     def _marker(self, cited: tuple[Evidence, ...]) -> str:

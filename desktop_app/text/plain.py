@@ -14,7 +14,7 @@ _SHORT_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", 
 
 
 def printable(text: str) -> str:
-    """`text` without the characters that no screen or file should get. Keeps tabs and newlines."""
+    """Remove the characters that no screen or file should get. Tabs and newlines stay."""
     return _UNPRINTABLE.sub("", text)
 
 
@@ -36,20 +36,20 @@ def month_label(year: int, month: int) -> str:
 
 
 def day_label(moment: datetime) -> str:
-    """`2 Jan 2027`, in the user's time zone."""
+    """Write the day like `2 Jan 2027`, in the user's time zone."""
     local = moment.astimezone()
     return f"{local.day} {month_label(local.year, local.month)}"
 
 
 def web_link(url: str | None) -> str | None:
-    """`url` in a form fit to open or put in a link, or None unless it is `http` or `https`."""
+    """Return `url` in a form fit to open or put in a link, or None unless it is `http` or `https`."""
     if not url or not site_of(url) or not url.lower().startswith(("http://", "https://")):
         return None
     return re.sub(r'[\x00-\x20"<>\\\x7f-\x9f\ufffe\uffff]', lambda found: quote(found[0]), url)
 
 
 def site_of(url: str | None) -> str:
-    """The host as people name it, without `www.`; empty where there is none."""
+    """Return the host as people name it, without `www.`; empty where there is none."""
     try:
         return one_line(urlsplit(url or "").hostname or "").removeprefix("www.")
     except ValueError:

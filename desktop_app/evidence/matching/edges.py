@@ -24,7 +24,7 @@ _OPENING, _CLOSING = "\"'“‘„«([「『（¿¡", "\"'”’»)]」』）.!?
 
 
 def whole_words(text: str, span: Span) -> Span:
-    """The span with the rest of a cut word or number, and with its quotation marks and full stop."""
+    """Return the span with the rest of a cut word or number, and with its quotation marks and full stop."""
     start, end = span
     while start and text[start - 1] in _OPENING:
         start -= 1

@@ -11,7 +11,7 @@ from itertools import chain, islice
 
 from desktop_app.evidence.matching import edges
 from desktop_app.evidence.matching.folding import MINUS, POINT, SUFFIXES, Folded
-from desktop_app.evidence.matching.pieces import Piece
+from desktop_app.evidence.matching.pieces import QuotePart
 from desktop_app.text.sentences import has_sentence_break
 from desktop_app.text.spans import Span
 
@@ -36,8 +36,8 @@ _PAIRS = (
 _OPPOSED = [(re.compile(one), re.compile(other)) for pair in _PAIRS for one, other in (pair, pair[::-1])]
 
 
-def find_quote(pieces: list[Piece], page: Folded, begin: int = 0) -> list[Span] | None:
-    """What to highlight, or None. Of equally close matches, the first from `begin` on is taken."""
+def find_quote(pieces: list[QuotePart], page: Folded, begin: int = 0) -> list[Span] | None:
+    """Return the spans to highlight, or None. Of equally close matches, the first from `begin` on wins."""
     search = _Search(pieces, page)
     best: tuple[int, list[Span]] | None = None
     for start in search.anchor_starts(page.index(begin)):
@@ -58,7 +58,7 @@ def occurrences(key: str, within: str, start: int = 0, end: int | None = None) -
 class _Search:
     """Places the longest piece, then each of the others as close to it as it will go."""
 
-    def __init__(self, pieces: list[Piece], page: Folded) -> None:
+    def __init__(self, pieces: list[QuotePart], page: Folded) -> None:
         self._pieces, self._page = pieces, page
         self._anchor = max(range(len(pieces)), key=lambda index: len(pieces[index].key))
 
@@ -73,7 +73,7 @@ class _Search:
             yield from islice(fitting, _CANDIDATES)
 
     def runs_around(self, anchor_start: int) -> list[Span] | None:
-        """The unbroken stretches of the key that the pieces make."""
+        """Return the unbroken stretches of the key that the pieces make."""
         starts = {self._anchor: anchor_start}
         for index in [*range(self._anchor + 1, len(self._pieces)), *reversed(range(self._anchor))]:
             if index > self._anchor:
@@ -86,7 +86,9 @@ class _Search:
         runs: list[Span] = []
         for index, piece in enumerate(self._pieces):
             start, end = starts[index], starts[index] + len(piece.key)
-            runs.append((runs.pop()[0] if runs and runs[-1][1] == start else start, end))
+            if runs and runs[-1][1] == start:
+                start, _ = runs.pop()
+            runs.append((start, end))
         return runs
 
     def _next_start(self, index: int, previous_start: int) -> int | None:
@@ -107,7 +109,7 @@ class _Search:
         return None
 
     def _reach(self, index: int) -> int:
-        """How much may be left out before this piece."""
+        """Return how much may be left out before this piece."""
         before, after = self._pieces[index - 1], self._pieces[index]
         is_distinct = not (_is_bare_number(before) or _is_bare_number(after))
         return len(self._page.key) if after.elided and is_distinct else _NEARBY
@@ -134,8 +136,8 @@ class _Search:
             return False
         return self._same_numbers(piece, start, joins_previous) and self._same_spelling(piece, start)
 
-    def _same_spelling(self, piece: Piece, start: int) -> bool:
-        """In the few places where case or a space changes the meaning."""
+    def _same_spelling(self, piece: QuotePart, start: int) -> bool:
+        """Compare the spelling in the few places where case or a space changes the meaning."""
         page, quote = self._page, piece.folded
         for fragile in _FRAGILE.finditer(piece.key):
             at, end = fragile.span()
@@ -145,7 +147,7 @@ class _Search:
                 return False
         return True
 
-    def _same_numbers(self, piece: Piece, start: int, joins_previous: bool) -> bool:
+    def _same_numbers(self, piece: QuotePart, start: int, joins_previous: bool) -> bool:
         for digit in _DIGIT.finditer(piece.key, 0 if joins_previous and not piece.elided else 1):
             at = digit.start()
             quoted = piece.folded.dropped_before(at) if at else piece.lead
@@ -157,7 +159,7 @@ class _Search:
         return True
 
     def _may_skip(self, index: int, start: int, end: int) -> bool:
-        """Whether the quote may leave out `key[start:end]` before this piece."""
+        """Tell whether the quote may leave out `key[start:end]` before this piece."""
         if start == end:
             return True
         page, before, after = self._page, self._pieces[index - 1], self._pieces[index]
@@ -177,8 +179,8 @@ class _Search:
         )
         return not has_twin and not self._leaves_row(before, after, start, end)
 
-    def _swaps_figure(self, after: Piece, start: int, end: int) -> bool:
-        """Whether the page goes on with one figure, and the quote with another from further on."""
+    def _swaps_figure(self, after: QuotePart, start: int, end: int) -> bool:
+        """Tell whether the page goes on with one figure, and the quote with another from further on."""
         page = self._page
         ours = _FIGURE.match(after.key)
         theirs = _FIGURE.match(page.key, start)
@@ -191,7 +193,7 @@ class _Search:
         return has_sentence_break(page.text, page.offset(index - 1) + 1, page.offset(index))
 
     def _changes_sense(self, start: int, end: int) -> bool:
-        """Whether an ellipsis within a sentence hides a negation, or the scale of a number."""
+        """Tell whether an ellipsis within a sentence hides a negation, or the scale of a number."""
         text = self._page.text
         first, after = self._page.offset(start - 1) + 1, self._page.offset(end)
         if end - start >= _FEW_WORDS and has_sentence_break(text, first, after):
@@ -204,8 +206,8 @@ class _Search:
     def _joins_next(self, index: int, end: int) -> bool:
         return index + 1 < len(self._pieces) and self._page.key.startswith(self._pieces[index + 1].key, end)
 
-    def _leaves_row(self, before: Piece, after: Piece, start: int, end: int) -> bool:
-        """Whether a number or a cell is being taken from another row than its neighbour in the quote."""
+    def _leaves_row(self, before: QuotePart, after: QuotePart, start: int, end: int) -> bool:
+        """Tell whether a number or a cell is being taken from another row than its neighbour in the quote."""
         page = self._page
         if "\n" not in page.text[page.offset(start - 1) : page.offset(end)]:
             return False
@@ -221,19 +223,19 @@ class _Search:
         return text.count("\t", text.rfind("\n", 0, at) + 1, at)
 
 
-def _is_bare_number(piece: Piece) -> bool:
-    """Whether it is a number with too few words beside it to say where it belongs."""
+def _is_bare_number(piece: QuotePart) -> bool:
+    """Tell whether it is a number with too few words beside it to say where it belongs."""
     letters = "".join(filter(str.isalpha, piece.key)).encode()  # One Chinese character says as much as three.
     return any(map(str.isdecimal, piece.key)) and len(letters) < _LABEL
 
 
 def _looks_like(key: str, other: str) -> bool:
-    """Whether they differ in their digits alone."""
+    """Tell whether they differ in their digits alone."""
     return key != other and re.sub(r"\d", "0", key) == re.sub(r"\d", "0", other)
 
 
 def _same_digit_gap(quoted: str, on_page: str) -> bool:
-    """Whether two runs of digits are kept apart in the same way, so that they are the same numbers."""
+    """Tell whether two runs of digits are kept apart in the same way, so that they are the same numbers."""
     if quoted == on_page:
         return True
     gaps = [_DASHES.sub("-", unicodedata.normalize("NFKC", gap)) for gap in (quoted, on_page)]

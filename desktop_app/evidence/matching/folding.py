@@ -65,11 +65,13 @@ def fold(text: str) -> str:
 
 
 def is_unspaced(character: str) -> bool:
-    """Whether it belongs to a script in which a quote may begin or end anywhere."""
+    """Tell whether it belongs to a script in which a quote may begin or end anywhere."""
     return "\u0e00" <= character <= "\u109f" or "\u1780" <= character <= "\u17ff" or character >= "\u2e80"
 
 
 class Folded:
+    """A text and its key, with the way from a position in either to the other."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._marked = _mark_signs(text)
@@ -78,7 +80,7 @@ class Folded:
         self._chunk_starts = [0, *accumulate(map(len, chunks))]
 
     def offset(self, index: int) -> int:
-        """Where in the text `key[index]` comes from."""
+        """Return where in the text `key[index]` comes from."""
         chunk = bisect_right(self._chunk_starts, index) - 1
         reached = self._chunk_starts[chunk]
         for offset in range(chunk * _CHUNK, len(self.text)):
@@ -88,7 +90,7 @@ class Folded:
         return len(self.text)
 
     def index(self, offset: int) -> int:
-        """Where in the key `text[offset:]` begins."""
+        """Return where in the key `text[offset:]` begins."""
         chunk = min(offset, len(self.text)) // _CHUNK
         return self._chunk_starts[chunk] + len(self._marked[chunk * _CHUNK : offset].translate(_KEYS))
 
@@ -96,5 +98,5 @@ class Folded:
         return self.offset(start), self.offset(end - 1) + 1
 
     def dropped_before(self, index: int) -> str:
-        """The spaces and punctuation that stood between `key[index - 1]` and `key[index]`."""
+        """Return the spaces and punctuation that stood between `key[index - 1]` and `key[index]`."""
         return self.text[self.offset(index - 1) + 1 if index else 0 : self.offset(index)]

@@ -1,4 +1,9 @@
-"""For a quote that is not on the page as it stands: the passage it was made from, and what differs."""
+"""Finds the passage that an inexact quote was made from, and says what differs.
+
+Short stretches of the quote's key are looked up in the page's key, and each hit votes for where the quote
+would begin. The few best places are compared with the quote word by word. A passage counts only if it
+shares most of the quote. The result explains a miss: it never makes a quote "found".
+"""
 
 import re
 from collections import Counter
@@ -9,7 +14,7 @@ from typing import NamedTuple
 from desktop_app.evidence.matching.edges import follows_negation, precedes_scale, whole_words
 from desktop_app.evidence.matching.exact import occurrences
 from desktop_app.evidence.matching.folding import Folded, fold, is_unspaced
-from desktop_app.evidence.matching.pieces import Piece
+from desktop_app.evidence.matching.pieces import QuotePart
 from desktop_app.model.checks import Difference
 from desktop_app.text.plain import one_line
 from desktop_app.text.spans import Span
@@ -29,6 +34,8 @@ _WORD = re.compile(
 
 
 class Near(NamedTuple):
+    """The passage that is most like a quote, and how the two differ."""
+
     shared: float
     """How much of the quote the passage has, less what the passage adds, in characters."""
     spans: list[Span]
@@ -41,8 +48,8 @@ class _Word(NamedTuple):
     end: int
 
 
-def find_near(pieces: list[Piece], page: Folded) -> Near | None:
-    """Tries the quote as one passage, and as passages that lie apart."""
+def find_near(pieces: list[QuotePart], page: Folded) -> Near | None:
+    """Find the likeliest passage, trying the quote as one passage and as several that lie apart."""
     groupings = [[pieces]]
     if len(pieces) > 1:
         groupings += [_between_ellipses(pieces), [[piece] for piece in pieces]]
@@ -56,8 +63,8 @@ def find_near(pieces: list[Piece], page: Folded) -> Near | None:
     )
 
 
-def _between_ellipses(pieces: list[Piece]) -> list[list[Piece]]:
-    groups: list[list[Piece]] = []
+def _between_ellipses(pieces: list[QuotePart]) -> list[list[QuotePart]]:
+    groups: list[list[QuotePart]] = []
     for piece in pieces:
         if piece.elided or not groups:
             groups.append([])
@@ -69,13 +76,14 @@ def _combine(parts: list[Near]) -> Near:
     spans: list[Span] = []
     for start, end in sorted(span for part in parts for span in part.spans):
         if spans and start <= spans[-1][1] + 1:
-            start, end = spans[-1][0], max(end, spans.pop()[1])
+            start, previous_end = spans.pop()
+            end = max(end, previous_end)
         spans.append((start, end))
     differences = tuple(difference for part in parts for difference in part.differences)
     return Near(sum(part.shared for part in parts), spans, differences)
 
 
-def _nearest(pieces: list[Piece], page: Folded) -> Near:
+def _nearest(pieces: list[QuotePart], page: Folded) -> Near:
     key = "".join(piece.key for piece in pieces)
     quote = " ".join(piece.folded.text for piece in pieces)
     words = _words(quote, 0, len(quote))
@@ -90,7 +98,7 @@ def _nearest(pieces: list[Piece], page: Folded) -> Near:
 
 
 def _likely_starts(key: str, page_key: str) -> list[int]:
-    """Each short stretch of the quote votes for where the whole would begin, rare ones the most."""
+    """Guess where the quote begins. Each short stretch of it votes, and rare ones count most."""
     size = min(3 if is_unspaced(key[len(key) // 2]) else 8, max(len(key) // 3, 2))
     votes: Counter[int] = Counter()
     for at in range(0, max(len(key) - size, 0) + 1, max(len(key) // _SEEDS, 1)):
@@ -109,7 +117,7 @@ def _words(text: str, start: int, end: int) -> list[_Word]:
 
 
 def _compare(
-    quote: str, ours: list[_Word], text: str, theirs: list[_Word], pieces: list[Piece]
+    quote: str, ours: list[_Word], text: str, theirs: list[_Word], pieces: list[QuotePart]
 ) -> Near | None:
     matcher = SequenceMatcher(None, [word.key for word in ours], [word.key for word in theirs])
     blocks = matcher.get_matching_blocks()[:-1]

@@ -11,7 +11,9 @@ _JOINT = re.compile(r"(\[?(?:\.{3,}|…)\]?|\n\s*\n)|\s·\s|[|\n]")
 _SERVICE_LABEL = re.compile(r"\ABREAKING NEWS: (?=.*\n\n)")  # Put before the headline of some articles.
 
 
-class Piece(Struct, frozen=True):
+class QuotePart(Struct, frozen=True):
+    """A stretch of a quote that must stand unbroken on the page."""
+
     folded: Folded
     elided: bool
     """An ellipsis or a blank line comes before it, so anything may have been left out there."""
@@ -27,7 +29,7 @@ class Piece(Struct, frozen=True):
         return self.folded.key
 
 
-def split_quote(cited_text: str) -> list[Piece]:
+def split_quote(cited_text: str) -> list[QuotePart]:
     text, was_cut = clean_quote(cited_text)
     was_cut = was_cut or text.endswith("…")
     parts = _JOINT.split(_SERVICE_LABEL.sub("", without_links(text.removesuffix("…"))))
@@ -40,7 +42,7 @@ def split_quote(cited_text: str) -> list[Piece]:
             is_last = index == len(parts) - 1
             cut = was_cut and is_last and not part[-1].isspace()
             trails_off = was_cut if is_last else bool(parts[index + 1])
-            pieces.append(Piece(folded, elided, f"{lead} {folded.dropped_before(0)}", cut, trails_off))
+            pieces.append(QuotePart(folded, elided, f"{lead} {folded.dropped_before(0)}", cut, trails_off))
             elided, lead = False, folded.dropped_before(len(folded.key))
         else:
             lead += f" {part}"

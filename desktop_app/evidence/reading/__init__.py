@@ -10,7 +10,9 @@ from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import Page, PageFile
 
 
-class Reading(Struct, frozen=True):
+class ExtractedPage(Struct, frozen=True):
+    """A page's text, with what reading it showed about how whole it is."""
+
     page: Page
     obstacle: Reason | None = None
     """Why the text may not be all there is. What it lacks is then no evidence."""
@@ -18,18 +20,18 @@ class Reading(Struct, frozen=True):
     """The running headers and footers of a PDF, in order."""
 
 
-def read_page(file: PageFile) -> Reading:
+def read_page(file: PageFile) -> ExtractedPage:
     media_type = file.content_type.partition(";")[0].strip().lower()
     if is_pdf(file.body):
         from desktop_app.evidence.reading.pdf import read_pdf
 
-        return Reading(*read_pdf(file.body))
+        return ExtractedPage(*read_pdf(file.body))
     is_text = media_type in ("text/plain", "text/markdown", "text/csv", "application/json")
     if "html" in media_type or media_type.endswith("/xml") or (not is_text and looks_like_html(file.body)):
         page, signs = read_html(decode(file.body, file.content_type))
-        reading = Reading(page, obstacle_in(page, signs))
+        reading = ExtractedPage(page, obstacle_in(page, signs))
     elif is_text or not media_type or media_type.startswith("text/"):
-        reading = Reading(read_plain(decode(file.body, file.content_type)))
+        reading = ExtractedPage(read_plain(decode(file.body, file.content_type)))
     else:
         raise Unreadable(Reason.UNREADABLE)
     if not reading.page.text or (reading.obstacle and not has_content(reading.page)):

@@ -20,7 +20,7 @@ _BLOCK_END = re.compile(r"</(?:p|div|li|h\d|tr)>|<br ?/?>")
 
 
 def embedded_texts(tree: LexborHTMLParser) -> tuple[list[str], list[str]]:
-    """The lines that belong before the page's own text, and those that belong after it."""
+    """Return the lines that belong before the page's own text, and those that belong after it."""
     summaries = [one_line(node.attrs.get("content") or "") for node in tree.css(_SUMMARIES)]
     article = [line for script in tree.css(_DATA) for text in _fields(script.text()) for line in _lines(text)]
     pictures = [one_line(node.attrs.get("alt") or "") for node in tree.css("img[alt]")]

@@ -5,7 +5,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from desktop_app.evidence.reading.embedded import embedded_texts
-from desktop_app.evidence.reading.plain import Block, page_of
+from desktop_app.evidence.reading.plain import TextLine, page_of
 from desktop_app.evidence.reading.walls import Signs, signs_in
 from desktop_app.model.page import LineKind, Page
 from desktop_app.text.plain import one_line
@@ -42,7 +42,7 @@ def read_html(markup: str) -> tuple[Page, Signs]:
     shown = " ".join(text for _, text in blocks)
     seen = {text for text in [title, *leading, *trailing][:_COMPARED] if text in shown}
 
-    def unseen(texts: list[str]) -> list[Block]:
+    def unseen(texts: list[str]) -> list[TextLine]:
         return [(LineKind.EMBEDDED, text) for text in dict.fromkeys(texts) if text not in seen]
 
     leading = [title, *leading]
@@ -54,13 +54,13 @@ class _Layout:
     """Walks the tree without recursion, and ends a line at the edge of each block."""
 
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
+        self._blocks: list[TextLine] = []
         self._words: list[str] = []
         self._kinds = [LineKind.PARAGRAPH]
         self._table_starts: list[int] = []
         self._rows: list[list[tuple[int, LexborNode]]] = []  # For each open row, where its cells begin.
 
-    def run(self, root: LexborNode) -> list[Block]:
+    def run(self, root: LexborNode) -> list[TextLine]:
         parents: list[tuple[LexborNode, str]] = []
         node = root.first_child
         while node is not None or parents:
@@ -124,13 +124,14 @@ class _Layout:
             if "\t" in text or (len(text) > _LONGEST_CELL and end - start > 1):
                 return
             span = node.attrs.get("colspan") or ""
-            texts += [text, *[""] * (min(int(span[:3]), _WIDEST_CELL) - 1 if span.isdecimal() else 0)]
+            width = min(int(span[:3]), _WIDEST_CELL) if span.isdecimal() else 1
+            texts += [text] + [""] * (width - 1)
         is_header = all(node.tag == "th" for _, node in cells)
         self._blocks[first:] = [(_ROWS[is_header], "\t".join(_rejoin_signs(texts)))]
 
 
 def _rejoin_signs(cells: list[str]) -> list[str]:
-    """Filings put `$`, `(1,200` and `)` in three cells so that the digits line up."""
+    """Rejoin `$`, `(1,200` and `)`, which filings put in three cells so that the digits line up."""
     last = -1
     for index, cell in enumerate(cells):
         if not cell:
@@ -143,7 +144,7 @@ def _rejoin_signs(cells: list[str]) -> list[str]:
     return cells
 
 
-def _without_empty_columns(blocks: list[Block]) -> list[Block]:
+def _without_empty_columns(blocks: list[TextLine]) -> list[TextLine]:
     rows = {index: text.split("\t") for index, (kind, text) in enumerate(blocks) if kind in _ROWS}
     used = {column for cells in rows.values() for column, cell in enumerate(cells) if cell}
     for index, cells in rows.items():

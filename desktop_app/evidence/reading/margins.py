@@ -10,7 +10,7 @@ _PAGE_NUMBER = re.compile(r"\b\d{1,4}\b")
 
 
 def margin_lengths(pdf_pages: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
-    """For the lines of each sheet, how many characters at its start and at its end are margin."""
+    """Count the characters of margin at the start and at the end of each PDF page."""
     edges = [
         {line: _forms(line, index) for line in (*lines[:_DEPTH], *lines[-_DEPTH:])}
         for index, lines in enumerate(pdf_pages)
@@ -24,6 +24,6 @@ def margin_lengths(pdf_pages: Sequence[Sequence[str]]) -> Iterator[tuple[int, in
 
 
 def _forms(line: str, pdf_page: int) -> set[str]:
-    """The line as it is, and with each number in turn taken for one that counts the sheets."""
+    """Return the line as it is, and with each number in turn taken for one that counts the sheets."""
     numbers = _PAGE_NUMBER.finditer(line)
     return {line, *(f"{line[: at.start()]}\0{int(at[0]) - pdf_page}{line[at.end() :]}" for at in numbers)}

@@ -19,7 +19,7 @@ _STAMP = 40  # A scan may carry this much text, such as a page number.
 
 
 def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], ...]]:
-    """The text, `SCANNED` if much of the file is pictures of text, and where the margins are."""
+    """Return the text, `SCANNED` if much of the file is pictures of text, and where the margins are."""
     pdf_pages: list[str] = []
     lines: list[list[str]] = []
     scans = 0
@@ -55,7 +55,7 @@ def is_encrypted(body: bytes) -> bool:
 
 
 def render_pdf_page(body: bytes, index: int, spans: Sequence[tuple[int, int]], width: int) -> PdfPageImage:
-    """`spans` count from the start of this sheet's text, and may reach past either end."""
+    """Draw one page with `spans` marked. They count from its start, and may reach past either end."""
     with _opened(body) as document:
         if not 0 <= index < len(document):
             raise Unreadable(Reason.UNREADABLE)

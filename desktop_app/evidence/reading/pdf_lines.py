@@ -27,6 +27,8 @@ class _Line(NamedTuple):
 
 
 class PdfPageText:
+    """The text of one PDF page, which can say where on the page a stretch of it is drawn."""
+
     def __init__(self, pdf_page: pdfium.PdfPage) -> None:
         self._characters = pdf_page.get_textpage()
         raw = _HYPHEN_IN_NUMBER.sub("-", self._characters.get_text_range(errors="replace"))
@@ -41,7 +43,7 @@ class PdfPageText:
         self.text = unwrap("\n".join(self.lines))
 
     def boxes(self, start: int, end: int) -> Iterator[Box]:
-        """Around `text[start:end]`."""
+        """Return the boxes around `text[start:end]`."""
         inked = [(line.start, at) for row in self._rows for line in row for at in self._inked(line)]
         first, last = (len("".join(self.text[: max(edge, 0)].split())) for edge in (start, end))
         for _, in_line in groupby(inked[first:last], key=lambda character: character[0]):
@@ -50,7 +52,7 @@ class PdfPageText:
             yield from map(self._characters.get_rect, range(count))
 
     def _rejoin_columns(self, lines: list[_Line]) -> list[list[_Line]]:
-        """Some programs draw a table's column on its own. This puts each cell back beside its row."""
+        """Put each cell back beside its row, since some programs draw a column on its own."""
         runs = [list(run) for _, run in groupby(lines, key=lambda line: bool(_CELL.fullmatch(line.text)))]
         columns = [run for run in runs if len(run) >= _SHORTEST_COLUMN and _CELL.fullmatch(run[0].text)]
         rows = {line: [line] for line in lines}
@@ -64,7 +66,7 @@ class PdfPageText:
         return list(rows.values())
 
     def _box(self, line: _Line) -> Box:
-        """Of its first character."""
+        """Return the box of the first character."""
         left, bottom, right, top = self._characters.get_charbox(self._index(next(self._inked(line))))
         return left, bottom, right, top
 

@@ -10,7 +10,7 @@ from desktop_app.model.page import LineKind, Page
 from desktop_app.model.quotes import without_links
 from desktop_app.text.plain import one_line, printable
 
-Block = tuple[LineKind, str]
+TextLine = tuple[LineKind, str]
 
 _WRAPPED = re.compile(
     r"(?<=[^\n]{40}[^\s.!?:|])\n(?=[^\W\d])"
@@ -32,7 +32,7 @@ def unwrap(text: str) -> str:
     return _WRAPPED.sub(" ", text)
 
 
-def page_of(title: str, blocks: Iterable[Block]) -> Page:
+def page_of(title: str, blocks: Iterable[TextLine]) -> Page:
     kept = [block for block in blocks if block[1]]
     return Page(title, "\n".join(text for _, text in kept), "".join(kind for kind, _ in kept))
 
@@ -42,7 +42,7 @@ def read_plain(text: str) -> Page:
     return page_of(next((text for kind, text in blocks if kind is LineKind.HEADING), ""), blocks)
 
 
-def _block(line: str) -> Block:
+def _block(line: str) -> TextLine:
     if _RULE.fullmatch(line):
         return LineKind.PARAGRAPH, ""
     if mark := _MARKS.match(line):

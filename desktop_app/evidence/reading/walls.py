@@ -89,7 +89,7 @@ def obstacle_in(page: Page, signs: Signs) -> Reason | None:
 
 
 def has_content(page: Page) -> bool:
-    """Whether anything besides the wall is left, such as a teaser or a description."""
+    """Tell whether anything besides the wall is left, such as a teaser or a description."""
     return any(
         line.text != page.title
         and (len(line.text) >= _PROSE_LINE or re.search(r"\d", line.text))

@@ -60,7 +60,7 @@ def _note_id(element: Element) -> tuple[str, str]:
 
 
 def _nearest(parent: Element, *names: str) -> Iterator[Element]:
-    """Descendants with these names, through wrappers such as content controls."""
+    """Find the descendants with these names, through wrappers such as content controls."""
     for child in parent:
         if _name(child.tag) in names:
             yield child

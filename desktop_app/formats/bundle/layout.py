@@ -14,32 +14,38 @@ MOST_JSON_BYTES = 100_000_000
 MOST_MEMBERS = 50_000
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class MemberRecord(Struct, frozen=True, omit_defaults=True):
+    """What the manifest says of one file in the bundle."""
+
     sha256: str
     size: int
     content_type: str = ""
 
 
-class Heading(Struct, frozen=True):
+class ManifestHeader(Struct, frozen=True):
     """The part of the manifest that every version will have."""
 
     format: str
     version: int
 
 
-class Manifest(Heading, frozen=True):
-    members: dict[str, Entry]
+class Manifest(ManifestHeader, frozen=True):
+    """The list of a bundle's files, against which each is verified."""
+
+    members: dict[str, MemberRecord]
     """Every other member of the zip file, by name."""
 
 
 class Bundle(Struct, frozen=True):
+    """The contents of a bundle, in memory."""
+
     conversations: list[Conversation]
     files: dict[str, PageFile]
     """By SHA-256. It has every `Turn.copies()`, except for attachments that the sender left out."""
 
 
 def exceeded_limit(sizes: dict[str, int]) -> str | None:
-    """The limit that members of these unpacked sizes would pass."""
+    """Return the limit that members of these unpacked sizes would pass."""
     if len(sizes) > MOST_MEMBERS:
         return f"{MOST_MEMBERS:,} files"
     if sum(sizes.values()) > MOST_INFLATED_BYTES:

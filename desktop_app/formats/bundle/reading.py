@@ -16,7 +16,10 @@ from desktop_app.text.plain import shorten
 
 
 def read_bundle(body: bytes) -> layout.Bundle:
-    """Findings come back unchecked and opinions uncounted, for the caller to work out from the copies."""
+    """Read and verify a bundle.
+
+    Findings come back unchecked and opinions uncounted, for the caller to work out from the copies.
+    """
     if len(body) > layout.MOST_BYTES:
         raise _too_large(f"{layout.MOST_BYTES // 1_000_000} MB")
     try:
@@ -80,7 +83,7 @@ def _read_members(archive: zipfile.ZipFile) -> dict[str, PageFile]:
 
 def _read_manifest(body: bytes) -> layout.Manifest:
     try:
-        heading = msgspec.json.decode(body, type=layout.Heading)
+        heading = msgspec.json.decode(body, type=layout.ManifestHeader)
         if heading.format != layout.FORMAT:
             raise QuotetrailError("This zip file is not a Quotetrail bundle.")
         if heading.version != layout.VERSION:

@@ -110,7 +110,7 @@ def _distrusted(check: Check) -> Check:
 
 
 def _unproven(finding: Finding, copy: Copy | None) -> Finding:
-    """Only the sender's reason for having no copy is taken at their word."""
+    """Drop what the sender says was found. Only their reason for having no copy is kept."""
     if copy is None and finding.verdict is Verdict.UNCHECKED:
         return Finding(Verdict.UNCHECKED, finding.reason)
     return NOT_CHECKED.finding

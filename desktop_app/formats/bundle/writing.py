@@ -33,7 +33,8 @@ def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str]
         **files,
     }
     entries = {
-        name: layout.Entry(file.sha256, len(file.body), file.content_type) for name, file in members.items()
+        name: layout.MemberRecord(file.sha256, len(file.body), file.content_type)
+        for name, file in members.items()
     }
     manifest = msgspec.json.format(
         msgspec.json.encode(layout.Manifest(layout.FORMAT, layout.VERSION, entries))
@@ -84,12 +85,18 @@ def _shared(part: Part, selection: Selection) -> Conversation:
 
 
 def _excerpt_id(*turns: Turn, of: str) -> str:
-    """An excerpt is never merged with its conversation, and is the same one each time it is exported."""
+    """Return an id for an excerpt.
+
+    An excerpt is never merged with its conversation, and is the same one each time it is exported.
+    """
     return hashlib.sha256(" ".join([of, *(turn.id for turn in turns)]).encode()).hexdigest()[:12]
 
 
 def _stand_alone(turn: Turn, answer: Answer) -> None:
-    """A document is cited by its position, which means nothing without the earlier turns."""
+    """Make a turn readable without the earlier ones.
+
+    A document is cited by its position, which means nothing without the earlier turns.
+    """
     for citation in answer.citations:
         source, cited = (
             citation.source,
@@ -104,7 +111,7 @@ def _stand_alone(turn: Turn, answer: Answer) -> None:
 
 
 def _withhold_attachments(turn: Turn, answer: Answer) -> None:
-    """The files are still named, so that their markers keep their numbers."""
+    """Leave out the attached files. They are still named, so that markers keep their numbers."""
     for claim in answer.claims.values():
         if not any(map(privacy.cites_attachment, claim.citations)):
             continue
@@ -132,7 +139,7 @@ def _without_page_figures(check: Check) -> Check:
 
 
 def _forget_lost_copies(turn: Turn, is_held: Callable[[Copy], bool]) -> None:
-    """A bundle never names a page copy that it lacks."""
+    """Remove each mention of a page copy that the bundle lacks."""
     turn.saved_pages = {url: copy for url, copy in turn.saved_pages.items() if is_held(copy)}
     checks = {key: check for key, check in turn.checks.items() if not check.copy or is_held(check.copy)}
     for key, check in checks.items():

@@ -9,7 +9,7 @@ from itertools import islice
 from desktop_app.formats.tables.sheet import (
     HEADER_WITHIN,
     BadTable,
-    Row,
+    FileRow,
     check_size,
     likely_header,
     named_header,
@@ -21,8 +21,8 @@ _NO_SEPARATOR = "\x1f"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 
 
-def read_delimited(text: str, wanted: Sequence[str]) -> list[Row]:
-    """The header and the rows below it."""
+def read_delimited(text: str, wanted: Sequence[str]) -> list[FileRow]:
+    """Return the header and the rows below it."""
     check_size(0, text.count("\n"))  # Every line is at least a cell.
     text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
     if (hint := _EXCEL_HINT.match(text)) and hint[1] in _SEPARATORS:
@@ -58,8 +58,8 @@ def _find_separator(text: str, wanted: Sequence[str]) -> str:
     return max((each for each in fits if fits[each][0]), key=fits.__getitem__, default=_NO_SEPARATOR)
 
 
-def _fit(rows: list[Row], separator: str, text: str) -> tuple[float, int]:
-    """The share of rows that are as wide as the header, and that width. Zero if this is no table."""
+def _fit(rows: list[FileRow], separator: str, text: str) -> tuple[float, int]:
+    """Return the share of rows that are as wide as the header, and that width. Zero if this is no table."""
     at = likely_header(rows)
     header = rows[at]
     if len(header.cells) < 2:
@@ -72,7 +72,7 @@ def _fit(rows: list[Row], separator: str, text: str) -> tuple[float, int]:
     return sum(len(row.cells) == len(header.cells) for row in rows[at:]) / len(rows[at:]), len(header.cells)
 
 
-def _rows(text: str, separator: str) -> list[Row]:
+def _rows(text: str, separator: str) -> list[FileRow]:
     try:
         return tidy_rows(_records(text, separator, strict=True))
     except _BadQuoting:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from desktop_app.formats.tables.sheet import BadTable, Row, check_size, column_key, tidy_rows
+from desktop_app.formats.tables.sheet import BadTable, FileRow, check_size, column_key, tidy_rows
 
 
-def read_json_rows(text: str) -> list[Row]:
-    """A header of every key that occurs, and a row for each object."""
+def read_json_rows(text: str) -> list[FileRow]:
+    """Return a header of every key that occurs, and a row for each object."""
     names: dict[str, str] = {}
     records: list[tuple[int, dict[str, Any]]] = []
     for number, record in _values(text):

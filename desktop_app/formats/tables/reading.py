@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.formats.tables.delimited import read_delimited
 from desktop_app.formats.tables.json_lines import read_json_rows
-from desktop_app.formats.tables.sheet import BadTable, Row, Sheet, column_key, sheet_from
+from desktop_app.formats.tables.sheet import BadTable, FileRow, Sheet, column_key, sheet_from
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.text.plain import one_line, shorten
 
@@ -42,7 +42,7 @@ def read_table(name: str, body: bytes, *, wanted: Sequence[str] = ()) -> Sheet:
     return sheet
 
 
-def _read_rows(name: str, body: bytes, wanted: Sequence[str]) -> list[Row]:
+def _read_rows(name: str, body: bytes, wanted: Sequence[str]) -> list[FileRow]:
     if len(body) > MOST_BYTES:
         raise BadTable(f"is too large: the limit is {MOST_BYTES // 1_000_000} MB.")
     if body.startswith(_OLD_OFFICE):

@@ -20,17 +20,21 @@ class BadTable(QuotetrailError):
 
 
 class Sheet(Struct, frozen=True):
+    """A table of text with named columns, as it is read from a file or written to one."""
+
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     """Each has one cell for each column."""
 
     def find(self, name: str) -> int | None:
-        """The position of a column, whatever its case and spacing."""
+        """Return the position of a column, whatever its case and spacing."""
         keys = [column_key(column) for column in self.columns]
         return keys.index(column_key(name)) if column_key(name) in keys else None
 
 
-class Row(Struct, frozen=True):
+class FileRow(Struct, frozen=True):
+    """The cells of one row of a file, before the header is known."""
+
     number: int
     """The line or row as an editor counts it, for messages."""
     cells: list[str]
@@ -44,12 +48,12 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def tidy_rows(numbered: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
-    """The rows that hold anything, with their cells trimmed."""
-    rows: list[Row] = []
+def tidy_rows(numbered: Iterable[tuple[int, Iterable[str]]]) -> list[FileRow]:
+    """Return the rows that hold anything, with their cells trimmed."""
+    rows: list[FileRow] = []
     cell_count = 0
     for number, cells in numbered:
-        row = Row(number, [_tidy(cell) if cell else "" for cell in cells])
+        row = FileRow(number, [_tidy(cell) if cell else "" for cell in cells])
         cell_count += len(row.cells)
         if row.filled:
             rows.append(row)
@@ -67,8 +71,8 @@ def _tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", lines).replace("\xa0", " ").strip().strip("\ufeff\u200b")
 
 
-def named_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
-    """The position of the first row that holds every wanted name."""
+def named_header(rows: Sequence[FileRow], wanted: Sequence[str]) -> int | None:
+    """Return the position of the first row that holds every wanted name."""
     keys = {column_key(name) for name in wanted}
     found = [at for at, row in enumerate(rows[:HEADER_WITHIN]) if keys <= set(map(column_key, row.cells))]
     if not keys or not found or (len(keys) == 1 and _is_inside_table(rows, found)):
@@ -78,8 +82,11 @@ def named_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
     return likely if likely in found and rows[found[0]].filled == 1 else found[0]
 
 
-def _is_inside_table(rows: Sequence[Row], found: Sequence[int]) -> bool:
-    """A single name can also be a value, as `Company` is in a column of legal forms."""
+def _is_inside_table(rows: Sequence[FileRow], found: Sequence[int]) -> bool:
+    """Tell whether a supposed header is a row of data.
+
+    A single name can also be a value, as `Company` is in a column of legal forms.
+    """
     row, above = rows[found[0]], rows[max(found[0] - 2, 0) : found[0]]
     if not above or above[-1].number + 1 < row.number:
         return False
@@ -87,8 +94,8 @@ def _is_inside_table(rows: Sequence[Row], found: Sequence[int]) -> bool:
     return full_rows_above == 2 or (full_rows_above == 1 and len(found) > 1)
 
 
-def likely_header(rows: Sequence[Row]) -> int:
-    """The position of the first row that is no title, comment or line of group names."""
+def likely_header(rows: Sequence[FileRow]) -> int:
+    """Return the position of the first row that is no title, comment or line of group names."""
     top = rows[:HEADER_WITHIN]
     usual = median_low(row.filled for row in top[len(top) // 2 :]) if top else 0
     for at, row in enumerate(top[:-1]):
@@ -100,8 +107,8 @@ def likely_header(rows: Sequence[Row]) -> int:
     return 0
 
 
-def sheet_from(rows: Sequence[Row]) -> Sheet:
-    """The first row is the header. Columns with neither a name nor a value are dropped."""
+def sheet_from(rows: Sequence[FileRow]) -> Sheet:
+    """Make a table whose header is the first row. Columns with no name and no value are dropped."""
     used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
     check_size(len(rows) - 1, len(rows) * len(used))
     header, *body = (tuple(row.cells[at] if at < len(row.cells) else "" for at in used) for row in rows)

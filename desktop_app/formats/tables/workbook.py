@@ -16,7 +16,7 @@ from desktop_app.formats.tables.cell_formats import shown
 from desktop_app.formats.tables.sheet import (
     HEADER_WITHIN,
     BadTable,
-    Row,
+    FileRow,
     likely_header,
     named_header,
     tidy_rows,
@@ -26,8 +26,8 @@ _LAST_ROW = 1_048_576
 _UNREADABLE = "is damaged or is not an Excel workbook. Save it again as .xlsx or CSV."
 
 
-def read_workbook(body: bytes, wanted: Sequence[str]) -> list[Row]:
-    """The header and the rows below it."""
+def read_workbook(body: bytes, wanted: Sequence[str]) -> list[FileRow]:
+    """Return the header and the rows below it."""
     try:
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             if not is_plainly_packed(archive):
@@ -46,8 +46,8 @@ def read_workbook(body: bytes, wanted: Sequence[str]) -> list[Row]:
         raise BadTable(_UNREADABLE) from error
 
 
-def _read_best_sheet(book: Any, wanted: Sequence[str]) -> list[Row]:
-    """The sheet with the wanted names, or else the fullest. Among equals, the one that opens first."""
+def _read_best_sheet(book: Any, wanted: Sequence[str]) -> list[FileRow]:
+    """Return the sheet with the wanted names, or else the fullest. Among equals, the one that opens first."""
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     visible.sort(key=lambda sheet: sheet is not book.active)
     tops = [(sheet, tidy_rows(islice(_records(sheet), 4 * HEADER_WITHIN))) for sheet in visible]

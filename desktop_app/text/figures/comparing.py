@@ -5,7 +5,7 @@ A claim may round what the page says, but may not be more precise than it.
 
 import math
 
-from desktop_app.text.figures.figure import Amount, Day, Figure, Hedge, Kind
+from desktop_app.text.figures.figure import Amount, Day, Figure, FigureKind, Hedge
 from desktop_app.text.figures.vocabulary import PEOPLE
 
 _HEDGE_REACH = 0.1  # How far "about" or "nearly" stretches a round number.
@@ -14,12 +14,14 @@ _MAY_BE_UNITS = {"pounds", "bucks", "metros", "jours", "heures", "horas"}
 
 
 def same_figure(claimed: Figure, written: Figure) -> bool:
-    if claimed.kind is Kind.CODE or written.kind is Kind.CODE:
+    if claimed.kind is FigureKind.CODE or written.kind is FigureKind.CODE:
         return claimed.text.lstrip("0") == written.text.lstrip("0")
     if claimed.days and written.days:
-        if claimed.kind is Kind.DECADE:
+        if claimed.kind is FigureKind.DECADE:
             return claimed.days[0].year // 10 == written.days[0].year // 10
-        return written.kind is Kind.DATE and any(_same_day(a, b) for a in claimed.days for b in written.days)
+        return written.kind is FigureKind.DATE and any(
+            _same_day(a, b) for a in claimed.days for b in written.days
+        )
     if claimed.sign * written.sign < 0 or not _units_agree(claimed, written):
         return False
     factor = written.factor / claimed.factor if claimed.kind is written.kind else 1
@@ -36,14 +38,14 @@ def same_figure(claimed: Figure, written: Figure) -> bool:
 
 
 def comparable(claimed: Figure, written: Figure) -> bool:
-    """Whether `written` is the sort of figure that could stand in the place of `claimed`."""
+    """Tell whether `written` is the sort of figure that could stand in the place of `claimed`."""
     if claimed.kind is not written.kind:
         return False
-    if claimed.kind is Kind.DATE:
+    if claimed.kind is FigureKind.DATE:
         return bool(claimed.days[0].month) == bool(written.days[0].month) and not written.spelled
-    if claimed.kind is Kind.NUMBER:
+    if claimed.kind is FigureKind.NUMBER:
         return claimed.noun == written.noun != ""
-    return claimed.kind in (Kind.MONEY, Kind.PERCENT) or claimed.unit == written.unit
+    return claimed.kind in (FigureKind.MONEY, FigureKind.PERCENT) or claimed.unit == written.unit
 
 
 def _same_day(claimed: Day, written: Day) -> bool:
@@ -58,18 +60,20 @@ def _units_agree(claimed: Figure, written: Figure) -> bool:
     if claimed.kind is written.kind:
         shorter, longer = sorted((claimed.unit, written.unit), key=len)
         return longer.startswith(shorter) or (claimed.unit, written.unit) == ("peso", "$")
-    if Kind.NUMBER not in (claimed.kind, written.kind):
+    if FigureKind.NUMBER not in (claimed.kind, written.kind):
         return False
-    plain, other = (claimed, written) if claimed.kind is Kind.NUMBER else (written, claimed)
-    if other.kind is Kind.DATE:  # "2000 people"
+    plain, other = (claimed, written) if claimed.kind is FigureKind.NUMBER else (written, claimed)
+    if other.kind is FigureKind.DATE:  # "2000 people"
         return plain.noun == other.noun != "" or (plain is claimed and bool(other.noun))
-    if other.kind is Kind.PERCENT and plain.noun in ("point", "points"):
+    if other.kind is FigureKind.PERCENT and plain.noun in ("point", "points"):
         return True
     if plain.noun == "pounds":
         return other.unit in ("£", "mass")
-    if counts_things(plain) or (other.kind is Kind.PERCENT and plain.noun and not plain.in_row):
+    if counts_things(plain) or (other.kind is FigureKind.PERCENT and plain.noun and not plain.in_row):
         return False
-    if other.unit == "years" or (other.kind is Kind.MEASURE and plain.noun):  # "18 years old" and "aged 18"
+    if other.unit == "years" or (
+        other.kind is FigureKind.MEASURE and plain.noun
+    ):  # "18 years old" and "aged 18"
         return True
     # A page has many short numbers, so one of them passes for an amount only in a table.
     is_short = len(plain.text) <= 2 or (plain.spelled and plain.amounts[0].value < 100)
@@ -84,19 +88,22 @@ def counts_things(figure: Figure) -> bool:
 
 
 def counts_other_things(claimed: Figure, written: Figure) -> bool:
-    """Stores may be outlets, so nouns are told apart only where one of the two is people."""
+    """Tell whether two figures count different things.
+
+    Stores may be outlets, so nouns are told apart only where one of the two is people.
+    """
     return counts_things(written) and (claimed.noun in PEOPLE) != (written.noun in PEOPLE)
 
 
 def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:
-    """A short bare number is near too many others for rounding to mean anything."""
+    """Tell whether rounding is allowed. A short bare number is near too many others for that."""
     if claimed.days or written.days:
         return False
     return comparable(claimed, written) or amount.value >= 1000 or amount.value / amount.step >= 100
 
 
 def bounds(amount: Amount, hedge: Hedge | None, *, converted: bool) -> tuple[float, float]:
-    """The least and the most that a claim's amount may stand for."""
+    """Return the least and the most that a claim's amount may stand for."""
     value, step = amount
     below = above = step * 0.500001
     if hedge or converted:

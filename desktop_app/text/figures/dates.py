@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from desktop_app.text.figures.figure import Day, Figure, Kind
+from desktop_app.text.figures.figure import Day, Figure, FigureKind
 from desktop_app.text.figures.vocabulary import MONTHS, any_of
 
 _MONTH = rf"{any_of(MONTHS)}(?![a-zà-ü])"
@@ -37,7 +37,9 @@ def find_dates(text: str, lowered: str) -> Iterator[Figure]:
         if re.search(r"\b(?:may|march|mar)\b", written) and not re.search(r"\d{4}", written):
             continue  # "5 may be enough"
         if days := tuple(day for day in _readings(found) if 1 <= day.month <= 12 and day.day <= 31):
-            yield Figure(written, *found.span(), Kind.DATE, days=days, spelled=bool(found["month_alone"]))
+            yield Figure(
+                written, *found.span(), FigureKind.DATE, days=days, spelled=bool(found["month_alone"])
+            )
 
 
 def _readings(found: re.Match[str]) -> list[Day]:

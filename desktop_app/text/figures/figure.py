@@ -6,7 +6,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 
-class Kind(Enum):
+class FigureKind(Enum):
+    """What sort of thing a figure gives."""
+
     NUMBER = auto()
     MONEY = auto()
     PERCENT = auto()  # Percentage points and basis points too.
@@ -17,12 +19,16 @@ class Kind(Enum):
 
 
 class Hedge(Enum):
+    """How the words around a figure loosen it."""
+
     ABOUT = auto()
     OVER = auto()
     UNDER = auto()
 
 
 class Amount(NamedTuple):
+    """One value that a written number may stand for."""
+
     value: float
     step: float
     """What the last digit is worth: 100,000,000 in `1.2bn`."""
@@ -40,10 +46,12 @@ class Day(NamedTuple):
 
 
 class Figure(Struct, frozen=True, gc=False):
+    """A number or date in a text: where it stands, how it is written, and what it can mean."""
+
     text: str
     start: int
     end: int
-    kind: Kind
+    kind: FigureKind
     amounts: tuple[Amount, ...] = ()
     """Without sign. There are several where the writing is ambiguous, as in `1.200`."""
     days: tuple[Day, ...] = ()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from desktop_app.text.figures.comparing import bounds, same_figure
-from desktop_app.text.figures.figure import Figure, Kind
+from desktop_app.text.figures.figure import Figure, FigureKind
 from desktop_app.text.figures.notation import NUMERAL, Notation
 from desktop_app.text.figures.reading import find_figures, lower
 from desktop_app.text.figures.vocabulary import FRACTIONS, MEASURES, MONTHS, TENS, UNITS, any_of
@@ -27,6 +27,8 @@ _COMPOUND = re.compile(r"[万萬亿億兆]\d")
 
 
 class FigureIndex:
+    """Finds the figures of a long text that match a claimed one, without parsing all of it."""
+
     def __init__(self, text: str, notation: Notation) -> None:
         self._text, self._notation = text, notation
         self._read: dict[int, list[Figure]] = {}
@@ -36,7 +38,7 @@ class FigureIndex:
         return lower(self._text)
 
     def matches(self, claimed: Figure) -> Iterator[Figure]:
-        """The figures that give `claimed`. Their offsets do not count from the start of the text."""
+        """Yield the figures that give `claimed`. Their offsets do not count from the start of the text."""
         seen = set()
         for block in (at // _BLOCK for at in self._cues(claimed)):
             if block not in seen:
@@ -44,7 +46,10 @@ class FigureIndex:
                 yield from (figure for figure in self._figures_in(block) if same_figure(claimed, figure))
 
     def _figures_in(self, block: int) -> list[Figure]:
-        """With the start of any range that ends there. The text around it keeps them from being cut."""
+        """Read the figures of a stretch, with the start of any range that ends there.
+
+        The text around it keeps them from being cut.
+        """
         if block not in self._read:
             first, last = block * _BLOCK, (block + 1) * _BLOCK
             earliest = max(first - _BEFORE, 0)
@@ -74,17 +79,19 @@ class FigureIndex:
 
     @cached_property
     def _others(self) -> list[int]:
-        """Where a number's digits do not tell its value."""
+        """Find the places where a number's digits do not tell its value."""
         return [
             found.start() for pattern in (_SPELLED, _COMPOUND) for found in pattern.finditer(self.lowered)
         ]
 
 
 def _spelling(claimed: Figure) -> str:
-    """A pattern for some part of every way to write this date or code, or this measure in another unit."""
-    if claimed.kind is Kind.CODE:
+    """Return a pattern for some part of every way to write this date or code, or this measure in another
+    unit.
+    """
+    if claimed.kind is FigureKind.CODE:
         return re.escape(claimed.text.lstrip("0"))
-    if claimed.kind is Kind.MEASURE:
+    if claimed.kind is FigureKind.MEASURE:
         units = any_of(word for word, (unit, _) in MEASURES.items() if unit == claimed.unit)
         return f"(?<![a-z]){units}(?![a-z])"
     parts = []
@@ -92,7 +99,7 @@ def _spelling(claimed: Figure) -> str:
         if month:
             parts += [any_of(name for name in MONTHS if MONTHS[name] == month), f"{month}[-/.月]"]
         else:
-            parts.append(rf"{year // 10 % 10}\d" if claimed.kind is Kind.DECADE else f"{year % 100:02}")
+            parts.append(rf"{year // 10 % 10}\d" if claimed.kind is FigureKind.DECADE else f"{year % 100:02}")
     return "|".join(parts)
 
 

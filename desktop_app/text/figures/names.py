@@ -49,7 +49,7 @@ class Name(NamedTuple):
     tail: str
 
     def is_in(self, page: str) -> bool:
-        """Generously: `Scope 1 and 2`, `Scope II` and `second scope` all have `Scope 2`."""
+        """Look for it generously: `Scope 1 and 2`, `Scope II` and `second scope` all have `Scope 2`."""
         value = int(self.number) if self.number.isdecimal() else -1
         words = [word for word, meaning in UNITS.items() if meaning == value]
         spellings = any_of([self.number, *words, _ROMAN.get(value, self.number)])
@@ -66,7 +66,7 @@ class Name(NamedTuple):
 
 
 def numbered_names(claim: str, question: str) -> list[Name | Period]:
-    """The names and periods of a claim, other than those of the question."""
+    """Return the names and periods of a claim, other than those of the question."""
     names: list[Name | Period] = [
         Period(found[0], found.start(), _code(found)) for found in _PERIOD.finditer(claim)
     ]
@@ -89,5 +89,8 @@ def _code(period: re.Match[str]) -> str:
 
 
 def _has(pattern: str, page: str) -> bool:
-    """At the start of a word. A leading `\\b` would keep the search from skipping ahead to the stem."""
+    """Look for the stem at the start of a word.
+
+    A leading `\b` would keep the search from skipping ahead to the stem.
+    """
     return any(not page[found.start() - 1 : found.start()].isalnum() for found in re.finditer(pattern, page))

@@ -3,7 +3,7 @@
 import re
 
 from desktop_app.text.figures.comparing import counts_things, same_figure
-from desktop_app.text.figures.figure import Figure, Kind
+from desktop_app.text.figures.figure import Figure, FigureKind
 from desktop_app.text.figures.reading import find_figures
 
 _CONTEXT = 24
@@ -21,7 +21,7 @@ _FORM_OR_NETWORK = re.compile(r"\d+-[A-Z]|[2-6]G|3M|401[kK]")
 
 
 def notable_figures(text: str, question: str = "") -> list[Figure]:
-    """The figures worth checking: not the question's own, list numbers, or parts of names."""
+    """Return the figures worth checking: not the question's own, list numbers, or parts of names."""
     asked = find_figures(question)
     return [
         figure
@@ -31,7 +31,7 @@ def notable_figures(text: str, question: str = "") -> list[Figure]:
 
 
 def positions_in_names(text: str) -> set[int]:
-    """Where the numbers begin that are only part of a name."""
+    """Return where the numbers begin that are only part of a name."""
     return {figure.start for figure in _figures_in_prose(text) if not _states_something(figure, text)}
 
 
@@ -47,13 +47,14 @@ def _figures_in_prose(text: str) -> list[Figure]:
 
 def _states_something(figure: Figure, text: str) -> bool:
     if figure.spelled:  # "One of the two" is prose; "five percent" and "forty" are figures.
-        has_unit = figure.kind is Kind.MONEY or figure.text.endswith(("cent", "point", "points"))
+        has_unit = figure.kind is FigureKind.MONEY or figure.text.endswith(("cent", "point", "points"))
         return has_unit or (
-            figure.kind in (Kind.NUMBER, Kind.MEASURE) and figure.amounts[0].value > _LARGEST_IN_PROSE
+            figure.kind in (FigureKind.NUMBER, FigureKind.MEASURE)
+            and figure.amounts[0].value > _LARGEST_IN_PROSE
         )
     if _FORM_OR_NETWORK.fullmatch(figure.text):
         return False
-    if figure.kind not in (Kind.NUMBER, Kind.CODE):
+    if figure.kind not in (FigureKind.NUMBER, FigureKind.CODE):
         return True
     before = text[max(figure.start - _CONTEXT, 0) : figure.start]
     if _NAME_BEFORE.search(before) or _NAME_AFTER.match(text, figure.end):

@@ -29,6 +29,8 @@ _SAME_HEADING = 200
 
 
 class Notation(Struct, frozen=True):
+    """How one text writes its numbers."""
+
     decimal_mark: str = ""
     """Empty where the text does not show it."""
     scales: tuple[float, ...] = ()
@@ -37,14 +39,14 @@ class Notation(Struct, frozen=True):
     """Where each of those stands."""
 
     def at(self, position: int) -> "Notation":
-        """With only the scales of the heading that is in force there."""
+        """Return the notation with only the scales of the heading that is in force there."""
         above = self.headings[: bisect_right(self.headings, (position + _SAME_HEADING, 0))]
         last = max((at for at, _ in above if at <= position), default=0)
         scales = {scale for at, scale in above if at >= last - _SAME_HEADING}
         return Notation(self.decimal_mark, tuple(sorted(scales)) or self.scales)
 
     def read(self, numeral: str) -> tuple[Amount, ...]:
-        """What a match of `NUMERAL` can mean, the likeliest first."""
+        """Return what a match of `NUMERAL` can mean, the likeliest first."""
         if numeral.isdigit():
             return (Amount(float(numeral), 1),)
         *groups, last = re.split(r"\D", numeral)
@@ -73,7 +75,10 @@ def notation_of(text: str) -> Notation:
 
 
 def _is_heading(scale: re.Match[str]) -> bool:
-    """`in millions`, `EURm`, `£000`, `billions of yen` and `万元` are. `a million dollars` is not."""
+    """Tell whether the words set a table's scale.
+
+    `in millions`, `EURm`, `£000`, `billions of yen` and `万元` do. `a million dollars` does not.
+    """
     before = scale.string[max(scale.start() - 12, 0) : scale.start()]
     if len(scale[1]) == 1 and scale[1].isascii():  # `(b)` numbers a list, and `in t` is tonnes.
         return bool(_HEADING_BEFORE.search(before)) and not before.endswith(("(", "n "))

@@ -1,4 +1,9 @@
-"""Finds figures. Dates are taken first, then each number with the signs and words around it."""
+"""Finds the figures in a text.
+
+Dates are taken first, so that their parts are not read as numbers. Each remaining number is read with the
+signs and words around it: currency, scale, unit and noun. Where the notation is in doubt, a figure keeps
+every amount that it could mean. Last, neighbours are joined, and the ends of a range complete each other.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +12,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from desktop_app.text.figures.dates import find_dates, full_year
-from desktop_app.text.figures.figure import Amount, Day, Figure, Kind
+from desktop_app.text.figures.figure import Amount, Day, Figure, FigureKind
 from desktop_app.text.figures.notation import NUMERAL, Notation, notation_of
 from desktop_app.text.figures.vocabulary import (
     CENTS,
@@ -53,12 +58,12 @@ _YEARS = range(1000, 2101)
 
 
 def lower(text: str) -> str:
-    """Keeps every offset: İ alone grows in lower case."""
+    """Lower the case and keep every offset. İ alone would grow."""
     return text.replace("İ", "i").replace("\xa0", " ").replace("．", ".").lower()
 
 
 def find_figures(text: str, notation: Notation | None = None) -> list[Figure]:
-    """Every figure, in order. For a part of a page, pass the `notation` of the whole."""
+    """Return every figure, in order. For a part of a page, pass the `notation` of the whole."""
     lowered = lower(text)
     notation = notation or notation_of(text)
     dates = list(find_dates(text, lowered))
@@ -77,9 +82,9 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
         start = found.end("hedge") + (text[found.end("hedge")] == " ")
     written = text[start:end]
     if found["code"]:
-        return Figure(written, start, end, Kind.CODE)
+        return Figure(written, start, end, FigureKind.CODE)
     if found["decade"]:
-        return Figure(written, start, end, Kind.DECADE, days=(Day(full_year(found["decade"])),))
+        return Figure(written, start, end, FigureKind.DECADE, days=(Day(full_year(found["decade"])),))
 
     numeral = found["numeral"]
     amounts = notation.read(numeral) if numeral else (_spelled_amount(found),)
@@ -87,9 +92,11 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
     around = text[max(start - 3, 0) : start] + "\0" + text[end : end + 3]
     in_row = _CELL_EDGE.search(around) is not None
     is_loss = bool(found["bracket"]) or ")%" in written or "\t(\0)" in around
-    if not found["scale"] and not found["unit"] and kind is not Kind.PERCENT:
-        if kind is Kind.NUMBER and (year := _year(found, written)):
-            return Figure(written, start, end, Kind.DATE, amounts, (Day(year),), noun=found["noun"] or "")
+    if not found["scale"] and not found["unit"] and kind is not FigureKind.PERCENT:
+        if kind is FigureKind.NUMBER and (year := _year(found, written)):
+            return Figure(
+                written, start, end, FigureKind.DATE, amounts, (Day(year),), noun=found["noun"] or ""
+            )
         scales += notation.scales if numeral and _takes_table_scale(found, in_row) else ()
     scale = _scale(found["scale"])
     cells = numeral.split(" ") if numeral and " " in numeral else ()
@@ -111,7 +118,10 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
 
 
 def _takes_table_scale(found: re.Match[str], in_row: bool) -> bool:
-    """Under `in millions`, `$5 a share` and `40 stores` still mean what they say."""
+    """Tell whether a table's scale applies to the figure.
+
+    Under `in millions`, `$5 a share` and `40 stores` still mean what they say.
+    """
     numeral, start = found["numeral"], found.start()
     if numeral[-3:-2] == "." and _PER_SHARE.search(found.string, max(start - _ROW_LABEL, 0), start):
         return False
@@ -128,29 +138,29 @@ def _scale(words: str | None) -> float:
     return SCALES.get(words) or MONEY_SCALES.get(words) or 100 * SCALES[words.removeprefix("hundred ")]
 
 
-def _unit(found: re.Match[str], written: str) -> tuple[Kind, str, float, tuple[float, ...]]:
-    """The kind, unit and factor of a figure, and what its number may have to be multiplied by."""
+def _unit(found: re.Match[str], written: str) -> tuple[FigureKind, str, float, tuple[float, ...]]:
+    """Return the kind, unit and factor of a figure, and what its number may have to be multiplied by."""
     word = found["unit"]
     currency = found["currency"] or found["money"] or found["money_after"]
     if found["fraction"] and not found["scale"] and not word:
-        return Kind.PERCENT, "", 1, (100,)
+        return FigureKind.PERCENT, "", 1, (100,)
     if word in PERCENTS:
-        return Kind.PERCENT, PERCENTS[word][0], 1, (PERCENTS[word][1],)
+        return FigureKind.PERCENT, PERCENTS[word][0], 1, (PERCENTS[word][1],)
     if currency in CENTS or currency == "p":
-        return Kind.MONEY, "", 1, (0.01,)
+        return FigureKind.MONEY, "", 1, (0.01,)
     if currency:
         return (
-            Kind.MONEY,
+            FigureKind.MONEY,
             CURRENCIES[currency],
             1,
             (MONEY_SCALES.get(word) or SCALED_CURRENCIES.get(currency, 1),),
         )
     if word in ("m", "b") and found.string[found.start("unit") - 1].isdigit():
         may_be_metres = written.endswith("m") and not (found["noun"] or "").endswith("s")  # "a 5m wall"
-        return Kind.NUMBER, "", 1, (MONEY_SCALES[word], 1) if may_be_metres else (MONEY_SCALES[word],)
+        return FigureKind.NUMBER, "", 1, (MONEY_SCALES[word], 1) if may_be_metres else (MONEY_SCALES[word],)
     if word in MEASURES:
-        return Kind.MEASURE, *MEASURES[word], (1,)
-    return Kind.NUMBER, "", 1, (1,)
+        return FigureKind.MEASURE, *MEASURES[word], (1,)
+    return FigureKind.NUMBER, "", 1, (1,)
 
 
 def _year(found: re.Match[str], written: str) -> int | None:
@@ -177,7 +187,10 @@ def _spelled_amount(found: re.Match[str]) -> Amount:
 
 
 def _join_neighbours(figures: list[Figure], text: str, lowered: str) -> Iterator[Figure]:
-    """`1億2000万` is one number. One end of a range leaves out what the other says: `3-5%`, `2019/20`."""
+    """Join or complete figures that stand together.
+
+    `1億2000万` is one number. One end of a range leaves out what the other says: `3-5%`, `2019/20`.
+    """
     if not figures:
         return
     first = figures[0]
@@ -195,15 +208,19 @@ def _join_neighbours(figures: list[Figure], text: str, lowered: str) -> Iterator
 
 
 def _as_range(first: Figure, second: Figure, link: str) -> tuple[Figure, Figure]:
-    if first.kind is Kind.DATE:
+    if first.kind is FigureKind.DATE:
         if len(link) == 1 and len(second.text) == 2 and second.text.isdigit():
             begins = first.days[0].year
             ends = begins + (int(second.text) - begins) % 100
-            return first, replace(second, kind=Kind.DATE, days=(Day(ends),))
+            return first, replace(second, kind=FigureKind.DATE, days=(Day(ends),))
         return first, second
-    if first.kind is Kind.MONEY and second.kind is Kind.NUMBER and " " not in link:
-        second = replace(second, kind=Kind.MONEY, unit=first.unit)
-    if first.text[-1].isdigit() and second.kind is not Kind.DATE and first.kind in (Kind.NUMBER, second.kind):
+    if first.kind is FigureKind.MONEY and second.kind is FigureKind.NUMBER and " " not in link:
+        second = replace(second, kind=FigureKind.MONEY, unit=first.unit)
+    if (
+        first.text[-1].isdigit()
+        and second.kind is not FigureKind.DATE
+        and first.kind in (FigureKind.NUMBER, second.kind)
+    ):
         amounts = first.amounts
         if (numeral := re.search(NUMERAL, second.text)) and (face := Notation().read(numeral[0])[0].value):
             amounts += (first.amounts[0].times(second.amounts[0].value / face),)

@@ -18,7 +18,7 @@ def _counted_from(first: int, words: str, step: int = 1) -> dict[str, int]:
 
 
 def any_of(words: Iterable[str]) -> str:
-    """A pattern for the longest of `words`, grouped by first letter so that a miss is quick."""
+    """Return a pattern for the longest of `words`, grouped by first letter so that a miss is quick."""
     endings: dict[str, list[str]] = {}
     for word in sorted(words, key=len, reverse=True):
         endings.setdefault(re.escape(word[0]), []).append(re.escape(word[1:]))

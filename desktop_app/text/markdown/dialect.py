@@ -49,12 +49,15 @@ def dialect() -> MarkdownIt:
 
 
 def _too_deep(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """At its own limit markdown-it would skip the rest of the text."""
+    """Stop nesting early, since at its own limit markdown-it would skip the rest of the text."""
     return state.level >= MAX_NESTING and paragraph(state, line, end, silent)
 
 
 def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """One `row` token for each row. The stock rule drops surplus cells, and cannot resume mid-table."""
+    """Read a table as one `row` token for each row.
+
+    The stock rule drops surplus cells, and cannot resume mid-table.
+    """
     alignments = state.env.pop("open_table", None)
     is_new = alignments is None
     if is_new:
@@ -113,7 +116,10 @@ def _image_as_text(state: StateInline, silent: bool) -> bool:
 
 
 def _emphasis(state: StateInline, silent: bool) -> bool:
-    """CommonMark's rule misses `US**$2**` and `**结论：**收入`, and eats the stars of `2*3*4`."""
+    """Read bold and italic marks.
+
+    CommonMark's rule misses `US**$2**` and `**结论：**收入`, and eats the stars of `2*3*4`.
+    """
     start = state.pos
     if not emphasis.tokenize(state, silent):
         return False

@@ -57,7 +57,10 @@ def parse(pieces: Sequence[Piece]) -> Document:
 
 @lru_cache(maxsize=1024)
 def plain_text(markdown: str) -> str:
-    """A fragment of an answer as it reads, on one line. It may start or end inside bold text or a row."""
+    """Return a fragment of an answer as it reads, on one line.
+
+    It may start or end inside bold text or a row.
+    """
     if markdown.count("**") % 2:
         markdown = markdown.replace("**", "")
     if "|" in markdown and not any(isinstance(node, Table) for node in parse([Piece(markdown)])):
@@ -155,7 +158,10 @@ def _assemble(units: list[_Unit]) -> Document:
 
 
 def _is_next_item(previous: Node, node: Node) -> bool:
-    """A number out of sequence starts a new list, so that `2019.` and `2024.` keep their years."""
+    """Tell whether the item continues the list.
+
+    A number out of sequence starts a new list, so that `2019.` and `2024.` keep their years.
+    """
     if not isinstance(previous, Listing) or not isinstance(node, Listing):
         return False
     return node.start == (None if previous.start is None else previous.start + 1)

@@ -15,7 +15,7 @@ def runs_of(document: Document) -> Iterator[Inlines]:
 
 
 def labelled_runs(document: Document) -> Iterator[tuple[Inlines, bool]]:
-    """Each run, and whether it is a heading or the head of a column."""
+    """Yield each run, and whether it is a heading or the head of a column."""
     for node in document:
         if isinstance(node, Quote):
             yield from labelled_runs(node.children)
@@ -29,7 +29,7 @@ def labelled_runs(document: Document) -> Iterator[tuple[Inlines, bool]]:
 
 
 def text_of(run: Inlines) -> str:
-    """The run's text, with one character for each marker."""
+    """Return the run's text, with one character for each marker."""
     return "".join(part.text if isinstance(part, Text) else MARKER for part in run)
 
 
@@ -38,7 +38,7 @@ def words_of(run: Inlines) -> str:
 
 
 def spans_of(run: Inlines) -> Iterator[tuple[int, int, Text]]:
-    """Each stretch of text, with where it starts and ends in `text_of`."""
+    """Yield each stretch of text, with where it starts and ends in `text_of`."""
     offset = 0
     for part in run:
         if isinstance(part, Text):

@@ -20,7 +20,10 @@ from desktop_app.text.markdown.tree import (
 
 
 def cut(document: Document, start: Position, end: Position) -> Document:
-    """A claim that is selected only in part still gets its marker, so no cited words leave without it."""
+    """Return the selected part of a document.
+
+    A claim that is selected only in part still gets its marker, so no cited words leave without it.
+    """
     runs = [
         _slice(run, start[1] if index == start[0] else 0, end[1] if index == end[0] else None)
         if start[0] <= index <= end[0]
@@ -72,7 +75,7 @@ def _is_in_a_list_or_table(document: Document, run: int) -> bool:
 
 
 def _rebuild(nodes: Document, runs: Iterator[Inlines]) -> Document:
-    """`nodes` with their runs replaced by `runs`, less whatever that leaves empty."""
+    """Return `nodes` with their runs replaced by `runs`, less whatever that leaves empty."""
     kept: list[Node] = []
     for node in nodes:
         if isinstance(node, Rule):

@@ -42,7 +42,7 @@ def join_pieces(pieces: Sequence[Piece]) -> str:
 
 
 def with_bold_closed(pieces: Sequence[Piece]) -> Sequence[Piece]:
-    """For an answer that is still arriving, so that bold text is bold at once and its stars never show."""
+    """Close the bold text of an answer that is still arriving, so that its stars never show."""
     line = ""
     for piece in reversed(pieces):
         line = piece.markdown.rpartition("\n")[2] + line
@@ -50,13 +50,13 @@ def with_bold_closed(pieces: Sequence[Piece]) -> Sequence[Piece]:
             break
     if "`" in line or not (line.count("**") % 2 or line.endswith("*")):
         return pieces
-    closing = "**" * (line.rstrip("* ").count("**") % 2)
+    closing = "**" if line.rstrip("* ").count("**") % 2 else ""
     return (*pieces[:-1], Piece(pieces[-1].markdown.rstrip("* "), pieces[-1].claim), Piece(closing))
 
 
 @lru_cache(maxsize=2048)
 def _split(markdown: str, starts_line: bool) -> tuple[str, str, str, bool]:
-    """The syntax before the words, the words, the syntax after them, and whether a line starts next."""
+    """Return the leading syntax, the words, the trailing syntax, and whether a line starts next."""
     text = printable(markdown)
     lead = "\n" if starts_line else ""
     next_starts_line = (lead + text).rstrip(" \t").endswith("\n")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop_app.text.figures import Figure, Kind, notable_figures
+from desktop_app.text.figures import Figure, FigureKind, notable_figures
 from desktop_app.text.markdown.runs import labelled_runs, spans_of, text_of
 from desktop_app.text.markdown.tree import Document
 
@@ -12,7 +12,7 @@ def uncited_figures(document: Document, question: str) -> list[str]:
 
 
 def uncited_by_run(document: Document, question: str) -> Iterator[list[Figure]]:
-    """A list for each run, with offsets into its `text_of`.
+    """Yield a list for each run, with offsets into its `text_of`.
 
     Numbers in code and addresses are not figures, and a year over a column or a section is its name.
     """
@@ -25,5 +25,5 @@ def uncited_by_run(document: Document, question: str) -> Iterator[list[Figure]]:
         yield [
             figure
             for figure in (notable_figures(text, question) if any(counts) else ())
-            if all(counts[figure.start : figure.end]) and not (is_label and figure.kind is Kind.DATE)
+            if all(counts[figure.start : figure.end]) and not (is_label and figure.kind is FigureKind.DATE)
         ]
