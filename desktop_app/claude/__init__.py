@@ -1,1 +1,1 @@
-"""The service: requests, the stream, history replay, errors, models and batches."""
+"""This package talks to the service: requests, the stream, history replay, errors, models and batches."""

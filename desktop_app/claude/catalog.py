@@ -1,4 +1,4 @@
-"""The models on offer. The service says what they can do, and the bundled table what they cost."""
+"""Lists the models on offer. The service says what they can do, and the bundled table what they cost."""
 
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -19,12 +19,14 @@ _MOST_PAGES = 10
 
 
 class Catalog:
+    """Knows each model's abilities and prices, starting from the bundled table."""
+
     def __init__(self) -> None:
         self.offered = msgspec.json.decode(resource("models.json").read_bytes(), type=list[ModelInfo])
         self._known = {model.id: model for model in self.offered}
 
     def info(self, model_id: str) -> ModelInfo:
-        """A model that we know nothing of is asked in the plainest way, and its cost is unknown."""
+        """Describes a model. One that we know nothing of is asked in the plainest way, at an unknown cost."""
         return self._known.get(undated(model_id)) or ModelInfo(id=model_id, efforts=EFFORTS)
 
     def prices(self, model_id: str, prompt_tokens: int) -> Prices | None:
@@ -34,7 +36,7 @@ class Catalog:
         return model.prices
 
     async def refresh(self, client: "Client") -> None:
-        """This call is free, so it is also how a key is tested."""
+        """Asks the service for its models. The call is free, so it is also how a key is tested."""
         entries: list[Block] = []
         after = ""
         for _ in range(_MOST_PAGES):
@@ -67,7 +69,7 @@ def _is_usable(entry: Block) -> bool:
 
 
 def _supports(entry: Block, *path: str) -> bool | None:
-    """None where the service does not say."""
+    """Returns whether the model has the capability, or None if the service does not say."""
     for key in ("capabilities", *path):
         entry = object_at(entry, key)
     return bool(entry["supported"]) if "supported" in entry else None

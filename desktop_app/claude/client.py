@@ -1,4 +1,4 @@
-"""HTTP to the service. The key goes to this one endpoint: redirects are not followed."""
+"""Speaks HTTP to the service. The key goes to this one endpoint: redirects are not followed."""
 
 import asyncio
 import math
@@ -24,6 +24,8 @@ _MOST_ERROR_BYTES = 100_000
 
 
 class Client:
+    """Sends requests to one endpoint with one key, and turns each failure into a `RequestFailed`."""
+
     def __init__(
         self,
         endpoint: str,
@@ -60,7 +62,7 @@ class Client:
     async def open(
         self, method: str, path: str, body: Block | None = None
     ) -> AsyncIterator[AsyncIterator[bytes]]:
-        """The body of a successful response, as it arrives. Raises `RequestFailed`, also while reading."""
+        """Yields a successful response's body as it arrives. Reading too may raise `RequestFailed`."""
         content = None if body is None else msgspec.json.encode(body)
         headers = {"content-type": "application/json"} if content else {}
         try:
@@ -85,7 +87,7 @@ class Client:
         await self._http.aclose()
 
     async def _heard(self, chunks: AsyncIterator[bytes], deadline: asyncio.Timeout) -> AsyncIterator[bytes]:
-        """Puts the deadline off now and then.
+        """Passes the chunks on, and puts the deadline for silence off now and then.
 
         httpx would set a timer for each read, and qasync keeps a cancelled timer until it is due.
         """
@@ -119,9 +121,9 @@ class Client:
 
 
 def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
-    return error is not None and (
-        isinstance(error, kind) or _caused_by(error.__cause__ or error.__context__, kind)
-    )
+    if error is None:
+        return False
+    return isinstance(error, kind) or _caused_by(error.__cause__ or error.__context__, kind)
 
 
 async def _read_up_to(chunks: AsyncIterator[bytes], limit: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Every way in which a turn ends."""
+"""Ends a turn, in each of the ways in which that can happen."""
 
 from desktop_app.claude.history import tidy
 from desktop_app.claude.response import Response
@@ -31,12 +31,12 @@ def end_abandoned(turn: Turn) -> None:
 
 
 def end_as_told(turn: Turn, response: Response) -> None:
-    """By the stop reason of a response that arrived whole."""
+    """Ends the turn according to the stop reason of a response that arrived whole."""
     if response.stop_reason == "refusal":
         explanation = shorten(text_at(response.stop_details, "explanation"), 1000) or "It gave no reason."
         advice = "Reword the question or try another model. Follow-ups leave this exchange out."
         end_turn(turn, Status.REFUSED, Problem(f"{explanation} {advice}", Remedy.OPTIONS))
-    elif problem := _CUT_SHORT.get(response.stop_reason):
-        end_turn(turn, Status.CUT_SHORT, problem)
+    elif response.stop_reason in _CUT_SHORT:
+        end_turn(turn, Status.CUT_SHORT, _CUT_SHORT[response.stop_reason])
     else:
         end_turn(turn, Status.COMPLETE)

@@ -1,4 +1,4 @@
-"""What went wrong with a request: whether to try again, and what to tell the user."""
+"""Says what went wrong with a request: whether to try again, and what to tell the user."""
 
 import re
 import time
@@ -75,6 +75,8 @@ _SELF_EXPLAINING = (401, 413, 429, 503, 529)
 
 
 class RequestFailed(QuotetrailError):
+    """A request failed. The error holds what to tell the user, and whether and when to try again."""
+
     def __init__(
         self, problem: Problem, *, retryable: bool = False, retry_after: float | None = None
     ) -> None:
@@ -87,7 +89,7 @@ class NotConnected(RequestFailed):
 
 
 class ServiceError(RequestFailed):
-    """An answer that says no, from the service or from something on the way to it."""
+    """The service, or something on the way to it, answered with a refusal."""
 
     def __init__(self, status: int, body: Block, headers: Mapping[str, str]) -> None:
         error = object_at(body, "error")
@@ -113,11 +115,14 @@ class ServiceError(RequestFailed):
 
     @classmethod
     def in_stream(cls, body: Block) -> "ServiceError":
-        """An error that came inside HTTP 200: in a stream, or as a batch result."""
+        """Reads an error that came inside HTTP 200: in a stream, or as a batch result."""
         return cls(_STATUS_OF_TYPE.get(text_at(object_at(body, "error"), "type"), 500), body, {})
 
     def without(self, key: str) -> "ServiceError":
-        """A gateway may echo the key. A very short one is a placeholder, and would match ordinary words."""
+        """Removes the key from the error, since a gateway may echo it.
+
+        A very short key is left in: it is a placeholder, and would match ordinary words.
+        """
         if len(key) < 8 or key not in self._said:
             return self
         error = object_at(self._body, "error") | {"message": self._said.replace(key, "[key]")}
@@ -156,7 +161,8 @@ class ServiceError(RequestFailed):
                 f"A proxy or gateway answered in place of the service (HTTP {self.status}). "
                 "Check your network, and the endpoint and proxy in Settings."
             )
-        if sites := self._blocking_sites():
+        sites = self._blocking_sites()
+        if sites:
             return Remedy.REMOVE_SITES, (
                 f"Claude's crawler is blocked by {shorten(', '.join(sites), 300)}. "
                 "Remove that from the allowed sites and ask again."

@@ -1,4 +1,7 @@
-"""Bytes to server-sent events, however the bytes were cut. No I/O."""
+"""Turns bytes into server-sent events, however the bytes were cut.
+
+Unlike httpx-sse, it does no I/O, limits the size of a response, and does not insist on a content type.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ from desktop_app.model.blocks import Block
 from desktop_app.model.errors import QuotetrailError
 
 MOST_BYTES = 100_000_000
-"""Of one response. Real ones are 50 KB, or a few MB with a fetched PDF."""
+"""One response may be this large. Real ones are 50 KB, or a few MB with a fetched PDF."""
 MOST_DEPTH = 50
 
 # The first two branches step over what is valid. JSON allows half a surrogate pair, but UTF-8 does not.
@@ -22,6 +25,8 @@ class BadResponse(QuotetrailError):
 
 
 class EventReader:
+    """Reads the events of one response, keeping an unfinished one until the rest arrives."""
+
     def __init__(self) -> None:
         self.has_events = False
         self._line: list[bytes] = []
@@ -30,7 +35,7 @@ class EventReader:
         self._size = 0
 
     def feed(self, chunk: bytes) -> Iterator[Block]:
-        """The events that `chunk` completes. Their data repeats their name, so only it is read."""
+        """Yields the events that `chunk` completes. Their data repeats their name, so only it is read."""
         self._size += len(chunk)
         if self._size > MOST_BYTES:
             raise BadResponse(f"The response passed the limit of {MOST_BYTES // 1_000_000} MB.")
@@ -55,7 +60,7 @@ class EventReader:
 
 
 def read_object(data: bytes) -> Block:
-    """A JSON object that is safe to store and to send back."""
+    """Decodes a JSON object, and makes sure that it is safe to store and to send back."""
     text = _SURROGATE.sub(lambda found: "\ufffd" if found[1] else found[0], data.decode(errors="replace"))
     try:
         value = msgspec.json.decode(text, type=Block)
@@ -72,6 +77,7 @@ def _too_deep(value: Block) -> bool:
     level: list[Any] = [value]
     for _ in range(MOST_DEPTH):
         members = (each for held in level for each in (held.values() if isinstance(held, dict) else held))
-        if not (level := [each for each in members if isinstance(each, dict | list)]):
+        level = [each for each in members if isinstance(each, dict | list)]
+        if not level:
             return False
     return True

@@ -1,4 +1,13 @@
-"""Takes one turn from its question to its end: retries, repairs and continuations included."""
+"""Takes one turn from its question to its end: retries, repairs and continuations included.
+
+Three loops stand one inside another:
+
+1. `run` sends the turn again each time the service pauses it, up to `MOST_CONTINUATIONS` times.
+2. `_respond` changes a request that was refused before any of the answer came. It replaces a retired
+   model or repairs the history, and tells the user once the changed request has been accepted.
+3. The client's `Backoff` repeats `_stream` after a passing failure, but never once content has
+   arrived, since that would pay for the same searches twice.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -14,7 +23,7 @@ from desktop_app.claude.events import BadResponse, EventReader
 from desktop_app.claude.history import Files, messages_for
 from desktop_app.claude.repairs import repair
 from desktop_app.claude.request import request_body, setup_for
-from desktop_app.claude.response import Response
+from desktop_app.claude.response import Response, add_unknown_charge
 from desktop_app.claude.retries import OnWait
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
@@ -33,22 +42,24 @@ _NOT_A_STREAM = Problem(
 
 
 class Exchange(Struct, kw_only=True):
+    """Gets the answer to one turn from the service, and writes it into the turn as it arrives."""
+
     client: "Client"
     catalog: Catalog
     conversation: Conversation
     turn: Turn
-    """If it has blocks already, it was paused, and is continued."""
+    """A turn that has blocks already was paused, and is continued."""
     files: Files
     spare_model: str | None
-    """Takes over if the turn's model has been retired."""
+    """This model takes over if the turn's model has been retired."""
     on_change: Callable[[], None]
     on_wait: OnWait
 
     _pending_notes: dict[str, str] = {}
-    """What was changed to get the request accepted. The user is told once it has worked."""
+    """These say what was changed to get the request accepted. The user is told once it has worked."""
 
     async def run(self) -> None:
-        """Ends the turn, unless it is cancelled."""
+        """Streams the answer and ends the turn. If it is cancelled, the caller must end the turn."""
         turn = self.turn
         turn.setup = turn.setup or setup_for(turn, self.conversation.before(turn), self.client.endpoint)
         try:
@@ -74,7 +85,8 @@ class Exchange(Struct, kw_only=True):
                     raise
 
     async def _stream(self) -> Response:
-        turn, response = self.turn, None
+        turn = self.turn
+        response = None
         assert turn.setup is not None
         messages = messages_for(self.conversation, turn, turn.setup, self.files)
         body = request_body(turn, turn.setup, self.catalog.info(turn.options.model), messages)
@@ -82,7 +94,8 @@ class Exchange(Struct, kw_only=True):
             body["container"] = turn.container_id
         try:
             async with self.client.open("POST", "/v1/messages", body | {"stream": True}) as chunks:
-                response, reader = Response(turn, self.catalog.prices), EventReader()
+                response = Response(turn, self.catalog.prices)
+                reader = EventReader()
                 turn.notes += self._pending_notes.values()
                 self._pending_notes.clear()
                 async for chunk in chunks:
@@ -105,7 +118,7 @@ class Exchange(Struct, kw_only=True):
             raise
         except asyncio.CancelledError:
             if response is None:  # The service may have begun work, at a cost that we will never learn.
-                Response(turn, self.catalog.prices)
+                add_unknown_charge(turn)
             raise
 
     def _replace_model(self, error: ServiceError) -> bool:

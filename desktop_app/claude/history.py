@@ -1,4 +1,4 @@
-"""Earlier turns as the service wants them back. The record itself is never changed.
+"""Replays earlier turns as the service wants them back. The record itself is never changed.
 
 The service refuses a history with loose ends, and binds each thinking block to everything before it.
 So a turn is tidied once, when it ends, and what was left out of one request stays out of the next.
@@ -22,11 +22,11 @@ from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Setup, Turn, is_in_history
 
 Files = Mapping[str, PageFile]
-"""The attachments of a branch, by hash."""
+"""Maps each hash to an attachment of the branch."""
 
 
 def tidy(blocks: Sequence[Block]) -> list[int]:
-    """The positions of the blocks that can be sent back, wherever the response was cut."""
+    """Returns the positions of the blocks that can be sent back, wherever the response was cut."""
     uses = {text_at(block, "id"): block for block in blocks if is_tool_use(block)}
     paired = {text_at(block, "tool_use_id") for block in blocks if is_tool_result(block)} & uses.keys()
 
@@ -57,7 +57,7 @@ def is_empty_text(block: Block) -> bool:
 
 
 def messages_for(conversation: Conversation, turn: Turn, setup: Setup, files: Files) -> list[Block]:
-    """The history, the question, and whatever `turn` holds already if it was paused."""
+    """Returns the history, the question, and whatever `turn` holds already if it was paused."""
     messages = _Messages(files)
     for position, earlier in enumerate(conversation.before(turn)):
         if not is_in_history(earlier):
@@ -75,7 +75,7 @@ def messages_for(conversation: Conversation, turn: Turn, setup: Setup, files: Fi
 
 
 class _Messages:
-    """Keeps track of the results and documents so far, since a citation may only point at those."""
+    """Builds the messages. It tracks the results and documents so far, as only those may be cited."""
 
     def __init__(self, files: Files) -> None:
         self.listed: list[Block] = []
@@ -84,11 +84,11 @@ class _Messages:
         self._documents = 0
 
     def add_question(self, turn: Turn, preamble: str) -> None:
-        documents = [
-            _document(attachment.name, file)
-            for attachment in turn.attachments
-            if (file := self._files.get(attachment.copy.sha256))  # A bundle may have come without it.
-        ]
+        documents = []
+        for attachment in turn.attachments:
+            file = self._files.get(attachment.copy.sha256)
+            if file:  # A bundle may have come without it.
+                documents.append(_document(attachment.name, file))
         self._documents += len(documents)
         texts = [{"type": "text", "text": text} for text in (preamble, turn.question) if text.strip()]
         self.listed.append({"role": "user", "content": documents + texts})
@@ -100,8 +100,10 @@ class _Messages:
     def _sendable(self, block: Block) -> Block:
         if is_tool_result(block):
             self._addresses.update(text_at(result, "url") for result in objects_at(block, "content"))
-            self._documents += object_at(block, "content").get("type") == "web_fetch_result"
-        if not (citations := objects_at(block, "citations")):
+            if object_at(block, "content").get("type") == "web_fetch_result":
+                self._documents += 1
+        citations = objects_at(block, "citations")
+        if not citations:
             return block
         # Responses give document citations a `file_id`, which requests do not know.
         kept = [
@@ -110,7 +112,8 @@ class _Messages:
         return {**block, "citations": kept or None}
 
     def _resolves(self, citation: Block) -> bool:
-        if isinstance(index := citation.get("document_index"), int):
+        index = citation.get("document_index")
+        if isinstance(index, int):
             return index < self._documents
         return "url" not in citation or text_at(citation, "url") in self._addresses
 
@@ -133,4 +136,6 @@ def _flattened(conversation: Conversation, turn: Turn) -> str:
         f"- {cited.source.title} ({cited.source.url or cited.source.site}): “{display_quote(cited.quote)}”"
         for cited in answer.citations
     )
-    return "\n".join([answer.markdown, *(["\nSources:", *sources] if sources else [])])
+    if not sources:
+        return answer.markdown
+    return "\n".join([answer.markdown, "\nSources:", *sources])

@@ -27,6 +27,8 @@ _SYSTEM = (
 
 
 class View(Struct, frozen=True):
+    """Holds the model's stance on a claim, the sentence that it rests on, and the reason."""
+
     stance: Stance = Stance.UNCLEAR
     sentence: str = ""
     explanation: str = ""

@@ -1,4 +1,4 @@
-"""The service's Message Batches: requests that are answered within a day, with tokens at half price."""
+"""Uses the service's Message Batches, which are answered within a day with tokens at half price."""
 
 from collections.abc import AsyncGenerator, Mapping
 from typing import TYPE_CHECKING
@@ -35,7 +35,7 @@ class MaybeQueued(RequestFailed):
 
 
 def queued_prices(prices: Prices | None) -> Prices | None:
-    """Searches cost the same."""
+    """Halves the prices of tokens. Searches cost the same."""
     if prices is None:
         return None
     tokens = ("input", "output", "cache_write", "cache_read")
@@ -43,7 +43,7 @@ def queued_prices(prices: Prices | None) -> Prices | None:
 
 
 async def create(client: "Client", bodies: Mapping[str, Block]) -> str:
-    """One attempt. Any `RequestFailed` other than `MaybeQueued` means that nothing was queued."""
+    """Submits the requests once. Any `RequestFailed` but `MaybeQueued` means that nothing was queued."""
     requests = [{"custom_id": name, "params": body} for name, body in bodies.items()]
     try:
         created = await client.call("POST", _PATH, {"requests": requests})
@@ -54,7 +54,8 @@ async def create(client: "Client", bodies: Mapping[str, Block]) -> str:
         if refused or isinstance(failure, NotConnected):
             raise
         raise MaybeQueued from failure
-    if service_id := text_at(created, "id"):
+    service_id = text_at(created, "id")
+    if service_id:
         return service_id
     raise MaybeQueued
 
@@ -68,7 +69,10 @@ async def cancel(client: "Client", service_id: str) -> None:
 
 
 async def results(client: "Client", service_id: str) -> AsyncGenerator[tuple[str, Block], None]:
-    """Each request's name and result, in any order. The address is ours, so the key goes nowhere else."""
+    """Yields each request's name and result, in any order.
+
+    We build the address ourselves, so that the key goes nowhere else.
+    """
     async with client.open("GET", f"{_path(service_id)}/results") as chunks:
         pending = bytearray()
         async for chunk in chunks:

@@ -1,4 +1,4 @@
-"""Other ways to send a conversation that the service has refused. Each is tried at most once."""
+"""Finds other ways to send a conversation that the service has refused. Each is tried at most once."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ _AS_TEXT = "earlier answers were sent as plain text with their sources. Your sav
 def repair(
     error: ServiceError, turn: Turn, setup: Setup, earlier: Sequence[Turn]
 ) -> tuple[Setup, str] | None:
-    """The next setup to try and the line that tells the user, or None when nothing is left."""
+    """Returns the next setup to try and the line that tells the user, or None when nothing is left."""
     depth = len(earlier)
     if error.search_is_disabled and setup.tools and not turn.options.search:
         bare = structs.replace(setup, tools=(), tools_for=turn.options, flat_before=depth)

@@ -1,4 +1,4 @@
-"""What a turn is sent with."""
+"""Builds the request that a turn is sent with."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,7 +17,7 @@ MOST_PAGE_TOKENS = 50_000
 
 
 def setup_for(turn: Turn, earlier: Sequence[Turn], endpoint: str) -> Setup:
-    """The last turn's setup, changed as little as the options allow, since thinking is bound to it."""
+    """Returns the last turn's setup, changed as little as the options allow, as thinking is bound to it."""
     last = next(filter(is_in_history, reversed(earlier)), None)
     options, preamble = turn.options, _preamble(turn.options, turn.asked_at)
     if last is None or last.setup is None:
@@ -39,7 +39,7 @@ def setup_for(turn: Turn, earlier: Sequence[Turn], endpoint: str) -> Setup:
 
 
 def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Block]) -> Block:
-    """Without `stream`, which a batch request must not have."""
+    """Builds the body of a request. It leaves out `stream`, which a batch request must not have."""
     options = turn.options
     body: Block = {
         "model": options.model,
@@ -62,11 +62,12 @@ def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Bloc
 
 
 def _preamble(options: Options, asked_at: datetime) -> str:
-    """What varies goes here, because the system prompt must not."""
+    """Writes the text before the question. What varies goes here, because the system prompt must not."""
     lines = [f"Today's date is {asked_at.astimezone().date().isoformat()}."]
     if not options.search:
         lines.append("Web search is off for this question.")
-    if instructions := options.instructions.strip():
+    instructions = options.instructions.strip()
+    if instructions:
         lines.append(f"Standing instructions: {instructions}")
     return "\n".join(lines)
 
@@ -86,7 +87,8 @@ def _tools(options: Options) -> tuple[Block, ...]:
         SearchMode.BASIC: {"type": "web_search_20250305"},
     }
     search = {**versions[options.search_mode], "name": "web_search", **limits}
-    if place := {key: value for key, value in structs.asdict(options.location).items() if value}:
+    place = {key: value for key, value in structs.asdict(options.location).items() if value}
+    if place:
         search["user_location"] = {"type": "approximate", **place}
     if not options.read_pages:
         return (search,)

@@ -1,4 +1,8 @@
-"""One response of the service, written into its turn as it arrives. No I/O."""
+"""Writes one response of the service into its turn as it arrives, without any I/O.
+
+Each response adds a charge to the turn. The charge starts as unknown, follows the usage that the events
+report, and becomes final only when the message ends. So a response that is cut off still has a cost.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,10 +19,10 @@ from desktop_app.model.turn import Turn
 MOST_BLOCKS = 5_000
 MOST_CITATIONS = 5_000
 MOST_CHARACTERS = 2_000_000
-"""Of text and thinking. The longest output that any model can write is about a quarter of this."""
+"""This limits text and thinking together. The longest output of any model is about a quarter of it."""
 
 PriceList = Callable[[str, int], Prices | None]
-"""The prices for a model and a prompt of so many tokens."""
+"""Returns the prices for a model and a prompt of so many tokens."""
 
 _GROWING = {"text_delta": "text", "thinking_delta": "thinking"}
 _USAGE_FIELDS = {
@@ -30,7 +34,10 @@ _USAGE_FIELDS = {
 
 
 class Response:
-    """Its blocks follow any that the turn already has, which joins the parts of a paused answer."""
+    """Applies the events of one response to a turn.
+
+    Its blocks follow any that the turn already has, which joins the parts of a paused answer.
+    """
 
     def __init__(self, turn: Turn, price_list: PriceList) -> None:
         self.stop_reason = ""
@@ -40,10 +47,7 @@ class Response:
         self._positions: dict[int, int] = {}
         self._characters = self._citations = self._first_prompt = 0
         self._charge = len(turn.charges)
-        unknown = Charge(
-            id=new_id(), at=now(), model=turn.options.model, usage=Usage(), prices=None, final=False
-        )
-        turn.charges.append(unknown)
+        add_unknown_charge(turn)
 
     @property
     def has_content(self) -> bool:
@@ -72,13 +76,14 @@ class Response:
         self._turn.revision += 1
 
     def take_message(self, message: Block) -> None:
-        """A response that came whole, as a batch result does."""
+        """Takes a response that came whole, as a batch result does."""
         self._start(message)
         self._finish()
         self._turn.revision += 1
 
     def _start(self, message: Block) -> None:
-        if model := text_at(message, "model"):
+        model = text_at(message, "model")
+        if model:
             self._revise_charge(model=model)
         for index, block in enumerate(objects_at(message, "content")):
             self._open(index, block)
@@ -94,19 +99,24 @@ class Response:
 
     def _grow(self, position: int, delta: Block) -> None:
         block, kind = self._turn.blocks[position], text_at(delta, "type")
-        if field := _GROWING.get(kind):
-            self._admit(len(addition := text_at(delta, field)))
+        if kind in _GROWING:
+            field = _GROWING[kind]
+            addition = text_at(delta, field)
+            self._admit(len(addition))
             # With no other reference to it, Python extends a string in place instead of copying it.
             text, block[field] = text_at(block, field), ""
             text += addition
             block[field] = text
-        elif kind == "citations_delta" and (citation := object_at(delta, "citation")):
-            self._admit(citations=1)
-            block["citations"] = [*objects_at(block, "citations"), citation]
+        elif kind == "citations_delta":
+            citation = object_at(delta, "citation")
+            if citation:
+                self._admit(citations=1)
+                block["citations"] = [*objects_at(block, "citations"), citation]
         elif kind == "signature_delta":
             block["signature"] = text_at(delta, "signature")
         elif kind == "input_json_delta":
-            self._admit(len(addition := text_at(delta, "partial_json")))
+            addition = text_at(delta, "partial_json")
+            self._admit(len(addition))
             so_far = self._turn.partial_inputs.pop(position, "")
             so_far += addition
             self._turn.partial_inputs[position] = so_far
@@ -149,11 +159,19 @@ class Response:
         self._turn.charges[self._charge] = structs.replace(self._turn.charges[self._charge], **changes)
 
 
+def add_unknown_charge(turn: Turn) -> None:
+    """Records that a request was sent whose cost is not known yet."""
+    turn.charges.append(
+        Charge(id=new_id(), at=now(), model=turn.options.model, usage=Usage(), prices=None, final=False)
+    )
+
+
 def read_usage(reported: Block, earlier: Usage) -> Usage:
-    """Counts are cumulative: each replaces the earlier one, and a missing one leaves it."""
+    """Updates the usage. Counts are cumulative, so each replaces the earlier one, unless it is missing."""
     counts = {
         ours: count_at(reported, key) for key, ours in _USAGE_FIELDS.items() if reported.get(key) is not None
     }
-    if tools := object_at(reported, "server_tool_use"):
+    tools = object_at(reported, "server_tool_use")
+    if tools:
         counts["searches"] = count_at(tools, "web_search_requests")
     return structs.replace(earlier, **counts)

@@ -1,4 +1,4 @@
-"""Trying a request again, after waiting as long as the service asks."""
+"""Tries a request again, after waiting as long as the service asks."""
 
 import asyncio
 import random
@@ -14,18 +14,20 @@ LONGEST_WAIT = 300.0
 
 T = TypeVar("T")
 OnWait = Callable[[str, float | None], None]
-"""Told why and until what `time.monotonic()` a request waits, and then None when the wait is over."""
+"""This is told why a request waits and until what `time.monotonic()`, and then None when it is over."""
 
 
 class Backoff:
-    """Shared by all requests to one endpoint, so that they back off together on a rate limit."""
+    """Retries failed requests. All requests to an endpoint share one, and wait out a rate limit together."""
 
     def __init__(self) -> None:
         self.first_wait = 0.5
         self._limited_until = 0.0
 
     async def run(self, attempt: Callable[[], Awaitable[T]], on_wait: OnWait = lambda why, until: None) -> T:
-        why, until, retries = "", 0.0, 0
+        why = ""
+        until = 0.0
+        retries = 0
         while True:
             while (resume := max(until, self._limited_until)) > time.monotonic():
                 on_wait(why or "You have reached the service's rate limit.", resume)

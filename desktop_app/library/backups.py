@@ -1,4 +1,4 @@
-"""Backing the library up, and restoring from a backup without losing anything newer."""
+"""Backs the library up, and restores from a backup without losing anything newer."""
 
 import json
 import sqlite3
@@ -23,7 +23,7 @@ _NOT_COPIED = ("entries", "search", "scrubs_due", "sqlite_")
 
 
 def back_up(library: Path, destination: Path) -> None:
-    """On a connection of its own, so that answers go on being saved meanwhile."""
+    """Copies the library on a connection of its own, so that answers go on being saved meanwhile."""
     if destination.exists() and destination.samefile(library):
         raise LibraryError("That is the library itself. Choose another name for the backup.")
     with explained(destination), closing(connect(library)) as db:
@@ -31,7 +31,7 @@ def back_up(library: Path, destination: Path) -> None:
 
 
 def restore(db: Database, library: Path, backup: Path) -> int:
-    """Add all that the library lacks. Returns how many conversations came back. `backup` is only read."""
+    """Adds what the library lacks, and returns how many conversations came back. `backup` is only read."""
     with tempfile.TemporaryDirectory(dir=library.parent, prefix="restoring-") as scratch:
         upgraded = Path(scratch, "backup.db")
         _copy_checked(backup, upgraded)
@@ -44,11 +44,12 @@ def restore(db: Database, library: Path, backup: Path) -> int:
 
 
 def set_aside(library: Path) -> Path:
-    """Move a damaged library out of the way, so that a new one can begin."""
+    """Moves a damaged library out of the way, so that a new one can begin."""
     kept = library.with_name(f"library.damaged-{new_id()}.db")
     with explained(library):
         for suffix in ("-wal", "-shm", ""):
-            if (part := library.with_name(library.name + suffix)).exists():
+            part = library.with_name(library.name + suffix)
+            if part.exists():
                 part.rename(kept.with_name(kept.name + suffix))
     return kept
 

@@ -15,7 +15,10 @@ _GIVEN_UP = (sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR
 
 
 def compact(db: Database, library: Library, writes: int, undisturbed_seconds: float = 1.0) -> bool:
-    """False if it gave up: for lack of space, or since it was taking long and holding up newer `writes`."""
+    """Rewrites the file, and returns whether it finished.
+
+    It gives up for lack of space, or when it is taking long and holding up newer `writes`.
+    """
     is_shared = has_work_of_others(db, library.owner)
     patience = time.monotonic() + undisturbed_seconds
     db.set_progress_handler(

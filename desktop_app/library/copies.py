@@ -1,4 +1,4 @@
-"""Page copies and attachments, each stored once under its hash."""
+"""Stores page copies and attachments, each once under its hash."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from desktop_app.model.page import Page, PageFile
 
 
 def keep(db: Database, turn_id: str, file: PageFile) -> None:
-    """File and link are written together, so that a deletion elsewhere never finds the file unused."""
+    """Stores a file together with its link to a turn, so that a deletion elsewhere never finds it unused."""
     if db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
         store(db, file)
         db.execute("INSERT OR IGNORE INTO turn_files VALUES (?, ?)", (turn_id, file.sha256))
@@ -36,7 +36,7 @@ def load_file(db: Database, sha256: str) -> PageFile | None:
 
 
 def load_files(db: Database, copies: Iterable[Copy]) -> dict[str, PageFile]:
-    """By hash, each with the content type that its copy came with."""
+    """Loads the files by hash, each with the content type that its copy came with."""
     content_types = {copy.sha256: copy.content_type for copy in copies}  # Many citations share one file.
     return {
         sha256: PageFile(sha256, content_type, file.body)

@@ -1,4 +1,9 @@
-"""Deleting conversations so that no byte of their text is left in the data folder."""
+"""Deletes conversations so that no byte of their text is left in the data folder.
+
+A deletion goes in steps. `hide` takes a conversation out of sight, and can be undone. `erase` removes
+its rows and notes that a scrub is due. Scrubbing then removes the traces: `merge_index` those in the
+search index, `compacting` those in the file, and `finish_scrubbing` those in the log and old backups.
+"""
 
 import json
 from collections.abc import Collection, Iterable
@@ -22,7 +27,10 @@ _ASKED_AGAIN = """
 
 
 def hide(db: Database, conversation_id: str, owner: str | None) -> None:
-    """The first step, which None undoes. If the owner dies, the next start finishes the deletion."""
+    """Hides a conversation, or shows it again if `owner` is None.
+
+    If the owner dies, the next start finishes the deletion.
+    """
     db.execute("UPDATE conversations SET deleted_by = ? WHERE id = ?", (owner, conversation_id))
 
 
@@ -54,7 +62,7 @@ def erase_batch(db: Database, batch_id: str) -> None:
 
 
 def _erase_context(db: Database, conversation_id: str, originals: Collection[str]) -> list[Row]:
-    """Remove the turns that Ask again copied from `originals`. Returns the hashes of their files."""
+    """Removes the turns that Ask again copied from `originals`. Returns the hashes of their files."""
     conversation = conversations.load(db, conversation_id, even_hidden=True)
     turns = conversation.turns.values()
     copied = {turn.id for turn in turns if not set(turn.copied_from).isdisjoint(originals)}
@@ -66,7 +74,8 @@ def _erase_context(db: Database, conversation_id: str, originals: Collection[str
         cited |= {source.key for source in sources}
         # An attached file stays with an answer that cites it.
         files = (source.attachment for source in sources if source.attachment)
-        if (attachments := tuple(dict.fromkeys((*turn.attachments, *files)))) != turn.attachments:
+        attachments = tuple(dict.fromkeys((*turn.attachments, *files)))
+        if attachments != turn.attachments:
             turn.attachments = attachments
             conversations.save_turn(db, Snapshot.of(conversation, turn))
     ids = (json.dumps(list(copied)),)
@@ -100,7 +109,10 @@ def scrubs_due(db: Database) -> list[str]:
 
 
 def merge_index(db: Database, *, first: bool) -> bool:
-    """Deleted words stay in the index until it is merged. This is one short step; True when all is merged."""
+    """Takes one short step of merging the index, and returns whether all is merged.
+
+    Deleted words stay in the index until then.
+    """
     before = db.total_changes
     db.execute(
         "INSERT INTO search (search, rank) VALUES ('merge', ?)", (-_MERGE_PAGES if first else _MERGE_PAGES,)
@@ -111,7 +123,7 @@ def merge_index(db: Database, *, first: bool) -> bool:
 def finish_scrubbing(db: Database, library: Path, done: list[str]) -> bool:
     """Empties the write-ahead log, and drops the backups of past upgrades, which hold the text too.
 
-    False if another process's reading kept the log from being emptied.
+    Returns False if another process's reading kept the log from being emptied.
     """
     for backup in library.parent.glob(AUTOMATIC_BACKUPS):
         backup.unlink(missing_ok=True)

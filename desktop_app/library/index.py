@@ -17,7 +17,7 @@ _STANDS_ALONE = re.compile(
     "([&+#%$€£¥\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U000323af])"
 )
 PUNCTUATION = re.compile(r"(?:[^\w\s&+#%$€£¥]|_)+")
-"""What FTS5 leaves out."""
+"""This matches what FTS5 leaves out."""
 _PAGE_PART = re.compile(r".{1,8000}(?:\n|\Z)|.{1,8000}\S{0,80}", re.DOTALL)
 """A page is indexed in parts, since the time to make a snippet grows with the length of its row."""
 

@@ -1,4 +1,4 @@
-"""The open library. Its other modules are plain functions of a connection, which this runs off the loop."""
+"""Holds the library open, and runs the package's plain functions of a connection off the event loop."""
 
 import asyncio
 import threading
@@ -23,13 +23,17 @@ T = TypeVar("T")
 
 
 class Library:
-    """One thread writes and one reads, so a slow write never delays a search or a click."""
+    """Gives access to the SQLite file that holds everything the user has saved.
+
+    Callers pass a function of a connection to `read`, `write` or `maintain`, and await its result.
+    One thread writes and one reads, so a slow write never delays a search or a click.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self.owner = Owner(folder / "owners")
         self.writes = 0
-        """How many have been queued or announced."""
+        """This counts the writes that have been queued or announced."""
         self._writer, self._reader = Lane(), Lane()
         self._connections: dict[int, Database] = {}
         self._opening = threading.Lock()
@@ -37,24 +41,26 @@ class Library:
     def write(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
-        """One transaction. It is queued at once, so writes land in the order in which they were called."""
+        """Runs `change` in one transaction. It is queued at once, so writes land in calling order."""
 
         def run() -> T:
-            with explained(self.path), transaction(db := self._connection()):
-                self.owner.hold()
-                return change(db, *args, **kwargs)
+            with explained(self.path):
+                db = self._connection()
+                with transaction(db):
+                    self.owner.hold()
+                    return change(db, *args, **kwargs)
 
         self.writes += 1
         return self._writer.submit(run)
 
     def make_way(self) -> None:
-        """Announce a write, so that long upkeep gives way to what must come before it."""
+        """Announces a write, so that long upkeep gives way to what must come before it."""
         self.writes += 1
 
     def maintain(
         self, job: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
-        """In turn with the writes, for a job that cannot run inside a transaction."""
+        """Runs a job that cannot be inside a transaction, in turn with the writes."""
 
         def run() -> T:
             with explained(self.path):
@@ -65,9 +71,13 @@ class Library:
     def read(
         self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
+        """Runs `query` on the reading thread, where it sees one consistent state of the library."""
+
         def run() -> T:
-            with explained(self.path), transaction(db := self._connection(), "DEFERRED"):
-                return query(db, *args, **kwargs)
+            with explained(self.path):
+                db = self._connection()
+                with transaction(db, "DEFERRED"):
+                    return query(db, *args, **kwargs)
 
         return self._reader.submit(run)
 
@@ -84,7 +94,7 @@ class Library:
         self._writer.close()
 
     def _connection(self) -> Database:
-        """That of the calling thread."""
+        """Returns the calling thread's connection, which is opened on first use."""
         thread = threading.get_ident()
         if thread not in self._connections:
             with self._opening:
@@ -105,5 +115,6 @@ class Library:
         return db
 
     def _disconnect(self) -> None:
-        if db := self._connections.pop(threading.get_ident(), None):
+        db = self._connections.pop(threading.get_ident(), None)
+        if db:
             db.close()

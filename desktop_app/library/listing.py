@@ -1,4 +1,4 @@
-"""How conversations are listed and arranged: titles, pins, folders and unsent drafts."""
+"""Lists and arranges conversations: titles, pins, folders and unsent drafts."""
 
 import json
 from collections.abc import Iterable
@@ -23,7 +23,10 @@ def newest(db: Database) -> list[Summary]:
 
 
 def in_folder(db: Database, folder_id: str | None, limit: int = -1) -> list[Summary]:
-    """Pinned ones first. None is the top of the library. Rows of a batch are listed with their batch."""
+    """Lists a folder's conversations, pinned ones first.
+
+    None stands for the top of the library. Rows of a batch are listed with their batch instead.
+    """
     order = "ORDER BY pinned DESC, updated_at DESC"
     return _summaries(db, f"AND folder_id IS ? AND batch_id IS NULL {order} LIMIT ?", folder_id, limit)
 
@@ -70,7 +73,7 @@ def save_folder(db: Database, folder: Folder) -> None:
 
 
 def remove_folder(db: Database, folder_id: str) -> None:
-    """Its conversations stay, and keep its choice about downloading pages."""
+    """Removes a folder. Its conversations stay, and keep its choice about downloading pages."""
     db.execute(
         "UPDATE conversations SET capture = (SELECT capture FROM folders WHERE id = ?1)"
         " WHERE folder_id = ?1 AND capture IS NULL",

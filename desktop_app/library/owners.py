@@ -12,19 +12,24 @@ from desktop_app.model.ids import new_id
 
 
 class Owner:
+    """Stands for this process in the library, where its id marks the work that it has under way."""
+
     def __init__(self, folder: Path) -> None:
         self.id = new_id()
         self.folder = folder
         self._lock: sqlite3.Connection | None = None
 
     def hold(self) -> None:
-        """This and `living` run inside write transactions, so a new file is never taken for a dead one."""
+        """Takes this process's lock, unless it is held already.
+
+        This and `living` run inside write transactions, so a new file is never taken for a dead one.
+        """
         if self._lock is None:
             self.folder.mkdir(mode=0o700, exist_ok=True)
             self._lock = _locked(self.folder / self.id)
 
     def living(self) -> set[str]:
-        """The owners that are running. The files of the others are removed."""
+        """Returns the owners that are running, and removes the files of the others."""
         found = {self.id}
         for path in self.folder.glob("*"):
             try:

@@ -19,10 +19,14 @@ def has_work_of_others(db: Database, owner: Owner) -> bool:
 
 
 def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) -> bool:
-    """Finish their deletions, `end` their answers and free their batches. True if there were any."""
+    """Finishes the deletions of dead processes, ends their answers with `end`, and frees their batches.
+
+    Returns whether there was any such work.
+    """
     living = owner.living()
     hidden = db.execute("SELECT id, deleted_by FROM conversations WHERE deleted_by IS NOT NULL").fetchall()
-    if deleted := [each for each, by in hidden if by not in living]:
+    deleted = [each for each, by in hidden if by not in living]
+    if deleted:
         erasing.erase(db, deleted)
     running = db.execute("SELECT conversation_id, id, answered_by FROM turns WHERE answered_by IS NOT NULL")
     abandoned = [row for row in running.fetchall() if row["answered_by"] not in living]
@@ -47,7 +51,7 @@ def has_unfinished_checks(db: Database) -> bool:
 
 
 def adopt_checks(db: Database, owner: Owner, batch_id: str | None = None) -> list[tuple[str, str]]:
-    """Take over the turns whose pages were left unchecked. Returns their conversations' ids and their own."""
+    """Takes over the turns whose pages were left unchecked. Returns each one's conversation id and id."""
     living = owner.living()
     waiting = db.execute(
         "SELECT conversation_id, id, checked_by FROM turns WHERE checked_by IS NOT NULL"

@@ -36,10 +36,11 @@ _BEFORE, _AFTER = 24, 140
 
 
 def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
-    """The conversations whose text matched most recently, newest first."""
+    """Returns the conversations whose text matched most recently, newest first."""
     if len(words) > MOST_CHARACTERS:
         raise InvalidInput(f"A search can be at most {MOST_CHARACTERS:,} characters long.")
-    if query := _query(printable(words)):
+    query = _query(printable(words))
+    if query:
         matches = db.execute(_BY_WORDS, (query,))
         # In one pass, hence the `+`: each look-up by row would gather the words of a prefix anew.
         marked = f"highlight(search, 0, '{_OPEN}', '{_CLOSE}') FROM search(?1) WHERE rowid >= ?3 AND +rowid"
@@ -70,7 +71,7 @@ def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
 
 
 def _query(words: str) -> str:
-    """Every word, as a prefix from two letters on. Words in quotation marks are a phrase."""
+    """Builds a query for every word, as a prefix from two letters on. Quoted words are a phrase."""
     phrases = []
     for quoted, word in _TERM.findall(words):
         term = separated(quoted or word).replace('"', " ")
