@@ -111,13 +111,14 @@ class Client:
             return RequestFailed(Problem(message, Remedy.CONNECTION))
         if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
             route = " through the proxy" if self._proxy else ""
-            message = (
-                f"Could not reach {host}{route}. You may be offline: check your connection and try again."
-            )
-            return NotConnected(Problem(message), retryable=True)
+            cause = f"Could not reach {host}{route}."
+            problem = Problem(f"{cause} You may be offline: check your connection and try again.")
+            return NotConnected(problem, cause=cause, retryable=True)
         if isinstance(error, httpx.TimeoutException | TimeoutError):
-            return RequestFailed(Problem("The service went silent. Try again."), retryable=True)
-        return RequestFailed(Problem("The connection to the service was lost. Try again."), retryable=True)
+            cause = "The service went silent."
+        else:
+            cause = "The connection to the service was lost."
+        return RequestFailed(Problem(f"{cause} Try again."), cause=cause, retryable=True)
 
 
 def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:

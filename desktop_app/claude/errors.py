@@ -31,57 +31,67 @@ _HISTORY = (
     "|content blocks must|extra inputs|container|tool was provided"
 )
 # The service's wording can change, so these are short phrases, tried in order.
+# Each has a remedy, a cause and advice.
 _BY_WORDING = (
-    ("credit balance", Remedy.ACCOUNT, "Your account is out of credit. Add some in the Claude Console."),
+    ("credit balance", Remedy.ACCOUNT, "Your account is out of credit.", "Add some in the Claude Console."),
     (
         _SPEND_CAP,
         Remedy.ACCOUNT,
-        "Your account has reached its spending cap. Raise it in the Claude Console.",
+        "Your account has reached its spending cap.",
+        "Raise it in the Claude Console.",
     ),
-    ("organization_on_hold", Remedy.ACCOUNT, "Your organisation is on hold. See the Claude Console."),
-    ("workspace-id", Remedy.CONNECTION, "This key needs a valid workspace id. Add it in Settings."),
+    ("organization_on_hold", Remedy.ACCOUNT, "Your organisation is on hold.", "See the Claude Console."),
+    ("workspace-id", Remedy.CONNECTION, "This key needs a valid workspace id.", "Add it in Settings."),
     (
         "web.fetch is not enabled",
         Remedy.OPTIONS,
-        "An administrator has turned off page reading. Ask again without “Let Claude read whole pages”.",
+        "An administrator has turned off page reading.",
+        "Ask again without “Let Claude read whole pages”.",
     ),
     (
         _SEARCH_DISABLED,
         Remedy.SEARCH_OFF,
-        "An administrator has turned off web search for your organisation. Ask them, or go on without it.",
+        "An administrator has turned off web search for your organisation.",
+        "Ask them, or go on without it.",
     ),
     (
         _CONTEXT_FULL,
         Remedy.NEW_CONVERSATION,
-        "This is more than the model can read at once. Start a new conversation, or attach less.",
+        "This is more than the model can read at once.",
+        "Start a new conversation, or attach less.",
     ),
 )
-_BUSY = "The service is overloaded. Try again in a minute."
+_BUSY = (Remedy.RETRY, "The service is overloaded.", "Try again in a minute.")
+_FAULT = (Remedy.RETRY, "The service had a fault.", "Try again.")
 _BY_STATUS = {
-    400: (Remedy.OPTIONS, "The service refused this request. Change its options and ask again."),
+    400: (Remedy.OPTIONS, "The service refused this request.", "Change its options and ask again."),
     401: (
         Remedy.KEY,
-        "The service did not accept your key. It may be mistyped, revoked or expired: replace it.",
+        "The service did not accept your key.",
+        "It may be mistyped, revoked or expired: replace it.",
     ),
-    402: (Remedy.ACCOUNT, "There is a problem with your payment. Settle it in the Claude Console."),
-    403: (Remedy.ACCOUNT, "Your key is not allowed to do this. Ask your administrator for access."),
-    404: (Remedy.CONNECTION, "The endpoint does not know this request. Check its address in Settings."),
-    413: (Remedy.NEW_CONVERSATION, "The request is too large. Start a new conversation, or attach less."),
-    429: (Remedy.RETRY, "You have reached the service's rate limit. Try again in a minute."),
-    503: (Remedy.RETRY, _BUSY),
-    529: (Remedy.RETRY, _BUSY),
+    402: (Remedy.ACCOUNT, "There is a problem with your payment.", "Settle it in the Claude Console."),
+    403: (Remedy.ACCOUNT, "Your key is not allowed to do this.", "Ask your administrator for access."),
+    404: (Remedy.CONNECTION, "The endpoint does not know this request.", "Check its address in Settings."),
+    413: (Remedy.NEW_CONVERSATION, "The request is too large.", "Start a new conversation, or attach less."),
+    429: (Remedy.RETRY, "You have reached the service's rate limit.", "Try again in a minute."),
+    503: _BUSY,
+    529: _BUSY,
 }
 _SELF_EXPLAINING = (401, 413, 429, 503, 529)
 
 
 class RequestFailed(QuotetrailError):
+    """A request gave no answer. `cause` says what happened without the advice, for use while retrying."""
+
     """A request failed. The error holds what to tell the user, and whether and when to try again."""
 
     def __init__(
-        self, problem: Problem, *, retryable: bool = False, retry_after: float | None = None
+        self, problem: Problem, *, cause: str = "", retryable: bool = False, retry_after: float | None = None
     ) -> None:
         super().__init__(str(problem))
         self.problem, self.retryable, self.retry_after = problem, retryable, retry_after
+        self.cause = cause or problem.message
 
 
 class NotConnected(RequestFailed):
@@ -97,11 +107,12 @@ class ServiceError(RequestFailed):
         self._said = text_at(error, "message")
         self._wording = f"{self._said[:4000]} {text_at(object_at(error, 'details'), 'error_code')}"
         request_id = shorten(text_at(body, "request_id") or headers.get("request-id", ""), 80) or None
-        remedy, message = self._explain(bool(error))
+        remedy, cause, advice = self._explain(bool(error))
         advised = {"true": True, "false": False}.get(headers.get("x-should-retry", ""))
         passing = status in (408, 409, 429) or status >= 500
         super().__init__(
-            Problem(message, remedy, request_id, self._blocking_sites()),
+            Problem(f"{cause} {advice}", remedy, request_id, self._blocking_sites()),
+            cause=cause,
             retryable=(passing if advised is None else advised) and not self._says(_SPEND_CAP),
             retry_after=_retry_after(headers),
         )
@@ -155,28 +166,28 @@ class ServiceError(RequestFailed):
         _, _, listed = self._wording.partition("not accessible to our user agent")
         return tuple(re.findall(r"""['"]([^'"\s]+)['"]""", listed))
 
-    def _explain(self, from_service: bool) -> tuple[Remedy, str]:
+    def _explain(self, from_service: bool) -> tuple[Remedy, str, str]:
+        """Return the remedy, the cause and the advice."""
         if not from_service and self.status not in (401, 413, 429, 529):
-            return Remedy.CONNECTION, (
-                f"A proxy or gateway answered in place of the service (HTTP {self.status}). "
-                "Check your network, and the endpoint and proxy in Settings."
-            )
-        sites = self._blocking_sites()
-        if sites:
-            return Remedy.REMOVE_SITES, (
-                f"Claude's crawler is blocked by {shorten(', '.join(sites), 300)}. "
-                "Remove that from the allowed sites and ask again."
-            )
+            cause = f"A proxy or gateway answered in place of the service (HTTP {self.status})."
+            return Remedy.CONNECTION, cause, "Check your network, and the endpoint and proxy in Settings."
+        if sites := self._blocking_sites():
+            cause = f"Claude's crawler is blocked by {shorten(', '.join(sites), 300)}."
+            return Remedy.REMOVE_SITES, cause, "Remove that from the allowed sites and ask again."
         if self.model_is_unknown:
             model = shorten(self._said.removeprefix("model:"), 80)
-            return Remedy.OPTIONS, f"The service has no model “{model}”. It may be retired: choose another."
-        for pattern, remedy, message in _BY_WORDING:
+            return (
+                Remedy.OPTIONS,
+                f"The service has no model “{model}”.",
+                "It may be retired: choose another.",
+            )
+        for pattern, remedy, cause, advice in _BY_WORDING:
             if self._says(pattern):
-                return remedy, message
-        remedy, message = _BY_STATUS.get(self.status, (Remedy.RETRY, "The service had a fault. Try again."))
+                return remedy, cause, advice
+        remedy, cause, advice = _BY_STATUS.get(self.status, _FAULT)
         if self._said and self.status not in _SELF_EXPLAINING:
-            message += f" It said: “{shorten(self._said, 400)}”"
-        return remedy, message
+            advice += f" It said: “{shorten(self._said, 400)}”"
+        return remedy, cause, advice
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -43,7 +43,7 @@ class Backoff:
                     wait = self.first_wait * 2**retries * random.uniform(0.75, 1)
                 if not failure.retryable or retries == MOST_RETRIES or wait > LONGEST_WAIT:
                     raise
-                why, until = failure.problem.cause, time.monotonic() + wait
+                why, until = failure.cause, time.monotonic() + wait
                 retries += 1
                 if isinstance(failure, ServiceError) and failure.status == 429:
                     self._limited_until = max(self._limited_until, until)
