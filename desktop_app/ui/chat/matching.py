@@ -8,13 +8,13 @@ from desktop_app.model.turn import Turn
 from desktop_app.text.folding import fold, fold_typed
 from desktop_app.text.markdown.runs import MARKER, Position
 
-Span = tuple[Position, Position]
+DocumentRange = tuple[Position, Position]
 
 
 class Match(Struct, frozen=True):
     turn: Turn
     in_question: bool
-    span: Span
+    span: DocumentRange
 
 
 class Phrase:

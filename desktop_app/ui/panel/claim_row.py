@@ -13,7 +13,7 @@ from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
 from desktop_app.ui.theme import SMALL, colours, font, px
-from desktop_app.ui.widgets.painting import Paragraph, Pill, draw_box, draw_line, paragraph, text_width
+from desktop_app.ui.widgets.painting import Pill, WrappedText, draw_box, draw_line, paragraph, text_width
 from desktop_app.ui.widgets.rows import Look
 
 _PADDING = 12
@@ -86,7 +86,7 @@ class ClaimRow(Struct, frozen=True):
     def _note(self) -> str:
         return f"Note: {shorten(self.review.note, 140)}" if self.review.note.strip() else ""
 
-    def _paragraphs(self, width: int) -> list[tuple[Paragraph, str]]:
+    def _paragraphs(self, width: int) -> list[tuple[WrappedText, str]]:
         inner = width - 2 * (MARGIN + _PADDING)
         small = [(shorten(signed(remark), 240), ink_of(remark)) for remark in self.remarks]
         small.append((self._note(), colours().muted))

@@ -12,10 +12,11 @@ from desktop_app.model.checks import Copy, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import Page
 from desktop_app.system.tasks import Tasks
+from desktop_app.text.spans import Span
 from desktop_app.ui.panel.finder import PageFinder
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
 from desktop_app.ui.panel.pdf_page_view import PdfPageView
-from desktop_app.ui.panel.ports import Pages, Span
+from desktop_app.ui.panel.ports import Pages
 from desktop_app.ui.panel.text_view import TextView
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.folding import fold, fold_typed
-from desktop_app.ui.panel.ports import Span
+from desktop_app.text.spans import Span
 from desktop_app.ui.widgets.find_bar import FindBar
 
 _SLICE = 100_000

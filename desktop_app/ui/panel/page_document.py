@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 
 from desktop_app.model.page import Line, LineKind, Page
-from desktop_app.ui.panel.ports import Span
+from desktop_app.text.spans import Span
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
 
 _TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)

@@ -11,7 +11,8 @@ from desktop_app.model.checks import Copy
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PdfPageImage
 from desktop_app.system.tasks import Tasks
-from desktop_app.ui.panel.ports import Pages, Span
+from desktop_app.text.spans import Span
+from desktop_app.ui.panel.ports import Pages
 from desktop_app.ui.theme import LIGHT
 
 _MOST_PIXELS = 3000

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.checks import Copy
 from desktop_app.model.page import Page, PdfPageImage
+from desktop_app.text.spans import Span
 
-Span = tuple[int, int]
 """A start and an end in `Page.text`."""
 
 

@@ -12,8 +12,8 @@ from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import (
-    Paragraph,
     Pill,
+    WrappedText,
     draw_box,
     draw_centred,
     draw_line,
@@ -89,7 +89,7 @@ class QueryRow(Struct, frozen=True):
         top = heading.paint(painter, card.left() + _PADDING, card.top() + 10, named.text)
         outcome.paint(painter, card.left() + _PADDING, top, ink)
 
-    def _paragraphs(self, width: int) -> tuple[Paragraph, Paragraph]:
+    def _paragraphs(self, width: int) -> tuple[WrappedText, WrappedText]:
         inner = width - 2 * (MARGIN + _PADDING)
         return (
             paragraph(shorten(self.heading, 200), font(NORMAL + 1, bold=True), inner),

@@ -14,8 +14,8 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCh
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
 from desktop_app.model.page import Page
+from desktop_app.text.spans import Span
 from desktop_app.ui.panel.page_document import PageDocument, selected_cells, stretch_around
-from desktop_app.ui.panel.ports import Span
 from desktop_app.ui.theme import colours, px
 
 _NO_PAGE = Page("", "", "p")

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 from desktop_app.text.markdown.runs import Position, runs_of, words_of
 from desktop_app.text.markdown.selection import cut
 from desktop_app.text.markdown.tree import Document
-from desktop_app.ui.chat.matching import Phrase, Span
+from desktop_app.ui.chat.matching import DocumentRange, Phrase
 from desktop_app.ui.theme import colours
 from desktop_app.ui.typesetting.caret import moved
 from desktop_app.ui.typesetting.painting import paint_backdrop
@@ -46,7 +46,7 @@ class Prose(QWidget):
         self.page = Typesetter(face)
         self._anchor = self._cursor = (0, 0)
         self._phrase: Phrase | None = None
-        self._match: Span | None = None
+        self._match: DocumentRange | None = None
         self._table_bars: dict[int | None, QScrollBar] = {}
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCursor(Qt.CursorShape.IBeamCursor)
@@ -63,7 +63,7 @@ class Prose(QWidget):
         top = self.page.tops[max(kept - 1, 0)]  # A band's backdrop can join that of the next.
         self.update(0, top, width, self.height() - top)
 
-    def show_matches(self, phrase: Phrase | None, current: Span | None) -> None:
+    def show_matches(self, phrase: Phrase | None, current: DocumentRange | None) -> None:
         self._phrase, self._match = phrase, current
         self.update()
 
@@ -213,7 +213,7 @@ class Prose(QWidget):
             for line in run.rects(min(start, len(run.text)), min(end, len(run.text)))[:1]:
                 self.bring_into_view(band, line)
 
-    def _selected(self) -> Span:
+    def _selected(self) -> DocumentRange:
         return min(self._anchor, self._cursor), max(self._anchor, self._cursor)
 
     def _place_table_bars(self) -> None:

@@ -65,7 +65,7 @@ def text_width(text: str, face: QFont) -> int:
     return QFontMetrics(face).horizontalAdvance(text) + 1
 
 
-class Paragraph:
+class WrappedText:
     """Wrapped text, laid out once and used both to measure and to paint."""
 
     def __init__(self, text: str, face: QFont, width: int) -> None:
@@ -90,5 +90,5 @@ class Paragraph:
 
 
 @lru_cache(maxsize=512)
-def paragraph(text: str, face: QFont, width: int) -> Paragraph:
-    return Paragraph(text, face, width)
+def paragraph(text: str, face: QFont, width: int) -> WrappedText:
+    return WrappedText(text, face, width)
