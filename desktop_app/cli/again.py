@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import Json, conversation_json, finding_json
 from desktop_app.cli.ask import follow
-from desktop_app.cli.choices import chosen_documents, chosen_options, numbered_turn, respect_monthly_limit
+from desktop_app.cli.choices import chosen_documents, chosen_options, numbered_turn
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.check_wording import recheck_remark
 from desktop_app.model.comparison import Comparison
@@ -13,26 +13,23 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Status
-from desktop_app.research.ask_again import ask_again, comparison_of
+from desktop_app.research.comparing import comparison_of
 from desktop_app.research.research import Research
 from desktop_app.text.plain import counted, day_label, one_line
 
 
 async def again(research: Research, arguments: Namespace) -> bool:
-    await research.store.refresh()
     if any(each.id == arguments.id for each in await research.batches.listed()):
         raise InvalidInput(f"That is a batch. Ask it again with “quotetrail batch --again {arguments.id}”.")
     original = await _original(research, arguments)
     old_turn = numbered_turn(original, arguments.turn)
     options = chosen_options(research, arguments, old_turn.options)
     documents = await chosen_documents(research, arguments) or None
-    await respect_monthly_limit(research, arguments)
-    research.checks.capture_override = arguments.capture
-    conversation, turn = await ask_again(research, original, old_turn, options, documents)
+    conversation, turn = await research.again.ask(original, old_turn, options, documents)
     await follow(research, conversation, turn, with_answer=not arguments.json)
     comparison = None
     if turn.status is Status.COMPLETE:
-        await research.rechecking.finished(turn)
+        await research.again.finished(turn)
         comparison = await comparison_of((original, old_turn), (conversation, turn))
     if arguments.json:
         put_json(conversation_json(conversation) | {"again_of": original.id, "changes": _json(comparison)})

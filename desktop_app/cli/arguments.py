@@ -16,14 +16,16 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"Quotetrail {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(name: str, run: str, purpose: str) -> ArgumentParser:
+    def command(name: str, run: str, purpose: str, *, reads_library: bool = True) -> ArgumentParser:
         made = commands.add_parser(name, help=purpose, description=purpose)
-        made.set_defaults(run=run, demo=False)
+        made.set_defaults(run=run, reads_library=reads_library, demo=False, capture=None, over_limit=False)
         return made
 
     command("demo", "", "Open the window on prepared answers, with no key and no network")
 
-    key = command("key", "key:manage", "Store, show or remove the API key in the system keyring")
+    key = command(
+        "key", "key:manage", "Store, show or remove the API key in the system keyring", reads_library=False
+    )
     key.add_argument("action", choices=("set", "status", "delete"))
 
     ask = command("ask", "ask:ask", "Stream an answer and save it")
@@ -48,7 +50,9 @@ def build_parser() -> ArgumentParser:
 
     command("delete", "saved:delete", "Delete a conversation for good").add_argument("id")
 
-    check = command("check", "check:check", "Look for each quote of a table in its source")
+    check = command(
+        "check", "check:check", "Look for each quote of a table in its source", reads_library=False
+    )
     check.add_argument("file", type=Path, help="CSV, XLSX or JSON Lines: source, quote, [claim], [question]")
     check.add_argument(
         "--capture", action=BooleanOptionalAction, help="download the addresses, or leave them"

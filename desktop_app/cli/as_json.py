@@ -1,8 +1,8 @@
 """The JSON that other programs depend on. Fields may be added, never changed."""
 
-from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import Finding
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn

@@ -4,7 +4,7 @@ import asyncio
 from argparse import Namespace
 
 from desktop_app.cli.as_json import conversation_json
-from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
+from desktop_app.cli.choices import chosen_documents, chosen_options
 from desktop_app.cli.live import LivePrinter, put_sources
 from desktop_app.cli.terminal import note, put_json, read_input
 from desktop_app.model.catalog import model_name
@@ -20,13 +20,10 @@ NOT_DOWNLOADED = "Cited pages are not downloaded. To keep and check them, add --
 
 async def ask(research: Research, arguments: Namespace) -> bool:
     question = tidy_question(_question(arguments))
-    await research.store.refresh()
     earlier = arguments.conversation
     conversation = Conversation() if earlier is None else await research.store.open(earlier)
-    options = chosen_options(research, arguments, research.options_for(conversation))
+    options = chosen_options(research, arguments, research.asking.options_for(conversation))
     documents = await chosen_documents(research, arguments)
-    await respect_monthly_limit(research, arguments)
-    research.checks.capture_override = arguments.capture
     turn = await research.asking.ask(conversation, question, options, documents)
     await follow(research, conversation, turn, with_answer=not arguments.json)
     if arguments.json:
@@ -50,7 +47,7 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
     for line in (*turn.notes, unfinished_label(turn), turn.problem):
         if line:
             note(str(line))
-    if research.checks.may_download(conversation) is None and any(
+    if research.consent.choice_for(conversation) is None and any(
         each.source.url for each in answer.citations
     ):
         note(NOT_DOWNLOADED)

@@ -5,14 +5,15 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
-from desktop_app.cli.choices import chosen_documents, chosen_options, respect_monthly_limit
+from desktop_app.cli.choices import chosen_documents, chosen_options
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.formats.tables import MOST_BYTES
-from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
+from desktop_app.model.batch import Batch, Row
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.jobs import RETRIABLE, State
 from desktop_app.research.batch.planning import Plan, plan_batch, read_rows
-from desktop_app.research.batch.results import check_destination, export_batch
+from desktop_app.research.batch.results import check_destination
 from desktop_app.research.research import Research
 from desktop_app.system.files import read_file
 from desktop_app.text.plain import one_line
@@ -21,7 +22,6 @@ _PROGRESS_SECONDS = 2.0
 
 
 async def batch(research: Research, arguments: Namespace) -> bool:
-    await research.store.refresh()
     if arguments.list:
         return await _list(research, arguments)
     if arguments.delete:
@@ -41,9 +41,8 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         note(" ".join(plan.notes()))
         if arguments.dry_run:
             return True
-        await respect_monthly_limit(research, arguments, plan.likely_usd)
         terms = plan.batch.terms
-        if terms.options.search and research.checks.may_download(Conversation(capture=terms.capture)) is None:
+        if terms.options.search and research.consent.choice_for(Conversation(capture=terms.capture)) is None:
             note(NOT_DOWNLOADED)
         batch_id = await research.batches.begin(plan)
         if not research.is_demo:
@@ -101,30 +100,25 @@ async def _take_up(research: Research, arguments: Namespace, saved: Batch) -> No
     changes = arguments.question or arguments.attach or arguments.queued not in (None, saved.terms.queued)
     if changes or chosen_options(research, arguments, options) != options:
         raise InvalidInput("A batch keeps its question and options. To change its options, use --again.")
-    due = (State.WAITING, *UNFINISHED, *(RETRIABLE if arguments.retry_failed else ()))
     if arguments.dry_run:
         raise InvalidInput("--dry-run is for a new batch. --show ID prints a saved one.")
-    research.checks.capture_override = arguments.capture
     if arguments.cancel:
         await research.batches.cancel(saved.id)
     elif arguments.resume:
         if arguments.max_cost is not None:
             await research.batches.set_cap(saved.id, arguments.max_cost)
-            saved = await research.batches.load(saved.id)
-        if rows := saved.progress.count(*due):
-            await respect_monthly_limit(research, arguments, saved.likely_usd(rows))
         await research.batches.go_on(saved.id, retry_failed=arguments.retry_failed)
 
 
 async def _follow(research: Research, batch_id: str) -> None:
     """Ctrl+C stops the answers that are running, and leaves queued rows with the service."""
-    ending, shown = asyncio.ensure_future(research.batches.finished(batch_id)), ""
+    ending, shown = asyncio.ensure_future(research.jobs.finished(batch_id)), ""
     try:
         while not (await asyncio.wait([ending], timeout=_PROGRESS_SECONDS))[0]:
             if (line := _progress_line(await research.batches.load(batch_id))) != shown:
                 note(shown := line)
     except asyncio.CancelledError:
-        await research.batches.close()
+        await research.jobs.close()
 
 
 def _progress_line(batch: Batch) -> str:
@@ -141,7 +135,7 @@ async def _report(research: Research, arguments: Namespace, batch: Batch) -> boo
         for row in rows:
             put(_row_text(batch, row))
     if arguments.output:
-        await export_batch(research, batch.id, arguments.output, overwrite=arguments.force)
+        await research.batches.export(batch.id, arguments.output, overwrite=arguments.force)
         note(f"Wrote {arguments.output}.")
     note(_progress_line(batch))
     if batch.is_held_by_cap and not batch.cancelled:

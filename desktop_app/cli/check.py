@@ -13,7 +13,6 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
 from desktop_app.system.files import ensure_writable, write_atomically
-from desktop_app.system.settings import Capture
 from desktop_app.text.plain import shorten
 
 _JSON_SUFFIXES = (".jsonl", ".json")
@@ -25,11 +24,7 @@ async def check(research: Research, arguments: Namespace) -> bool:
             raise InvalidInput("The name of the output must end in .xlsx, .csv or .jsonl.")
         ensure_writable(output, overwrite=arguments.force)
     rows = await read_quotes(arguments.file)
-    # To hand this command a list of addresses is to ask for their download.
-    download = arguments.capture
-    if download is None:
-        download = research.settings.current.capture is not Capture.NEVER
-    findings = await check_quotes(research.pages, rows, arguments.file.parent, download=download)
+    findings = await check_quotes(research.pages, rows, arguments.file.parent)
     checked = list(zip(rows, findings, strict=True))
     lines = "".join(
         json.dumps({"source": row.source, **finding_json(found)}) + "\n" for row, found in checked

@@ -6,11 +6,11 @@ from msgspec import structs
 
 from desktop_app.cli.terminal import note
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.sites import tidy_location, tidy_sites
 from desktop_app.model.turn import Turn
-from desktop_app.research.attachments import AttachedFile, read_attached_file
+from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.research import Research
 
 
@@ -37,7 +37,7 @@ def chosen_options(research: Research, arguments: Namespace, options: Options) -
     if arguments.search_mode:
         changes["search_mode"] = SearchMode(arguments.search_mode)
     if arguments.attach and arguments.search is None:
-        changes["search"] = False
+        options = options.with_files_attached()
         note("Search is off, so that no words from your files end up in a query. Add --search to turn it on.")
     options = structs.replace(options, **changes)
     options.check()
@@ -45,14 +45,7 @@ def chosen_options(research: Research, arguments: Namespace, options: Options) -
 
 
 async def chosen_documents(research: Research, arguments: Namespace) -> list[AttachedFile]:
-    return [await read_attached_file(research.pages, path) for path in arguments.attach or ()]
-
-
-async def respect_monthly_limit(
-    research: Research, arguments: Namespace, likely_usd: float | None = None
-) -> None:
-    if not arguments.over_limit and (warning := await research.over_limit(likely_usd)):
-        raise QuotetrailError(f"{warning} Add --over-limit to go on.")
+    return [await research.attachments.read(path) for path in arguments.attach or ()]
 
 
 def numbered_turn(conversation: Conversation, number: int) -> Turn:

@@ -11,13 +11,17 @@ from contextlib import ExitStack
 
 from desktop_app.cli.arguments import build_parser
 from desktop_app.cli.terminal import note
-from desktop_app.model.errors import AlreadyExists, InvalidInput, QuotetrailError
+from desktop_app.model.errors import AlreadyExists, InvalidInput, OverLimit, QuotetrailError
 from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
 from desktop_app.system.files import data_folder
 from desktop_app.system.settings import SettingsFile
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2
+_HINTS: dict[type[BaseException], str] = {
+    AlreadyExists: " Add --force to replace it.",
+    OverLimit: " Add --over-limit to go on.",
+}
 
 
 def run_command(typed: Sequence[str]) -> int:
@@ -49,15 +53,22 @@ async def _run(arguments: Namespace) -> bool:
     command = getattr(importlib.import_module(f"desktop_app.cli.{module}"), function)
     troubles: list[BaseException] = []
     with ExitStack() as stack:
-        stand_in = None
+        demo = None
         if arguments.demo:
-            from desktop_app.demo.session import Demo
+            from desktop_app.demo.demo_server import Demo
 
-            stand_in = stack.enter_context(Demo(pace=1 if sys.stdout.isatty() else 0))
+            demo = stack.enter_context(Demo(pace=1 if sys.stdout.isatty() else 0))
             note("Demo: the companies, pages and figures are invented, and nothing is saved.")
-        research = Research(SettingsFile(data_folder()), stand_in)
+        research = Research(
+            SettingsFile(data_folder()),
+            demo,
+            go_over_limit=_agree if arguments.over_limit else None,
+            capture=arguments.capture,
+        )
         research.events.trouble.subscribe(troubles.append)
         try:
+            if arguments.reads_library:
+                await research.store.refresh()
             return bool(await command(research, arguments)) and not troubles
         finally:
             await research.close()
@@ -65,7 +76,11 @@ async def _run(arguments: Namespace) -> bool:
                 _tell(trouble)
 
 
+async def _agree(warning: str) -> bool:
+    return True
+
+
 def _tell(error: BaseException) -> None:
-    hint = " Add --force to replace it." if isinstance(error, AlreadyExists) else ""
+    hint = _HINTS.get(type(error), "")
     message = str(error) if isinstance(error, QuotetrailError) else report_fault(error, data_folder())
     note(f"quotetrail: {message}{hint}")

@@ -4,18 +4,16 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import conversation_json
 from desktop_app.cli.terminal import note, put, put_json
-from desktop_app.library import listing, search
 from desktop_app.research.research import Research
 from desktop_app.text.plain import one_line
 
 
 async def list_saved(research: Research, arguments: Namespace) -> bool:
-    await research.store.refresh()
     if words := " ".join(arguments.words).strip():
-        hits = await research.library.read(search.find, words, limit=None)
+        hits = await research.listing.find(words, limit=None)
         found = [(hit.summary, hit.snippet) for hit in hits]
     else:
-        found = [(summary, "") for summary in await research.library.read(listing.newest)]
+        found = [(summary, "") for summary in await research.listing.newest()]
     if arguments.json:
         put_json(
             [
@@ -37,7 +35,6 @@ async def list_saved(research: Research, arguments: Namespace) -> bool:
 
 
 async def show(research: Research, arguments: Namespace) -> bool:
-    await research.store.refresh()
     conversation = await research.store.open(arguments.id)
     if arguments.json:
         put_json(conversation_json(conversation))
@@ -57,7 +54,6 @@ async def show(research: Research, arguments: Namespace) -> bool:
 
 
 async def delete(research: Research, arguments: Namespace) -> bool:
-    await research.store.refresh()
     conversation = await research.store.open(arguments.id)
     left_no_trace = await research.maintenance.erase([conversation.id])
     note(f"Deleted “{one_line(conversation.title)}”.")

@@ -6,28 +6,27 @@ from desktop_app.cli.choices import numbered_turn
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.export import Part, Selection
 from desktop_app.model.turn import title_from
-from desktop_app.research import sharing
 from desktop_app.research.research import Research
+from desktop_app.research.sharing import whole
 
 
 async def export(research: Research, arguments: Namespace) -> bool:
-    await research.store.refresh()
     folder = next((each for each in research.store.folders.values() if each.name == arguments.id), None)
     if folder and arguments.turn is None:
-        title, parts = folder.name, await sharing.folder_parts(research, folder.id)
+        title, parts = folder.name, await research.sharing.folder_parts(folder.id)
     else:
         conversation = await research.store.open(arguments.id)
-        title, parts = conversation.title, (sharing.whole(conversation),)
+        title, parts = conversation.title, (whole(conversation),)
         if arguments.turn is not None:
             turn = numbered_turn(conversation, arguments.turn)
             title, parts = title_from(turn.question), (Part(conversation, (turn,)),)
     selection = Selection(title, parts, arguments.with_notes, arguments.with_attachments)
-    await sharing.export(research, selection, arguments.output, overwrite=arguments.force)
+    await research.sharing.export(selection, arguments.output, overwrite=arguments.force)
     note(f"Wrote {arguments.output}.")
     return True
 
 
 async def import_file(research: Research, arguments: Namespace) -> bool:
-    for conversation in await sharing.import_bundle(research, arguments.file):
+    for conversation in await research.sharing.import_bundle(arguments.file):
         put(conversation.id)
     return True

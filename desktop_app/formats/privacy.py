@@ -2,8 +2,8 @@
 
 from msgspec import structs
 
-from desktop_app.model.answer import Citation
 from desktop_app.model.checks import Finding, Opinion
+from desktop_app.model.claims import Citation
 
 WITHHELD = "The quote is left out, since it comes from an attached file."
 

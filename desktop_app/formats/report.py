@@ -8,9 +8,10 @@ from msgspec import Struct
 from desktop_app.formats import privacy
 from desktop_app.formats.selection import Selection
 from desktop_app.model import check_wording
-from desktop_app.model.answer import Answer, Citation, Claim
+from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.checks import Copy, Decision, Finding, Recheck
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.page_age import PageAge
 from desktop_app.model.quotes import display_quote, link_to_quote

@@ -7,16 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from desktop_app.library import index
-from desktop_app.library.database import (
-    DamagedLibrary,
-    Database,
-    LibraryError,
-    connect,
-    copy_to,
-    explained,
-    migrate,
-    transaction,
-)
+from desktop_app.library.database import Database, connect, copy_to, explained, migrate, transaction
+from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.model.ids import new_id
 
 _NOT_COPIED = ("entries", "search", "scrubs_due", "sqlite_")

@@ -10,24 +10,19 @@ from msgspec import structs
 
 from desktop_app.library import copies, index, ledger
 from desktop_app.library.database import Database, stamp
-from desktop_app.library.snapshots import ANNOTATIONS, Annotations, ReviewCounts, Snapshot
+from desktop_app.library.snapshots import ReviewCounts, Snapshot
 from desktop_app.model.checks import Review
+from desktop_app.model.claims import ANNOTATIONS, Annotations, kind_of
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.errors import NotInLibrary, QuotetrailError
 from desktop_app.model.ids import now
 from desktop_app.model.page import PageFile
 from desktop_app.model.problems import Problem
 from desktop_app.model.turn import Status, Turn
-from desktop_app.text.plain import shorten
 
 _DAMAGED = Problem(
     "The saved record of this answer is damaged. It has been left as it is: ask again to replace it."
 )
-
-
-class NoSuchConversation(QuotetrailError):
-    def __init__(self, conversation_id: str) -> None:
-        super().__init__(f"There is no conversation “{shorten(conversation_id, 40)}” in the library.")
 
 
 def begin_turn(
@@ -37,7 +32,7 @@ def begin_turn(
     if not conversation.turns:
         _insert(db, conversation)
     elif not exists(db, conversation.id):
-        raise NoSuchConversation(conversation.id)
+        raise NotInLibrary("conversation", conversation.id)
     # Two answers at once would give the same number to different sources.
     running = "SELECT 1 FROM turns WHERE conversation_id = ? AND answered_by IS NOT NULL"
     if db.execute(running, (conversation.id,)).fetchone():
@@ -63,24 +58,20 @@ def save_turn(db: Database, snapshot: Snapshot) -> None:
         _set_progress(db, snapshot.conversation_id, snapshot.turn_id, snapshot.progress)
 
 
-def annotate(
-    db: Database,
-    conversation_id: str,
-    turn_id: str,
-    values: Annotations,
-    progress: ReviewCounts | None,
-) -> None:
-    if not db.execute("SELECT 1 FROM turns WHERE id = ?", (turn_id,)).fetchone():
+def annotate(db: Database, turn_id: str, values: Annotations, progress: ReviewCounts | None) -> None:
+    """Store annotations, unless their holder has been deleted meanwhile."""
+    held = db.execute("SELECT conversation_id FROM turns WHERE id = ?", (turn_id,)).fetchone()
+    if held is None:
         return
     for key, value in values.items():
-        kind = next(name for name, held in ANNOTATIONS.items() if isinstance(value, held))
         db.execute(
-            "REPLACE INTO annotations VALUES (?, ?, ?, ?)", (turn_id, kind, key, msgspec.json.encode(value))
+            "REPLACE INTO annotations VALUES (?, ?, ?, ?)",
+            (turn_id, kind_of(value), key, msgspec.json.encode(value)),
         )
         if isinstance(value, Review):
-            index.put_note(db, conversation_id, turn_id, str(key), value.note)
+            index.put_note(db, held["conversation_id"], turn_id, str(key), value.note)
     if progress:
-        _set_progress(db, conversation_id, turn_id, progress)
+        _set_progress(db, held["conversation_id"], turn_id, progress)
 
 
 def add_whole(
@@ -112,7 +103,7 @@ def keep_evidence(
         if file := files.get(sha256):
             copies.keep(db, turn.id, file)
     for name in ANNOTATIONS:
-        annotate(db, snapshot.conversation_id, turn.id, getattr(turn, name), snapshot.progress)
+        annotate(db, turn.id, getattr(turn, name), snapshot.progress)
     set_checker(db, turn.id, owner)
 
 
@@ -134,7 +125,7 @@ def load(db: Database, conversation_id: str, *, even_hidden: bool = False) -> Co
     key = (conversation_id,)
     row = db.execute("SELECT * FROM conversations WHERE id = ?", key).fetchone()
     if row is None or (row["deleted_by"] and not even_hidden):
-        raise NoSuchConversation(conversation_id)
+        raise NotInLibrary("conversation", conversation_id)
     stored = db.execute(
         "SELECT id, parent_id, question, CAST(record AS BLOB) AS record FROM turns"
         " WHERE conversation_id = ? ORDER BY rowid",

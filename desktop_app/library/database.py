@@ -10,21 +10,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from desktop_app.library.schema import APPLICATION_ID, MIGRATIONS
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.errors import DamagedLibrary, LibraryError
 
 FILE_NAME = "library.db"
 AUTOMATIC_BACKUPS = "library.before-upgrade-*.db"
 
 Database = sqlite3.Connection
-
-
-class LibraryError(QuotetrailError):
-    """The library could not be read or written. It is as it was before."""
-
-
-class DamagedLibrary(LibraryError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged, or is not a Quotetrail library. It has been left untouched.")
 
 
 @contextmanager

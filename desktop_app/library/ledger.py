@@ -4,18 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
-from msgspec import Struct
 
 from desktop_app.library.database import Database, stamp
-from desktop_app.model.costs import Charge, Cost
-
-
-class Month(Struct, frozen=True):
-    year: int
-    month: int
-    requests: int
-    searches: int
-    cost: Cost
+from desktop_app.model.costs import Charge, Cost, Month
 
 
 def record(db: Database, charges: Iterable[Charge]) -> None:

@@ -29,7 +29,7 @@ def merge(db: Database, received: Conversation, files: Mapping[str, PageFile], o
     held = conversations.load(db, received.id)
     for theirs in received.turns.values():
         ours = held.turns[theirs.id]
-        if ours.setup or ours.id in changed:
+        if not ours.is_imported or ours.id in changed:
             continue
         if not _grows(ours.blocks, theirs.blocks):
             continue

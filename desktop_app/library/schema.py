@@ -171,4 +171,9 @@ MIGRATIONS = (
 
     CREATE TABLE scrubs_due (id TEXT PRIMARY KEY);  -- One for each deletion whose traces may remain.
     """,
+    # A turn says whether it was imported. Until now, only its lack of a setup did.
+    """
+    UPDATE turns SET record = CAST(json_set(CAST(record AS TEXT), '$.is_imported', json('true')) AS BLOB)
+    WHERE iif(json_valid(CAST(record AS TEXT)), json_type(CAST(record AS TEXT), '$.setup') = 'null', 0);
+    """,
 )

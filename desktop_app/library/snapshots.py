@@ -1,40 +1,32 @@
 """A turn as it is at one moment, ready to store. The live turn changes while the library's thread writes."""
 
-from collections.abc import Mapping
-
 import msgspec
 from msgspec import Struct, structs
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Standing, claim_standing, review_of
-from desktop_app.model.checks import Check, Copy, Opinion, Review
+from desktop_app.model.cited_text import CitedAnswer, CitedText
+from desktop_app.model.claims import ANNOTATIONS
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Charge
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 
-Annotation = Check | Review | Opinion | Copy
-Annotations = Mapping[str, Annotation] | Mapping[int, Annotation]
-ANNOTATIONS: dict[str, type[Annotation]] = {
-    "checks": Check,
-    "reviews": Review,
-    "opinions": Opinion,
-    "saved_pages": Copy,
-}
-"""The fields of `Turn` that are stored apart from its record."""
-
 
 class ReviewCounts(Struct, frozen=True):
+    """How far the review of a text has come, for the library list."""
+
     claims: int
     reviewed: int
     doubts: int
 
     @classmethod
-    def of(cls, turn: Turn, answer: Answer) -> "ReviewCounts":
+    def of(cls, text: CitedText) -> "ReviewCounts":
+        holder, claims = text.holder, text.claims
         return cls(
-            claims=len(answer.claims),
-            reviewed=sum(review_of(turn, block).decision is not None for block in answer.claims),
-            doubts=sum(claim_standing(turn, claim) is Standing.DOUBTED for claim in answer.claims.values()),
+            claims=len(claims),
+            reviewed=sum(review_of(holder, block).decision is not None for block in claims),
+            doubts=sum(claim_standing(holder, claim) is Standing.DOUBTED for claim in claims.values()),
         )
 
 
@@ -62,7 +54,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
             answering=answering,
             charges=tuple(turn.charges),
             numbers={citation.source.key: citation.number for citation in answer.citations},
-            progress=ReviewCounts.of(turn, answer),
+            progress=ReviewCounts.of(CitedAnswer(conversation, turn)),
             searchable=turn.question if answering else _searchable(turn, answer),
         )
 

@@ -1,6 +1,6 @@
 """What a turn shows, derived from its blocks by this one piece of code for live and saved turns alike."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -11,47 +11,21 @@ from desktop_app.model.blocks import (
     is_thinking,
     is_tool_result,
     is_tool_use,
+    object_at,
     objects_at,
     text_at,
 )
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.searches import Search, read_searches
-from desktop_app.model.sources import Source, document_source, documents_in, web_source
+from desktop_app.model.sources import Source, document_source, web_source
 from desktop_app.model.turn import Status, Turn, is_in_history
 from desktop_app.text.markdown.piece import Piece
-
-
-class Citation(Struct, frozen=True):
-    block: int
-    position: int
-    number: int
-    source: Source
-    quote: str
-    """`cited_text` as received. `quotes.display_quote` makes it readable."""
-    pdf_page: int | None = None
-    """The PDF page that the service names, counted from 0."""
-
-    @property
-    def key(self) -> str:
-        """Names the citation within its turn."""
-        return f"{self.block}.{self.position}"
-
-
-class Claim(Struct, frozen=True):
-    """A block of the answer that the service cited."""
-
-    block: int
-    markdown: str
-    citations: tuple[Citation, ...]
-
-    @property
-    def text(self) -> str:
-        """The claim as it reads, without Markdown."""
-        from desktop_app.text.markdown.parse import plain_text  # The parser is slow to import.
-
-        return plain_text(self.markdown)
+from desktop_app.text.plain import one_line, site_of
 
 
 class Answer(Struct, frozen=True):
+    """The text, claims, searches and thinking of one turn."""
+
     pieces: tuple[Piece, ...]
     claims: dict[int, Claim]
     """By `Claim.block`, in reading order."""
@@ -77,7 +51,7 @@ def read_answer(
 
     @cache
     def documents() -> list[Source]:
-        return documents_in(filter(is_in_history, reversed(list(lineage(turn)))))
+        return _documents_in(filter(is_in_history, reversed(list(lineage(turn)))))
 
     def cite(index: int, position: int, cited: Block) -> Citation:
         source = web_source(cited) if text_at(cited, "url") else document_source(cited, documents())
@@ -113,3 +87,20 @@ def read_answer(
     thoughts = (text_at(block, "thinking").strip() for block in turn.blocks if is_thinking(block))
     searches = read_searches(turn, so_far.searches if so_far else ())
     return Answer(tuple(pieces), claims, searches, "\n\n".join(filter(None, thoughts)))
+
+
+def _documents_in(turns: Iterable[Turn]) -> list[Source]:
+    """List attachments and fetched pages, in the order in which the service counts them."""
+    documents = []
+    for turn in turns:
+        documents += [
+            Source(f"file:{attachment.copy.sha256}", one_line(attachment.name), attachment=attachment)
+            for attachment in turn.attachments
+        ]
+        for block in turn.blocks:
+            fetch = object_at(block, "content")
+            if fetch.get("type") == "web_fetch_result":
+                url, document = text_at(fetch, "url"), object_at(fetch, "content")
+                title = one_line(text_at(document, "title")) or site_of(url)
+                documents.append(Source(url, title, url, fetched=object_at(document, "source")))
+    return documents

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from desktop_app.model.answer import Answer, Citation, Claim
+from desktop_app.model.answer import Answer
 from desktop_app.model.checks import (
     NOT_CHECKED,
     Check,
@@ -25,6 +25,7 @@ from desktop_app.model.checks import (
     Stance,
     Verdict,
 )
+from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import counted, day_label
 
@@ -100,12 +101,12 @@ _UNFINISHED = {
 }
 
 
-def check_of(turn: Turn, citation: Citation) -> Check:
-    return turn.checks.get(citation.key, NOT_CHECKED)
+def check_of(holder: ClaimHolder, citation: Citation) -> Check:
+    return holder.checks.get(citation.key, NOT_CHECKED)
 
 
-def review_of(turn: Turn, block: int) -> Review:
-    return turn.reviews.get(block) or Review()
+def review_of(holder: ClaimHolder, block: int) -> Review:
+    return holder.reviews.get(block) or Review()
 
 
 def finding_standing(finding: Finding) -> Standing:
@@ -116,20 +117,20 @@ def finding_standing(finding: Finding) -> Standing:
     return Standing.PLAIN if finding.reason is Reason.NOT_CAPTURED else Standing.UNCHECKED
 
 
-def citation_standing(turn: Turn, citation: Citation) -> Standing:
+def citation_standing(holder: ClaimHolder, citation: Citation) -> Standing:
     """The analyst's decision outranks our check."""
-    if decision := review_of(turn, citation.block).decision:
+    if decision := review_of(holder, citation.block).decision:
         return Standing(decision)
-    return finding_standing(check_of(turn, citation).finding)
+    return finding_standing(check_of(holder, citation).finding)
 
 
-def claim_standing(turn: Turn, claim: Claim) -> Standing:
+def claim_standing(holder: ClaimHolder, claim: Claim) -> Standing:
     """That of the citation most in need of a look."""
-    return min((citation_standing(turn, each) for each in claim.citations), key=_URGENCY.__getitem__)
+    return min((citation_standing(holder, each) for each in claim.citations), key=_URGENCY.__getitem__)
 
 
-def claim_figures(turn: Turn, claim: Claim) -> tuple[FigureCheck, ...]:
-    return max((check_of(turn, citation).finding.figures for citation in claim.citations), key=len)
+def claim_figures(holder: ClaimHolder, claim: Claim) -> tuple[FigureCheck, ...]:
+    return max((check_of(holder, citation).finding.figures for citation in claim.citations), key=len)
 
 
 def explain_reason(reason: Reason) -> str:

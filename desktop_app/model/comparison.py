@@ -9,9 +9,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from desktop_app.model.answer import Answer, Citation
+from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Reason, Recheck, Verdict
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Turn

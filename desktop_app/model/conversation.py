@@ -14,6 +14,8 @@ from desktop_app.model.turn import Turn
 
 
 class Conversation(Struct, kw_only=True, dict=True, weakref=True):
+    """Questions that follow on from each other. Editing or retrying one starts another branch."""
+
     id: str = field(default_factory=new_id)
     title: str = ""
     created_at: datetime = field(default_factory=now)
@@ -55,7 +57,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
 
     def before(self, turn: Turn) -> list[Turn]:
         """The turns that led to `turn`, oldest first."""
-        return list(self.lineage(turn))[:0:-1]
+        return list(reversed(list(self.lineage(turn))[1:]))
 
     def versions(self, turn: Turn) -> list[Turn]:
         """`turn` with its edits and retries, oldest first."""

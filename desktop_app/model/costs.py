@@ -72,6 +72,16 @@ class Charge(Struct, frozen=True, kw_only=True):
         return Cost(self.prices.of(self.usage), exact=self.final)
 
 
+class Month(Struct, frozen=True):
+    """What was spent in one calendar month."""
+
+    year: int
+    month: int
+    requests: int
+    searches: int
+    cost: Cost
+
+
 def total_cost(costs: Iterable[Cost]) -> Cost:
     listed = list(costs)
     return Cost(sum(cost.usd for cost in listed), all(cost.exact for cost in listed))

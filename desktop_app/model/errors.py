@@ -1,5 +1,9 @@
 """Bad luck and bad input, as opposed to bugs. Each message is a plain sentence fit to show."""
 
+from pathlib import Path
+
+from desktop_app.text.plain import shorten
+
 
 class QuotetrailError(Exception):
     """Something the user can understand and act on. Anything else that is raised is a bug."""
@@ -11,3 +15,28 @@ class InvalidInput(QuotetrailError):
 
 class AlreadyExists(QuotetrailError):
     """A file is in the way, and the user has not agreed to replace it."""
+
+
+class OverLimit(QuotetrailError):
+    """A paid call would pass the monthly limit, and the user has not agreed to that. Nothing was sent."""
+
+
+class LibraryError(QuotetrailError):
+    """The library could not be read or written. It is as it was before."""
+
+
+class DamagedLibrary(LibraryError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged, or is not a Quotetrail library. It has been left untouched.")
+
+
+class NotInLibrary(QuotetrailError):
+    """The id is mistyped, or what it named has been deleted."""
+
+    def __init__(self, kind: str, missing_id: str) -> None:
+        super().__init__(f"There is no {kind} “{shorten(missing_id, 40)}” in the library.")
+
+
+class RunningElsewhere(QuotetrailError):
+    def __init__(self) -> None:
+        super().__init__("Another Quotetrail window or command is running this batch.")

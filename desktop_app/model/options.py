@@ -52,6 +52,10 @@ class Options(Struct, frozen=True, kw_only=True):
         if self.effort not in (None, *EFFORTS):
             raise InvalidInput(f"Effort must be one of {', '.join(EFFORTS)}.")
 
+    def with_files_attached(self) -> "Options":
+        """Turn search off, so that no words from the user's files end up in a query."""
+        return structs.replace(self, search=False)
+
     def search_summary(self) -> str:
         """`Any site · up to 8 searches`."""
         if not self.search:

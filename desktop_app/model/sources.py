@@ -1,15 +1,24 @@
 """What a citation points at: an address, or one of the documents in the conversation."""
 
-from collections.abc import Iterable
+from msgspec import Struct, field
 
-from msgspec import Struct
-
-from desktop_app.model.blocks import Block, count_at, object_at, text_at
-from desktop_app.model.turn import Attachment, Turn
+from desktop_app.model.blocks import Block, count_at, text_at
+from desktop_app.model.checks import Copy
 from desktop_app.text.plain import one_line, site_of
 
 
+class Attachment(Struct, frozen=True):
+    """One of the user's own files. The library holds its bytes."""
+
+    name: str
+    copy: Copy
+    pdf_pages: int = field(default=0, name="sheets")
+    """How many pages it has, if it is a PDF."""
+
+
 class Source(Struct, frozen=True):
+    """A page or a document that can be cited."""
+
     key: str
     """The address, or `file:` and a hash."""
     title: str
@@ -26,23 +35,6 @@ class Source(Struct, frozen=True):
 def web_source(citation: Block) -> Source:
     url = text_at(citation, "url")
     return Source(url, one_line(text_at(citation, "title")) or site_of(url), url)
-
-
-def documents_in(turns: Iterable[Turn]) -> list[Source]:
-    """Attachments and fetched pages, in the order in which the service counts them."""
-    documents = []
-    for turn in turns:
-        documents += [
-            Source(f"file:{attachment.copy.sha256}", one_line(attachment.name), attachment=attachment)
-            for attachment in turn.attachments
-        ]
-        for block in turn.blocks:
-            fetch = object_at(block, "content")
-            if fetch.get("type") == "web_fetch_result":
-                url, document = text_at(fetch, "url"), object_at(fetch, "content")
-                title = one_line(text_at(document, "title")) or site_of(url)
-                documents.append(Source(url, title, url, fetched=object_at(document, "source")))
-    return documents
 
 
 def document_source(citation: Block, documents: list[Source]) -> Source:

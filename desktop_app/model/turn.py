@@ -6,11 +6,13 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from desktop_app.model.blocks import Block
-from desktop_app.model.checks import Check, Copy, Opinion, Review
+from desktop_app.model.checks import Copy
+from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.costs import Charge, Cost, total_cost
-from desktop_app.model.ids import new_id, now
+from desktop_app.model.ids import now
 from desktop_app.model.options import Options
 from desktop_app.model.problems import Problem
+from desktop_app.model.sources import Attachment
 from desktop_app.text.plain import shorten
 
 
@@ -24,15 +26,6 @@ class Status(StrEnum):
     CUT_SHORT = "cut_short"  # By a limit on length, context or continuations.
     REFUSED = "refused"
     FAILED = "failed"  # No response at all.
-
-
-class Attachment(Struct, frozen=True):
-    """One of the user's own files. The library holds its bytes."""
-
-    name: str
-    copy: Copy
-    pdf_pages: int = field(default=0, name="sheets")
-    """How many pages it has, if it is a PDF."""
 
 
 class Setup(Struct, frozen=True, kw_only=True):
@@ -51,8 +44,9 @@ class Setup(Struct, frozen=True, kw_only=True):
     """Turns before this position were sent as plain text and a list of sources."""
 
 
-class Turn(Struct, kw_only=True):
-    id: str = field(default_factory=new_id)
+class Turn(ClaimHolder, kw_only=True):
+    """A question, how it was sent, and the blocks that came back."""
+
     parent_id: str | None = None
     copied_from: tuple[str, ...] = ()
     """The conversations that Ask again copied it through, as context. It is erased with any of them."""
@@ -63,28 +57,20 @@ class Turn(Struct, kw_only=True):
     ended_at: datetime | None = None
     status: Status = Status.ANSWERING
     setup: Setup | None = None
-    """None for a turn that cannot be replayed as received, such as an imported one."""
+    """None for a turn that cannot be replayed as received, and so goes back as plain text."""
 
-    blocks: list[Block] = []
+    blocks: list[Block] = field(default_factory=list)
     """The record. Everything shown is derived from these."""
-    partial_inputs: dict[int, str] = {}
+    partial_inputs: dict[int, str] = field(default_factory=dict)
     """The JSON so far of tool inputs that have not finished streaming, by block."""
     replayed: list[int] | None = None
     """Which blocks go back to the service. Chosen once, because later thinking is bound to them."""
     container_id: str = ""
     """Where the service keeps filtering code that has paused."""
-    charges: list[Charge] = []
+    charges: list[Charge] = field(default_factory=list)
     problem: Problem | None = None
-    notes: list[str] = []
+    notes: list[str] = field(default_factory=list)
     """Things the user should know about how this was sent, a line each."""
-
-    checks: dict[str, Check] = {}
-    """By `Citation.key`."""
-    reviews: dict[int, Review] = {}
-    opinions: dict[int, Opinion] = {}
-    """Both by `Claim.block`."""
-    saved_pages: dict[str, Copy] = {}
-    """Results that the user saved although they were not cited, by address."""
 
     revision: int = 0
     """Goes up whenever `blocks` or `status` changes, so that what is derived from them can be cached."""
@@ -98,12 +84,7 @@ class Turn(Struct, kw_only=True):
         return self.charges[-1].model if self.charges else self.options.model
 
     def copies(self) -> list[Copy]:
-        """Every stored file that this turn depends on."""
-        held: list[Copy | None] = [attachment.copy for attachment in self.attachments]
-        held += self.saved_pages.values()
-        for check in self.checks.values():
-            held += [check.copy, check.recheck.copy if check.recheck else None]
-        return [copy for copy in held if copy is not None]
+        return [*(attachment.copy for attachment in self.attachments), *super().copies()]
 
     def end(self, status: Status, problem: Problem | None = None) -> None:
         self.status, self.problem, self.ended_at = status, problem, now()

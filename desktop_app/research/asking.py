@@ -10,11 +10,10 @@ from desktop_app.claude.endings import end_in_failure, end_turn
 from desktop_app.claude.exchange import Exchange
 from desktop_app.claude.request import setup_for
 from desktop_app.library import conversations
-from desktop_app.library.database import LibraryError
 from desktop_app.library.library import Library
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary, QuotetrailError
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.problems import Problem, Remedy
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
@@ -22,6 +21,7 @@ from desktop_app.research.attachments import AttachedFile, attached_files_of, ch
 from desktop_app.research.connection import NoKey, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
+from desktop_app.research.spending import Permit, Spending
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import printable
@@ -32,21 +32,33 @@ _SAVE_EVERY = 0.5
 
 
 class Asking:
+    """Runs each answer as two tasks: a stream that Stop cancels, and a keeper that saves it in any case."""
+
     def __init__(
         self,
         settings: SettingsFile,
         library: Library,
         store: ConversationStore,
         connection: ServiceConnection,
+        spending: Spending,
         events: Events,
     ) -> None:
         self._settings, self._library, self._store = settings, library, store
-        self._connection, self._events = connection, events
+        self._connection, self._spending, self._events = connection, spending, events
         self._tasks = Tasks(events.trouble.emit)
         self._streams: dict[str, asyncio.Task[None]] = {}
         self._keepers: dict[str, asyncio.Task[None]] = {}
         self.unsaved: dict[str, tuple[Conversation, Turn]] = {}
         """Finished answers that the library could not take, which are held until it can."""
+        store.protect(lambda turn: self.is_running(turn) or turn.id in self.unsaved)
+
+    def options_for(self, conversation: Conversation) -> Options:
+        """Return what its next question is asked with, unless the user changes that."""
+        if conversation.tip:
+            return conversation.tip.options
+        settings, folder = self._settings.current, self._store.folders.get(conversation.folder_id or "")
+        profile = settings.profiles().get(folder.profile) if folder and folder.profile else None
+        return profile.applied_to(settings.defaults) if profile else settings.defaults
 
     async def ask(
         self,
@@ -56,20 +68,24 @@ class Asking:
         documents: Sequence[AttachedFile] = (),
         *,
         instead_of: Turn | None = None,
+        permit: Permit | None = None,
     ) -> Turn:
-        """Returns once the question is saved. With `instead_of`, it becomes another version of that turn."""
-        turn = await self.begin(conversation, question, options, documents, instead_of=instead_of)
-        self.answer(conversation, turn)
+        """Save a question and return, while its answer streams in the background.
+
+        With `instead_of`, it becomes another version of that turn. Without a `permit`, it asks for one.
+        """
+        permit = permit or await self._spending.permit()
+        turn = await self._begin(conversation, question, options, documents, instead_of)
+        self.answer(conversation, turn, permit)
         return turn
 
-    async def begin(
+    async def _begin(
         self,
         conversation: Conversation,
         question: str,
         options: Options,
-        documents: Sequence[AttachedFile] = (),
-        *,
-        instead_of: Turn | None = None,
+        documents: Sequence[AttachedFile],
+        instead_of: Turn | None,
     ) -> Turn:
         """Check and save a question. If this raises, nothing has changed."""
         text = tidy_question(question)
@@ -97,7 +113,7 @@ class Asking:
         self._events.library_changed.emit()
         return turn
 
-    def answer(self, conversation: Conversation, turn: Turn) -> None:
+    def answer(self, conversation: Conversation, turn: Turn, permit: Permit) -> None:
         """Stream a turn that has begun, in the background."""
         stream = self._streams[turn.id] = asyncio.create_task(self._stream(conversation, turn))
         self._keepers[turn.id] = self._tasks.start(self._keep(conversation, turn, stream))
@@ -107,7 +123,7 @@ class Asking:
         return bool(self._keepers)
 
     def is_running(self, turn: Turn) -> bool:
-        """In this process."""
+        """Say whether this process is streaming or saving the turn."""
         return turn.id in self._keepers
 
     def stop(self, turn: Turn) -> None:
@@ -115,7 +131,7 @@ class Asking:
             stream.cancel()
 
     async def finished(self, turn: Turn) -> None:
-        """Waits until the turn has ended and is saved."""
+        """Wait until the turn has ended and is saved."""
         if keeper := self._keepers.get(turn.id):
             await asyncio.wait([keeper])
 
@@ -147,10 +163,10 @@ class Asking:
         ).run()
 
     async def _spare_model(self, conversation: Conversation, model: str) -> str | None:
-        """A model that has answered before was not mistyped: if it is unknown now, it has been retired."""
+        """Choose a model to fall back on. One that has answered before, and is unknown now, has retired."""
         turns = list(conversation.turns.values())
         if conversation.again_of:
-            with suppress(conversations.NoSuchConversation):
+            with suppress(NotInLibrary):
                 turns += (await self._store.open(conversation.again_of[0])).turns.values()
         if not any(each.blocks and each.options.model == model for each in turns):
             return None
@@ -158,7 +174,7 @@ class Asking:
         return DEFAULT_MODEL if preferred == model else preferred
 
     async def _keep(self, conversation: Conversation, turn: Turn, stream: asyncio.Task[None]) -> None:
-        """Saves the turn while it streams and once it has ended, however it ends."""
+        """Save the turn while it streams and once it has ended, however it ends."""
         saved, saving = turn.revision, None
         try:
             while not (await asyncio.wait([stream], timeout=_SAVE_EVERY))[0]:

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 
 class NoKey(QuotetrailError):
-    pass
+    """There is no API key for the endpoint, or the keyring that may hold it cannot be read."""
 
 
-class StandIn(Protocol):
+class DemoService(Protocol):
     """The demo's service. It replaces the real one and the web, whatever the settings say."""
 
     @property
@@ -32,9 +32,11 @@ class StandIn(Protocol):
 
 
 class ServiceConnection:
-    def __init__(self, settings: SettingsFile, stand_in: StandIn | None) -> None:
-        self._settings, self._stand_in = settings, stand_in
-        self._keys = {stand_in.url: Key(stand_in.key, "the demo")} if stand_in else {}
+    """Finds the key for the current endpoint, and makes the client that uses it."""
+
+    def __init__(self, settings: SettingsFile, demo: DemoService | None) -> None:
+        self._settings, self._demo = settings, demo
+        self._keys = {demo.url: Key(demo.key, "the demo")} if demo else {}
         self._clients: dict[tuple[str, ...], Client] = {}
         self._looking = asyncio.Lock()
 
@@ -44,10 +46,10 @@ class ServiceConnection:
 
     @property
     def endpoint(self) -> str:
-        return self._stand_in.url if self._stand_in else self._settings.for_network().endpoint_in_use()
+        return self._demo.url if self._demo else self._settings.for_network().endpoint_in_use()
 
     async def key(self) -> Key | None:
-        """Raises `KeyringUnavailable`."""
+        """Return the key for the endpoint, if there is one. Raises `KeyringUnavailable`."""
         endpoint = self.endpoint
         async with self._looking:  # A locked keyring should ask for its password once.
             if endpoint not in self._keys and (found := await in_thread(keys.find_key, endpoint)):
@@ -78,7 +80,7 @@ class ServiceConnection:
         return await self._client_with(endpoint, key.secret)
 
     async def refresh_models(self, secret: str | None = None) -> None:
-        """With `secret`, this tests a key before it is stored."""
+        """Fetch the list of models. With `secret`, this tests a key before it is stored."""
         client = await self._client_with(self.endpoint, secret) if secret else await self.client()
         await self.catalog.refresh(client)
 

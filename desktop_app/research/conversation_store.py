@@ -1,7 +1,7 @@
 """Opening and arranging saved conversations. Each is in memory once, for as long as anything uses it."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
@@ -9,14 +9,11 @@ from msgspec import structs
 
 from desktop_app.claude.endings import end_abandoned
 from desktop_app.library import conversations, listing, recovery
-from desktop_app.library.conversations import NoSuchConversation
-from desktop_app.library.database import LibraryError
 from desktop_app.library.library import Library
-from desktop_app.library.snapshots import Annotations, ReviewCounts
-from desktop_app.model.checks import Review
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation, Folder
-from desktop_app.model.errors import InvalidInput
-from desktop_app.model.turn import Status, Turn
+from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary
+from desktop_app.model.turn import Turn
 from desktop_app.research.events import Events
 from desktop_app.text.plain import one_line, shorten
 
@@ -24,19 +21,31 @@ _LONGEST_NAME = 200
 
 
 class ConversationStore:
-    def __init__(self, library: Library, events: Events, is_busy: Callable[[Turn], bool]) -> None:
-        """`is_busy` says whether this process is still changing a turn."""
+    """Keeps one object for each open conversation, and keeps it in step with other processes."""
+
+    def __init__(self, library: Library, events: Events) -> None:
         self.folders: dict[str, Folder] = {}
-        self._library, self._events, self._is_busy = library, events, is_busy
+        self._library, self._events = library, events
         self._held: WeakValueDictionary[str, Conversation] = WeakValueDictionary()
         self._seen_version: int | None = None
+        self._busy_tests: list[Callable[[Turn], bool]] = []
+        events.annotated.subscribe(self._on_annotated)
+
+    def protect(self, is_busy: Callable[[Turn], bool]) -> None:
+        """Never reload a turn while `is_busy` says that this process is changing it."""
+        self._busy_tests.append(is_busy)
 
     def hold(self, conversation: Conversation) -> Conversation:
+        """Return the one object for this conversation, which is `conversation` unless there is another."""
         return self._held.setdefault(conversation.id, conversation)
 
     async def open(self, conversation_id: str) -> Conversation:
         held = self._held.get(conversation_id)
         return held or self.hold(await self._library.read(conversations.load, one_line(conversation_id)))
+
+    async def exists(self, conversation_id: str) -> bool:
+        """Ask the library, since a conversation that has just been deleted may still be in memory."""
+        return await self._library.read(conversations.exists, conversation_id)
 
     async def refresh(self, *, force: bool = False) -> None:
         """Catch up with other processes, living and dead. Cheap when there is nothing new."""
@@ -53,24 +62,6 @@ class ConversationStore:
             await self._reload(conversation)
         self._seen_version = version
         self._events.library_changed.emit()
-
-    async def annotate(self, conversation: Conversation, turn: Turn, values: Annotations) -> None:
-        """Store checks, reviews, opinions or saved pages that have been put on `turn`."""
-        self._events.turn_changed.emit(conversation, turn)
-        # The library list shows no progress for a turn that is still arriving.
-        progress = (
-            None if turn.status is Status.ANSWERING else ReviewCounts.of(turn, conversation.answer(turn))
-        )
-        await self._library.write(conversations.annotate, conversation.id, turn.id, values, progress)
-        if progress:
-            self._events.library_changed.emit()
-
-    def review(
-        self, conversation: Conversation, turn: Turn, claim: int, review: Review
-    ) -> Coroutine[None, None, None]:
-        """Takes effect at once. Await the result to have it saved."""
-        turn.reviews[claim] = review
-        return self.annotate(conversation, turn, {claim: review})
 
     async def switch_to(self, conversation: Conversation, turn: Turn) -> None:
         conversation.switch_to(turn)
@@ -105,6 +96,20 @@ class ConversationStore:
         await self._library.write(listing.remove_folder, folder_id)
         await self.refresh(force=True)
 
+    async def draft(self, conversation_id: str) -> str:
+        """Return the unsent question of a conversation. An empty id stands for a new one."""
+        return await self._library.read(listing.draft, conversation_id)
+
+    async def save_draft(self, conversation_id: str, text: str) -> None:
+        await self._library.write(listing.save_draft, conversation_id, text)
+
+    def _on_annotated(self, text: CitedText) -> None:
+        if isinstance(text, CitedAnswer):
+            self._events.turn_changed.emit(text.conversation, text.turn)
+
+    def _is_busy(self, turn: Turn) -> bool:
+        return any(is_busy(turn) for is_busy in self._busy_tests)
+
     async def _changed(self, saving: asyncio.Future[None]) -> None:
         await saving
         self._events.library_changed.emit()
@@ -117,7 +122,7 @@ class ConversationStore:
                 stored = await self._library.read(conversations.load, held.id)
                 if writes == self._library.writes:
                     break
-        except NoSuchConversation:
+        except NotInLibrary:
             return
         for turn_id, turn in held.turns.items():
             if self._is_busy(turn):  # It is ahead of the library, unless its context has been erased.

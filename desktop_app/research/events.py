@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Generic, TypeVarTuple
 
+from desktop_app.model.cited_text import CitedText
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 
@@ -11,6 +12,8 @@ Args = TypeVarTuple("Args")
 
 
 class Event(Generic[*Args]):
+    """A signal without Qt. Listeners are called at once, on the event loop."""
+
     def __init__(self) -> None:
         self._listeners: list[Callable[[*Args], object]] = []
 
@@ -29,6 +32,8 @@ class Event(Generic[*Args]):
 
 
 class Events:
+    """Everything that can be listened to."""
+
     def __init__(self) -> None:
         self.turn_began = Event[Conversation, Turn]()
         self.turn_changed = Event[Conversation, Turn]()
@@ -36,7 +41,9 @@ class Events:
         self.turn_ended = Event[Conversation, Turn]()
         self.turn_waiting = Event[Conversation, Turn, str, float | None]()
         """Why a request waits and until what `time.monotonic()`; None when the wait is over."""
-        self.checks_running = Event[Conversation, Turn]()
+        self.annotated = Event[CitedText]()
+        """A check, review, opinion or saved page has changed, in a turn or anywhere else."""
+        self.checks_running = Event[CitedText]()
         """The citations that are being checked have changed."""
         self.reloaded = Event[Conversation]()
         """Its branch has been switched, or another process has changed it and some turns are new objects."""

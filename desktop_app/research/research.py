@@ -1,93 +1,144 @@
-"""Puts the parts together. The window and the commands each make one of these."""
+"""Puts the parts together. The window and the commands each make one of these, and no part imports it."""
 
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from desktop_app.library import ledger
 from desktop_app.library.library import Library
-from desktop_app.model.conversation import Conversation
-from desktop_app.model.options import Options
 from desktop_app.model.turn import Turn
+from desktop_app.research.annotations import AnnotationStore
+from desktop_app.research.ask_again import AskAgain
 from desktop_app.research.asking import Asking
+from desktop_app.research.attachments import Attachments
+from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.runner import CheckRunner
-from desktop_app.research.connection import ServiceConnection, StandIn
+from desktop_app.research.connection import DemoService, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
+from desktop_app.research.jobs.answers import JobAnswers
+from desktop_app.research.jobs.runner import JobRunner
+from desktop_app.research.listing import Listing
 from desktop_app.research.maintenance import Maintenance
-from desktop_app.research.pages.store import Pages
+from desktop_app.research.pages.consent import Consent
+from desktop_app.research.pages.gate import DownloadGate
+from desktop_app.research.pages.sources import PlainDownload
+from desktop_app.research.pages.store import PageStore
+from desktop_app.research.spending import GoOverLimit, Spending
 from desktop_app.system.settings import Capture, Settings, SettingsFile
 
 if TYPE_CHECKING:
     from desktop_app.research.batch.batches import Batches
-    from desktop_app.research.rechecking import Rechecking
-
-_USUAL_USD = 0.10
-"""What one question tends to cost."""
+    from desktop_app.research.checks.opinions import Opinions
+    from desktop_app.research.checks.recheck import Rechecks
+    from desktop_app.research.sharing import Sharing
 
 
 class Research:
-    def __init__(self, settings: SettingsFile, stand_in: StandIn | None = None) -> None:
-        """With the demo's `stand_in`, all that is saved goes to a throwaway folder."""
+    """Builds each part, hands it what it uses, and closes them in order.
+
+    Parts that are slow to import, and that most runs never use, are built when they are first asked for.
+    """
+
+    def __init__(
+        self,
+        settings: SettingsFile,
+        demo: DemoService | None = None,
+        *,
+        go_over_limit: GoOverLimit | None = None,
+        capture: bool | None = None,
+    ) -> None:
+        """With `demo`, all that is saved goes to a throwaway folder. `capture` outranks every setting."""
         self._scratch = None
-        if stand_in:
+        if demo:
             from tempfile import TemporaryDirectory
 
             self._scratch = TemporaryDirectory(prefix="quotetrail-demo-")
             settings = SettingsFile(Path(self._scratch.name))
             settings.current = Settings(capture=Capture.ALWAYS)
-        self.settings, self.is_demo = settings, stand_in is not None
-        self.events = Events()
-        self.library = Library(settings.folder)
-        self.connection = ServiceConnection(settings, stand_in)
-        self.store = ConversationStore(self.library, self.events, self._is_busy)
-        self.pages = Pages(settings, self.library, stand_in)
-        self.asking = Asking(settings, self.library, self.store, self.connection, self.events)
-        self.checks = CheckRunner(settings, self.library, self.store, self.pages, self.events)
-        self.maintenance = Maintenance(self)
+        self.settings, self.is_demo = settings, demo is not None
+        self.events = events = Events()
+        self.library = library = Library(settings.folder)
+        self.store = store = ConversationStore(library, events)
+        self.listing = Listing(library)
+        self.annotations = AnnotationStore(library, events)
+
+        self.connection = ServiceConnection(settings, demo)
+        self.spending = Spending(settings, library, go_over_limit)
+        self.asking = Asking(settings, library, store, self.connection, self.spending, events)
+
+        self.consent = Consent(settings, store, capture)
+        self.pages = PageStore(library, DownloadGate(settings, self.consent, demo), [PlainDownload()])
+        self.attachments = Attachments(library, self.pages)
+        self.claims = ClaimChecker(self.pages, self.annotations)
+        self.checks = CheckRunner(library, store, self.consent, self.pages, self.claims, events)
+
+        self.again = AskAgain(
+            library=library,
+            events=events,
+            store=store,
+            connection=self.connection,
+            spending=self.spending,
+            asking=self.asking,
+            consent=self.consent,
+            pages=self.pages,
+            claims=self.claims,
+            checks=self.checks,
+        )
+        self.jobs = JobRunner(library, events)
+        self.maintenance = Maintenance(
+            library=library,
+            events=events,
+            store=store,
+            asking=self.asking,
+            checks=self.checks,
+            jobs=self.jobs,
+            resumes=(self._resume_batches, self.checks.resume),
+        )
 
     @cached_property
     def batches(self) -> "Batches":
         from desktop_app.research.batch.batches import Batches
 
-        return Batches(self)
-
-    @cached_property
-    def rechecking(self) -> "Rechecking":
-        from desktop_app.research.rechecking import Rechecking
-
-        return Rechecking(self)
-
-    def options_for(self, conversation: Conversation) -> Options:
-        """What its next question is asked with, unless the user changes that."""
-        if conversation.tip:
-            return conversation.tip.options
-        settings, folder = self.settings.current, self.store.folders.get(conversation.folder_id or "")
-        profile = settings.profiles().get(folder.profile) if folder and folder.profile else None
-        return profile.applied_to(settings.defaults) if profile else settings.defaults
-
-    async def over_limit(self, more_usd: float | None = None) -> str | None:
-        """What to tell the user, if spending that much more would pass their monthly limit."""
-        if (limit := self.settings.current.monthly_limit) is None:
-            return None
-        spent = await self.library.read(ledger.this_month)
-        if spent.usd + (_USUAL_USD if more_usd is None else more_usd) <= limit:
-            return None
-        return (
-            f"You have spent {spent} this month, and this is likely to go over your limit of ${limit:,.2f}."
+        return Batches(
+            library=self.library,
+            events=self.events,
+            store=self.store,
+            connection=self.connection,
+            spending=self.spending,
+            checks=self.checks,
+            jobs=self.jobs,
+            answers=JobAnswers(self.store, self.asking, self.checks, self.again),
+            maintenance=self.maintenance,
         )
 
+    @cached_property
+    def rechecks(self) -> "Rechecks":
+        from desktop_app.research.checks.recheck import Rechecks
+
+        return Rechecks(self.pages, self.claims, self.annotations)
+
+    @cached_property
+    def opinions(self) -> "Opinions":
+        from desktop_app.research.checks.opinions import Opinions
+
+        return Opinions(self.connection, self.spending, self.pages, self.annotations)
+
+    @cached_property
+    def sharing(self) -> "Sharing":
+        from desktop_app.research.sharing import Sharing
+
+        return Sharing(self.library, self.store, self.checks, self.rechecks, self.opinions)
+
     async def settled(self, turn: Turn) -> None:
-        """Waits until the turn has ended and its pages are checked."""
+        """Wait until the turn has ended and its pages are checked."""
         await self.asking.finished(turn)
         await self.checks.finished(turn)
 
     async def close(self) -> None:
-        """Stops what is running, and saves it."""
-        if "batches" in vars(self):
-            await self.batches.close()
-        if "rechecking" in vars(self):
-            await self.rechecking.close()
+        """Stop what is running, and save it."""
+        await self.maintenance.close()
+        await self.jobs.close()
+        await self.again.close()
         await self.asking.close()
         await self.checks.close()
         await self.pages.close()
@@ -96,5 +147,5 @@ class Research:
         if self._scratch:
             self._scratch.cleanup()
 
-    def _is_busy(self, turn: Turn) -> bool:
-        return self.asking.is_running(turn) or self.checks.is_running(turn) or turn.id in self.asking.unsaved
+    async def _resume_batches(self) -> None:
+        await self.batches.resume()

@@ -6,8 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.errors import InvalidInput, QuotetrailError
-from desktop_app.research.attachments import AttachedFile, read_attached_file
-from desktop_app.research.pages.store import Pages
+from desktop_app.research.attachments import AttachedFile, Attachments
 from desktop_app.ui.widgets.prompts import choose_files
 
 SEARCH_IS_OFF = "Search is off, so that no words from your files end up in a search query."
@@ -20,13 +19,13 @@ async def choose_documents(parent: QWidget) -> list[Path]:
 
 
 async def new_documents(
-    pages: Pages, paths: Sequence[Path], held: Sequence[AttachedFile]
+    attachments: Attachments, paths: Sequence[Path], held: Sequence[AttachedFile]
 ) -> AsyncIterator[AttachedFile]:
     """Those that are not `held` yet. Files that are refused are named once the rest have been read."""
     refusals = []
     for path in paths:
         try:
-            document = await read_attached_file(pages, path)
+            document = await attachments.read(path)
         except QuotetrailError as error:
             refusals.append(str(error))
         else:

@@ -13,7 +13,6 @@ import qasync
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.comparison import compare
-from desktop_app.research.batch.results import export_batch
 from desktop_app.ui.batch.pane import BatchPane
 from desktop_app.ui.theme import apply_theme
 from tests.support.batches import begin, ended
@@ -70,7 +69,7 @@ async def measure(folder):
             batch = await timed(f"{ROWS:,} rows {'queued' if queued else 'now'}", ended(research, batch_id))
             assert batch.progress.answered == ROWS
         await timed(
-            f"Export {ROWS:,} rows", export_batch(research, batch_id, folder / "a.xlsx", overwrite=True)
+            f"Export {ROWS:,} rows", research.batches.export(batch_id, folder / "a.xlsx", overwrite=True)
         )
         largest = await begin(research, LARGEST, cap_usd=0.001)
         await timed(f"Open {LARGEST:,} waiting rows", shown(pane, largest))

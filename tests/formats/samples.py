@@ -20,7 +20,8 @@ from desktop_app.model.checks import (
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.page import PageFile
-from desktop_app.model.turn import Attachment, Setup, Status, Turn
+from desktop_app.model.sources import Attachment
+from desktop_app.model.turn import Setup, Status, Turn
 from tests.support.blocks import cite, result, results, text, thinking, use
 
 WHEN = datetime(2027, 1, 2, 12, 0, tzinfo=UTC)

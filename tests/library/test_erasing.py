@@ -4,9 +4,10 @@ import pytest
 
 from desktop_app.library import conversations, copies, erasing, listing, search
 from desktop_app.library.compacting import compact
-from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.library.database import copy_to
 from desktop_app.model.checks import Review
+from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.page import Page, PageFile
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, conversation_of, result, results, text, thinking, use
@@ -33,7 +34,7 @@ async def test_no_byte_of_a_deleted_conversation_is_left(research, service, home
     secret, turn = await ask(research, question=question)
     other, other_turn = await ask(research)
     library = research.library
-    await research.store.review(secret, turn, 3, Review(note=note))
+    await research.annotations.put(CitedAnswer(secret, turn), {3: Review(note=note)})
     await research.store.rename(secret.id, name)
     await library.write(listing.save_draft, secret.id, draft)
     await library.write(keep_page, turn, f"{page} " * 5000)
@@ -81,7 +82,7 @@ async def test_a_deletion_stops_the_answer_and_can_be_undone(research, service):
     conversation, turn = await start(research)
     await research.maintenance.hide(conversation.id)
     assert (turn.status, await research.library.read(listing.newest)) == (Status.STOPPED, [])
-    with pytest.raises(NoSuchConversation):
+    with pytest.raises(NotInLibrary):
         await ask(research, conversation)
     await research.maintenance.unhide(conversation.id)
     assert await stored(research, conversation) == conversation

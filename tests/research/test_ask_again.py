@@ -8,9 +8,7 @@ from desktop_app.demo.questions import first_questions
 from desktop_app.model.comparison import turn_asked_again
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.turn import Status
-from desktop_app.research.ask_again import ask_again, comparison_of
-from desktop_app.research.attachments import read_attached_file
-from desktop_app.research.rechecking import original_of
+from desktop_app.research.comparing import comparison_of
 from tests.stand_in.api import StrictDemo
 from tests.support.blocks import cite, text
 from tests.support.research import ask, files_holding, kinds_in, opened, stored
@@ -22,21 +20,21 @@ pytestmark = [pytest.mark.anyio, pytest.mark.usefixtures("connected")]
 
 
 async def asked_again(research, conversation, turn):
-    again, new = await ask_again(research, conversation, turn)
-    await research.rechecking.finished(new)
+    again, new = await research.again.ask(conversation, turn)
+    await research.again.finished(new)
     return again, new
 
 
 async def test_it_is_sent_as_the_first_time_and_both_are_kept(home, service, tmp_path):
     (memo := tmp_path / "memo.txt").write_text("Revenue is confidential.")
     async with opened(home) as research:
-        documents = [await read_attached_file(research.pages, memo)]
+        documents = [await research.attachments.read(memo)]
         original, turn = await ask(research, documents=documents, max_searches=3, allowed_sites=("sec.gov",))
         again, _ = await asked_again(research, original, turn)
         assert (await stored(research, again)).again_of == (original.id, turn.id)
         assert list((await stored(research, original)).turns) == [turn.id]
         await research.maintenance.erase([original.id])
-        assert await original_of(research, again) is None
+        assert await research.again.original_of(again) is None
     assert service.accepted[0] == service.accepted[1]
 
 
@@ -62,8 +60,8 @@ async def test_old_quotes_are_looked_for_only_where_the_user_has_agreed(home, ag
             new = await asked_again(research, *old)
             if not agreed:
                 assert not any(check.recheck for check in old[1].checks.values())
-                research.rechecking.start(*new, requested=True)
-                await research.rechecking.finished(new[1])
+                research.again.look_for_old_quotes(*new, requested=True)
+                await research.again.finished(new[1])
             saved = await stored(research, old[0])
             (lost,) = (await comparison_of((saved, saved.tip), new)).lost_quotes
     assert "$87" in lost.citation.quote
@@ -81,7 +79,7 @@ async def test_copied_context_is_erased_with_its_original(research, service, hom
     (memo := tmp_path / "memo.txt").write_text("Mqzxm is confidential.")
     url = "https://sqzxs.example/"
     service.reply(Message([*searched(url), text("Aqzxa.", cite(url, "Cqzxc."))]))
-    original, _ = await ask(research, None, "Who is Qqzxq?", [await read_attached_file(research.pages, memo)])
+    original, _ = await ask(research, None, "Who is Qqzxq?", [await research.attachments.read(memo)])
     _, turn = await ask(research, original, "And its revenue?")
     again, new = await asked_again(research, original, turn)
     twice, _ = await asked_again(research, again, new)
@@ -98,7 +96,7 @@ async def test_copied_context_is_erased_with_its_original(research, service, hom
 
 async def test_a_file_that_the_new_answer_cites_outlives_the_original(research, service, tmp_path):
     (memo := tmp_path / "memo.txt").write_text("Revenue rose 12% in 2026.")
-    original, _ = await ask(research, documents=[await read_attached_file(research.pages, memo)])
+    original, _ = await ask(research, documents=[await research.attachments.read(memo)])
     _, turn = await ask(research, original, "And its revenue?")
     service.reply(Message([text("Up.", {"document_index": 0, "cited_text": "Revenue rose 12% in 2026."})]))
     again, new = await asked_again(research, original, turn)
@@ -113,8 +111,8 @@ async def test_a_retired_model_is_replaced_but_a_mistyped_one_is_not(research, s
     original, turn = await ask(research, model="claude-opus-5")
     del service.models["claude-opus-5"]
     _, retired = await asked_again(research, original, turn)
-    _, mistyped = await ask_again(research, original, turn, Options(model="claude-hiku-5-5"))
-    await research.rechecking.finished(mistyped)
+    _, mistyped = await research.again.ask(original, turn, Options(model="claude-hiku-5-5"))
+    await research.again.finished(mistyped)
     assert (retired.model, mistyped.status, len(service.accepted)) == (DEFAULT_MODEL, Status.FAILED, 2)
 
 
@@ -122,10 +120,10 @@ async def test_an_answer_goes_on_while_its_context_is_erased(research, service):
     original, _ = await ask(research)
     _, turn = await ask(research, original, "And its revenue?")
     service.reply(Message([text("Slowly.")], hang_after=2))
-    again, new = await ask_again(research, original, turn)
+    again, new = await research.again.ask(original, turn)
     await until(lambda: service.hanging)
     await research.maintenance.erase([original.id])
     service.release()
-    await research.rechecking.finished(new)
+    await research.again.finished(new)
     assert (list(again.turns), new.parent_id, new.status) == ([new.id], None, Status.COMPLETE)
     assert await stored(research, again) == again

@@ -5,7 +5,7 @@ import pytest
 from desktop_app.claude.exchange import MOST_CONTINUATIONS
 from desktop_app.library import ledger, listing
 from desktop_app.model.conversation import Conversation, Folder
-from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Location, Options, Profile, SearchMode
 from desktop_app.model.problems import Remedy
 from desktop_app.model.searches import SearchState
@@ -286,10 +286,12 @@ async def test_a_faulty_listener_does_not_end_the_answer(research):
 
 async def test_spending_outlives_deletion_and_counts_against_the_limit(research, service):
     change_settings(research, monthly_limit=1)
-    assert await research.over_limit() is None
+    assert not (await research.spending.permit()).over_limit
     service.reply(Message([text("Dear.")], usage=usage(460_000, 2)))
     conversation, _ = await ask(research)
     await research.maintenance.erase([conversation.id])
-    assert "spent $0.95 this month" in await research.over_limit()
+    with pytest.raises(OverLimit, match=r"spent \$0\.95 this month"):
+        await ask(research)
+    assert len(service.accepted) == 1
     (month,) = await research.library.read(ledger.by_month)
     assert (month.requests, month.searches, str(month.cost)) == (1, 2, "$0.95")

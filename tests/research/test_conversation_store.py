@@ -2,6 +2,7 @@ import pytest
 
 from desktop_app.library import listing
 from desktop_app.model.checks import Decision, Review
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation, Folder
 from desktop_app.model.errors import InvalidInput
 from tests.support.research import ask, opened, stored
@@ -40,7 +41,7 @@ async def test_drafts_outlive_a_restart(home, connected):
 async def test_the_list_counts_sources_and_reviews(research):
     conversation, turn = await ask(research)
     await ask(research, conversation)
-    await research.store.review(conversation, turn, 2, Review(Decision.ACCEPTED))
+    await research.annotations.put(CitedAnswer(conversation, turn), {2: Review(Decision.ACCEPTED)})
     (summary,) = await research.library.read(listing.newest)
     assert (summary.sources, summary.claims, summary.reviewed, summary.answering) == (1, 2, 1, False)
 

@@ -9,7 +9,7 @@ from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Verdict
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Status
-from desktop_app.research.attachments import MOST_FILE_BYTES, read_attached_file
+from desktop_app.research.attachments import MOST_FILE_BYTES
 from tests.support.blocks import text
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.pages import pdf_document
@@ -25,7 +25,7 @@ QUOTE = "Revenue rose 12% in 2026."
 def attach(research, tmp_path):
     def read(name, body):
         (tmp_path / name).write_bytes(body)
-        return read_attached_file(research.pages, tmp_path / name)
+        return research.attachments.read(tmp_path / name)
 
     return read
 

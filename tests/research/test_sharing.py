@@ -6,14 +6,12 @@ from msgspec import structs
 from desktop_app.formats.export import Part, Selection
 from desktop_app.library import ledger, listing
 from desktop_app.model.checks import Decision, Finding, Opinion, Review, Stance, Verdict
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Status
 from desktop_app.research import sharing
-from desktop_app.research.ask_again import ask_again
-from desktop_app.research.attachments import read_attached_file
-from desktop_app.research.checks import recheck
 from desktop_app.system.settings import Capture
 from tests.support.blocks import cite, text, thinking
 from tests.support.pages import html_page
@@ -35,8 +33,8 @@ def hand_over(tmp_path):
     async def move(sender, conversation, receiver, only=None, **choices):
         part = Part(conversation, (only,)) if only else sharing.whole(conversation)
         selection, path = Selection(conversation.title, (part,), **choices), tmp_path / "a.zip"
-        await sharing.export(sender, selection, path, overwrite=True)
-        (received,) = await sharing.import_bundle(receiver, path)
+        await sender.sharing.export(selection, path, overwrite=True)
+        (received,) = await receiver.sharing.import_bundle(path)
         return received
 
     return move
@@ -51,8 +49,10 @@ async def test_a_bundle_arrives_whole_once_and_can_be_continued(
 ):
     service.reply(citing(site.add("/a", html_page(PAGE))))
     conversation, turn = await ask(research, Conversation(capture=True))
-    await recheck.check_again(research, conversation, turn, conversation.answer(turn).citations[0])
-    await research.store.review(conversation, turn, 3, Review(Decision.ACCEPTED, "Private"))
+    await research.rechecks.check_again(
+        CitedAnswer(conversation, turn), conversation.answer(turn).citations[0]
+    )
+    await research.annotations.put(CitedAnswer(conversation, turn), {3: Review(Decision.ACCEPTED, "Private")})
     for _ in range(2):
         received = await stored(colleague, await hand_over(research, conversation, colleague))
         assert received.answer(received.tip).claims == conversation.answer(turn).claims
@@ -102,7 +102,7 @@ async def test_a_damaged_bundle_is_refused_whole(research, colleague, hand_over,
         for name in whole.namelist():
             altered.writestr(name, whole.read(name).replace(b"12%", b"21%"))
     with pytest.raises(QuotetrailError, match="hash"):
-        await sharing.import_bundle(colleague, tmp_path / "b.zip")
+        await colleague.sharing.import_bundle(tmp_path / "b.zip")
     assert await colleague.library.read(listing.newest) == []
 
 
@@ -134,14 +134,14 @@ async def test_a_later_bundle_adds_what_the_first_lacked(research, colleague, se
     (memo := tmp_path / "memo.txt").write_text(PAGE)
     quote = {"document_index": 0, "document_title": "memo.txt", "cited_text": "Revenue rose 12% in 2026."}
     service.reply(Message([text("Up.", quote), text(" Again.", quote)]))
-    ours, turn = await ask(research, documents=[await read_attached_file(research.pages, memo)])
+    ours, turn = await ask(research, documents=[await research.attachments.read(memo)])
     theirs = await hand_over(research, ours, colleague)
     with pytest.raises(QuotetrailError, match="attached files"):
-        await ask_again(colleague, theirs, theirs.tip)
-    await colleague.store.review(theirs, theirs.tip, 0, Review(Decision.REJECTED))
+        await colleague.again.ask(theirs, theirs.tip)
+    await colleague.annotations.put(CitedAnswer(theirs, theirs.tip), {0: Review(Decision.REJECTED)})
 
     for block in (0, 1):
-        await research.store.review(ours, turn, block, Review(Decision.ACCEPTED, "Seen"))
+        await research.annotations.put(CitedAnswer(ours, turn), {block: Review(Decision.ACCEPTED, "Seen")})
     await hand_over(research, ours, colleague, with_notes=True, with_attachments=True)
     await hand_over(research, ours, colleague)
     received = (await stored(colleague, ours)).tip

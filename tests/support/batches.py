@@ -25,7 +25,7 @@ async def begin(research, sheet, **terms):
 
 
 async def ended(research, batch_id):
-    await research.batches.finished(batch_id)
+    await research.jobs.finished(batch_id)
     return await research.batches.load(batch_id)
 
 

@@ -3,12 +3,13 @@
 from contextlib import asynccontextmanager
 
 from desktop_app.system.tasks import Tasks
+from desktop_app.ui.dialogs.monthly_limit import go_over_limit
 from tests.support.research import opened
 
 
 @asynccontextmanager
 async def pane_on(kind, home, stand_in=None):
-    async with opened(home, stand_in) as research:
+    async with opened(home, stand_in, go_over_limit=lambda warning: go_over_limit(pane, warning)) as research:
         tasks = Tasks(research.troubles.append)
         pane = kind(research, tasks)
         pane.resize(780, 590)

@@ -7,15 +7,14 @@ from msgspec import structs
 
 from desktop_app.library import conversations
 from desktop_app.model.conversation import Conversation
-from desktop_app.research.attachments import attached_files_of
 from desktop_app.research.research import Research
 from desktop_app.system.settings import SettingsFile
 
 
 @asynccontextmanager
-async def opened(folder, stand_in=None):
+async def opened(folder, stand_in=None, **choices):
     """One run of the app. Trouble in the background fails the test, unless it clears `troubles`."""
-    research = Research(SettingsFile(folder), stand_in)
+    research = Research(SettingsFile(folder), stand_in, **choices)
     research.troubles = []
     research.events.trouble.subscribe(research.troubles.append)
     try:
@@ -27,7 +26,7 @@ async def opened(folder, stand_in=None):
 
 async def start(research, conversation=None, question="How did revenue change?", documents=(), **options):
     conversation = conversation or Conversation()
-    chosen = structs.replace(research.options_for(conversation), **options)
+    chosen = structs.replace(research.asking.options_for(conversation), **options)
     return conversation, await research.asking.ask(conversation, question, chosen, documents)
 
 
@@ -38,7 +37,7 @@ async def ask(research, *arguments, **options):
 
 
 async def retry(research, conversation, turn, options):
-    documents = await attached_files_of(research.library, [turn])
+    documents = await research.attachments.of(turn)
     return await research.asking.ask(conversation, turn.question, options, documents, instead_of=turn)
 
 

@@ -17,6 +17,7 @@ def portable_turn(turn: Turn) -> Turn:
         status=Status.INTERRUPTED if turn.status is Status.ANSWERING else turn.status,
         # The next question starts from these options, so a bundle must not steer it.
         options=structs.replace(turn.options, instructions="", read_pages=False),
+        is_imported=True,
         setup=None,
         container_id="",
         copied_from=(),

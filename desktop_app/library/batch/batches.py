@@ -6,30 +6,18 @@ transaction that saves its question, and is marked stale by every later change.
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 import msgspec
 
 from desktop_app.library import copies
 from desktop_app.library.database import Database, stamp
-from desktop_app.library.owners import Owner
-from desktop_app.model.batch import Batch, Progress, Row, RowSummary, State, Terms
+from desktop_app.model.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.costs import Cost
-from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.ids import now
+from desktop_app.model.errors import NotInLibrary
+from desktop_app.model.jobs import Progress, State
 from desktop_app.model.page import PageFile
-from desktop_app.text.plain import shorten
-
-
-class NoSuchBatch(QuotetrailError):
-    def __init__(self, batch_id: str) -> None:
-        super().__init__(f"There is no batch “{shorten(batch_id, 40)}” in the library.")
-
-
-class RunningElsewhere(QuotetrailError):
-    def __init__(self) -> None:
-        super().__init__("Another Quotetrail window or command is running this batch.")
 
 
 def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFile]) -> None:
@@ -52,7 +40,7 @@ def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFil
 
 def load(db: Database, batch_id: str) -> Batch:
     if (stored := db.execute("SELECT * FROM batches WHERE id = ?", (batch_id,)).fetchone()) is None:
-        raise NoSuchBatch(batch_id)
+        raise NotInLibrary("batch", batch_id)
     return _batch(db, stored)
 
 
@@ -91,28 +79,6 @@ def make_due(db: Database, batch_id: str, states: Sequence[State]) -> None:
         "UPDATE batch_rows SET state = ?, tranche_id = NULL WHERE batch_id = ? AND state = ? AND NOT stale",
         [(State.WAITING, batch_id, state) for state in states],
     )
-
-
-def claim(db: Database, batch_id: str, owner: Owner) -> None:
-    """Only one process works on a batch, until it lets go or dies."""
-    if (stored := db.execute("SELECT run_by FROM batches WHERE id = ?", (batch_id,)).fetchone()) is None:
-        raise NoSuchBatch(batch_id)
-    if stored["run_by"] in owner.living() - {owner.id}:
-        raise RunningElsewhere
-    change(db, batch_id, run_by=owner.id, problem="")
-
-
-def free_all_but(db: Database, owner: Owner, running: Collection[str]) -> None:
-    db.execute(
-        "UPDATE batches SET run_by = NULL WHERE run_by = ? AND id NOT IN (SELECT value FROM json_each(?))",
-        (owner.id, json.dumps(list(running))),
-    )
-
-
-def change(db: Database, batch_id: str, /, **values: object) -> None:
-    values["updated_at"] = stamp(now())
-    assignments = ", ".join(f"{column} = ?" for column in values)
-    db.execute(f"UPDATE batches SET {assignments} WHERE id = ?", (*values.values(), batch_id))
 
 
 def _batch(db: Database, stored: sqlite3.Row) -> Batch:

@@ -5,13 +5,14 @@ from contextlib import suppress
 import msgspec
 
 from desktop_app.library import conversations
-from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.library.database import Database
 from desktop_app.model.answer import Answer
-from desktop_app.model.batch import RowSummary, State
+from desktop_app.model.batch import RowSummary
 from desktop_app.model.check_wording import tally
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost, total_cost
+from desktop_app.model.errors import NotInLibrary
+from desktop_app.model.jobs import State
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.plain import shorten
@@ -32,7 +33,7 @@ def refresh_some(db: Database) -> bool:
     for conversation_id, state in stale:
         try:
             conversation = conversations.load(db, conversation_id)
-        except NoSuchConversation:
+        except NotInLibrary:
             db.execute(
                 "UPDATE batch_rows SET stale = 0, state = ? WHERE conversation_id = ?",
                 (state if state in _NOT_FROM_A_TURN else State.HIDDEN, conversation_id),
@@ -64,7 +65,7 @@ def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary
     if conversation.again_of and turn.status is Status.COMPLETE:
         from desktop_app.model.comparison import compare
 
-        with suppress(NoSuchConversation, KeyError):
+        with suppress(NotInLibrary, KeyError):
             original = conversations.load(db, conversation.again_of[0])
             old_turn = original.turns[conversation.again_of[1]]
             old = original.answer(old_turn)

@@ -7,8 +7,9 @@ import msgspec
 from desktop_app.library import conversations, ledger
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
-from desktop_app.model.batch import Row, State, Submission
+from desktop_app.model.batch import Row, Submission
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.jobs import State
 from desktop_app.model.page import PageFile
 from desktop_app.model.turn import Turn
 

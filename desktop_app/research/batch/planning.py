@@ -10,9 +10,10 @@ from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.queue import queued_prices
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.formats.tables.sheet import column_key, tidy_rows
-from desktop_app.model.batch import MOST_ROWS, Batch, Row, State, Terms
+from desktop_app.model.batch import Batch, Row, Terms
 from desktop_app.model.costs import Cost, Usage
 from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.options import Options
 from desktop_app.model.template import columns_in
 from desktop_app.model.turn import title_from
@@ -27,11 +28,13 @@ _TOKENS_PER_PDF_PAGE, _BYTES_PER_TOKEN = 2_000, 4
 
 
 class Plan(Struct, frozen=True):
+    """A batch that has been checked and priced, but not saved."""
+
     batch: Batch
     rows: tuple[Row, ...]
     documents: tuple[AttachedFile, ...]
     questions: tuple[str, ...]
-    """Of the rows that are not skipped."""
+    """The questions of the rows that are not skipped."""
 
     @property
     def likely_usd(self) -> float | None:
@@ -88,8 +91,8 @@ def plan_batch(
     template = tidy_question(template)
     options.check()
     check_room(documents, catalog.info(options.model))
-    if len(sheet.rows) > MOST_ROWS:
-        raise InvalidInput(f"A batch has at most {MOST_ROWS:,} rows, and this has {len(sheet.rows):,}.")
+    if len(sheet.rows) > MOST_PARTS:
+        raise InvalidInput(f"A batch has at most {MOST_PARTS:,} rows, and this has {len(sheet.rows):,}.")
     terms = Terms(
         template=template,
         columns=sheet.columns,

@@ -1,6 +1,17 @@
-"""Sends the rows of a batch to the service's queue, in tranches that fit the cap, and collects them."""
+"""Sends the rows of a batch to the service's queue, in submissions that fit the cap, and collects them.
+
+A row goes through these states, and each step is one transaction, so a kill at any point loses nothing:
+
+    WAITING      `announce`, before the request leaves
+    UNCONFIRMED  `confirm`, once the service has named the submission
+    QUEUED       `land`, when its result is collected and saved as a conversation
+    ANSWERING    and from there as any answer: a paused one is continued, and its pages are checked
+
+A row whose submission was never confirmed may have been billed, so only the user can send it again.
+"""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import aclosing, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -13,14 +24,21 @@ from desktop_app.claude.history import messages_for
 from desktop_app.claude.request import request_body, setup_for
 from desktop_app.library import ledger
 from desktop_app.library.batch import batches, submissions
-from desktop_app.model.batch import Batch, Row, State, Submission
+from desktop_app.library.library import Library
+from desktop_app.model.batch import Batch, Row, Submission
 from desktop_app.model.blocks import Block
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
+from desktop_app.model.jobs import State
 from desktop_app.model.turn import Turn, title_from
 from desktop_app.research.asking import tidy_question
-from desktop_app.research.batch.run import Run
+from desktop_app.research.attachments import AttachedFile
+from desktop_app.research.batch.run import BatchRun
+from desktop_app.research.connection import ServiceConnection
+from desktop_app.research.events import Events
+from desktop_app.research.jobs.answers import JobAnswers
+from desktop_app.research.spending import Permit
 from desktop_app.system.threads import in_thread
 
 if TYPE_CHECKING:
@@ -28,20 +46,37 @@ if TYPE_CHECKING:
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 30.0
 _CONFIRMATION_SECONDS = 15.0
-"""How long closing waits for the service to confirm a tranche that is on its way."""
+"""How long closing waits for the service to confirm a submission that is on its way."""
 _MOST_SUBMISSION_BYTES = 100_000_000
 _RESULTS_KEPT = timedelta(days=29)
 _QUEUED_NOTE = "Answered through the service's queue, with tokens at half price."
 
 
-class RunQueued(Run):
-    async def work(self) -> None:
+class RunQueued(BatchRun):
+    """Sends what the cap has room for, then polls until the service has answered it."""
+
+    needs_this_process = False
+
+    def __init__(
+        self,
+        library: Library,
+        events: Events,
+        answers: JobAnswers,
+        batch: Batch,
+        documents: Sequence[AttachedFile],
+        permit: Permit,
+        connection: ServiceConnection,
+    ) -> None:
+        super().__init__(library, events, answers, batch, documents, permit)
+        self._connection = connection
         self._landed: list[tuple[str, str]] = []
+
+    async def ask_rows(self) -> None:
         wait = _FIRST_WAIT
         while True:
-            batch, client = await self.current(), await self.research.connection.client()
+            batch, client = await self.current(), await self._connection.client()
             sent = await self._send(client, batch)
-            outstanding = await self.library.read(submissions.outstanding, self.batch_id)
+            outstanding = await self.library.read(submissions.outstanding, self.job_id)
             if not outstanding:
                 return
             try:
@@ -52,7 +87,8 @@ class RunQueued(Run):
                     raise
                 collected, problem = [], f"{failure.problem.cause} Still trying."
             finally:
-                if not ((task := asyncio.current_task()) and task.cancelling()):
+                task = asyncio.current_task()
+                if task is None or not task.cancelling():
                     await self._finish_landed()
             if problem != batch.problem:
                 await self.tell(problem)
@@ -63,7 +99,7 @@ class RunQueued(Run):
     async def _send(self, client: "Client", batch: Batch) -> bool:
         attached = 2 * sum(len(document.file.body) for document in self.documents)
         room = 0 if batch.cancelled else min(batch.room(), _MOST_SUBMISSION_BYTES // (attached + 1) or 1)
-        if not (rows := await self.library.read(batches.waiting, self.batch_id, room)):
+        if not (rows := await self.library.read(batches.waiting, self.job_id, room)):
             return False
         sample = Turn(question="", options=self.terms.options)
         submission = Submission(sent_at=sample.asked_at, setup=setup_for(sample, (), client.endpoint))
@@ -79,7 +115,7 @@ class RunQueued(Run):
                 raise
 
         await client.backoff.run(attempt)
-        self.research.events.library_changed.emit()
+        self.events.library_changed.emit()
         return True
 
     async def _create(
@@ -93,7 +129,7 @@ class RunQueued(Run):
                 await self.library.write(submissions.close, submission, State.WAITING)
             raise
         confirmed = structs.replace(submission, service_id=service_id)
-        await self.library.write(submissions.confirm, self.batch_id, confirmed)
+        await self.library.write(submissions.confirm, self.job_id, confirmed)
 
     def _turn(self, submission: Submission, row: Row | None) -> Turn:
         return Turn(
@@ -107,11 +143,11 @@ class RunQueued(Run):
     def _body(self, submission: Submission, row: Row) -> Block:
         turn, files = self._turn(submission, row), {each.file.sha256: each.file for each in self.documents}
         messages = messages_for(Conversation(), turn, submission.setup, files)
-        model = self.research.connection.catalog.info(turn.options.model)
+        model = self._connection.catalog.info(turn.options.model)
         return request_body(turn, submission.setup, model, messages)
 
     async def _collect(self, client: "Client", submission: Submission, cancelled: bool) -> bool:
-        """False while the service is still at work on it."""
+        """Save the results of a submission. Return False while the service is still at work on it."""
         if submission.setup.endpoint != client.endpoint:
             raise QuotetrailError(
                 f"These rows were queued at {submission.setup.endpoint}. Go back to it first."
@@ -138,27 +174,26 @@ class RunQueued(Run):
         return True
 
     async def _land(self, submission: Submission, position: int, result: Block, cancelled: bool) -> None:
-        row = await self.library.read(batches.row_at, self.batch_id, position)
+        row = await self.library.read(batches.row_at, self.job_id, position)
         if row and result.get("type") == "canceled":
             await self.library.write(submissions.release, submission, row.conversation_id, State.WAITING)
             return
         turn = self._turn(submission, row)
-        queue.take_result(turn, result, self.research.connection.catalog, may_continue=not cancelled)
+        queue.take_result(turn, result, self._connection.catalog, may_continue=not cancelled)
         # The same id each time, so that the ledger counts a result once however often it is collected.
         turn.charges = [structs.replace(each, id=f"{submission.id}-{position}") for each in turn.charges]
         if row is None:
             await self.library.write(ledger.record, turn.charges)
             return
-        turn.notes += [_QUEUED_NOTE] if turn.charges else []
+        if turn.charges:
+            turn.notes.append(_QUEUED_NOTE)
         new = await self.new_conversation(row)
         new.title, new.created_at = title_from(turn.question), submission.sent_at
         files = [document.file for document in self.documents]
         if await self.library.write(submissions.land, submission, new, turn, files, self.library.owner.id):
             self._landed.append((new.id, turn.id))
-            self.research.events.library_changed.emit()
+            self.events.library_changed.emit()
 
     async def _finish_landed(self) -> None:
-        if self._landed:
-            await self.research.store.refresh(force=True)  # A row that was retried may be open.
-            landed, self._landed = self._landed, []
-            await self.finish(landed)
+        landed, self._landed = self._landed, []
+        await self.finish(landed)

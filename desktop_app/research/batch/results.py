@@ -1,5 +1,6 @@
 """A batch as a table: the user's own columns, then each row's answer, sources and verdicts."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,12 +11,11 @@ from desktop_app.formats.report import build_section, by_source
 from desktop_app.formats.tables.sheet import Sheet, column_key
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.library import conversations
-from desktop_app.library.conversations import NoSuchConversation
 from desktop_app.library.database import Database
-from desktop_app.model.batch import Row, RowSummary, Terms
+from desktop_app.library.library import Library
+from desktop_app.model.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
-from desktop_app.model.errors import InvalidInput
-from desktop_app.research.research import Research
+from desktop_app.model.errors import InvalidInput, NotInLibrary
 from desktop_app.system.files import ensure_writable, write_atomically
 from desktop_app.system.threads import in_thread
 
@@ -36,14 +36,16 @@ def check_destination(path: Path, *, overwrite: bool) -> None:
     ensure_writable(path, overwrite=overwrite)
 
 
-async def export_batch(research: Research, batch_id: str, path: Path, *, overwrite: bool) -> None:
+async def export_batch(
+    library: Library, batch: Batch, rows: Sequence[Row], path: Path, *, overwrite: bool
+) -> None:
     check_destination(path, overwrite=overwrite)
-    sheet = await results_sheet(research, batch_id)
+    sheet = await results_sheet(library, batch, rows)
     await in_thread(lambda: write_atomically(path, write_table(path.suffix, sheet), overwrite=overwrite))
 
 
-async def results_sheet(research: Research, batch_id: str) -> Sheet:
-    terms = (await research.batches.load(batch_id)).terms
+async def results_sheet(library: Library, batch: Batch, rows: Sequence[Row]) -> Sheet:
+    terms = batch.terms
     theirs = set(map(column_key, terms.columns))
     ours = (*_COLUMNS, *(_AGAIN_COLUMNS if terms.again_of else ()))
     columns = (
@@ -51,13 +53,13 @@ async def results_sheet(research: Research, batch_id: str) -> Sheet:
         *(f"{name} (Quotetrail)" if column_key(name) in theirs else name for name in ours),
     )
     # A job for each row, so that the window's own reading never waits long.
-    rows = [await research.library.read(_cells, terms, row) for row in await research.batches.rows(batch_id)]
-    return Sheet(columns, tuple(rows))
+    cells = [await library.read(_cells, terms, row) for row in rows]
+    return Sheet(columns, tuple(cells))
 
 
 def _cells(db: Database, terms: Terms, row: Row) -> tuple[str, ...]:
     written, outcome = _Written(terms.question(row.cells) or ""), row.outcome or RowSummary()
-    with suppress(NoSuchConversation):
+    with suppress(NotInLibrary):
         written = _written(db, row.conversation_id)
     usd = row.cost.known_usd
     return (

@@ -15,7 +15,8 @@ from desktop_app.model.check_wording import finding_summary
 from desktop_app.model.checks import Finding, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
-from desktop_app.research.pages.store import MOST_LOCAL_BYTES, Pages
+from desktop_app.research.pages.consent import Occasion, Why
+from desktop_app.research.pages.store import MOST_LOCAL_BYTES, PageStore
 from desktop_app.system.files import read_file
 from desktop_app.system.threads import in_thread
 
@@ -30,14 +31,13 @@ async def read_quotes(path: Path) -> list[QuoteRow]:
 
 
 async def check_quotes(
-    pages: Pages,
+    pages: PageStore,
     rows: Sequence[QuoteRow],
     folder: Path,
     *,
-    download: bool,
     on_checked: Callable[[int, Finding], object] = lambda position, finding: None,
 ) -> list[Finding]:
-    """A finding for each row. Rows with the same claim are checked together, as one claim's sources."""
+    """Return a finding for each row. Rows with the same claim are checked together."""
     groups: defaultdict[object, list[int]] = defaultdict(list)
     for position, row in enumerate(rows):
         groups[(row.claim, row.question) if row.claim else position].append(position)
@@ -49,7 +49,7 @@ async def check_quotes(
 
     async def page_of(source: str) -> PageFile | Reason:
         if source not in loads:
-            loads[source] = asyncio.create_task(_load(pages, source, folder, download))
+            loads[source] = asyncio.create_task(_load(pages, source, folder))
         uses[source] -= 1
         return await (loads[source] if uses[source] else loads.pop(source))
 
@@ -81,17 +81,15 @@ def results_table(rows: Sequence[QuoteRow], findings: Sequence[Finding]) -> Shee
     )
 
 
-async def _load(pages: Pages, source: str, folder: Path, download: bool) -> PageFile | Reason:
+async def _load(pages: PageStore, source: str, folder: Path) -> PageFile | Reason:
     source = source.strip('"<>')  # As Windows copies a path, and mail programs write an address.
-    try:
-        if not _SCHEME.match(source):
-            file = await in_thread(_from_disk, source, folder)
-            if file is not Reason.GONE or not _BARE_SITE.fullmatch(source):
-                return file
-            source = f"https://{source}"
-        return (await pages.download(source)).file if download else Reason.NOT_CAPTURED
-    except Unreadable as failure:
-        return failure.reason
+    if not _SCHEME.match(source):
+        file = await in_thread(_from_disk, source, folder)
+        if file is not Reason.GONE or not _BARE_SITE.fullmatch(source):
+            return file
+        source = f"https://{source}"
+    got = await pages.get(source, Occasion(Why.LISTED))
+    return got if isinstance(got, Reason) else got.file
 
 
 def _from_disk(source: str, folder: Path) -> PageFile | Reason:

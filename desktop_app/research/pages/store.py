@@ -1,84 +1,98 @@
 """Getting our copy of a page, keeping it, and reading it back."""
 
 import base64
-import os
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from desktop_app.library import copies
 from desktop_app.library.library import Library
 from desktop_app.model.blocks import text_at
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable
+from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.ids import now
 from desktop_app.model.page import PDF_TYPE, Page, PageFile, PdfPageImage
-from desktop_app.model.sites import split_list
 from desktop_app.model.sources import Source
-from desktop_app.model.turn import Turn
-from desktop_app.research.connection import StandIn
-from desktop_app.system.settings import SettingsFile
+from desktop_app.research.pages.consent import Occasion
+from desktop_app.research.pages.gate import DownloadGate
+from desktop_app.research.pages.sources import PageSource
 
 if TYPE_CHECKING:
     from desktop_app.evidence.checker import PageChecker
-    from desktop_app.evidence.download import Download, Downloader
 
 MOST_LOCAL_BYTES = 50_000_000
 
 
-class Pages:
-    def __init__(self, settings: SettingsFile, library: Library, stand_in: StandIn | None) -> None:
-        self._settings, self._library, self._stand_in = settings, library, stand_in
-        self._downloader: Downloader | None = None
+class GotPage(Struct, frozen=True):
+    """A page as one of the sources gave it, before it is kept."""
 
-    @cached_property
+    file: PageFile
+    final_url: str
+    origin: Origin
+
+
+class PageStore:
+    """Gets pages through the gate, keeps them in the library, and has the worker process read them."""
+
+    def __init__(self, library: Library, gate: DownloadGate, sources: Sequence[PageSource]) -> None:
+        self._library, self._gate, self._sources = library, gate, sources
+        self._checker: PageChecker | None = None
+
+    @property
     def checker(self) -> "PageChecker":
-        from desktop_app.evidence.checker import PageChecker
+        from desktop_app.evidence.checker import PageChecker  # It is slow to import.
 
-        return PageChecker()
+        self._checker = self._checker or PageChecker()
+        return self._checker
 
-    async def download(self, url: str) -> "Download":
-        from desktop_app.evidence.download import Downloader, DownloadPolicy
-
-        settings = self._settings.for_network()
-        trusted = (*settings.trusted_hosts, *split_list(os.environ.get("QUOTETRAIL_TRUSTED_HOSTS", "")))
-        route = (self._stand_in.url, self._stand_in.hosts) if self._stand_in else (settings.proxy, trusted)
-        policy = DownloadPolicy(settings.contact, *route, settings.never_contact)
-        self._downloader = self._downloader or Downloader(policy)
-        self._downloader.policy = policy
+    async def get(self, url: str, occasion: Occasion) -> GotPage | Reason:
+        """Try each source until one gives readable text. If none does, the first one's result stands."""
         self.checker.warm_up()
-        return await self._downloader.get(url)
+        results: list[GotPage | Reason] = []
+        for source in self._sources:
+            try:
+                download = await self._gate.get(source, url, occasion)
+                results.append(GotPage(download.file, download.final_url, source.origin))
+                await self.checker.read(download.file)  # A wall or an empty shell shows only when it is read.
+            except Unreadable as failure:
+                results.append(failure.reason)
+            else:
+                return results[-1]
+        return results[0]
 
-    async def capture(self, turn: Turn, url: str) -> Copy | Reason:
-        try:
-            download = await self.download(url)
-        except Unreadable as failure:
-            return failure.reason
-        return await self.keep(turn, download.file, download.final_url, Origin.DOWNLOADED)
+    async def capture(self, holder: ClaimHolder, url: str, occasion: Occasion) -> Copy | Reason:
+        """Get a page and keep it for `holder`, or say why there is no copy."""
+        got = await self.get(url, occasion)
+        if isinstance(got, Reason):
+            return got
+        return await self.keep(holder, got.file, got.final_url, got.origin)
 
-    async def held_copy(self, turn: Turn, source: Source) -> Copy | Reason:
-        """The copy of a document that is in the conversation itself, so that nothing is downloaded."""
+    async def held_copy(self, holder: ClaimHolder, source: Source) -> Copy | Reason:
+        """Return the copy of a document that is in the conversation itself, so that nothing is downloaded."""
         if source.attachment:
             if file := await self.file(source.attachment.copy):
-                await self._store(turn, file)
+                await self._store(holder, file)
                 return source.attachment.copy
         elif data := text_at(source.fetched or {}, "data"):
             with suppress(ValueError):
                 is_pdf = text_at(source.fetched or {}, "type") == "base64"
                 body = base64.b64decode(data) if is_pdf else data.encode()
                 file = PageFile.of(body, PDF_TYPE if is_pdf else "text/markdown; charset=utf-8")
-                return await self.keep(turn, file, source.url, Origin.FETCHED)
+                return await self.keep(holder, file, source.url, Origin.FETCHED)
         return Reason.UNREADABLE
 
-    async def keep(self, turn: Turn, file: PageFile, final_url: str | None, origin: Origin) -> Copy:
+    async def keep(self, holder: ClaimHolder, file: PageFile, final_url: str | None, origin: Origin) -> Copy:
         copy = Copy(file.sha256, file.content_type, final_url, now(), origin)
-        await self._store(turn, file)
+        await self._store(holder, file)
         return copy
 
     async def file(self, copy: Copy) -> PageFile | None:
         return (await self._library.read(copies.load_files, [copy])).get(copy.sha256)
 
     async def page(self, copy: Copy) -> Page:
-        """Stored as text too, so that a click on a marker needs no worker. Raises `Unreadable`."""
+        """Return the text of a copy. It is stored, so a click needs no worker. Raises `Unreadable`."""
         if page := await self._library.read(copies.load_page, copy):
             return page
         return await self._read(await self._required(copy))
@@ -93,13 +107,13 @@ class Pages:
         return await self.checker.render_pdf_page(await self._required(copy), pdf_page, spans, width, start)
 
     async def close(self) -> None:
-        if self._downloader:
-            await self._downloader.aclose()
-        if "examiner" in vars(self):
-            await self.checker.aclose()
+        for source in self._sources:
+            await source.close()
+        if self._checker:
+            await self._checker.aclose()
 
-    async def _store(self, turn: Turn, file: PageFile) -> None:
-        await self._library.write(copies.keep, turn.id, file)
+    async def _store(self, holder: ClaimHolder, file: PageFile) -> None:
+        await self._library.write(copies.keep, holder.id, file)
         with suppress(Unreadable):  # The check will give the reason.
             await self._read(file)
 

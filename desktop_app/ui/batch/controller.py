@@ -41,14 +41,12 @@ class Repeating:
         self._desk.show_other(self._batch_pane, batch_id)
 
     async def ask_again(self, turn: Turn) -> None:
-        from desktop_app.research.ask_again import ask_again
-
         if self._asking_again:  # A double click must not pay twice.
             return
         conversation, self._asking_again = self._desk.conversation, True
         try:
-            if await self._questioning.may_spend():
-                again, _ = await ask_again(self._research, conversation, turn)
+            if await self._questioning.has_key():
+                again, _ = await self._research.again.ask(conversation, turn)
                 await self._compare(again)
         finally:
             self._asking_again = False

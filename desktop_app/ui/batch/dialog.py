@@ -3,7 +3,6 @@
 import asyncio
 from functools import partial
 
-from msgspec import structs
 from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
 from shiboken6 import isValid
@@ -11,7 +10,7 @@ from shiboken6 import isValid
 from desktop_app.model.batch import Batch
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.batch.planning import Plan, plan_batch
@@ -23,7 +22,6 @@ from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_docume
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.composer import AttachedFiles
-from desktop_app.ui.dialogs.monthly_limit import may_spend
 from desktop_app.ui.options.dialog import edit_options
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, literal, row
@@ -85,7 +83,7 @@ class BatchDialog(QDialog):
         self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
         self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
         self.capture = QCheckBox("Download cited pages and check the quotes")
-        self._usual_capture = research.checks.may_download(Conversation())
+        self._usual_capture = research.consent.choice_for(Conversation())
         chosen = earlier.terms.capture if earlier else None
         self.capture.setChecked(bool(self._usual_capture if chosen is None else chosen))
         self.questions = QStringListModel(self)
@@ -195,10 +193,10 @@ class BatchDialog(QDialog):
         self._typing.stop()
         self.error.clear()
         try:
-            plan = await self._plan()
-            if await may_spend(self, self._research, plan.likely_usd):
-                self._batch_id = await self._research.batches.begin(plan)
-                super().accept()
+            self._batch_id = await self._research.batches.begin(await self._plan())
+            super().accept()
+        except OverLimit:
+            pass  # The user has just been asked, and said no.
         finally:
             if isValid(self):  # Not if it was cancelled meanwhile.
                 self._start_button.setEnabled(True)
@@ -212,9 +210,9 @@ class BatchDialog(QDialog):
         self.error.clear()
         self._reading += 1
         try:
-            async for document in new_documents(self._research.pages, paths, self._documents):
+            async for document in new_documents(self._research.attachments, paths, self._documents):
                 self._documents.append(document)
-                self._options = structs.replace(self._options, search=False)
+                self._options = self._options.with_files_attached()
                 self._show_options()
         finally:
             self._reading -= 1

@@ -7,8 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from desktop_app.model.batch import RETRIABLE, Row, RowSummary, State, Terms
+from desktop_app.model.batch import Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
+from desktop_app.model.jobs import RETRIABLE, State
 from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import tooltip

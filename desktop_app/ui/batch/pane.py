@@ -1,23 +1,23 @@
 """A batch in the middle of the window: its grid, how far it has come, and what can be done with it."""
 
-import re
 from collections.abc import Callable, Coroutine
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from desktop_app.library.batch.batches import NoSuchBatch
-from desktop_app.model.batch import RETRIABLE, UNFINISHED, Batch, Row, State
+from desktop_app.formats.export import file_name
+from desktop_app.model.batch import Batch, Row
 from desktop_app.model.catalog import model_name
 from desktop_app.model.costs import Cost
+from desktop_app.model.errors import NotInLibrary
+from desktop_app.model.jobs import RETRIABLE, UNFINISHED, State
 from desktop_app.research.batch.planning import check_cap
 from desktop_app.research.research import Research
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.batch.grid import Grid, columns_for, filters_for
 from desktop_app.ui.batch.money import cap_text, read_cap
-from desktop_app.ui.dialogs.monthly_limit import may_spend
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
@@ -102,7 +102,7 @@ class BatchPane(QWidget):
         try:
             await self._research.store.refresh()
             await self._read(self._batch_id)
-        except NoSuchBatch:
+        except NotInLibrary:
             self._forget()
         finally:
             self._is_reading = False
@@ -122,7 +122,7 @@ class BatchPane(QWidget):
             self.filter.offer(filters_for(batch.terms), None)
         self._show_rows()
         self._show_state(batch)
-        if batch.running and not batches.is_running_here(batch_id) and not self._timer.isActive():
+        if batch.running and not self._research.jobs.is_running_here(batch_id) and not self._timer.isActive():
             self._timer.start(_ELSEWHERE_MS)
 
     def _forget(self) -> None:
@@ -170,7 +170,7 @@ class BatchPane(QWidget):
     def _notice(self, batch: Batch) -> str:
         if batch.problem:
             return batch.problem
-        if batch.running and not self._research.batches.is_running_here(batch.id):
+        if batch.running and not self._research.jobs.is_running_here(batch.id):
             return "Another Quotetrail window or command is running this batch."
         if queued := batch.progress.count(State.QUEUED):
             later = " The rest are sent when these are back." if batch.progress.count(State.WAITING) else ""
@@ -179,7 +179,7 @@ class BatchPane(QWidget):
                 f"You can close Quotetrail: it collects them when it next starts.{later}"
             )
         if batch.is_held_by_cap and not batch.cancelled:
-            return f"The next row, at about {Cost(batch.likely_row_usd or 0)}, would probably pass the cap."
+            return f"The next row, at about {Cost(batch.likely_part_usd or 0)}, would probably pass the cap."
         return ""
 
     def _on_current_changed(self) -> None:
@@ -191,9 +191,7 @@ class BatchPane(QWidget):
             self.conversation_opened.emit(chosen.conversation_id)
 
     async def _go_on(self, batch: Batch, *, retry_failed: bool = False) -> None:
-        rows = batch.progress.count(State.WAITING, *UNFINISHED, *(RETRIABLE if retry_failed else ()))
-        if not rows or await may_spend(self, self._research, batch.likely_usd(rows)):
-            await self._research.batches.go_on(batch.id, retry_failed=retry_failed)
+        await self._research.batches.go_on(batch.id, retry_failed=retry_failed)
 
     async def _retry_failed(self, batch: Batch) -> None:
         unconfirmed = batch.progress.count(State.UNCONFIRMED)
@@ -210,7 +208,7 @@ class BatchPane(QWidget):
         left = batch.progress.total - batch.progress.answered
         hint = (
             f"In US dollars, for the whole batch. It has cost {batch.progress.cost} so far, and the "
-            f"remaining {counted(left, 'row')} may cost about {Cost(left * (batch.likely_row_usd or 0))}."
+            f"remaining {counted(left, 'row')} may cost about {Cost(left * (batch.likely_part_usd or 0))}."
         )
 
         def read() -> tuple[float | None]:
@@ -225,13 +223,9 @@ class BatchPane(QWidget):
                 await self._go_on(await self._research.batches.load(batch.id))
 
     async def _export(self, batch: Batch) -> None:
-        from desktop_app.research.batch.results import export_batch
-
-        name = " ".join(re.findall(r"\w+", batch.title))[:80] or "Batch"
-        if path := await choose_destination(
-            self, "Export the batch", f"{name}.xlsx", "Tables (*.xlsx *.csv)"
-        ):
-            await export_batch(self._research, batch.id, path, overwrite=True)
+        name = file_name(batch.title, ".xlsx")
+        if path := await choose_destination(self, "Export the batch", name, "Tables (*.xlsx *.csv)"):
+            await self._research.batches.export(batch.id, path, overwrite=True)
 
     async def _ask_again(self, batch: Batch) -> None:
         from desktop_app.ui.batch.dialog import again_batch

@@ -17,8 +17,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from desktop_app.model.answer import Answer, Citation
+from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import check_of, finding_remarks
+from desktop_app.model.claims import Citation
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.parse import StreamParser

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from desktop_app.model.answer import Citation
 from desktop_app.model.check_wording import Remark, Standing, check_of, finding_remarks, review_of
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.ids import now
 from desktop_app.model.quotes import display_quote

@@ -1,8 +1,9 @@
 """How each claim of a turn looks, worked out again only where a citation, check or review has changed."""
 
-from desktop_app.model.answer import Answer, Claim
+from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import citation_standing, claim_figures
 from desktop_app.model.checks import Place
+from desktop_app.model.claims import Claim
 from desktop_app.model.turn import Turn
 from desktop_app.ui.typesetting.run_layout import ClaimLook, Pill
 

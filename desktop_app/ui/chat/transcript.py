@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.answer import Citation
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.answer_text import AnswerText

@@ -6,8 +6,9 @@ from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from desktop_app.model.answer import Answer, Citation
+from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import tally
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.parse import StreamParser

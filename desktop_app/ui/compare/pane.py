@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.comparison import Comparison, turn_asked_again
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.ask_again import comparison_of
-from desktop_app.research.rechecking import original_of
+from desktop_app.research.comparing import comparison_of
 from desktop_app.research.research import Research
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
@@ -60,15 +60,16 @@ class ComparePane(QWidget):
         self.setFocusProxy(self._scroll)
 
         events = research.events
-        for event in (events.turn_changed, events.turn_ended, events.checks_running):
+        for event in (events.turn_changed, events.turn_ended):
             listen(self, event, self._on_turn_changed)
+        listen(self, events.checks_running, self._on_checks_running)
         listen(self, events.turn_waiting, self._on_turn_waiting)
         listen(self, events.library_changed, self._on_library_changed)
 
     async def show_comparison(self, conversation: Conversation) -> None:
         """`conversation` is the later one. This reads the library, and contacts nothing."""
         self._conversation = conversation
-        original = await original_of(self._research, conversation)
+        original = await self._research.again.original_of(conversation)
         if conversation is not self._conversation:
             return
         turn = turn_asked_again(conversation) or conversation.branch()[-1]
@@ -109,9 +110,13 @@ class ComparePane(QWidget):
     async def _follow_original(self) -> None:
         """It can be deleted, and that undone, while this is on screen."""
         if new := self.new:
-            original = await original_of(self._research, new.conversation)
+            original = await self._research.again.original_of(new.conversation)
             if new is self.new and bool(original) != bool(self.old):
                 self._place(original, (new.conversation, new.turn))
+
+    def _on_checks_running(self, text: CitedText) -> None:
+        if isinstance(text, CitedAnswer):
+            self._on_turn_changed(text.conversation, text.turn)
 
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         is_ours = any(side and side.turn is turn for side in (self.old, self.new))
@@ -149,7 +154,7 @@ class ComparePane(QWidget):
 
     async def _compare(self, old: Side, new: Side) -> None:
         comparison = await comparison_of((old.conversation, old.turn), (new.conversation, new.turn))
-        is_looking = self._research.rechecking.is_running(new.turn)
+        is_looking = self._research.again.is_looking(new.turn)
         self._show_changes(comparison)
         self.summary.setText(comparison.summary())
         unchecked = counted(comparison.unchecked_quotes, "old quote has", "old quotes have")
@@ -172,5 +177,5 @@ class ComparePane(QWidget):
 
     def _on_recheck_requested(self) -> None:
         if self.new:
-            self._research.rechecking.start(self.new.conversation, self.new.turn, requested=True)
+            self._research.again.look_for_old_quotes(self.new.conversation, self.new.turn, requested=True)
             self._refresh()

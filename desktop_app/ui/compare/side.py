@@ -5,9 +5,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.formats.clipboard import copy_answer, copy_table
-from desktop_app.model.answer import Citation
 from desktop_app.model.catalog import model_name
 from desktop_app.model.check_wording import Remark, tally, unfinished_label
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import day_label

@@ -12,11 +12,10 @@ from desktop_app.model.options import Options
 from desktop_app.model.problems import Remedy
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.asking import CONTINUE
-from desktop_app.research.attachments import AttachedFile, attached_files_of
+from desktop_app.research.attachments import AttachedFile
 from desktop_app.system.keys import KeyringUnavailable
 from desktop_app.ui.controllers.composer import ComposerController, Draft
 from desktop_app.ui.controllers.settings import SettingsController
-from desktop_app.ui.dialogs.monthly_limit import may_spend
 from desktop_app.ui.widgets.basic import open_link
 from desktop_app.ui.window.navigation import Desk
 
@@ -65,7 +64,7 @@ class AskController:
             return False
         self._sending = True
         try:
-            if not await self.may_spend():
+            if not await self.has_key():
                 return False
             await self._research.asking.ask(conversation, text, options, documents, instead_of=instead_of)
         finally:
@@ -86,10 +85,6 @@ class AskController:
         self._preferences.refresh_models()
         return True
 
-    async def may_spend(self) -> bool:
-        """Makes sure of a key, and of the user's word if this would pass their monthly limit."""
-        return await self.has_key() and await may_spend(self._desk.window, self._research)
-
     def ask_prepared(self, question: str) -> None:
         self._desk.start(self.ask(question, self._drafting.options))
 
@@ -104,7 +99,7 @@ class AskController:
         options = self._drafting.options if turn is self._desk.conversation.tip else turn.options
         conversation, documents = (
             self._desk.conversation,
-            await attached_files_of(self._research.library, [turn]),
+            await self._research.attachments.of(turn),
         )
         if conversation is self._desk.conversation and await self.ask(
             turn.question, structs.replace(options, **changes), documents, turn
@@ -151,7 +146,7 @@ class AskController:
             case Remedy.OPTIONS if await self._drafting.edit_options():
                 await self.retry(turn, **structs.asdict(self._drafting.options))
             case Remedy.NEW_CONVERSATION:
-                documents = await attached_files_of(self._research.library, [turn])
+                documents = await self._research.attachments.of(turn)
                 self._desk.show(
                     Conversation(
                         folder_id=self._desk.conversation.folder_id, capture=self._desk.conversation.capture

@@ -7,12 +7,11 @@ from msgspec import Struct, structs
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from desktop_app.library import listing
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Turn
-from desktop_app.research.attachments import AttachedFile, attached_files_of
+from desktop_app.research.attachments import AttachedFile
 from desktop_app.text.plain import counted
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.widgets.menus import add_item, passing_menu
@@ -60,7 +59,7 @@ class ComposerController:
 
     @property
     def options(self) -> Options:
-        return self.draft.options or self._desk.research.options_for(self._desk.conversation)
+        return self.draft.options or self._desk.research.asking.options_for(self._desk.conversation)
 
     def set_options(self, options: Options) -> None:
         self.draft.options = options
@@ -86,7 +85,7 @@ class ComposerController:
         self.show()
 
     async def begin_edit(self, turn: Turn) -> None:
-        key, documents = self._key, await attached_files_of(self._desk.research.library, [turn])
+        key, documents = self._key, await self._desk.research.attachments.of(turn)
         if key == self._key:
             self.replace(
                 Draft(turn.question, turn.options, documents, turn, self.draft.set_aside or self.draft)
@@ -112,9 +111,9 @@ class ComposerController:
         draft.reading += 1
         try:
             with desk.working(f"Reading {counted(len(paths), 'file')}…"):
-                async for document in new_documents(desk.research.pages, paths, draft.documents):
+                async for document in new_documents(desk.research.attachments, paths, draft.documents):
                     draft.documents.append(document)
-                    draft.options = structs.replace(draft.options or options, search=False)
+                    draft.options = (draft.options or options).with_files_attached()
                     self.show()
         finally:
             draft.reading -= 1
@@ -124,9 +123,7 @@ class ComposerController:
         for key in keys:
             if draft := self._drafts.get(key):
                 texts = (draft.set_aside.text if draft.set_aside else "", draft.text)
-                await self._desk.research.library.write(
-                    listing.save_draft, key, "\n\n".join(filter(None, texts))
-                )
+                await self._desk.research.store.save_draft(key, "\n\n".join(filter(None, texts)))
 
     def show(self) -> None:
         draft, options, offers = self.draft, self.options, self._desk.window.offers
@@ -166,7 +163,7 @@ class ComposerController:
         self.show()
 
     async def _load(self, key: str) -> None:
-        saved = await self._desk.research.library.read(listing.draft, key)
+        saved = await self._desk.research.store.draft(key)
         if saved and (draft := self._drafts.get(key)):
             draft.text = "\n\n".join(dict.fromkeys(filter(None, (saved, draft.text))))
             self.show()

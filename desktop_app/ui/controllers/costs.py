@@ -1,6 +1,5 @@
 """The costs in the status bar."""
 
-from desktop_app.library import ledger
 from desktop_app.ui.widgets.basic import button, label
 from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.navigation import Desk
@@ -28,7 +27,7 @@ class CostsController:
         await show_spending(self._desk.window, self._desk.research)
 
     async def _update(self) -> None:
-        parts = [f"This month {await self._desk.research.library.read(ledger.this_month)}"]
+        parts = [f"This month {await self._desk.research.spending.this_month()}"]
         if self._desk.is_reading:
             parts.insert(0, f"This conversation {self._desk.conversation.cost}")
         self._line.setText(" · ".join(parts))

@@ -4,10 +4,12 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from desktop_app.model.answer import Citation
 from desktop_app.model.checks import Review
+from desktop_app.model.cited_text import CitedAnswer, CitedText
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.turn import Attachment, Turn
+from desktop_app.model.sources import Attachment
+from desktop_app.model.turn import Turn
 from desktop_app.system.settings import Capture
 from desktop_app.ui.controllers.ask import AskController
 from desktop_app.ui.controllers.settings import SettingsController
@@ -53,7 +55,7 @@ class EvidenceController:
 
     @property
     def is_capturing(self) -> bool:
-        return bool(self._research.checks.may_download(self._desk.conversation))
+        return bool(self._research.consent.choice_for(self._desk.conversation))
 
     async def set_capture(self, capture: bool) -> None:
         conversation = self._desk.conversation
@@ -72,27 +74,22 @@ class EvidenceController:
         self._panel.show_review()
 
     async def ask_opinions(self, turn: Turn, block: int | None = None) -> None:
-        """On one claim, or on each claim of the answer that has a passage and no opinion yet."""
-        from desktop_app.research.checks.recheck import ask_opinion, passages_for
-
-        conversation = self._desk.conversation
-        claims = conversation.answer(turn).claims
-        lacking = (
-            each for each in claims.values() if each.block not in turn.opinions and passages_for(turn, each)
-        )
-        wanted = list(lacking) if block is None else [claims[block]]
+        """Get an opinion on one claim, or on each claim of the answer that has a passage and none yet."""
+        text, opinions = self._text_of(turn), self._research.opinions
+        wanted = opinions.lacking(text) if block is None else [text.claims[block]]
         if not wanted:
             self._desk.say(
                 "Each claim with a passage has its opinion."
                 if turn.opinions
                 else "An opinion needs a passage from a downloaded page."
             )
-        elif await self._questioning.may_spend():
-            for claim in wanted:
-                asking = ask_opinion(self._research, conversation, turn, claim)
-                self._once(turn, claim.block, "Asking for a second opinion…", asking)
+        elif await self._questioning.has_key():
+            self._once(turn, "opinions", "Asking for a second opinion…", opinions.ask(text, wanted))
             if block is None:
                 self.review(turn)
+
+    def _text_of(self, turn: Turn) -> CitedAnswer:
+        return CitedAnswer(self._desk.conversation, turn)
 
     def _connect(self, transcript: "Transcript") -> None:
         transcript.citation_activated.connect(self.open_citation)
@@ -109,25 +106,19 @@ class EvidenceController:
         self._desk.transcript.reveal(turn, citation=citation)
 
     def _on_reviewed(self, turn: Turn, block: int, review: Review) -> None:
-        self._desk.start(self._research.store.review(self._desk.conversation, turn, block, review))
+        self._desk.start(self._research.annotations.put(self._text_of(turn), {block: review}))
 
     def _check_again(self, turn: Turn, citation: Citation) -> None:
-        from desktop_app.research.checks.recheck import check_again
-
-        checking = check_again(self._research, self._desk.conversation, turn, citation)
+        checking = self._research.rechecks.check_again(self._text_of(turn), citation)
         self._once(turn, citation.source.key, f"Checking {citation.source.site}…", checking)
 
     def _supply(self, turn: Turn, citation: Citation, path: Path) -> None:
-        from desktop_app.research.checks.recheck import supply_file
-
-        checking = supply_file(self._research, self._desk.conversation, turn, citation, path)
+        checking = self._research.rechecks.supply_file(self._text_of(turn), citation, path)
         self._once(turn, citation.source.key, f"Checking {path.name}…", checking)
 
     def _save_result(self, turn: Turn, url: str) -> None:
-        from desktop_app.research.checks.recheck import save_result
-
         self._once(
-            turn, url, "Saving the page…", save_result(self._research, self._desk.conversation, turn, url)
+            turn, url, "Saving the page…", self._research.rechecks.save_result(self._text_of(turn), url)
         )
 
     def _once(self, turn: Turn, subject: object, what: str, work: Coroutine[None, None, None]) -> None:
@@ -146,9 +137,10 @@ class EvidenceController:
             self._under_way.add((turn.id, subject))
             self._desk.start(run())
 
-    def _on_checks_running(self, _: Conversation, turn: Turn) -> None:
-        self._checked[turn.id] = turn
-        self._show_checks_soon.request()
+    def _on_checks_running(self, text: CitedText) -> None:
+        if isinstance(text, CitedAnswer):
+            self._checked[text.id] = text.turn
+            self._show_checks_soon.request()
 
     def _show_checks(self) -> None:
         while self._checked:
@@ -162,7 +154,7 @@ class EvidenceController:
     def _ask_for_consent(self) -> None:
         conversation, offers = self._desk.conversation, self._desk.window.offers
         is_open = (
-            self._research.checks.may_download(conversation) is None and conversation.id not in self._put_off
+            self._research.consent.choice_for(conversation) is None and conversation.id not in self._put_off
         )
         if is_open and any(source.startswith("http") for source in conversation.numbers):
             choices = {

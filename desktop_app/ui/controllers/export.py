@@ -41,20 +41,18 @@ class ExportController:
         await self._export(conversation.title, (whole(conversation),))
 
     async def export_folder(self, folder: Folder) -> None:
-        from desktop_app.research.sharing import folder_parts
 
-        if parts := await folder_parts(self._desk.research, folder.id):
+        if parts := await self._desk.research.sharing.folder_parts(folder.id):
             await self._export(folder.name, parts)
         else:
             self._desk.say("That folder is empty.")
 
     async def import_bundle(self) -> None:
-        from desktop_app.research.sharing import import_bundle
 
         desk = self._desk
         for path in await choose_files(desk.window, "Import a bundle", "Quotetrail bundle (*.zip)"):
             with desk.working(f"Importing {path.name} and checking its quotes…"):
-                imported = await import_bundle(desk.research, path)
+                imported = await desk.research.sharing.import_bundle(path)
             desk.show(imported[0])
             desk.say(f"Imported {counted(len(imported), 'conversation')}.")
 
@@ -89,12 +87,11 @@ class ExportController:
 
     async def _export(self, title: str, parts: "tuple[Part, ...]", suffix: str | None = None) -> None:
         from desktop_app.formats.export import Selection
-        from desktop_app.research.sharing import export
         from desktop_app.ui.dialogs.export import choose_export
 
         desk = self._desk
         if chosen := await choose_export(desk.window, Selection(shorten(title, 200), parts), suffix):
             selection, path = chosen
             with desk.working(f"Writing {path.name}…"):
-                await export(desk.research, selection, path, overwrite=True)
+                await desk.research.sharing.export(selection, path, overwrite=True)
             desk.say(f"Saved {path}")

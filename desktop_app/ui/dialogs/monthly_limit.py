@@ -1,11 +1,11 @@
 """Asks before spending past the monthly limit."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
-from desktop_app.research.research import Research
 from desktop_app.ui.widgets.prompts import confirm
 
 
-async def may_spend(parent: QWidget, research: Research, likely_usd: float | None = None) -> bool:
-    warning = await research.over_limit(likely_usd)
-    return warning is None or await confirm(parent, "Go over your monthly limit?", warning, "Go on")
+async def go_over_limit(window: QWidget, warning: str) -> bool:
+    """Put the spending guard's warning to the user, above any dialog that is open."""
+    parent = QApplication.activeModalWidget() or window
+    return await confirm(parent, "Go over your monthly limit?", warning, "Go on")

@@ -12,7 +12,6 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
 from desktop_app.system.files import write_atomically
-from desktop_app.system.settings import Capture
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
 from desktop_app.ui.widgets.basic import button, label
@@ -47,10 +46,7 @@ async def check_table(parent: QWidget, research: Research, path: Path) -> None:
         status.setText(" · ".join([f"{verdicts.total():,} of {len(rows):,} rows", *counts]))
 
     async def run() -> None:
-        download = research.settings.current.capture is not Capture.NEVER
-        findings.extend(
-            await check_quotes(research.pages, rows, path.parent, download=download, on_checked=on_checked)
-        )
+        findings.extend(await check_quotes(research.pages, rows, path.parent, on_checked=on_checked))
         save.setEnabled(True)
 
     async def save_results() -> None:

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.library import ledger
 from desktop_app.research.research import Research
 from desktop_app.text.plain import month_label
 from desktop_app.ui.widgets.basic import label
@@ -11,7 +10,7 @@ from desktop_app.ui.widgets.text_table import TextTable
 
 
 async def show_spending(parent: QWidget, research: Research) -> None:
-    months = await research.library.read(ledger.by_month)
+    months = await research.spending.by_month()
     rows = [
         (month_label(each.year, each.month), f"{each.requests:,}", f"{each.searches:,}", str(each.cost))
         for each in months

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from desktop_app.library import listing
 from desktop_app.model.conversation import Folder
 from desktop_app.text.plain import shorten
 from desktop_app.ui.controllers.export import ExportController
@@ -39,7 +38,7 @@ class LibraryActions:
             self._desk.show_title()
 
     async def toggle_pin(self, conversation_id: str) -> None:
-        for summary in await self._desk.research.library.read(listing.summaries_of, [conversation_id]):
+        if summary := await self._desk.research.listing.summary_of(conversation_id):
             await self._store.pin(conversation_id, not summary.pinned)
 
     async def delete(self, conversation_id: str, title: str) -> None:
@@ -105,7 +104,7 @@ class LibraryActions:
         elif entry.kind == "folder":
             await self.edit_folder(self._store.folders[entry.id])
         elif entry.kind == "batch" and (typed := await self._ask_title(entry.title)):
-            await self._desk.research.batches.rename(entry.id, typed)
+            await self._desk.research.jobs.rename(entry.id, typed)
 
     async def _ask_title(self, title: str) -> str | None:
         return await ask_text(self._desk.window, "Rename", "Title", "Rename", title)

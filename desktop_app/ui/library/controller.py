@@ -1,6 +1,5 @@
 """Keeps the library list up to date, and opens what is chosen in it."""
 
-from desktop_app.library import listing, search
 from desktop_app.model.conversation import Conversation, Hit, Summary
 from desktop_app.model.turn import Turn
 from desktop_app.text.plain import one_line, site_of
@@ -16,7 +15,7 @@ _UPDATE_MS = 120
 
 class LibraryController:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._library = desk, desk.research.library
+        self._desk, self._listing = desk, desk.research.listing
         self._limit, self._batch_limit = _PAGE, _FIRST_BATCHES
         self._unfolded: dict[str, int] = {}
         """How many conversations each open folder shows."""
@@ -42,18 +41,18 @@ class LibraryController:
             self.pane.show_entries(entries)
 
     async def _found(self, words: str) -> list[Entry]:
-        hits = await self._library.read(search.find, words, self._limit)
+        hits = await self._listing.find(words, self._limit)
         return [*found_entries(hits, self._desk.open_id), *_more(hits, self._limit)]
 
     async def _listed(self) -> list[Entry]:
         desk, folders = self._desk, self._desk.research.store.folders
-        summaries = await self._library.read(listing.in_folder, None, self._limit)
+        summaries = await self._listing.in_folder(None, self._limit)
         groups = [heading("Folders")] if folders else []
         for folder in list(folders.values()):
             limit = self._unfolded.get(folder.id)
             groups.append(Entry("folder", folder.id, folder.name, is_open=bool(limit)))
             if limit:
-                inside = await self._library.read(listing.in_folder, folder.id, limit)
+                inside = await self._listing.in_folder(folder.id, limit)
                 groups += (conversation_entry(each, desk.open_id, indented=True) for each in inside)
                 groups += _more(inside, limit, folder.id)
         if batches := await desk.research.batches.listed():

@@ -1,18 +1,13 @@
 """The library as a whole: opening it, keeping up with other processes, backup and restore."""
 
-import asyncio
-from contextlib import suppress
 from datetime import date
-from itertools import count
 
-from desktop_app.library.database import DamagedLibrary, LibraryError
+from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.prompts import choose_destination, choose_files
 from desktop_app.ui.window.navigation import Desk
 
 _KINDS = "Quotetrail library (*.db)"
-_WATCH_SECONDS = 2.0
-_ROUNDS_PER_SCRUB = 30
 
 
 class MaintenanceController:
@@ -23,7 +18,7 @@ class MaintenanceController:
         """If it cannot be opened, says why and offers what can be done."""
         desk = self._desk
         try:
-            await self._research.store.refresh(force=True)
+            await self._research.maintenance.keep_running()
         except LibraryError as error:
             choices = {"Try again": desk.later(self.open_library)}
             if isinstance(error, DamagedLibrary):
@@ -34,23 +29,7 @@ class MaintenanceController:
             return False
         desk.library_error = ""
         desk.window.banners.clear("library")
-        desk.start(self._research.batches.resume())
-        desk.start(self._research.checks.resume())
-        desk.start(self._research.maintenance.scrub())
         return True
-
-    async def watch(self) -> None:
-        """Shows what commands add, and saves what a full disk held back."""
-        for round_number in count(1):
-            await asyncio.sleep(_WATCH_SECONDS)
-            with suppress(LibraryError):  # It has been reported where it mattered.
-                await self._research.asking.save_unsaved()
-                if not self._desk.library_error:
-                    await self._research.store.refresh()
-                if round_number % _ROUNDS_PER_SCRUB == 0 and not self._research.asking.is_answering:
-                    await (
-                        self._research.maintenance.scrub()
-                    )  # An earlier one may have given way to an answer.
 
     async def back_up(self) -> None:
         name = f"Quotetrail backup {date.today()}.db"  # noqa: DTZ011

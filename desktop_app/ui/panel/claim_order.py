@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from desktop_app.model.answer import Answer, Citation, Claim
+from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Standing, check_of, claim_standing, finding_standing
 from desktop_app.model.checks import Check
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.turn import Turn
 
 _RANKS = {standing: rank for rank, standing in enumerate(Standing)}

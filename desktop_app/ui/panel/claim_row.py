@@ -4,9 +4,9 @@ from msgspec import Struct
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
-from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.check_wording import Remark, Standing, review_of
 from desktop_app.model.checks import Review
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.turn import Turn
 from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.claim_order import most_doubtful

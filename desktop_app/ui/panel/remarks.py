@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.check_wording import (
     Remark,
     Standing,
@@ -11,6 +10,7 @@ from desktop_app.model.check_wording import (
     opinion_remark,
     recheck_remark,
 )
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.turn import Turn
 from desktop_app.text.plain import one_line
 from desktop_app.ui.theme import colours

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
-from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Finding
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import printable, shorten

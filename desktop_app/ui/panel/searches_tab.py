@@ -6,7 +6,7 @@ from functools import cache, partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
-from desktop_app.model.answer import Citation
+from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Status, Turn

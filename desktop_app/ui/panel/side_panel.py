@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import Copy, Review
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Turn

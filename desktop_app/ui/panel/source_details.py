@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from desktop_app.model.answer import Citation, Claim
 from desktop_app.model.check_wording import Remark, copy_label
 from desktop_app.model.checks import Copy
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.quotes import display_quote
 from desktop_app.text.plain import shorten, site_of, web_link
 from desktop_app.ui.panel.parts import MARGIN

@@ -8,8 +8,8 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget
 
-from desktop_app.model.answer import Claim
 from desktop_app.model.checks import Reason
+from desktop_app.model.claims import Claim
 from desktop_app.model.quotes import link_to_quote
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import web_link

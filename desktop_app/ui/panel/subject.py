@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from desktop_app.model.answer import Citation
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy
+from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Turn
 

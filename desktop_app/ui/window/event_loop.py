@@ -14,6 +14,7 @@ from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
 from desktop_app.system.files import data_folder
 from desktop_app.system.settings import SettingsFile
+from desktop_app.ui.dialogs.monthly_limit import go_over_limit
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.wiring import Session
 
@@ -59,12 +60,13 @@ class Windows:
 
     async def _serve(self, window: MainWindow) -> None:
         with ExitStack() as stack:
-            stand_in = None
+            demo = None
             if window.is_demo:
-                from desktop_app.demo.session import Demo
+                from desktop_app.demo.demo_server import Demo
 
-                stand_in = stack.enter_context(Demo())
-            session = Session(window, Research(self._settings, stand_in), self._open_demo)
+                demo = stack.enter_context(Demo())
+            research = Research(self._settings, demo, go_over_limit=partial(go_over_limit, window))
+            session = Session(window, research, self._open_demo)
             self.sessions.append(session)
             try:
                 await session.run()

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.errors import OverLimit, QuotetrailError
 from desktop_app.model.turn import Turn
 from desktop_app.research.events import Event
 from desktop_app.research.research import Research
@@ -128,6 +128,8 @@ class Desk:
                 bar.clearMessage()
 
     def report(self, error: BaseException) -> None:
+        if isinstance(error, OverLimit):  # The user has just been asked, and said no.
+            return
         is_expected = isinstance(error, QuotetrailError)
         message = str(error) if is_expected else report_fault(error, self.research.settings.folder)
         if message != self.library_error:

@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from PySide6.QtGui import QIcon
 
-from desktop_app.library import listing
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.research import Research
 from desktop_app.system.bundled import resource
@@ -77,10 +76,7 @@ class Session:
     async def _begin(self) -> None:
         if self.window.asked_early:
             self.desk.start(self.questioning.send())
-        self.desk.start(self.safekeeping.watch())
-        if await self.safekeeping.open_library() and not await self.research.library.read(
-            listing.in_folder, None, 1
-        ):
+        if await self.safekeeping.open_library() and not await self.research.listing.in_folder(None, 1):
             # Only on a first start: a locked keyring would ask for its password, even for offline reading.
             self._needs_key = not self.research.store.folders and not self.research.is_demo
             self.desk.start(self._look_for_key())
@@ -128,7 +124,7 @@ class Session:
             warning = f"{counted(unsaved, 'answer')} could not be saved, and would be lost. Copy it first."
         elif self.research.is_demo:
             warning = ""
-        elif self.research.batches.is_running():
+        elif self.research.jobs.needs_this_process:
             warning = "A batch is running. Its finished rows are kept, and you can resume it later."
         elif asking.is_answering:
             warning = "An answer is still being written. It will be stopped, and what has arrived is kept."

@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from desktop_app.research.batch.run import ROWS_AT_ONCE
+from desktop_app.research.jobs.answers import PARTS_AT_ONCE
 from tests.support.batches import TEMPLATE, asked, costing, echo
 from tests.support.waiting import until
 
@@ -37,14 +37,14 @@ def test_a_thousand_rows_killed_midway_finish_with_no_finished_row_asked_twice(s
     assert listed["detail"].endswith("of 1,000 rows · paused")
     before = json.loads(batch("--show", listed["id"], "--json").stdout)["rows"]
     finished = [row["question"] for row in before if row["status"] == "complete"]
-    assert len(finished) >= 500 - ROWS_AT_ONCE
+    assert len(finished) >= 500 - PARTS_AT_ONCE
 
     resumed = batch("--resume", listed["id"])
     assert (resumed.returncode, resumed.stdout.count("About Who audits")) == (0, 1000)
     counts = asked(service)
     assert {counts[question] for question in finished} == {1}
     assert len(counts) == 1000
-    assert counts.total() <= 1000 + ROWS_AT_ONCE
+    assert counts.total() <= 1000 + PARTS_AT_ONCE
 
 
 def test_a_dry_run_prints_only_the_questions_and_needs_no_key(tmp_path, monkeypatch):

@@ -6,13 +6,12 @@ import pytest
 
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.library import ledger, listing, search
-from desktop_app.library.batch.batches import NoSuchBatch, RunningElsewhere
-from desktop_app.model.batch import State
 from desktop_app.model.checks import Decision, Review
-from desktop_app.research.attachments import read_attached_file
-from desktop_app.research.batch.results import export_batch
-from desktop_app.research.batch.run import ROWS_AT_ONCE
+from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.errors import NotInLibrary, RunningElsewhere
+from desktop_app.model.jobs import State
 from desktop_app.research.connection import NoKey
+from desktop_app.research.jobs.answers import PARTS_AT_ONCE
 from tests.support.batches import asked, begin, costing, echo, ended, go_on, run, states
 from tests.support.blocks import text
 from tests.support.research import ask, files_holding, hurry, opened, retry
@@ -70,7 +69,7 @@ async def test_a_failure_that_every_row_would_meet_halts_the_batch(home, service
     async with opened(home) as research:
         batch = await run(research, 60)
     assert says in batch.problem
-    assert batch.progress.count(State.WAITING) >= 60 - 3 * ROWS_AT_ONCE
+    assert batch.progress.count(State.WAITING) >= 60 - 3 * PARTS_AT_ONCE
 
 
 async def test_a_rate_limit_is_waited_out(home, service):
@@ -97,8 +96,8 @@ async def test_closing_stops_the_rows_in_flight_and_only_the_user_resumes_them(h
     service.responder = hang_from(3)
     async with opened(home) as research:
         batch_id = await begin(research, 12)
-        await until(lambda: service.hanging == ROWS_AT_ONCE)
-        assert research.batches.is_running()
+        await until(lambda: service.hanging == PARTS_AT_ONCE)
+        assert research.jobs.needs_this_process
     service.responder = echo
     async with opened(home) as research:
         await research.batches.resume()
@@ -112,7 +111,7 @@ async def test_another_process_can_cancel_a_batch_but_not_run_or_delete_it(home,
     service.responder = hang_from(0)
     async with opened(home) as first, opened(home) as second:
         batch_id = await begin(first, 6)
-        await until(lambda: service.hanging == ROWS_AT_ONCE)
+        await until(lambda: service.hanging == PARTS_AT_ONCE)
         for attempt in (second.batches.go_on, second.batches.delete):
             with pytest.raises(RunningElsewhere):
                 await attempt(batch_id)
@@ -128,7 +127,9 @@ async def test_the_grid_follows_what_is_done_in_a_rows_conversation(home, servic
         batch = await run(research, 1)
         (row,) = await research.batches.rows(batch.id)
         conversation = await research.store.open(row.conversation_id)
-        await research.store.review(conversation, conversation.tip, 2, Review(Decision.REJECTED))
+        await research.annotations.put(
+            CitedAnswer(conversation, conversation.tip), {2: Review(Decision.REJECTED)}
+        )
         (row,) = await research.batches.rows(batch.id, {0: row})
         assert "1 rejected" in [remark.text for remark in row.outcome.remarks]
         service.reply(Message([text("A better answer.")]))
@@ -160,12 +161,12 @@ async def test_deleting_a_running_batch_leaves_no_byte_and_a_backup_brings_it_ba
     (memo := tmp_path / "memo.txt").write_text("The quokka merger is confidential.")
     service.responder = hang_from(2)
     async with opened(home) as research:
-        batch_id = await begin(research, 9, documents=[await read_attached_file(research.pages, memo)])
-        await until(lambda: service.hanging == ROWS_AT_ONCE)
+        batch_id = await begin(research, 9, documents=[await research.attachments.read(memo)])
+        await until(lambda: service.hanging == PARTS_AT_ONCE)
         await research.maintenance.back_up(tmp_path / "backup.db")
         await research.batches.delete(batch_id)
         assert files_holding(home, "audits", "Firm", "quokka") == []
-        with pytest.raises(NoSuchBatch):
+        with pytest.raises(NotInLibrary):
             await research.batches.load(batch_id)
         await research.maintenance.restore(tmp_path / "backup.db")
         service.responder = echo
@@ -181,7 +182,7 @@ async def test_the_export_keeps_the_users_columns_and_rows(home, service, tmp_pa
     sheet = Sheet(("Code", "Company", "Answer"), (("007", "Acme", "mine"), ("010", "", "")))
     async with opened(home) as research:
         batch = await run(research, sheet)
-        await export_batch(research, batch.id, path := tmp_path / f"out{suffix}", overwrite=False)
+        await research.batches.export(batch.id, path := tmp_path / f"out{suffix}", overwrite=False)
     if suffix == ".csv":
         header, first, second = csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig")))
     else:

@@ -2,8 +2,8 @@ import pytest
 
 from desktop_app.claude.catalog import Catalog
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.model.batch import MOST_ROWS
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.jobs import MOST_PARTS
 from desktop_app.model.options import Options
 from desktop_app.research.batch.planning import plan_batch, read_list, seems_to_have_header
 from tests.support.batches import TEMPLATE, companies
@@ -26,7 +26,7 @@ def test_a_template_is_never_a_format_string():
         (companies(1), "Who audits {Firm}?", "can use {Company}, {Code}"),
         (Sheet(("Company", "company"), (("a", "b"),)), TEMPLATE, "More than one"),
         (Sheet(("Company", "Code"), (("", "1"),)), TEMPLATE, "No row"),
-        (companies(MOST_ROWS + 1), TEMPLATE, "at most 10,000"),
+        (companies(MOST_PARTS + 1), TEMPLATE, "at most 10,000"),
     ],
 )
 def test_what_cannot_be_asked_is_named(sheet, template, says):

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from desktop_app.library import ledger
-from desktop_app.model.batch import State
+from desktop_app.model.jobs import State
 from desktop_app.model.options import Options, SearchMode
 from tests.support.batches import asked, begin, costing, ended, go_on, run, states
 from tests.support.blocks import result, results, text, use
@@ -68,7 +68,7 @@ async def test_it_is_collected_at_the_next_start(home, service):
     async with opened(home) as research:
         batch = await held_in_queue(research, service, 5)
         assert batch.detail == "0 of 5 rows · queued"
-        assert not research.batches.is_running()
+        assert not research.jobs.needs_this_process
     service.batches.seconds = 0
     async with opened(home) as research:
         await research.batches.resume()
@@ -106,7 +106,7 @@ async def test_closing_while_a_tranche_is_on_its_way_waits_for_its_confirmation(
             batch_id = await begin(research, 3, queued=True)
             while not (await research.batches.load(batch_id)).progress.count(State.UNCONFIRMED):
                 await asyncio.sleep(0.005)
-            closing = asyncio.create_task(research.batches.close())
+            closing = asyncio.create_task(research.jobs.close())
             await asyncio.sleep(0.01)
         await closing
         assert (await research.batches.load(batch_id)).detail == "0 of 3 rows · queued"

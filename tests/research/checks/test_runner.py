@@ -5,9 +5,9 @@ import pytest
 from desktop_app.library import search
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Reason, Stance, Verdict
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation, Folder
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.research.checks import recheck
 from desktop_app.system.settings import Capture
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page
@@ -55,7 +55,7 @@ async def test_a_wrong_figure_a_missing_quote_and_a_refusal_are_three_states(res
 async def test_nothing_is_downloaded_until_the_user_agrees(research, service, site):
     service.reply(citing(site.add("/a", PAGE)))
     conversation, turn = await ask(research)
-    assert (research.checks.may_download(conversation), site.requests) == (None, [])
+    assert (research.consent.choice_for(conversation), site.requests) == (None, [])
     assert outcomes(conversation, turn) == [Reason.NOT_CAPTURED]
     await research.store.set_capture(conversation, True)
     research.checks.start_branch(conversation)
@@ -136,7 +136,9 @@ async def test_a_later_look_never_replaces_the_copy(research, service, site):
     (before,) = checks(conversation, turn)
     site.add("/a", html_page(FILLER, QUOTE.replace("8%", "7%")))
     assert outcomes(*await ask(research, conversation)) == [Verdict.CHANGED]
-    await recheck.check_again(research, conversation, turn, conversation.answer(turn).citations[0])
+    await research.rechecks.check_again(
+        CitedAnswer(conversation, turn), conversation.answer(turn).citations[0]
+    )
     (after,) = checks(conversation, turn)
     assert (after.finding, after.copy) == (before.finding, before.copy)
     assert after.recheck.finding.verdict is Verdict.CHANGED
@@ -148,28 +150,28 @@ async def test_a_refused_page_can_be_tried_again_or_supplied(research, service, 
     conversation, turn = await ask(research, Conversation(capture=True))
     first, second = conversation.answer(turn).citations
     site.add("/a", PAGE)
-    await recheck.check_again(research, conversation, turn, first)
+    await research.rechecks.check_again(CitedAnswer(conversation, turn), first)
     (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
     with pytest.raises(QuotetrailError, match=r"broken\.pdf was not used"):
-        await recheck.supply_file(research, conversation, turn, second, tmp_path / "broken.pdf")
+        await research.rechecks.supply_file(CitedAnswer(conversation, turn), second, tmp_path / "broken.pdf")
     (tmp_path / "saved.htm").write_bytes(PAGE)
-    await recheck.supply_file(research, conversation, turn, second, tmp_path / "saved.htm")
+    await research.rechecks.supply_file(CitedAnswer(conversation, turn), second, tmp_path / "saved.htm")
     assert outcomes(conversation, turn) == [Verdict.FOUND] * 2
     assert [check.copy.origin for check in checks(conversation, turn)] == [Origin.DOWNLOADED, Origin.SUPPLIED]
     with pytest.raises(QuotetrailError, match="that copy stays"):
-        await recheck.supply_file(research, conversation, turn, first, tmp_path / "saved.htm")
+        await research.rechecks.supply_file(CitedAnswer(conversation, turn), first, tmp_path / "saved.htm")
 
 
 async def test_an_uncited_result_can_be_saved(research, service, site):
     url = site.add("/a", PAGE)
     service.reply(Message([*searched(url), text("Nothing useful.")]))
     conversation, turn = await ask(research)
-    await recheck.save_result(research, conversation, turn, url)
+    await research.rechecks.save_result(CitedAnswer(conversation, turn), url)
     assert (
         QUOTE in (await research.pages.page((await stored(research, conversation)).tip.saved_pages[url])).text
     )
     with pytest.raises(QuotetrailError, match="not found"):
-        await recheck.save_result(research, conversation, turn, site.url + "/gone")
+        await research.rechecks.save_result(CitedAnswer(conversation, turn), site.url + "/gone")
 
 
 async def test_an_opinion_counts_only_if_its_sentence_is_on_the_page(research, service, site):
@@ -186,7 +188,7 @@ async def test_an_opinion_counts_only_if_its_sentence_is_on_the_page(research, s
         (view(QUOTE), Stance.SUPPORTS, True),
     ):
         service.reply(Message([text(reply)]))
-        await recheck.ask_opinion(research, conversation, turn, claim)
+        await research.opinions.ask(CitedAnswer(conversation, turn), [claim])
         opinion = (await stored(research, conversation)).tip.opinions[claim.block]
         assert (opinion.stance, opinion.counts, opinion.model) == (stance, counts, "Haiku 5.5")
     assert QUOTE in service.accepted[-1]["messages"][0]["content"]

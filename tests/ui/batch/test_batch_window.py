@@ -118,7 +118,7 @@ async def test_the_monthly_limit_is_asked_about_before_anything_is_sent(home, se
         question = await dialog_of(dialog)
         assert service.requests == []
         await press(question, "Go on")
-        await research.batches.finished(await starting)
+        await research.jobs.finished(await starting)
     assert len(service.accepted) == 2
 
 

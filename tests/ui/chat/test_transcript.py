@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.ids import now
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.turn import Attachment, Status, Turn
+from desktop_app.model.sources import Attachment
+from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import TurnView
 from desktop_app.ui.typesetting.prose import Prose

@@ -3,7 +3,6 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from desktop_app.demo.questions import first_questions
-from desktop_app.research.ask_again import ask_again
 from desktop_app.ui.compare.pane import ComparePane
 from desktop_app.ui.theme import apply_theme
 from tests.stand_in.api import StrictDemo
@@ -28,7 +27,7 @@ async def test_it_is_live_then_opens_offline_then_outlives_the_original(app, hom
     service.reply(Message([text("The margin is 18%.")]), Message([text("The margin is 8%.")], hang_after=5))
     async with pane_on(ComparePane, home) as (research, pane):
         original, turn = await ask(research)
-        again, _ = await ask_again(research, original, turn)
+        again, _ = await research.again.ask(original, turn)
         await pane.show_comparison(again)
         await until(lambda: service.hanging and pane.new.text.document)
         assert pane.summary.text().startswith("Asking again")
@@ -58,7 +57,7 @@ async def test_it_is_live_then_opens_offline_then_outlives_the_original(app, hom
 async def test_a_stopped_answer_is_not_compared(home, service):
     service.reply(Message([text("It is 18%.")]), Message([text("It is 8%.")], hang_after=4))
     async with pane_on(ComparePane, home) as (research, pane):
-        await pane.show_comparison((await ask_again(research, *await ask(research)))[0])
+        await pane.show_comparison((await research.again.ask(*await ask(research)))[0])
         await until(lambda: service.hanging)
         shown(pane, "Stop")[0].click()
         await until(lambda: "not compared" in pane.summary.text())
@@ -69,7 +68,7 @@ async def test_old_quotes_are_looked_for_on_request(home):
         async with pane_on(ComparePane, home, demo) as (research, pane):
             original, turn = await ask(research, None, first_questions()[0])
             await research.store.set_capture(original, False)
-            await pane.show_comparison((await ask_again(research, original, turn))[0])
+            await pane.show_comparison((await research.again.ask(original, turn))[0])
             (download,) = await until(lambda: shown(pane, "Download and look"))
             assert "left its page" not in pane.summary.text()
             download.click()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
 
 from desktop_app.model.checks import Check, Finding, Recheck, Verdict
 from desktop_app.model.ids import now
-from desktop_app.model.turn import Attachment
+from desktop_app.model.sources import Attachment
 from desktop_app.ui.panel.copy_window import CopyWindow
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.waiting import until

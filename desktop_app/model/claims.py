@@ -1,0 +1,84 @@
+"""A claim and its citations, and what is noted beside them, wherever the claim stands."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, field
+
+from desktop_app.model.checks import Check, Copy, Opinion, Review
+from desktop_app.model.ids import new_id
+from desktop_app.model.sources import Source
+
+Annotation = Check | Review | Opinion | Copy
+Annotations = Mapping[str, Annotation] | Mapping[int, Annotation]
+ANNOTATIONS: dict[str, type[Annotation]] = {
+    "checks": Check,
+    "reviews": Review,
+    "opinions": Opinion,
+    "saved_pages": Copy,
+}
+"""The field of `ClaimHolder` that keeps each type of annotation."""
+
+
+class Citation(Struct, frozen=True):
+    """One source of a claim, with the words that were quoted from it."""
+
+    block: int
+    position: int
+    number: int
+    source: Source
+    quote: str
+    """`cited_text` as received. `quotes.display_quote` makes it readable."""
+    pdf_page: int | None = None
+    """The PDF page that the service names, counted from 0."""
+
+    @property
+    def key(self) -> str:
+        """Name the citation within its holder."""
+        return f"{self.block}.{self.position}"
+
+
+class Claim(Struct, frozen=True):
+    """A statement with its citations."""
+
+    block: int
+    markdown: str
+    citations: tuple[Citation, ...]
+
+    @property
+    def text(self) -> str:
+        """Return the claim as it reads, without Markdown."""
+        from desktop_app.text.markdown.parse import plain_text  # The parser is slow to import.
+
+        return plain_text(self.markdown)
+
+
+class ClaimHolder(Struct, kw_only=True):
+    """Something that is saved with claims in it, such as a turn. Annotations lie beside its record."""
+
+    id: str = field(default_factory=new_id)
+    is_imported: bool = False
+    """It came from someone else's file, so its addresses are never contacted unasked."""
+    checks: dict[str, Check] = {}
+    """By `Citation.key`."""
+    reviews: dict[int, Review] = {}
+    opinions: dict[int, Opinion] = {}
+    """Both by `Claim.block`."""
+    saved_pages: dict[str, Copy] = {}
+    """Results that the user saved although they were not cited, by address."""
+
+    def annotate(self, values: Annotations) -> None:
+        """Change the annotations in memory. `research.annotations` calls this, and saves them too."""
+        for key, value in values.items():
+            getattr(self, kind_of(value))[key] = value
+
+    def copies(self) -> list[Copy]:
+        """List every stored file that this depends on."""
+        held: list[Copy | None] = list(self.saved_pages.values())
+        for check in self.checks.values():
+            held += [check.copy, check.recheck.copy if check.recheck else None]
+        return [copy for copy in held if copy is not None]
+
+
+def kind_of(annotation: Annotation) -> str:
+    """Name the field that keeps `annotation`."""
+    return next(name for name, held in ANNOTATIONS.items() if isinstance(annotation, held))

@@ -1,0 +1,53 @@
+"""Whether the user has agreed to a download."""
+
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from desktop_app.model.cited_text import CitedText, Filed
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.system.settings import Capture, SettingsFile
+
+
+class Why(Enum):
+    """What has led to a download."""
+
+    CITED = auto()  # We are checking a text by ourselves.
+    JUST_AGREED = auto()  # The user has just chosen whether to download for this text, imported or not.
+    CLICKED = auto()  # The user asked for this very page.
+    LISTED = auto()  # The user handed us a table of addresses to check.
+
+
+class Occasion(Struct, frozen=True):
+    """Why a page is wanted, and for which text."""
+
+    why: Why
+    text: CitedText | None = None
+
+
+class Consent:
+    """The command line outranks the conversation, which outranks its folder, which outranks Settings."""
+
+    def __init__(self, settings: SettingsFile, store: ConversationStore, override: bool | None) -> None:
+        self._settings, self._store, self._override = settings, store, override
+
+    def choice_for(self, filed: Filed) -> bool | None:
+        """Say whether its cited pages are downloaded. None means that the user has not been asked yet."""
+        folder = self._store.folders.get(filed.folder_id or "")
+        return self._first_choice(filed.capture, folder.capture if folder else None)
+
+    def allows(self, occasion: Occasion) -> bool:
+        if occasion.why is Why.CLICKED:
+            return True
+        if occasion.why is Why.LISTED:
+            return self._first_choice() is not False
+        text = occasion.text
+        if text is None or self._settings.damage:
+            return False
+        if text.holder.is_imported and occasion.why is Why.CITED:
+            return False
+        return bool(self.choice_for(text.filed_in))
+
+    def _first_choice(self, *own: bool | None) -> bool | None:
+        setting = {Capture.ALWAYS: True, Capture.NEVER: False}.get(self._settings.current.capture)
+        return next((choice for choice in (self._override, *own, setting) if choice is not None), None)
