@@ -58,12 +58,16 @@ class AskController:
     ) -> bool:
         """Whether the question was taken."""
         desk, conversation = self._desk, self._desk.conversation
-        if self.running:
-            desk.say("Wait for this answer, or stop it first.")
-        if self.running or self._sending:
+        if self._sending:
             return False
         self._sending = True
         try:
+            if (turn := self.running) and not self._research.asking.is_running(turn):
+                # Another process was writing it when we last looked, and may have finished since.
+                await self._research.store.refresh()
+            if self.running:
+                desk.say("Wait for this answer, or stop it first.")
+                return False
             if not await self.has_key():
                 return False
             await self._research.asking.ask(conversation, text, options, documents, instead_of=instead_of)

@@ -5,9 +5,10 @@ import sys
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
+from desktop_app.model.turn import Status
 from desktop_app.ui.library import actions
 from tests.support.blocks import text
-from tests.support.research import files_holding
+from tests.support.research import files_holding, opened, start
 from tests.support.service import Message
 from tests.support.waiting import until
 from tests.support.window import named, opened_window
@@ -85,6 +86,22 @@ async def test_a_follow_up_by_command_appears_in_the_open_conversation():
         await until(lambda: len(user.conversation.branch()) == 2)
         third = await user.ask("Third?")
         assert [turn.question for turn in user.conversation.before(third)] == ["First?", "Second?"]
+
+
+async def test_a_question_is_taken_before_the_window_has_seen_another_process_finish(home, service):
+    async with opened_window() as user, opened(home) as other:
+        await user.ask("First?")
+        service.reply(Message([text("Slowly.")], hang_after=2))
+        _, second = await start(other, await other.store.open(user.conversation.id), "Second?")
+        await until(lambda: service.hanging)
+        await user.research.store.refresh()
+        service.release()
+        await other.settled(second)
+        third = await user.ask("Third?")
+        assert [(turn.question, turn.status) for turn in user.conversation.before(third)] == [
+            ("First?", Status.COMPLETE),
+            ("Second?", Status.COMPLETE),
+        ]
 
 
 async def test_a_damaged_library_is_set_aside_and_a_backup_restored(home, tmp_path):
