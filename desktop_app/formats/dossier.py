@@ -7,7 +7,7 @@ from desktop_app.formats.evidence_table import time_label
 from desktop_app.formats.html import HtmlWriter, escape, lines, link
 from desktop_app.formats.report import Evidence, Report, Section
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
-from desktop_app.model.check_wording import Standing, copy_label
+from desktop_app.model.check_wording import Standing, origin_label
 from desktop_app.model.ids import now
 from desktop_app.model.searches import Result, Search, SearchState
 from desktop_app.system.bundled import resource
@@ -113,7 +113,7 @@ def _passage(evidence: Evidence) -> str:
 def _record(evidence: Evidence) -> Iterator[str]:
     yield f"{link(evidence.link, escape(evidence.address))} · {evidence.dates}"
     if copy := evidence.copy:
-        origin = copy_label(copy).rpartition(",")[0].replace("by you", "by the analyst")
+        origin = origin_label(copy.origin, "the analyst")
         yield f"{origin[0].upper()}{origin[1:]}, {time_label(copy.taken_at)}"
         yield f"SHA-256 <code>{escape(copy.sha256)}</code>"
 

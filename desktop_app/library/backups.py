@@ -7,7 +7,15 @@ from contextlib import closing
 from pathlib import Path
 
 from desktop_app.library import index
-from desktop_app.library.database import Database, connect, copy_to, explained, migrate, transaction
+from desktop_app.library.database import (
+    Database,
+    checked_version,
+    connect,
+    copy_to,
+    explained,
+    migrate,
+    transaction,
+)
 from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.model.ids import new_id
 
@@ -53,12 +61,10 @@ def _copy_checked(backup: Path, upgraded: Path) -> None:
         with closing(sqlite3.connect(f"{backup.resolve().as_uri()}?mode=ro", uri=True)) as source:
             if source.execute("PRAGMA quick_check").fetchone()[0] != "ok":
                 raise DamagedLibrary(backup)
+            checked_version(source, backup, may_be_new=False)
             copy_to(source, upgraded)
         with closing(connect(upgraded)) as copy:
-            try:
-                migrate(copy, upgraded, may_be_new=False)
-            except LibraryError as error:
-                raise LibraryError(str(error).replace(str(upgraded), str(backup))) from error
+            migrate(copy, upgraded, may_be_new=False)
 
 
 def _merge(db: Database) -> int:

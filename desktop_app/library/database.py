@@ -63,17 +63,23 @@ def transaction(db: Database, mode: str = "IMMEDIATE") -> Iterator[None]:
         yield
 
 
-def migrate(db: Database, path: Path, *, may_be_new: bool, steps: Sequence[str] = MIGRATIONS) -> None:
-    """Refuses a file that is not ours or is from a newer version, and backs up before any upgrade."""
+def checked_version(db: Database, path: Path, *, may_be_new: bool, newest: int = len(MIGRATIONS)) -> int:
+    """Return the library's version. Refuse a file that is not ours, or is from a newer Quotetrail."""
     version, kind, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id"
     ).fetchone()
     if kind != APPLICATION_ID and (tables or not may_be_new):
         raise DamagedLibrary(path)
-    if version > len(steps):
+    if version > newest:
         raise LibraryError(
             f"{path} is from a newer Quotetrail, and has been left untouched. Update Quotetrail to open it."
         )
+    return int(version)
+
+
+def migrate(db: Database, path: Path, *, may_be_new: bool, steps: Sequence[str] = MIGRATIONS) -> None:
+    """Bring the library up to date, after backing it up."""
+    version = checked_version(db, path, may_be_new=may_be_new, newest=len(steps))
     if version == len(steps):
         return
     if version:

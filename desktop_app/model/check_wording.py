@@ -81,8 +81,8 @@ _REASONS = {
 }
 _ORIGINS = {
     Origin.DOWNLOADED: "our copy",
-    Origin.SUPPLIED: "copy supplied by you",
-    Origin.ATTACHED: "attached by you",
+    Origin.SUPPLIED: "copy supplied by {user}",
+    Origin.ATTACHED: "attached by {user}",
     Origin.FETCHED: "the copy that Claude read",
 }
 _STANCES = {
@@ -153,12 +153,12 @@ def finding_summary(finding: Finding) -> str:
     return " ".join(remark.text for remark in finding_remarks(finding))
 
 
-def _verdict_remark(finding: Finding) -> Remark:
+def _verdict_remark(finding: Finding, page: str = "this page") -> Remark:
     match finding.verdict:
         case Verdict.FOUND:
-            return Remark(Standing.FOUND, "The quote is on this page.")
+            return Remark(Standing.FOUND, f"The quote is on {page}.")
         case Verdict.ABSENT:
-            return Remark(Standing.DOUBTED, "The quote is not on this page.")
+            return Remark(Standing.DOUBTED, f"The quote is not on {page}.")
         case Verdict.CHANGED:
             changes = "; ".join(_difference(each.quoted, each.on_page) for each in finding.differences)
             return Remark(
@@ -177,10 +177,8 @@ def _difference(quoted: str, on_page: str) -> str:
 
 def recheck_remark(recheck: Recheck) -> Remark:
     prefix = f"Checked again on {day_label(recheck.at)}."
-    if recheck.finding.verdict is Verdict.FOUND:
-        return Remark(Standing.FOUND, f"{prefix} The quote is on the live page.")
-    remark = _verdict_remark(recheck.finding)
-    return Remark(remark.standing, f"{prefix} {remark.text.replace('this page', 'the live page')}")
+    remark = _verdict_remark(recheck.finding, "the live page")
+    return Remark(remark.standing, f"{prefix} {remark.text}")
 
 
 def opinion_remark(opinion: Opinion) -> Remark:
@@ -191,9 +189,14 @@ def opinion_remark(opinion: Opinion) -> Remark:
     return Remark(standing, f"{label}: {_STANCES[opinion.stance]}. {opinion.explanation}".strip())
 
 
+def origin_label(origin: Origin, user: str = "you") -> str:
+    """Say where a copy came from. `user` is what to call the person who supplied it."""
+    return _ORIGINS[origin].format(user=user)
+
+
 def copy_label(copy: Copy) -> str:
     """`our copy, 2 Jan 2027`."""
-    return f"{_ORIGINS[copy.origin]}, {day_label(copy.taken_at)}"
+    return f"{origin_label(copy.origin)}, {day_label(copy.taken_at)}"
 
 
 def unfinished_label(turn: Turn) -> str | None:

@@ -46,8 +46,13 @@ class Cost(Struct, frozen=True):
     def known_usd(self) -> float | None:
         return round(self.usd, 6) if self.exact else None
 
+    @property
+    def is_unknown(self) -> bool:
+        """Tell whether there is not even a lower bound worth showing."""
+        return not self.exact and self.usd < 0.00005
+
     def __str__(self) -> str:
-        if not self.exact and self.usd < 0.00005:
+        if self.is_unknown:
             return "unknown"
         amount = f"${self.usd:.4f}" if 0 < self.usd < 0.01 else f"${self.usd:,.2f}"
         return amount if self.exact else f"at least {amount}"

@@ -25,10 +25,5 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     sites: tuple[str, ...] = ()
     """For `REMOVE_SITES`: the allowed sites that block the crawler."""
 
-    @property
-    def cause(self) -> str:
-        """What happened, without the advice."""
-        return self.message.partition(". ")[0].removesuffix(".") + "."
-
     def __str__(self) -> str:
         return f"{self.message} (Request {self.request_id})" if self.request_id else self.message

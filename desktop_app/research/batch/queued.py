@@ -85,7 +85,7 @@ class RunQueued(BatchRun):
             except RequestFailed as failure:
                 if not failure.retryable:
                     raise
-                collected, problem = [], f"{failure.problem.cause} Still trying."
+                collected, problem = [], f"{failure.cause} Still trying."
             finally:
                 task = asyncio.current_task()
                 if task is None or not task.cancelling():

@@ -178,8 +178,8 @@ class Controls:
 
 
 def cost_line(turn: Turn) -> str:
-    cost = str(turn.cost)
-    return f"{shorten(model_name(turn.model), 30)} · {'cost unknown' if cost == 'unknown' else cost}"
+    cost = "cost unknown" if turn.cost.is_unknown else str(turn.cost)
+    return f"{shorten(model_name(turn.model), 30)} · {cost}"
 
 
 def _holder(layout: QLayout) -> QWidget:
