@@ -15,7 +15,7 @@ from desktop_app.research.research import Research
 
 
 def chosen_options(research: Research, arguments: Namespace, options: Options) -> Options:
-    """`options`, with what the command line changes."""
+    """Return `options` with what the command line changes."""
     if arguments.profile:
         profiles = {name.casefold(): each for name, each in research.settings.current.profiles().items()}
         if (profile := profiles.get(arguments.profile.casefold())) is None:

@@ -66,7 +66,7 @@ class LivePrinter:
 
 
 def put_sources(turn: Turn, answer: Answer) -> None:
-    """Each source, with whatever its checks doubt or could not do."""
+    """Print each source, with whatever its checks doubt or could not do."""
     lines: dict[int, list[str]] = {}
     for cited in answer.citations:
         heading = f"[{cited.number}] {cited.source.title} {one_line(cited.source.url or '')}".rstrip()

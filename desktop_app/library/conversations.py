@@ -202,7 +202,7 @@ def _insert_turn(db: Database, snapshot: Snapshot, owner: str | None) -> None:
 
 
 def _add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int]) -> None:
-    """A source whose number is taken, as after research on two machines, gets the next one."""
+    """Store source numbers. One that is taken, as after research on two machines, gets the next."""
     db.executemany(
         "INSERT OR IGNORE INTO numbers SELECT ?1, ?2, iif(max(number = ?3), max(number) + 1, ?3)"
         " FROM numbers WHERE conversation_id = ?1 AND number >= ?3",

@@ -104,7 +104,7 @@ def use_write_ahead_log(db: Database) -> None:
 
 
 def copy_to(db: Database, destination: Path) -> None:
-    """A whole copy in one file, or none."""
+    """Write a whole copy of the library to one file, or leave no file at all."""
     draft = destination.with_name(f".{os.urandom(6).hex()}.part")
     try:
         with closing(connect(draft)) as copy:
@@ -116,12 +116,12 @@ def copy_to(db: Database, destination: Path) -> None:
 
 
 def stamp(moment: datetime) -> str:
-    """A time as text that sorts."""
+    """Write a time as text that sorts."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
 def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit, and a step must share its transaction with the new version number."""
+    """Split a script. `executescript` would commit, and a step must commit with its version number."""
     statement = ""
     for piece in script.split(";"):
         statement += piece + ";"

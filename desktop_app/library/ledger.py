@@ -20,7 +20,7 @@ def record(db: Database, charges: Iterable[Charge]) -> None:
 
 
 def this_month(db: Database) -> Cost:
-    """Months begin in the user's time zone."""
+    """Add up this month's spending. Months begin in the user's time zone."""
     start = datetime.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)  # noqa: DTZ005
     usd, exact = db.execute(
         "SELECT total(usd), min(exact) FROM ledger WHERE at >= ?", (stamp(start),)
@@ -29,7 +29,7 @@ def this_month(db: Database) -> Cost:
 
 
 def by_month(db: Database) -> list[Month]:
-    """Newest first."""
+    """Add up the spending of each month, newest first."""
     rows = db.execute(
         """
         SELECT strftime('%Y%m', at, 'localtime') + 0 AS month, count(*),

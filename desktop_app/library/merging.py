@@ -21,7 +21,7 @@ from desktop_app.model.turn import Status, Turn
 
 
 def merge(db: Database, received: Conversation, files: Mapping[str, PageFile], owner: str) -> list[str]:
-    """Returns the turns that are new or have grown, which await checks."""
+    """Add what the library lacks, and return the turns that are new or have grown, which await checks."""
     taken = "SELECT 1 FROM turns WHERE id = ? AND conversation_id != ?"
     if any(db.execute(taken, (turn_id, received.id)).fetchone() for turn_id in received.turns):
         raise QuotetrailError("This bundle has a turn of another conversation. Nothing was imported.")
@@ -45,7 +45,7 @@ def merge(db: Database, received: Conversation, files: Mapping[str, PageFile], o
 
 
 def _grows(old: Any, new: Any) -> bool:
-    """Whether the JSON `new` has all of `old`, as when an answer has ended or its quotes are let in."""
+    """Say whether the JSON `new` has all of `old`, as when an answer has ended or its quotes are let in."""
     match old, new:
         case dict(), dict():
             return all(_grows(value, new.get(key)) for key, value in old.items())

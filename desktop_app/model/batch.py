@@ -31,7 +31,7 @@ class Terms(Struct, frozen=True, kw_only=True):
     again_of: str | None = None
 
     def question(self, cells: tuple[str, ...]) -> str | None:
-        """None if a cell that it needs is empty."""
+        """Fill in the template for one row, or return None if a cell that it needs is empty."""
         values = {name: cells[at] for name, at in self.positions.items()}
         return fill(self.template, values) if all(values.values()) else None
 
@@ -47,7 +47,7 @@ class Batch(Job, frozen=True, kw_only=True):
 
     @property
     def detail(self) -> str:
-        """`12 of 40 rows · running`."""
+        """Sum up the progress, as in `12 of 40 rows · running`."""
         progress = self.progress
         parts = [f"{progress.answered:,} of {counted(progress.total, 'row')}"]
         if progress.count(State.QUEUED) or self.running:
@@ -86,6 +86,8 @@ class RowSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Row(Struct, frozen=True, kw_only=True):
+    """One row of the user's table, and how far its question has come."""
+
     position: int
     cells: tuple[str, ...]
     conversation_id: str = field(default_factory=new_id)
@@ -99,7 +101,7 @@ class Row(Struct, frozen=True, kw_only=True):
 
     @property
     def remark(self) -> str:
-        """Why it has no whole answer."""
+        """Say why the row has no whole answer."""
         if self.state is State.SKIPPED:
             return "A cell that the question needs is empty."
         if self.state is State.UNCONFIRMED:

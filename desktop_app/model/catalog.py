@@ -8,6 +8,8 @@ from desktop_app.model.costs import Prices
 
 
 class ModelInfo(Struct, frozen=True, kw_only=True):
+    """A model's abilities, limits and prices."""
+
     id: str
     adaptive_thinking: bool = False
     efforts: tuple[str, ...] = ()
@@ -27,6 +29,6 @@ def undated(model_id: str) -> str:
 
 
 def model_name(model_id: str) -> str:
-    """`Sonnet 5.6`, also for a model that has since been retired."""
+    """Name a model as people do, such as `Sonnet 5.6`, even if it has since been retired."""
     named = re.fullmatch(r"claude-([a-z]+)-(\d+(?:-\d+)?)", undated(model_id))
     return f"{named[1].title()} {named[2].replace('-', '.')}" if named else model_id

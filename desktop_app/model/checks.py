@@ -10,6 +10,8 @@ from desktop_app.model.errors import QuotetrailError
 
 
 class Verdict(StrEnum):
+    """Whether a quote is on its page."""
+
     FOUND = "found"
     CHANGED = "changed"
     ABSENT = "absent"
@@ -47,6 +49,8 @@ class Unreadable(QuotetrailError):
 
 
 class Origin(StrEnum):
+    """How we got a copy."""
+
     DOWNLOADED = "downloaded"
     SUPPLIED = "supplied"  # Saved from a browser by the user.
     ATTACHED = "attached"  # The user's own document.
@@ -117,6 +121,8 @@ class Recheck(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True, omit_defaults=True):
+    """A citation's finding, with the copy that it was made in."""
+
     finding: Finding
     copy: Copy | None = None
     recheck: Recheck | None = None
@@ -131,6 +137,8 @@ class Decision(StrEnum):
 
 
 class Review(Struct, frozen=True):
+    """What the analyst made of a claim. It outranks checks and opinions."""
+
     decision: Decision | None = None
     note: str = ""
     """Private: left out of exports unless the user includes it."""

@@ -37,7 +37,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
 
     @property
     def cost(self) -> Cost:
-        """Of all branches, since all were paid for."""
+        """Add up the cost of all branches, since all were paid for."""
         turns = self.turns.values()
         opinions = [opinion.cost for turn in turns for opinion in turn.opinions.values()]
         return total_cost([*(turn.cost for turn in turns), *opinions])
@@ -47,7 +47,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
         self.tip_id = turn.id
 
     def lineage(self, turn: Turn | None) -> Iterator[Turn]:
-        """`turn`, then its parent, and so on back to the first question."""
+        """Yield `turn`, then its parent, and so on back to the first question."""
         while turn is not None:
             yield turn
             turn = self.turns.get(turn.parent_id or "")
@@ -56,11 +56,11 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
         return list(self.lineage(self.tip))[::-1]
 
     def before(self, turn: Turn) -> list[Turn]:
-        """The turns that led to `turn`, oldest first."""
+        """List the turns that led to `turn`, oldest first."""
         return list(reversed(list(self.lineage(turn))[1:]))
 
     def versions(self, turn: Turn) -> list[Turn]:
-        """`turn` with its edits and retries, oldest first."""
+        """List `turn` with its edits and retries, oldest first."""
         return [other for other in self.turns.values() if other.parent_id == turn.parent_id]
 
     def switch_to(self, turn: Turn) -> None:
@@ -73,7 +73,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
                 self.tip_id = other.id
 
     def answer(self, turn: Turn) -> Answer:
-        """What `turn` shows. Cheap to call again: it is derived once for each revision."""
+        """Return what `turn` shows. It is derived once for each revision, so calling again is cheap."""
         of, revision, answer = self._answers.get(turn.id, (None, None, None))
         if answer is None or of is not turn or revision != turn.revision:
             answer = read_answer(turn, self.lineage, self.numbers, answer if of is turn else None)
@@ -81,7 +81,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
         return answer
 
     def find_result(self, turn: Turn, url: str | None) -> tuple[Search, Result] | None:
-        """The search that found a cited page, which may belong to an earlier turn."""
+        """Return the search that found a cited page, which may belong to an earlier turn."""
         for earlier in self.lineage(turn) if url else ():
             for search in read_searches(earlier):
                 for result in search.results:

@@ -96,7 +96,7 @@ class Job(Struct, frozen=True, kw_only=True):
 
     @property
     def likely_part_usd(self) -> float | None:
-        """The first guess gives way to what this job's parts have cost."""
+        """Estimate the next part. The first guess gives way to what this job's parts have cost."""
         progress = self.progress
         if not progress.measured:
             return self.first_guess_usd

@@ -26,6 +26,8 @@ class Location(Struct, frozen=True, omit_defaults=True):
 
 
 class Options(Struct, frozen=True, kw_only=True):
+    """The model, and where and how much it may search."""
+
     model: str = DEFAULT_MODEL
     effort: str | None = None
     """None leaves it to the model."""
@@ -57,7 +59,7 @@ class Options(Struct, frozen=True, kw_only=True):
         return structs.replace(self, search=False)
 
     def search_summary(self) -> str:
-        """`Any site · up to 8 searches`."""
+        """Sum up how it searches, as in `Any site · up to 8 searches`."""
         if not self.search:
             return "Search off"
         if self.profile:

@@ -10,6 +10,8 @@ PDF_TYPE = "application/pdf"
 
 
 class PageFile(Struct, frozen=True):
+    """The bytes of a page or a document, exactly as we got them."""
+
     sha256: str
     content_type: str
     """As the site sent it, with any charset."""
@@ -50,7 +52,7 @@ class Page(Struct, frozen=True):
     """For a PDF, the offset at which each of its pages begins."""
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
-        """The whole lines that overlap `text[start:end]`."""
+        """Yield the whole lines that overlap `text[start:end]`."""
         stop = len(self.text) if end is None else min(end, len(self.text))
         position = self.text.rfind("\n", 0, start) + 1
         index = self.text.count("\n", 0, position)
@@ -61,7 +63,7 @@ class Page(Struct, frozen=True):
             position, index = line_end + 1, index + 1
 
     def pdf_page_at(self, offset: int) -> int:
-        """The PDF page that holds `offset`, counted from 0."""
+        """Return the PDF page that holds `offset`, counted from 0."""
         return max(bisect_right(self.pdf_page_starts, offset) - 1, 0)
 
 

@@ -23,7 +23,7 @@ class PageAge(Struct, frozen=True):
         return self.day is not None and today - self.day > OLD_AFTER
 
     def label(self, today: date) -> str:
-        """For the screen: `3 days ago`, `Nov 2026`, `Mar 2021 · old` or `age unknown`."""
+        """Word it for the screen: `3 days ago`, `Nov 2026`, `Mar 2021 · old` or `age unknown`."""
         if self.day is None:
             return "age unknown"
         days = (today - self.day).days
@@ -37,7 +37,7 @@ class PageAge(Struct, frozen=True):
         return f"{month} · old" if self.is_old(today) else month
 
     def fixed_label(self) -> str:
-        """For files, which are read on another day: `about 4 Mar 2021` or `unknown`."""
+        """Word it for a file, which is read on another day: `about 4 Mar 2021` or `unknown`."""
         if self.day is None:
             return "unknown"
         return f"about {self.day.day} {month_label(self.day.year, self.day.month)}"

@@ -18,7 +18,7 @@ _FRAGMENT_WORDS = 12
 
 
 def clean_quote(cited_text: str) -> tuple[str, bool]:
-    """The quote as plain text, and whether the service cut it short (possibly inside a word)."""
+    """Return the quote as plain text, and whether the service cut it short (possibly inside a word)."""
     text = cited_text.rstrip()
     was_cut = text.endswith(_CUT)
     if was_cut:
@@ -37,7 +37,7 @@ def display_quote(cited_text: str) -> str:
 
 
 def link_to_quote(url: str | None, cited_text: str) -> str | None:
-    """An address that opens the live page at the quote, in browsers that know text fragments."""
+    """Make an address that opens the live page at the quote, in browsers that know text fragments."""
     link = web_link(url)
     if link is None:
         return None

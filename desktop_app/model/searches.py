@@ -59,6 +59,8 @@ class Result(Struct, frozen=True):
 
 
 class Search(Struct, frozen=True, kw_only=True):
+    """One query, or one fetch of a page, with what it found."""
+
     id: str
     turn_id: str
     query: str
@@ -72,7 +74,7 @@ class Search(Struct, frozen=True, kw_only=True):
     """Run by Claude's filtering code rather than by Claude itself."""
 
     def outcome(self) -> str:
-        """How it went, in a few words."""
+        """Say in a few words how it went."""
         match self.state:
             case SearchState.RUNNING:
                 return "Reading the page…" if self.is_fetch else "Searching…"
@@ -87,7 +89,7 @@ class Search(Struct, frozen=True, kw_only=True):
 
 
 def read_searches(turn: Turn, so_far: Iterable[Search] = ()) -> tuple[Search, ...]:
-    """Those of `so_far` that have their results are not read again."""
+    """Derive the searches of a turn. Those of `so_far` that have their results are not read again."""
     done = {search.id: search for search in so_far if search.state is SearchState.DONE}
     uses: dict[str, tuple[int, Block]] = {}
     outcomes: dict[str, Block] = {}

@@ -38,7 +38,7 @@ def web_source(citation: Block) -> Source:
 
 
 def document_source(citation: Block, documents: list[Source]) -> Source:
-    """The index can be off where turns were left out of a request, so title and text outrank it."""
+    """Find the cited document. Its index is off if turns were left out, so title and text come first."""
     index, title = count_at(citation, "document_index"), one_line(text_at(citation, "document_title"))
     quote = text_at(citation, "cited_text").strip()
 

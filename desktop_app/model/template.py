@@ -9,7 +9,7 @@ _PART = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
 
 def columns_in(template: str) -> list[str]:
-    """The names that `template` uses, each once. Raises if it is no template."""
+    """List the names that `template` uses, each once. Raises `InvalidInput` if it is no template."""
     names = []
     for part in _PART.finditer(template):
         if name := (part[1] or "").strip():
@@ -27,5 +27,5 @@ def columns_in(template: str) -> list[str]:
 
 
 def fill(template: str, values: Mapping[str, str]) -> str:
-    """Braces inside a value stay as they are."""
+    """Put each value in its place. Braces inside a value stay as they are."""
     return _PART.sub(lambda part: values[part[1].strip()] if part[1] else part[0][0], template).strip()

@@ -96,5 +96,5 @@ def title_from(question: str) -> str:
 
 
 def is_in_history(turn: Turn) -> bool:
-    """Whether follow-ups carry this turn to the service."""
+    """Say whether follow-ups carry this turn to the service."""
     return turn.status not in (Status.REFUSED, Status.FAILED)

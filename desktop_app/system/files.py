@@ -8,12 +8,12 @@ from desktop_app.model.errors import AlreadyExists, QuotetrailError
 
 
 def chosen_folder() -> Path | None:
-    """The one folder that the user wants everything in, in place of the platform's."""
+    """Return the one folder that the user wants everything in, if they have named one."""
     return Path(chosen).expanduser() if (chosen := os.environ.get("QUOTETRAIL_HOME")) else None
 
 
 def data_folder() -> Path:
-    """The folder for library, settings and logs."""
+    """Return the folder for library, settings and logs."""
     if folder := chosen_folder():
         return folder
     import platformdirs

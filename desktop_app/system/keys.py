@@ -59,7 +59,7 @@ def store_key(endpoint: str, secret: str) -> Key:
 
 
 def delete_key(endpoint: str) -> bool:
-    """Whether there was one."""
+    """Remove the key from the keyring, and say whether there was one."""
     with _keyring() as store:
         if store.get_password(_SERVICE, endpoint) is None:
             return False

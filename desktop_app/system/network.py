@@ -32,7 +32,7 @@ def is_loopback(host: str) -> bool:
 
 
 def proxy_for(url: str, configured: str = "") -> str | None:
-    """The proxy from Settings, else the environment's. Plain HTTP to loopback never takes one."""
+    """Choose the proxy from Settings, else the environment's. Plain HTTP to loopback never takes one."""
     import urllib.request
 
     address = urlsplit(url)

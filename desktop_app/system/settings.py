@@ -49,13 +49,13 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
         return tidy_endpoint(os.environ.get("ANTHROPIC_BASE_URL") or self.endpoint) or DEFAULT_ENDPOINT
 
     def profiles(self) -> dict[str, Profile]:
-        """By name. One of the user's own replaces a bundled one of the same name."""
+        """Return the profiles by name. One of the user's own replaces a bundled one of that name."""
         bundled = msgspec.json.decode(resource("profiles.json").read_bytes(), type=list[Profile])
         return {profile.name: profile for profile in (*bundled, *self.own_profiles)}
 
 
 def tidy_endpoint(typed: str) -> str:
-    """The address that `/v1/messages` is added to. The key travels there, so it must be safe."""
+    """Return the address that `/v1/messages` is added to. The key travels there, so it must be safe."""
     from desktop_app.system.network import is_loopback
 
     if not (text := typed.strip()):
@@ -87,7 +87,7 @@ def tidy_proxy(typed: str) -> str:
 
 
 def _decoded(content: bytes) -> Settings:
-    """A mistyped name is an error at any depth: it might have been a list of blocked sites."""
+    """Read the settings. A mistyped name is an error at any depth: it might have held blocked sites."""
     written = json.loads(content)
     settings = msgspec.convert(written, Settings)
     nested = [(each, Profile.__struct_fields__) for each in written.get("own_profiles", ())]
@@ -98,6 +98,8 @@ def _decoded(content: bytes) -> Settings:
 
 
 class SettingsFile:
+    """Reads `settings.json` once, and writes it whole."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self._path = folder, folder / "settings.json"
         self.current = Settings()
@@ -113,13 +115,13 @@ class SettingsFile:
             )
 
     def for_network(self) -> Settings:
-        """Defaults are no stand-in for a lost gateway, proxy or list of sites never to contact."""
+        """Return the settings, or raise if they are damaged: defaults would lose a gateway or a proxy."""
         if self.damage:
             raise QuotetrailError(self.damage)
         return self.current
 
     def save(self, settings: Settings) -> None:
-        """A damaged file is kept beside the new one."""
+        """Write the settings. A damaged file is kept beside the new one."""
         with suppress(OSError):  # The write will name what is wrong with it.
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self.damage:

@@ -49,7 +49,7 @@ def newest(db: Database) -> list[Batch]:
 
 
 def rows(db: Database, batch_id: str, known: Mapping[int, Row] | None = None) -> list[Row]:
-    """Those in `known`, by position, are read again only if they have changed."""
+    """List the rows. Those in `known`, by position, are read again only if they have changed."""
     found, known = [], known or {}
     listed = "SELECT position, revision FROM batch_rows WHERE batch_id = ? AND state != ? ORDER BY position"
     for position, revision in db.execute(listed, (batch_id, State.HIDDEN)).fetchall():

@@ -27,7 +27,7 @@ def any_stale(db: Database) -> bool:
 
 
 def refresh_some(db: Database) -> bool:
-    """A short step, so that answers go on being saved. True if there may be more to do."""
+    """Refresh a few rows, so that answers go on being saved. Return whether there may be more."""
     query = "SELECT conversation_id, state FROM batch_rows WHERE stale LIMIT ?"
     stale = db.execute(query, (_ROWS_AT_ONCE,)).fetchall()
     for conversation_id, state in stale:
@@ -53,7 +53,7 @@ def refresh_some(db: Database) -> bool:
 
 
 def row_cost(conversation: Conversation) -> Cost:
-    """Every attempt at the row's question that has ended. Follow-ups are no part of the batch."""
+    """Add up every attempt at the row's question that has ended. Follow-ups are no part of the batch."""
     attempts = (turn for turn in conversation.turns.values() if turn.parent_id is None)
     return total_cost(turn.cost for turn in attempts if turn.status is not Status.ANSWERING)
 

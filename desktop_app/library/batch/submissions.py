@@ -15,7 +15,7 @@ from desktop_app.model.turn import Turn
 
 
 def announce(db: Database, submission: Submission, rows: Iterable[Row]) -> None:
-    """Before the request leaves. If we die before its reply, the rows stay unconfirmed."""
+    """Mark the rows before the request leaves. If we die before its reply, they stay unconfirmed."""
     db.executemany(
         "UPDATE batch_rows SET state = ?, tranche_id = ? WHERE conversation_id = ?",
         [(State.UNCONFIRMED, submission.id, row.conversation_id) for row in rows],
@@ -30,7 +30,7 @@ def confirm(db: Database, batch_id: str, submission: Submission) -> None:
 
 
 def close(db: Database, submission: Submission, rest: State) -> None:
-    """`rest` is what becomes of the rows that got no result."""
+    """Forget a submission, and put the rows that got no result in the state `rest`."""
     db.execute(
         "UPDATE batch_rows SET state = ?, tranche_id = NULL WHERE tranche_id = ?", (rest, submission.id)
     )

@@ -41,7 +41,7 @@ class Plan(Struct, frozen=True):
         return self.batch.likely_usd(len(self.questions))
 
     def notes(self) -> list[str]:
-        """What the user should know before they start it."""
+        """List what the user should know before they start it."""
         count, each, cap = len(self.questions), self.batch.terms.row_usd, self.batch.cap_usd
         cost = "at a cost that is unknown for this model"
         if each is not None:
@@ -66,7 +66,7 @@ def read_rows(name: str, body: bytes, template: str) -> Sheet:
 
 
 def read_list(text: str) -> Sheet:
-    """Lines with no header, each of which is one item."""
+    """Read lines that have no header, each as one item."""
     rows = tidy_rows((number, [line]) for number, line in enumerate(text.splitlines(), 1))
     return Sheet((LIST_COLUMN,), tuple((" ".join(row.cells[0].split()),) for row in rows))
 
@@ -120,7 +120,7 @@ def plan_batch(
 
 
 def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Plan:
-    """`plan` has the same rows as `earlier`, and each is to be compared with its answer there."""
+    """Link each row of `plan` to the same row of `earlier`, so that their answers are compared."""
     rows = tuple(
         structs.replace(row, earlier_id=old.conversation_id if old.outcome else None)
         for row, old in zip(plan.rows, earlier_rows, strict=True)
