@@ -9,8 +9,9 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.runs import runs_of, text_of
-from desktop_app.ui.chat.matching import Match, Phrase
+from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.turn_view import question_document
+from desktop_app.ui.typesetting.phrase import Phrase
 from desktop_app.ui.widgets.find_bar import FindBar
 
 _SLICE_SECONDS = 0.01

@@ -9,12 +9,13 @@ from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
-from desktop_app.ui.chat.matching import Match, Phrase
+from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import Reading, TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.phrase import Phrase
 from desktop_app.ui.widgets.basic import button, column, discard
 
 _FRAME_MS = 50

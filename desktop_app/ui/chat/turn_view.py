@@ -18,9 +18,10 @@ from desktop_app.text.plain import printable
 from desktop_app.ui.chat.activity import activity_line, search_list
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.controls import Controls, cost_line
-from desktop_app.ui.chat.matching import Match, Phrase
+from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import NORMAL, READING, TITLE, px
+from desktop_app.ui.typesetting.phrase import Phrase
 from desktop_app.ui.typesetting.prose import Prose
 from desktop_app.ui.typesetting.run_layout import Face
 from desktop_app.ui.widgets.basic import discard, literal

@@ -22,10 +22,10 @@ from PySide6.QtWidgets import QMenu, QScrollBar, QWidget
 from desktop_app.text.markdown.runs import Position, runs_of, words_of
 from desktop_app.text.markdown.selection import cut
 from desktop_app.text.markdown.tree import Document
-from desktop_app.ui.chat.matching import DocumentRange, Phrase
 from desktop_app.ui.theme import colours
 from desktop_app.ui.typesetting.caret import moved
 from desktop_app.ui.typesetting.painting import paint_backdrop
+from desktop_app.ui.typesetting.phrase import DocumentRange, Phrase
 from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout
 from desktop_app.ui.typesetting.typeset import Typesetter
 from desktop_app.ui.widgets.menus import passing_menu
