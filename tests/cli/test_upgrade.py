@@ -1,0 +1,97 @@
+"""What the first release stored opens whole. `tests/released` holds files that it wrote, from the demo."""
+
+import gzip
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from desktop_app.library import conversations
+from desktop_app.library.database import connect
+from desktop_app.library.schema import MIGRATIONS
+from desktop_app.system.settings import Capture, SettingsFile
+
+RELEASED = Path(__file__).parent.parent / "released"
+PRINTED = json.loads(gzip.decompress((RELEASED / "printed.json.gz").read_bytes()))
+"""What the release's `show --json` and `batch --show --json` printed for that library."""
+BUNDLED = next(each for each in PRINTED["conversations"] if "Kestrane" in each["title"])
+
+DYING_UPGRADE = """
+import os, sys
+from pathlib import Path
+from desktop_app.library.database import connect, migrate
+
+path, last_words = Path(sys.argv[1]), sys.argv[2]
+db = connect(path)
+db.set_trace_callback(lambda statement: last_words in statement and os._exit(9))
+migrate(db, path, may_be_new=False)
+"""
+
+
+@pytest.fixture
+def library(home):
+    home.mkdir()
+    shutil.copy(RELEASED / "settings.json", home)
+    (home / "library.db").write_bytes(gzip.decompress((RELEASED / "library.db.gz").read_bytes()))
+    return home / "library.db"
+
+
+def cut_to(old, new):
+    """`new` without the fields that have been added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: cut_to(value, new[key]) for key, value in old.items()}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(cut_to, old, new))
+    return new
+
+
+def assert_whole(quotetrail):
+    for old in PRINTED["conversations"]:
+        assert cut_to(old, json.loads(quotetrail("show", old["id"], "--json").stdout)) == old
+    old = PRINTED["batch"]
+    assert cut_to(old, json.loads(quotetrail("batch", "--show", old["id"], "--json").stdout)) == old
+
+
+def test_a_released_library_prints_what_it_did(library, quotetrail):
+    assert_whole(quotetrail)
+    assert "Is sodium-ion ready" in quotetrail("list", "Matches the filing").stdout
+    assert quotetrail("export", "Norvane review", "-o", "review.zip").returncode == 0
+
+
+def test_only_the_turns_from_a_bundle_count_as_imported(library, quotetrail):
+    quotetrail("list")
+    with closing(connect(library)) as db:
+        loaded = [conversations.load(db, each["id"]) for each in PRINTED["conversations"]]
+    imported = {each.id for each in loaded if any(turn.is_imported for turn in each.turns.values())}
+    assert imported == {BUNDLED["id"]}
+
+
+@pytest.mark.parametrize("last_words", ["UPDATE turns", "PRAGMA application_id", "PRAGMA user_version ="])
+def test_a_kill_during_the_upgrade_loses_nothing(library, quotetrail, last_words):
+    assert subprocess.run([sys.executable, "-c", DYING_UPGRADE, library, last_words]).returncode == 9
+    assert_whole(quotetrail)
+    with closing(sqlite3.connect(library)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
+
+
+def test_a_half_finished_batch_goes_on_without_asking_a_row_twice(library, quotetrail, service):
+    resumed = quotetrail("batch", "--resume", PRINTED["batch"]["id"], "--max-cost", "20", "--json")
+    assert [row["status"] for row in json.loads(resumed.stdout)["rows"]] == ["complete"] * 5
+    assert len(service.accepted) == 4
+
+
+def test_a_released_bundle_imports_with_its_copies_and_decisions(quotetrail):
+    assert quotetrail("import", str(RELEASED / "bundle.zip")).stdout.split() == [BUNDLED["id"]]
+    assert cut_to(BUNDLED, json.loads(quotetrail("show", BUNDLED["id"], "--json").stdout)) == BUNDLED
+
+
+def test_released_settings_are_read(library, home):
+    file = SettingsFile(home)
+    assert file.damage is None
+    assert (file.current.monthly_limit, file.current.capture) == (35, Capture.NEVER)
+    assert file.current.profiles()["Ports"].allowed_sites == ("velmouth-port.example",)
