@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, ParamSpec
+
+P = ParamSpec("P")
 
 
 class Tasks:
@@ -20,6 +22,16 @@ class Tasks:
         self._running.add(task)
         task.add_done_callback(self._on_done)
         return task
+
+    def later(
+        self, work: Callable[P, Coroutine[Any, Any, object]], *args: P.args, **kwargs: P.kwargs
+    ) -> Callable[[], None]:
+        """Return a callback, for a button or a timer, that starts `work` each time that it is called."""
+
+        def start() -> None:
+            self.start(work(*args, **kwargs))
+
+        return start
 
     async def close(self) -> None:
         self._closed = True

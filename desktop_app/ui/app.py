@@ -32,7 +32,7 @@ def run_window(*, demo: bool) -> int:
     _load_research_behind(window)
     from desktop_app.system.crashes import take_crash_news, tracing_crashes
     from desktop_app.system.files import data_folder
-    from desktop_app.ui.window.event_loop import run_windows
+    from desktop_app.ui.wiring.event_loop import run_windows
 
     if news := take_crash_news(data_folder()):
         window.banners.say("crash", news)
@@ -49,6 +49,7 @@ def _load_research_behind(window: MainWindow) -> None:
         try:
             window.painted.wait(timeout=1)  # A window that starts minimised never paints.
             importlib.import_module("desktop_app.research.research")
+            importlib.import_module("desktop_app.research.batch.batches")
             importlib.import_module("platformdirs")
         finally:
             QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection)

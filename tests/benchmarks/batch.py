@@ -13,11 +13,10 @@ import qasync
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.comparison import compare
-from desktop_app.ui.batch.pane import BatchPane
 from desktop_app.ui.theme import apply_theme
 from tests.support.batches import begin, ended
 from tests.support.blocks import cite, conversation_of, result, results, text, use
-from tests.support.panes import pane_on
+from tests.support.panes import batch_pane, pane_on
 from tests.support.service import Message, Service
 
 ROWS, LARGEST = 1_000, 10_000
@@ -63,7 +62,7 @@ async def shown(pane, batch_id):
 
 
 async def measure(folder):
-    async with pane_on(BatchPane, folder) as (research, pane):
+    async with pane_on(batch_pane, folder) as (research, pane):
         for queued in (False, True):
             await pane.show_batch(batch_id := await begin(research, ROWS, queued=queued))
             batch = await timed(f"{ROWS:,} rows {'queued' if queued else 'now'}", ended(research, batch_id))

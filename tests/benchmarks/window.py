@@ -119,10 +119,10 @@ def report(name, times):
 async def opening(user, name):
     times, conversation_id = [], user.conversation.id
     for _ in range(5):
-        user.desk.begin_new()
+        user.navigator.begin_new()
         await asyncio.sleep(0.3)
         with timed(user, times):
-            await user.desk.open(conversation_id)
+            await user.navigator.open(conversation_id)
     report(name, times)
 
 
@@ -132,8 +132,8 @@ async def clicking(user):
     for citation in user.conversation.answer(turn).citations[:PAGES]:
         passage = turn.checks[citation.key].finding.passage
         with timed(user, times):
-            user.desk.transcript.citation_activated.emit(turn, citation)
-            view = await until(lambda: user.desk.panel.findChild(QTextEdit))
+            user.navigator.transcript.citation_activated.emit(turn, citation)
+            view = await until(lambda: user.navigator.panel.findChild(QTextEdit))
             await until(lambda: any(each.cursor.selectedText() == passage for each in view.extraSelections()))  # noqa: B023
     report("Click to highlight", times)
 
@@ -163,7 +163,7 @@ async def streams(user, place):
         (stream, "1,000 deltas/s of a 300-row table", "table 300 1000"),
     ):
         if place == 1:
-            user.desk.begin_new()
+            user.navigator.begin_new()
         await measure(user, f"{name}, turn {place}", question)
 
 
@@ -179,7 +179,7 @@ async def sitting(user):
     sizes = []
     for number in range(1, 501):
         change_settings(user.research, capture=Capture.NEVER if number % 25 else Capture.ALWAYS)
-        user.desk.begin_new()
+        user.navigator.begin_new()
         await user.click_marker(await user.ask("prose 4 0"))
         if number % 100 == 0:
             sizes.append(f"{psutil.Process().memory_full_info().pss / 1e6:.0f}")
@@ -192,7 +192,7 @@ async def run():
         change_settings(user.research, capture=Capture.ALWAYS)
         await stream(user, "The first question after a start", "prose 4 100")
         await streams(user, 1)
-        user.desk.begin_new()
+        user.navigator.begin_new()
         for turns in (20, 200):
             await fill_to(user, turns)
             await opening(user, f"Open {turns} turns")

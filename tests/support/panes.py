@@ -3,7 +3,10 @@
 from contextlib import asynccontextmanager
 
 from desktop_app.system.tasks import Tasks
+from desktop_app.ui.batch.pane import BatchPane
+from desktop_app.ui.compare.pane import ComparePane
 from desktop_app.ui.dialogs.monthly_limit import go_over_limit
+from desktop_app.ui.wiring.session import batch_parts
 from tests.support.research import opened
 
 
@@ -19,3 +22,11 @@ async def pane_on(kind, home, stand_in=None):
         finally:
             pane.hide()
             await tasks.close()
+
+
+def batch_pane(research, tasks):
+    return BatchPane(batch_parts(research), tasks)
+
+
+def compare_pane(research, tasks):
+    return ComparePane(research.again, research.asking, research.events, tasks)

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWi
 from desktop_app.model.turn import Status
 from desktop_app.system.files import data_folder
 from desktop_app.system.settings import SettingsFile
-from desktop_app.ui.window.event_loop import Windows
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window_state import restore_appearance
+from desktop_app.ui.wiring.event_loop import Windows
 from tests.support import chat
 from tests.support.waiting import until
 
@@ -21,12 +21,12 @@ from tests.support.waiting import until
 class User:
     def __init__(self, windows, session):
         self.windows, self.session = windows, session
-        self.window, self.desk, self.research = session.window, session.desk, session.research
-        self.field, self.library = session.window.composer.field, session.browsing.pane
+        self.window, self.navigator, self.research = session.window, session.navigator, session.research
+        self.field, self.library = session.window.composer.field, session.library_controller.pane
 
     @property
     def conversation(self):
-        return self.desk.conversation
+        return self.navigator.conversation
 
     async def send(self, question):
         """Returns the new turn, as soon as there is one."""
@@ -120,7 +120,7 @@ class User:
         centre = view.visualItemRect(view.item(view.rows.index(entry))).center()
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre)
         if entry.kind != "folder":
-            await until(lambda: self.desk.open_id == entry.id)
+            await until(lambda: self.navigator.open_id == entry.id)
 
 
 def lay_out(window):
@@ -139,10 +139,10 @@ def named(within, name):
 
 
 @asynccontextmanager
-async def opened_window(*, demo=False, faults_expected=False):
+async def opened_window(*, demo=False, faults_expected=False, demo_pace=1.0):
     settings = SettingsFile(data_folder())
     restore_appearance(QApplication.instance())
-    windows, first = Windows(settings), MainWindow(demo=demo)
+    windows, first = Windows(settings, demo_pace=demo_pace), MainWindow(demo=demo)
     first.show()
     running = asyncio.create_task(windows.run(first))
     try:

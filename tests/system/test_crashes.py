@@ -25,7 +25,7 @@ _WINDOW = """
 import ctypes, sys
 from PySide6.QtWidgets import QLabel
 from desktop_app.__main__ import main
-from desktop_app.ui.window import event_loop
+from desktop_app.ui.wiring import event_loop
 
 def look_then_crash(app, window):
     labels = window.banners.findChildren(QLabel)

@@ -1,92 +1,80 @@
-"""One question many times: across the rows of a batch, or asked again on a later day."""
+"""Asking one question for each row of a table."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from desktop_app.model.conversation import Conversation
-from desktop_app.model.turn import Turn
+from desktop_app.system.tasks import Tasks
+from desktop_app.ui.batch.parts import BatchParts
+from desktop_app.ui.compare.controller import CompareController
 from desktop_app.ui.controllers.ask import AskController
 from desktop_app.ui.controllers.composer import ComposerController
-from desktop_app.ui.window.navigation import Desk
+from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
     from desktop_app.ui.batch.pane import BatchPane
-    from desktop_app.ui.compare.pane import ComparePane
 
 
-class Repeating:
-    def __init__(self, desk: Desk, drafting: ComposerController, questioning: AskController) -> None:
-        self._desk, self._drafting, self._questioning = desk, drafting, questioning
-        self._research = desk.research
-        self._asking_again = False
-        desk.batch_chosen.subscribe(lambda batch_id: desk.start(self.open_batch(batch_id)))
-        desk.navigated.subscribe(self._show_way_back)
-        desk.transcript_made.subscribe(
-            lambda transcript: transcript.again_requested.connect(
-                lambda turn: desk.start(self.ask_again(turn))
-            )
-        )
+class BatchController:
+    """Starts batches, shows them, and leads back to a batch from one of its rows."""
+
+    def __init__(
+        self,
+        window: MainWindow,
+        navigator: Navigator,
+        tasks: Tasks,
+        parts: BatchParts,
+        composer_controller: ComposerController,
+        ask_controller: AskController,
+        compare_controller: CompareController,
+    ) -> None:
+        self._window = window
+        self._navigator = navigator
+        self._tasks = tasks
+        self._parts = parts
+        self._composer_controller = composer_controller
+        self._ask_controller = ask_controller
+        self._compare_controller = compare_controller
+        navigator.batch_chosen.subscribe(lambda batch_id: tasks.start(self.open_batch(batch_id)))
+        navigator.navigated.subscribe(self._show_way_back)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("batch.new", Group.TOOLS, "New &batch…", self.new_batch, keys=("Ctrl+Shift+B",)),
+        ]
 
     async def new_batch(self) -> None:
         from desktop_app.ui.batch.dialog import new_batch
 
-        options = self._drafting.options
-        if await self._questioning.has_key() and (
-            batch_id := await new_batch(self._desk.window, self._research, options)
+        options = self._composer_controller.options
+        if await self._ask_controller.has_key() and (
+            batch_id := await new_batch(self._window, self._parts, options)
         ):
             await self.open_batch(batch_id)
 
     async def open_batch(self, batch_id: str) -> None:
         await self._batch_pane.show_batch(batch_id)
-        self._desk.show_other(self._batch_pane, batch_id)
-
-    async def ask_again(self, turn: Turn) -> None:
-        if self._asking_again:  # A double click must not pay twice.
-            return
-        conversation, self._asking_again = self._desk.conversation, True
-        try:
-            if await self._questioning.has_key():
-                again, _ = await self._research.again.ask(conversation, turn)
-                await self._compare(again)
-        finally:
-            self._asking_again = False
+        self._navigator.show_other(self._batch_pane, batch_id)
 
     @cached_property
     def _batch_pane(self) -> "BatchPane":
         from desktop_app.ui.batch.pane import BatchPane
 
-        pane = BatchPane(self._research, self._desk.tasks)
+        pane = BatchPane(self._parts, self._tasks)
         pane.conversation_opened.connect(self._open)
-        pane.batch_opened.connect(self._desk.batch_chosen.emit)
+        pane.batch_opened.connect(self._navigator.batch_chosen.emit)
         return pane
-
-    @cached_property
-    def _compare_pane(self) -> "ComparePane":
-        from desktop_app.ui.compare.pane import ComparePane
-
-        pane = ComparePane(self._research, self._desk.tasks)
-        pane.conversation_opened.connect(self._open)
-        return pane
-
-    async def _compare(self, conversation: Conversation) -> None:
-        await self._compare_pane.show_comparison(conversation)
-        self._desk.show_other(self._compare_pane, conversation.id)
 
     def _open(self, conversation_id: str) -> None:
-        self._desk.start(self._desk.open(conversation_id))
+        self._tasks.start(self._navigator.open(conversation_id))
 
     def _show_way_back(self) -> None:
-        desk, conversation = self._desk, self._desk.conversation
-        desk.window.banners.clear("origin")
-        if not desk.is_reading:
+        conversation = self._navigator.conversation
+        self._window.banners.clear("origin")
+        if not (self._navigator.is_reading and conversation.batch_id):
             return
-        ways = {}
-        if conversation.batch_id:
-            ways["Back to the batch"] = desk.later(self.open_batch, conversation.batch_id)
+        ways = {"Back to the batch": self._tasks.later(self.open_batch, conversation.batch_id)}
         if conversation.again_of:
-            ways["See what changed"] = desk.later(self._compare, conversation)
-        if ways:
-            origin = (
-                "This is one row of a batch." if conversation.batch_id else "This question was asked before."
-            )
-            desk.window.banners.say("origin", origin, ways)
+            ways["See what changed"] = self._tasks.later(self._compare_controller.compare, conversation)
+        self._window.banners.say("origin", "This is one row of a batch.", ways)

@@ -14,12 +14,12 @@ from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.batch.planning import Plan, plan_batch
-from desktop_app.research.research import Research
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
 from desktop_app.text.plain import shorten
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.batch.money import cap_text, read_cap
+from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.composer import AttachedFiles
 from desktop_app.ui.options.dialog import edit_options
@@ -38,10 +38,10 @@ _MOST_COLUMN_BUTTONS = 12
 _WAYS = (("Now, a few rows at a time", False), ("Queued: tokens at half price, within a day", True))
 
 
-async def new_batch(parent: QWidget, research: Research, options: Options) -> str | None:
+async def new_batch(parent: QWidget, parts: BatchParts, options: Options) -> str | None:
     """Returns the id of the batch, once it has started."""
-    dialog = BatchDialog(parent, research, options)
-    if research.is_demo:
+    dialog = BatchDialog(parent, parts, options)
+    if parts.is_demo:
         from desktop_app.demo.questions import sample_batch
 
         template, table = sample_batch()
@@ -50,18 +50,18 @@ async def new_batch(parent: QWidget, research: Research, options: Options) -> st
     return await dialog.outcome()
 
 
-async def again_batch(parent: QWidget, research: Research, earlier: Batch) -> str | None:
-    return await BatchDialog(parent, research, earlier.terms.options, earlier).outcome()
+async def again_batch(parent: QWidget, parts: BatchParts, earlier: Batch) -> str | None:
+    return await BatchDialog(parent, parts, earlier.terms.options, earlier).outcome()
 
 
 class BatchDialog(QDialog):
-    """It stays open until the batch has started, so that an error loses nothing that was typed."""
+    """Sets up a batch. It stays open until the batch has started, so an error loses nothing typed."""
 
     def __init__(
-        self, parent: QWidget, research: Research, options: Options, earlier: Batch | None = None
+        self, parent: QWidget, parts: BatchParts, options: Options, earlier: Batch | None = None
     ) -> None:
         super().__init__(parent)
-        self._research, self._options, self._earlier = research, options, earlier
+        self._parts, self._options, self._earlier = parts, options, earlier
         self._tasks = Tasks(self._on_failure)
         self._previewing: asyncio.Task[None] | None = None
         self._batch_id: str | None = None
@@ -83,7 +83,7 @@ class BatchDialog(QDialog):
         self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
         self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
         self.capture = QCheckBox("Download cited pages and check the quotes")
-        self._usual_capture = research.consent.choice_for(Conversation())
+        self._usual_capture = parts.consent.choice_for(Conversation())
         chosen = earlier.terms.capture if earlier else None
         self.capture.setChecked(bool(self._usual_capture if chosen is None else chosen))
         self.questions = QStringListModel(self)
@@ -156,9 +156,9 @@ class BatchDialog(QDialog):
     async def _plan(self) -> Plan:
         # An unticked box is no refusal if the user has yet to be asked about downloading.
         capture = self.capture.isChecked() or (None if self._usual_capture is None else False)
-        research, queued, cap_usd = self._research, self.way.value, read_cap(self.cap.text())
+        parts, queued, cap_usd = self._parts, self.way.value, read_cap(self.cap.text())
         if self._earlier:
-            return await research.batches.plan_again(
+            return await parts.batches.plan_again(
                 self._earlier, self._options, queued=queued, cap_usd=cap_usd, capture=capture
             )
         template = self.template.toPlainText()
@@ -171,7 +171,7 @@ class BatchDialog(QDialog):
         self._offer_columns(sheet.columns)
         planning = partial(plan_batch, queued=queued, cap_usd=cap_usd, capture=capture)
         return await in_thread(
-            planning, research.connection.catalog, sheet, template, self._options, tuple(self._documents)
+            planning, parts.connection.catalog, sheet, template, self._options, tuple(self._documents)
         )
 
     def _on_paused(self) -> None:
@@ -193,7 +193,7 @@ class BatchDialog(QDialog):
         self._typing.stop()
         self.error.clear()
         try:
-            self._batch_id = await self._research.batches.begin(await self._plan())
+            self._batch_id = await self._parts.batches.begin(await self._plan())
             super().accept()
         except OverLimit:
             pass  # The user has just been asked, and said no.
@@ -202,7 +202,8 @@ class BatchDialog(QDialog):
                 self._start_button.setEnabled(True)
 
     async def _change_options(self) -> None:
-        self._options = await edit_options(self, self._research, self._options) or self._options
+        catalog, profiles = self._parts.connection.catalog, self._parts.settings.current.profiles()
+        self._options = await edit_options(self, catalog, profiles, self._options) or self._options
         self._show_options()
 
     async def _attach_files(self) -> None:
@@ -210,7 +211,7 @@ class BatchDialog(QDialog):
         self.error.clear()
         self._reading += 1
         try:
-            async for document in new_documents(self._research.attachments, paths, self._documents):
+            async for document in new_documents(self._parts.attachments, paths, self._documents):
                 self._documents.append(document)
                 self._options = self._options.with_files_attached()
                 self._show_options()
@@ -247,4 +248,4 @@ class BatchDialog(QDialog):
         if isinstance(error, QuotetrailError):
             self.error.setText(str(error))
         else:
-            self._research.events.trouble.emit(error)
+            self._parts.events.trouble.emit(error)

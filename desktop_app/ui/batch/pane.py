@@ -13,11 +13,11 @@ from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import RETRIABLE, UNFINISHED, State
 from desktop_app.research.batch.planning import check_cap
-from desktop_app.research.research import Research
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.batch.grid import Grid, columns_for, filters_for
 from desktop_app.ui.batch.money import cap_text, read_cap
+from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
@@ -31,12 +31,14 @@ _ELSEWHERE_MS = 1500
 
 
 class BatchPane(QWidget):
+    """Shows one batch, and reads it again whenever the library changes."""
+
     conversation_opened = Signal(str)
     batch_opened = Signal(str)
 
-    def __init__(self, research: Research, tasks: Tasks) -> None:
+    def __init__(self, parts: BatchParts, tasks: Tasks) -> None:
         super().__init__()
-        self._research, self._tasks = research, tasks
+        self._parts, self._tasks = parts, tasks
         self._batch_id: str | None = None
         self._batch: Batch | None = None
         self._rows: dict[int, Row] = {}
@@ -59,7 +61,7 @@ class BatchPane(QWidget):
         self.filter.setMinimumWidth(px(220))
         self.filter.activated.connect(self._show_rows)
         self._resume = self._action("Resume", self._go_on, "primary")
-        self._cancel = self._action("Cancel", lambda batch: research.batches.cancel(batch.id))
+        self._cancel = self._action("Cancel", lambda batch: parts.batches.cancel(batch.id))
         self._retry = self._action("Retry failed rows", self._retry_failed)
         self._cap = self._action("Set a cap…", self._change_cap)
         self._again = self._action("Ask again…", self._ask_again)
@@ -75,7 +77,7 @@ class BatchPane(QWidget):
         body.setStretchFactor(self.grid, 1)
         self.setLayout(column(frame("page", body)))
         self.setFocusProxy(self.grid)
-        listen(self, research.events.library_changed, self._on_library_changed)
+        listen(self, parts.events.library_changed, self._on_library_changed)
 
     async def show_batch(self, batch_id: str) -> None:
         self._batch_id = batch_id
@@ -100,7 +102,7 @@ class BatchPane(QWidget):
             return
         self._is_reading, self._is_outdated = True, False
         try:
-            await self._research.store.refresh()
+            await self._parts.store.refresh()
             await self._read(self._batch_id)
         except NotInLibrary:
             self._forget()
@@ -110,7 +112,7 @@ class BatchPane(QWidget):
             self._on_library_changed()
 
     async def _read(self, batch_id: str) -> None:
-        batches = self._research.batches
+        batches = self._parts.batches
         known = self._rows if self._batch and self._batch.id == batch_id else None
         batch, rows = await batches.load(batch_id), await batches.rows(batch_id, known)
         if batch_id != self._batch_id:
@@ -122,7 +124,7 @@ class BatchPane(QWidget):
             self.filter.offer(filters_for(batch.terms), None)
         self._show_rows()
         self._show_state(batch)
-        if batch.running and not self._research.jobs.is_running_here(batch_id) and not self._timer.isActive():
+        if batch.running and not self._parts.jobs.is_running_here(batch_id) and not self._timer.isActive():
             self._timer.start(_ELSEWHERE_MS)
 
     def _forget(self) -> None:
@@ -170,7 +172,7 @@ class BatchPane(QWidget):
     def _notice(self, batch: Batch) -> str:
         if batch.problem:
             return batch.problem
-        if batch.running and not self._research.jobs.is_running_here(batch.id):
+        if batch.running and not self._parts.jobs.is_running_here(batch.id):
             return "Another Quotetrail window or command is running this batch."
         if queued := batch.progress.count(State.QUEUED):
             later = " The rest are sent when these are back." if batch.progress.count(State.WAITING) else ""
@@ -191,7 +193,7 @@ class BatchPane(QWidget):
             self.conversation_opened.emit(chosen.conversation_id)
 
     async def _go_on(self, batch: Batch, *, retry_failed: bool = False) -> None:
-        await self._research.batches.go_on(batch.id, retry_failed=retry_failed)
+        await self._parts.batches.go_on(batch.id, retry_failed=retry_failed)
 
     async def _retry_failed(self, batch: Batch) -> None:
         unconfirmed = batch.progress.count(State.UNCONFIRMED)
@@ -218,17 +220,17 @@ class BatchPane(QWidget):
         action = "Save and resume" if batch.is_held_by_cap else "Save"
         dialog = FormDialog(self, "Spending cap", column(label(hint, wrap=True), field), action, read)
         if chosen := await dialog.outcome():
-            await self._research.batches.set_cap(batch.id, *chosen)
+            await self._parts.batches.set_cap(batch.id, *chosen)
             if batch.is_held_by_cap:
-                await self._go_on(await self._research.batches.load(batch.id))
+                await self._go_on(await self._parts.batches.load(batch.id))
 
     async def _export(self, batch: Batch) -> None:
         name = file_name(batch.title, ".xlsx")
         if path := await choose_destination(self, "Export the batch", name, "Tables (*.xlsx *.csv)"):
-            await self._research.batches.export(batch.id, path, overwrite=True)
+            await self._parts.batches.export(batch.id, path, overwrite=True)
 
     async def _ask_again(self, batch: Batch) -> None:
         from desktop_app.ui.batch.dialog import again_batch
 
-        if batch_id := await again_batch(self, self._research, batch):
+        if batch_id := await again_batch(self, self._parts, batch):
             self.batch_opened.emit(batch_id)

@@ -10,8 +10,10 @@ from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.comparison import Comparison, turn_asked_again
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
+from desktop_app.research.ask_again import AskAgain
+from desktop_app.research.asking import Asking
 from desktop_app.research.comparing import comparison_of
-from desktop_app.research.research import Research
+from desktop_app.research.events import Events
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.compare.changes import changes_card
@@ -26,11 +28,13 @@ _FRAME_MS, _LIBRARY_MS = 40, 300
 
 
 class ComparePane(QWidget):
+    """Shows an earlier and a later answer to one question, and follows the later as it streams."""
+
     conversation_opened = Signal(str)
 
-    def __init__(self, research: Research, tasks: Tasks) -> None:
+    def __init__(self, again: AskAgain, asking: Asking, events: Events, tasks: Tasks) -> None:
         super().__init__()
-        self._research, self._tasks = research, tasks
+        self._again, self._asking, self._tasks = again, asking, tasks
         self._conversation: Conversation | None = None
         self.old: Side | None = None
         self.new: Side | None = None
@@ -43,7 +47,7 @@ class ComparePane(QWidget):
         self._title = label(role="title", wrap=True, selectable=True)
         self.summary = label(role="reading", wrap=True, selectable=True)
         self.quotes = label(role="muted", wrap=True)
-        self._stop = button("Stop", lambda: research.asking.stop(self.new.turn) if self.new else None)
+        self._stop = button("Stop", lambda: asking.stop(self.new.turn) if self.new else None)
         self._recheck = button("Download and look", self._on_recheck_requested)
         self._changes, self._sides = column(), row(spacing=px(28))
         lines = [row(self.summary, self._stop), self._changes, row(self.quotes, self._recheck)]
@@ -59,7 +63,6 @@ class ComparePane(QWidget):
         self.setLayout(column(frame("page", column(self._scroll))))
         self.setFocusProxy(self._scroll)
 
-        events = research.events
         for event in (events.turn_changed, events.turn_ended):
             listen(self, event, self._on_turn_changed)
         listen(self, events.checks_running, self._on_checks_running)
@@ -69,7 +72,7 @@ class ComparePane(QWidget):
     async def show_comparison(self, conversation: Conversation) -> None:
         """`conversation` is the later one. This reads the library, and contacts nothing."""
         self._conversation = conversation
-        original = await self._research.again.original_of(conversation)
+        original = await self._again.original_of(conversation)
         if conversation is not self._conversation:
             return
         turn = turn_asked_again(conversation) or conversation.branch()[-1]
@@ -110,7 +113,7 @@ class ComparePane(QWidget):
     async def _follow_original(self) -> None:
         """It can be deleted, and that undone, while this is on screen."""
         if new := self.new:
-            original = await self._research.again.original_of(new.conversation)
+            original = await self._again.original_of(new.conversation)
             if new is self.new and bool(original) != bool(self.old):
                 self._place(original, (new.conversation, new.turn))
 
@@ -134,7 +137,7 @@ class ComparePane(QWidget):
             return
         for side in filter(None, (old, new)):
             side.refresh()
-        self._stop.setVisible(self._research.asking.is_running(new.turn))
+        self._stop.setVisible(self._asking.is_running(new.turn))
         if self._comparing:
             self._comparing.cancel()
         if old is None:
@@ -154,7 +157,7 @@ class ComparePane(QWidget):
 
     async def _compare(self, old: Side, new: Side) -> None:
         comparison = await comparison_of((old.conversation, old.turn), (new.conversation, new.turn))
-        is_looking = self._research.again.is_looking(new.turn)
+        is_looking = self._again.is_looking(new.turn)
         self._show_changes(comparison)
         self.summary.setText(comparison.summary())
         unchecked = counted(comparison.unchecked_quotes, "old quote has", "old quotes have")
@@ -177,5 +180,5 @@ class ComparePane(QWidget):
 
     def _on_recheck_requested(self) -> None:
         if self.new:
-            self._research.again.look_for_old_quotes(self.new.conversation, self.new.turn, requested=True)
+            self._again.look_for_old_quotes(self.new.conversation, self.new.turn, requested=True)
             self._refresh()

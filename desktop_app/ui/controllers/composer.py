@@ -11,12 +11,20 @@ from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Turn
-from desktop_app.research.attachments import AttachedFile
+from desktop_app.research.asking import Asking
+from desktop_app.research.attachments import AttachedFile, Attachments
+from desktop_app.research.connection import ServiceConnection
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.system.settings import SettingsFile
+from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.soon import Soon
-from desktop_app.ui.window.navigation import Desk
+from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.navigation import Navigator
+from desktop_app.ui.window.status import StatusReporter
 
 _SAVE_MS = 400
 _LINK = re.compile(r"https?://\S")
@@ -35,23 +43,74 @@ class Draft(Struct):
 
 
 class ComposerController:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._composer = desk, desk.window.composer
+    """Keeps a draft for each conversation, shows the open one in the composer, and saves its text."""
+
+    def __init__(
+        self,
+        window: MainWindow,
+        navigator: Navigator,
+        status: StatusReporter,
+        tasks: Tasks,
+        settings: SettingsFile,
+        store: ConversationStore,
+        connection: ServiceConnection,
+        asking: Asking,
+        attachments: Attachments,
+    ) -> None:
+        self._window = window
+        self._navigator = navigator
+        self._status = status
+        self._tasks = tasks
+        self._settings = settings
+        self._store = store
+        self._connection = connection
+        self._asking = asking
+        self._attachments = attachments
+        self._composer = window.composer
         self._key = ""
         self._drafts: dict[str, Draft] = {}
         self._unsaved: set[str] = set()
-        self._save_soon = Soon(self._composer, _SAVE_MS, desk.later(self.save))
+        self._save_soon = Soon(self._composer, _SAVE_MS, tasks.later(self.save))
         self._drafts[""] = Draft(self._composer.field.toPlainText())
-        desk.start(self._load(""))
-        desk.opened.subscribe(self._on_opened)
-        desk.window.files_dropped.connect(lambda paths: desk.start(self.attach(paths)))
-        self._composer.field.files_dropped.connect(desk.window.files_dropped)
+        tasks.start(self._load(""))
+        navigator.opened.subscribe(self._on_opened)
+        window.files_dropped.connect(lambda paths: tasks.start(self.attach(paths)))
+        self._composer.field.files_dropped.connect(window.files_dropped)
         self._composer.field.textChanged.connect(self._on_typed)
         self._composer.field.escaped.connect(self.cancel_edit)
         self._composer.attached.removed.connect(self._detach)
-        self._composer.attach.clicked.connect(desk.later(self.choose_files))
+        self._composer.attach.clicked.connect(tasks.later(self.choose_files))
         self._composer.model.clicked.connect(self._show_models)
         self._composer.sources.clicked.connect(self._show_sources)
+
+    def commands(self) -> list[Command]:
+        navigator = self._navigator
+        return [
+            Command(
+                "question.edit",
+                Group.QUESTION,
+                "&Edit the question",
+                navigator.with_turn(self.begin_edit),
+                when=lambda: navigator.is_reading,
+            ),
+            Command(
+                "question.attach",
+                Group.QUESTION,
+                "A&ttach files…",
+                self.choose_files,
+                keys=("Ctrl+O",),
+                when=self._window.composer.isVisible,
+            ),
+            Command(
+                "question.options",
+                Group.QUESTION,
+                "&Options…",
+                self.edit_options,
+                keys=("Ctrl+Shift+O",),
+                long_title="Options for the question",
+                when=self._window.composer.isVisible,
+            ),
+        ]
 
     @property
     def draft(self) -> Draft:
@@ -59,7 +118,7 @@ class ComposerController:
 
     @property
     def options(self) -> Options:
-        return self.draft.options or self._desk.research.asking.options_for(self._desk.conversation)
+        return self.draft.options or self._asking.options_for(self._navigator.conversation)
 
     def set_options(self, options: Options) -> None:
         self.draft.options = options
@@ -85,7 +144,7 @@ class ComposerController:
         self.show()
 
     async def begin_edit(self, turn: Turn) -> None:
-        key, documents = self._key, await self._desk.research.attachments.of(turn)
+        key, documents = self._key, await self._attachments.of(turn)
         if key == self._key:
             self.replace(
                 Draft(turn.question, turn.options, documents, turn, self.draft.set_aside or self.draft)
@@ -99,19 +158,21 @@ class ComposerController:
     async def edit_options(self) -> bool:
         from desktop_app.ui.options.dialog import edit_options
 
-        if options := await edit_options(self._desk.window, self._desk.research, self.options):
+        if options := await edit_options(
+            self._window, self._connection.catalog, self._settings.current.profiles(), self.options
+        ):
             self.set_options(options)
         return options is not None
 
     async def choose_files(self) -> None:
-        await self.attach(await choose_documents(self._desk.window))
+        await self.attach(await choose_documents(self._window))
 
     async def attach(self, paths: list[Path]) -> None:
-        desk, draft, options = self._desk, self.draft, self.options
+        draft, options = self.draft, self.options
         draft.reading += 1
         try:
-            with desk.working(f"Reading {counted(len(paths), 'file')}…"):
-                async for document in new_documents(desk.research.attachments, paths, draft.documents):
+            with self._status.working(f"Reading {counted(len(paths), 'file')}…"):
+                async for document in new_documents(self._attachments, paths, draft.documents):
                     draft.documents.append(document)
                     draft.options = (draft.options or options).with_files_attached()
                     self.show()
@@ -123,10 +184,10 @@ class ComposerController:
         for key in keys:
             if draft := self._drafts.get(key):
                 texts = (draft.set_aside.text if draft.set_aside else "", draft.text)
-                await self._desk.research.store.save_draft(key, "\n\n".join(filter(None, texts)))
+                await self._store.save_draft(key, "\n\n".join(filter(None, texts)))
 
     def show(self) -> None:
-        draft, options, offers = self.draft, self.options, self._desk.window.offers
+        draft, options, offers = self.draft, self.options, self._window.offers
         if self._composer.field.toPlainText() != draft.text:
             self._composer.field.set_text(draft.text)
         effort = f" · {options.effort}" if options.effort else ""
@@ -146,7 +207,7 @@ class ComposerController:
         self.set_options(structs.replace(self.options, **changes))
 
     def _offer_to_read_link(self) -> None:
-        options, offers = self.options, self._desk.window.offers
+        options, offers = self.options, self._window.offers
         if options.search and not options.read_pages and _LINK.search(self.draft.text):
             message = "Your question holds a link. Claude can read whole pages, which costs more."
             offers.say("link", message, {"Let Claude read it": lambda: self._change(read_pages=True)})
@@ -159,11 +220,11 @@ class ComposerController:
             del self._drafts[left]
         if self._key not in self._drafts:
             self._drafts[self._key] = Draft()
-            self._desk.start(self._load(self._key))
+            self._tasks.start(self._load(self._key))
         self.show()
 
     async def _load(self, key: str) -> None:
-        saved = await self._desk.research.store.draft(key)
+        saved = await self._store.draft(key)
         if saved and (draft := self._drafts.get(key)):
             draft.text = "\n\n".join(dict.fromkeys(filter(None, (saved, draft.text))))
             self.show()
@@ -187,17 +248,15 @@ class ComposerController:
         from desktop_app.ui.options.menus import fill_model_menu
 
         menu = passing_menu(self._composer)
-        fill_model_menu(menu, self._desk.research.connection.catalog, self.options, self.set_options)
+        fill_model_menu(menu, self._connection.catalog, self.options, self.set_options)
         _pop_up(menu, self._composer.model)
 
     def _show_sources(self) -> None:
         from desktop_app.ui.options.menus import fill_sources_menu
 
         menu = passing_menu(self._composer)
-        fill_sources_menu(
-            menu, self._desk.research.settings.current.profiles(), self.options, self.set_options
-        )
-        add_item(menu, "Sites, location and more…", self._desk.later(self.edit_options))
+        fill_sources_menu(menu, self._settings.current.profiles(), self.options, self.set_options)
+        add_item(menu, "Sites, location and more…", self._tasks.later(self.edit_options))
         _pop_up(menu, self._composer.sources)
 
 

@@ -1,62 +1,113 @@
 """The clipboard, exports and imports."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 
 from desktop_app.model.conversation import Folder
 from desktop_app.model.turn import Turn
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.tree import Document, Table
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.widgets.clipboard import put_on_clipboard
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
-from desktop_app.ui.window.navigation import Desk
+from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.navigation import Navigator
+from desktop_app.ui.window.status import StatusReporter
 
 if TYPE_CHECKING:
     from desktop_app.formats.clipboard import Clip
     from desktop_app.formats.export import Part
-    from desktop_app.ui.chat.transcript import Transcript
+    from desktop_app.research.sharing import Sharing
 
 
 class ExportController:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        desk.transcript_made.subscribe(self._connect)
+    """Copies answers to the clipboard, exports them to files, and imports bundles."""
+
+    def __init__(
+        self,
+        window: MainWindow,
+        navigator: Navigator,
+        status: StatusReporter,
+        tasks: Tasks,
+        store: ConversationStore,
+        sharing: "Callable[[], Sharing]",
+    ) -> None:
+        self._window = window
+        self._navigator = navigator
+        self._status = status
+        self._tasks = tasks
+        self._store = store
+        self._sharing = sharing
+        self._connect_transcript()
+
+    def commands(self) -> list[Command]:
+        navigator = self._navigator
+        return [
+            Command(
+                "answer.export",
+                Group.EXPORT,
+                "Export this &answer…",
+                navigator.with_turn(self.export_answer),
+                keys=("Ctrl+Shift+E",),
+                when=lambda: navigator.is_reading,
+            ),
+            Command(
+                "conversation.export",
+                Group.EXPORT,
+                "&Export the conversation…",
+                lambda: self.export_conversation(navigator.conversation.id),
+                keys=("Ctrl+E",),
+                when=lambda: navigator.is_reading,
+            ),
+            Command("bundle.import", Group.EXPORT, "&Import a bundle…", self.import_bundle),
+            Command(
+                "answer.copy",
+                Group.CLIPBOARD,
+                "Copy the answer with its &sources",
+                navigator.with_turn(self.copy),
+                keys=("Ctrl+Shift+C",),
+                when=lambda: navigator.is_reading,
+            ),
+        ]
 
     def copy(self, turn: Turn, selection: Document | None = None) -> None:
         from desktop_app.formats.clipboard import copy_answer
 
-        self._put(copy_answer(self._desk.conversation, turn, selection), "Copied, with its sources.")
+        self._put(copy_answer(self._navigator.conversation, turn, selection), "Copied, with its sources.")
 
     async def export_answer(self, turn: Turn, suffix: str | None = None) -> None:
         from desktop_app.formats.export import Part
 
-        await self._export(turn.question, (Part(self._desk.conversation, (turn,)),), suffix)
+        await self._export(turn.question, (Part(self._navigator.conversation, (turn,)),), suffix)
 
     async def export_conversation(self, conversation_id: str) -> None:
         from desktop_app.research.sharing import whole
 
-        conversation = await self._desk.research.store.open(conversation_id)
+        conversation = await self._store.open(conversation_id)
         await self._export(conversation.title, (whole(conversation),))
 
     async def export_folder(self, folder: Folder) -> None:
 
-        if parts := await self._desk.research.sharing.folder_parts(folder.id):
+        if parts := await self._sharing().folder_parts(folder.id):
             await self._export(folder.name, parts)
         else:
-            self._desk.say("That folder is empty.")
+            self._status.say("That folder is empty.")
 
     async def import_bundle(self) -> None:
 
-        desk = self._desk
-        for path in await choose_files(desk.window, "Import a bundle", "Quotetrail bundle (*.zip)"):
-            with desk.working(f"Importing {path.name} and checking its quotes…"):
-                imported = await desk.research.sharing.import_bundle(path)
-            desk.show(imported[0])
-            desk.say(f"Imported {counted(len(imported), 'conversation')}.")
+        for path in await choose_files(self._window, "Import a bundle", "Quotetrail bundle (*.zip)"):
+            with self._status.working(f"Importing {path.name} and checking its quotes…"):
+                imported = await self._sharing().import_bundle(path)
+            self._navigator.show(imported[0])
+            self._status.say(f"Imported {counted(len(imported), 'conversation')}.")
 
-    def _connect(self, transcript: "Transcript") -> None:
+    def _connect_transcript(self) -> None:
+        transcript = self._navigator.transcript
         transcript.copy_requested.connect(self.copy)
         transcript.copy_table_requested.connect(self._copy_table)
         transcript.export_requested.connect(self._show_formats)
@@ -65,23 +116,28 @@ class ExportController:
         from desktop_app.formats.clipboard import copy_table
 
         self._put(
-            copy_table(self._desk.conversation, turn, table), "Copied the table, ready for a spreadsheet."
+            copy_table(self._navigator.conversation, turn, table),
+            "Copied the table, ready for a spreadsheet.",
         )
 
     def _put(self, clip: "Clip", news: str) -> None:
         put_on_clipboard(clip)
-        self._desk.say(news)
+        self._status.say(news)
 
     def _show_formats(self, turn: Turn, point: QPoint) -> None:
         from desktop_app.formats.export import FORMATS
 
-        desk = self._desk
-        items = {f"{name}…": desk.later(self.export_answer, turn, suffix) for suffix, name in FORMATS.items()}
-        menu = passing_menu(desk.window, items)
-        if len(desk.conversation.branch()) > 1:
+        items = {
+            f"{name}…": self._tasks.later(self.export_answer, turn, suffix)
+            for suffix, name in FORMATS.items()
+        }
+        menu = passing_menu(self._window, items)
+        if len(self._navigator.conversation.branch()) > 1:
             menu.addSeparator()
             add_item(
-                menu, "The whole conversation…", desk.later(self.export_conversation, desk.conversation.id)
+                menu,
+                "The whole conversation…",
+                self._tasks.later(self.export_conversation, self._navigator.conversation.id),
             )
         menu.popup(point)
 
@@ -89,9 +145,8 @@ class ExportController:
         from desktop_app.formats.export import Selection
         from desktop_app.ui.dialogs.export import choose_export
 
-        desk = self._desk
-        if chosen := await choose_export(desk.window, Selection(shorten(title, 200), parts), suffix):
+        if chosen := await choose_export(self._window, Selection(shorten(title, 200), parts), suffix):
             selection, path = chosen
-            with desk.working(f"Writing {path.name}…"):
-                await desk.research.sharing.export(selection, path, overwrite=True)
-            desk.say(f"Saved {path}")
+            with self._status.working(f"Writing {path.name}…"):
+                await self._sharing().export(selection, path, overwrite=True)
+            self._status.say(f"Saved {path}")

@@ -1,6 +1,7 @@
 """`quotetrail check`, in the window."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -10,7 +11,7 @@ from desktop_app.model.check_wording import finding_standing, finding_summary
 from desktop_app.model.checks import Finding, Verdict
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
-from desktop_app.research.research import Research
+from desktop_app.research.pages.store import PageStore
 from desktop_app.system.files import write_atomically
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
@@ -21,18 +22,16 @@ from desktop_app.ui.widgets.text_table import TextTable
 _COLUMNS = {"Verdict": 110, "Source": 190, "Quote": 250, "What we found": 300}
 
 
-async def check_table(parent: QWidget, research: Research, path: Path) -> None:
+async def check_table(
+    parent: QWidget, pages: PageStore, report: Callable[[BaseException], None], path: Path
+) -> None:
     rows = await read_quotes(path)
     table = TextTable(
         "Checked quotes", _COLUMNS, [("…", row.source, row.quote or row.claim, "") for row in rows]
     )
     status = label(f"Checking {len(rows):,} rows…", wrap=True)
     tasks = Tasks(
-        lambda error: (
-            status.setText(str(error))
-            if isinstance(error, QuotetrailError)
-            else research.events.trouble.emit(error)
-        )
+        lambda error: status.setText(str(error)) if isinstance(error, QuotetrailError) else report(error)
     )
     verdicts: Counter[Verdict] = Counter()
     findings: list[Finding] = []
@@ -46,7 +45,7 @@ async def check_table(parent: QWidget, research: Research, path: Path) -> None:
         status.setText(" · ".join([f"{verdicts.total():,} of {len(rows):,} rows", *counts]))
 
     async def run() -> None:
-        findings.extend(await check_quotes(research.pages, rows, path.parent, on_checked=on_checked))
+        findings.extend(await check_quotes(pages, rows, path.parent, on_checked=on_checked))
         save.setEnabled(True)
 
     async def save_results() -> None:

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.research.research import Research
+from desktop_app.research.spending import Spending
 from desktop_app.text.plain import month_label
 from desktop_app.ui.widgets.basic import label
 from desktop_app.ui.widgets.prompts import present
 from desktop_app.ui.widgets.text_table import TextTable
 
 
-async def show_spending(parent: QWidget, research: Research) -> None:
-    months = await research.spending.by_month()
+async def show_spending(parent: QWidget, spending: Spending, limit: float | None) -> None:
+    months = await spending.by_month()
     rows = [
         (month_label(each.year, each.month), f"{each.requests:,}", f"{each.searches:,}", str(each.cost))
         for each in months
@@ -18,7 +18,6 @@ async def show_spending(parent: QWidget, research: Research) -> None:
     table = TextTable(
         "Spending by month", {"Month": 120, "Requests": 100, "Searches": 100, "Cost": 120}, rows
     )
-    limit = research.settings.current.monthly_limit
     about = (
         "Worked out from list prices, deleted conversations included. “At least” means that an answer "
         "broke off before its final count, or that a model's price is unknown. "

@@ -7,26 +7,106 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
 from desktop_app.model.conversation import Folder
+from desktop_app.research.batch.batches import Batches
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.jobs.runner import JobRunner
+from desktop_app.research.listing import Listing
+from desktop_app.research.maintenance import Maintenance
+from desktop_app.system.settings import SettingsFile
+from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten
 from desktop_app.ui.controllers.export import ExportController
 from desktop_app.ui.library.controller import LibraryController
 from desktop_app.ui.library.rows import Entry
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.prompts import ask_text, confirm
-from desktop_app.ui.window.navigation import Desk
+from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.navigation import Navigator
 
 UNDO_SECONDS = 10.0
 
 
 class LibraryActions:
-    def __init__(self, desk: Desk, browsing: LibraryController, handing_in: ExportController) -> None:
-        self._desk, self._browsing, self._handing_in = desk, browsing, handing_in
-        self._store, self._maintenance = desk.research.store, desk.research.maintenance
+    """Renames, pins, moves and deletes library entries. A deleted conversation can briefly come back."""
+
+    def __init__(
+        self,
+        window: MainWindow,
+        navigator: Navigator,
+        tasks: Tasks,
+        settings: SettingsFile,
+        store: ConversationStore,
+        listing: Listing,
+        jobs: JobRunner,
+        maintenance: Maintenance,
+        batches: Batches,
+        export_controller: ExportController,
+        library_controller: LibraryController,
+    ) -> None:
+        self._window = window
+        self._navigator = navigator
+        self._tasks = tasks
+        self._settings = settings
+        self._store = store
+        self._listing = listing
+        self._jobs = jobs
+        self._maintenance = maintenance
+        self._batches = batches
+        self._export_controller = export_controller
+        self._library_controller = library_controller
         self._deleting: dict[str, asyncio.Task[None]] = {}
         """The conversations that can still be brought back, with their countdowns."""
-        browsing.pane.menu_requested.connect(self._show_menu)
-        browsing.pane.rename_requested.connect(lambda entry: desk.start(self._rename_entry(entry)))
-        browsing.pane.delete_requested.connect(lambda entry: desk.start(self._delete_entry(entry)))
+        library_controller.pane.menu_requested.connect(self._show_menu)
+        library_controller.pane.rename_requested.connect(lambda entry: tasks.start(self._rename_entry(entry)))
+        library_controller.pane.delete_requested.connect(lambda entry: tasks.start(self._delete_entry(entry)))
+
+    def commands(self) -> list[Command]:
+        navigator = self._navigator
+        return [
+            Command("folder.new", Group.NEW, "New &folder…", self.edit_folder, keys=("Ctrl+Shift+N",)),
+            Command(
+                "conversation.rename",
+                Group.CONVERSATION,
+                "&Rename the conversation…",
+                lambda: self.rename(navigator.conversation.id, navigator.conversation.title),
+                when=lambda: navigator.is_reading,
+            ),
+            Command(
+                "conversation.pin",
+                Group.CONVERSATION,
+                "P&in or unpin it",
+                lambda: self.toggle_pin(navigator.conversation.id),
+                long_title="Pin or unpin the conversation",
+                when=lambda: navigator.is_reading,
+            ),
+            Command(
+                "conversation.move",
+                Group.CONVERSATION,
+                "&Move it to",
+                long_title="Move the conversation to a folder",
+                when=lambda: navigator.is_reading and not navigator.conversation.batch_id,
+                fill=lambda menu: self.fill_move_menu(
+                    menu, navigator.conversation.id, navigator.conversation.folder_id
+                ),
+            ),
+            Command(
+                "conversation.delete",
+                Group.CONVERSATION,
+                "&Delete it",
+                lambda: self.delete(navigator.conversation.id, navigator.conversation.title),
+                long_title="Delete the conversation",
+                when=lambda: navigator.is_reading,
+            ),
+            Command(
+                "conversation.undelete",
+                Group.CONVERSATION,
+                "U&ndo the deletion",
+                self.undo_delete,
+                keys=("Ctrl+Shift+T",),
+                when=lambda: self.can_undo,
+            ),
+        ]
 
     @property
     def can_undo(self) -> bool:
@@ -35,30 +115,29 @@ class LibraryActions:
     async def rename(self, conversation_id: str, title: str) -> None:
         if typed := await self._ask_title(title):
             await self._store.rename(conversation_id, typed)
-            self._desk.show_title()
+            self._navigator.show_title()
 
     async def toggle_pin(self, conversation_id: str) -> None:
-        if summary := await self._desk.research.listing.summary_of(conversation_id):
+        if summary := await self._listing.summary_of(conversation_id):
             await self._store.pin(conversation_id, not summary.pinned)
 
     async def delete(self, conversation_id: str, title: str) -> None:
-        desk = self._desk
         await self._maintenance.hide(conversation_id)
         if conversation_id in self._deleting:  # A second countdown would outlive Undo.
             return
-        if conversation_id in (desk.open_id, desk.conversation.id):
-            desk.begin_new()
-        self._deleting[conversation_id] = desk.tasks.start(self._erase_later(conversation_id))
-        undo = {"Undo": desk.later(self.undo_delete, conversation_id)}
-        desk.window.banners.say(conversation_id, f"Deleted “{shorten(title, 60)}”.", undo)
+        if conversation_id in (self._navigator.open_id, self._navigator.conversation.id):
+            self._navigator.begin_new()
+        self._deleting[conversation_id] = self._tasks.start(self._erase_later(conversation_id))
+        undo = {"Undo": self._tasks.later(self.undo_delete, conversation_id)}
+        self._window.banners.say(conversation_id, f"Deleted “{shorten(title, 60)}”.", undo)
 
     async def undo_delete(self, conversation_id: str | None = None) -> None:
         conversation_id = conversation_id or next(reversed(self._deleting), "")
         if countdown := self._deleting.pop(conversation_id, None):
             countdown.cancel()
-            self._desk.window.banners.clear(conversation_id)
+            self._window.banners.clear(conversation_id)
             await self._maintenance.unhide(conversation_id)
-            await self._desk.open(conversation_id)
+            await self._navigator.open(conversation_id)
 
     async def finish_deleting(self) -> None:
         """When the window closes, the time to undo is over."""
@@ -71,8 +150,8 @@ class LibraryActions:
     async def edit_folder(self, folder: Folder | None = None, *, then_move: str | None = None) -> None:
         from desktop_app.ui.dialogs.folder import edit_folder
 
-        profiles = list(self._desk.research.settings.current.profiles())
-        if edited := await edit_folder(self._desk.window, folder, profiles):
+        profiles = list(self._settings.current.profiles())
+        if edited := await edit_folder(self._window, folder, profiles):
             await self._store.save_folder(edited)
             if then_move:
                 await self._move(then_move, edited.id)
@@ -82,20 +161,20 @@ class LibraryActions:
         places = [("No folder", None), *((each.name, each.id) for each in self._store.folders.values())]
         for name, place in places:
             add_item(
-                menu, name, self._desk.later(self._move, conversation_id, place), checked=place == folder_id
+                menu, name, self._tasks.later(self._move, conversation_id, place), checked=place == folder_id
             )
         menu.addSeparator()
-        add_item(menu, "New folder…", self._desk.later(self.edit_folder, then_move=conversation_id))
+        add_item(menu, "New folder…", self._tasks.later(self.edit_folder, then_move=conversation_id))
 
     async def _move(self, conversation_id: str, folder_id: str | None) -> None:
         await self._store.move(conversation_id, folder_id)
         if folder_id:
-            self._browsing.unfold(folder_id)
+            self._library_controller.unfold(folder_id)
 
     async def _erase_later(self, conversation_id: str) -> None:
         await asyncio.sleep(UNDO_SECONDS)
         del self._deleting[conversation_id]
-        self._desk.window.banners.clear(conversation_id)
+        self._window.banners.clear(conversation_id)
         await self._maintenance.erase([conversation_id])
 
     async def _rename_entry(self, entry: Entry) -> None:
@@ -104,13 +183,13 @@ class LibraryActions:
         elif entry.kind == "folder":
             await self.edit_folder(self._store.folders[entry.id])
         elif entry.kind == "batch" and (typed := await self._ask_title(entry.title)):
-            await self._desk.research.jobs.rename(entry.id, typed)
+            await self._jobs.rename(entry.id, typed)
 
     async def _ask_title(self, title: str) -> str | None:
-        return await ask_text(self._desk.window, "Rename", "Title", "Rename", title)
+        return await ask_text(self._window, "Rename", "Title", "Rename", title)
 
     async def _delete_entry(self, entry: Entry) -> None:
-        window = self._desk.window
+        window = self._window
         if entry.kind == "conversation":
             await self.delete(entry.id, entry.title)
         elif entry.kind == "folder":
@@ -120,23 +199,25 @@ class LibraryActions:
         elif entry.kind == "batch":
             message = f"“{entry.title}” and the answers of all its rows are deleted. This cannot be undone."
             if await confirm(window, "Delete this batch?", message, "Delete"):
-                if entry.id in (self._desk.open_id, self._desk.conversation.batch_id):
-                    self._desk.begin_new()
-                await self._desk.research.batches.delete(entry.id)
+                if entry.id in (self._navigator.open_id, self._navigator.conversation.batch_id):
+                    self._navigator.begin_new()
+                await self._batches.delete(entry.id)
 
     def _show_menu(self, entry: Entry | None, point: QPoint) -> None:
-        later, menu = self._desk.later, passing_menu(self._desk.window)
+        later, menu = self._tasks.later, passing_menu(self._window)
         if entry and (summary := entry.summary):
             add_item(menu, "Rename…", later(self._rename_entry, entry))
             add_item(menu, "Unpin" if summary.pinned else "Pin", later(self.toggle_pin, entry.id))
             if not summary.batch_id:
                 self.fill_move_menu(menu.addMenu("Move to"), entry.id, summary.folder_id)
-            add_item(menu, "Export…", later(self._handing_in.export_conversation, entry.id))
+            add_item(menu, "Export…", later(self._export_controller.export_conversation, entry.id))
             add_item(menu, "Delete", later(self._delete_entry, entry))
         elif entry and entry.kind == "folder":
-            add_item(menu, "New question here", partial(self._desk.begin_new, entry.id))
+            add_item(menu, "New question here", partial(self._navigator.begin_new, entry.id))
             add_item(menu, "Folder settings…", later(self._rename_entry, entry))
-            add_item(menu, "Export…", later(self._handing_in.export_folder, self._store.folders[entry.id]))
+            add_item(
+                menu, "Export…", later(self._export_controller.export_folder, self._store.folders[entry.id])
+            )
             add_item(menu, "Remove folder…", later(self._delete_entry, entry))
         elif entry and entry.kind == "batch":
             add_item(menu, "Rename…", later(self._rename_entry, entry))

@@ -2,11 +2,19 @@
 
 from desktop_app.model.conversation import Conversation, Hit, Summary
 from desktop_app.model.turn import Turn
+from desktop_app.research.batch.batches import Batches
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.events import Events
+from desktop_app.research.listing import Listing
+from desktop_app.research.pages.store import PageStore
+from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import one_line, site_of
 from desktop_app.ui.library.pane import LibraryPane
 from desktop_app.ui.library.rows import Entry, conversation_entry, found_entries, heading, listed_entries
 from desktop_app.ui.widgets.soon import Soon
-from desktop_app.ui.window.navigation import Desk
+from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.navigation import Navigator
 
 _PAGE, _FIRST_BATCHES = 60, 4
 _BATCHES = "batches"
@@ -14,24 +22,68 @@ _UPDATE_MS = 120
 
 
 class LibraryController:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._listing = desk, desk.research.listing
+    """Fills the library pane with folders, batches, conversations or search hits, and opens them."""
+
+    def __init__(
+        self,
+        window: MainWindow,
+        navigator: Navigator,
+        tasks: Tasks,
+        events: Events,
+        store: ConversationStore,
+        listing: Listing,
+        pages: PageStore,
+        batches: Batches,
+    ) -> None:
+        self._window = window
+        self._navigator = navigator
+        self._tasks = tasks
+        self._store = store
+        self._listing = listing
+        self._pages = pages
+        self._batches = batches
         self._limit, self._batch_limit = _PAGE, _FIRST_BATCHES
         self._unfolded: dict[str, int] = {}
         """How many conversations each open folder shows."""
         self._updates = 0
         self.pane = LibraryPane()
         self._soon = Soon(self.pane, _UPDATE_MS, self.update)
-        desk.window.fill(desk.window.left, self.pane)
-        desk.research.events.library_changed.subscribe(self._soon.request)
-        desk.navigated.subscribe(self.update)
-        desk.research.events.turn_began.subscribe(self._on_turn_began)
-        self.pane.new.clicked.connect(lambda: desk.begin_new())
+        window.fill(window.left, self.pane)
+        events.library_changed.subscribe(self._soon.request)
+        navigator.navigated.subscribe(self.update)
+        events.turn_began.subscribe(self._on_turn_began)
+        self.pane.new.clicked.connect(lambda: navigator.begin_new())
         self.pane.search.textChanged.connect(self._on_search_changed)
         self.pane.chosen.connect(self._on_chosen)
 
+    def commands(self) -> list[Command]:
+        return [
+            Command(
+                "library.search",
+                Group.FIND,
+                "Search &everything",
+                self._focus_search,
+                keys=(
+                    "Ctrl+K",
+                    "Ctrl+Shift+F",
+                ),
+            ),
+            Command(
+                "go.library", Group.GO_TO, "Go to the li&brary", self._focus_list, keys=("Ctrl+Shift+L",)
+            ),
+        ]
+
+    def _focus_search(self) -> None:
+        self._window.left.show()
+        self.pane.search.setFocus()
+        self.pane.search.selectAll()
+
+    def _focus_list(self) -> None:
+        self._window.left.show()
+        self.pane.focus_list()
+
     def update(self) -> None:
-        self._desk.start(self._update())
+        self._tasks.start(self._update())
 
     async def _update(self) -> None:
         self._updates = mine = self._updates + 1
@@ -42,10 +94,10 @@ class LibraryController:
 
     async def _found(self, words: str) -> list[Entry]:
         hits = await self._listing.find(words, self._limit)
-        return [*found_entries(hits, self._desk.open_id), *_more(hits, self._limit)]
+        return [*found_entries(hits, self._navigator.open_id), *_more(hits, self._limit)]
 
     async def _listed(self) -> list[Entry]:
-        desk, folders = self._desk, self._desk.research.store.folders
+        folders = self._store.folders
         summaries = await self._listing.in_folder(None, self._limit)
         groups = [heading("Folders")] if folders else []
         for folder in list(folders.values()):
@@ -53,16 +105,28 @@ class LibraryController:
             groups.append(Entry("folder", folder.id, folder.name, is_open=bool(limit)))
             if limit:
                 inside = await self._listing.in_folder(folder.id, limit)
-                groups += (conversation_entry(each, desk.open_id, indented=True) for each in inside)
+                groups += (
+                    conversation_entry(each, self._navigator.open_id, indented=True) for each in inside
+                )
                 groups += _more(inside, limit, folder.id)
-        if batches := await desk.research.batches.listed():
+        if batches := await self._batches.listed():
             groups.append(heading("Batches"))
             for batch in batches[: self._batch_limit]:
                 groups.append(
-                    Entry("batch", batch.id, one_line(batch.title), batch.detail, batch.id == desk.open_id)
+                    Entry(
+                        "batch",
+                        batch.id,
+                        one_line(batch.title),
+                        batch.detail,
+                        batch.id == self._navigator.open_id,
+                    )
                 )
-            groups += [Entry("more", _BATCHES, "Show more")] * (len(batches) > self._batch_limit)
-        entries = [*listed_entries(summaries, groups, desk.open_id), *_more(summaries, self._limit)]
+            if len(batches) > self._batch_limit:
+                groups.append(Entry("more", _BATCHES, "Show more"))
+        entries = [
+            *listed_entries(summaries, groups, self._navigator.open_id),
+            *_more(summaries, self._limit),
+        ]
         return entries or [heading("Nothing saved yet")]
 
     def unfold(self, folder_id: str) -> None:
@@ -70,7 +134,7 @@ class LibraryController:
         self.update()
 
     def _on_turn_began(self, conversation: Conversation, _: Turn) -> None:
-        if conversation is self._desk.conversation and conversation.folder_id:
+        if conversation is self._navigator.conversation and conversation.folder_id:
             self.unfold(conversation.folder_id)
 
     def _on_search_changed(self) -> None:
@@ -80,9 +144,9 @@ class LibraryController:
 
     def _on_chosen(self, entry: Entry) -> None:
         if entry.kind == "conversation":
-            self._desk.start(self._open(entry.id, entry.hit))
+            self._tasks.start(self._open(entry.id, entry.hit))
         elif entry.kind == "batch":
-            self._desk.batch_chosen.emit(entry.id)
+            self._navigator.batch_chosen.emit(entry.id)
         else:
             self._show_more_or_less(entry)
 
@@ -99,19 +163,18 @@ class LibraryController:
         self.update()
 
     async def _open(self, conversation_id: str, hit: Hit | None) -> None:
-        desk = self._desk
-        if not await desk.open(conversation_id) or not hit:
+        if not await self._navigator.open(conversation_id) or not hit:
             return
-        conversation = desk.conversation
+        conversation = self._navigator.conversation
         if (turn := conversation.turns.get(hit.turn_id or "")) is None:
             return
         if all(each is not turn for each in conversation.branch()):
-            await desk.research.store.switch_to(conversation, turn)
-        desk.transcript.reveal(turn, words="" if hit.page_sha256 else hit.match)
+            await self._store.switch_to(conversation, turn)
+        self._navigator.transcript.reveal(turn, words="" if hit.page_sha256 else hit.match)
         if copy := next((each for each in turn.copies() if each.sha256 == hit.page_sha256), None):
-            page = await desk.research.pages.page(copy)
-            desk.window.set_panel_wanted(True)
-            desk.panel.show_copy(
+            page = await self._pages.page(copy)
+            self._window.set_panel_wanted(True)
+            self._navigator.panel.show_copy(
                 page.title or site_of(copy.final_url) or "Your document", copy.final_url, copy, hit.match
             )
 

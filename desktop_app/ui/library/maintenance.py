@@ -3,50 +3,66 @@
 from datetime import date
 
 from desktop_app.model.errors import DamagedLibrary, LibraryError
+from desktop_app.research.maintenance import Maintenance
+from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.prompts import choose_destination, choose_files
-from desktop_app.ui.window.navigation import Desk
+from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.status import StatusReporter
 
 _KINDS = "Quotetrail library (*.db)"
 
 
 class MaintenanceController:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._research = desk, desk.research
+    """Opens the library, backs it up, restores it, and offers a way out when it is damaged."""
+
+    def __init__(
+        self, window: MainWindow, status: StatusReporter, tasks: Tasks, maintenance: Maintenance
+    ) -> None:
+        self._window = window
+        self._status = status
+        self._tasks = tasks
+        self._maintenance = maintenance
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("library.back_up", Group.BACKUP, "&Back up the library…", self.back_up),
+            Command("library.restore", Group.BACKUP, "&Restore from a backup…", self.restore),
+        ]
 
     async def open_library(self) -> bool:
-        """If it cannot be opened, says why and offers what can be done."""
-        desk = self._desk
+        """Open the library. If that fails, say why and offer what can be done."""
         try:
-            await self._research.maintenance.keep_running()
+            await self._maintenance.keep_running()
         except LibraryError as error:
-            choices = {"Try again": desk.later(self.open_library)}
+            choices = {"Try again": self._tasks.later(self.open_library)}
             if isinstance(error, DamagedLibrary):
-                choices["Set it aside and start a new library"] = desk.later(self._start_anew)
-            desk.library_error = str(error)
-            desk.window.banners.clear("trouble")
-            desk.window.banners.say("library", str(error), choices, role="problem", closable=False)
+                choices["Set it aside and start a new library"] = self._tasks.later(self._start_anew)
+            self._status.library_error = str(error)
+            self._window.banners.clear("trouble")
+            self._window.banners.say("library", str(error), choices, role="problem", closable=False)
             return False
-        desk.library_error = ""
-        desk.window.banners.clear("library")
+        self._status.library_error = ""
+        self._window.banners.clear("library")
         return True
 
     async def back_up(self) -> None:
         name = f"Quotetrail backup {date.today()}.db"  # noqa: DTZ011
-        if path := await choose_destination(self._desk.window, "Back up the library", name, _KINDS):
-            with self._desk.working("Backing up…"):
-                await self._research.maintenance.back_up(path)
-            self._desk.say(f"Backed up to {path}")
+        if path := await choose_destination(self._window, "Back up the library", name, _KINDS):
+            with self._status.working("Backing up…"):
+                await self._maintenance.back_up(path)
+            self._status.say(f"Backed up to {path}")
 
     async def restore(self) -> None:
-        for path in await choose_files(self._desk.window, "Restore from a backup", _KINDS):
-            with self._desk.working("Restoring…"):
-                restored = await self._research.maintenance.restore(path)
+        for path in await choose_files(self._window, "Restore from a backup", _KINDS):
+            with self._status.working("Restoring…"):
+                restored = await self._maintenance.restore(path)
             news = f"{counted(restored, 'conversation')} came back. All that was already here is as it was."
-            self._desk.window.banners.say("restored", news)
+            self._window.banners.say("restored", news)
 
     async def _start_anew(self) -> None:
-        kept = await self._research.maintenance.start_anew()
+        kept = await self._maintenance.start_anew()
         await self.open_library()
-        restore = {"Restore from a backup…": self._desk.later(self.restore)}
-        self._desk.window.banners.say("restored", f"The damaged library is kept as {kept}.", restore)
+        restore = {"Restore from a backup…": self._tasks.later(self.restore)}
+        self._window.banners.say("restored", f"The damaged library is kept as {kept}.", restore)

@@ -24,7 +24,7 @@ class Entry(Struct, frozen=True):
     title: str
     detail: str = ""
     is_open: bool = False
-    """It is on the desk or, for a folder, unfolded."""
+    """It is in sight or, for a folder, unfolded."""
     indented: bool = False
     summary: Summary | None = None
     hit: Hit | None = None

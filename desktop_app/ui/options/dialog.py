@@ -2,16 +2,18 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.options import Options
-from desktop_app.research.research import Research
+from desktop_app.claude.catalog import Catalog
+from desktop_app.model.options import Options, Profile
 from desktop_app.ui.options.form import OptionsForm
 from desktop_app.ui.widgets.forms import FormDialog
 from desktop_app.ui.widgets.prompts import fit
 from desktop_app.ui.widgets.scrolling import scrolling
 
 
-async def edit_options(parent: QWidget, research: Research, options: Options) -> Options | None:
-    form = OptionsForm(research.connection.catalog, research.settings.current.profiles(), options)
+async def edit_options(
+    parent: QWidget, catalog: Catalog, profiles: dict[str, Profile], options: Options
+) -> Options | None:
+    form = OptionsForm(catalog, profiles, options)
     dialog = FormDialog(parent, "Options", scrolling(form), "Use these options", form.read)
     fit(dialog, 600, 690)
     return await dialog.outcome()

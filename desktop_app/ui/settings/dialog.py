@@ -4,7 +4,8 @@ from msgspec import structs
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.model.errors import InvalidInput
-from desktop_app.research.research import Research
+from desktop_app.research.connection import ServiceConnection
+from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.settings.key_form import KeyForm
 from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
@@ -17,19 +18,25 @@ _Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | Connection
 
 
 async def edit_settings(
-    parent: QWidget, research: Research, tasks: Tasks, first: str = "General"
+    parent: QWidget,
+    file: SettingsFile,
+    connection: ServiceConnection,
+    tasks: Tasks,
+    first: str = "General",
+    *,
+    is_demo: bool,
 ) -> tuple[str, float] | None:
     """Saves them, and returns the theme and zoom to show. None if the user cancels."""
-    settings = research.settings.current
+    settings = file.current
     general = GeneralPage(settings)
     pages: dict[str, _Page] = {
         "General": general,
-        "New questions": QuestionsPage(research.connection.catalog, settings.profiles(), settings.defaults),
+        "New questions": QuestionsPage(connection.catalog, settings.profiles(), settings.defaults),
         "Profiles": ProfilesPage(settings, lambda message: dialog.complain(message)),
         "Cited pages": CitedPagesPage(settings),
     }
-    if not research.is_demo:
-        pages["Connection"] = ConnectionPage(settings, KeyForm(research.connection, tasks))
+    if not is_demo:
+        pages["Connection"] = ConnectionPage(settings, KeyForm(connection, tasks))
     tabs = QTabWidget()
     tabs.tabBar().setAccessibleName("Settings pages")
     for title, page in pages.items():
@@ -45,7 +52,7 @@ async def edit_settings(
             except InvalidInput:
                 tabs.setCurrentIndex(position)
                 raise
-        research.settings.save(structs.replace(settings, **changes))
+        file.save(structs.replace(settings, **changes))
         return general.appearance()
 
     dialog: FormDialog[tuple[str, float]] = FormDialog(parent, "Settings", tabs, "Save", save)

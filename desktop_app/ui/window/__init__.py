@@ -1,1 +1,1 @@
-"""The main window: its frame, and the flows that join its panes to research."""
+"""What all controllers share: the main window, navigation, status and the table of commands."""

@@ -21,6 +21,8 @@ _MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
 
 
 class MainWindow(QMainWindow):
+    """Lays out the library, the pages with the composer, and the side panel, and remembers their sizes."""
+
     close_requested = Signal()
     files_dropped = Signal(list)
 

@@ -9,13 +9,13 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Options
 from desktop_app.ui.batch.dialog import BatchDialog, new_batch
 from desktop_app.ui.batch.money import read_cap
-from desktop_app.ui.batch.pane import BatchPane
 from desktop_app.ui.batch.table_input import RawTable
+from desktop_app.ui.wiring.session import batch_parts
 from tests.stand_in.api import StrictDemo
 from tests.support.batches import begin, costing, echo, run
 from tests.support.blocks import text
 from tests.support.chat import buttons
-from tests.support.panes import pane_on
+from tests.support.panes import batch_pane, pane_on
 from tests.support.research import change_settings, opened
 from tests.support.service import Disconnect, Failure, Message
 from tests.support.waiting import until
@@ -32,7 +32,7 @@ async def dialog_of(parent, kind=QDialog):
 
 
 async def setting_up(research, pane):
-    starting = asyncio.create_task(new_batch(pane, research, Options()))
+    starting = asyncio.create_task(new_batch(pane, batch_parts(research), Options()))
     return starting, await dialog_of(pane, BatchDialog)
 
 
@@ -44,7 +44,7 @@ def cells(pane, title, role=Qt.ItemDataRole.DisplayRole):
 
 async def test_an_attached_file_goes_with_every_row_and_turns_search_off(home, service, tmp_path):
     (memo := tmp_path / "memo.txt").write_text("The reserve price is secret.")
-    async with pane_on(BatchPane, home) as (research, pane):
+    async with pane_on(batch_pane, home) as (research, pane):
         starting, dialog = await setting_up(research, pane)
         dialog.rows.pasted.setPlainText("Norvane\nOstrel")
         dialog.template.setPlainText("What does the memo say of {Item}?")
@@ -62,7 +62,7 @@ async def test_an_attached_file_goes_with_every_row_and_turns_search_off(home, s
 
 async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_path):
     with StrictDemo(pace=0) as demo:
-        async with pane_on(BatchPane, home, demo) as (research, pane):
+        async with pane_on(batch_pane, home, demo) as (research, pane):
             starting, dialog = await setting_up(research, pane)
             await until(lambda: dialog.estimate.text().startswith("5 questions, roughly $"))
             await press(dialog, "Start")
@@ -95,7 +95,7 @@ async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_p
 
 async def test_a_pasted_list_keeps_its_first_line_and_an_error_loses_nothing(home, monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
-    async with pane_on(BatchPane, home) as (research, pane):
+    async with pane_on(batch_pane, home) as (research, pane):
         starting, dialog = await setting_up(research, pane)
         dialog.rows.pasted.setPlainText("Acme, Inc.\nBeta")
         dialog.template.insertPlainText("Who audits ")
@@ -109,7 +109,7 @@ async def test_a_pasted_list_keeps_its_first_line_and_an_error_loses_nothing(hom
 
 
 async def test_the_monthly_limit_is_asked_about_before_anything_is_sent(home, service):
-    async with pane_on(BatchPane, home) as (research, pane):
+    async with pane_on(batch_pane, home) as (research, pane):
         change_settings(research, monthly_limit=0.1)
         starting, dialog = await setting_up(research, pane)
         dialog.rows.use_file(RawTable("firms.csv", b"Company;Code\nA;1\nB;2\n"))
@@ -125,7 +125,7 @@ async def test_the_monthly_limit_is_asked_about_before_anything_is_sent(home, se
 async def test_cancel_resume_raise_the_cap_and_retry(home, service):
     service.responder = costing(0.1)
     service.reply(echo({"messages": [{"role": "user", "content": "it"}]}, hang_after=0), Failure(400))
-    async with pane_on(BatchPane, home) as (research, pane):
+    async with pane_on(batch_pane, home) as (research, pane):
         await pane.show_batch(await begin(research, 6, cap_usd=0.35))
         await until(lambda: service.hanging)
         await press(pane, "Cancel")
@@ -141,7 +141,7 @@ async def test_cancel_resume_raise_the_cap_and_retry(home, service):
 
 async def test_retrying_unconfirmed_rows_warns_of_paying_twice(home, service):
     service.intercept("/batches", Disconnect(), served=True)
-    async with pane_on(BatchPane, home) as (research, pane):
+    async with pane_on(batch_pane, home) as (research, pane):
         await pane.show_batch((await run(research, 2, queued=True)).id)
         await press(pane, "Retry failed rows")
         await press(await dialog_of(pane), "Cancel")
@@ -150,7 +150,7 @@ async def test_retrying_unconfirmed_rows_warns_of_paying_twice(home, service):
 
 async def test_outside_text_stays_text_and_a_deleted_batch_leaves_the_screen(home, service):
     service.reply(Message([text("<img src=x> <b>Wren</b>")]))
-    async with pane_on(BatchPane, home) as (research, pane):
+    async with pane_on(batch_pane, home) as (research, pane):
         await pane.show_batch((batch := await run(research, 1)).id)
         assert "&lt;img" in cells(pane, "Answer", Qt.ItemDataRole.ToolTipRole)[0]
         await research.batches.delete(batch.id)
@@ -159,7 +159,7 @@ async def test_outside_text_stays_text_and_a_deleted_batch_leaves_the_screen(hom
 
 async def test_it_follows_a_batch_that_another_process_runs(home, service):
     service.responder = lambda params: echo(params, hang_after=0)
-    async with pane_on(BatchPane, home) as (_, pane), opened(home) as other:
+    async with pane_on(batch_pane, home) as (_, pane), opened(home) as other:
         await pane.show_batch(await begin(other, 1))
         assert "Another Quotetrail" in pane.notice.text()
         await until(lambda: service.hanging)

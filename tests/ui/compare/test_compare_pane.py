@@ -3,11 +3,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from desktop_app.demo.questions import first_questions
-from desktop_app.ui.compare.pane import ComparePane
 from desktop_app.ui.theme import apply_theme
 from tests.stand_in.api import StrictDemo
 from tests.support.blocks import text
-from tests.support.panes import pane_on
+from tests.support.panes import compare_pane, pane_on
 from tests.support.research import ask
 from tests.support.service import Message
 from tests.support.waiting import until
@@ -25,7 +24,7 @@ def words_on(pane):
 
 async def test_it_is_live_then_opens_offline_then_outlives_the_original(app, home, service):
     service.reply(Message([text("The margin is 18%.")]), Message([text("The margin is 8%.")], hang_after=5))
-    async with pane_on(ComparePane, home) as (research, pane):
+    async with pane_on(compare_pane, home) as (research, pane):
         original, turn = await ask(research)
         again, _ = await research.again.ask(original, turn)
         await pane.show_comparison(again)
@@ -35,7 +34,7 @@ async def test_it_is_live_then_opens_offline_then_outlives_the_original(app, hom
         await until(lambda: pane.summary.text() == "18% → 8%")
         assert not shown(pane, "Stop")
     requests = len(service.requests)
-    async with pane_on(ComparePane, home) as (research, pane):
+    async with pane_on(compare_pane, home) as (research, pane):
         await pane.show_comparison(again := await research.store.open(again.id))
         apply_theme(app, "dark", 1.3)
         await until(lambda: pane.summary.text() == "18% → 8%")
@@ -56,7 +55,7 @@ async def test_it_is_live_then_opens_offline_then_outlives_the_original(app, hom
 
 async def test_a_stopped_answer_is_not_compared(home, service):
     service.reply(Message([text("It is 18%.")]), Message([text("It is 8%.")], hang_after=4))
-    async with pane_on(ComparePane, home) as (research, pane):
+    async with pane_on(compare_pane, home) as (research, pane):
         await pane.show_comparison((await research.again.ask(*await ask(research)))[0])
         await until(lambda: service.hanging)
         shown(pane, "Stop")[0].click()
@@ -65,7 +64,7 @@ async def test_a_stopped_answer_is_not_compared(home, service):
 
 async def test_old_quotes_are_looked_for_on_request(home):
     with StrictDemo(pace=0) as demo:
-        async with pane_on(ComparePane, home, demo) as (research, pane):
+        async with pane_on(compare_pane, home, demo) as (research, pane):
             original, turn = await ask(research, None, first_questions()[0])
             await research.store.set_capture(original, False)
             await pane.show_comparison((await research.again.ask(original, turn))[0])

@@ -28,7 +28,7 @@ def shown(user, turn):
 
 
 def panel_rows(user):
-    return [row.describe() for row in user.desk.panel.searches.results.rows]
+    return [row.describe() for row in user.navigator.panel.searches.results.rows]
 
 
 async def test_ask_watch_click_restart_and_follow_up(service):
@@ -43,8 +43,8 @@ async def test_ask_watch_click_restart_and_follow_up(service):
         await user.settled(turn)
         await until(lambda: any("Third quarter" in row and "3 days ago" in row for row in panel_rows(user)))
         await user.click_marker(turn)
-        await user.sees("Gross margin was 8%.", user.desk.panel)
-        assert "‹ Found by “norvane margin”" in chat.buttons(user.desk.panel)
+        await user.sees("Gross margin was 8%.", user.navigator.panel)
+        assert "‹ Found by “norvane margin”" in chat.buttons(user.navigator.panel)
         live = shown(user, turn)
         assert user.window.windowTitle() == "What is the margin? – Quotetrail"
 

@@ -61,13 +61,13 @@ async def test_without_a_keyring_the_key_lasts_until_closing(service, memory_key
 
 @pytest.mark.usefixtures("no_key")
 async def test_the_demo_opens_beside_the_real_library_and_never_touches_it(service):
-    async with opened_window() as user:
+    async with opened_window(demo_pace=0) as user:
         await user.click("Try the demo")
         await until(lambda: user.windows.sessions[1:])
         demo = User(user.windows, user.windows.sessions[1])
         await demo.click("Is sodium-ion ready for grid storage?")
         turn = await demo.next_turn(0)
-        await until(lambda: turn.status is not Status.ANSWERING, seconds=90)  # It streams at its real pace.
+        await until(lambda: turn.status is not Status.ANSWERING)
         await demo.settled(turn)
         assert {check.finding.verdict for check in turn.checks.values()} == set(Verdict)
         assert "Demo" in demo.window.windowTitle()

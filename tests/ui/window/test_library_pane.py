@@ -47,7 +47,7 @@ async def test_delete_can_be_undone_and_then_leaves_no_trace(home, monkeypatch):
         await pick(user, "About Zanzibarite?", "Delete")
         await until(lambda: not user.listed())
         await user.click("Undo")
-        await until(lambda: user.listed() == ["About Zanzibarite?"] and user.desk.is_reading)
+        await until(lambda: user.listed() == ["About Zanzibarite?"] and user.navigator.is_reading)
 
         user.field.insertPlainText("more on Zanzibarite")
         monkeypatch.setattr(actions, "UNDO_SECONDS", 0.01)
@@ -75,7 +75,7 @@ async def test_search_as_you_type_leads_to_a_match_in_an_old_version(service):
         entry = await until(lambda: next((each for each in user.library.list.rows if each.hit), None))
         assert "AT&T grew" in entry.detail
         await user.press("Return")
-        await until(lambda: user.desk.turn and user.desk.turn.id == old.id)
+        await until(lambda: user.navigator.turn and user.navigator.turn.id == old.id)
 
 
 async def test_a_follow_up_by_command_appears_in_the_open_conversation():
@@ -127,7 +127,7 @@ async def test_undo_holds_after_delete_was_pressed_twice(home, monkeypatch):
         disposable = user.conversation.id
         await user.press("Ctrl+N")
         await user.ask("Worth keeping?")
-        deleting = user.session.arranging
+        deleting = user.session.library_actions
         await asyncio.gather(*(deleting.delete(user.conversation.id, "Worth keeping?") for _ in range(2)))
         await deleting.undo_delete()
         # Once this later countdown has run out, so has any that Undo missed.

@@ -35,7 +35,7 @@ def site(service, monkeypatch):
 
 
 def highlighted(user):
-    views = [each for each in user.desk.panel.findChildren(QTextEdit) if each.isVisible()]
+    views = [each for each in user.navigator.panel.findChildren(QTextEdit) if each.isVisible()]
     return [each.cursor.selectedText() for view in views for each in view.extraSelections()]
 
 
@@ -91,12 +91,12 @@ async def test_large_text_keeps_the_window_on_a_small_screen(site):
     async with opened_window() as user:
         user.window.resize(1024, 610)
         turn = await checked_answer(user)
-        user.session.preferences.zoom(10)
+        user.session.settings_controller.zoom(10)
         await user.click_marker(turn)
         await until(lambda: highlighted(user))
         await user.press("Ctrl+3")
         await user.sees("0 of 2 reviewed")
-        tabs = user.desk.panel.tabs.tabBar()
+        tabs = user.navigator.panel.tabs.tabBar()
         assert user.window.size().toTuple() == (1024, 610)
         assert tabs.sizeHint().width() <= user.window.right.width()
         assert user.window.left.isHidden()
@@ -187,8 +187,8 @@ async def test_images_in_an_answer_or_a_title_load_nothing(service, site):
     async with opened_window() as user:
         turn = await user.ask(image)
         await user.click_marker(turn)
-        await user.sees("b.png", user.desk.panel)
-        for show in (user.desk.panel.show_review, user.desk.panel.show_searches):
+        await user.sees("b.png", user.navigator.panel)
+        for show in (user.navigator.panel.show_review, user.navigator.panel.show_searches):
             show()
             assert not user.window.grab().isNull()
     assert not site.requests

@@ -16,7 +16,7 @@ from desktop_app.system.files import data_folder
 from desktop_app.system.settings import SettingsFile
 from desktop_app.ui.dialogs.monthly_limit import go_over_limit
 from desktop_app.ui.window.main_window import MainWindow
-from desktop_app.ui.window.wiring import Session
+from desktop_app.ui.wiring.session import Session
 
 
 def run_windows(app: QApplication, first: MainWindow) -> None:
@@ -30,13 +30,16 @@ def run_windows(app: QApplication, first: MainWindow) -> None:
 
 
 class Windows:
-    def __init__(self, settings: SettingsFile) -> None:
+    """Gives each window its own research and session, and reports the errors that nothing caught."""
+
+    def __init__(self, settings: SettingsFile, *, demo_pace: float = 1.0) -> None:
+        self._demo_pace = demo_pace
         self.sessions: list[Session] = []
         self._settings = settings
         self._group = asyncio.TaskGroup()
 
     async def run(self, first: MainWindow) -> None:
-        """Returns when the last one has closed."""
+        """Serve the first window, and return when the last window has closed."""
         loop = asyncio.get_running_loop()
         sys.excepthook = lambda kind, error, trace: self._on_fault(error)
         loop.set_exception_handler(lambda _, context: self._on_fault(context.get("exception")))
@@ -64,7 +67,7 @@ class Windows:
             if window.is_demo:
                 from desktop_app.demo.demo_server import Demo
 
-                demo = stack.enter_context(Demo())
+                demo = stack.enter_context(Demo(self._demo_pace))
             research = Research(self._settings, demo, go_over_limit=partial(go_over_limit, window))
             session = Session(window, research, self._open_demo)
             self.sessions.append(session)
@@ -76,7 +79,7 @@ class Windows:
 
     def _on_fault(self, error: BaseException | None) -> None:
         if error is not None and self.sessions:
-            self.sessions[-1].desk.report(error)
+            self.sessions[-1].status.report(error)
         elif error is not None:
             print(report_fault(error, self._settings.folder), file=sys.stderr)
 

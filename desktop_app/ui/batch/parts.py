@@ -1,0 +1,27 @@
+"""What the batch pane and its dialog use of research."""
+
+from dataclasses import dataclass
+
+from desktop_app.research.attachments import Attachments
+from desktop_app.research.batch.batches import Batches
+from desktop_app.research.connection import ServiceConnection
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.events import Events
+from desktop_app.research.jobs.runner import JobRunner
+from desktop_app.research.pages.consent import Consent
+from desktop_app.system.settings import SettingsFile
+
+
+@dataclass(frozen=True)
+class BatchParts:
+    """The parts that set up, run and read a batch. The pane passes them on to the dialog."""
+
+    batches: Batches
+    jobs: JobRunner
+    store: ConversationStore
+    connection: ServiceConnection
+    consent: Consent
+    attachments: Attachments
+    settings: SettingsFile
+    events: Events
+    is_demo: bool

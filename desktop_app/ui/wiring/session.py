@@ -1,0 +1,220 @@
+"""One window from its first paint until it closes."""
+
+import asyncio
+import gc
+import importlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtGui import QIcon
+
+from desktop_app.model.errors import QuotetrailError
+from desktop_app.research.research import Research
+from desktop_app.system.bundled import resource
+from desktop_app.system.tasks import Tasks
+from desktop_app.system.threads import in_thread
+from desktop_app.text.plain import counted
+from desktop_app.ui.batch.controller import BatchController
+from desktop_app.ui.batch.parts import BatchParts
+from desktop_app.ui.compare.controller import CompareController
+from desktop_app.ui.controllers.ask import AskController
+from desktop_app.ui.controllers.composer import ComposerController
+from desktop_app.ui.controllers.costs import CostsController
+from desktop_app.ui.controllers.evidence import EvidenceController
+from desktop_app.ui.controllers.export import ExportController
+from desktop_app.ui.controllers.help import HelpController
+from desktop_app.ui.controllers.settings import SettingsController
+from desktop_app.ui.controllers.view import ViewController
+from desktop_app.ui.controllers.welcome import WelcomeController
+from desktop_app.ui.library.actions import LibraryActions
+from desktop_app.ui.library.controller import LibraryController
+from desktop_app.ui.library.maintenance import MaintenanceController
+from desktop_app.ui.panel.side_panel import SidePanel
+from desktop_app.ui.widgets.prompts import confirm
+from desktop_app.ui.window.commands import CommandTable
+from desktop_app.ui.window.main_window import MainWindow
+from desktop_app.ui.window.menu_bar import MenuBar
+from desktop_app.ui.window.navigation import Navigator
+from desktop_app.ui.window.status import StatusReporter
+
+
+def batch_parts(research: Research) -> BatchParts:
+    return BatchParts(
+        research.batches,
+        research.jobs,
+        research.store,
+        research.connection,
+        research.consent,
+        research.attachments,
+        research.settings,
+        research.events,
+        research.is_demo,
+    )
+
+
+class Session:
+    """Builds one window's controllers, hands each what it uses, and runs until the window closes.
+
+    A new feature is one more controller here, and one more name in the table if it has commands.
+    """
+
+    def __init__(self, window: MainWindow, research: Research, open_demo: Callable[[], None]) -> None:
+        self.window, self.research, self.open_demo = window, research, open_demo
+        events, settings, connection = research.events, research.settings, research.connection
+        store, listing, asking, pages = research.store, research.listing, research.asking, research.pages
+        self.status = status = StatusReporter(window, settings.folder)
+        self.tasks = tasks = Tasks(status.report)
+        self.navigator = navigator = Navigator(window, SidePanel(pages, tasks), store, events)
+        self.commands = CommandTable()
+        self.settings_controller = SettingsController(window, status, tasks, settings, connection)
+        self.composer_controller = ComposerController(
+            window, navigator, status, tasks, settings, store, connection, asking, research.attachments
+        )
+        self.ask_controller = AskController(
+            window,
+            navigator,
+            status,
+            tasks,
+            events,
+            settings,
+            store,
+            connection,
+            asking,
+            research.attachments,
+            self.settings_controller,
+            self.composer_controller,
+        )
+        self.evidence_controller = EvidenceController(
+            window,
+            navigator,
+            status,
+            tasks,
+            events,
+            store,
+            research.annotations,
+            research.consent,
+            pages,
+            research.checks,
+            self.settings_controller,
+            self.ask_controller,
+            lambda: research.rechecks,
+            lambda: research.opinions,
+        )
+        self.compare_controller = CompareController(
+            window, navigator, tasks, events, asking, research.again, self.ask_controller
+        )
+        self.batch_controller = BatchController(
+            window,
+            navigator,
+            tasks,
+            batch_parts(research),
+            self.composer_controller,
+            self.ask_controller,
+            self.compare_controller,
+        )
+        self.export_controller = ExportController(
+            window, navigator, status, tasks, store, lambda: research.sharing
+        )
+        self.library_controller = LibraryController(
+            window, navigator, tasks, events, store, listing, pages, research.batches
+        )
+        self.library_actions = LibraryActions(
+            window,
+            navigator,
+            tasks,
+            settings,
+            store,
+            listing,
+            research.jobs,
+            research.maintenance,
+            research.batches,
+            self.export_controller,
+            self.library_controller,
+        )
+        self.maintenance_controller = MaintenanceController(window, status, tasks, research.maintenance)
+        self.costs_controller = CostsController(window, navigator, tasks, events, settings, research.spending)
+        self.welcome_controller = WelcomeController(
+            window,
+            navigator,
+            status,
+            tasks,
+            store,
+            listing,
+            connection,
+            self.settings_controller,
+            self.ask_controller,
+            tasks.later(self.batch_controller.new_batch),
+            open_demo,
+        )
+        self.view_controller = ViewController(window, navigator)
+        self.help_controller = HelpController(window, settings, self.commands, open_demo)
+        self.commands.add(
+            [
+                self.settings_controller,
+                self.view_controller,
+                self.ask_controller,
+                self.composer_controller,
+                self.export_controller,
+                self.library_controller,
+                self.library_actions,
+                self.maintenance_controller,
+                self.compare_controller,
+                self.batch_controller,
+                self.evidence_controller,
+                self.costs_controller,
+                self.help_controller,
+            ]
+        )
+        self.menu_bar = MenuBar(window.menus, self.commands, tasks)
+        self.ready = asyncio.Event()
+        self._closing = asyncio.Event()
+        window.setWindowIcon(QIcon(str(resource("icons", "quotetrail.svg"))))
+        window.close_requested.connect(tasks.later(self._close_if_agreed))
+        research.events.trouble.subscribe(status.report)
+        self.settings_controller.changed.subscribe(self.composer_controller.show)
+        navigator.show(navigator.conversation)
+
+    async def run(self) -> None:
+        self.tasks.start(self._begin())
+        if not self.window.closed_early:
+            await self._closing.wait()
+        self.window.save_layout()
+        self.window.hide()
+        for last_step in (
+            self.composer_controller.save,
+            self.library_actions.finish_deleting,
+            self.research.maintenance.scrub,
+        ):
+            with suppress(QuotetrailError):  # There is no window left to say so.
+                await last_step()
+        await self.tasks.close()
+        await self.research.close()
+
+    def quit(self) -> None:
+        self._closing.set()
+
+    async def _begin(self) -> None:
+        if self.window.asked_early:
+            self.tasks.start(self.ask_controller.send())
+        if await self.maintenance_controller.open_library():
+            await self.welcome_controller.notice_first_start()
+        await in_thread(importlib.import_module, "desktop_app.text.markdown.parse")
+        gc.freeze()  # A full collection of all these modules would stall a streaming answer.
+        self.ready.set()
+
+    async def _close_if_agreed(self) -> None:
+        asking = self.research.asking
+        with suppress(QuotetrailError):
+            await asking.save_unsaved()
+        if unsaved := len(asking.unsaved):
+            warning = f"{counted(unsaved, 'answer')} could not be saved, and would be lost. Copy it first."
+        elif self.research.is_demo:
+            warning = ""
+        elif self.research.jobs.needs_this_process:
+            warning = "A batch is running. Its finished rows are kept, and you can resume it later."
+        elif asking.is_answering:
+            warning = "An answer is still being written. It will be stopped, and what has arrived is kept."
+        else:
+            warning = ""
+        if not warning or await confirm(self.window, "Close Quotetrail?", warning, "Close"):
+            self.quit()
