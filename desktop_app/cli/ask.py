@@ -9,6 +9,7 @@ from desktop_app.cli.live import LivePrinter, put_sources
 from desktop_app.cli.terminal import note, put_json, read_input
 from desktop_app.model.catalog import model_name
 from desktop_app.model.check_wording import tally, unfinished_label
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.turn import Status, Turn
@@ -51,7 +52,7 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
         each.source.url for each in answer.citations
     ):
         note(NOT_DOWNLOADED)
-    facts = [remark.text for remark in tally(turn, answer)]
+    facts = [remark.text for remark in tally(CitedAnswer(conversation, turn))]
     facts += [model_name(turn.model), f"cost {turn.cost}"] if turn.charges else []
     facts += [] if research.is_demo or research.asking.unsaved else [f"saved as {conversation.id}"]
     note(" · ".join(facts))

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import conversation_json
 from desktop_app.cli.terminal import note, put, put_json
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.research.research import Research
 from desktop_app.text.plain import one_line
 
@@ -44,7 +45,7 @@ async def show(research: Research, arguments: Namespace) -> bool:
     for turn in conversation.branch():
         parts = (
             f"# {turn.question}",
-            answer_as_text(conversation, turn),
+            answer_as_text(CitedAnswer(conversation, turn)),
             *turn.notes,
             str(turn.problem or ""),
         )

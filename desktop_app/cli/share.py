@@ -19,7 +19,7 @@ async def export(research: Research, arguments: Namespace) -> bool:
         title, parts = conversation.title, (whole(conversation),)
         if arguments.turn is not None:
             turn = numbered_turn(conversation, arguments.turn)
-            title, parts = title_from(turn.question), (Part(conversation, (turn,)),)
+            title, parts = title_from(turn.question), (Part.of_turns(conversation, (turn,)),)
     selection = Selection(title, parts, arguments.with_notes, arguments.with_attachments)
     await research.sharing.export(selection, arguments.output, overwrite=arguments.force)
     note(f"Wrote {arguments.output}.")

@@ -11,8 +11,7 @@ from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import delimited_text
 from desktop_app.model.check_wording import Standing
-from desktop_app.model.conversation import Conversation
-from desktop_app.model.turn import Turn
+from desktop_app.model.cited_text import CitedText
 from desktop_app.text.markdown import tree
 from desktop_app.text.markdown.runs import runs_of
 from desktop_app.text.plain import one_line
@@ -23,22 +22,22 @@ class Clip(Struct, frozen=True):
     html: str
 
 
-def copy_answer(conversation: Conversation, turn: Turn, document: tree.Document | None = None) -> Clip:
-    """The whole answer, or the part of its parse that `document` holds."""
-    section = build_section(conversation, turn)
+def copy_answer(text: CitedText, document: tree.Document | None = None) -> Clip:
+    """Copy the whole text, or the part of its parse that `document` holds."""
+    section = build_section(text)
     document = section.document if document is None else document
     below = _below(section, document)
-    text = document_text(document, section)
+    plain = document_text(document, section)
     rich = html.HtmlWriter(section).document(document)
     if below:
-        text += "\n\n" + "\n".join(line.text for line in below)
+        plain += "\n\n" + "\n".join(line.text for line in below)
         rich += f"\n<p>{'<br>'.join(line.html for line in below)}</p>"
-    return Clip(text, _page(rich))
+    return Clip(plain, _page(rich))
 
 
-def copy_table(conversation: Conversation, turn: Turn, table: tree.Table) -> Clip:
-    """For a spreadsheet. Markers get a column of their own, so that figures paste as numbers."""
-    section = build_section(conversation, turn)
+def copy_table(text: CitedText, table: tree.Table) -> Clip:
+    """Copy a table for a spreadsheet. Markers get their own column, so that figures paste as numbers."""
+    section = build_section(text)
     rows = [[one_line(inline_text(_without_markers(cell), section)) for cell in row] for row in table.rows]
     markers = [_row_markers(row, section) for row in table.rows]
     if any(markers):
@@ -66,7 +65,7 @@ def _without_markers(inlines: tree.Inlines) -> tree.Inlines:
 
 
 def _cited(runs: Iterable[tree.Inlines], section: Section) -> list[Evidence]:
-    """By the words as well as the markers, since a claim can run over several rows."""
+    """List what the runs cite, by their words as well as their markers: a claim can span rows."""
     claims = dict.fromkeys(inline.claim for run in runs for inline in run if inline.claim is not None)
     return [each for claim in claims for each in section.by_claim[claim]]
 
@@ -76,7 +75,7 @@ def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
 
 
 def _below(section: Section, document: tree.Document) -> list[Clip]:
-    """The lines under the copied text: whether the answer is unfinished, and its sources."""
+    """List the lines under the copied text: whether the answer is unfinished, and its sources."""
     groups = by_source(_cited(runs_of(document), section))
     lines = [Clip(f"[{section.unfinished}]", f"<b>[{section.unfinished}]</b>")] if section.unfinished else []
     lines += [Clip("Sources", "<b>Sources</b>")] if groups else []

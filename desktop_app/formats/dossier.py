@@ -39,7 +39,7 @@ def dossier(report: Report) -> bytes:
 
 
 def _entry(section: Section) -> str:
-    return escape(shorten(section.question, _LONGEST_ENTRY))
+    return escape(shorten(section.question or section.byline, _LONGEST_ENTRY))
 
 
 def _contents(sections: list[Section]) -> str:
@@ -122,14 +122,16 @@ def _search_log(report: Report) -> Iterator[str]:
     for chapter in report.chapters:
         numbers = cited_numbers(chapter.sections)
         for section in chapter.sections:
+            if section.turn is None:
+                continue
             yield f"<h3>{_entry(section)}</h3>"
             filters = filters_label(section.turn.options)
             yield f'<p class="meta">{escape(section.byline)} · {escape(filters)}</p>'
             if section.unfinished:
                 yield f'<p class="doubted">{section.unfinished}.</p>'
-            if not section.answer.searches:
+            if not section.searches:
                 yield f"<p>{NO_SEARCH}</p>"
-            yield from (_search(search, numbers) for search in section.answer.searches)
+            yield from (_search(search, numbers) for search in section.searches)
 
 
 def _search(search: Search, numbers: dict[str, int]) -> str:

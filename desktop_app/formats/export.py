@@ -44,7 +44,7 @@ def render(suffix: str, selection: Selection, *, load_file: Callable[[str], Page
     suffix = suffix.lower()
     if suffix not in FORMATS:
         raise InvalidInput(f"The name of the file must end in one of {', '.join(FORMATS)}.")
-    if not any(part.turns for part in selection.parts):
+    if not any(part.texts for part in selection.parts):
         raise InvalidInput("There is nothing to export.")
     report = build_report(selection)
     if suffix == ".zip":

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 
 from desktop_app.formats.report import Evidence, Section, build_section, by_source, distinct_markers
-from desktop_app.model.conversation import Conversation
-from desktop_app.model.turn import Turn
+from desktop_app.model.cited_text import CitedText
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import one_line, printable
 
 
-def answer_as_text(conversation: Conversation, turn: Turn) -> str:
-    """The answer with its markers, sources and what was checked.
+def answer_as_text(text: CitedText) -> str:
+    """Write the text with its markers, sources and what was checked.
 
     It is for the user's own eyes, so it has their notes and the quotes from their files.
     """
-    section = build_section(conversation, turn, with_notes=True, with_attachments=True)
+    section = build_section(text, with_notes=True, with_attachments=True)
     sources = [line for group in by_source(section.evidence) for line in _source_lines(group)]
     blocks = [
         document_text(section.document, section),
@@ -39,7 +38,7 @@ def source_line(source: Evidence) -> str:
 
 
 def source_name(source: Evidence) -> str:
-    """`example.com, “A title”.`"""
+    """Name a source, as in `example.com, “A title”.`"""
     return f"{source.site}." if source.title == source.site else f"{source.site}, “{source.title}”."
 
 
@@ -62,7 +61,7 @@ def inline_text(inlines: tree.Inlines, section: Section) -> str:
 
 
 def hanging(prefix: str, text: str) -> str:
-    """`text` behind a bullet or number, with its later lines indented to match."""
+    """Put `text` behind a bullet or number, with its later lines indented to match."""
     first, *rest = text.split("\n")
     return "\n".join([prefix + first, *(" " * len(prefix) + line if line else "" for line in rest)])
 

@@ -8,13 +8,13 @@ from msgspec import Struct
 from desktop_app.formats import privacy
 from desktop_app.formats.selection import Selection
 from desktop_app.model import check_wording
-from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Remark, Standing
-from desktop_app.model.checks import Copy, Decision, Finding, Recheck
+from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Review
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.conversation import Conversation
 from desktop_app.model.page_age import PageAge
 from desktop_app.model.quotes import display_quote, link_to_quote
+from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.tree import Document, Heading
@@ -55,7 +55,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     @property
     def quotation(self) -> str:
-        """The quote in quotation marks with its PDF page, or why there is none."""
+        """Return the quote in quotation marks with its PDF page, or why there is none."""
         if self.withheld:
             return privacy.WITHHELD
         page = "" if self.pdf_page is None else f" (page {self.pdf_page + 1})"
@@ -67,36 +67,30 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     @property
     def flag(self) -> str:
-        """The word that goes beside the marker of a claim that should not be read as it stands."""
+        """Return the word that goes beside the marker of a claim that should not be read as it stands."""
         return self.standing.value if self.standing in (Standing.DOUBTED, Standing.REJECTED) else ""
 
     @property
     def label(self) -> str:
-        """`2`, or `2: rejected`."""
+        """Return the marker's words, as in `2` or `2: rejected`."""
         return f"{self.number}: {self.flag}" if self.flag else str(self.number)
 
     @property
     def dates(self) -> str:
-        """`Page age: about 4 Mar 2021. Accessed 2 Jan 2027.`"""
+        """Give the dates, as in `Page age: about 4 Mar 2021. Accessed 2 Jan 2027.`"""
         accessed = f"Accessed {day_label(self.accessed)}."
         return f"Page age: {self.age.fixed_label()}. {accessed}" if self.link else accessed
 
     @property
     def remarks(self) -> list[Remark]:
-        """What was checked, then what the analyst made of it."""
-        remarks = list(self.checks)
-        if self.decision:
-            remarks.append(Remark(Standing(self.decision), f"{self.decision.capitalize()} by the analyst."))
-        if self.note:
-            remarks.append(Remark(Standing.PLAIN, f"Note: {one_line(self.note)}"))
-        return remarks
+        """List what was checked, then what the analyst made of it."""
+        return [*self.checks, *check_wording.review_remarks(Review(self.decision, self.note))]
 
 
 class Section(Struct, frozen=True, kw_only=True):
-    """A question and its answer."""
+    """One cited text, with the question that it answers if it has one."""
 
-    turn: Turn
-    answer: Answer
+    text: CitedText
     question: str
     document: Document
     by_claim: dict[int, tuple[Evidence, ...]]
@@ -108,17 +102,28 @@ class Section(Struct, frozen=True, kw_only=True):
         return [each for cited in self.by_claim.values() for each in cited]
 
     def heading_offset(self, above: int) -> int:
-        """What to add to the answer's heading levels, so that its highest comes just below level `above`."""
+        """Return what to add to the heading levels, so that the highest comes just below `above`."""
         levels = (node.level for node in self.document if isinstance(node, Heading))
         return above + 1 - min(levels, default=1)
 
     @property
     def byline(self) -> str:
-        return f"Asked {day_label(self.turn.asked_at)} · {one_line(self.turn.model)}"
+        """Say when the text was written and, for an answer, by which model."""
+        day = day_label(self.text.written_at)
+        return f"Asked {day} · {one_line(self.turn.model)}" if self.turn else f"Written {day}"
+
+    @property
+    def turn(self) -> Turn | None:
+        """Return the turn, if the text is an answer. Only answers have a place in the search log."""
+        return self.text.turn if isinstance(self.text, CitedAnswer) else None
+
+    @property
+    def searches(self) -> tuple[Search, ...]:
+        return _searches_of(self.text)
 
 
 class Chapter(Struct, frozen=True):
-    """A conversation. Source numbers hold within it."""
+    """One part of the selection, such as a conversation. Source numbers hold within it."""
 
     title: str
     sections: tuple[Section, ...]
@@ -132,7 +137,7 @@ class Report(Struct, frozen=True):
         return ((chapter, section) for chapter in self.chapters for section in chapter.sections)
 
     def outline(self) -> Iterator[tuple[int, str, Section | None]]:
-        """The headings below the title, with their level from 1 and the answer that follows each.
+        """List the headings below the title, with their level from 1 and the text that follows each.
 
         A heading is empty where it would only repeat the one above it.
         """
@@ -152,58 +157,59 @@ def build_report(selection: Selection) -> Report:
     for at, part in enumerate(selection.parts, 1):
         sections = tuple(
             build_section(
-                part.conversation,
-                turn,
+                text,
                 name=f"{at}-{position}",
                 with_notes=selection.with_notes,
                 with_attachments=selection.with_attachments,
             )
-            for position, turn in enumerate(part.turns, 1)
+            for position, text in enumerate(part.texts, 1)
         )
-        own_title = one_line(part.conversation.title) or _UNTITLED
+        own_title = one_line(part.title) or _UNTITLED
         chapters.append(Chapter(own_title if len(selection.parts) > 1 else title, sections))
     return Report(title, tuple(chapters))
 
 
 def build_section(
-    conversation: Conversation,
-    turn: Turn,
+    text: CitedText,
     *,
     name: str = "1",
     with_notes: bool = False,
     with_attachments: bool = False,
 ) -> Section:
-    answer = conversation.answer(turn)
-    document = parse(answer.pieces)
-    ages = {result.url: result.age for search in answer.searches[::-1] for result in search.results}
+    """Make a text ready to write. `name` keeps the ids of its evidence apart from other sections'."""
+    document = parse(text.pieces)
+    ages = {result.url: result.age for search in _searches_of(text)[::-1] for result in search.results}
 
     def age_of(url: str | None) -> PageAge:
         if url and url not in ages:
-            earlier = conversation.find_result(turn, url)
+            earlier = text.find_result(url)
             ages[url] = earlier[1].age if earlier else PageAge(None)
         return ages[url] if url else PageAge(None)
 
     by_claim = {
-        block: tuple(
-            _evidence(turn, claim, citation, name, age_of(citation.source.url), with_notes, with_attachments)
+        claim_id: tuple(
+            _evidence(text, claim, citation, name, age_of(citation.source.url), with_notes, with_attachments)
             for citation in claim.citations
         )
-        for block, claim in answer.claims.items()
+        for claim_id, claim in text.claims.items()
     }
-    tally = check_wording.tally(turn, answer, len(uncited_figures(document, turn.question)))
+    tally = check_wording.tally(text, len(uncited_figures(document, text.question)))
     return Section(
-        turn=turn,
-        answer=answer,
-        question=printable(turn.question).strip(),
+        text=text,
+        question=printable(text.question).strip(),
         document=document,
         by_claim=by_claim,
-        unfinished=check_wording.unfinished_label(turn),
+        unfinished=check_wording.unfinished_label(text.holder),
         tally=" · ".join(remark.text for remark in tally),
     )
 
 
+def _searches_of(text: CitedText) -> tuple[Search, ...]:
+    return text.answer.searches if isinstance(text, CitedAnswer) else ()
+
+
 def _evidence(
-    turn: Turn,
+    text: CitedText,
     claim: Claim,
     citation: Citation,
     name: str,
@@ -211,18 +217,17 @@ def _evidence(
     with_notes: bool,
     with_attachments: bool,
 ) -> Evidence:
-    source, check = citation.source, check_wording.check_of(turn, citation)
-    review = check_wording.review_of(turn, claim.block)
-    finding, recheck, opinion = check.finding, check.recheck, turn.opinions.get(claim.block)
+    holder = text.holder
+    source, check = citation.source, check_wording.check_of(holder, citation)
+    review = check_wording.review_of(holder, claim.block)
+    finding, recheck, opinion = check.finding, check.recheck, holder.opinions.get(claim.block)
     withheld = not with_attachments and privacy.cites_attachment(citation)
     if not with_attachments and any(map(privacy.cites_attachment, claim.citations)):
         finding, opinion = privacy.without_page_figures(finding), opinion and privacy.bare_opinion(opinion)
     if withheld:
         finding = privacy.bare_finding(finding)
         recheck = recheck and Recheck(recheck.at, privacy.bare_finding(recheck.finding), None)
-    checks = check_wording.finding_remarks(finding)
-    checks += [check_wording.recheck_remark(recheck)] if recheck else []
-    checks += [check_wording.opinion_remark(opinion)] if opinion else []
+    checks = check_wording.check_remarks(Check(finding, check.copy, recheck), opinion)
     return Evidence(
         id=f"{name}-{citation.block}-{citation.position}",
         number=citation.number,
@@ -232,14 +237,14 @@ def _evidence(
         address=one_line(source.url or source.title),
         link=web_link(printable(source.url or "")),
         age=age,
-        accessed=check.copy.taken_at if check.copy else turn.asked_at,
+        accessed=check.copy.taken_at if check.copy else text.written_at,
         claim=one_line(claim.text),
         cited_text="" if withheld else printable(citation.quote),
         withheld=withheld,
         finding=finding,
         copy=check.copy,
         pdf_page=citation.pdf_page if finding.pdf_page is None else finding.pdf_page,
-        standing=check_wording.citation_standing(turn, citation),
+        standing=check_wording.citation_standing(holder, citation),
         checks=tuple(Remark(remark.standing, one_line(remark.text)) for remark in checks),
         decision=review.decision,
         note=printable(review.note).strip() if with_notes else "",
@@ -247,7 +252,7 @@ def _evidence(
 
 
 def by_source(evidence: Iterable[Evidence]) -> list[list[Evidence]]:
-    """Citations grouped by their source, in the order of its number."""
+    """Group citations by their source, in the order of its number."""
     groups: dict[int, list[Evidence]] = {}
     for each in evidence:
         groups.setdefault(each.number, []).append(each)
@@ -255,12 +260,12 @@ def by_source(evidence: Iterable[Evidence]) -> list[list[Evidence]]:
 
 
 def distinct_markers(evidence: Iterable[Evidence]) -> list[Evidence]:
-    """For formats whose markers lead to a source rather than to a quote: `[1]`, and not `[1][1]`."""
+    """Keep one citation of each source, for formats that write `[1]` and not `[1][1]`."""
     return [max(group, key=lambda each: bool(each.flag)) for group in by_source(evidence)]
 
 
 def claim_flag(cited: Iterable[Evidence]) -> str:
-    """A decision covers all of a claim's citations, so they never carry different flags."""
+    """Return a claim's flag. A decision covers all its citations, so their flags never differ."""
     return next((each.flag for each in cited if each.flag), "")
 
 

@@ -48,6 +48,8 @@ def search_log_sheet(report: Report) -> Sheet:
     for chapter in report.chapters:
         numbers = cited_numbers(chapter.sections)
         for section in chapter.sections:
+            if section.turn is None:
+                continue
             asked = (chapter.title, section.question, section.turn.model, filters_label(section.turn.options))
             rows += [(*asked, *row) for row in _search_rows(section, numbers)]
     return Sheet(_COLUMNS, tuple(rows))
@@ -55,9 +57,9 @@ def search_log_sheet(report: Report) -> Sheet:
 
 def _search_rows(section: Section, numbers: dict[str, int]) -> Iterator[tuple[str, ...]]:
     no_result = ("", "", "", "")
-    if not section.answer.searches:
+    if not section.searches:
         yield ("", NO_SEARCH, *no_result)
-    for search in section.answer.searches:
+    for search in section.searches:
         found = [
             (result.title, result.url, result.age.fixed_label(), str(numbers.get(result.url, "not cited")))
             for result in search.results

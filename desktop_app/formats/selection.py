@@ -1,21 +1,46 @@
 """What the user chose to export."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 
 
 class Part(Struct, frozen=True):
-    conversation: Conversation
-    turns: tuple[Turn, ...]
-    """In reading order: one answer, or the current branch."""
+    """The chosen texts of one entry of the library. Source numbers hold within it."""
+
+    title: str
+    texts: tuple[CitedText, ...]
+    """In reading order. For a conversation, they are one answer or the current branch."""
     is_whole: bool = False
-    """Whether the conversation itself was chosen. Only then does a bundle hold its other branches."""
+    """Whether the entry itself was chosen. Only then does a bundle hold a conversation's other branches."""
+
+    @classmethod
+    def of_turns(cls, conversation: Conversation, turns: Iterable[Turn], *, is_whole: bool = False) -> "Part":
+        """Make a part of some of a conversation's answers."""
+        return cls(conversation.title, tuple(CitedAnswer(conversation, turn) for turn in turns), is_whole)
+
+    @property
+    def turns(self) -> list[Turn]:
+        """Return the turns of those texts that are answers."""
+        return [text.turn for text in self.texts if isinstance(text, CitedAnswer)]
+
+    @property
+    def conversation(self) -> Conversation | None:
+        """Return the conversation that the texts are answers in, if they are answers."""
+        return next((text.conversation for text in self.texts if isinstance(text, CitedAnswer)), None)
+
+    @property
+    def all_turns(self) -> list[Turn]:
+        """Return every turn of that conversation, chosen or not."""
+        return list(self.conversation.turns.values()) if self.conversation else []
 
 
 class Selection(Struct, frozen=True):
-    """One answer, a conversation or a folder."""
+    """What goes into one exported file, such as an answer, a conversation or a folder."""
 
     title: str
     parts: tuple[Part, ...]

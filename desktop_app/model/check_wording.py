@@ -8,7 +8,6 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from desktop_app.model.answer import Answer
 from desktop_app.model.checks import (
     NOT_CHECKED,
     Check,
@@ -25,9 +24,10 @@ from desktop_app.model.checks import (
     Stance,
     Verdict,
 )
+from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.turn import Status, Turn
-from desktop_app.text.plain import counted, day_label
+from desktop_app.text.plain import counted, day_label, one_line
 
 
 class Standing(StrEnum):
@@ -42,7 +42,7 @@ class Standing(StrEnum):
 
     @property
     def sign(self) -> str:
-        """So that no state is told by colour alone."""
+        """Return the sign that goes with the colour, so that no state is told by colour alone."""
         return _SIGNS[self]
 
 
@@ -51,6 +51,7 @@ class Remark(Struct, frozen=True):
     text: str
 
 
+_MOST_BRIEF_REMARKS = 4
 _URGENCY = {standing: rank for rank, standing in enumerate(Standing)}
 _SIGNS = {
     Standing.DOUBTED: "!",
@@ -105,8 +106,8 @@ def check_of(holder: ClaimHolder, citation: Citation) -> Check:
     return holder.checks.get(citation.key, NOT_CHECKED)
 
 
-def review_of(holder: ClaimHolder, block: int) -> Review:
-    return holder.reviews.get(block) or Review()
+def review_of(holder: ClaimHolder, claim_id: int) -> Review:
+    return holder.reviews.get(claim_id) or Review()
 
 
 def finding_standing(finding: Finding) -> Standing:
@@ -118,14 +119,14 @@ def finding_standing(finding: Finding) -> Standing:
 
 
 def citation_standing(holder: ClaimHolder, citation: Citation) -> Standing:
-    """The analyst's decision outranks our check."""
+    """Return how a citation is shown. The analyst's decision outranks our check."""
     if decision := review_of(holder, citation.block).decision:
         return Standing(decision)
     return finding_standing(check_of(holder, citation).finding)
 
 
 def claim_standing(holder: ClaimHolder, claim: Claim) -> Standing:
-    """That of the citation most in need of a look."""
+    """Return the standing of the citation that is most in need of a look."""
     return min((citation_standing(holder, each) for each in claim.citations), key=_URGENCY.__getitem__)
 
 
@@ -137,8 +138,43 @@ def explain_reason(reason: Reason) -> str:
     return _REASONS[reason]
 
 
+def check_remarks(check: Check, opinion: Opinion | None, *, is_busy: bool = False) -> list[Remark]:
+    """List all that was found out about a citation: the check, a later check, and the opinion."""
+    remarks = [] if is_busy and check.copy is None else finding_remarks(check.finding)
+    if is_busy:
+        remarks.append(Remark(Standing.PLAIN, "Checking the page…"))
+    elif check.recheck:
+        remarks.append(recheck_remark(check.recheck))
+    if opinion:
+        remarks.append(opinion_remark(opinion))
+    return remarks
+
+
+def citation_remarks(holder: ClaimHolder, citation: Citation, *, is_busy: bool = False) -> list[Remark]:
+    """List the `check_remarks` of one of the holder's citations, with nothing withheld."""
+    return check_remarks(check_of(holder, citation), holder.opinions.get(citation.block), is_busy=is_busy)
+
+
+def brief_remarks(holder: ClaimHolder, citation: Citation) -> list[Remark]:
+    """List the few remarks that fit a marker's card: the first findings, and the user's decision."""
+    remarks = finding_remarks(check_of(holder, citation).finding)[:_MOST_BRIEF_REMARKS]
+    if decision := review_of(holder, citation.block).decision:
+        remarks.append(Remark(Standing(decision), f"You {decision} this claim."))
+    return remarks
+
+
+def review_remarks(review: Review) -> list[Remark]:
+    """List the analyst's decision and note, as someone else reads them in a report."""
+    remarks = []
+    if review.decision:
+        remarks.append(Remark(Standing(review.decision), f"{review.decision.capitalize()} by the analyst."))
+    if review.note:
+        remarks.append(Remark(Standing.PLAIN, f"Note: {one_line(review.note)}"))
+    return remarks
+
+
 def finding_remarks(finding: Finding) -> list[Remark]:
-    """The verdict on the quote, then each figure that is not in the passage."""
+    """List the verdict on the quote, then each figure that is not in the passage."""
     remarks = [_verdict_remark(finding)]
     for check in finding.figures:
         instead = f" The passage says {check.instead}." if check.instead else ""
@@ -195,20 +231,22 @@ def origin_label(origin: Origin, user: str = "you") -> str:
 
 
 def copy_label(copy: Copy) -> str:
-    """`our copy, 2 Jan 2027`."""
+    """Describe a copy, as in `our copy, 2 Jan 2027`."""
     return f"{origin_label(copy.origin)}, {day_label(copy.taken_at)}"
 
 
-def unfinished_label(turn: Turn) -> str | None:
-    return _UNFINISHED.get(turn.status)
+def unfinished_label(holder: ClaimHolder) -> str | None:
+    """Say why an answer is not whole, if it is not. Only a turn can be left unfinished."""
+    return _UNFINISHED.get(holder.status) if isinstance(holder, Turn) else None
 
 
-def tally(turn: Turn, answer: Answer, uncited_figures: int = 0) -> list[Remark]:
-    """The line under an answer."""
-    findings = [check_of(turn, citation).finding for citation in answer.citations]
+def tally(text: CitedText, uncited_figures: int = 0) -> list[Remark]:
+    """Count the checks and decisions, for the line under a text."""
+    holder, claims = text.holder, text.claims
+    findings = [check_of(holder, citation).finding for citation in text.citations]
     verdicts = Counter(finding.verdict for finding in findings)
-    decisions = Counter(review_of(turn, block).decision for block in answer.claims)
-    figures = [check for claim in answer.claims.values() for check in claim_figures(turn, claim)]
+    decisions = Counter(review_of(holder, claim_id).decision for claim_id in claims)
+    figures = [check for claim in claims.values() for check in claim_figures(holder, claim)]
     missing = sum(check.place is Place.MISSING for check in figures)
     counts = [
         (Standing.FOUND, verdicts[Verdict.FOUND], "quote found", "quotes found"),
@@ -221,6 +259,6 @@ def tally(turn: Turn, answer: Answer, uncited_figures: int = 0) -> list[Remark]:
         (Standing.REJECTED, decisions[Decision.REJECTED], "rejected", "rejected"),
     ]
     remarks = [Remark(standing, counted(n, one, many)) for standing, n, one, many in counts if n]
-    if not findings and turn.status is not Status.ANSWERING and answer.markdown.strip():
+    if not findings and not text.is_arriving and any(piece.markdown.strip() for piece in text.pieces):
         remarks.insert(0, Remark(Standing.DOUBTED, "No citations: nothing here points to a source"))
     return remarks

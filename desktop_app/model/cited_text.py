@@ -52,6 +52,13 @@ class CitedText(ABC):
     @abstractmethod
     def written_at(self) -> datetime: ...
 
+    def __eq__(self, other: object) -> bool:
+        """Say whether both are views of the very same holder. Views are made freely, so never use `is`."""
+        return isinstance(other, CitedText) and other.holder is self.holder
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     @property
     def id(self) -> str:
         return self.holder.id

@@ -1,6 +1,7 @@
 """Exports to files, and bundles from other machines."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from msgspec import structs
@@ -20,7 +21,7 @@ from desktop_app.system.threads import in_thread
 
 
 def whole(conversation: Conversation) -> Part:
-    return Part(conversation, tuple(conversation.branch()), is_whole=True)
+    return Part.of_turns(conversation, conversation.branch(), is_whole=True)
 
 
 class Sharing:
@@ -49,7 +50,7 @@ class Sharing:
         frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
         files = {}
         if path.suffix.lower() == ".zip":
-            turns = [turn for part in frozen.parts for turn in part.conversation.turns.values()]
+            turns = [turn for part in frozen.parts for turn in part.all_turns]
             files = await self._library.read(
                 copies.load_files, [copy for turn in turns for copy in turn.copies()]
             )
@@ -82,6 +83,8 @@ class Sharing:
 
 def _frozen(part: Part) -> Part:
     """Make a copy for the export's thread, since answers and checks may still be arriving."""
+    if part.conversation is None:
+        return deepcopy(part)
     turns = {
         turn.id: structs.replace(
             turn,
@@ -94,4 +97,4 @@ def _frozen(part: Part) -> Part:
         for turn in part.conversation.turns.values()
     }
     conversation = structs.replace(part.conversation, turns=turns, numbers=dict(part.conversation.numbers))
-    return Part(conversation, tuple(turns[turn.id] for turn in part.turns), part.is_whole)
+    return Part.of_turns(conversation, (turns[turn.id] for turn in part.turns), is_whole=part.is_whole)

@@ -58,7 +58,7 @@ async def reading(name, page):
         start = chance.randrange(len(page.text) - 100)
         finding = Finding(Verdict.FOUND, spans=((start, start + 5),))
         desk.turn.checks[citation.key] = Check(finding, desk.store.keep(page))
-        clicks.append(await timed(lambda citation=citation: desk.panel.show_citation(desk.turn, citation)))
+        clicks.append(await timed(lambda citation=citation: desk.panel.show_citation(desk.text, citation)))
         assert highlight_in_sight(desk.panel.source.reader.text)
     report(f"Click to highlight: {name}", clicks)
 
@@ -111,7 +111,7 @@ async def streaming(turns):
     def add_word():
         desk.turn.blocks[-1]["text"] += " on"
         desk.turn.revision += 1
-        desk.panel.show_turn(desk.conversation, desk.turn)
+        desk.panel.show_text(desk.text)
 
     for name, show in (("Searches", desk.panel.show_searches), ("Review", desk.panel.show_review)):
         await timed(show)

@@ -134,7 +134,7 @@ def harbour():
 
 
 def whole(*conversations, title=None, **choices):
-    parts = tuple(Part(each, tuple(each.branch()), is_whole=True) for each in conversations)
+    parts = tuple(Part.of_turns(each, tuple(each.branch()), is_whole=True) for each in conversations)
     return Selection(title or conversations[0].title, parts, **choices)
 
 

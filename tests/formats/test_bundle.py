@@ -33,7 +33,9 @@ def bundle_of(conversation, **choices):
 
 
 def last_answer_of(conversation, **choices):
-    return exported(".zip", Selection("One answer", (Part(conversation, (conversation.tip,)),), **choices))
+    return exported(
+        ".zip", Selection("One answer", (Part.of_turns(conversation, (conversation.tip,)),), **choices)
+    )
 
 
 def edited(change):

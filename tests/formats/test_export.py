@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from desktop_app.formats.bundle import read_bundle
 from desktop_app.formats.clipboard import copy_answer
 from desktop_app.formats.export import FORMATS, Selection, file_name
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.turn import Status
 from tests.formats.readers import everything_in, members, needs_pandoc, pandoc_html
@@ -88,7 +89,7 @@ def test_outside_text_stays_text_in_html(suffix):
 
 def test_outside_text_stays_text_on_the_clipboard():
     conversation = hostile()
-    clip = copy_answer(conversation, conversation.tip)
+    clip = copy_answer(CitedAnswer(conversation, conversation.tip))
     assert_inert(clip.html)
     assert "\x1b" not in clip.text
 

@@ -4,6 +4,7 @@ from desktop_app.claude.events import EventReader
 from desktop_app.claude.response import Response
 from desktop_app.model.answer import read_answer
 from desktop_app.model.check_wording import tally
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.searches import SearchState
 from desktop_app.model.turn import Status
@@ -30,7 +31,7 @@ def test_an_empty_search_is_told_from_a_failed_one_and_typed_numbers_are_no_cita
         (SearchState.FAILED, "unavailable"),
     ]
     assert (answer.markdown, answer.citations) == (f"Looking.\n\nIt rose [1], see {A}.", [])
-    assert tally(conversation.tip, answer)[0].text.startswith("No citations")
+    assert tally(CitedAnswer(conversation, conversation.tip))[0].text.startswith("No citations")
 
 
 @pytest.mark.parametrize(

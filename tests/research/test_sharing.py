@@ -31,7 +31,7 @@ async def colleague(tmp_path, connected):
 @pytest.fixture
 def hand_over(tmp_path):
     async def move(sender, conversation, receiver, only=None, **choices):
-        part = Part(conversation, (only,)) if only else sharing.whole(conversation)
+        part = Part.of_turns(conversation, (only,)) if only else sharing.whole(conversation)
         selection, path = Selection(conversation.title, (part,), **choices), tmp_path / "a.zip"
         await sender.sharing.export(selection, path, overwrite=True)
         (received,) = await receiver.sharing.import_bundle(path)

@@ -10,7 +10,8 @@ from desktop_app.ui.chat.answer_text import AnswerText
 
 def answer_text(pane, turn):
     return next(
-        (each for each in pane.findChildren(AnswerText) if each.turn is turn and each.isVisible()), None
+        (each for each in pane.findChildren(AnswerText) if each.cited.holder is turn and each.isVisible()),
+        None,
     )
 
 

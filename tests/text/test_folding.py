@@ -1,7 +1,7 @@
 import pytest
 
 from desktop_app.text.folding import fold, fold_typed
-from desktop_app.ui.chat.matching import Phrase
+from desktop_app.ui.typesetting.phrase import Phrase
 
 
 def test_folding_keeps_every_offset():

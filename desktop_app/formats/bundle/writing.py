@@ -15,13 +15,18 @@ from desktop_app.model.answer import Answer
 from desktop_app.model.blocks import objects_at
 from desktop_app.model.checks import Check, Copy, Review
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.page import PageFile
 from desktop_app.model.turn import Turn, title_from
 
 
 def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str], PageFile | None]) -> bytes:
-    conversations = [_shared(part, selection) for part in selection.parts if part.turns]
+    """Pack the selected conversations with their dossier and their copies of pages."""
+    if any(len(part.turns) < len(part.texts) for part in selection.parts):
+        raise InvalidInput("A bundle holds only conversations. Choose another format.")
+    conversations = [
+        _shared(part.conversation, part, selection) for part in selection.parts if part.conversation
+    ]
     files: dict[str, PageFile] = {}
     for turn in (turn for conversation in conversations for turn in conversation.turns.values()):
         _forget_lost_copies(turn, lambda copy: load_file(copy.sha256) is not None)
@@ -54,8 +59,7 @@ def _pack(members: dict[str, bytes]) -> bytes:
     )
 
 
-def _shared(part: Part, selection: Selection) -> Conversation:
-    original = part.conversation
+def _shared(original: Conversation, part: Part, selection: Selection) -> Conversation:
     is_whole = part.is_whole or len(part.turns) == len(original.turns)
     shared = Conversation(id=original.id, title=original.title, created_at=original.created_at)
     if not is_whole:

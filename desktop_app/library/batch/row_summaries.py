@@ -9,6 +9,7 @@ from desktop_app.library.database import Database
 from desktop_app.model.answer import Answer
 from desktop_app.model.batch import RowSummary
 from desktop_app.model.check_wording import tally
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.errors import NotInLibrary
@@ -75,7 +76,7 @@ def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary
         answer=_short(answer),
         problem=str(turn.problem or ""),
         sites=tuple(dict.fromkeys(citation.source.site for citation in answer.citations)),
-        remarks=tuple(tally(turn, answer)),
+        remarks=tuple(tally(CitedAnswer(conversation, turn))),
         earlier_answer=earlier_answer,
         changes=comparison.summary() if comparison else "",
         figures_changed=bool(comparison and comparison.figures),

@@ -15,6 +15,7 @@ from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, NotInLibrary
 from desktop_app.system.files import ensure_writable, write_atomically
 from desktop_app.system.threads import in_thread
@@ -76,7 +77,7 @@ def _cells(db: Database, terms: Terms, row: Row) -> tuple[str, ...]:
 def _written(db: Database, conversation_id: str) -> _Written:
     conversation = conversations.load(db, conversation_id)
     turn = conversation.branch()[0]
-    section = build_section(conversation, turn)
+    section = build_section(CitedAnswer(conversation, turn))
     doubts = dict.fromkeys(
         f"[{each.number}] {remark.text}"
         for each in section.evidence

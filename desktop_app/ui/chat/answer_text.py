@@ -17,11 +17,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import check_of, finding_remarks
+from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.parse import StreamParser
 from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.text.markdown.selection import cut_to_claim
@@ -53,10 +52,10 @@ class AnswerText(Prose):
     pointed_at = Signal(object, QRectF)
     """The citation under the pointer or with the focus, or None, and where its pill is."""
 
-    def __init__(self, parent: QWidget, turn: Turn, signals: TranscriptSignals) -> None:
+    def __init__(self, parent: QWidget, text: CitedText, signals: TranscriptSignals) -> None:
         super().__init__(parent, Face())
-        self.turn, self._signals = turn, signals
-        self._parser, self._looks = StreamParser(), ClaimLooks(turn)
+        self.cited, self._signals = text, signals
+        self._parser, self._looks = StreamParser(), ClaimLooks()
         self.uncited = UncitedFigures(self)
         self.uncited.finished.connect(self.update)
         self._current: Citation | None = None
@@ -70,15 +69,16 @@ class AnswerText(Prose):
     def has_targets(self) -> bool:
         return any(self._targets())
 
-    def show_answer(self, answer: Answer, width: int) -> None:
-        is_live = self.turn.status is Status.ANSWERING
-        document = self._parser.parse(with_bold_closed(answer.pieces) if is_live else answer.pieces)
-        self.show_document(document, width, self._looks.of(answer))
+    def show_answer(self, text: CitedText, width: int) -> None:
+        """Lay out the text as it now stands."""
+        self.cited, is_live = text, text.is_arriving
+        document = self._parser.parse(with_bold_closed(text.pieces) if is_live else text.pieces)
+        self.show_document(document, width, self._looks.of(text))
         if not is_live:
             self.update()  # For the dots under uncited figures.
         # A citation can arrive after its text, so a figure is called uncited only at the end.
         if not is_live and document != self.uncited.document:
-            self.uncited.look_in(document, self.turn.question)
+            self.uncited.look_in(document, text.question)
             self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))
 
     def set_current(self, citation: Citation | None) -> None:
@@ -120,24 +120,24 @@ class AnswerText(Prose):
         chosen = self.selection()
         if not chosen and self._by_keyboard and isinstance(self._focused, Citation):
             chosen = cut_to_claim(self.document, self._focused.block)
-        self._signals.copy_requested.emit(self.turn, chosen or None)
+        self._signals.copy_requested.emit(self.cited.holder, chosen or None)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
-        turn, signals = self.turn, self._signals
+        holder, signals = self.cited.holder, self._signals
         target, _ = self._target_at(point)
         if selection := self.selection():
             menu.addAction(
-                "Copy selection with sources", lambda: signals.copy_requested.emit(turn, selection)
+                "Copy selection with sources", lambda: signals.copy_requested.emit(holder, selection)
             )
         if isinstance(target, Citation):
             claim = cut_to_claim(self.document, target.block)
-            menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(turn, claim))
+            menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(holder, claim))
         elif isinstance(target, Link):
             menu.addAction("Copy link address", lambda: QGuiApplication.clipboard().setText(target.address))
         if (index := self.table_at(point.y())) is not None:
             table = self.page.tables[index]
-            menu.addAction("Copy table", lambda: signals.copy_table_requested.emit(turn, table))
-        menu.addAction("Copy answer with sources", lambda: signals.copy_requested.emit(turn, None))
+            menu.addAction("Copy table", lambda: signals.copy_table_requested.emit(holder, table))
+        menu.addAction("Copy answer with sources", lambda: signals.copy_requested.emit(holder, None))
         menu.addAction("Select all", self.selectAll)
 
     def highlights(self, index: int, run: RunLayout) -> Iterator[QTextLayout.FormatRange]:
@@ -234,7 +234,7 @@ class AnswerText(Prose):
         if isinstance(target, Link):
             open_link(target.address)
         else:
-            self._signals.citation_activated.emit(self.turn, target)
+            self._signals.citation_activated.emit(self.cited.holder, target)
 
     def _targets(
         self, top: float = 0, bottom: float = float("inf")
@@ -270,7 +270,7 @@ class AnswerText(Prose):
         """For screen readers, which cannot see the card."""
         if isinstance(target, Link):
             return f"Link to {target.address}"
-        remarks = " ".join(each.text for each in finding_remarks(check_of(self.turn, target).finding))
+        remarks = " ".join(each.text for each in finding_remarks(check_of(self.cited.holder, target).finding))
         source = target.source
         return (
             f"Source {target.number}: {source.title}, {source.site}. {remarks} {display_quote(target.quote)}"

@@ -3,21 +3,22 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from desktop_app.model.check_wording import Remark, Standing, check_of, finding_remarks, review_of
+from desktop_app.model.check_wording import Remark, brief_remarks
+from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
-from desktop_app.model.conversation import Conversation
 from desktop_app.model.ids import now
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.turn import Turn
 from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import column, label
 
-_WIDTH, _CLEARANCE, _MOST_REMARKS = 380, 8, 4
+_WIDTH, _CLEARANCE = 380, 8
 
 
 class SourceCard(QFrame):
-    def __init__(self, parent: QWidget, conversation: Conversation, turn: Turn, citation: Citation) -> None:
+    """Shows a citation's source, its quote and what the check found."""
+
+    def __init__(self, parent: QWidget, text: CitedText, citation: Citation) -> None:
         super().__init__(parent)
         self.setObjectName("source-card")
         self.setProperty("role", "card")
@@ -27,14 +28,12 @@ class SourceCard(QFrame):
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         source = citation.source
         details = [source.site]
-        if found := conversation.find_result(turn, source.url):
+        if found := text.find_result(source.url):
             age = found[1].age
             details.append(("page age " if age.day else "") + age.label(now().astimezone().date()))
         if citation.pdf_page is not None:
             details.append(f"page {citation.pdf_page + 1}")
-        remarks = finding_remarks(check_of(turn, citation).finding)[:_MOST_REMARKS]
-        if decision := review_of(turn, citation.block).decision:
-            remarks.append(Remark(Standing(decision), f"You {decision} this claim."))
+        remarks = brief_remarks(text.holder, citation)
         quote = shorten(display_quote(citation.quote), 320)
         heading = column(
             label(shorten(source.title, 120), "strong", wrap=True),
@@ -45,7 +44,7 @@ class SourceCard(QFrame):
         self.setLayout(column(heading, *quoted, column(*map(_remark, remarks), spacing=2), margin=px(12)))
 
     def show_beside(self, pill: QRect, room: QRect) -> None:
-        """Under the pill where it fits, so that the claim stays in sight."""
+        """Show the card under the pill where it fits, so that the claim stays in sight."""
         clear = px(_CLEARANCE)
         width = min(px(_WIDTH), room.width() - 2 * clear)
         self.ensurePolished()

@@ -1,41 +1,41 @@
-"""How each claim of a turn looks, worked out again only where a citation, check or review has changed."""
+"""How each claim of a text looks, worked out again only where a citation, check or review has changed."""
 
-from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import citation_standing, claim_figures
 from desktop_app.model.checks import Place
-from desktop_app.model.claims import Claim
-from desktop_app.model.turn import Turn
-from desktop_app.ui.typesetting.run_layout import ClaimLook, Pill
+from desktop_app.model.cited_text import CitedText
+from desktop_app.model.claims import Claim, ClaimHolder
+from desktop_app.ui.typesetting.run_layout import ClaimLook, MarkerPill
 
 
 class ClaimLooks:
-    def __init__(self, turn: Turn) -> None:
-        self._turn = turn
+    """Remembers the looks of one text's claims from one update to the next."""
+
+    def __init__(self) -> None:
         self._looks: dict[int, ClaimLook] = {}
         self._seen: tuple[dict[str, object], dict[int, object]] = ({}, {})
 
-    def of(self, answer: Answer) -> dict[int, ClaimLook]:
-        """A look that has not changed is the same object as last time."""
-        turn, (checks, reviews) = self._turn, self._seen
-        changed = {block for block, _ in turn.reviews.items() ^ reviews.items()}
-        keys = turn.checks.keys() | checks.keys()
-        rechecked = {key for key in keys if turn.checks.get(key) is not checks.get(key)}
-        self._seen = dict(turn.checks), dict(turn.reviews)
+    def of(self, text: CitedText) -> dict[int, ClaimLook]:
+        """Return each claim's look. One that has not changed is the same object as last time."""
+        holder, (checks, reviews) = text.holder, self._seen
+        changed = {claim_id for claim_id, _ in holder.reviews.items() ^ reviews.items()}
+        keys = holder.checks.keys() | checks.keys()
+        rechecked = {key for key in keys if holder.checks.get(key) is not checks.get(key)}
+        self._seen = dict(holder.checks), dict(holder.reviews)
         looks = {}
-        for block, claim in answer.claims.items():
-            look = self._looks.get(block)
+        for claim_id, claim in text.claims.items():
+            look = self._looks.get(claim_id)
             if (
                 look is None
-                or block in changed
+                or claim_id in changed
                 or len(look.pills) != len(claim.citations)
                 or (rechecked and any(citation.key in rechecked for citation in claim.citations))
             ):
-                look = self._look(claim)
-            looks[block] = look
+                look = self._look(holder, claim)
+            looks[claim_id] = look
         self._looks = looks
         return looks
 
-    def _look(self, claim: Claim) -> ClaimLook:
-        pills = (Pill(citation, citation_standing(self._turn, citation)) for citation in claim.citations)
-        figures = claim_figures(self._turn, claim)
+    def _look(self, holder: ClaimHolder, claim: Claim) -> ClaimLook:
+        pills = (MarkerPill(citation, citation_standing(holder, citation)) for citation in claim.citations)
+        figures = claim_figures(holder, claim)
         return ClaimLook(tuple(pills), tuple(each.figure for each in figures if each.place is Place.MISSING))

@@ -12,7 +12,7 @@ from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
 from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.turn_list import TurnList
-from desktop_app.ui.chat.turn_view import Reading, TurnView
+from desktop_app.ui.chat.turn_view import TranscriptState, TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import px
 from desktop_app.ui.typesetting.phrase import Phrase
@@ -26,7 +26,7 @@ _CHANGES_PER_FRAME = 16
 class Transcript(TranscriptSignals):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._reading = Reading(Conversation())
+        self._reading = TranscriptState(Conversation())
         self._changed: set[str] = set()
         self._changes = 0
         self._announced: Turn | None = None
@@ -58,7 +58,7 @@ class Transcript(TranscriptSignals):
         is_another = conversation.id != self._reading.conversation.id
         self._hide_card()
         if is_another:
-            self._reading = Reading(conversation, waiting=self._reading.waiting)
+            self._reading = TranscriptState(conversation, waiting=self._reading.waiting)
             self._find.forget()
         self._reading.conversation = conversation
         self._list.set_turns(turns)
@@ -177,7 +177,7 @@ class Transcript(TranscriptSignals):
     def _show_card(self, citation: Citation | None, pill: QRectF) -> None:
         self._hide_card()
         if citation and isinstance(text := self.sender(), AnswerText):
-            self._card = SourceCard(self, self._reading.conversation, text.turn, citation)
+            self._card = SourceCard(self, text.cited, citation)
             box = pill.toRect()
             self._card.show_beside(box.translated(text.mapTo(self, text.rect().topLeft())), self.rect())
 

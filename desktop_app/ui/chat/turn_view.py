@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import tally
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
@@ -44,7 +45,7 @@ _GAPS = {
 """The parts from top to bottom, with the room above each."""
 
 
-class Reading(Struct):
+class TranscriptState(Struct):
     """What the pane knows about a conversation on screen that outlasts any one turn's view."""
 
     conversation: Conversation
@@ -64,7 +65,9 @@ class TurnView(QWidget):
     toggled = Signal()
     wants_in_view = Signal(QRectF)
 
-    def __init__(self, parent: QWidget, reading: Reading, turn: Turn, signals: TranscriptSignals) -> None:
+    def __init__(
+        self, parent: QWidget, reading: TranscriptState, turn: Turn, signals: TranscriptSignals
+    ) -> None:
         super().__init__(parent)
         self.turn, self._reading = turn, reading
         self._controls = Controls(turn, signals)
@@ -76,7 +79,7 @@ class TurnView(QWidget):
         self._workings = Prose(self, Face(NORMAL))
         self._workings.setAccessibleName("Searches and thinking")
         self._thoughts = StreamParser()
-        self.answer = AnswerText(self, turn, signals)
+        self.answer = AnswerText(self, CitedAnswer(reading.conversation, turn), signals)
         self._parts: dict[str, QWidget] = {
             "question": self.question,
             "workings": self._workings,
@@ -100,10 +103,11 @@ class TurnView(QWidget):
         self.answer.set_current(current[1] if current and current[0] == self.turn.id else None)
 
     def refresh(self, width: int) -> None:
-        answer = self._reading.conversation.answer(self.turn)
+        text = CitedAnswer(self._reading.conversation, self.turn)
+        answer = text.answer
         self.question.show_document(question_document(self.turn), width)
         self._workings.show_document(self._workings_document(answer), width)
-        self.answer.show_answer(answer, width)
+        self.answer.show_answer(text, width)
         self.show_current()
         self._refresh_controls(answer, width < px(_ROOM_FOR_ACTIONS))
         self._show_activity(answer, width)
@@ -132,7 +136,7 @@ class TurnView(QWidget):
         waiting = None if ended else reading.waiting.get(turn.id)
         went_wrong = ended and (turn.status is not Status.COMPLETE or turn.problem is not None)
         can_continue = ended and is_last and bool(answer.pieces)
-        remarks = tally(turn, answer, self.answer.uncited.count) if ended else []
+        remarks = tally(self.answer.cited, self.answer.uncited.count) if ended else []
         cost = cost_line(turn) if ended and (answer.pieces or turn.charges) else ""
         suggestions = reading.suggestions if ended and is_last else []
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.formats.clipboard import copy_answer, copy_table
 from desktop_app.model.catalog import model_name
 from desktop_app.model.check_wording import Remark, tally, unfinished_label
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
@@ -35,14 +36,13 @@ class Side(TranscriptSignals):
         self._problem = label(role="warning", wrap=True, selectable=True)
         self._chips = Flow(spacing=6)
         self._holder = QWidget()
-        self.text = AnswerText(self._holder, turn, self)
+        self._cited = cited = CitedAnswer(conversation, turn)
+        self.text = AnswerText(self._holder, cited, self)
         self.text.pointed_at.connect(self._show_card)
         self.text.uncited.finished.connect(self.refresh)
         self.citation_activated.connect(lambda: self.opened.emit(conversation.id))
-        self.copy_requested.connect(lambda _, part: put_on_clipboard(copy_answer(conversation, turn, part)))
-        self.copy_table_requested.connect(
-            lambda _, table: put_on_clipboard(copy_table(conversation, turn, table))
-        )
+        self.copy_requested.connect(lambda _, part: put_on_clipboard(copy_answer(cited, part)))
+        self.copy_table_requested.connect(lambda _, table: put_on_clipboard(copy_table(cited, table)))
         opener = button("Open", lambda: self.opened.emit(conversation.id), name=f"Open the {name.lower()}")
         heading = row(label(f"{name} · {day_label(turn.asked_at)}", "strong", wrap=True), opener)
         heading.setStretch(0, 1)
@@ -52,12 +52,12 @@ class Side(TranscriptSignals):
         turn, answer = self.turn, self.conversation.answer(self.turn)
         has_ended = turn.status is not Status.ANSWERING
         self._activity.setText(f"{model_name(turn.model)} · {activity_line(turn, answer)}")
-        self.text.show_answer(answer, max(1, self.width()))
+        self.text.show_answer(self._cited, max(1, self.width()))
         self._holder.setFixedHeight(self.text.height())
         problem = ". ".join(str(each) for each in (unfinished_label(turn), turn.problem) if each)
         self._problem.setText(problem)
         self._problem.setVisible(has_ended and bool(problem))
-        remarks = tally(turn, answer, self.text.uncited.count) if has_ended else []
+        remarks = tally(self._cited, self.text.uncited.count) if has_ended else []
         if remarks != self._remarks:
             self._remarks = remarks
             refill(self._chips, *map(Chip, remarks))
@@ -74,6 +74,6 @@ class Side(TranscriptSignals):
             discard(self._card)
             self._card = None
         if citation:
-            self._card = SourceCard(self._overlay, self.conversation, self.turn, citation)
+            self._card = SourceCard(self._overlay, self._cited, citation)
             corner = self.text.mapTo(self._overlay, self.text.rect().topLeft())
             self._card.show_beside(pill.toRect().translated(corner), self._overlay.rect())

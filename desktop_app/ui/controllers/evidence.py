@@ -74,14 +74,14 @@ class EvidenceController:
         self._opinions = opinions
         self._put_off: set[str] = set()
         self._under_way: set[tuple[str, object]] = set()
-        self._checked: dict[str, Turn] = {}
+        self._checked: dict[str, CitedText] = {}
         self._show_checks_soon = Soon(navigator.panel, _BUSY_MS, self._show_checks)
         panel, events = navigator.panel, events
         panel.citation_chosen.connect(self._on_chosen_in_panel)
         panel.review_changed.connect(self._on_reviewed)
         panel.check_requested.connect(self._check_again)
         panel.file_supplied.connect(self._supply)
-        panel.opinion_requested.connect(lambda turn, block: tasks.start(self.ask_opinions(turn, block)))
+        panel.opinion_requested.connect(lambda text, claim_id: tasks.start(self.ask_opinions(text, claim_id)))
         panel.save_result_requested.connect(self._save_result)
         panel.widen_toggled.connect(window.widen_panel)
         panel.return_requested.connect(
@@ -152,7 +152,7 @@ class EvidenceController:
                 "answer.opinions",
                 Group.EVIDENCE,
                 "Second op&inion on the answer",
-                navigator.with_turn(self.ask_opinions),
+                navigator.with_turn(lambda turn: self.ask_opinions(self._text_of(turn))),
                 when=lambda: navigator.is_reading,
             ),
             Command("quotes.check", Group.TOOLS, "&Check a table of quotes…", self._check_table),
@@ -182,27 +182,27 @@ class EvidenceController:
     def open_citation(self, turn: Turn, citation: Citation) -> None:
         self._window.set_panel_wanted(True)
         self._navigator.transcript.set_current_citation(turn, citation)
-        self._navigator.panel.show_citation(turn, citation, focus=True)
+        self._navigator.panel.show_citation(self._text_of(turn), citation, focus=True)
 
-    def review(self, turn: Turn) -> None:
+    def review(self, text: CitedText) -> None:
         self._window.set_panel_wanted(True)
-        self._navigator.panel.show_turn(self._navigator.conversation, turn)
+        self._navigator.panel.show_text(text)
         self._navigator.panel.show_review()
 
-    async def ask_opinions(self, turn: Turn, block: int | None = None) -> None:
+    async def ask_opinions(self, text: CitedText, claim_id: int | None = None) -> None:
         """Get an opinion on one claim, or on each claim of the answer that has a passage and none yet."""
-        text, opinions = self._text_of(turn), self._opinions()
-        wanted = opinions.lacking(text) if block is None else [text.claims[block]]
+        opinions = self._opinions()
+        wanted = opinions.lacking(text) if claim_id is None else [text.claims[claim_id]]
         if not wanted:
             self._status.say(
                 "Each claim with a passage has its opinion."
-                if turn.opinions
+                if text.holder.opinions
                 else "An opinion needs a passage from a downloaded page."
             )
         elif await self._ask_controller.has_key():
-            self._once(turn, "opinions", "Asking for a second opinion…", opinions.ask(text, wanted))
-            if block is None:
-                self.review(turn)
+            self._once(text, "opinions", "Asking for a second opinion…", opinions.ask(text, wanted))
+            if claim_id is None:
+                self.review(text)
 
     def _in_panel(self, act: Callable[[], object]) -> Callable[[], None]:
         """Return a callback that brings the side panel into sight and then acts."""
@@ -229,33 +229,36 @@ class EvidenceController:
     def _connect_transcript(self) -> None:
         transcript = self._navigator.transcript
         transcript.citation_activated.connect(self.open_citation)
-        transcript.review_requested.connect(self.review)
-        transcript.opinion_requested.connect(lambda turn: self._tasks.start(self.ask_opinions(turn)))
+        transcript.review_requested.connect(lambda turn: self.review(self._text_of(turn)))
+        transcript.opinion_requested.connect(
+            lambda turn: self._tasks.start(self.ask_opinions(self._text_of(turn)))
+        )
         transcript.attachment_activated.connect(self._open_attachment)
 
     def _open_attachment(self, turn: Turn, attachment: Attachment) -> None:
         self._window.set_panel_wanted(True)
         self._navigator.panel.show_copy(attachment.name, None, attachment.copy)
 
-    def _on_chosen_in_panel(self, turn: Turn, citation: Citation) -> None:
-        self._navigator.transcript.set_current_citation(turn, citation)
-        self._navigator.transcript.reveal(turn, citation=citation)
+    def _on_chosen_in_panel(self, text: CitedText, citation: Citation) -> None:
+        if isinstance(text, CitedAnswer):
+            self._navigator.transcript.set_current_citation(text.turn, citation)
+            self._navigator.transcript.reveal(text.turn, citation=citation)
 
-    def _on_reviewed(self, turn: Turn, block: int, review: Review) -> None:
-        self._tasks.start(self._annotations.put(self._text_of(turn), {block: review}))
+    def _on_reviewed(self, text: CitedText, claim_id: int, review: Review) -> None:
+        self._tasks.start(self._annotations.put(text, {claim_id: review}))
 
-    def _check_again(self, turn: Turn, citation: Citation) -> None:
-        checking = self._rechecks().check_again(self._text_of(turn), citation)
-        self._once(turn, citation.source.key, f"Checking {citation.source.site}…", checking)
+    def _check_again(self, text: CitedText, citation: Citation) -> None:
+        checking = self._rechecks().check_again(text, citation)
+        self._once(text, citation.source.key, f"Checking {citation.source.site}…", checking)
 
-    def _supply(self, turn: Turn, citation: Citation, path: Path) -> None:
-        checking = self._rechecks().supply_file(self._text_of(turn), citation, path)
-        self._once(turn, citation.source.key, f"Checking {path.name}…", checking)
+    def _supply(self, text: CitedText, citation: Citation, path: Path) -> None:
+        checking = self._rechecks().supply_file(text, citation, path)
+        self._once(text, citation.source.key, f"Checking {path.name}…", checking)
 
-    def _save_result(self, turn: Turn, url: str) -> None:
-        self._once(turn, url, "Saving the page…", self._rechecks().save_result(self._text_of(turn), url))
+    def _save_result(self, text: CitedText, url: str) -> None:
+        self._once(text, url, "Saving the page…", self._rechecks().save_result(text, url))
 
-    def _once(self, turn: Turn, subject: object, what: str, work: Coroutine[None, None, None]) -> None:
+    def _once(self, text: CitedText, subject: object, what: str, work: Coroutine[None, None, None]) -> None:
         """A second click while it is under way would download, or pay, twice."""
 
         async def run() -> None:
@@ -263,23 +266,22 @@ class EvidenceController:
                 with self._status.working(what):
                     await work
             finally:
-                self._under_way.remove((turn.id, subject))
+                self._under_way.remove((text.id, subject))
 
-        if (turn.id, subject) in self._under_way:
+        if (text.id, subject) in self._under_way:
             work.close()
         else:
-            self._under_way.add((turn.id, subject))
+            self._under_way.add((text.id, subject))
             self._tasks.start(run())
 
     def _on_checks_running(self, text: CitedText) -> None:
-        if isinstance(text, CitedAnswer):
-            self._checked[text.id] = text.turn
-            self._show_checks_soon.request()
+        self._checked[text.id] = text
+        self._show_checks_soon.request()
 
     def _show_checks(self) -> None:
         while self._checked:
-            _, turn = self._checked.popitem()
-            self._navigator.panel.set_busy(turn, self._checks.busy_citations(turn))
+            _, text = self._checked.popitem()
+            self._navigator.panel.set_busy(text, self._checks.busy_citations(text.holder))
 
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         if conversation is self._navigator.conversation:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Folder
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
@@ -78,12 +79,15 @@ class ExportController:
     def copy(self, turn: Turn, selection: Document | None = None) -> None:
         from desktop_app.formats.clipboard import copy_answer
 
-        self._put(copy_answer(self._navigator.conversation, turn, selection), "Copied, with its sources.")
+        self._put(
+            copy_answer(CitedAnswer(self._navigator.conversation, turn), selection),
+            "Copied, with its sources.",
+        )
 
     async def export_answer(self, turn: Turn, suffix: str | None = None) -> None:
         from desktop_app.formats.export import Part
 
-        await self._export(turn.question, (Part(self._navigator.conversation, (turn,)),), suffix)
+        await self._export(turn.question, (Part.of_turns(self._navigator.conversation, (turn,)),), suffix)
 
     async def export_conversation(self, conversation_id: str) -> None:
         from desktop_app.research.sharing import whole
@@ -116,7 +120,7 @@ class ExportController:
         from desktop_app.formats.clipboard import copy_table
 
         self._put(
-            copy_table(self._navigator.conversation, turn, table),
+            copy_table(CitedAnswer(self._navigator.conversation, turn), table),
             "Copied the table, ready for a spreadsheet.",
         )
 

@@ -15,9 +15,9 @@ async def choose_export(
     parent: QWidget, selection: Selection, suffix: str | None
 ) -> tuple[Selection, Path] | None:
     """With a `suffix` and nothing private to decide on, only the file is asked for."""
-    turns = [turn for part in selection.parts for turn in part.turns]
-    has_notes = any(review.note for turn in turns for review in turn.reviews.values())
-    has_files = any(turn.attachments for part in selection.parts for turn in part.conversation.turns.values())
+    texts = [text for part in selection.parts for text in part.texts]
+    has_notes = any(review.note for text in texts for review in text.holder.reviews.values())
+    has_files = any(turn.attachments for part in selection.parts for turn in part.all_turns)
     if suffix is None or has_notes or has_files:
         kind = Choice(((f"{name} ({each})", each) for each, name in FORMATS.items()), suffix or ".docx")
         notes, files = (
@@ -36,7 +36,7 @@ async def choose_export(
             ), kind.value
 
         chosen = await FormDialog(
-            parent, f"Export {counted(len(turns), 'answer')}", form, "Export…", read
+            parent, f"Export {counted(len(texts), 'answer')}", form, "Export…", read
         ).outcome()
         if chosen is None:
             return None

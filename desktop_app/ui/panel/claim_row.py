@@ -6,8 +6,7 @@ from PySide6.QtGui import QPainter
 
 from desktop_app.model.check_wording import Remark, Standing, review_of
 from desktop_app.model.checks import Review
-from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.turn import Turn
+from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import MARGIN
@@ -29,19 +28,19 @@ class ClaimRow(Struct, frozen=True):
     review: Review
 
     @classmethod
-    def of(cls, turn: Turn, claim: Claim, busy: set[str]) -> "ClaimRow":
-        citation = most_doubtful(turn, claim.citations)
-        pills = tuple(dict.fromkeys(Pill.of(turn, each) for each in (citation, *claim.citations)))
-        remarks = remarks_on(turn, citation, busy)
-        return cls(claim_words(claim), citation, pills, remarks, review_of(turn, claim.block))
+    def of(cls, holder: ClaimHolder, claim: Claim, busy: set[str]) -> "ClaimRow":
+        citation = most_doubtful(holder, claim.citations)
+        pills = tuple(dict.fromkeys(Pill.of(holder, each) for each in (citation, *claim.citations)))
+        remarks = remarks_on(holder, citation, busy)
+        return cls(claim_words(claim), citation, pills, remarks, review_of(holder, claim.block))
 
     @property
-    def block(self) -> int:
+    def claim_id(self) -> int:
         return self.citation.block
 
     @property
     def key(self) -> object:
-        return self.block
+        return self.claim_id
 
     def describe(self) -> str:
         lines = (

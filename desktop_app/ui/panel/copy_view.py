@@ -16,7 +16,7 @@ from desktop_app.text.spans import Span
 from desktop_app.ui.panel.finder import PageFinder
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
 from desktop_app.ui.panel.pdf_page_view import PdfPageView
-from desktop_app.ui.panel.ports import Pages
+from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.panel.text_view import TextView
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
@@ -34,7 +34,7 @@ class Bookmark(Struct, frozen=True):
 
 
 class CopyView(QFrame):
-    def __init__(self, pages: Pages, tasks: Tasks, *tools: QWidget) -> None:
+    def __init__(self, pages: CopyReader, tasks: Tasks, *tools: QWidget) -> None:
         """`tools` go at the right of the tool bar."""
         super().__init__()
         self._pages, self._tasks = pages, tasks

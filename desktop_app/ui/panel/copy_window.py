@@ -9,13 +9,15 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.parts import MARGIN
-from desktop_app.ui.panel.ports import Pages
+from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import bind, column, label
 
 
 class CopyWindow(QWidget):
-    def __init__(self, parent: QWidget, title: str, bookmark: Bookmark, pages: Pages, tasks: Tasks) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, bookmark: Bookmark, pages: CopyReader, tasks: Tasks
+    ) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"{shorten(title, 80)} – Quotetrail")

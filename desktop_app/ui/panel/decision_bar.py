@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop_app.model.check_wording import Standing, review_of
 from desktop_app.model.checks import Decision, Review
-from desktop_app.model.turn import Turn
+from desktop_app.model.cited_text import CitedText
 from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import bind, button, column, tooltip
@@ -21,12 +21,12 @@ _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R
 
 class DecisionBar(QWidget):
     changed = Signal(object, int, object)
-    """Turn, block and review."""
+    """Carries the `CitedText`, the claim's id and the review."""
 
     def __init__(self, *more: QWidget) -> None:
-        """`more` shares the row of buttons."""
+        """Build the bar. The widgets in `more` share its row of buttons."""
         super().__init__()
-        self._claim: tuple[Turn, int] | None = None
+        self._claim: tuple[CitedText, int] | None = None
         self._choices = {}
         for decision, (verb, key) in _CHOICES.items():
             choice = self._choices[decision] = button(verb, partial(self._toggle, decision), decision)
@@ -47,10 +47,10 @@ class DecisionBar(QWidget):
         bind(tab, "K", partial(step, -1))
         self.note.finished.connect(back)
 
-    def show_claim(self, turn: Turn | None, block: int | None) -> None:
-        same = self._claim is not None and self._claim[0] is turn and self._claim[1] == block
-        self._claim = (turn, block) if turn is not None and block is not None else None
-        review = review_of(*self._claim) if self._claim else Review()
+    def show_claim(self, text: CitedText | None, claim_id: int | None) -> None:
+        same = self._claim is not None and self._claim == (text, claim_id)
+        self._claim = (text, claim_id) if text is not None and claim_id is not None else None
+        review = self._review()
         for decision, choice in self._choices.items():
             chosen = review.decision is decision
             choice.setChecked(chosen)
@@ -69,9 +69,15 @@ class DecisionBar(QWidget):
             self.note.blockSignals(False)
         self.note.setVisible(bool(review.note))
 
+    def _review(self) -> Review:
+        if self._claim is None:
+            return Review()
+        text, claim_id = self._claim
+        return review_of(text.holder, claim_id)
+
     def _toggle(self, decision: Decision) -> None:
         if self._claim:
-            self._change(decision=None if review_of(*self._claim).decision is decision else decision)
+            self._change(decision=None if self._review().decision is decision else decision)
 
     def _write_note(self) -> None:
         if self._claim:
@@ -84,7 +90,7 @@ class DecisionBar(QWidget):
 
     def _change(self, **fields: object) -> None:
         if self._claim:
-            self.changed.emit(*self._claim, structs.replace(review_of(*self._claim), **fields))
+            self.changed.emit(*self._claim, structs.replace(self._review(), **fields))
 
 
 class _NoteField(QPlainTextEdit):

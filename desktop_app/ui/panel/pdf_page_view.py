@@ -12,7 +12,7 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PdfPageImage
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.spans import Span
-from desktop_app.ui.panel.ports import Pages
+from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.theme import LIGHT
 
 _MOST_PIXELS = 3000
@@ -28,7 +28,7 @@ class PdfPageView(QScrollArea):
     stepped = Signal(int)
     failed = Signal()
 
-    def __init__(self, pages: Pages, tasks: Tasks) -> None:
+    def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._pages, self._tasks = pages, tasks
         self._wanted: _Wanted | None = None

@@ -9,10 +9,8 @@ from desktop_app.model.checks import Copy
 from desktop_app.model.page import Page, PdfPageImage
 from desktop_app.text.spans import Span
 
-"""A start and an end in `Page.text`."""
 
-
-class Pages(Protocol):
+class CopyReader(Protocol):
     """Reads stored copies. Either call may raise a `QuotetrailError`, which the panel shows in place."""
 
     async def page(self, copy: Copy) -> Page: ...
@@ -26,16 +24,16 @@ class Requests(QWidget):
     """The panel changes nothing itself. Its tabs ask through these signals."""
 
     citation_chosen = Signal(object, object)
-    """Turn and citation. The panel already shows it."""
+    """Carries the `CitedText` and the citation, which the panel already shows."""
     review_changed = Signal(object, int, object)
-    """Turn, block and review. Sent for every key typed in a note, so that none can be lost."""
+    """Carries the text, the claim's id and the review. Each key typed in a note sends it, so none is lost."""
     check_requested = Signal(object, object)
-    """Turn and citation."""
+    """Carries the text and the citation."""
     file_supplied = Signal(object, object, object)
-    """Turn, citation and path."""
+    """Carries the text, the citation and the path."""
     opinion_requested = Signal(object, int)
-    """Turn and block."""
+    """Carries the text and the claim's id."""
     save_result_requested = Signal(object, str)
-    """Turn and address."""
+    """Carries the text and the address."""
     widen_toggled = Signal(bool)
     return_requested = Signal()

@@ -5,28 +5,16 @@ from functools import lru_cache
 from desktop_app.model.check_wording import (
     Remark,
     Standing,
-    check_of,
-    finding_remarks,
-    opinion_remark,
-    recheck_remark,
+    citation_remarks,
 )
-from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.turn import Turn
+from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.text.plain import one_line
 from desktop_app.ui.theme import colours
 
 
-def remarks_on(turn: Turn, citation: Citation, busy: set[str]) -> tuple[Remark, ...]:
-    check = check_of(turn, citation)
-    working = citation.key in busy
-    remarks = [] if working and check.copy is None else finding_remarks(check.finding)
-    if working:
-        remarks.append(Remark(Standing.PLAIN, "Checking the page…"))
-    elif check.recheck:
-        remarks.append(recheck_remark(check.recheck))
-    if opinion := turn.opinions.get(citation.block):
-        remarks.append(opinion_remark(opinion))
-    return tuple(remarks)
+def remarks_on(holder: ClaimHolder, citation: Citation, busy: set[str]) -> tuple[Remark, ...]:
+    """List the remarks on a citation. `busy` has the keys of those that are being checked."""
+    return tuple(citation_remarks(holder, citation, is_busy=citation.key in busy))
 
 
 def signed(remark: Remark) -> str:

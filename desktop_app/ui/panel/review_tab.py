@@ -1,4 +1,4 @@
-"""The claims of an answer, to be signed off one by one."""
+"""The claims of a text, to be signed off one by one."""
 
 import re
 from functools import partial
@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Finding
+from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import printable, shorten
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
@@ -32,7 +32,7 @@ class ReviewTab(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._turn: Turn | None = None
+        self._text: CitedText | None = None
         self._notice = Notice()
         self._progress = label(role="strong")
         self._bar = QProgressBar(textVisible=False)
@@ -62,22 +62,24 @@ class ReviewTab(QStackedWidget):
         self.addWidget(self._notice)
         self.addWidget(self._body)
 
-    def show_claims(self, turn: Turn | None, claims: list[Claim], chosen: int | None, busy: set[str]) -> None:
-        if turn is not self._turn:
-            self._turn = turn
+    def show_claims(
+        self, text: CitedText | None, claims: list[Claim], chosen: int | None, busy: set[str]
+    ) -> None:
+        if text != self._text:
+            self._text = text
             self.claims.set_rows([])
-        if turn is None or not claims:
+        if text is None or not claims:
             self.claims.set_rows([])
             self.decision.show_claim(None, None)
-            self._notice.say(*_why_empty(turn))
+            self._notice.say(*_why_empty(text))
             self.setCurrentWidget(self._notice)
             return
 
-        rows = [ClaimRow.of(turn, claim, busy) for claim in claims]
+        rows = [ClaimRow.of(text.holder, claim, busy) for claim in claims]
         # The row being worked on stays current even if a late check sorts another above it.
         if chosen is None and holds_focus(self) and self.claims.current:
-            chosen = self.claims.current.block
-        current = next((each for each in rows if each.block == chosen), rows[0])
+            chosen = self.claims.current.claim_id
+        current = next((each for each in rows if each.claim_id == chosen), rows[0])
         self.claims.set_rows(rows)
         self.claims.set_current(current.key)
 
@@ -85,10 +87,10 @@ class ReviewTab(QStackedWidget):
         self._progress.setText(f"{reviewed} of {len(rows)} reviewed")
         self._bar.setRange(0, len(rows))
         self._bar.setValue(reviewed)
-        finding = check_of(turn, current.citation).finding
+        finding = check_of(text.holder, current.citation).finding
         self._caption.setText("On the page" if finding.passage else "As quoted")
         self._passage.show_html(partial(_evidence, current.citation, finding))
-        self.decision.show_claim(turn, current.block)
+        self.decision.show_claim(text, current.claim_id)
         self.setCurrentWidget(self._body)
 
     def _on_row_changed(self) -> None:
@@ -101,7 +103,7 @@ class ReviewTab(QStackedWidget):
 
 
 def _evidence(citation: Citation, finding: Finding) -> str:
-    """The page's own words where we have them, so that most claims can be judged without leaving the list."""
+    """Show the page's own words where we have them, so that most claims can be judged from the list."""
     if not finding.passage:
         quote = shorten(display_quote(citation.quote), 220) or "The citation has no quote."
         return styled(quote)
@@ -115,10 +117,10 @@ def _evidence(citation: Citation, finding: Finding) -> str:
     return f"{styled(before, muted)}{passage}{styled(after, muted)}"
 
 
-def _why_empty(turn: Turn | None) -> tuple[str, str]:
-    if turn is None:
+def _why_empty(text: CitedText | None) -> tuple[str, str]:
+    if text is None:
         return "Nothing to review yet", "The cited claims of an answer appear here, doubtful ones first."
-    if turn.status is Status.ANSWERING:
+    if text.is_arriving:
         return "No claims yet", "Each claim appears here as Claude cites a source for it."
     return (
         "No citations",

@@ -6,8 +6,8 @@ from functools import cache, partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QStackedWidget
 
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation
-from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import web_link
@@ -31,7 +31,7 @@ class SearchesTab(QStackedWidget):
     def __init__(self, requests: Requests) -> None:
         super().__init__()
         self._requests = requests
-        self._turn: Turn | None = None
+        self._answer: CitedAnswer | None = None
         self._cited: dict[str, list[Citation]] = {}
         self._find_earlier: Callable[[str], tuple[Search, Result] | None] = lambda url: None
         self._notice = Notice()
@@ -43,17 +43,19 @@ class SearchesTab(QStackedWidget):
         self.addWidget(self._notice)
         self.addWidget(self.results)
 
-    def show_turn(self, conversation: Conversation | None, turn: Turn | None) -> None:
-        if turn is not self._turn:
-            self._turn = turn
+    def show_text(self, text: CitedText | None) -> None:
+        """List the searches behind an answer. Any other text has none."""
+        answer = text if isinstance(text, CitedAnswer) else None
+        if answer != self._answer:
+            self._answer = answer
             self.results.set_rows([])
             self.results.scrollToTop()
-            if conversation and turn:
+            if answer:
                 # Earlier turns no longer change, so each address is looked for once, not at each delta.
-                self._find_earlier = cache(partial(conversation.find_result, turn))
-        rows = self._rows(conversation, turn) if conversation and turn else []
+                self._find_earlier = cache(answer.find_result)
+        rows = self._rows(answer) if answer else []
         self.results.set_rows(rows)
-        self._notice.say(*_why_empty(turn))
+        self._notice.say(*_why_empty(text))
         self.setCurrentWidget(self.results if rows else self._notice)
 
     def reveal(self, url: str | None) -> None:
@@ -63,8 +65,8 @@ class SearchesTab(QStackedWidget):
                 self.results.scrollToItem(self.results.currentItem())
                 return
 
-    def _rows(self, conversation: Conversation, turn: Turn) -> list[SearchRow]:
-        answer = conversation.answer(turn)
+    def _rows(self, text: CitedAnswer) -> list[SearchRow]:
+        turn, answer = text.turn, text.answer
         self._cited = {}
         for citation in answer.citations:
             if citation.source.url:
@@ -91,15 +93,15 @@ class SearchesTab(QStackedWidget):
         return rows
 
     def _open(self, row: SearchRow | None) -> None:
-        if not isinstance(row, ResultRow) or self._turn is None:
+        if not isinstance(row, ResultRow) or self._answer is None:
             return
         if citations := self._cited.get(row.result.url):
-            self.citation_opened.emit(most_doubtful(self._turn, citations))
+            self.citation_opened.emit(most_doubtful(self._answer.turn, citations))
         else:
             self.result_opened.emit(row.search, row.result)
 
     def _on_menu_requested(self, point: QPoint) -> None:
-        row, turn = self.results.current, self._turn
+        row, answer = self.results.current, self._answer
         if not isinstance(row, ResultRow):
             return
         url = row.result.url
@@ -107,16 +109,19 @@ class SearchesTab(QStackedWidget):
         if row.pill or row.saved:
             actions["Show the quote" if row.pill else "Read the saved copy"] = partial(self._open, row)
         elif web_link(url):
-            actions["Save a copy"] = partial(self._requests.save_result_requested.emit, turn, url)
+            actions["Save a copy"] = partial(self._requests.save_result_requested.emit, answer, url)
         if web_link(url):
             actions["Open live page"] = partial(open_link, url)
         actions["Copy address"] = partial(QApplication.clipboard().setText, url)
         passing_menu(self, actions).popup(self.results.viewport().mapToGlobal(point))
 
 
-def _why_empty(turn: Turn | None) -> tuple[str, str]:
-    if turn is None:
+def _why_empty(text: CitedText | None) -> tuple[str, str]:
+    if text is None:
         return "Searches appear here", "Ask a question to watch each query and its results as they come."
+    if not isinstance(text, CitedAnswer):
+        return "No searches", "Only an answer from Claude has searches of its own."
+    turn = text.turn
     if not turn.options.search:
         return "Search was off", "This question was asked without web search."
     if turn.status is Status.ANSWERING:

@@ -1,4 +1,4 @@
-"""The panel's three tabs, and what they share: the turn being read and the chosen citation."""
+"""The panel's three tabs, and what they share: the text being read and the chosen citation."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import Copy, Review
+from desktop_app.model.cited_text import CitedAnswer, CitedText, Filed
 from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
-from desktop_app.model.turn import Turn
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.claim_order import ClaimOrder, most_doubtful
-from desktop_app.ui.panel.ports import Pages, Requests
+from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.subject import Subject
 from desktop_app.ui.widgets.basic import column, frame
 from desktop_app.ui.widgets.soon import Soon
@@ -33,13 +32,13 @@ _IDLE_MS = 500
 
 
 class SidePanel(Requests):
-    """A passive view. Only the tab in sight does any work, and each is built when it is first seen."""
+    """A passive view of a `CitedText`. Only the tab in sight works, and each is built when first seen."""
 
-    def __init__(self, pages: Pages, tasks: Tasks) -> None:
+    def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._pages, self._tasks = pages, tasks
-        self._conversation: Conversation | None = None
-        self._turn: Turn | None = None
+        self._filed_in: Filed | None = None
+        self._text: CitedText | None = None
         self._subject: Subject | None = None
         self._orders: dict[str, ClaimOrder] = {}
         self._busy: dict[str, set[str]] = {}
@@ -57,24 +56,19 @@ class SidePanel(Requests):
         self._when_idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self._when_idle.timeout.connect(self._prepare_for_a_click)
 
-    def show_turn(self, conversation: Conversation | None, turn: Turn | None) -> None:
-        """Follow the turn being read. An open source stays open while its conversation does."""
-        if is_another := conversation is not self._conversation:
-            self._subject, self._orders = None, {}
-            if "source" in vars(self):  # With no source open, there would be no button to do it.
-                self.source.narrow()
-        self._conversation, self._turn = conversation, turn
-        has_emptied = is_another and self.tabs.currentIndex() == _SOURCE
+    def show_text(self, text: CitedText | None) -> None:
+        """Follow the text being read. An open source stays open while its entry of the library does."""
+        has_emptied = self._follow(text) and self.tabs.currentIndex() == _SOURCE
         self._open(_SEARCHES if has_emptied else self.tabs.currentIndex())
 
-    def turn_changed(self, turn: Turn) -> None:
-        shown = turn is self._turn or (self._subject is not None and turn is self._subject.turn)
-        if shown:
+    def text_changed(self, text: CitedText) -> None:
+        """Show the text's new words, checks or reviews soon, if it is in sight."""
+        if text == self._text or (self._subject is not None and text == self._subject.text):
             self._refresh_soon.request()
 
-    def show_citation(self, turn: Turn, citation: Citation, *, focus: bool = False) -> None:
-        """`turn` belongs to the conversation last given to `show_turn`."""
-        self._select(turn, citation)
+    def show_citation(self, text: CitedText, citation: Citation, *, focus: bool = False) -> None:
+        """Open the Source tab at one of the text's citations."""
+        self._select(text, citation)
         self._open(_SOURCE)
         if focus:
             self.source.take_focus()
@@ -96,26 +90,26 @@ class SidePanel(Requests):
         self._open(_REVIEW)
         self.review.claims.setFocus()
 
-    def set_busy(self, turn: Turn, citation_keys: set[str]) -> None:
+    def set_busy(self, text: CitedText, citation_keys: set[str]) -> None:
         """Name the citations whose pages are being downloaded or checked."""
-        self._busy[turn.id] = set(citation_keys)
+        self._busy[text.id] = set(citation_keys)
         if not citation_keys:
-            del self._busy[turn.id]
-        self.turn_changed(turn)
+            del self._busy[text.id]
+        self.text_changed(text)
 
     def step_claim(self, delta: int) -> None:
         """Go on through the claims in review order, round from the last to the first."""
         tab = self.tabs.currentIndex()
-        turn = self._subject.turn if tab == _SOURCE and self._subject and self._subject.turn else self._turn
-        if turn is None or not (claims := self._claims(turn)):
+        text = self._subject.text if tab == _SOURCE and self._subject and self._subject.text else self._text
+        if text is None or not (claims := self._claims(text)):
             return
-        blocks = [claim.block for claim in claims]
-        current = self._chosen_block(turn)
+        claim_ids = [claim.block for claim in claims]
+        current = self._chosen_claim(text)
         if tab == _REVIEW and self.review.claims.current:
-            current = self.review.claims.current.block
-        index = blocks.index(current) + delta if current in blocks else min(delta, 0)
-        self._hold_order(turn)
-        self._choose(turn, most_doubtful(turn, claims[index % len(claims)].citations))
+            current = self.review.claims.current.claim_id
+        index = claim_ids.index(current) + delta if current in claim_ids else min(delta, 0)
+        self._hold_order(text)
+        self._choose(text, most_doubtful(text.holder, claims[index % len(claims)].citations))
         self._open(_REVIEW if tab == _REVIEW else _SOURCE)
 
     @cached_property
@@ -153,7 +147,7 @@ class SidePanel(Requests):
         return tab
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._turn or self._subject:
+        if self._text or self._subject:
             self._refresh()
         else:  # At start-up, a notice that there is nothing to show can wait until the window is up.
             self._refresh_soon.start()
@@ -198,91 +192,98 @@ class SidePanel(Requests):
             return
         self._when_idle.start()
         self._count_in_titles()
-        index, turn, subject = self.tabs.currentIndex(), self._turn, self._subject
+        index, text, subject = self.tabs.currentIndex(), self._text, self._subject
         if index == _SEARCHES:
-            self.searches.show_turn(self._conversation, turn)
+            self.searches.show_text(text)
         elif index == _REVIEW:
-            self.review.show_claims(turn, self._claims(turn), self._chosen_block(turn), self._busy_in(turn))
+            self.review.show_claims(text, self._claims(text), self._chosen_claim(text), self._busy_in(text))
         else:
-            turn = subject.turn if subject else None
-            self.source.show_subject(subject, self._claims(turn), self._busy_in(turn))
+            text = subject.text if subject else None
+            self.source.show_subject(subject, self._claims(text), self._busy_in(text))
 
     def _prepare_for_a_click(self) -> None:
         """Build the Source tab once there are markers and a quiet moment, so the first click is quick too."""
-        if self._claims(self._turn):
+        if self._claims(self._text):
             self.source.ensurePolished()
 
     def _count_in_titles(self) -> None:
         searches = undecided = 0
-        if self._conversation and (turn := self._turn):
-            answer = self._conversation.answer(turn)
-            searches = len(answer.searches)
-            undecided = sum(review_of(turn, block).decision is None for block in answer.claims)
+        if text := self._text:
+            searches = len(text.answer.searches) if isinstance(text, CitedAnswer) else 0
+            undecided = sum(review_of(text.holder, claim_id).decision is None for claim_id in text.claims)
         for index, count in ((_SEARCHES, searches), (_REVIEW, undecided)):
             title = f"{_TITLES[index]} {count}" if count else _TITLES[index]
             if title != self.tabs.tabText(index):
                 self.tabs.setTabText(index, title)
 
-    def _order(self, turn: Turn) -> ClaimOrder:
-        return self._orders.setdefault(turn.id, ClaimOrder())
+    def _order(self, text: CitedText) -> ClaimOrder:
+        return self._orders.setdefault(text.id, ClaimOrder())
 
-    def _hold_order(self, turn: Turn) -> None:
-        if self._conversation:
-            self._order(turn).hold(turn, self._conversation.answer(turn))
+    def _hold_order(self, text: CitedText) -> None:
+        self._order(text).hold(text)
 
-    def _claims(self, turn: Turn | None) -> list[Claim]:
-        if self._conversation is None or turn is None:
-            return []
-        return self._order(turn).claims(turn, self._conversation.answer(turn))
+    def _claims(self, text: CitedText | None) -> list[Claim]:
+        return self._order(text).claims(text) if text else []
 
-    def _busy_in(self, turn: Turn | None) -> set[str]:
-        return self._busy.get(turn.id, set()) if turn else set()
+    def _follow(self, text: CitedText | None) -> bool:
+        """Make `text` the one being read, and say whether that has left another entry of the library."""
+        filed_in = text.filed_in if text else None
+        is_another = filed_in is not self._filed_in
+        if is_another:
+            self._subject, self._orders = None, {}
+            if "source" in vars(self):  # With no source open, there would be no button to do it.
+                self.source.narrow()
+        self._filed_in, self._text = filed_in, text
+        return is_another
 
-    def _chosen_block(self, turn: Turn | None) -> int | None:
+    def _busy_in(self, text: CitedText | None) -> set[str]:
+        return self._busy.get(text.id, set()) if text else set()
+
+    def _chosen_claim(self, text: CitedText | None) -> int | None:
         subject = self._subject
-        return subject.citation.block if subject and subject.citation and subject.turn is turn else None
+        return subject.citation.block if subject and subject.citation and subject.text == text else None
 
-    def _select(self, turn: Turn, citation: Citation) -> None:
+    def _select(self, text: CitedText, citation: Citation) -> None:
         source = citation.source
-        found = self._conversation.find_result(turn, source.url) if self._conversation else None
-        self._turn = turn
-        self._subject = Subject(source.title, source.url, turn=turn, citation=citation, found=found)
+        found = text.find_result(source.url)
+        self._follow(text)
+        self._subject = Subject(source.title, source.url, text=text, citation=citation, found=found)
 
-    def _choose(self, turn: Turn, citation: Citation) -> None:
-        self._select(turn, citation)
-        self.citation_chosen.emit(turn, citation)
+    def _choose(self, text: CitedText, citation: Citation) -> None:
+        self._select(text, citation)
+        self.citation_chosen.emit(text, citation)
 
     def _on_tab_changed(self, index: int) -> None:
-        if index == _REVIEW and self._turn:
-            self._order(self._turn).release_if_stale(self._turn)
+        if index == _REVIEW and self._text:
+            self._order(self._text).release_if_stale(self._text.holder)
         self._refresh()
 
     def _on_claim_chosen(self, citation: Citation) -> None:
-        if self._turn:
-            self._hold_order(self._turn)
-            self._choose(self._turn, citation)
+        if self._text:
+            self._hold_order(self._text)
+            self._choose(self._text, citation)
             self._refresh()
 
     def _on_citation_opened(self, citation: Citation) -> None:
-        if self._turn:
-            self._choose(self._turn, citation)
+        if self._text:
+            self._choose(self._text, citation)
             self.show_source()
 
-    def _on_other_citation_opened(self, turn: Turn, citation: Citation) -> None:
-        self._choose(turn, citation)
+    def _on_other_citation_opened(self, text: CitedText, citation: Citation) -> None:
+        self._choose(text, citation)
         self._refresh()
 
     def _on_result_opened(self, search: Search, result: Result) -> None:
-        self._subject = Subject(result.title, result.url, turn=self._turn, found=(search, result))
+        self._subject = Subject(result.title, result.url, text=self._text, found=(search, result))
         self.show_source()
 
     def _on_result_wanted(self) -> None:
         if subject := self._subject:
-            self._turn = subject.turn
+            self._text = subject.text
             self.show_searches()
             self.searches.reveal(subject.url)
 
-    def _on_reviewed(self, turn: Turn, block: int, review: Review) -> None:
-        self._hold_order(turn)
-        self.review_changed.emit(turn, block, review)
+    def _on_reviewed(self, text: CitedText, claim_id: int, review: Review) -> None:
+        self._hold_order(text)
+        self.review_changed.emit(text, claim_id, review)
         self._refresh()

@@ -33,7 +33,7 @@ from desktop_app.ui.widgets.painting import Pill
 
 class SourceDetails(QWidget):
     citation_opened = Signal(object, object)
-    """Turn and citation: another source of the same claim."""
+    """Carries the `CitedText` and another citation of the same claim."""
     result_wanted = Signal()
 
     def __init__(self, actions: QWidget, more: QWidget) -> None:
@@ -63,7 +63,7 @@ class SourceDetails(QWidget):
         if subject is not self._subject:
             self._scroll.verticalScrollBar().setValue(0)  # The verdict is at the top.
         self._subject, self._claim = subject, claim
-        turn, citation = subject.turn, subject.citation
+        text, citation = subject.text, subject.citation
         self._title.setText(shorten(subject.title, 110))
         self._title.setToolTip(
             tooltip(f"{shorten(subject.title, 400)}\n{shorten(subject.url or '', 400)}".strip())
@@ -83,9 +83,11 @@ class SourceDetails(QWidget):
 
         self._card.setVisible(claim is not None or web_link(subject.url) is not None)
         self._scroll.setVisible(claim is not None)
-        if turn and citation and claim:
-            self._findings.show_html(partial(_findings, remarks_on(turn, citation, busy), claim, citation))
-            self._show_others([(Pill.of(turn, each), each) for each in claim.citations], citation)
+        if text and citation and claim:
+            self._findings.show_html(
+                partial(_findings, remarks_on(text.holder, citation, busy), claim, citation)
+            )
+            self._show_others([(Pill.of(text.holder, each), each) for each in claim.citations], citation)
 
     def limit_findings(self, height: int) -> None:
         """Beyond this they scroll, so that the page below keeps its room."""
@@ -109,7 +111,7 @@ class SourceDetails(QWidget):
 
     def _open_other(self, position: int) -> None:
         if self._subject and self._claim:
-            self.citation_opened.emit(self._subject.turn, self._claim.citations[position])
+            self.citation_opened.emit(self._subject.text, self._claim.citations[position])
 
 
 def _findings(remarks: tuple[Remark, ...], claim: Claim, citation: Citation) -> str:

@@ -17,7 +17,7 @@ from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus, switch
-from desktop_app.ui.panel.ports import Pages, Requests
+from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import Subject
 from desktop_app.ui.theme import px
@@ -36,7 +36,7 @@ _FIXED_HEIGHT = 310
 class SourceTab(QStackedWidget):
     stepped = Signal(int)
 
-    def __init__(self, requests: Requests, pages: Pages, tasks: Tasks) -> None:
+    def __init__(self, requests: Requests, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._requests, self._pages, self._tasks = requests, pages, tasks
         self._subject: Subject | None = None
@@ -90,10 +90,10 @@ class SourceTab(QStackedWidget):
             self.decision.show_claim(None, None)
             return
 
-        block = subject.citation.block if subject.citation else None
-        claim = next((each for each in claims if each.block == block), None)
+        claim_id = subject.citation.block if subject.citation else None
+        claim = next((each for each in claims if each.block == claim_id), None)
         self.details.show_subject(subject, claim, bookmark.copy if bookmark else None, busy)
-        self.decision.show_claim(subject.turn, claim.block if claim else None)
+        self.decision.show_claim(subject.text, claim.block if claim else None)
         self._live.setVisible(web_link(subject.url) is not None)
         self._more.setVisible(bool(self._menu_actions(subject)))
         if bookmark is None:
@@ -122,7 +122,7 @@ class SourceTab(QStackedWidget):
         if (subject := self._subject) and self._can_supply() and (path := _dropped_file(event.mimeData())):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self._requests.file_supplied.emit(subject.turn, subject.citation, path)
+            self._requests.file_supplied.emit(subject.text, subject.citation, path)
 
     def _share_room(self) -> None:
         """Details go above the page, or beside it in a wide panel."""
@@ -169,7 +169,7 @@ class SourceTab(QStackedWidget):
 
     def _menu_actions(self, subject: Subject) -> dict[str, Callable[[], object]]:
         actions: dict[str, Callable[[], object]] = {}
-        check, turn, citation = subject.check, subject.turn, subject.citation
+        check, text, citation = subject.check, subject.text, subject.citation
         if citation:
             if subject.copy and not self._is_busy() and (web_link(subject.url) or check.copy is None):
                 actions["Check again" if check.copy else "Check"] = self._on_download
@@ -179,7 +179,7 @@ class SourceTab(QStackedWidget):
             if self._can_supply():
                 actions["Supply a saved file…"] = self._choose_file
             if check.copy:
-                ask = partial(self._requests.opinion_requested.emit, turn, citation.block)
+                ask = partial(self._requests.opinion_requested.emit, text, citation.block)
                 actions["Ask Claude for an opinion (paid)"] = ask
         if subject.url:
             actions["Copy address"] = partial(QApplication.clipboard().setText, subject.url)
@@ -208,14 +208,14 @@ class SourceTab(QStackedWidget):
             return
         self.take_focus()  # The button is about to go.
         if subject.citation:
-            self._requests.check_requested.emit(subject.turn, subject.citation)
+            self._requests.check_requested.emit(subject.text, subject.citation)
         else:
-            self._requests.save_result_requested.emit(subject.turn, subject.url)
+            self._requests.save_result_requested.emit(subject.text, subject.url)
 
     def _choose_file(self) -> None:
         async def choose(subject: Subject) -> None:
             for path in await choose_files(self, "Choose the page that you saved", _SAVED_PAGES):
-                self._requests.file_supplied.emit(subject.turn, subject.citation, path)
+                self._requests.file_supplied.emit(subject.text, subject.citation, path)
 
         if self._subject:
             self._tasks.start(choose(self._subject))

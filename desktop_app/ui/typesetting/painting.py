@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from desktop_app.ui.theme import colours, font, px
-from desktop_app.ui.typesetting.run_layout import PILL_FACE, Face, Pill, baseline, font_of
+from desktop_app.ui.typesetting.run_layout import PILL_FACE, Face, MarkerPill, baseline, font_of
 from desktop_app.ui.typesetting.typeset import Band
 
 
@@ -30,7 +30,7 @@ def paint_backdrop(painter: QPainter, band: Band, width: int) -> None:
         painter.drawText(QPointF(x, plan.gap + baseline(plan.face)), bullet)
 
 
-def paint_pill(painter: QPainter, pill: Pill, box: QRectF, *, current: bool) -> None:
+def paint_pill(painter: QPainter, pill: MarkerPill, box: QRectF, *, current: bool) -> None:
     ink, wash = colours().of_standing(pill.standing)
     _rounded(painter, box, box.height() / 2, wash)
     painter.setPen(QColor(ink))

@@ -55,7 +55,9 @@ class Face(Struct, frozen=True):
 PILL_FACE = Face(11, bold=True)
 
 
-class Pill(Struct, frozen=True):
+class MarkerPill(Struct, frozen=True):
+    """The pill that stands for one citation in running text."""
+
     citation: Citation
     standing: Standing
 
@@ -65,7 +67,7 @@ class Pill(Struct, frozen=True):
 
 
 class ClaimLook(Struct, frozen=True):
-    pills: tuple[Pill, ...] = ()
+    pills: tuple[MarkerPill, ...] = ()
     missing_figures: tuple[str, ...] = ()
 
 
@@ -78,14 +80,14 @@ class RunLayout:
         self.inlines, self.face = inlines, face
         self.text = text_of(inlines)
         self.missing = [place for span in spans_of(inlines) for place in _missing_figures(*span, looks)]
-        self._pills: list[tuple[Pill, int]] = []
+        self._pills: list[tuple[MarkerPill, int]] = []
         self._shown: list[str] = []
         self.layout = QTextLayout()
         self._fill(looks)
         self.area = QRectF(area.x(), area.y(), area.width(), self._break_lines(area, alignment))
 
     @cached_property
-    def pills(self) -> list[tuple[Pill, QRectF]]:
+    def pills(self) -> list[tuple[MarkerPill, QRectF]]:
         gap, height = px(_PILL_GAP), px(_PILL_HEIGHT)
         placed = []
         for pill, index in self._pills:

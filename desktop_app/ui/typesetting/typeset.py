@@ -36,7 +36,7 @@ _PADDING = {"code": (12, 10), "header": (CELL_PADDING, 6), "row": (CELL_PADDING,
 _HEADING_GROWTH = {1: 3, 2: 2}
 
 
-class Plan(Struct, frozen=True):
+class BandPlan(Struct, frozen=True):
     """All that decides how a band looks, besides its claims."""
 
     kind: Literal["text", "code", "header", "row", "rule", "blank", "scroll bar"]
@@ -57,7 +57,7 @@ class Plan(Struct, frozen=True):
 class Band:
     """Its coordinates count from its own top left corner."""
 
-    def __init__(self, plan: Plan, width: int, looks: Mapping[int, ClaimLook]) -> None:
+    def __init__(self, plan: BandPlan, width: int, looks: Mapping[int, ClaimLook]) -> None:
         self.plan = plan
         self.claims = {part.claim for cell in plan.cells for part in cell}
         self.mirrored = plan.kind == "text" and is_right_to_left(words_of(plan.cells[0]))
@@ -90,7 +90,7 @@ class Typesetter:
         old = self.bands if width == self._width else []
         restyled = {claim for claim, look in looks.items() if self.looks.get(claim) is not look}
         self.looks, self._width, self.bands, self.tables = looks, width, [], []
-        for index, plan in enumerate(self._plans(document, Plan("text", (), self._face), _PARAGRAPH_GAP)):
+        for index, plan in enumerate(self._plans(document, BandPlan("text", (), self._face), _PARAGRAPH_GAP)):
             if index < len(old) and old[index].plan == plan and old[index].claims.isdisjoint(restyled):
                 self.bands.append(old[index])
             else:
@@ -106,7 +106,7 @@ class Typesetter:
         band = bisect_right(self.first_runs, run) - 1
         return (band, self.bands[band].runs[run - self.first_runs[band]]) if band < len(self.bands) else None
 
-    def _plans(self, nodes: Document, place: Plan, gap: int) -> Iterator[Plan]:
+    def _plans(self, nodes: Document, place: BandPlan, gap: int) -> Iterator[BandPlan]:
         """`place` says where the first of `nodes` goes."""
         for index, node in enumerate(nodes):
             if index:
@@ -115,7 +115,7 @@ class Typesetter:
                 place = replace(place, gap=px(above), bullets=())
             yield from self._plans_of(node, place)
 
-    def _plans_of(self, node: Node, place: Plan) -> Iterator[Plan]:
+    def _plans_of(self, node: Node, place: BandPlan) -> Iterator[BandPlan]:
         face = place.face
         match node:
             case Paragraph():
@@ -135,7 +135,7 @@ class Typesetter:
             case _:
                 yield replace(place, kind="rule")
 
-    def _items(self, listing: Listing, place: Plan) -> Iterator[Plan]:
+    def _items(self, listing: Listing, place: BandPlan) -> Iterator[BandPlan]:
         digits = len(str((listing.start or 0) + len(listing.items) - 1)) if listing.start is not None else 1
         inside = self._indented(place, 15 + 9 * digits)
         for index, item in enumerate(listing.items):
@@ -147,7 +147,7 @@ class Typesetter:
                 yield replace(inside, kind="blank", bullets=(*inside.bullets, bullet))
             inside = replace(inside, gap=px(_ITEM_GAP), bullets=())
 
-    def _rows(self, table: Table, place: Plan) -> Iterator[Plan]:
+    def _rows(self, table: Table, place: BandPlan) -> Iterator[BandPlan]:
         face = replace(place.face, size=place.face.size - 1, leading=1.45)
         widths = column_widths(table, face.size, self._width - place.indent)
         place = replace(place, table=len(self.tables), widths=widths, alignments=table.alignments)
@@ -159,5 +159,5 @@ class Typesetter:
         if place.indent + sum(widths) > self._width:
             yield replace(place, kind="scroll bar")
 
-    def _indented(self, place: Plan, by: int) -> Plan:
+    def _indented(self, place: BandPlan, by: int) -> BandPlan:
         return replace(place, indent=min(place.indent + px(by), max(0, self._width - px(_NARROWEST))))

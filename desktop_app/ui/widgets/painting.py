@@ -7,8 +7,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
 
 from desktop_app.model.check_wording import Standing, citation_standing
-from desktop_app.model.claims import Citation
-from desktop_app.model.turn import Turn
+from desktop_app.model.claims import Citation, ClaimHolder
 from desktop_app.ui.theme import SMALL, colours, font, px
 from desktop_app.ui.widgets.basic import isolated
 
@@ -22,8 +21,8 @@ class Pill(Struct, frozen=True):
     standing: Standing
 
     @classmethod
-    def of(cls, turn: Turn, citation: Citation) -> "Pill":
-        return cls(citation.number, citation_standing(turn, citation))
+    def of(cls, holder: ClaimHolder, citation: Citation) -> "Pill":
+        return cls(citation.number, citation_standing(holder, citation))
 
     @property
     def text(self) -> str:

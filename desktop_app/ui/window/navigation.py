@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
@@ -32,10 +33,11 @@ class Navigator:
         self.welcome, self.transcript, self.panel = Welcome(), Transcript(), panel
         self._navigation = 0
         window.fill(window.right, panel)
-        self.transcript.turn_in_view.connect(lambda turn: self.panel.show_turn(self.conversation, turn))
+        self.transcript.turn_in_view.connect(self._show_in_panel)
         events.turn_began.subscribe(lambda conversation, _: self._on_branch_changed(conversation))
         events.reloaded.subscribe(self._on_branch_changed)
         events.turn_changed.subscribe(self._on_turn_changed)
+        events.annotated.subscribe(panel.text_changed)
         events.turn_waiting.subscribe(lambda _, *wait: self.transcript.set_waiting(*wait))
 
     @property
@@ -90,9 +92,12 @@ class Navigator:
         # Qt reads `[*]` in a title as a placeholder.
         self._window.setWindowTitle(" – ".join([*parts, "Quotetrail"]).replace("[*]", "[*][*]"))
 
+    def _show_in_panel(self, turn: Turn | None) -> None:
+        self.panel.show_text(CitedAnswer(self.conversation, turn) if turn else None)
+
     def _redraw(self) -> None:
         self.transcript.show_conversation(self.conversation)
-        self.panel.show_turn(self.conversation, self.turn)
+        self._show_in_panel(self.turn)
         self.show_title()
         self.opened.emit(self.conversation)
 
@@ -105,4 +110,4 @@ class Navigator:
     def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         if conversation is self.conversation:
             self.transcript.turn_changed(turn)
-            self.panel.turn_changed(turn)
+            self.panel.text_changed(CitedAnswer(conversation, turn))

@@ -61,7 +61,7 @@ def test_a_source_keeps_its_number_and_each_marker_its_quote(pane, asked):
     assert [pill.label for each in (first, second) for pill, _ in pills(each)] == ["1", "2", "1", "3", "2"]
     QTest.mouseClick(first, LEFT, pos=pills(first)[2][1])
     ((name, turn, citation),) = asked
-    assert (name, turn, citation.quote) == ("citation_activated", first.turn, "two")
+    assert (name, turn, citation.quote) == ("citation_activated", first.cited.holder, "two")
 
 
 async def test_checks_and_reviews_show_on_markers_figures_and_the_tally(pane):

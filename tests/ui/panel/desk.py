@@ -17,6 +17,7 @@ from desktop_app.model.checks import (
     Unreadable,
     Verdict,
 )
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.ids import new_id, now
 from desktop_app.model.page import Page
 from desktop_app.system.tasks import Tasks
@@ -113,18 +114,22 @@ class Desk:
         self.panel.activateWindow()
         QTest.qWaitForWindowActive(self.panel)
 
-    def _store_review(self, turn, block, review):
-        turn.reviews[block] = review
-        self.panel.turn_changed(turn)
+    def _store_review(self, cited, claim_id, review):
+        cited.holder.reviews[claim_id] = review
+        self.panel.text_changed(cited)
+
+    @property
+    def text(self):
+        return CitedAnswer(self.conversation, self.turn)
 
     def show(self, conversation):
         self.conversation, self.turn = conversation, conversation.tip
         self.citations = conversation.answer(self.turn).citations
-        self.panel.show_turn(conversation, self.turn)
+        self.panel.show_text(self.text)
 
     def changed(self):
         self.turn.revision += 1
-        self.panel.turn_changed(self.turn)
+        self.panel.text_changed(self.text)
 
     def found(self, citation, page, words, figures=()):
         finding = Finding(Verdict.FOUND, spans=(span_of(page, words),), passage=words, figures=figures)
@@ -138,13 +143,13 @@ class Desk:
         self.found(margin, REPORT_PAGE, MARGIN, (FigureCheck("18%", Place.MISSING, "8%"),))
         self.turn.checks[anodes.key] = Check(Finding(Verdict.UNCHECKED, Reason.BLOCKED))
         self.turn.checks[output.key] = Check(Finding(Verdict.ABSENT), self.turn.checks[margin.key].copy)
-        self.panel.show_turn(self.conversation, self.turn)
+        self.panel.show_text(self.text)
 
     async def read(self, page, words):
         """Open `page` as the copy of a citation that quotes `words`."""
         self.show(conversation_of([text("A claim.", cite(REPORT, words))]))
         self.found(self.citations[0], page, words)
-        self.panel.show_citation(self.turn, self.citations[0], focus=True)
+        self.panel.show_citation(self.text, self.citations[0], focus=True)
         view = self.panel.source.reader.text
         await until(view.isVisible)
         await settle()
@@ -154,7 +159,7 @@ class Desk:
         """With `Files` for a shelf: check a citation of `file`, and open it."""
         self.show(conversation_of([text(claim, cite(REPORT, quote))]))
         self.turn.checks[self.citations[0].key] = await self.store.check(file, claim, quote)
-        self.panel.show_citation(self.turn, self.citations[0], focus=True)
+        self.panel.show_citation(self.text, self.citations[0], focus=True)
         return self.panel.source.reader
 
     def words(self):

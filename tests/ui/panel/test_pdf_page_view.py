@@ -48,7 +48,7 @@ async def opened():
     desk = Desk(Press(), size=(361, 600))
     desk.show(conversation_of([text("A claim.", cite(REPORT, "sheet 300"))]))
     desk.found(desk.citations[0], PDF, "sheet 300")
-    desk.panel.show_citation(desk.turn, desk.citations[0], focus=True)
+    desk.panel.show_citation(desk.text, desk.citations[0], focus=True)
     await until(lambda: desk.store.printed)
     await settle()
     return desk, desk.panel.source.reader

@@ -34,7 +34,7 @@ async def test_doubtful_claims_come_first_and_hold_still_while_they_are_reviewed
         output.block: Review(Decision.REJECTED),
     }
     assert "2 of 4 reviewed" in desk.words()
-    assert desk.heard["citation_chosen"] == [(desk.turn, output)]
+    assert desk.heard["citation_chosen"] == [(desk.text, output)]
 
     desk.panel.show_searches()
     desk.panel.show_review()
@@ -45,7 +45,7 @@ async def test_a_decision_can_be_taken_back_and_keeps_the_note():
     desk = reviewing()
     block = desk.citations[1].block
     desk.turn.reviews[block] = Review(note="Ask")
-    desk.panel.show_citation(desk.turn, desk.citations[1])
+    desk.panel.show_citation(desk.text, desk.citations[1])
     desk.panel.show_review()
     press("r", "a")
     assert desk.turn.reviews[block] == Review(Decision.ACCEPTED, "Ask")
@@ -61,7 +61,7 @@ async def test_a_note_is_stored_as_it_is_typed_and_its_letters_are_no_commands(a
     await settle()
     press((Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier))
     QTest.keyClicks(app.focusWidget(), "rk")
-    desk.panel.show_turn(None, None)
+    desk.panel.show_text(None)
     assert turn.reviews == {block: Review(None, "ask jan \nrk")}
 
 
@@ -102,7 +102,7 @@ async def test_enter_opens_the_source_where_the_same_keys_go_on():
         output.block: Decision.REJECTED,
     }
     desk.panel.show_review()
-    assert desk.panel.review.claims.current.block == output.block
+    assert desk.panel.review.claims.current.claim_id == output.block
 
 
 async def test_arrows_choose_and_stepping_goes_round():

@@ -91,7 +91,7 @@ async def test_a_result_of_an_earlier_turn_and_its_marker_lead_to_each_other():
     assert len(listed(desk)) == 2
 
     click(desk, 1)
-    assert desk.heard["citation_chosen"] == [(desk.turn, desk.citations[0])]
+    assert desk.heard["citation_chosen"] == [(desk.text, desk.citations[0])]
     assert "page age Mar 2021" in desk.words()
     await settle()
     desk.buttons()["‹ Found by “first query”"].click()
@@ -106,7 +106,7 @@ async def test_an_uncited_result_can_be_saved_and_then_read_by_keyboard():
     press(Qt.Key.Key_Home, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
     assert "Accept" not in desk.buttons()
     desk.buttons()["Save a copy"].click()
-    assert desk.heard["save_result_requested"] == [(desk.turn, BLOG)]
+    assert desk.heard["save_result_requested"] == [(desk.text, BLOG)]
 
     desk.turn.saved_pages[BLOG] = desk.store.keep(page_of("p Lithium, mostly."))
     desk.changed()
@@ -125,7 +125,7 @@ async def test_the_menu_of_a_result_saves_it_and_copies_its_address(app):
     actions = desk.menu()
     actions["Save a copy"].trigger()
     actions["Copy address"].trigger()
-    assert desk.heard["save_result_requested"] == [(desk.turn, BLOG)]
+    assert desk.heard["save_result_requested"] == [(desk.text, BLOG)]
     assert app.clipboard().text() == BLOG
 
 
@@ -164,5 +164,5 @@ async def test_every_recording_shows_in_every_tab():
         assert desk.panel.review.claims.count() == len(answer.claims)
         desk.panel.grab()
         for citation in answer.citations[:2]:
-            desk.panel.show_citation(desk.turn, citation)
+            desk.panel.show_citation(desk.text, citation)
             assert desk.panel.minimumSizeHint().width() <= 300

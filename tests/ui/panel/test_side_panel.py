@@ -4,6 +4,7 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, conversation_of, text, use
 from tests.support.waiting import until
@@ -28,8 +29,8 @@ async def test_a_hidden_panel_catches_up_when_it_is_shown():
 async def test_a_source_stays_open_while_its_conversation_is_read():
     desk = Desk()
     desk.show(conversation_of([text("First.")], [text("Second.", cite(SURVEY, "The quote."))]))
-    desk.panel.show_citation(desk.turn, desk.citations[0])
-    desk.panel.show_turn(desk.conversation, desk.conversation.branch()[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
+    desk.panel.show_text(CitedAnswer(desk.conversation, desk.conversation.branch()[0]))
     assert "The quote." in desk.words()
     desk.show(conversation_of([text("Another.")]))
     assert "No searches" in desk.words()
@@ -40,7 +41,7 @@ async def test_a_source_stays_open_while_its_conversation_is_read():
 async def test_the_claim_of_an_open_source_grows_with_the_answer():
     desk = Desk()
     desk.show(conversation_of([text("Prices", cite(SURVEY))], status=Status.ANSWERING))
-    desk.panel.show_citation(desk.turn, desk.citations[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
     desk.turn.blocks[0]["text"] += " fell sharply."
     desk.changed()
     await until(lambda: "Prices fell sharply." in desk.words())
@@ -70,7 +71,7 @@ async def test_long_titles_and_claims_fit_a_small_window():
     desk = Desk(size=(300, 560))
     long = "储能电池毛利率" * 40 + " هامش الربح" * 40 + "x" * 300
     desk.show(conversation_of([text(long, *(cite(f"{SURVEY}/{n}", long, long) for n in range(12)))]))
-    for show in (desk.panel.show_review, lambda: desk.panel.show_citation(desk.turn, desk.citations[0])):
+    for show in (desk.panel.show_review, lambda: desk.panel.show_citation(desk.text, desk.citations[0])):
         show()
         await settle()
         assert (desk.panel.width(), desk.panel.height()) == (300, 560)

@@ -29,7 +29,7 @@ from tests.ui.panel.desk import (
 def opened(index):
     desk = Desk()
     desk.show_sample()
-    desk.panel.show_citation(desk.turn, desk.citations[index], focus=True)
+    desk.panel.show_citation(desk.text, desk.citations[index], focus=True)
     return desk
 
 
@@ -57,11 +57,11 @@ async def test_a_missing_figure_an_absent_quote_and_a_refusal_are_three_states()
     assert "18% is not on this page. The passage says 8%." in desk.words()
     assert "our copy, " in desk.words()
 
-    desk.panel.show_citation(desk.turn, desk.citations[3])
+    desk.panel.show_citation(desk.text, desk.citations[3])
     assert "The quote is not on this page." in desk.words()
     assert highlighted(desk.panel.source.reader.text) == []
 
-    desk.panel.show_citation(desk.turn, desk.citations[2])
+    desk.panel.show_citation(desk.text, desk.citations[2])
     assert "Not checked: the site refused our download." in desk.words()
     assert not desk.panel.source.reader.isVisible()
 
@@ -74,7 +74,7 @@ async def test_the_live_page_opens_at_the_quote(browser):
 async def test_an_address_that_is_not_on_the_web_can_be_neither_opened_nor_downloaded():
     desk = Desk()
     desk.show(conversation_of([text("So.", cite("file:///report.html"))]))
-    desk.panel.show_citation(desk.turn, desk.citations[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
     assert not {"Open live page ↗", "Download and check"} & set(desk.buttons())
 
 
@@ -82,13 +82,13 @@ async def test_a_download_is_asked_for_and_its_copy_opens_when_it_comes():
     desk = opened(2)
     citation = desk.citations[2]
     desk.buttons()["Download and check"].click()
-    assert desk.heard["check_requested"] == [(desk.turn, citation)]
-    desk.panel.set_busy(desk.turn, {citation.key})
+    assert desk.heard["check_requested"] == [(desk.text, citation)]
+    desk.panel.set_busy(desk.text, {citation.key})
     await until(lambda: "Getting the page…" in desk.words())
     assert "Download and check" not in desk.buttons()
 
     desk.found(citation, page_of("p Intro.", "p About half."), "About half.")
-    desk.panel.set_busy(desk.turn, set())
+    desk.panel.set_busy(desk.text, set())
     await until(lambda: highlighted(desk.panel.source.reader.text) == ["About half."])
 
 
@@ -97,8 +97,8 @@ async def test_check_again_and_an_opinion_are_asked_for_and_the_newer_copy_can_b
     citation, view = desk.citations[0], desk.panel.source.reader.text
     more(desk)["Check again"].trigger()
     more(desk)["Ask Claude for an opinion (paid)"].trigger()
-    assert desk.heard["check_requested"] == [(desk.turn, citation)]
-    assert desk.heard["opinion_requested"] == [(desk.turn, citation.block)]
+    assert desk.heard["check_requested"] == [(desk.text, citation)]
+    assert desk.heard["opinion_requested"] == [(desk.text, citation.block)]
 
     recheck = Recheck(now(), Finding(Verdict.ABSENT), desk.store.keep(page_of("p Withdrawn.")))
     desk.turn.checks[citation.key] = structs.replace(desk.turn.checks[citation.key], recheck=recheck)
@@ -117,7 +117,7 @@ async def test_a_file_dropped_on_the_source_is_supplied(app, tmp_path, index):
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     app.sendEvent(desk.panel.windowHandle(), QDragEnterEvent(QPointF(200, 600), *how))
     app.sendEvent(desk.panel.windowHandle(), QDropEvent(QPointF(200, 600), *how))
-    assert desk.heard["file_supplied"] == [(desk.turn, desk.citations[index], path)]
+    assert desk.heard["file_supplied"] == [(desk.text, desk.citations[index], path)]
 
 
 async def test_a_file_can_be_chosen_in_a_dialog(tmp_path):
@@ -127,16 +127,16 @@ async def test_a_file_can_be_chosen_in_a_dialog(tmp_path):
     dialog = await until(lambda: desk.panel.findChild(QFileDialog))
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
-    assert await until(lambda: desk.heard["file_supplied"]) == [(desk.turn, desk.citations[2], path)]
+    assert await until(lambda: desk.heard["file_supplied"]) == [(desk.text, desk.citations[2], path)]
 
 
 async def test_each_source_of_a_claim_can_be_opened():
     desk = Desk()
     desk.show(conversation_of([text("So.", cite(SURVEY, "One."), cite(REPORT, "Two."))]))
-    desk.panel.show_citation(desk.turn, desk.citations[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
     desk.buttons()["2"].click()
     assert "Two." in desk.words()
-    assert desk.heard["citation_chosen"] == [(desk.turn, desk.citations[1])]
+    assert desk.heard["citation_chosen"] == [(desk.text, desk.citations[1])]
 
 
 async def test_a_cited_attachment_opens_from_the_library_and_has_no_live_page():
@@ -149,7 +149,7 @@ async def test_a_cited_attachment_opens_from_the_library_and_has_no_live_page():
     ]
     conversation.tip.revision += 1
     desk.show(conversation)
-    desk.panel.show_citation(desk.turn, desk.citations[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
     await until(lambda: desk.panel.source.reader.text.toPlainText() == page.text)
     assert "your document" in desk.words()
     assert "Open live page ↗" not in desk.buttons()
@@ -160,9 +160,9 @@ async def test_a_slow_copy_never_replaces_the_one_chosen_after_it():
     desk.show_sample()
     price, margin, *_ = desk.citations
     gate = desk.store.slow[desk.turn.checks[price.key].copy] = asyncio.Event()
-    desk.panel.show_citation(desk.turn, price)
+    desk.panel.show_citation(desk.text, price)
     await settle()
-    desk.panel.show_citation(desk.turn, margin)
+    desk.panel.show_citation(desk.text, margin)
     await settle()
     gate.set()
     await settle()
@@ -187,7 +187,7 @@ async def test_markup_from_outside_stays_text_everywhere():
     )
     desk.turn.checks[desk.citations[0].key] = Check(finding, desk.store.keep(page))
     desk.panel.show_review()
-    desk.panel.show_citation(desk.turn, desk.citations[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
     await until(lambda: desk.panel.source.reader.text.toPlainText().count(markup) == 3)
 
     labels = desk.panel.findChildren(QLabel)
@@ -205,7 +205,7 @@ async def test_a_copy_pops_out_and_stays_while_another_is_opened():
     desk.buttons()["Widen"].click()
     assert desk.heard["widen_toggled"] == [(True,)]
     desk.buttons()["Pop out"].click()
-    desk.panel.show_citation(desk.turn, desk.citations[0])
+    desk.panel.show_citation(desk.text, desk.citations[0])
     window = desk.panel.findChild(CopyWindow)
     await until(lambda: highlighted(window.view.text) == [MARGIN])
     window.close()
