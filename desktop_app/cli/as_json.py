@@ -65,5 +65,5 @@ def _citation(turn: Turn, claim: Claim, citation: Citation) -> Json:
         "quote": citation.quote,
         **finding_json(check.finding),
         "sha256": check.copy.sha256 if check.copy else None,
-        "decision": review_of(turn, claim.block).decision,
+        "decision": review_of(turn, claim.id).decision,
     }

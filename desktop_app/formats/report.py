@@ -219,8 +219,8 @@ def _evidence(
 ) -> Evidence:
     holder = text.holder
     source, check = citation.source, check_wording.check_of(holder, citation)
-    review = check_wording.review_of(holder, claim.block)
-    finding, recheck, opinion = check.finding, check.recheck, holder.opinions.get(claim.block)
+    review = check_wording.review_of(holder, claim.id)
+    finding, recheck, opinion = check.finding, check.recheck, holder.opinions.get(claim.id)
     withheld = not with_attachments and privacy.cites_attachment(citation)
     if not with_attachments and any(map(privacy.cites_attachment, claim.citations)):
         finding, opinion = privacy.without_page_figures(finding), opinion and privacy.bare_opinion(opinion)
@@ -229,7 +229,7 @@ def _evidence(
         recheck = recheck and Recheck(recheck.at, privacy.bare_finding(recheck.finding), None)
     checks = check_wording.check_remarks(Check(finding, check.copy, recheck), opinion)
     return Evidence(
-        id=f"{name}-{citation.block}-{citation.position}",
+        id=f"{name}-{citation.claim_id}-{citation.position}",
         number=citation.number,
         source_key=source.key,
         site="Attached file" if source.attachment else source.site,

@@ -28,7 +28,7 @@ class Answer(Struct, frozen=True):
 
     pieces: tuple[Piece, ...]
     claims: dict[int, Claim]
-    """By `Claim.block`, in reading order."""
+    """By `Claim.id`, in reading order."""
     searches: tuple[Search, ...]
     thinking: str
 

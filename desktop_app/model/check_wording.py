@@ -120,7 +120,7 @@ def finding_standing(finding: Finding) -> Standing:
 
 def citation_standing(holder: ClaimHolder, citation: Citation) -> Standing:
     """Return how a citation is shown. The analyst's decision outranks our check."""
-    if decision := review_of(holder, citation.block).decision:
+    if decision := review_of(holder, citation.claim_id).decision:
         return Standing(decision)
     return finding_standing(check_of(holder, citation).finding)
 
@@ -152,13 +152,13 @@ def check_remarks(check: Check, opinion: Opinion | None, *, is_busy: bool = Fals
 
 def citation_remarks(holder: ClaimHolder, citation: Citation, *, is_busy: bool = False) -> list[Remark]:
     """List the `check_remarks` of one of the holder's citations, with nothing withheld."""
-    return check_remarks(check_of(holder, citation), holder.opinions.get(citation.block), is_busy=is_busy)
+    return check_remarks(check_of(holder, citation), holder.opinions.get(citation.claim_id), is_busy=is_busy)
 
 
 def brief_remarks(holder: ClaimHolder, citation: Citation) -> list[Remark]:
     """List the few remarks that fit a marker's card: the first findings, and the user's decision."""
     remarks = finding_remarks(check_of(holder, citation).finding)[:_MOST_BRIEF_REMARKS]
-    if decision := review_of(holder, citation.block).decision:
+    if decision := review_of(holder, citation.claim_id).decision:
         remarks.append(Remark(Standing(decision), f"You {decision} this claim."))
     return remarks
 

@@ -125,7 +125,7 @@ class CitedAnswer(CitedText):
         return self.turn.status is Status.ANSWERING
 
     def is_whole(self, claim: Claim) -> bool:
-        return not self.is_arriving or claim.block < len(self.turn.blocks) - 1
+        return not self.is_arriving or claim.id < len(self.turn.blocks) - 1
 
     def find_result(self, url: str | None) -> tuple[Search, Result] | None:
         return self.conversation.find_result(self.turn, url)

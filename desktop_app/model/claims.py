@@ -22,7 +22,7 @@ ANNOTATIONS: dict[str, type[Annotation]] = {
 class Citation(Struct, frozen=True):
     """One source of a claim, with the words that were quoted from it."""
 
-    block: int
+    claim_id: int
     position: int
     number: int
     source: Source
@@ -34,13 +34,14 @@ class Citation(Struct, frozen=True):
     @property
     def key(self) -> str:
         """Name the citation within its holder."""
-        return f"{self.block}.{self.position}"
+        return f"{self.claim_id}.{self.position}"
 
 
 class Claim(Struct, frozen=True):
     """A statement with its citations."""
 
-    block: int
+    id: int
+    """Unique within the holder, and never changed. In a turn it is the index of the claim's block."""
     markdown: str
     citations: tuple[Citation, ...]
 
@@ -62,7 +63,7 @@ class ClaimHolder(Struct, kw_only=True):
     """By `Citation.key`."""
     reviews: dict[int, Review] = {}
     opinions: dict[int, Opinion] = {}
-    """Both by `Claim.block`."""
+    """Both by `Claim.id`."""
     saved_pages: dict[str, Copy] = {}
     """Results that the user saved although they were not cited, by address."""
 

@@ -104,7 +104,7 @@ def _stand_alone(turn: Turn, answer: Answer) -> None:
     for citation in answer.citations:
         source, cited = (
             citation.source,
-            objects_at(turn.blocks[citation.block], "citations")[citation.position],
+            objects_at(turn.blocks[citation.claim_id], "citations")[citation.position],
         )
         if source.fetched is not None:
             cited |= {"url": source.url, "title": source.title}
@@ -119,14 +119,16 @@ def _withhold_attachments(turn: Turn, answer: Answer) -> None:
     for claim in answer.claims.values():
         if not any(map(privacy.cites_attachment, claim.citations)):
             continue
-        if opinion := turn.opinions.get(claim.block):
-            turn.opinions[claim.block] = privacy.bare_opinion(opinion)
+        if opinion := turn.opinions.get(claim.id):
+            turn.opinions[claim.id] = privacy.bare_opinion(opinion)
         for citation in claim.citations:
             check = turn.checks.pop(citation.key, None)
             if check and not privacy.cites_attachment(citation):
                 turn.checks[citation.key] = _without_page_figures(check)
     # What is kept is listed, because a refused turn has citations that its answer does not show.
-    public = {(each.block, each.position) for each in answer.citations if not privacy.cites_attachment(each)}
+    public = {
+        (each.claim_id, each.position) for each in answer.citations if not privacy.cites_attachment(each)
+    }
     for index, block in enumerate(turn.blocks):
         if block.get("type") == "thinking":  # Claude quotes the files to itself.
             block["thinking"] = ""

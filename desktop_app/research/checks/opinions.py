@@ -35,7 +35,7 @@ class Opinions:
 
     def lacking(self, text: CitedText) -> list[Claim]:
         """List the claims that have a passage and no opinion yet."""
-        without = (claim for claim in text.claims.values() if claim.block not in text.holder.opinions)
+        without = (claim for claim in text.claims.values() if claim.id not in text.holder.opinions)
         return [claim for claim in without if _passages(text, claim)]
 
     async def ask(self, text: CitedText, claims: Sequence[Claim]) -> None:
@@ -51,8 +51,8 @@ class Opinions:
     async def recount(self, text: CitedText) -> None:
         """Work out which opinions of an imported text count, since a file can claim anything."""
         for claim in text.claims.values():
-            if claim.block in text.holder.opinions:
-                await self._keep(text, claim, text.holder.opinions[claim.block])
+            if claim.id in text.holder.opinions:
+                await self._keep(text, claim, text.holder.opinions[claim.id])
 
     async def _ask(self, text: CitedText, claim: Claim) -> None:
         client = await self._connection.client()
@@ -74,7 +74,7 @@ class Opinions:
         quotes = [CitedQuote(opinion.sentence, file) for file in files if file]
         findings = await self._pages.checker.check_claim("", "", quotes)
         counts = any(finding.verdict is Verdict.FOUND for finding in findings)
-        await self._annotations.put(text, {claim.block: structs.replace(opinion, counts=counts)})
+        await self._annotations.put(text, {claim.id: structs.replace(opinion, counts=counts)})
 
 
 def _passages(text: CitedText, claim: Claim) -> list[str]:

@@ -76,7 +76,7 @@ class CheckRunner:
         may_download = self._consent.allows(occasion)
         work = self._work.get(text.id) or _Work(text)
         for claim in text.claims.values():
-            if claim.block in work.claims:
+            if claim.id in work.claims:
                 continue
             waiting = [each for each in claim.citations if _is_waiting(text, each)]
             for source in (each.source for each in waiting if each.source.key not in work.copies):
@@ -84,7 +84,7 @@ class CheckRunner:
                 if may_download or kept or not _is_on_web(source):
                     work.copies[source.key] = self._spawn(work, self._obtain(text, source, kept, occasion))
             if text.is_whole(claim) and any(each.source.key in work.copies for each in waiting):
-                work.claims[claim.block] = self._spawn(work, self._check_when_ready(work, claim))
+                work.claims[claim.id] = self._spawn(work, self._check_when_ready(work, claim))
         self._on_progress(work)
 
     def start_branch(self, conversation: Conversation) -> None:

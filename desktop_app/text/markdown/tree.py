@@ -15,7 +15,7 @@ class Text(Struct, frozen=True):
     link: str | None = None
     """Only ever `http` or `https`."""
     claim: int | None = None
-    """The `Claim.block` that this text is part of."""
+    """The `Claim.id` that this text is part of."""
 
 
 class Marker(Struct, frozen=True):

@@ -119,7 +119,7 @@ class AnswerText(Prose):
         """The selection; failing that, the claim that has the focus; failing that, the whole answer."""
         chosen = self.selection()
         if not chosen and self._by_keyboard and isinstance(self._focused, Citation):
-            chosen = cut_to_claim(self.document, self._focused.block)
+            chosen = cut_to_claim(self.document, self._focused.claim_id)
         self._signals.copy_requested.emit(self.cited.holder, chosen or None)
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
@@ -130,7 +130,7 @@ class AnswerText(Prose):
                 "Copy selection with sources", lambda: signals.copy_requested.emit(holder, selection)
             )
         if isinstance(target, Citation):
-            claim = cut_to_claim(self.document, target.block)
+            claim = cut_to_claim(self.document, target.claim_id)
             menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(holder, claim))
         elif isinstance(target, Link):
             menu.addAction("Copy link address", lambda: QGuiApplication.clipboard().setText(target.address))
@@ -144,7 +144,7 @@ class AnswerText(Prose):
         pointed = self._hovered or self._shown_focus()
         if isinstance(pointed, Citation):
             for start, end, span in spans_of(run.inlines):
-                if span.claim == pointed.block:
+                if span.claim == pointed.claim_id:
                     yield run.highlight(start, end, colours().accent_wash)
         yield from super().highlights(index, run)
 
@@ -212,7 +212,7 @@ class AnswerText(Prose):
             (index, start)
             for index, run in enumerate(runs_of(self.document))
             for start, _, span in spans_of(run)
-            if span.claim == target.block
+            if span.claim == target.claim_id
         )
         return next(starts, (0, 0))
 
@@ -282,7 +282,7 @@ def _targets_in(index: int, run: RunLayout) -> Iterator[tuple[Target, list[QRect
     for part in run.inlines:
         if isinstance(part, Marker):
             yield from (
-                (pill.citation, [box]) for pill, box in run.pills if pill.citation.block == part.claim
+                (pill.citation, [box]) for pill, box in run.pills if pill.citation.claim_id == part.claim
             )
             continue
         start, end, _ = next(spans)

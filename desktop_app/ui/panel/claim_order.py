@@ -23,14 +23,14 @@ class ClaimOrder:
 
     def claims(self, text: CitedText) -> list[Claim]:
         def place(claim: Claim) -> tuple[int, int]:
-            return self._held.get(claim.block, len(self._held)), _RANKS[claim_standing(text.holder, claim)]
+            return self._held.get(claim.id, len(self._held)), _RANKS[claim_standing(text.holder, claim)]
 
         return sorted(text.claims.values(), key=place)
 
     def hold(self, text: CitedText) -> None:
         if not self._held:
             self._checks = dict(text.holder.checks)
-        self._held = {claim.block: place for place, claim in enumerate(self.claims(text))}
+        self._held = {claim.id: place for place, claim in enumerate(self.claims(text))}
 
     def release_if_stale(self, holder: ClaimHolder) -> None:
         """Sort afresh if checks have come in since the order was held."""

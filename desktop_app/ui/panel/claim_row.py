@@ -32,11 +32,11 @@ class ClaimRow(Struct, frozen=True):
         citation = most_doubtful(holder, claim.citations)
         pills = tuple(dict.fromkeys(Pill.of(holder, each) for each in (citation, *claim.citations)))
         remarks = remarks_on(holder, citation, busy)
-        return cls(claim_words(claim), citation, pills, remarks, review_of(holder, claim.block))
+        return cls(claim_words(claim), citation, pills, remarks, review_of(holder, claim.id))
 
     @property
     def claim_id(self) -> int:
-        return self.citation.block
+        return self.citation.claim_id
 
     @property
     def key(self) -> object:

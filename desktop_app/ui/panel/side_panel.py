@@ -103,7 +103,7 @@ class SidePanel(Requests):
         text = self._subject.text if tab == _SOURCE and self._subject and self._subject.text else self._text
         if text is None or not (claims := self._claims(text)):
             return
-        claim_ids = [claim.block for claim in claims]
+        claim_ids = [claim.id for claim in claims]
         current = self._chosen_claim(text)
         if tab == _REVIEW and self.review.claims.current:
             current = self.review.claims.current.claim_id
@@ -241,7 +241,7 @@ class SidePanel(Requests):
 
     def _chosen_claim(self, text: CitedText | None) -> int | None:
         subject = self._subject
-        return subject.citation.block if subject and subject.citation and subject.text == text else None
+        return subject.citation.claim_id if subject and subject.citation and subject.text == text else None
 
     def _select(self, text: CitedText, citation: Citation) -> None:
         source = citation.source

@@ -90,10 +90,10 @@ class SourceTab(QStackedWidget):
             self.decision.show_claim(None, None)
             return
 
-        claim_id = subject.citation.block if subject.citation else None
-        claim = next((each for each in claims if each.block == claim_id), None)
+        claim_id = subject.citation.claim_id if subject.citation else None
+        claim = next((each for each in claims if each.id == claim_id), None)
         self.details.show_subject(subject, claim, bookmark.copy if bookmark else None, busy)
-        self.decision.show_claim(subject.text, claim.block if claim else None)
+        self.decision.show_claim(subject.text, claim.id if claim else None)
         self._live.setVisible(web_link(subject.url) is not None)
         self._more.setVisible(bool(self._menu_actions(subject)))
         if bookmark is None:
@@ -179,7 +179,7 @@ class SourceTab(QStackedWidget):
             if self._can_supply():
                 actions["Supply a saved file…"] = self._choose_file
             if check.copy:
-                ask = partial(self._requests.opinion_requested.emit, text, citation.block)
+                ask = partial(self._requests.opinion_requested.emit, text, citation.claim_id)
                 actions["Ask Claude for an opinion (paid)"] = ask
         if subject.url:
             actions["Copy address"] = partial(QApplication.clipboard().setText, subject.url)

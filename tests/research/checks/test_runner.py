@@ -189,7 +189,7 @@ async def test_an_opinion_counts_only_if_its_sentence_is_on_the_page(research, s
     ):
         service.reply(Message([text(reply)]))
         await research.opinions.ask(CitedAnswer(conversation, turn), [claim])
-        opinion = (await stored(research, conversation)).tip.opinions[claim.block]
+        opinion = (await stored(research, conversation)).tip.opinions[claim.id]
         assert (opinion.stance, opinion.counts, opinion.model) == (stance, counts, "Haiku 5.5")
     assert QUOTE in service.accepted[-1]["messages"][0]["content"]
     assert conversation.cost.usd == turn.cost.usd + opinion.cost.usd > turn.cost.usd

@@ -30,8 +30,8 @@ async def test_doubtful_claims_come_first_and_hold_still_while_they_are_reviewed
     await until(lambda: "not on this page" in desk.panel.review.claims.item(3).text())
     assert order(desk) == ["Norvane", "Output", "Anode", "LFP"]
     assert desk.turn.reviews == {
-        margin.block: Review(Decision.ACCEPTED),
-        output.block: Review(Decision.REJECTED),
+        margin.claim_id: Review(Decision.ACCEPTED),
+        output.claim_id: Review(Decision.REJECTED),
     }
     assert "2 of 4 reviewed" in desk.words()
     assert desk.heard["citation_chosen"] == [(desk.text, output)]
@@ -43,7 +43,7 @@ async def test_doubtful_claims_come_first_and_hold_still_while_they_are_reviewed
 
 async def test_a_decision_can_be_taken_back_and_keeps_the_note():
     desk = reviewing()
-    block = desk.citations[1].block
+    block = desk.citations[1].claim_id
     desk.turn.reviews[block] = Review(note="Ask")
     desk.panel.show_citation(desk.text, desk.citations[1])
     desk.panel.show_review()
@@ -55,7 +55,7 @@ async def test_a_decision_can_be_taken_back_and_keeps_the_note():
 
 async def test_a_note_is_stored_as_it_is_typed_and_its_letters_are_no_commands(app):
     desk = reviewing()
-    turn, block = desk.turn, desk.citations[1].block
+    turn, block = desk.turn, desk.citations[1].claim_id
     press("n")
     QTest.keyClicks(app.focusWidget(), "ask jan ")
     await settle()
@@ -87,7 +87,7 @@ async def test_a_late_check_does_not_swap_the_claim_under_the_analysts_hand():
     desk.changed()
     await until(lambda: order(desk)[0] == "LFP")
     press("a")
-    assert list(desk.turn.reviews) == [margin.block]
+    assert list(desk.turn.reviews) == [margin.claim_id]
 
 
 async def test_enter_opens_the_source_where_the_same_keys_go_on():
@@ -97,12 +97,12 @@ async def test_enter_opens_the_source_where_the_same_keys_go_on():
     await until(lambda: highlighted(desk.panel.source.reader.text) == [MARGIN])
     press("a", "j", "j", "r", "k", "r")
     assert {block: review.decision for block, review in desk.turn.reviews.items()} == {
-        margin.block: Decision.ACCEPTED,
-        anodes.block: Decision.REJECTED,
-        output.block: Decision.REJECTED,
+        margin.claim_id: Decision.ACCEPTED,
+        anodes.claim_id: Decision.REJECTED,
+        output.claim_id: Decision.REJECTED,
     }
     desk.panel.show_review()
-    assert desk.panel.review.claims.current.claim_id == output.block
+    assert desk.panel.review.claims.current.claim_id == output.claim_id
 
 
 async def test_arrows_choose_and_stepping_goes_round():
@@ -119,7 +119,7 @@ async def test_the_current_claim_stays_in_sight_when_those_above_it_grow():
     press("k")
     await settle()
     for citation in desk.citations[1:]:
-        desk.turn.reviews[citation.block] = Review(note="Ask the finance director. " * 9)
+        desk.turn.reviews[citation.claim_id] = Review(note="Ask the finance director. " * 9)
     desk.changed()
     await until(lambda: "finance director" in claims.item(0).text())
     await settle()

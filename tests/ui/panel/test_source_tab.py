@@ -98,7 +98,7 @@ async def test_check_again_and_an_opinion_are_asked_for_and_the_newer_copy_can_b
     more(desk)["Check again"].trigger()
     more(desk)["Ask Claude for an opinion (paid)"].trigger()
     assert desk.heard["check_requested"] == [(desk.text, citation)]
-    assert desk.heard["opinion_requested"] == [(desk.text, citation.block)]
+    assert desk.heard["opinion_requested"] == [(desk.text, citation.claim_id)]
 
     recheck = Recheck(now(), Finding(Verdict.ABSENT), desk.store.keep(page_of("p Withdrawn.")))
     desk.turn.checks[citation.key] = structs.replace(desk.turn.checks[citation.key], recheck=recheck)
