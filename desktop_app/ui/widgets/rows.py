@@ -21,7 +21,7 @@ class Look(Struct, frozen=True):
     hovered: bool
 
 
-class Row(Protocol):
+class PaintedRow(Protocol):
     @property
     def key(self) -> object:
         """Stays the same while the row's content changes."""
@@ -34,7 +34,7 @@ class Row(Protocol):
     def paint(self, painter: QPainter, area: QRect, look: Look) -> None: ...
 
 
-RowT = TypeVar("RowT", bound=Row)
+RowT = TypeVar("RowT", bound=PaintedRow)
 
 
 class RowList(QListWidget, Generic[RowT]):
