@@ -1,7 +1,7 @@
 """The JSON that other programs depend on. Fields may be added, never changed."""
 
-from desktop_app.model.check_wording import check_of, review_of
-from desktop_app.model.checks import Finding
+from desktop_app.model.check_wording import check_of, review_of, support_of
+from desktop_app.model.checks import Finding, Opinion
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Search
@@ -15,12 +15,18 @@ def conversation_json(conversation: Conversation) -> Json:
     return {"id": conversation.id, "title": conversation.title, "turns": turns}
 
 
-def finding_json(finding: Finding) -> Json:
+def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
+    conflicts = [{"claim": each.claim, "page": each.page} for each in finding.conflicts]
+    conflicts += [{"claim": each.quoted, "page": each.on_page} for each in finding.differences]
     return {
         "verdict": finding.verdict,
         "reason": finding.reason,
         "passage": finding.passage,
         "missing_figures": finding.missing_figures,
+        "missing_names": list(finding.missing_names),
+        "support": support_of(finding, opinion),
+        "conflicts": conflicts,
+        "closest": [sentence.text for sentence in finding.closest],
     }
 
 
@@ -63,7 +69,7 @@ def _citation(turn: Turn, claim: Claim, citation: Citation) -> Json:
         "title": citation.source.title,
         "claim": claim.markdown,
         "quote": citation.quote,
-        **finding_json(check.finding),
+        **finding_json(check.finding, turn.opinions.get(claim.id)),
         "sha256": check.copy.sha256 if check.copy else None,
         "decision": review_of(turn, claim.id).decision,
     }

@@ -7,13 +7,13 @@ from collections import Counter
 from desktop_app.cli.as_json import finding_json
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
-from desktop_app.model.check_wording import finding_summary
+from desktop_app.model.check_wording import finding_summary, support_of
 from desktop_app.model.checks import Reason
 from desktop_app.model.errors import InvalidInput
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
 from desktop_app.system.files import ensure_writable, write_atomically
-from desktop_app.text.plain import shorten
+from desktop_app.text.plain import counted, shorten
 
 _JSON_SUFFIXES = (".jsonl", ".json")
 
@@ -38,9 +38,15 @@ async def check(research: Research, arguments: Namespace) -> bool:
     elif not output:
         for number, (row, finding) in enumerate(checked, 1):
             remarks = finding_summary(finding)
-            put(f"{number:>4}  {finding.verdict:<9}  {shorten(row.source, 100)}\n      {remarks}")
+            support = support_of(finding)
+            state = support if row.claim and support.is_doubted else finding.verdict
+            put(f"{number:>4}  {state:<9}  {shorten(row.source, 100)}\n      {remarks}")
     if any(finding.reason is Reason.NOT_CAPTURED for finding in findings):
         note("Addresses were not downloaded. Add --capture to check those too.")
     verdicts = Counter(finding.verdict for finding in findings)
-    note(" · ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items()))
+    counts = [f"{count:,} {verdict}" for verdict, count in verdicts.items()]
+    doubted = {row.claim for row, found in checked if row.claim and support_of(found).is_doubted}
+    if doubted:
+        counts.append(counted(len(doubted), "claim doubted", "claims doubted"))
+    note(" · ".join(counts))
     return True

@@ -11,6 +11,7 @@ from msgspec import Struct
 from desktop_app.model.checks import (
     NOT_CHECKED,
     Check,
+    Conflict,
     Copy,
     Decision,
     FigureCheck,
@@ -22,6 +23,7 @@ from desktop_app.model.checks import (
     Recheck,
     Review,
     Stance,
+    Support,
     Verdict,
 )
 from desktop_app.model.cited_text import CitedText
@@ -86,6 +88,12 @@ _ORIGINS = {
     Origin.ATTACHED: "attached by {user}",
     Origin.FETCHED: "the copy that Claude read",
 }
+_SUPPORT_BY_STANCE = {
+    Stance.SUPPORTS: Support.BACKED,
+    Stance.PARTLY: Support.UNBACKED,
+    Stance.CONTRADICTS: Support.DIFFERS,
+    Stance.UNCLEAR: Support.QUOTED,
+}
 _STANCES = {
     Stance.SUPPORTS: "the passage supports the claim",
     Stance.PARTLY: "the passage supports part of the claim",
@@ -110,10 +118,31 @@ def review_of(holder: ClaimHolder, claim_id: int) -> Review:
     return holder.reviews.get(claim_id) or Review()
 
 
-def finding_standing(finding: Finding) -> Standing:
-    if finding.verdict in (Verdict.CHANGED, Verdict.ABSENT) or finding.missing_figures:
+def support_of(finding: Finding, opinion: Opinion | None = None) -> Support:
+    """Say how far the page backs the claim. An opinion can raise a doubt, but never clears one."""
+    if finding.conflicts or finding.verdict is Verdict.CHANGED:
+        return Support.DIFFERS
+    is_lacking = finding.missing_figures or finding.missing_names or finding.resembles_nothing
+    is_unbacked = is_lacking or finding.verdict is Verdict.ABSENT
+    if not is_unbacked and finding.verdict is Verdict.UNCHECKED and not _is_checked_without_quote(finding):
+        return Support.UNCHECKED
+    by_opinion = _SUPPORT_BY_STANCE[opinion.stance] if opinion and opinion.counts else Support.QUOTED
+    return Support.UNBACKED if is_unbacked and by_opinion is not Support.DIFFERS else by_opinion
+
+
+def citation_support(holder: ClaimHolder, citation: Citation) -> Support:
+    return support_of(check_of(holder, citation).finding, holder.opinions.get(citation.claim_id))
+
+
+def _is_checked_without_quote(finding: Finding) -> bool:
+    return finding.reason is Reason.EMPTY_QUOTE and bool(finding.closest or finding.resembles_nothing)
+
+
+def finding_standing(finding: Finding, opinion: Opinion | None = None) -> Standing:
+    support = support_of(finding, opinion)
+    if support.is_doubted:
         return Standing.DOUBTED
-    if finding.verdict is Verdict.FOUND:
+    if support is not Support.UNCHECKED:
         return Standing.FOUND
     return Standing.PLAIN if finding.reason is Reason.NOT_CAPTURED else Standing.UNCHECKED
 
@@ -122,7 +151,7 @@ def citation_standing(holder: ClaimHolder, citation: Citation) -> Standing:
     """Return how a citation is shown. The analyst's decision outranks our check."""
     if decision := review_of(holder, citation.claim_id).decision:
         return Standing(decision)
-    return finding_standing(check_of(holder, citation).finding)
+    return finding_standing(check_of(holder, citation).finding, holder.opinions.get(citation.claim_id))
 
 
 def claim_standing(holder: ClaimHolder, claim: Claim) -> Standing:
@@ -174,15 +203,28 @@ def review_remarks(review: Review) -> list[Remark]:
 
 
 def finding_remarks(finding: Finding) -> list[Remark]:
-    """List the verdict on the quote, then each figure that is not in the passage."""
-    remarks = [_verdict_remark(finding)]
+    """List where the page differs from the claim, the verdict on the quote, then what the passage lacks."""
+    remarks = [conflict_remark(conflict) for conflict in finding.conflicts]
+    remarks.append(_verdict_remark(finding))
     for check in finding.figures:
+        if any(check.figure in conflict.claim for conflict in finding.conflicts):
+            continue
         instead = f" The passage says {check.instead}." if check.instead else ""
         if check.place is Place.MISSING:
             remarks.append(Remark(Standing.DOUBTED, f"{check.figure} is not on this page.{instead}"))
         elif check.place is Place.ELSEWHERE:
             remarks.append(Remark(Standing.PLAIN, f"{check.figure} is elsewhere on the page.{instead}"))
+    if finding.missing_names:
+        remarks.append(Remark(Standing.DOUBTED, f"The page does not name {_any_of(finding.missing_names)}."))
     return remarks
+
+
+def conflict_remark(conflict: Conflict) -> Remark:
+    return Remark(Standing.DOUBTED, f"The page says {conflict.page}. The claim says {conflict.claim}.")
+
+
+def _any_of(names: tuple[str, ...]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
 
 
 def finding_summary(finding: Finding) -> str:
@@ -200,6 +242,10 @@ def _verdict_remark(finding: Finding, page: str = "this page") -> Remark:
             return Remark(
                 Standing.DOUBTED, f"The page differs from the quote{': ' if changes else ''}{changes}."
             )
+        case Verdict.UNCHECKED if finding.resembles_nothing:
+            return Remark(Standing.DOUBTED, f"Nothing on {page} resembles the claim.")
+        case Verdict.UNCHECKED if _is_checked_without_quote(finding):
+            return Remark(Standing.FOUND, f"Compared with the closest sentences on {page}.")
         case Verdict.UNCHECKED:
             reason = explain_reason(finding.reason or Reason.NOT_CAPTURED)
             return Remark(Standing.UNCHECKED, f"Not checked: {reason}.")

@@ -1,4 +1,4 @@
-"""What we found when we looked for a quote and a claim's figures, and what the analyst decided."""
+"""What we found when we held a claim and its quotes against a page, and what the analyst decided."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -7,6 +7,24 @@ from msgspec import Struct, field
 
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.text.spans import Span
+
+CHECK_VERSION = 1
+"""Raise this when the check changes, and saved findings are made again from their stored copies."""
+
+
+class Support(StrEnum):
+    """How far a page backs a claim. Listed from most to least in need of a look."""
+
+    DIFFERS = "differs"  # The page says something else, and we can show both wordings.
+    UNBACKED = "unbacked"  # Part of the claim is on none of its pages, or the quote is absent.
+    UNCHECKED = "unchecked"
+    QUOTED = "quoted"  # The check raises nothing, and nobody has read the claim for its meaning.
+    BACKED = "backed"  # The check raises nothing, and the second opinion points to a sentence in support.
+
+    @property
+    def is_doubted(self) -> bool:
+        return self in (Support.DIFFERS, Support.UNBACKED)
 
 
 class Verdict(StrEnum):
@@ -80,6 +98,29 @@ class FigureCheck(Struct, frozen=True):
     """The best place on any page cited for the claim."""
     instead: str | None = None
     """A figure of the same kind that the passage has in its place."""
+    span: Span | None = None
+    """Where the figure stands on this citation's page, if it does."""
+
+
+class Conflict(Struct, frozen=True):
+    """Words of a claim against which the page says something else.
+
+    Putting `page` in place of `claim` gives the claim in the page's wording.
+    """
+
+    claim: str
+    """As the claim writes it."""
+    page: str
+    """As the page writes it, with the unit or scale that a table states in its headings."""
+    span: Span
+    """Where the page says so."""
+
+
+class Sentence(Struct, frozen=True):
+    """A sentence or a table row of a page."""
+
+    text: str
+    span: Span
 
 
 class Difference(Struct, frozen=True):
@@ -90,7 +131,7 @@ class Difference(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
-    """The result of looking for one quote on one page."""
+    """The result of holding a claim and one of its quotes against one page."""
 
     verdict: Verdict
     reason: Reason | None = None
@@ -105,7 +146,18 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """The PDF page of the passage, counted from 0."""
     differences: tuple[Difference, ...] = ()
     figures: tuple[FigureCheck, ...] = ()
-    """The claim's figures. Every citation of one claim carries the same."""
+    """The claim's figures. Every citation of one claim carries the same, but for their spans."""
+    conflicts: tuple[Conflict, ...] = ()
+    closest: tuple[Sentence, ...] = ()
+    """Up to three sentences of the page, the closest to the claim first."""
+    missing_names: tuple[str, ...] = ()
+    """Names in the claim that are on none of its pages, where that is grounds for doubt."""
+    resembles_nothing: bool = False
+    """Whether the claim has no quote, and no sentence on any of its pages is like it."""
+    whole_quote: str | None = None
+    """A quote that the service cut short, completed from our copy."""
+    version: int = 0
+    """The `CHECK_VERSION` that made this finding."""
 
     @property
     def missing_figures(self) -> list[str]:

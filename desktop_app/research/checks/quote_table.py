@@ -11,7 +11,7 @@ from desktop_app.evidence.content_types import local_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.formats.tables.quotes import QuoteRow, read_quote_rows
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.model.check_wording import finding_summary
+from desktop_app.model.check_wording import finding_summary, support_of
 from desktop_app.model.checks import Finding, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
@@ -21,7 +21,10 @@ from desktop_app.system.files import read_file
 from desktop_app.system.threads import in_thread
 
 _AT_ONCE = 6
-_RESULT_COLUMNS = (*QuoteRow.__struct_fields__, "verdict", "reason", "passage", "missing_figures", "remarks")
+_RESULT_COLUMNS = (
+    *QuoteRow.__struct_fields__,
+    *("verdict", "reason", "passage", "missing_figures", "remarks", "support", "closest"),
+)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)  # Of two letters or more, unlike a drive.
 _BARE_SITE = re.compile(r"www\.\S+|([\w-]+\.)+[a-z]{2,}/\S*", re.IGNORECASE)
 
@@ -75,6 +78,8 @@ def results_table(rows: Sequence[QuoteRow], findings: Sequence[Finding]) -> Shee
                 *(finding.verdict.value, finding.reason or "", finding.passage or ""),
                 "; ".join(finding.missing_figures),
                 finding_summary(finding),
+                support_of(finding).value,
+                "\n".join(sentence.text for sentence in finding.closest),
             )
             for row, finding in zip(rows, findings, strict=True)
         ),
