@@ -1,8 +1,10 @@
 """A stored page: its original bytes, and its text in a form that is quick to load and slice."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import chain
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct, field
 
@@ -41,6 +43,55 @@ class Line(Struct, frozen=True):
     text: str
 
 
+class Cell(Struct, frozen=True):
+    """A cell of a table's body, with all that says what its text means."""
+
+    text: str
+    start: int
+    end: int
+    row_heading: str
+    """Empty for the cells that make up the heading."""
+    column_headings: tuple[str, ...]
+    """From the top down, as in `("Revenue", "2024")`."""
+    caption: str
+    """The table's caption, and any note that gives its unit."""
+    section: str = ""
+    """The nearest row above that holds only a label, such as `Current assets:`."""
+
+
+class Table(Struct, frozen=True, array_like=True):
+    """The rows under one set of column headings. Their cells are in `Page.text`, between tabs.
+
+    Places within the table are counted from `start`.
+    """
+
+    start: int
+    end: int
+    caption: str
+    column_headings: tuple[tuple[str, ...], ...]
+    heading_columns: int = 1
+    """How many cells at the start of a row make up its heading."""
+    carried_headings: dict[int, str] = {}
+    """The heading of each row that shares some of it with the row above."""
+    widths: dict[int, int] = {}
+    """How many columns a cell covers, where that is more than one."""
+    sections: tuple[tuple[int, str], ...] = ()
+
+    def cells_of(self, row: str, start: int) -> Iterator[Cell]:
+        """Yield the cells that hold text, in the row that begins at `start` in the page."""
+        texts, place = row.split("\t"), start - self.start
+        heading = self.carried_headings.get(place) or " ".join(filter(None, texts[: self.heading_columns]))
+        passed = bisect_left(self.sections, place, key=itemgetter(0))
+        section = self.sections[passed - 1][1] if passed else ""
+        for column, text in enumerate(texts):
+            if text:
+                covered = self.column_headings[column : column + self.widths.get(start - self.start, 1)]
+                above = tuple(dict.fromkeys(chain.from_iterable(covered)))
+                beside = heading if column >= self.heading_columns else ""
+                yield Cell(text, start, start + len(text), beside, above, self.caption, section)
+            start += len(text) + 1
+
+
 class Page(Struct, frozen=True):
     """Readable text, one block to a line. Highlights are offsets into `text`."""
 
@@ -50,6 +101,8 @@ class Page(Struct, frozen=True):
     """One `LineKind` letter for each line of `text`."""
     pdf_page_starts: tuple[int, ...] = field(default=(), name="sheet_starts")
     """For a PDF, the offset at which each of its pages begins."""
+    tables: tuple[Table, ...] = ()
+    """In the order of the text. Header rows lie outside them."""
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
         """Yield the whole lines that overlap `text[start:end]`."""
@@ -61,6 +114,25 @@ class Page(Struct, frozen=True):
             line_end = len(self.text) if line_end < 0 else line_end
             yield Line(LineKind(self.kinds[index]), position, self.text[position:line_end])
             position, index = line_end + 1, index + 1
+
+    def cells(self, start: int = 0, end: int | None = None) -> Iterator[Cell]:
+        """Yield the cells that overlap `text[start:end]`, without empty ones and column headings."""
+        stop = len(self.text) if end is None else end
+        for index in range(bisect_right(self.tables, start, key=attrgetter("end")), len(self.tables)):
+            table = self.tables[index]
+            if table.start >= stop:
+                return
+            position = max(self.text.rfind("\n", table.start, start) + 1, table.start)
+            while position < min(stop, table.end):
+                row_end = self.text.find("\n", position, table.end)
+                row_end = table.end if row_end < 0 else row_end
+                for cell in table.cells_of(self.text[position:row_end], position):
+                    if cell.start < stop and cell.end > start:
+                        yield cell
+                position = row_end + 1
+
+    def cell_at(self, offset: int) -> Cell | None:
+        return next(self.cells(offset, offset + 1), None)
 
     def pdf_page_at(self, offset: int) -> int:
         """Return the PDF page that holds `offset`, counted from 0."""

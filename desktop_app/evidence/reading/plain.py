@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 from w3lib.encoding import html_to_unicode
 
+from desktop_app.evidence.reading.grid import NOTE_REACH, Grid
+from desktop_app.evidence.reading.grid import TextLine as TextLine
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.page import LineKind, Page, Table
 from desktop_app.model.quotes import without_links
 from desktop_app.text.plain import one_line, printable
-
-TextLine = tuple[LineKind, str]
 
 _WRAPPED = re.compile(
     r"(?<=[^\n]{40}[^\s.!?:|])\n(?=[^\W\d])"
@@ -32,9 +33,24 @@ def unwrap(text: str) -> str:
     return _WRAPPED.sub(" ", text)
 
 
-def page_of(title: str, blocks: Iterable[TextLine]) -> Page:
-    kept = [block for block in blocks if block[1]]
-    return Page(title, "\n".join(text for _, text in kept), "".join(kind for kind, _ in kept))
+def page_of(title: str, blocks: Iterable[TextLine | Grid]) -> Page:
+    """Join lines and tables into a page. Each table takes its caption from the lines around it."""
+    lines: list[TextLine] = []
+    grids: list[tuple[Grid, int]] = []
+    for block in blocks:
+        if isinstance(block, Grid):
+            grids.append((block, len(lines)))
+            lines += block.lines
+        elif block[1]:
+            lines.append(block)
+    starts = [0, *accumulate(len(text) + 1 for _, text in lines)] if grids else []
+    tables: list[Table] = []
+    for grid, first in grids:
+        after = first + len(grid.lines)
+        nearby = lines[max(first - NOTE_REACH, 0) : first], lines[after : after + NOTE_REACH]
+        tables += grid.tables_at(starts[first], *nearby)
+    text, kinds = "\n".join(text for _, text in lines), "".join(kind for kind, _ in lines)
+    return Page(title, text, kinds, tables=tuple(tables))
 
 
 def read_plain(text: str) -> Page:
