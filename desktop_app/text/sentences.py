@@ -83,9 +83,7 @@ def sentence_breaks(text: str, start: int = 0, end: int | None = None) -> Iterat
         elif found["stop"]:
             if "\n" in found["space"] or _ends_sentence(text, found):
                 yield found.span("space")
-        elif not (
-            found["quoted"] and text.startswith(("と", "って"), found.end())
-        ):  # "…," he said.
+        elif not (found["quoted"] and text.startswith(("と", "って"), found.end())):  # "…," he said.
             yield found.span("after_wide")
 
 

@@ -1,0 +1,135 @@
+"""Words that have an opposite: rose and fell, profit and loss, ahead and behind.
+
+Only words whose direction does not depend on their subject are listed. A loss that "improved" fell, and a
+margin that improved rose, so that word is not here. English is the most complete.
+"""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Axis(Enum):
+    """What two opposite words disagree about. Words on different axes never conflict."""
+
+    CHANGE = auto()
+    RESULT = auto()
+    RANK = auto()
+    EXPECTATION = auto()
+    STRENGTH = auto()
+    WIDTH = auto()
+    PACE = auto()
+    TIMING = auto()
+    EXTREME = auto()
+    DECISION = auto()
+    TRADE = auto()
+    CONTEST = auto()
+
+
+class Direction(NamedTuple):
+    """One such word, and where it stands."""
+
+    text: str
+    start: int
+    end: int
+    axis: Axis
+    sign: int
+    """1 or -1."""
+
+    def opposes(self, other: "Direction") -> bool:
+        return self.axis is other.axis and self.sign != other.sign
+
+
+_OPPOSITES = {
+    Axis.CHANGE: (
+        "rise rises rose risen rising grow grows grew grown growing growth increase increases increased "
+        "increasing gain gains gained climb climbs climbed climbing jump jumps jumped surge surges surged "
+        "soar soars soared soaring rally rallied raise raises raised raising hike hikes hiked boost boosted "
+        "lifted expand expands expanded expansion up higher upward upwards upgraded "
+        "stieg stiegen steigt steigen gestiegen anstieg wuchs wuchsen gewachsen wachstum zunahme erhöht "
+        "erhöhte hausse augmenté augmente augmentation progressé croissance aumentó aumento aumentaron "
+        "subió subieron creció crecieron crecimiento aumentou cresceu subiu aumentato cresciuto steeg "
+        "gestegen stijging",
+        "fall falls fell fallen falling drop drops dropped dropping decline declines declined declining "
+        "decrease decreases decreased decreasing shrink shrinks shrank shrunk shrinking slip slips slipped "
+        "slide slid slump slumped plunge plunges plunged plummeted tumble tumbled sank sunk dip dipped "
+        "cut cuts cutting slashed trimmed reduce reduces reduced reducing reduction lower lowers lowered "
+        "lowering contracted contraction eased down downward downwards downgraded "
+        "sank sanken sinkt sinken gesunken fiel fielen gefallen rückgang schrumpfte gesenkt senkte baisse "
+        "baissé recul reculé diminué diminution chuté cayó cayeron caída bajó bajaron disminuyó descenso "
+        "caiu queda diminuiu diminuito calo daalde gedaald daling",
+    ),
+    Axis.RESULT: (
+        "profit profits surplus positive earned inflow inflows gewinn überschuss bénéfice excédent lucro",
+        "loss losses deficit negative outflow outflows verlust defizit perte déficit pérdida prejuízo",
+    ),
+    Axis.RANK: (
+        "ahead leads above outperformed outpaced",
+        "behind trails trailed below underperformed lagged",
+    ),
+    Axis.EXPECTATION: (
+        "beat beats beating topped exceeded exceeding surpassed",
+        "miss missed misses undershot",
+    ),
+    Axis.STRENGTH: ("strengthened stronger appreciated", "weakened weaker depreciated"),
+    Axis.WIDTH: ("widened widening wider", "narrowed narrowing narrower"),
+    Axis.PACE: ("accelerated accelerating faster quicker", "slowed slowing slower decelerated"),
+    Axis.TIMING: ("sooner shorter", "longer"),
+    Axis.EXTREME: (
+        "highest largest biggest best strongest longest maximum majority",
+        "lowest smallest worst weakest shortest minimum minority",
+    ),
+    Axis.DECISION: (
+        "approved approves accepted upheld allowed supports supported",
+        "rejected rejects overturned banned blocked opposes opposed",
+    ),
+    Axis.TRADE: ("bought buys purchased imports imported", "sold sells exports exported"),
+    Axis.CONTEST: ("won wins", "lost loses"),
+}
+_MEANINGS = {
+    word: (axis, sign)
+    for axis, sides in _OPPOSITES.items()
+    for sign, words in zip((1, -1), sides, strict=True)
+    for word in words.split()
+}
+_WORD = re.compile(r"[^\W\d_]+")
+_IDIOM = re.compile(
+    r"up to|upwards of|declined? to [a-z]|(?:fell|falls?|fallen|falling) (?:short|on|under|within|into|behind)"
+    r"|ahead of the|(?:grew|grown?) up|rise to [a-z]|(?<=no )longer|(?<=the )fall\b(?! in| of \d+ ?%)"
+    r"|(?<=last )fall|(?<=this )fall|(?<=-)(?:up|down|profit)",
+    re.IGNORECASE,
+)
+# "Up" and "down" mostly belong to a verb, as in "make up" and "step down".
+_BEFORE_PARTICLE = re.compile(
+    r"(?:^|[,(:;–—] ?|\b(?:is|are|was|were|been|be|went|gone|edged|ticked|inched|moved|revised|closed"
+    r"|and|but|or|still|now|\w+ly|[a-z]+[^e\W]s|revenue|profit|income) )\Z",
+    re.IGNORECASE,
+)
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|neither|nor|none|nobody|nothing|cannot|without"
+    r"|nicht|kein\w*|nie|pas|jamais|não|niet)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+
+
+def find_directions(text: str) -> list[Direction]:
+    """Return the words of `text` that have an opposite, in order."""
+    return [
+        Direction(word[0], *word.span(), *_MEANINGS[word[0].lower()])
+        for word in _WORD.finditer(text)
+        if word[0].lower() in _MEANINGS and _has_its_plain_sense(word)
+    ]
+
+
+def is_negated(text: str) -> bool:
+    """Tell whether `text` has a word such as "not", which may turn a direction round."""
+    return _NEGATION.search(text) is not None
+
+
+def _has_its_plain_sense(word: re.Match[str]) -> bool:
+    text, start = word.string, word.start()
+    if _IDIOM.match(text, start):
+        return False
+    if word[0].lower() in ("up", "down"):
+        return _BEFORE_PARTICLE.search(text[max(start - 20, 0) : start]) is not None
+    return True
