@@ -84,7 +84,7 @@ _SELF_EXPLAINING = (401, 413, 429, 503, 529)
 class RequestFailed(QuotetrailError):
     """A request gave no answer. `cause` says what happened without the advice, for use while retrying."""
 
-    """A request failed. The error holds what to tell the user, and whether and when to try again."""
+    may_be_billed = True
 
     def __init__(
         self, problem: Problem, *, cause: str = "", retryable: bool = False, retry_after: float | None = None
@@ -97,9 +97,13 @@ class RequestFailed(QuotetrailError):
 class NotConnected(RequestFailed):
     """The request never left, so it cannot have been billed."""
 
+    may_be_billed = False
+
 
 class ServiceError(RequestFailed):
     """The service, or something on the way to it, answered with a refusal."""
+
+    may_be_billed = False
 
     def __init__(self, status: int, body: Block, headers: Mapping[str, str]) -> None:
         error = object_at(body, "error")

@@ -19,11 +19,14 @@ def record(db: Database, charges: Iterable[Charge]) -> None:
     )
 
 
+def month_start() -> str:
+    """Return when this month began, in the user's time zone."""
+    return stamp(datetime.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0))  # noqa: DTZ005
+
+
 def this_month(db: Database) -> Cost:
-    """Add up this month's spending. Months begin in the user's time zone."""
-    start = datetime.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)  # noqa: DTZ005
     usd, exact = db.execute(
-        "SELECT total(usd), min(exact) FROM ledger WHERE at >= ?", (stamp(start),)
+        "SELECT total(usd), min(exact) FROM ledger WHERE at >= ?", (month_start(),)
     ).fetchone()
     return Cost(usd, exact != 0)
 

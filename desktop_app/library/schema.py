@@ -176,4 +176,24 @@ MIGRATIONS = (
     UPDATE turns SET record = CAST(json_set(CAST(record AS TEXT), '$.is_imported', json('true')) AS BLOB)
     WHERE iif(json_valid(CAST(record AS TEXT)), json_type(CAST(record AS TEXT), '$.setup') = 'null', 0);
     """,
+    # Each request reserves what it could cost. Rows that are in the queue already get a rough figure.
+    """
+    CREATE TABLE reservations (  -- Holds no text, and outlives deletion.
+        id TEXT PRIMARY KEY,
+        job_id TEXT,
+        state TEXT NOT NULL,  -- running, queued or settled
+        held_by TEXT,         -- The owner that is running it.
+        at TEXT NOT NULL,
+        likely_usd REAL NOT NULL DEFAULT 0,
+        most_usd REAL NOT NULL DEFAULT 0,
+        paid_usd REAL NOT NULL DEFAULT 0,
+        guessed_usd REAL NOT NULL DEFAULT 0  -- What a broken attempt probably cost beyond that.
+    );
+    CREATE INDEX reservations_of_job ON reservations (job_id, state, paid_usd, guessed_usd, most_usd);
+    CREATE INDEX reservations_by_state ON reservations (state);
+    CREATE INDEX reservations_guessed ON reservations (at, guessed_usd) WHERE guessed_usd > 0;
+    INSERT INTO reservations (id, job_id, state, at, likely_usd, most_usd)
+    SELECT tranche_id || '-' || position, batch_id, 'queued', updated_at, 0.1, 0.6
+    FROM batch_rows JOIN batches ON id = batch_id WHERE state = 'queued' AND tranche_id IS NOT NULL;
+    """,
 )

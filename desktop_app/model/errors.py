@@ -8,6 +8,9 @@ from desktop_app.text.plain import shorten
 class QuotetrailError(Exception):
     """Something the user can understand and act on. Anything else that is raised is a bug."""
 
+    may_be_billed = False
+    """Whether the service may have done paid work that it never reported."""
+
 
 class InvalidInput(QuotetrailError):
     """An option or a typed value is wrong. Nothing was sent or changed."""
@@ -17,8 +20,19 @@ class AlreadyExists(QuotetrailError):
     """A file is in the way, and the user has not agreed to replace it."""
 
 
-class OverLimit(QuotetrailError):
-    """A paid call would pass the monthly limit, and the user has not agreed to that. Nothing was sent."""
+class NoBudget(QuotetrailError):
+    """The spending guard refused a paid request. Nothing was sent."""
+
+
+class OverLimit(NoBudget):
+    """A paid call would pass the monthly limit, and the user has not agreed to that."""
+
+
+class OverCap(NoBudget):
+    """A paid call would pass the cap of the job that it belongs to."""
+
+    def __init__(self) -> None:
+        super().__init__("The next request would probably pass the cap.")
 
 
 class LibraryError(QuotetrailError):
