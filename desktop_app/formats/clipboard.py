@@ -90,7 +90,8 @@ def _source(group: list[Evidence]) -> Clip:
         for remark in each.remarks
         if each.flag and remark.standing in (Standing.DOUBTED, Standing.REJECTED)
     )
-    rest = " ".join([source.dates, *dict.fromkeys(doubts)])
+    copies = (each.provenance.text for each in group if each.provenance)
+    rest = " ".join([source.dates, *dict.fromkeys((*copies, *doubts))])
     address = html.link(source.link, html.escape(source.link or ""))
     return Clip(
         f"{source_line(source)} {rest}",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from string import Template
 
 from desktop_app.formats.evidence_table import time_label
-from desktop_app.formats.html import HtmlWriter, escape, lines, link
+from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link
 from desktop_app.formats.report import Evidence, Report, Section
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
 from desktop_app.model.check_wording import Standing, origin_label
@@ -50,7 +50,11 @@ def _contents(sections: list[Section]) -> str:
 def _answers(report: Report) -> Iterator[str]:
     count = 0
     for level, heading, section in report.outline():
-        title = f'<h{level + 1} class="question">{lines(heading)}</h{level + 1}>' if heading else ""
+        title = (
+            f'<h{level + 1} class="question"{direction(heading)}>{lines(heading)}</h{level + 1}>'
+            if heading
+            else ""
+        )
         if section is None:
             yield title
             continue
@@ -89,13 +93,15 @@ def _card(evidence: Evidence) -> str:
         f'<li class="{remark.standing}"><span aria-hidden="true">{remark.standing.sign or "·"}</span>'
         f"{escape(remark.text)}</li>"
         for remark in evidence.remarks
+        if remark != evidence.provenance  # The record below gives it in full.
     )
     return f"""<section class="card" id="evidence-{evidence.id}">
 <p class="source"><span class="marker {evidence.standing}">{_badge(evidence)}</span>
 <b>{link(evidence.quote_link, escape(evidence.title))}</b>
 <span class="meta">{escape(evidence.site)}</span></p>
-<dl><dt>Claim</dt><dd>{escape(evidence.claim)}</dd>
-<dt>Quote</dt><dd>{escape(evidence.quotation) or "None given."}</dd>{_passage(evidence)}
+<dl><dt>Claim</dt><dd{direction(evidence.claim)}>{escape(evidence.claim)}</dd>
+<dt>Quote</dt><dd{direction(evidence.quotation)}>{escape(evidence.quotation) or "None given."}</dd>
+{_passage(evidence)}
 <dt>Checked</dt><dd><ul class="remarks">{remarks}</ul></dd></dl>
 <p class="meta record">{"<br>".join(_record(evidence))}</p>
 <a class="back" href="#marker-{evidence.id}">Back to the answer</a></section>"""
@@ -107,7 +113,7 @@ def _passage(evidence: Evidence) -> str:
         return ""
     before, after = lines(finding.before.lstrip()), lines(finding.after.rstrip())
     passage = f"{before}<mark>{lines(finding.passage)}</mark>{after}"
-    return f"\n<dt>On the page</dt><dd><blockquote>{passage}</blockquote></dd>"
+    return f"\n<dt>On the page</dt><dd><blockquote{direction(finding.passage)}>{passage}</blockquote></dd>"
 
 
 def _record(evidence: Evidence) -> Iterator[str]:

@@ -12,6 +12,7 @@ from desktop_app.model.quotes import clean_quote
 _COLUMNS = (
     *("Claim", "No.", "Source", "Title", "Quote", "Verdict", "Missing figures", "Decision", "Note"),
     *("What was checked", "Passage", "Page age", "Captured", "SHA-256", "Answer", "Question", "Conversation"),
+    "Copy",
 )
 
 
@@ -56,4 +57,5 @@ def _row(chapter: Chapter, section: Section, evidence: Evidence) -> tuple[str, .
         section.unfinished or "Complete",
         section.question,
         chapter.title,
+        evidence.provenance.text if evidence.provenance else "",
     )

@@ -4,7 +4,17 @@ import sys
 from collections import defaultdict
 from functools import cache
 
-from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import (
+    QBuffer,
+    QEventLoop,
+    QIODevice,
+    QLoggingCategory,
+    QMarginsF,
+    QRectF,
+    QSizeF,
+    Qt,
+    QUrl,
+)
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -20,6 +30,8 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
 )
+
+from desktop_app.formats.pdf_text import corrected, draw_hidden_text, hidden_runs, outline_shaped_words
 
 # Sizes are in the style sheet's pixels, 96 to the inch.
 _RESOLUTION = 96
@@ -40,6 +52,8 @@ class _SealedDocument(QTextDocument):
 @cache
 def prepare_headless() -> object:
     """Make the application that fonts need, for a command that has no window. Call it on the main thread."""
+    # Or Qt would name each font that it passes over for a script, on the terminal.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
     # On Windows the offscreen platform finds no fonts, and the native one needs no display.
     platform = "windows" if sys.platform == "win32" else "offscreen"
     return QGuiApplication.instance() or QGuiApplication(["quotetrail", "-platform", platform])
@@ -63,11 +77,13 @@ def render_pdf(html: str) -> bytes:
     head, _, body = html.rpartition("<body>")
     title = _laid_out(head, writer, page).metaInformation(QTextDocument.MetaInformation.DocumentTitle)
     writer.setTitle(title)
-    number, filled = 1, 0.0
+    number, filled, written = 1, 0.0, set("0123456789")
     with QPainter(writer) as painter:
         for section in filter(str.strip, body.split("<section>")):
             document = _laid_out(f"{head}<body>{_spacer(filled)}{section}", writer, page)
+            hidden = list(hidden_runs(outline_shaped_words(document)))
             continued = _continued_blocks(document)
+            written.update(document.toRawText())
             for index in range(document.pageCount()):
                 if index:
                     _draw_number(painter, number, page)
@@ -75,10 +91,16 @@ def render_pdf(html: str) -> bytes:
                     number += 1
                 top = index * page.height()
                 _draw_page(painter, document, QRectF(0, top, page.width(), page.height()), continued[index])
+                painter.save()
+                painter.translate(_MARGIN, _MARGIN - top)
+                draw_hidden_text(
+                    painter, (each for each in hidden if each[0].center().y() // page.height() == index)
+                )
+                painter.restore()
             end = document.documentLayout().blockBoundingRect(document.lastBlock()).bottom()
             filled = min(end - top, page.height() - 1)
         _draw_number(painter, number, page)
-    return bytes(buffer.data().data())
+    return corrected(bytes(buffer.data().data()), "".join(written), _font(13))
 
 
 def _spacer(height: float) -> str:

@@ -82,9 +82,18 @@ class Evidence(Struct, frozen=True, kw_only=True):
         return f"Page age: {self.age.fixed_label()}. {accessed}" if self.link else accessed
 
     @property
+    def provenance(self) -> Remark | None:
+        """Say how the copy was got, as in `Copy supplied by the analyst, 2 Jan 2027.`"""
+        if self.copy is None:
+            return None
+        origin = check_wording.origin_label(self.copy.origin, "the analyst")
+        return Remark(Standing.PLAIN, f"{origin[0].upper()}{origin[1:]}, {day_label(self.copy.taken_at)}.")
+
+    @property
     def remarks(self) -> list[Remark]:
-        """List what was checked, then what the analyst made of it."""
-        return [*self.checks, *check_wording.review_remarks(Review(self.decision, self.note))]
+        """List what was checked and in which copy, then what the analyst made of it."""
+        got = [self.provenance] if self.provenance else []
+        return [*self.checks, *got, *check_wording.review_remarks(Review(self.decision, self.note))]
 
 
 class Section(Struct, frozen=True, kw_only=True):

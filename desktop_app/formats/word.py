@@ -4,19 +4,21 @@ The XML is written directly: python-docx has no footnotes, and its cost per para
 The parts that never change, such as the styles, are in `resources/export/word`.
 """
 
-from collections.abc import Iterable
 from string import Template
 
 from msgspec import Struct, structs
 
 from desktop_app.formats.archives import zipped
 from desktop_app.formats.html import escape
+from desktop_app.formats.paged_tables import FittedTable, fitted
 from desktop_app.formats.plain import source_name
 from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.ids import now
 from desktop_app.system.bundled import resource
+from desktop_app.text.bidi import is_right_to_left, stretches
 from desktop_app.text.markdown import tree
+from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.plain import web_link
 
 _PARTS = {
@@ -42,9 +44,9 @@ _REMARK_STYLES = {Standing.DOUBTED: "Doubted", Standing.REJECTED: "Rejected"}
 
 def word_document(report: Report) -> bytes:
     writer = _Writer()
-    body = [_paragraph("Title", _run(report.title))]
+    body = [_heading("Title", report.title)]
     for level, heading, section in report.outline():
-        body += [_paragraph(f"Heading{level}", _run(heading))] if heading else []
+        body += [_heading(f"Heading{level}", heading)] if heading else []
         body += [writer.section(section, level - (not heading))] if section else []
     values = {
         "title": escape(report.title),
@@ -118,18 +120,18 @@ class _Writer:
     def _node(self, node: tree.Node, place: _Place) -> str:
         match node:
             case tree.Paragraph():
-                return _paragraph(place.style, self._inlines(node.inlines), place.indent)
+                return self._paragraph(place.style, node.inlines, place.indent)
             case tree.Heading():
                 level = heading_level(node, self._heading_offset)
-                return _paragraph(f"Heading{level}", self._inlines(node.inlines), place.indent)
+                return self._paragraph(f"Heading{level}", node.inlines, place.indent)
             case tree.Code():
-                return _paragraph("SourceCode", self._inlines(node.inlines), place.indent)
+                return self._paragraph("SourceCode", node.inlines, place.indent)
             case tree.Quote():
                 return self._document(node.children, structs.replace(place, style="Quote"))
             case tree.Listing():
                 return self._listing(node, min(place.depth, _DEEPEST))
             case tree.Table():
-                return self._table(node)
+                return "".join(map(self._table, fitted(node)))
             case tree.Rule():
                 return _paragraph("Rule", "")
 
@@ -145,17 +147,18 @@ class _Writer:
         parts = []
         for item in listing.items:
             lead = item[0] if item and isinstance(item[0], tree.Paragraph) else None
-            parts.append(_paragraph("ListParagraph", self._inlines(lead.inlines) if lead else "", numbering))
+            parts.append(self._paragraph("ListParagraph", lead.inlines if lead else (), before=numbering))
             parts.append(self._document(item[1:] if lead else item, _Place("ListParagraph", depth + 1)))
         return "".join(parts)
 
-    def _table(self, table: tree.Table) -> str:
-        widths = _column_widths(table)
+    def _table(self, part: FittedTable) -> str:
+        table, widths = part.table, [int(_TEXT_WIDTH * share) for share in part.shares]
+        is_mirrored = is_right_to_left(" ".join(map(words_of, runs_of((table,)))))
         rows = []
         for at, row in enumerate(table.rows):
             cells = "".join(
                 f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/></w:tcPr>'
-                + _paragraph("TableText", self._inlines(cell), f'<w:jc w:val="{side}"/>')
+                + self._paragraph("TableText", cell, f'<w:jc w:val="{side}"/>', rtl=is_mirrored)
                 + "</w:tc>"
                 for cell, side, width in zip(row, table.alignments, widths, strict=True)
             )
@@ -164,21 +167,29 @@ class _Writer:
             )
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         return (
-            '<w:tbl><w:tblPr><w:tblStyle w:val="AnswerTable"/><w:tblW w:w="5000" w:type="pct"/>'
+            f'<w:tbl><w:tblPr><w:tblStyle w:val="AnswerTable"/>{"<w:bidiVisual/>" if is_mirrored else ""}'
+            '<w:tblW w:w="5000" w:type="pct"/>'
             f'<w:tblLook w:val="0620"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>{"".join(rows)}</w:tbl>'
         ) + _paragraph("AfterTable", "")
 
-    def _inlines(self, inlines: tree.Inlines) -> str:
-        return "".join(
-            self._marker(self._by_claim[each.claim]) if isinstance(each, tree.Marker) else self._text(each)
+    def _paragraph(
+        self, style: str, inlines: tree.Inlines, after: str = "", *, before: str = "", rtl: bool = False
+    ) -> str:
+        """Write a paragraph. Word wants its direction between the properties `before` and `after`."""
+        rtl = rtl or is_right_to_left(words_of(inlines))
+        runs = "".join(
+            self._marker(self._by_claim[each.claim])
+            if isinstance(each, tree.Marker)
+            else self._text(each, rtl)
             for each in inlines
         )
+        return _paragraph(style, runs, before + ("<w:bidi/>" if rtl else "") + after)
 
-    def _text(self, run: tree.Text) -> str:
+    def _text(self, run: tree.Text, rtl: bool) -> str:
         style = "Hyperlink" if run.link else "VerbatimChar" if run.code else ""
-        styles = {"<w:b/>": run.bold, "<w:i/>": run.italic, "<w:strike/>": run.struck}
+        styles = {"<w:b/><w:bCs/>": run.bold, "<w:i/><w:iCs/>": run.italic, "<w:strike/>": run.struck}
         looks = "".join(tag for tag, applies in styles.items() if applies)
-        return self.body_links.around(run.link, _run(run.text, style, looks))
+        return self.body_links.around(run.link, _run(run.text, style, looks, rtl=rtl))
 
     def _marker(self, cited: tuple[Evidence, ...]) -> str:
         references = _run(",", "FootnoteReference").join(map(self._footnote, cited))
@@ -193,10 +204,13 @@ class _Writer:
             _run(source_name(evidence)),
             self.footnote_links.around(link, _run(link, "Hyperlink")) if link else "",
             _run(evidence.dates),
-            _run(evidence.quotation, looks="<w:i/>") if evidence.quotation else "",
-            *(_run(remark.text, _REMARK_STYLES.get(remark.standing, "")) for remark in evidence.remarks),
         ]
-        text = _paragraph("FootnoteText", _run(" ").join(filter(None, parts)))
+        quote = _run(evidence.quotation, looks="<w:i/><w:iCs/>")
+        remarks = [_run(remark.text, _REMARK_STYLES.get(remark.standing, "")) for remark in evidence.remarks]
+        if is_right_to_left(evidence.quotation):  # Inside an English line, its parts would be swapped.
+            text = _note(parts) + _paragraph("FootnoteText", quote, "<w:bidi/>") + _note(remarks)
+        else:
+            text = _note([*parts, quote, *remarks])
         self.footnotes.append(f'<w:footnote w:id="{number}">{text}</w:footnote>')
         return _styled(f'<w:footnoteReference w:id="{number}"/>', "FootnoteReference")
 
@@ -205,23 +219,28 @@ def _paragraph(style: str, runs: str, properties: str = "") -> str:
     return f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{properties}</w:pPr>{runs}</w:p>'
 
 
-def _run(text: str, style: str = "", looks: str = "") -> str:
-    opening = '<w:t xml:space="preserve">'
-    content = escape(text).replace("\n", f"</w:t><w:br/>{opening}").replace("\t", f"</w:t><w:tab/>{opening}")
-    return _styled(f"{opening}{content}</w:t>", style, looks)
+def _note(parts: list[str]) -> str:
+    return _paragraph("FootnoteText", _run(" ").join(filter(None, parts)))
+
+
+def _heading(style: str, text: str) -> str:
+    return _paragraph(style, _run(text), "<w:bidi/>" if is_right_to_left(text) else "")
+
+
+def _run(text: str, style: str = "", looks: str = "", *, rtl: bool | None = None) -> str:
+    """Write a run for each direction in `text`, since Word does not work that out from the letters."""
+    opening, runs = '<w:t xml:space="preserve">', []
+    for part, is_rtl in stretches(text, right_to_left=is_right_to_left(text) if rtl is None else rtl):
+        content = (
+            escape(part).replace("\n", f"</w:t><w:br/>{opening}").replace("\t", f"</w:t><w:tab/>{opening}")
+        )
+        runs.append(_styled(f"{opening}{content}</w:t>", style, looks + ("<w:rtl/>" if is_rtl else "")))
+    return "".join(runs)
 
 
 def _styled(content: str, style: str, looks: str = "") -> str:
     properties = (f'<w:rStyle w:val="{style}"/>' if style else "") + looks
     return f"<w:r><w:rPr>{properties}</w:rPr>{content}</w:r>" if properties else f"<w:r>{content}</w:r>"
-
-
-def _column_widths(table: tree.Table) -> list[int]:
-    def length(cell: Iterable[tree.Text | tree.Marker]) -> int:
-        return sum(len(each.text) if isinstance(each, tree.Text) else 2 for each in cell)
-
-    weights = [min(max(*map(length, column), 8), 40) + 4 for column in zip(*table.rows, strict=True)]
-    return [_TEXT_WIDTH * weight // sum(weights) for weight in weights]
 
 
 def _levels(kind: str) -> str:

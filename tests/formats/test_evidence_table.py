@@ -24,7 +24,7 @@ def test_the_workbook_has_a_row_for_each_citation_and_a_search_log():
     ]
     assert (rows[1]["Missing figures"], rows[1]["SHA-256"]) == ("18%", PAGE.sha256)
     assert evidence["C3"].hyperlink.target == TRADE
-    assert (evidence.auto_filter.ref, evidence.freeze_panes) == ("A1:Q5", "A2")
+    assert (evidence.auto_filter.ref, evidence.freeze_panes) == ("A1:R5", "A2")
     *_, uncited, failed = records(log)
     assert (uncited["Address"], uncited["Cited as"]) == (UNCITED, "not cited")
     assert failed["Outcome"].startswith("Failed")

@@ -5,11 +5,13 @@ import sys
 
 import pytest
 from lxml import etree
+from msgspec import structs
 from selectolax.lexbor import LexborHTMLParser
 
 from desktop_app.formats.bundle import read_bundle
 from desktop_app.formats.clipboard import copy_answer
 from desktop_app.formats.export import FORMATS, Selection, file_name
+from desktop_app.model.checks import Origin
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.turn import Status
@@ -154,3 +156,13 @@ def test_heavy_libraries_wait_for_first_use():
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"openpyxl", "xlsxwriter", "markdown_it", "charset_normalizer"} & set(loaded.split())
+
+
+@every_format
+def test_every_format_says_how_a_copy_was_got(suffix):
+    conversation = harbour()
+    checks = conversation.tip.checks
+    for key, check in checks.items():
+        if check.copy and check.copy.origin is Origin.DOWNLOADED:
+            checks[key] = structs.replace(check, copy=structs.replace(check.copy, origin=Origin.SUPPLIED))
+    assert "Copy supplied by the analyst" in everything_in(exported(suffix, whole(conversation)))

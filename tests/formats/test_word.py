@@ -23,6 +23,7 @@ def test_citations_in_a_paragraph_a_cell_and_a_list_are_real_footnotes():
         f"harbour.example, “Ports & Terminals: annual report”. {REPORT} Page age: about 4 Mar 2026. "
         "Accessed 2 Jan 2027. “Container volume rose 8% to 4.1 million units in 2026.” "
         "The quote is on this page."
+        " Our copy, 2 Jan 2027."
     )
     assert "“two berths closed for repair”" in third
 

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
   <w:docDefaults>
-    <w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/><w:sz w:val="20"/></w:rPr></w:rPrDefault>
+    <w:rPrDefault><w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial" w:cs="Arial"/><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr></w:rPrDefault>
     <w:pPrDefault><w:pPr><w:spacing w:line="276" w:lineRule="auto"/></w:pPr></w:pPrDefault>
   </w:docDefaults>
   <w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/></w:style>
@@ -12,37 +12,37 @@
   <w:style w:type="paragraph" w:styleId="Title">
     <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:pBdr><w:bottom w:val="single" w:sz="8" w:space="6" w:color="2153B3"/></w:pBdr><w:spacing w:before="0" w:after="160" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="1C1F26"/><w:sz w:val="38"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="1C1F26"/><w:sz w:val="38"/><w:szCs w:val="38"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading1">
     <w:name w:val="heading 1"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="360" w:after="80" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="0"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="2153B3"/><w:sz w:val="28"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="2153B3"/><w:sz w:val="28"/><w:szCs w:val="28"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading2">
     <w:name w:val="heading 2"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="260" w:after="80" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="1"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="1C1F26"/><w:sz w:val="25"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="1C1F26"/><w:sz w:val="25"/><w:szCs w:val="25"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading3">
     <w:name w:val="heading 3"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="220" w:after="80" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="2"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="1C1F26"/><w:sz w:val="23"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="1C1F26"/><w:sz w:val="23"/><w:szCs w:val="23"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading4">
     <w:name w:val="heading 4"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="80" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="3"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="1C1F26"/><w:sz w:val="21"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="1C1F26"/><w:sz w:val="21"/><w:szCs w:val="21"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading5">
     <w:name w:val="heading 5"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="180" w:after="80" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="4"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="1C1F26"/><w:sz w:val="20"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="1C1F26"/><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading6">
     <w:name w:val="heading 6"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="160" w:after="80" w:line="240" w:lineRule="auto"/><w:outlineLvl w:val="5"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="596070"/><w:sz w:val="20"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="596070"/><w:sz w:val="20"/><w:szCs w:val="20"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="ListParagraph">
     <w:name w:val="List Paragraph"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -56,7 +56,7 @@
   <w:style w:type="paragraph" w:styleId="SourceCode">
     <w:name w:val="Source Code"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F6F8"/><w:spacing w:before="60" w:after="120" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="18"/></w:rPr>
+    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Rule">
     <w:name w:val="Rule"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -65,17 +65,17 @@
   <w:style w:type="paragraph" w:styleId="Byline">
     <w:name w:val="Byline"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="40" w:after="140"/></w:pPr>
-    <w:rPr><w:color w:val="596070"/><w:sz w:val="17"/></w:rPr>
+    <w:rPr><w:color w:val="596070"/><w:sz w:val="17"/><w:szCs w:val="17"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Unfinished">
     <w:name w:val="Unfinished"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="FCE9C7"/><w:spacing w:before="60" w:after="140"/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="8A4B00"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="8A4B00"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TableText">
     <w:name w:val="Table Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="50" w:after="50" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:sz w:val="18"/></w:rPr>
+    <w:rPr><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="AfterTable">
     <w:name w:val="After Table"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -84,12 +84,12 @@
   <w:style w:type="paragraph" w:styleId="FootnoteText">
     <w:name w:val="footnote text"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="0" w:after="50" w:line="240" w:lineRule="auto"/></w:pPr>
-    <w:rPr><w:color w:val="404654"/><w:sz w:val="16"/></w:rPr>
+    <w:rPr><w:color w:val="404654"/><w:sz w:val="16"/><w:szCs w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Footer">
     <w:name w:val="footer"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:jc w:val="center"/></w:pPr>
-    <w:rPr><w:color w:val="596070"/><w:sz w:val="16"/></w:rPr>
+    <w:rPr><w:color w:val="596070"/><w:sz w:val="16"/><w:szCs w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="character" w:styleId="FootnoteReference">
     <w:name w:val="footnote reference"/>
@@ -105,11 +105,11 @@
   </w:style>
   <w:style w:type="character" w:styleId="Doubted">
     <w:name w:val="Doubted"/>
-    <w:rPr><w:b/><w:color w:val="8A4B00"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="8A4B00"/></w:rPr>
   </w:style>
   <w:style w:type="character" w:styleId="Rejected">
     <w:name w:val="Rejected"/>
-    <w:rPr><w:b/><w:color w:val="A82424"/></w:rPr>
+    <w:rPr><w:b/><w:bCs/><w:color w:val="A82424"/></w:rPr>
   </w:style>
   <w:style w:type="table" w:styleId="AnswerTable">
     <w:name w:val="Answer Table"/>
@@ -117,6 +117,6 @@
       <w:tblBorders><w:top w:val="single" w:sz="4" w:space="0" w:color="C5CAD3"/><w:bottom w:val="single" w:sz="4" w:space="0" w:color="C5CAD3"/><w:insideH w:val="single" w:sz="4" w:space="0" w:color="DFE2E7"/></w:tblBorders>
       <w:tblCellMar><w:left w:w="100" w:type="dxa"/><w:right w:w="100" w:type="dxa"/></w:tblCellMar>
     </w:tblPr>
-    <w:tblStylePr w:type="firstRow"><w:rPr><w:b/></w:rPr><w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="EEF1F6"/></w:tcPr></w:tblStylePr>
+    <w:tblStylePr w:type="firstRow"><w:rPr><w:b/><w:bCs/></w:rPr><w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="EEF1F6"/></w:tcPr></w:tblStylePr>
   </w:style>
 </w:styles>
