@@ -19,6 +19,7 @@ def build_parser() -> ArgumentParser:
     def command(name: str, run: str, purpose: str, *, reads_library: bool = True) -> ArgumentParser:
         made = commands.add_parser(name, help=purpose, description=purpose)
         made.set_defaults(run=run, reads_library=reads_library, demo=False, capture=None, over_limit=False)
+        made.set_defaults(opinion=None)
         return made
 
     command("demo", "", "Open the window on prepared answers, with no key and no network")
@@ -57,6 +58,8 @@ def build_parser() -> ArgumentParser:
     check.add_argument(
         "--capture", action=BooleanOptionalAction, help="download the addresses, or leave them"
     )
+    check.add_argument("--opinion", action=BooleanOptionalAction, help="have a small model read the claims")
+    check.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
     _add_output(check, ".xlsx, .csv or .jsonl")
     _add_json(check)
 
@@ -112,6 +115,7 @@ def _add_asking_options(command: ArgumentParser) -> None:
     add("--search-mode", choices=[mode.value for mode in SearchMode])
     add("--attach", action="append", type=Path, metavar="FILE", help="turns search off, unless --search")
     add("--capture", action=BooleanOptionalAction, help="download cited pages and check the quotes, or not")
+    add("--opinion", action=BooleanOptionalAction, help="get a second opinion on the claims, or not")
     add("--over-limit", action="store_true", help="go on even past the monthly limit")
     add("--demo", action="store_true", help="use prepared answers and a throwaway library")
     _add_json(command)

@@ -4,6 +4,7 @@ from desktop_app.model.check_wording import check_of, review_of, support_of
 from desktop_app.model.checks import Finding, Opinion
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.costs import total_cost
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
 
@@ -27,6 +28,17 @@ def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
         "support": support_of(finding, opinion),
         "conflicts": conflicts,
         "closest": [sentence.text for sentence in finding.closest],
+        "opinion": _opinion(opinion) if opinion and not opinion.is_void else None,
+    }
+
+
+def _opinion(opinion: Opinion) -> Json:
+    return {
+        "stance": opinion.stance,
+        "sentence": opinion.sentence,
+        "explanation": opinion.explanation,
+        "counts": opinion.counts,
+        "model": opinion.model,
     }
 
 
@@ -42,6 +54,7 @@ def _turn(conversation: Conversation, turn: Turn) -> Json:
             _citation(turn, claim, each) for claim in answer.claims.values() for each in claim.citations
         ],
         "cost_usd": turn.cost.known_usd,
+        "opinion_cost_usd": total_cost(each.cost for each in turn.opinions.values()).known_usd,
         "model": turn.model,
         "asked_at": turn.asked_at.isoformat(),
         "problem": str(turn.problem) if turn.problem else None,

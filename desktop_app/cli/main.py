@@ -64,6 +64,7 @@ async def _run(arguments: Namespace) -> bool:
             demo,
             go_over_limit=_agree if arguments.over_limit else None,
             capture=arguments.capture,
+            opinions=arguments.opinion,
         )
         research.events.trouble.subscribe(troubles.append)
         try:

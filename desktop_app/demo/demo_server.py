@@ -4,7 +4,7 @@ import secrets
 
 from desktop_app.demo.answers import blocks_of
 from desktop_app.demo.content import look_up, pages
-from desktop_app.demo.opinions import opinion_on
+from desktop_app.demo.opinions import opinions_on
 from desktop_app.demo.questions import first_questions
 from desktop_app.demo.service.api import LoopbackApi
 from desktop_app.demo.service.replies import JsonObject, PreparedMessage
@@ -50,10 +50,10 @@ class Demo(LoopbackApi):
 
     def _blocks(self, params: JsonObject) -> list[JsonObject]:
         *earlier, question = user_texts(params) or [""]
-        prepared = look_up(question)
+        opinions = None if params.get("tools") else opinions_on(question)
+        prepared = None if opinions else look_up(question)
         if prepared is None:
-            opinion = None if params.get("tools") else opinion_on(question)
-            return [{"type": "text", "text": opinion or _apology()}]
+            return [{"type": "text", "text": opinions or _apology()}]
         topic, exchange = prepared
         if exchange.again and exchange.question in self._asked and (self._revised or not earlier):
             exchange = exchange.again

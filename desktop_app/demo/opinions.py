@@ -1,39 +1,50 @@
-"""Imitates a model's opinion by comparing words and numbers, and says that it did so."""
+"""Imitates a model's opinions by comparing words and numbers, and says that it did so."""
 
 import html
 import json
 import re
 
+from desktop_app.demo.service.replies import JsonObject
+
+_CLAIM = re.compile(r'<claim id="(\d+)">([^<]*)</claim>')
+_PASSAGE = re.compile(r"<passage>([^<]*)</passage>")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WORD = re.compile(r"[^\W\d]{4,}")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
-def opinion_on(request: str) -> str | None:
-    """Returns the JSON reply, if the request asks for an opinion."""
-    claims = _tagged("claim", request)
-    sentences = [each for text in _tagged("passage", request) for each in _SENTENCE_END.split(text) if each]
-    if not claims or not sentences:
-        return None
-    terms, numbers = _terms(claims[-1]), set(_NUMBER.findall(claims[-1]))
-    sentence = max(sentences, key=lambda each: len(terms & _terms(each)))
+def claims_in(request: str) -> list[tuple[int, str, list[str]]]:
+    """Returns the id, the words and the passages of each claim that a request wants an opinion on."""
+    _, *parts = _CLAIM.split(request)
+    return [
+        (int(number), html.unescape(claim), [html.unescape(each) for each in _PASSAGE.findall(rest)])
+        for number, claim, rest in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    ]
+
+
+def opinions_on(request: str) -> str | None:
+    """Returns the JSON reply, if the request asks for opinions."""
+    views = [{"id": number, **_view(claim, passages)} for number, claim, passages in claims_in(request)]
+    return json.dumps({"claims": views}) if views else None
+
+
+def _view(claim: str, passages: list[str]) -> JsonObject:
+    sentences = [each for passage in passages for each in _SENTENCE_END.split(passage) if each]
+    terms, numbers = _terms(claim), set(_NUMBER.findall(claim))
+    sentence = max(sentences, key=lambda each: len(terms & _terms(each)), default="")
     stated = set(_NUMBER.findall(sentence))
+    lacking = numbers - set(_NUMBER.findall(" ".join(passages)))
     shared = len(terms & _terms(sentence)) / max(len(terms), 1)
     if shared < 0.25:
         stance, reason = "unclear", "The passage says little about this claim."
-    elif numbers <= stated:
+    elif not lacking:
         stance, reason = "supports", "The passage says much the same as the claim."
     elif stated and not numbers & stated:
         stance, reason = "contradicts", "The passage gives a different figure."
     else:
-        stance, reason = "partly", f"The sentence does not give {' or '.join(sorted(numbers - stated))}."
+        stance, reason = "partly", f"The passage does not give {' or '.join(sorted(lacking))}."
     explanation = f"{reason} (The demo compares words and asks no model.)"
-    return json.dumps({"stance": stance, "sentence": sentence, "explanation": explanation})
-
-
-def _tagged(tag: str, text: str) -> list[str]:
-    pieces = (piece.partition(f"</{tag}>") for piece in text.split(f"<{tag}>")[1:])
-    return [html.unescape(inside).strip() for inside, closing, _ in pieces if closing]
+    return {"stance": stance, "sentence": sentence, "explanation": explanation}
 
 
 def _terms(text: str) -> set[str]:

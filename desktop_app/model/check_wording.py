@@ -118,6 +118,12 @@ def review_of(holder: ClaimHolder, claim_id: int) -> Review:
     return holder.reviews.get(claim_id) or Review()
 
 
+def opinion_of(holder: ClaimHolder, claim_id: int) -> Opinion | None:
+    """Return the claim's second opinion, if it has one to show."""
+    opinion = holder.opinions.get(claim_id)
+    return None if opinion is None or opinion.is_void else opinion
+
+
 def support_of(finding: Finding, opinion: Opinion | None = None) -> Support:
     """Say how far the page backs the claim. An opinion can raise a doubt, but never clears one."""
     if finding.conflicts or finding.verdict is Verdict.CHANGED:
@@ -174,7 +180,7 @@ def check_remarks(check: Check, opinion: Opinion | None, *, is_busy: bool = Fals
         remarks.append(Remark(Standing.PLAIN, "Checking the page…"))
     elif check.recheck:
         remarks.append(recheck_remark(check.recheck))
-    if opinion:
+    if opinion and not opinion.is_void:
         remarks.append(opinion_remark(opinion))
     return remarks
 
@@ -185,8 +191,10 @@ def citation_remarks(holder: ClaimHolder, citation: Citation, *, is_busy: bool =
 
 
 def brief_remarks(holder: ClaimHolder, citation: Citation) -> list[Remark]:
-    """List the few remarks that fit a marker's card: the first findings, and the user's decision."""
+    """List the few remarks that fit a marker's card: the first findings, the opinion and the decision."""
     remarks = finding_remarks(check_of(holder, citation).finding)[:_MOST_BRIEF_REMARKS]
+    if (opinion := opinion_of(holder, citation.claim_id)) and opinion.counts:
+        remarks.append(opinion_remark(opinion))
     if decision := review_of(holder, citation.claim_id).decision:
         remarks.append(Remark(Standing(decision), f"You {decision} this claim."))
     return remarks
@@ -264,10 +272,10 @@ def recheck_remark(recheck: Recheck) -> Remark:
 
 
 def opinion_remark(opinion: Opinion) -> Remark:
-    label = f"Opinion of {opinion.model} ({opinion.cost})"
+    label = f"Opinion of {opinion.model}"
     if not opinion.counts:
         return Remark(Standing.UNCHECKED, f"{label}, not counted: it points to no sentence on the page.")
-    standing = Standing.PLAIN if opinion.stance is Stance.SUPPORTS else Standing.DOUBTED
+    standing = Standing.DOUBTED if _SUPPORT_BY_STANCE[opinion.stance].is_doubted else Standing.PLAIN
     return Remark(standing, f"{label}: {_STANCES[opinion.stance]}. {opinion.explanation}".strip())
 
 

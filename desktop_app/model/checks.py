@@ -84,6 +84,11 @@ class Copy(Struct, frozen=True):
     taken_at: datetime
     origin: Origin
 
+    @property
+    def is_private(self) -> bool:
+        """Say whether it may hold what the public cannot read. Its passages leave only on request."""
+        return self.origin in (Origin.SUPPLIED, Origin.ATTACHED)
+
 
 class Place(StrEnum):
     PASSAGE = "passage"
@@ -213,3 +218,15 @@ class Opinion(Struct, frozen=True):
     """True only if our matcher found `sentence` on a cited page."""
     model: str
     cost: Cost
+    """The claim's share of each request that it was in."""
+    claim: str = ""
+    """The words that were read."""
+
+    @classmethod
+    def void(cls, model: str, cost: Cost) -> "Opinion":
+        """Return what is kept of a paid request that left no opinion on a claim."""
+        return cls(Stance.UNCLEAR, "", "", False, model, cost)
+
+    @property
+    def is_void(self) -> bool:
+        return not (self.counts or self.sentence or self.explanation)

@@ -46,9 +46,10 @@ class Research:
         *,
         go_over_limit: GoOverLimit | None = None,
         capture: bool | None = None,
+        opinions: bool | None = None,
     ) -> None:
-        """With `demo`, all that is saved goes to a throwaway folder. `capture` outranks every setting."""
-        self._scratch = None
+        """With `demo`, all is saved in a throwaway folder. `capture` and `opinions` outrank every setting."""
+        self._scratch, self._wants_opinions = None, opinions
         if demo:
             from tempfile import TemporaryDirectory
 
@@ -70,7 +71,9 @@ class Research:
         self.pages = PageStore(library, DownloadGate(settings, self.consent, demo), [PlainDownload()])
         self.attachments = Attachments(library, self.pages)
         self.claims = ClaimChecker(self.pages, self.annotations)
-        self.checks = CheckRunner(library, store, self.consent, self.pages, self.claims, events)
+        self.checks = CheckRunner(
+            library, store, self.consent, self.pages, self.claims, lambda: self.opinions, events
+        )
 
         self.again = AskAgain(
             library=library,
@@ -119,9 +122,13 @@ class Research:
 
     @cached_property
     def opinions(self) -> "Opinions":
+        from desktop_app.research.checks.opinion_reader import OpinionReader
         from desktop_app.research.checks.opinions import Opinions
 
-        return Opinions(self.connection, self.spending, self.pages, self.annotations)
+        reader = OpinionReader(self.connection, self.spending, self.pages)
+        return Opinions(
+            self.settings, self.consent, reader, self.pages, self.annotations, self._wants_opinions
+        )
 
     @cached_property
     def sharing(self) -> "Sharing":
@@ -130,7 +137,7 @@ class Research:
         return Sharing(self.library, self.store, self.checks, self.rechecks, self.opinions)
 
     async def settled(self, turn: Turn) -> None:
-        """Wait until the turn has ended and its pages are checked."""
+        """Wait until the turn has ended, its pages are checked and its second opinions are in."""
         await self.asking.finished(turn)
         await self.checks.finished(turn)
 

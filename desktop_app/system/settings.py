@@ -35,6 +35,8 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     """US dollars. Past it, Quotetrail asks before each question."""
 
     capture: Capture = Capture.ASK
+    opinions: bool = True
+    """Whether an answer whose pages are downloaded gets second opinions by itself."""
     contact: str = ""
     """An address for the User-Agent, which some filing sites ask for."""
     never_contact: tuple[str, ...] = ()

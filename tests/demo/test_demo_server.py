@@ -128,6 +128,6 @@ def test_the_proxy_serves_every_sample_page_and_nothing_else(demo):
     ],
 )
 def test_an_opinion_points_to_a_sentence(ask, claim, stance):
-    request = f"<claim>{claim}</claim>\n<passage>Gross margin was 8% at R&amp;D. Costs rose.</passage>"
-    opinion = json.loads(words(ask(request, tools=[])))
+    request = f'<claim id="1">{claim}</claim>\n<passage>Gross margin was 8% at R&amp;D. Costs rose.</passage>'
+    (opinion,) = json.loads(words(ask(request, tools=[])))["claims"]
     assert (opinion["stance"], opinion["sentence"]) == (stance, "Gross margin was 8% at R&D.")

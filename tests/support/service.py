@@ -1,10 +1,12 @@
 """The stand-in as tests use it: scripted, and remembering what it was sent."""
 
+import json
 from collections import deque
 from itertools import count
 
 import pytest
 
+from desktop_app.demo.opinions import claims_in
 from desktop_app.demo.service.transcript import search_tool, user_texts
 from tests.stand_in.api import StandIn
 from tests.stand_in.ledger import Ledger
@@ -33,8 +35,28 @@ def cited_answer(params):
     )
 
 
+def views(*entries):
+    """A reply to a request for opinions, from the id, stance and sentence of each entry."""
+    claims = [dict(zip(("id", "stance", "sentence"), each, strict=True)) for each in entries]
+    return Message(
+        [text(json.dumps({"claims": [each | {"explanation": "So it reads."} for each in claims]}))]
+    )
+
+
+def no_views(params):
+    """A free reply that settles nothing, so that a test of something else sees no opinions and no cost."""
+    return Message([text('{"claims": []}')], usage={"input_tokens": 0, "output_tokens": 0})
+
+
+def _wants_opinions(params):
+    return not params.get("tools") and any(map(claims_in, user_texts(params)))
+
+
 class Service(StandIn):
-    """Replies serve messages and the requests of batches alike. A rejected request uses none up."""
+    """Replies serve messages and the requests of batches alike. A rejected request uses none up.
+
+    Requests for opinions are kept apart: `opine` answers them, and only `opinion_requests` lists them.
+    """
 
     def __init__(self, tls=None, key="sk-ant-test-key"):
         super().__init__(key, tls)
@@ -42,6 +64,8 @@ class Service(StandIn):
         self.requests = []
         self.accepted = []
         """The JSON of each Messages request that the rules accepted, batched ones included."""
+        self.opine = no_views
+        self.opinion_requests = []
         self._queue = deque()
         self._interceptions = []
 
@@ -67,6 +91,8 @@ class Service(StandIn):
         self.ledger = Ledger()
 
     def respond(self, request):
+        if b"<claim id=" in request.body and _wants_opinions(request.json):
+            return super().respond(request)
         self.requests.append(request)
         with self._lock:
             path = request.path.partition("?")[0]
@@ -81,6 +107,9 @@ class Service(StandIn):
         return self.failed(reply) if isinstance(reply, Failure) else reply
 
     def answer(self, params):
+        if _wants_opinions(params):
+            self.opinion_requests.append(params)
+            return self.opine(params)
         with self._lock:
             self.accepted.append(params)
             if self._queue:

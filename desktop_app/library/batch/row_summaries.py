@@ -54,9 +54,11 @@ def refresh_some(db: Database) -> bool:
 
 
 def row_cost(conversation: Conversation) -> Cost:
-    """Add up every attempt at the row's question that has ended. Follow-ups are no part of the batch."""
+    """Add up every attempt at the row's question that has ended, with its opinions, but no follow-ups."""
     attempts = (turn for turn in conversation.turns.values() if turn.parent_id is None)
-    return total_cost(turn.cost for turn in attempts if turn.status is not Status.ANSWERING)
+    ended = [turn for turn in attempts if turn.status is not Status.ANSWERING]
+    opinions = [opinion.cost for turn in ended for opinion in turn.opinions.values()]
+    return total_cost([*(turn.cost for turn in ended), *opinions])
 
 
 def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary:

@@ -2,16 +2,17 @@
 
 `start` looks at a text and begins what is still to do. It makes one task for each source, which gets our
 copy, and one for each whole claim, which waits for its sources. While an answer streams, `start` is called
-again every so often, and repeats nothing.
+again every so often, and repeats nothing. When the last check of a whole text is done, one more task gets
+its second opinions, if they are wanted.
 
 The text is marked in the library for as long as any task runs. If the process dies, the mark stays, and
 `resume` takes the work up at the next start.
 """
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
@@ -31,6 +32,9 @@ from desktop_app.research.pages.consent import Consent, Occasion, Why
 from desktop_app.research.pages.store import PageStore
 from desktop_app.system.tasks import Tasks
 
+if TYPE_CHECKING:
+    from desktop_app.research.checks.opinions import Opinions
+
 _LOOK_SECONDS = 0.15
 """How soon after a piece of the stream its new citations are taken up, all together."""
 
@@ -43,9 +47,13 @@ class _Work(Struct):
     text: CitedText
     copies: dict[str, asyncio.Task[Copy | Reason]] = {}
     claims: dict[int, asyncio.Task[None]] = {}
+    opinions: asyncio.Task[None] | None = None
+    has_new_checks: bool = False
+    """Whether a claim has been taken up since second opinions were last thought of."""
 
     def tasks(self) -> list[asyncio.Task[object]]:
-        return [task for task in (*self.copies.values(), *self.claims.values()) if not task.done()]
+        tasks = (*self.copies.values(), *self.claims.values(), self.opinions)
+        return [task for task in tasks if task and not task.done()]
 
 
 class CheckRunner:
@@ -58,10 +66,12 @@ class CheckRunner:
         consent: Consent,
         pages: PageStore,
         claims: ClaimChecker,
+        opinions: "Callable[[], Opinions]",
         events: Events,
     ) -> None:
         self._library, self._store, self._consent = library, store, consent
         self._pages, self._claims, self._events = pages, claims, events
+        self._opinions = opinions
         self._tasks = Tasks(events.trouble.emit)
         self._work: dict[str, _Work] = {}
         self._streaming: dict[str, asyncio.TimerHandle | None] = {}
@@ -85,6 +95,7 @@ class CheckRunner:
                     work.copies[source.key] = self._spawn(work, self._obtain(text, source, kept, occasion))
             if text.is_whole(claim) and any(each.source.key in work.copies for each in waiting):
                 work.claims[claim.id] = self._spawn(work, self._check_when_ready(work, claim))
+                work.has_new_checks = True
         self._on_progress(work)
 
     def start_branch(self, conversation: Conversation) -> None:
@@ -122,7 +133,7 @@ class CheckRunner:
         }
 
     async def finished(self, holder: ClaimHolder) -> None:
-        """Wait until none of its claims is being checked."""
+        """Wait until none of its claims is being checked, or read for a second opinion."""
         while holder.id in self._work and (tasks := self._work[holder.id].tasks()):
             await asyncio.wait(tasks)
 
@@ -165,10 +176,17 @@ class CheckRunner:
     def _on_progress(self, work: _Work) -> None:
         if self._work.get(work.text.id) is not work:
             return
+        if work.text.id not in self._streaming and not work.tasks():
+            self._ask_for_opinions(work)
         if work.text.id in self._streaming or work.tasks():
             self._events.checks_running.emit(work.text)
         else:
             self._finish(work)
+
+    def _ask_for_opinions(self, work: _Work) -> None:
+        if work.has_new_checks and not work.text.is_arriving and self._opinions().is_automatic(work.text):
+            work.has_new_checks = False
+            work.opinions = self._spawn(work, self._opinions().ask_unprompted(work.text))
 
     def _finish(self, work: _Work) -> None:
         del self._work[work.text.id]

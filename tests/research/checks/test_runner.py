@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import pytest
 
@@ -180,16 +181,18 @@ async def test_an_opinion_counts_only_if_its_sentence_is_on_the_page(research, s
     (claim,) = conversation.answer(turn).claims.values()
 
     def view(sentence):
-        return "```json\n" + json.dumps({"stance": "supports", "sentence": sentence}) + "\n```"
+        entry = {"id": 1, "stance": "supports", "sentence": sentence}
+        return "```json\n" + json.dumps({"claims": [entry]}) + "\n```"
 
     for reply, stance, counts in (
         ("I cannot say.", Stance.UNCLEAR, False),
         (view("Revenue soared everywhere, by all accounts."), Stance.SUPPORTS, False),
         (view(QUOTE), Stance.SUPPORTS, True),
     ):
-        service.reply(Message([text(reply)]))
-        await research.opinions.ask(CitedAnswer(conversation, turn), [claim])
+        service.opine = lambda params, reply=reply: Message([text(reply)])
+        with pytest.raises(QuotetrailError, match="no opinion") if "{" not in reply else nullcontext():
+            await research.opinions.ask(CitedAnswer(conversation, turn), [claim])
         opinion = (await stored(research, conversation)).tip.opinions[claim.id]
         assert (opinion.stance, opinion.counts, opinion.model) == (stance, counts, "Haiku 5.5")
-    assert QUOTE in service.accepted[-1]["messages"][0]["content"]
+    assert QUOTE in service.opinion_requests[-1]["messages"][0]["content"]
     assert conversation.cost.usd == turn.cost.usd + opinion.cost.usd > turn.cost.usd
