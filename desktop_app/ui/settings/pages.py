@@ -3,7 +3,7 @@
 import os
 import re
 
-from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.sites import tidy_hosts, tidy_sites
@@ -58,6 +58,8 @@ class CitedPagesPage(Form):
         super().__init__()
         choices = (("Ask me", Capture.ASK), ("Always", Capture.ALWAYS), ("Never", Capture.NEVER))
         self._capture = Choice(choices, settings.capture)
+        self._opinions = QCheckBox("Have a small model read each answer's claims")
+        self._opinions.setChecked(settings.opinions)
         self._contact = line(settings.contact, "you@example.com")
         self._never = lines(", ".join(settings.never_contact), "example.com")
         self._trusted = lines(", ".join(settings.trusted_hosts), "wiki.corp.example")
@@ -66,6 +68,12 @@ class CitedPagesPage(Form):
             self._capture,
             "Quotes can only be checked in a downloaded page. The site sees your network address, "
             "as when you visit it. A folder or a conversation can have its own choice.",
+        )
+        self.add(
+            "Second opinion",
+            self._opinions,
+            "It sends the claims and passages of downloaded pages to Claude, for an estimated 1 to 2% of "
+            "the answer's cost. Passages of your own copies go only when you ask.",
         )
         self.add(
             "Contact address",
@@ -85,6 +93,7 @@ class CitedPagesPage(Form):
             raise InvalidInput("The contact address can hold only plain ASCII letters, digits and signs.")
         return {
             "capture": self._capture.value,
+            "opinions": self._opinions.isChecked(),
             "contact": contact,
             "never_contact": tidy_sites(self._never.toPlainText(), paths=False),
             "trusted_hosts": tidy_hosts(self._trusted.toPlainText()),
