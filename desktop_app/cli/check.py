@@ -23,15 +23,19 @@ async def check(research: Research, arguments: Namespace) -> bool:
         if output.suffix.lower() not in (*TABLE_SUFFIXES, *_JSON_SUFFIXES):
             raise InvalidInput("The name of the output must end in .xlsx, .csv or .jsonl.")
         ensure_writable(output, overwrite=arguments.force)
-    rows = await read_quotes(arguments.file)
+    table = await read_quotes(arguments.file)
+    rows = table.rows
+    for remark in table.sheet.notes:
+        note(remark)
     findings = await check_quotes(research.pages, rows, arguments.file.parent)
     checked = list(zip(rows, findings, strict=True))
     lines = "".join(
-        json.dumps({"source": row.source, **finding_json(found)}) + "\n" for row, found in checked
+        json.dumps({"source": row.source, **finding_json(found), **({"cells": own} if own else {})}) + "\n"
+        for (row, found), own in zip(checked, table.other_cells(), strict=True)
     )
     if output:
         as_json = output.suffix.lower() in _JSON_SUFFIXES
-        content = lines.encode() if as_json else write_table(output.suffix, results_table(rows, findings))
+        content = lines.encode() if as_json else write_table(output.suffix, results_table(table, findings))
         write_atomically(output, content, overwrite=arguments.force)
     if arguments.json:
         put(lines, end="")

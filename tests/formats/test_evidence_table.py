@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from desktop_app.formats.tables.quotes import QuoteRow, read_quote_rows
+from desktop_app.formats.tables.quotes import QuoteRow, read_quote_table
 from tests.formats.samples import PAGE, TRADE, UNCITED, exported, harbour, whole
 from tests.support.blocks import cite, conversation_of, text
 
@@ -34,6 +34,6 @@ def test_the_workbook_has_a_row_for_each_citation_and_a_search_log():
 def test_check_reads_it_back(suffix):
     cited = cite(TRADE, "- Costs &amp; fees\n\nfell by <strong>5</strong>; then ro...")
     conversation = conversation_of([text("=5 is **the** fall", cited)])
-    assert read_quote_rows(f"evidence{suffix}", exported(suffix, whole(conversation))) == [
+    assert read_quote_table(f"evidence{suffix}", exported(suffix, whole(conversation))).rows == [
         QuoteRow(TRADE, "- Costs & fees\n\nfell by 5; then ro...", "=5 is the fall", "Question 1?")
     ]

@@ -2,14 +2,16 @@ import io
 import zipfile
 from datetime import date, datetime, time, timedelta
 
-import openpyxl
 import pytest
 
 from desktop_app.formats.archives import zipped
-from desktop_app.formats.tables import MOST_BYTES, MOST_INFLATED_BYTES, MOST_ROWS
-from desktop_app.formats.tables.quotes import QuoteRow, read_quote_rows
+from desktop_app.formats.tables import MOST_BYTES
+from desktop_app.formats.tables.quotes import QuoteRow, read_quote_table
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.office.package import MOST_INFLATED_BYTES
+from desktop_app.office.rows import MOST_ROWS
+from tests.support.office import workbook
 
 ROWS = (("Müller, AG", "007"), ("Nestlé", "“€5”"))
 CLEAN = 'Company,Code\n"Müller, AG",007\nNestlé,“€5”\n'
@@ -29,19 +31,6 @@ AS_SAVED = {
     "from a chat": f"```csv\n{CLEAN}```\n".encode(),
     "JSON Lines": '{"Company":"Müller, AG","Code":"007"}\n\n{"code":"“€5”","company":"Nestlé"}'.encode(),
 }
-
-
-def workbook(*sheets, prepare=lambda book: None):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    prepare(book)
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
 
 
 @pytest.mark.parametrize("wanted", [(), (" company",), ("CODE", "Company")])
@@ -68,12 +57,12 @@ def test_a_list_is_one_column(lines, entries, wanted):
 
 def test_quotation_marks_in_tab_separated_text_are_kept():
     body = b'source\tquote\na.html\t"We grew," she said\n'
-    assert read_quote_rows("q.tsv", body) == [QuoteRow("a.html", '"We grew," she said')]
+    assert read_quote_table("q.tsv", body).rows == [QuoteRow("a.html", '"We grew," she said')]
 
 
 def test_quote_rows_take_their_columns_in_any_order():
     body = b'Question,other,QUOTE,Source \nWhy?,x,"Two\nlines",a.pdf\n'
-    assert read_quote_rows("q.csv", body) == [QuoteRow("a.pdf", "Two\nlines", "", "Why?")]
+    assert read_quote_table("q.csv", body).rows == [QuoteRow("a.pdf", "Two\nlines", "", "Why?")]
 
 
 def test_json_values_stay_as_written():
@@ -122,6 +111,11 @@ def test_of_two_fitting_worksheets_the_one_that_opens_is_read():
         (4_100_000, '0.0,,"m"', "4.1m"),
         (12345678, "000-00-0000", "012-34-5678"),
         (12345, "0.00E+00", "1.23E+04"),
+        (-5, '0.0"x";(0.0"x")', "(5.0x)"),
+        (12, 'General" kg"', "12 kg"),
+        (2_500_000, '[>=1000000]0.0,,"m";[>=1000]0,"k";0', "2.5m"),
+        (2_500, '[>=1000000]0.0,,"m";[>=1000]0.0,"k";0', "2.5k"),
+        (0.5, "0%", "50%"),
         (True, "General", "TRUE"),
         (date(2021, 3, 4), "dd/mm/yyyy", "04/03/2021"),
         (date(2021, 3, 4), "mm-dd-yy", "2021-03-04"),
@@ -147,7 +141,8 @@ def test_a_cell_reads_as_its_user_sees_it(value, number_format, seen):
         ("q.csv", b"source,quote,Quote\na,b,c\n", "more than one column “quote”"),
         ("q.csv", b"source,quote\na,b\nc,Sales rose, then fell\n", "more cells on line 3"),
         ("q.csv", b'source,quote\na,"Never closed\nb,c\n', "line 2 .* quotation marks do not pair up"),
-        ("q.csv", "source,quote\na,売上高は前年比で増加しました\n".encode("cp932"), "CSV in UTF-8"),
+        ("q.csv", b"%PDF-1.7\n", "CSV in UTF-8"),
+        ("q.csv", bytes(100), "CSV in UTF-8"),
         ("q.jsonl", b'{"source": "a", "quote": "b"}\n{"source": \n', "not valid JSON on line 2"),
         ("q.jsonl", b'{"source": "a", "quote": "b"}\n7\n', "other than an object"),
         ("q.jsonl", b"[" * 100_000, "nested too deeply"),
@@ -159,13 +154,13 @@ def test_a_cell_reads_as_its_user_sees_it(value, number_format, seen):
 )
 def test_a_bad_table_is_refused_with_its_cause(name, body, cause):
     with pytest.raises(QuotetrailError, match=cause):
-        read_quote_rows(name, body)
+        read_quote_table(name, body)
 
 
 def test_tables_past_a_limit_are_refused():
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(MOST_INFLATED_BYTES + 1))
+        archive.writestr("xl/workbook.xml", bytes(MOST_INFLATED_BYTES + 1))
     for body in (bytes(MOST_BYTES + 1), b"a\n" * (MOST_ROWS + 2), packed.getvalue()):
         with pytest.raises(QuotetrailError, match="too large: the limit is"):
             read_table("t.csv", body)
@@ -173,13 +168,20 @@ def test_tables_past_a_limit_are_refused():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("トヨタ自動車", "cp932"), ("宁德时代", "gbk"), ("Газпром", "cp1251"), ("삼성전자", "cp949")],
+    [
+        ("トヨタ自動車", "cp932"),
+        ("宁德时代", "gbk"),
+        ("Газпром", "cp1251"),
+        ("삼성전자", "cp949"),
+        ("Türk Hava Yolları Şirketi", "cp1254"),
+        ("Mærsk", "cp1252"),
+        ("Åhléns", "cp1252"),
+        ("A +ADw- B", "ascii"),
+    ],
 )
-def test_another_code_page_is_refused_rather_than_misread(name, encoding):
-    with pytest.raises(QuotetrailError, match="UTF-8"):
-        read_table(
-            "firms.csv", f"Company,Country\nAcme Limited,United Kingdom\n{name},Elsewhere\n".encode(encoding)
-        )
+def test_windows_code_pages_are_read(name, encoding):
+    body = f"Company,Country\nAcme Limited,United Kingdom\n{name},Elsewhere\n".encode(encoding)
+    assert read_table("firms.csv", body).rows[1] == (name, "Elsewhere")
 
 
 @pytest.mark.parametrize("rows", ["Acme,Trust\nBeta,Company\nCora,Fund", "Acme,Company\nBeta,Company"])

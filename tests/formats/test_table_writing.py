@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from desktop_app.formats.tables.formula_guard import guard, unguard
 from desktop_app.formats.tables.reading import Sheet
-from desktop_app.formats.tables.writing import write_table
+from desktop_app.formats.tables.writing import delimited_text, write_table
 from desktop_app.model.errors import InvalidInput
 
 FORMULAS = ['=HYPERLINK("x")', "+SUM(A1)", "-2+3", "@cmd", "\t=1", "{=1}"]
@@ -35,12 +35,31 @@ def test_text_past_excels_limits_is_cut_or_left_unlinked():
 def test_csv_guards_formulas_and_nothing_else():
     text = written(".csv", FORMULAS[:-1] + LOOKALIKES).read().decode("utf-8-sig")
     _, *cells = (cell for (cell,) in csv.reader(io.StringIO(text)))
-    assert cells == [f"'{formula}" for formula in FORMULAS[:-1]] + LOOKALIKES
+    assert cells == [*(f"'{formula}" for formula in FORMULAS[:-2]), "'\t'=1", *LOOKALIKES]
 
 
-@given(st.text("'=+-@ 1a", max_size=5))
+@given(st.text("'=+-@ 1a;,\t\n\"", max_size=7))
 def test_the_guard_can_always_be_undone(cell):
     assert unguard(guard(cell)) == cell
+
+
+@pytest.mark.parametrize("read_with", ",;\t")
+@pytest.mark.parametrize("written_with", ",\t")
+@pytest.mark.parametrize("before", ["", "a;", "a,", "a\t", "a\n", "a; ", 'a;"', '"a";', "a\r\n"])
+def test_no_separator_makes_a_formula(before, written_with, read_with):
+    cells = [f"{before}{sign}6*7;and so on" for sign in "=+-@"]
+    rows = (*(("x", cell) for cell in cells), *((cell, "x") for cell in cells))
+    text = delimited_text(Sheet(("a", "b"), rows), written_with)
+    for row in csv.reader(io.StringIO(text, newline=""), delimiter=read_with):
+        assert not [cell for cell in row if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def test_a_negative_number_does_not_join_the_next_cell_into_a_formula():
+    assert delimited_text(Sheet(("a", "b"), (("-1", "5+A1"),)), ",") == 'a,b\r\n"-1","5+A1"\r\n'
+
+
+def test_prose_in_csv_is_left_as_it_is():
+    assert written(".csv", ["Down, -5% in all"]).read().endswith(b'"Down, -5% in all"\r\n')
 
 
 def test_another_suffix_is_refused():

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from desktop_app.formats.tables.sheet import BadTable, FileRow, check_size, column_key, tidy_rows
+from desktop_app.office.rows import BadTable, FileRow, check_size, column_key, tidy_rows
 
 
 def read_json_rows(text: str) -> list[FileRow]:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from desktop_app.formats.tables.formula_guard import guard
+from desktop_app.formats.tables.formula_guard import guard, guard_commas
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.errors import InvalidInput
 from desktop_app.text.plain import printable, web_link
@@ -31,8 +31,14 @@ def write_table(suffix: str, sheet: Sheet) -> bytes:
 
 def delimited_text(sheet: Sheet, separator: str) -> str:
     text = io.StringIO()
-    rows = ([guard(printable(cell)) for cell in row] for row in (sheet.columns, *sheet.rows))
-    csv.writer(text, delimiter=separator).writerows(rows)
+    guarded = guard if separator == "," else guard_commas
+    plain = csv.writer(text, delimiter=separator)
+    quoting = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL)
+    for row in (sheet.columns, *sheet.rows):
+        cells = [guarded(printable(cell)) for cell in row]
+        # Read with another separator, a line such as `-1,5+A1` would be one formula.
+        joins_up = separator == "," and len(cells) > 1 and cells[0].startswith(("+", "-"))
+        (quoting if joins_up else plain).writerow(cells)
     return text.getvalue()
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from desktop_app.evidence.checker import CitedQuote
 from desktop_app.evidence.content_types import local_file
 from desktop_app.formats.tables import MOST_BYTES
-from desktop_app.formats.tables.quotes import QuoteRow, read_quote_rows
+from desktop_app.formats.tables.quotes import QuoteRow, QuoteTable, read_quote_table
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.check_wording import finding_summary, support_of
 from desktop_app.model.checks import Finding, Reason, Unreadable
@@ -21,16 +21,13 @@ from desktop_app.system.files import read_file
 from desktop_app.system.threads import in_thread
 
 _AT_ONCE = 6
-_RESULT_COLUMNS = (
-    *QuoteRow.__struct_fields__,
-    *("verdict", "reason", "passage", "missing_figures", "remarks", "support", "closest"),
-)
+_RESULT_COLUMNS = ("verdict", "reason", "passage", "missing_figures", "remarks", "support", "closest")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+:", re.IGNORECASE)  # Of two letters or more, unlike a drive.
 _BARE_SITE = re.compile(r"www\.\S+|([\w-]+\.)+[a-z]{2,}/\S*", re.IGNORECASE)
 
 
-async def read_quotes(path: Path) -> list[QuoteRow]:
-    return await in_thread(lambda: read_quote_rows(path.name, read_file(path, limit=MOST_BYTES)))
+async def read_quotes(path: Path) -> QuoteTable:
+    return await in_thread(lambda: read_quote_table(path.name, read_file(path, limit=MOST_BYTES)))
 
 
 async def check_quotes(
@@ -69,21 +66,22 @@ async def check_quotes(
     return [findings[position] for position in range(len(rows))]
 
 
-def results_table(rows: Sequence[QuoteRow], findings: Sequence[Finding]) -> Sheet:
-    return Sheet(
+def results_table(table: QuoteTable, findings: Sequence[Finding]) -> Sheet:
+    """Return the table that was checked, with the findings in further columns."""
+    results = Sheet(
         _RESULT_COLUMNS,
         tuple(
             (
-                *(row.source, row.quote, row.claim, row.question),
                 *(finding.verdict.value, finding.reason or "", finding.passage or ""),
                 "; ".join(finding.missing_figures),
                 finding_summary(finding),
                 support_of(finding).value,
                 "\n".join(sentence.text for sentence in finding.closest),
             )
-            for row, finding in zip(rows, findings, strict=True)
+            for finding in findings
         ),
     )
+    return table.beside(results)
 
 
 async def _load(pages: PageStore, source: str, folder: Path) -> PageFile | Reason:

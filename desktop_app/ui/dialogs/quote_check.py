@@ -25,7 +25,8 @@ _COLUMNS = {"Verdict": 110, "Source": 190, "Quote": 250, "What we found": 300}
 async def check_table(
     parent: QWidget, pages: PageStore, report: Callable[[BaseException], None], path: Path
 ) -> None:
-    rows = await read_quotes(path)
+    quotes = await read_quotes(path)
+    rows = quotes.rows
     table = TextTable(
         "Checked quotes", _COLUMNS, [("…", row.source, row.quote or row.claim, "") for row in rows]
     )
@@ -42,7 +43,9 @@ async def check_table(
         table.set_row(position, (verdict, row.source, row.quote or row.claim, remarks))
         verdicts[finding.verdict] += 1
         counts = (f"{verdicts[each]:,} {each}" for each in Verdict if verdicts[each])
-        status.setText(" · ".join([f"{verdicts.total():,} of {len(rows):,} rows", *counts]))
+        status.setText(
+            " · ".join([f"{verdicts.total():,} of {len(rows):,} rows", *counts, *quotes.sheet.notes])
+        )
 
     async def run() -> None:
         findings.extend(await check_quotes(pages, rows, path.parent, on_checked=on_checked))
@@ -53,7 +56,7 @@ async def check_table(
         if destination := await choose_destination(
             table.window(), "Save the results", f"{path.stem} checked.xlsx", kinds
         ):
-            content = await in_thread(write_table, destination.suffix, results_table(rows, findings))
+            content = await in_thread(write_table, destination.suffix, results_table(quotes, findings))
             await in_thread(write_atomically, destination, content, overwrite=True)
             status.setText(f"Saved {destination.name}.")
 

@@ -6,15 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from desktop_app.formats.tables.sheet import (
-    HEADER_WITHIN,
-    BadTable,
-    FileRow,
-    check_size,
-    likely_header,
-    named_header,
-    tidy_rows,
-)
+from desktop_app.office.headers import HEADER_WITHIN, from_header, holds_names, likely_header
+from desktop_app.office.rows import BadTable, FileRow, check_size, tidy_rows
 
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
@@ -23,15 +16,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 
 def read_delimited(text: str, wanted: Sequence[str]) -> list[FileRow]:
     """Return the header and the rows below it."""
-    check_size(0, text.count("\n"))  # Every line is at least a cell.
-    text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
-    if (hint := _EXCEL_HINT.match(text)) and hint[1] in _SEPARATORS:
-        text, separator = text[hint.end() :], hint[1]
-    else:
-        separator = _find_separator(text, wanted)
-    rows = _rows(text, separator)
-    at = named_header(rows, wanted)
-    rows = rows[likely_header(rows) if at is None else at :]
+    separator, rows = split_delimited(text, wanted)
+    rows = from_header(rows, wanted)
     for row in rows:
         if any(row.cells[len(rows[0].cells) :]):
             raise BadTable(
@@ -41,15 +27,26 @@ def read_delimited(text: str, wanted: Sequence[str]) -> list[FileRow]:
     return rows
 
 
+def split_delimited(text: str, wanted: Sequence[str] = ()) -> tuple[str, list[FileRow]]:
+    """Return the separator and every row, titles included."""
+    check_size(0, text.count("\n"))  # Every line is at least a cell.
+    text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
+    if (hint := _EXCEL_HINT.match(text)) and hint[1] in _SEPARATORS:
+        text, separator = text[hint.end() :], hint[1]
+    else:
+        separator = _find_separator(text, wanted)
+    return separator, _rows(text, separator)
+
+
 def _find_separator(text: str, wanted: Sequence[str]) -> str:
     tops = {
         separator: tidy_rows(islice(_records(text, separator, strict=False), 4 * HEADER_WITHIN))
         for separator in _SEPARATORS
     }
     widths = {
-        separator: len(rows[at].cells)
+        separator: len(from_header(rows, wanted)[0].cells)
         for separator, rows in tops.items()
-        if (at := named_header(rows, wanted)) is not None
+        if holds_names(rows, wanted)
     }
     if widths:
         best = max(widths, key=widths.__getitem__)

@@ -2,39 +2,83 @@
 
 import calendar
 import re
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 _LITERAL = r'"[^"]*"|\\.|[_*].|\[[^\]]*\]'
 _NUMBER_TOKEN = re.compile(rf"{_LITERAL}|[0#?,.]*[0#?](?:[eE][+-]0+)?,*|.", re.DOTALL)
 _DATE_TOKEN = re.compile(rf"{_LITERAL}|AM/PM|y+|m+|d+|h+|s+|.", re.IGNORECASE | re.DOTALL)
 _SECTION = re.compile(rf"(?:^|;)((?:{_LITERAL}|[^;])*)")
-_REGIONAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
+_ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+(?:\.\d+)?)\]")
+_ISO_DATE, _ISO_MOMENT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm"
+_REGIONAL_DATES = {"mm-dd-yy": _ISO_DATE, "m/d/yy h:mm": _ISO_MOMENT}
 """Excel shows these two as the reader's system would, so they get the one order that no one misreads."""
+BUILT_IN = {
+    "1": "0",
+    "2": "0.00",
+    "3": "#,##0",
+    "4": "#,##0.00",
+    "9": "0%",
+    "10": "0.00%",
+    "11": "0.00E+00",
+    "14": _ISO_DATE,
+    "15": "d-mmm-yy",
+    "16": "d-mmm",
+    "17": "mmm-yy",
+    "18": "h:mm AM/PM",
+    "19": "h:mm:ss AM/PM",
+    "20": "h:mm",
+    "21": "h:mm:ss",
+    "22": _ISO_MOMENT,
+    "45": "mm:ss",
+    "46": "[h]:mm:ss",
+    "47": "mm:ss",
+    "48": "##0.0E+0",
+    # Currency and accounting, whose sign is that of the reader's system.
+    **dict.fromkeys(("5", "6", "37", "38", "41", "42"), "#,##0;(#,##0)"),
+    **dict.fromkeys(("7", "8", "39", "40", "43", "44"), "#,##0.00;(#,##0.00)"),
+    # Dates and times in East Asian editions.
+    **dict.fromkeys(map(str, (*range(27, 32), 36, *range(50, 59))), _ISO_DATE),
+    **dict.fromkeys(map(str, range(32, 36)), "h:mm:ss"),
+}
+"""The formats that a file names by number alone."""
 _LONGEST_FORMAT = 255
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
-def shown(value: object, number_format: str) -> str:
+def shown_number(stored: str, number_format: str, moment_of: Callable[[float], datetime]) -> str:
+    """Write a stored number in its format. A date is stored as a count of days, which `moment_of` reads."""
     code = number_format[:_LONGEST_FORMAT]
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).upper()
-        case int() | float():
-            return _number(Decimal(f"{value:.15g}" if isinstance(value, float) else value), code)
-        case datetime():
-            return _moment(value, code)
-        case date():
-            return _moment(datetime.combine(value, time()), code)
-        case time():
-            return _moment(datetime.combine(date.min, value), code)
-        case timedelta():
-            minutes, seconds = divmod(round(value.total_seconds()), 60)
-            return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if "s" in code.lower() else "")
-        case _:
-            return str(value).replace("_x000D_", "")  # How Excel writes a carriage return.
+    if code == "General" and stored.isdigit():
+        return stored
+    value = float(stored)
+    if _is_date(code):
+        if elapsed := _ELAPSED.search(code):
+            return _elapsed(value, elapsed[1][0].lower(), code[elapsed.end() :].partition(";")[0].count(":"))
+        return _moment(moment_of(value), code)
+    return _number(Decimal(f"{value:.15g}"), code)
+
+
+def shown_moment(value: datetime, number_format: str) -> str:
+    code = number_format[:_LONGEST_FORMAT]
+    return _moment(value, code if _is_date(code) else _ISO_DATE)
+
+
+@lru_cache(maxsize=256)
+def _is_date(code: str) -> bool:
+    bare = re.sub(rf"{_LITERAL}|General", "", _ELAPSED.sub("h", _SECTION.findall(code)[0]), flags=re.I)
+    return re.search("[ymdhs]", bare, re.IGNORECASE) is not None and "#" not in bare
+
+
+def _elapsed(days: float, unit: str, smaller_units: int) -> str:
+    """Write a length of time, such as `30:05`, whose first unit does not wrap around."""
+    seconds = round(abs(days) * 86_400)
+    size = {"h": 3600, "m": 60, "s": 1}[unit]
+    rest = [f"{seconds // each % 60:02}" for each in (60, 1) if each < size]
+    return ("-" if days < 0 else "") + ":".join([str(seconds // size), *rest[:smaller_units]])
 
 
 def _literal(token: str) -> str:
@@ -54,10 +98,19 @@ def _literal(token: str) -> str:
 def _number(value: Decimal, code: str) -> str:
     sections = _SECTION.findall(code)
     has_own_sign = value < 0 and len(sections) > 1
-    tokens = _NUMBER_TOKEN.findall(sections[1 if has_own_sign else 0])
+    section = sections[1 if has_own_sign else 0]
+    if _CONDITION.search(code):
+        section, has_own_sign = next((each for each in sections if _applies(each, value)), "General"), False
+        if value < 0 and ("-" in _CONDITION.sub("", section) or "(" in section):
+            has_own_sign = True
+    tokens = _NUMBER_TOKEN.findall(section)
     slots = [at for at, token in enumerate(tokens) if token[0] in "0#?,." and token.strip(",.")]
-    if not slots or "/" in tokens or "[<" in code or "[>" in code:  # General, a fraction or a condition.
-        return f"{value:f}"
+    if not slots or "/" in tokens:  # General or a fraction, perhaps with a unit beside it.
+        before, general, after = section.partition("General")
+        if not general:
+            return f"{value:f}"
+        opening, closing = ("".join(map(_literal, _NUMBER_TOKEN.findall(side))) for side in (before, after))
+        return f"{opening}{abs(value) if has_own_sign else value:f}{closing}"
     size = abs(value) * 100 ** tokens.count("%")
     parts = [_literal(token) for token in tokens]
     if len(slots) == 1:
@@ -68,6 +121,14 @@ def _number(value: Decimal, code: str) -> str:
             digits, parts[at] = digits[: -len(tokens[at])], digits[-len(tokens[at]) :]
         parts[slots[0]] = digits
     return ("-" if value < 0 and not has_own_sign else "") + "".join(parts)
+
+
+def _applies(section: str, value: Decimal) -> bool:
+    condition = _CONDITION.search(section)
+    if condition is None:
+        return True
+    bound = Decimal(condition[2])
+    return ("<" if value < bound else ">" if value > bound else "=") in condition[1]
 
 
 def _digits(size: Decimal, pattern: str) -> str:

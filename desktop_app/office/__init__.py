@@ -1,0 +1,1 @@
+"""Word files, workbooks and delimited text, opened once for both tables and sources."""
