@@ -2,6 +2,7 @@
 
 from desktop_app.model.check_wording import check_of, review_of, support_of
 from desktop_app.model.checks import Finding, Opinion
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import total_cost
@@ -43,7 +44,8 @@ def _opinion(opinion: Opinion) -> Json:
 
 
 def _turn(conversation: Conversation, turn: Turn) -> Json:
-    answer = conversation.answer(turn)
+    text = CitedAnswer(conversation, turn)
+    answer = text.answer
     return {
         "id": turn.id,
         "question": turn.question,
@@ -51,8 +53,15 @@ def _turn(conversation: Conversation, turn: Turn) -> Json:
         "answer": answer.markdown,
         "searches": [_search(search) for search in answer.searches],
         "citations": [
-            _citation(turn, claim, each) for claim in answer.claims.values() for each in claim.citations
+            _citation(turn, claim, each) for claim in text.claims.values() for each in claim.citations
         ],
+        "unsourced": [claim.statement for claim in text.unsourced],
+        "unsourced_reviews": [
+            {"statement": claim.statement, **_review(turn, claim)}
+            for claim in text.unsourced
+            if claim.correction or review_of(turn, claim.id).decision
+        ],
+        "narration": list(answer.narration),
         "cost_usd": turn.cost.known_usd,
         "opinion_cost_usd": total_cost(each.cost for each in turn.opinions.values()).known_usd,
         "model": turn.model,
@@ -60,6 +69,10 @@ def _turn(conversation: Conversation, turn: Turn) -> Json:
         "problem": str(turn.problem) if turn.problem else None,
         "notes": turn.notes,
     }
+
+
+def _review(turn: Turn, claim: Claim) -> Json:
+    return {"decision": review_of(turn, claim.id).decision, "correction": claim.correction or None}
 
 
 def _search(search: Search) -> Json:
@@ -81,8 +94,9 @@ def _citation(turn: Turn, claim: Claim, citation: Citation) -> Json:
         "url": citation.source.url,
         "title": citation.source.title,
         "claim": claim.markdown,
+        "statement": claim.statement,
         "quote": citation.quote,
         **finding_json(check.finding, turn.opinions.get(claim.id)),
         "sha256": check.copy.sha256 if check.copy else None,
-        "decision": review_of(turn, claim.id).decision,
+        **_review(turn, claim),
     }

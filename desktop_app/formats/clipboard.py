@@ -6,7 +6,15 @@ from msgspec import Struct
 
 from desktop_app.formats import html
 from desktop_app.formats.plain import document_text, inline_text, source_line, source_name
-from desktop_app.formats.report import Evidence, Section, build_section, by_source, distinct_markers
+from desktop_app.formats.report import (
+    Evidence,
+    Section,
+    build_section,
+    by_source,
+    distinct_markers,
+    flagged,
+    own_flag,
+)
 from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import delimited_text
@@ -25,7 +33,7 @@ class Clip(Struct, frozen=True):
 def copy_answer(text: CitedText, document: tree.Document | None = None) -> Clip:
     """Copy the whole text, or the part of its parse that `document` holds."""
     section = build_section(text)
-    document = section.document if document is None else document
+    document = section.document if document is None else flagged(text, document)
     below = _below(section, document)
     plain = document_text(document, section)
     rich = html.HtmlWriter(section).document(document)
@@ -71,7 +79,12 @@ def _cited(runs: Iterable[tree.Inlines], section: Section) -> list[Evidence]:
 
 
 def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
-    return "".join(f"[{each.label}]" for each in distinct_markers(_cited(row, section)))
+    claims = (
+        section.text.claims[part.claim] for cell in row for part in cell if isinstance(part, tree.Marker)
+    )
+    labels = [each.label for each in distinct_markers(_cited(row, section))]
+    labels += dict.fromkeys(own_flag(section.text, claim) for claim in claims)
+    return "".join(f"[{label}]" for label in labels if label)
 
 
 def _below(section: Section, document: tree.Document) -> list[Clip]:

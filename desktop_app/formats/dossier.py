@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from string import Template
 
 from desktop_app.formats.evidence_table import time_label
-from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link
-from desktop_app.formats.report import Evidence, Report, Section
+from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link, remark_spans
+from desktop_app.formats.report import Evidence, Report, Section, Unsourced
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
 from desktop_app.model.check_wording import Standing, origin_label
 from desktop_app.model.ids import now
@@ -22,7 +22,7 @@ def dossier(report: Report) -> bytes:
     evidence = [each for section in sections for each in section.evidence]
     counts = [
         counted(len(sections), "answer"),
-        counted(sum(len(section.by_claim) for section in sections), "cited claim"),
+        counted(sum(len(section.text.cited_claims) for section in sections), "cited claim"),
         counted(len({each.source_key for each in evidence}), "source"),
         f"exported {day_label(now())}",
     ]
@@ -86,6 +86,13 @@ def _evidence(sections: list[Section]) -> Iterator[str]:
         if section.by_claim and len(sections) > 1:
             yield f"<h3>{_entry(section)}</h3>"
         yield from map(_card, section.evidence)
+        yield from map(_unsourced_card, section.unsourced)
+
+
+def _unsourced_card(statement: Unsourced) -> str:
+    return f"""<section class="card unsourced">
+<dl><dt>Claim</dt><dd{direction(statement.claim)}>{escape(statement.claim)}</dd>
+<dt>Checked</dt><dd>{remark_spans(statement.remarks)}</dd></dl></section>"""
 
 
 def _card(evidence: Evidence) -> str:

@@ -38,7 +38,8 @@ def _evidence_sheet(report: Report) -> Sheet:
 def _row(chapter: Chapter, section: Section, evidence: Evidence) -> tuple[str, ...]:
     # Three dots, as the service writes a cut, so that checking this table allows for a broken last word.
     quote, was_cut = clean_quote(evidence.cited_text)
-    checks = [remark.text for remark in evidence.checks] + ([WITHHELD] if evidence.withheld else [])
+    checks = [remark.text for remark in (*evidence.checks, *evidence.corrected)]
+    checks += [WITHHELD] if evidence.withheld else []
     return (
         evidence.claim,
         str(evidence.number),

@@ -113,7 +113,11 @@ def _joined(inlines: tree.Inlines) -> list[tree.Text | tree.Marker]:
 
 
 def _look(inline: tree.Text | tree.Marker) -> tree.Text | tree.Marker:
-    return structs.replace(inline, text="", claim=None) if isinstance(inline, tree.Text) else inline
+    return (
+        structs.replace(inline, text="", claim=None, corrected=False)
+        if isinstance(inline, tree.Text)
+        else inline
+    )
 
 
 def _styled(run: tree.Text, before: str, following: tree.Text | tree.Marker | None) -> str:

@@ -16,9 +16,8 @@ from desktop_app.model.page_age import PageAge
 from desktop_app.model.quotes import display_quote, link_to_quote
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
-from desktop_app.text.markdown.parse import parse
-from desktop_app.text.markdown.tree import Document, Heading
-from desktop_app.text.markdown.uncited import uncited_figures
+from desktop_app.text.markdown.statements import map_runs
+from desktop_app.text.markdown.tree import Document, Heading, Inlines, Marker, Text
 from desktop_app.text.plain import day_label, one_line, printable, web_link
 
 _UNTITLED = "Untitled"
@@ -40,12 +39,14 @@ class Evidence(Struct, frozen=True, kw_only=True):
     accessed: datetime
     claim: str
     cited_text: str
+    """The quote as the service gave it, or completed from our copy if that was cut short."""
     withheld: bool
     finding: Finding
     copy: Copy | None
     pdf_page: int | None
     standing: Standing
     checks: tuple[Remark, ...]
+    corrected: tuple[Remark, ...]
     decision: Decision | None
     note: str
 
@@ -93,7 +94,21 @@ class Evidence(Struct, frozen=True, kw_only=True):
     def remarks(self) -> list[Remark]:
         """List what was checked and in which copy, then what the analyst made of it."""
         got = [self.provenance] if self.provenance else []
-        return [*self.checks, *got, *check_wording.review_remarks(Review(self.decision, self.note))]
+        review = check_wording.review_remarks(Review(self.decision, self.note))
+        return [*self.checks, *got, *self.corrected, *review]
+
+
+class Unsourced(Struct, frozen=True, kw_only=True):
+    """A statement of fact that cites nothing."""
+
+    claim: str
+    checks: tuple[Remark, ...]
+    decision: Decision | None
+    note: str
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [*self.checks, *check_wording.review_remarks(Review(self.decision, self.note))]
 
 
 class Section(Struct, frozen=True, kw_only=True):
@@ -103,6 +118,7 @@ class Section(Struct, frozen=True, kw_only=True):
     question: str
     document: Document
     by_claim: dict[int, tuple[Evidence, ...]]
+    unsourced: tuple[Unsourced, ...]
     unfinished: str | None
     tally: str
 
@@ -186,7 +202,6 @@ def build_section(
     with_attachments: bool = False,
 ) -> Section:
     """Make a text ready to write. `name` keeps the ids of its evidence apart from other sections'."""
-    document = parse(text.pieces)
     ages = {result.url: result.age for search in _searches_of(text)[::-1] for result in search.results}
 
     def age_of(url: str | None) -> PageAge:
@@ -202,14 +217,50 @@ def build_section(
         )
         for claim_id, claim in text.claims.items()
     }
-    tally = check_wording.tally(text, len(uncited_figures(document, text.question)))
     return Section(
         text=text,
         question=printable(text.question).strip(),
-        document=document,
+        document=flagged(text, text.document),
         by_claim=by_claim,
+        unsourced=tuple(_unsourced(text, claim, with_notes) for claim in text.unsourced),
         unfinished=check_wording.unfinished_label(text.holder),
-        tally=" · ".join(remark.text for remark in tally),
+        tally=" · ".join(remark.text for remark in check_wording.tally(text)),
+    )
+
+
+def flagged(text: CitedText, document: Document) -> Document:
+    """Write `[no source]` and the like into all or part of the text's document, after the claims' markers."""
+    claims = text.claims
+    flags = {key: words for key, claim in claims.items() if (words := own_flag(text, claim))}
+
+    def flag(run: Inlines) -> Iterator[Text | Marker]:
+        for part in run:
+            if isinstance(part, Text) or claims[part.claim].citations:
+                yield part
+            if isinstance(part, Marker) and part.claim in flags:
+                yield Text(f" [{flags[part.claim]}]", claim=part.claim)
+
+    return map_runs(document, lambda run, _: tuple(flag(run))) if flags else document
+
+
+def own_flag(text: CitedText, claim: Claim) -> str:
+    """Return what a reader must know of a claim that its citations' markers do not say."""
+    words = []
+    if not claim.citations:
+        decision = check_wording.review_of(text.holder, claim.id).decision
+        words.append(f"no source: {decision}" if decision else "no source")
+    if claim.correction:
+        words.append("corrected by the analyst")
+    return "; ".join(words)
+
+
+def _unsourced(text: CitedText, claim: Claim, with_notes: bool) -> Unsourced:
+    review = check_wording.review_of(text.holder, claim.id)
+    return Unsourced(
+        claim=claim.statement,
+        checks=(check_wording.NO_SOURCE, *check_wording.correction_remarks(claim)),
+        decision=review.decision,
+        note=printable(review.note).strip() if with_notes else "",
     )
 
 
@@ -247,14 +298,15 @@ def _evidence(
         link=web_link(printable(source.url or "")),
         age=age,
         accessed=check.copy.taken_at if check.copy else text.written_at,
-        claim=one_line(claim.text),
-        cited_text="" if withheld else printable(citation.quote),
+        claim=claim.statement,
+        cited_text="" if withheld else printable(finding.whole_quote or citation.quote),
         withheld=withheld,
         finding=finding,
         copy=check.copy,
         pdf_page=citation.pdf_page if finding.pdf_page is None else finding.pdf_page,
         standing=check_wording.citation_standing(holder, citation),
         checks=tuple(Remark(remark.standing, one_line(remark.text)) for remark in checks),
+        corrected=tuple(check_wording.correction_remarks(claim)),
         decision=review.decision,
         note=printable(review.note).strip() if with_notes else "",
     )

@@ -60,7 +60,10 @@ def _combined(ours: Turn, theirs: Turn) -> Turn:
     reviews = dict(ours.reviews)
     for block, review in theirs.reviews.items():
         own = review_of(ours, block)
-        reviews[block] = Review(own.decision or review.decision, own.note or review.note)
+        # A decision is about one wording, so it never passes to another.
+        leading = own if own.decision or own.correction else review
+        decision = leading.decision or (review.decision if review.correction == leading.correction else None)
+        reviews[block] = Review(decision, own.note or review.note, leading.correction)
     checks = theirs.checks | ours.checks
     checks |= {key: check for key, check in theirs.checks.items() if check.copy and not checks[key].copy}
     return structs.replace(

@@ -16,6 +16,7 @@ from desktop_app.model.blocks import (
     text_at,
 )
 from desktop_app.model.claims import Citation, Claim
+from desktop_app.model.narration import GAP, fold_narration
 from desktop_app.model.searches import Search, read_searches
 from desktop_app.model.sources import Source, document_source, web_source
 from desktop_app.model.turn import Status, Turn, is_in_history
@@ -27,8 +28,12 @@ class Answer(Struct, frozen=True):
     """The text, claims, searches and thinking of one turn."""
 
     pieces: tuple[Piece, ...]
+    """All the text, as it came."""
+    body: tuple[Piece, ...]
+    narration: tuple[str, ...]
+    """The same text, parted into the answer proper and what Claude said about its searching."""
     claims: dict[int, Claim]
-    """By `Claim.id`, in reading order."""
+    """The cited blocks by `Claim.id`, in reading order. `CitedAnswer.claims` has their statements."""
     searches: tuple[Search, ...]
     thinking: str
 
@@ -65,17 +70,23 @@ def read_answer(
     pieces: list[Piece] = []
     claims: dict[int, Claim] = {}
     known = so_far.claims if so_far else {}
-    after_gap = False
+    after_gap = has_searched = False
+    before_search, after_search = set(), set()
     # The service asks that what came before a refusal be discarded.
     for index, block in enumerate(turn.blocks if turn.status is not Status.REFUSED else ()):
         if block.get("type") != "text":
             after_gap = after_gap or is_tool_use(block) or is_tool_result(block) or is_thinking(block)
+            if is_tool_use(block):
+                before_search.add(len(pieces) - 1)
+                has_searched = True
             continue
         text, cited = text_at(block, "text"), objects_at(block, "citations")
         if not text and not cited:
             continue
-        if after_gap and pieces:  # Text on either side of a search has no space between it.
-            pieces.append(Piece("\n\n"))
+        if after_gap and pieces:
+            pieces.append(GAP)
+        if after_gap and has_searched:
+            after_search.add(len(pieces))
         after_gap = False
         pieces.append(Piece(text, index if cited else None))
         if cited:
@@ -86,7 +97,8 @@ def read_answer(
 
     thoughts = (text_at(block, "thinking").strip() for block in turn.blocks if is_thinking(block))
     searches = read_searches(turn, so_far.searches if so_far else ())
-    return Answer(tuple(pieces), claims, searches, "\n\n".join(filter(None, thoughts)))
+    body, narration = fold_narration(pieces, before_search, after_search)
+    return Answer(tuple(pieces), body, narration, claims, searches, "\n\n".join(filter(None, thoughts)))
 
 
 def _documents_in(turns: Iterable[Turn]) -> list[Source]:

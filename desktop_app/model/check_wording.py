@@ -36,6 +36,7 @@ class Standing(StrEnum):
     """How a marker, a claim or a remark is shown. Listed from most to least in need of a look."""
 
     DOUBTED = "doubted"
+    UNSOURCED = "unsourced"
     UNCHECKED = "unchecked"
     PLAIN = "plain"  # We have not looked.
     FOUND = "found"
@@ -53,10 +54,12 @@ class Remark(Struct, frozen=True):
     text: str
 
 
+NO_SOURCE = Remark(Standing.UNSOURCED, "No source is cited for this statement.")
 _MOST_BRIEF_REMARKS = 4
 _URGENCY = {standing: rank for rank, standing in enumerate(Standing)}
 _SIGNS = {
     Standing.DOUBTED: "!",
+    Standing.UNSOURCED: "",
     Standing.UNCHECKED: "?",
     Standing.PLAIN: "",
     Standing.FOUND: "❞",
@@ -162,11 +165,14 @@ def citation_standing(holder: ClaimHolder, citation: Citation) -> Standing:
 
 def claim_standing(holder: ClaimHolder, claim: Claim) -> Standing:
     """Return the standing of the citation that is most in need of a look."""
+    if not claim.citations:
+        return Standing(review_of(holder, claim.id).decision or Standing.UNSOURCED)
     return min((citation_standing(holder, each) for each in claim.citations), key=_URGENCY.__getitem__)
 
 
 def claim_figures(holder: ClaimHolder, claim: Claim) -> tuple[FigureCheck, ...]:
-    return max((check_of(holder, citation).finding.figures for citation in claim.citations), key=len)
+    found = (check_of(holder, citation).finding.figures for citation in claim.citations)
+    return max(found, key=len, default=())
 
 
 def explain_reason(reason: Reason) -> str:
@@ -208,6 +214,12 @@ def review_remarks(review: Review) -> list[Remark]:
     if review.note:
         remarks.append(Remark(Standing.PLAIN, f"Note: {one_line(review.note)}"))
     return remarks
+
+
+def correction_remarks(claim: Claim, user: str = "the analyst") -> list[Remark]:
+    """Say who corrected the claim and what it said before, if it has been corrected."""
+    words = f"Corrected by {user}. It first read: “{one_line(claim.wording)}”"
+    return [Remark(Standing.PLAIN, words)] if claim.correction else []
 
 
 def finding_remarks(finding: Finding) -> list[Remark]:
@@ -294,20 +306,22 @@ def unfinished_label(holder: ClaimHolder) -> str | None:
     return _UNFINISHED.get(holder.status) if isinstance(holder, Turn) else None
 
 
-def tally(text: CitedText, uncited_figures: int = 0) -> list[Remark]:
-    """Count the checks and decisions, for the line under a text."""
+def tally(text: CitedText) -> list[Remark]:
+    """Count the checks and decisions, for the line under an exported text."""
     holder, claims = text.holder, text.claims
     findings = [check_of(holder, citation).finding for citation in text.citations]
     verdicts = Counter(finding.verdict for finding in findings)
     decisions = Counter(review_of(holder, claim_id).decision for claim_id in claims)
     figures = [check for claim in claims.values() for check in claim_figures(holder, claim)]
     missing = sum(check.place is Place.MISSING for check in figures)
+    doubted = sum(claim_standing(holder, claim) is Standing.DOUBTED for claim in claims.values())
     counts = [
+        (Standing.DOUBTED, doubted, "claim doubted", "claims doubted"),
         (Standing.FOUND, verdicts[Verdict.FOUND], "quote found", "quotes found"),
         (Standing.DOUBTED, verdicts[Verdict.CHANGED], "quote changed", "quotes changed"),
         (Standing.DOUBTED, verdicts[Verdict.ABSENT], "quote not on its page", "quotes not on their pages"),
         (Standing.DOUBTED, missing, "figure not on its page", "figures not on their pages"),
-        (Standing.PLAIN, uncited_figures, "figure uncited", "figures uncited"),
+        (Standing.UNSOURCED, len(text.unsourced), "claim has no source", "claims have no source"),
         (Standing.UNCHECKED, verdicts[Verdict.UNCHECKED], "unchecked", "unchecked"),
         (Standing.ACCEPTED, decisions[Decision.ACCEPTED], "accepted", "accepted"),
         (Standing.REJECTED, decisions[Decision.REJECTED], "rejected", "rejected"),

@@ -199,6 +199,8 @@ class Review(Struct, frozen=True):
     decision: Decision | None = None
     note: str = ""
     """Private: left out of exports unless the user includes it."""
+    correction: str = ""
+    """The analyst's words in place of `Claim.wording`. They are shown, checked and exported as theirs."""
 
 
 class Stance(StrEnum):

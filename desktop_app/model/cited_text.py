@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
@@ -12,6 +12,10 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.piece import Piece
+from desktop_app.text.markdown.tree import Document
+
+if TYPE_CHECKING:
+    from desktop_app.model.statements import Statements
 
 
 class Filed(Protocol):
@@ -41,12 +45,12 @@ class CitedText(ABC):
     @property
     @abstractmethod
     def pieces(self) -> Sequence[Piece]:
-        """Return the whole text as Markdown, cut at its claims."""
+        """Return the text as it was written, in Markdown, cut at its cited claims. It holds no narration."""
 
     @property
     @abstractmethod
-    def claims(self) -> Mapping[int, Claim]:
-        """Return the claims by their ids, in reading order."""
+    def cited_claims(self) -> Mapping[int, Claim]:
+        """Return the claims that `pieces` names, by their ids, in reading order."""
 
     @property
     @abstractmethod
@@ -64,8 +68,23 @@ class CitedText(ABC):
         return self.holder.id
 
     @property
+    def document(self) -> Document:
+        """Return the text as it is shown and exported, with every claim marked and every correction made."""
+        return self._statements().document
+
+    @property
+    def claims(self) -> Mapping[int, Claim]:
+        """Return all the claims with their statements, by their ids, in reading order."""
+        return self._statements().claims
+
+    @property
+    def unsourced(self) -> list[Claim]:
+        """List the statements of fact that cite nothing. There are none until the text has arrived."""
+        return [claim for claim in self.claims.values() if not claim.citations]
+
+    @property
     def citations(self) -> list[Citation]:
-        return [citation for claim in self.claims.values() for citation in claim.citations]
+        return [citation for claim in self.cited_claims.values() for citation in claim.citations]
 
     @property
     def question(self) -> str:
@@ -77,12 +96,21 @@ class CitedText(ABC):
         return False
 
     def is_whole(self, claim: Claim) -> bool:
-        """Say whether all the words and citations of `claim` have arrived."""
-        return True
+        """Say whether all the words and citations of `claim` have arrived, and the rest of its sentence."""
+        return claim.id not in self._statements().unfinished
 
     def find_result(self, url: str | None) -> tuple[Search, Result] | None:
         """Return the search that found a cited page, if one did."""
         return None
+
+    def _statements(self) -> "Statements":
+        derived = self.holder.derived
+        if "statements" not in derived:
+            from desktop_app.model.statements import StatementReader  # The parser is slow to import.
+
+            derived["statements"] = StatementReader()
+        reader: StatementReader = derived["statements"]
+        return reader.read(self.pieces, self.cited_claims, self.holder.reviews, self.is_arriving)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +134,10 @@ class CitedAnswer(CitedText):
 
     @property
     def pieces(self) -> Sequence[Piece]:
-        return self.answer.pieces
+        return self.answer.body
 
     @property
-    def claims(self) -> Mapping[int, Claim]:
+    def cited_claims(self) -> Mapping[int, Claim]:
         return self.answer.claims
 
     @property
@@ -125,7 +153,7 @@ class CitedAnswer(CitedText):
         return self.turn.status is Status.ANSWERING
 
     def is_whole(self, claim: Claim) -> bool:
-        return not self.is_arriving or claim.id < len(self.turn.blocks) - 1
+        return not self.is_arriving or (claim.id < len(self.turn.blocks) - 1 and super().is_whole(claim))
 
     def find_result(self, url: str | None) -> tuple[Search, Result] | None:
         return self.conversation.find_result(self.turn, url)

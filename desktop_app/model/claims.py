@@ -1,6 +1,8 @@
 """A claim and its citations, and what is noted beside them, wherever the claim stands."""
 
 from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -38,22 +40,26 @@ class Citation(Struct, frozen=True):
 
 
 class Claim(Struct, frozen=True):
-    """A statement with its citations."""
+    """A statement with its citations. One that has none has no source.
+
+    A holder gives the first three fields, and `CitedText.claims` works out the others, as plain text.
+    """
 
     id: int
-    """Unique within the holder, and never changed. In a turn it is the index of the claim's block."""
+    """Unique within the holder, and never changed. In a turn, a cited claim's is the index of its block."""
     markdown: str
+    """The words that were cited, as they were written."""
     citations: tuple[Citation, ...]
+    statement: str = ""
+    """What is reviewed and exported: the whole sentence after its label, as corrected."""
+    text: str = ""
+    """What is checked: the statement without the parts that other claims answer for."""
+    wording: str = ""
+    """What a correction replaces: the claim's own part as first written, a line to a paragraph or cell."""
+    correction: str = ""
 
-    @property
-    def text(self) -> str:
-        """Return the claim as it reads, without Markdown."""
-        from desktop_app.text.markdown.parse import plain_text  # The parser is slow to import.
 
-        return plain_text(self.markdown)
-
-
-class ClaimHolder(Struct, kw_only=True):
+class ClaimHolder(Struct, kw_only=True, dict=True):
     """Something that is saved with claims in it, such as a turn. Annotations lie beside its record."""
 
     id: str = field(default_factory=new_id)
@@ -66,6 +72,11 @@ class ClaimHolder(Struct, kw_only=True):
     """Both by `Claim.id`."""
     saved_pages: dict[str, Copy] = {}
     """Results that the user saved although they were not cited, by address."""
+
+    @cached_property
+    def derived(self) -> dict[str, Any]:
+        """Return where views of this holder keep what they have worked out. It is never saved or copied."""
+        return {}
 
     def annotate(self, values: Annotations) -> None:
         """Change the annotations in memory. `research.annotations` calls this, and saves them too."""

@@ -14,6 +14,7 @@ from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.connection import DemoService, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.corrections import Corrections
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.runner import JobRunner
@@ -71,6 +72,7 @@ class Research:
         self.pages = PageStore(library, DownloadGate(settings, self.consent, demo), [PlainDownload()])
         self.attachments = Attachments(library, self.pages)
         self.claims = ClaimChecker(self.pages, self.annotations)
+        self.corrections = Corrections(self.annotations, self.claims)
         self.checks = CheckRunner(
             library, store, self.consent, self.pages, self.claims, lambda: self.opinions, events
         )

@@ -40,6 +40,7 @@ class Colours(NamedTuple):
         """Text and background for a `findings.Standing`."""
         return {
             "doubted": (self.warning, self.warning_wash),
+            "unsourced": (self.muted, self.page),
             "unchecked": (self.muted, self.neutral_wash),
             "accepted": (self.accepted, self.accepted_wash),
             "rejected": (self.rejected, self.rejected_wash),

@@ -83,4 +83,4 @@ def test_the_terminal_shows_each_quote_with_what_was_checked():
     at = lines.index("    “Rates were up 8% on the ye…”")
     assert lines[at + 2] == "      ! 18% is not on this page. The passage says 8%."
     assert "Freight rates  up 18%[2: doubted]" in lines
-    assert lines[-1].startswith("3 quotes found · 1 figure not on its page")
+    assert lines[-1].startswith("1 claim doubted · 3 quotes found · 1 figure not on its page")

@@ -55,4 +55,4 @@ def test_another_reader_sees_the_same_words(markdown):
     conversation = conversation_of([text(f"Start\n\n{markdown}")])
     ours = "".join(map(words_of, runs_of(parse(conversation.answer(conversation.tip).pieces))))
     theirs = "".join(block.text() for block in read_back(conversation))
-    assert "".join(theirs.split()) == "".join(ours.split())
+    assert "".join(theirs.replace("[no source]", "").split()) == "".join(ours.split())

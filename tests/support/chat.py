@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
+from desktop_app.model.claims import Citation
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.ui.chat.answer_text import AnswerText
 
@@ -19,13 +20,14 @@ def words(document):
     return "\n".join(map(words_of, runs_of(document)))
 
 
-def pills(text):
-    """Each marker of an `AnswerText`, with its centre."""
+def pills(text, kind=Citation):
+    """Each marker of an `AnswerText` that stands for a `kind`, with its centre."""
     return [
         (pill, (box.center() + text.origin(index)).toPoint())
         for index, band in enumerate(text.page.bands)
         for run in band.runs
         for pill, box in run.pills
+        if isinstance(pill.citation, kind)
     ]
 
 

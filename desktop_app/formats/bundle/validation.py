@@ -8,6 +8,7 @@ from msgspec import structs
 
 from desktop_app.formats.bundle.portable import portable_turn
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Finding, Verdict
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.turn import Turn
@@ -65,7 +66,8 @@ def _accept(received: Conversation, files: Container[str]) -> Conversation:
         _require(len(conversation.numbers) == len(numbers), "a cited source has no number")
         keys = {citation.key for citation in answer.citations}
         turn.checks = {key: _distrusted(check) for key, check in turn.checks.items() if key in keys}
-        turn.reviews = {block: review for block, review in turn.reviews.items() if block in answer.claims}
+        claims = CitedAnswer(conversation, turn).claims if turn.reviews else {}
+        turn.reviews = {claim_id: review for claim_id, review in turn.reviews.items() if claim_id in claims}
         turn.opinions = {
             block: structs.replace(opinion, counts=False)
             for block, opinion in turn.opinions.items()

@@ -79,7 +79,11 @@ def _shared(original: Conversation, part: Part, selection: Selection) -> Convers
             copy.id, copy.parent_id = _excerpt_id(turn, of="turn"), shared.tip_id
             _stand_alone(copy, answer)
         if not selection.with_notes:
-            copy.reviews = {at: Review(each.decision) for at, each in turn.reviews.items() if each.decision}
+            copy.reviews = {
+                at: Review(each.decision, correction=each.correction)
+                for at, each in turn.reviews.items()
+                if each.decision or each.correction
+            }
         if has_attachments and not selection.with_attachments:
             _withhold_attachments(copy, answer)
         shared.add(copy)

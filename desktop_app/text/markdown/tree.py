@@ -16,12 +16,15 @@ class Text(Struct, frozen=True):
     """Only ever `http` or `https`."""
     claim: int | None = None
     """The `Claim.id` that this text is part of."""
+    corrected: bool = False
+    """The analyst put these words in place of others."""
 
 
 class Marker(Struct, frozen=True):
-    """The end of a claim. It is shown as one number for each of the claim's citations."""
+    """The end of a claim. It is shown as a number for each of the claim's citations, or as `no source`."""
 
     claim: int
+    unsourced: bool = False
 
 
 Inlines = tuple[Text | Marker, ...]

@@ -19,6 +19,8 @@ def activity_line(turn: Turn, answer: Answer) -> str:
         parts.append(f"{counted(fetched, 'page')} read")
     if failed := sum(each.state is SearchState.FAILED for each in answer.searches):
         parts.append(f"{failed} failed")
+    if answer.narration:
+        parts.append(f"{counted(len(answer.narration), 'working note')} from Claude")
     if turn.status is not Status.ANSWERING:
         parts = parts or ["Thinking, no search" if answer.thinking else "No search"]
         return " · ".join([*parts, *_duration(turn)])

@@ -17,22 +17,25 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from desktop_app.model.check_wording import check_of, finding_remarks
+from desktop_app.model.check_wording import NO_SOURCE, check_of, correction_remarks, finding_remarks
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.quotes import display_quote
-from desktop_app.text.markdown.parse import StreamParser
 from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.text.markdown.selection import cut_to_claim
-from desktop_app.text.markdown.source import with_bold_closed
-from desktop_app.text.markdown.tree import Marker
+from desktop_app.text.markdown.tree import Document, Marker
 from desktop_app.ui.chat.marker_styles import ClaimLooks
 from desktop_app.ui.chat.signals import TranscriptSignals
-from desktop_app.ui.chat.uncited import UncitedFigures
 from desktop_app.ui.theme import colours
-from desktop_app.ui.typesetting.painting import paint_dots, paint_focus, paint_pill, paint_wave
+from desktop_app.ui.typesetting.painting import (
+    paint_dots,
+    paint_focus,
+    paint_insertion,
+    paint_pill,
+    paint_wave,
+)
 from desktop_app.ui.typesetting.prose import Prose
-from desktop_app.ui.typesetting.run_layout import Face, RunLayout
+from desktop_app.ui.typesetting.run_layout import Face, NoSource, RunLayout
 from desktop_app.ui.widgets.basic import open_link, tooltip
 
 _STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}
@@ -45,7 +48,8 @@ class Link(Struct, frozen=True):
     offset: int
 
 
-Target = Citation | Link
+Mark = Citation | NoSource
+Target = Mark | Link
 
 
 class AnswerText(Prose):
@@ -55,10 +59,9 @@ class AnswerText(Prose):
     def __init__(self, parent: QWidget, text: CitedText, signals: TranscriptSignals) -> None:
         super().__init__(parent, Face())
         self.cited, self._signals = text, signals
-        self._parser, self._looks = StreamParser(), ClaimLooks()
-        self.uncited = UncitedFigures(self)
-        self.uncited.finished.connect(self.update)
-        self._current: Citation | None = None
+        self._looks = ClaimLooks()
+        self._described: Document = ()
+        self._current: Mark | None = None
         self._hovered: Target | None = None
         self._focused: Target | None = None
         self._by_keyboard = False
@@ -71,17 +74,13 @@ class AnswerText(Prose):
 
     def show_answer(self, text: CitedText, width: int) -> None:
         """Lay out the text as it now stands."""
-        self.cited, is_live = text, text.is_arriving
-        document = self._parser.parse(with_bold_closed(text.pieces) if is_live else text.pieces)
+        self.cited, document = text, text.document
         self.show_document(document, width, self._looks.of(text))
-        if not is_live:
-            self.update()  # For the dots under uncited figures.
-        # A citation can arrive after its text, so a figure is called uncited only at the end.
-        if not is_live and document != self.uncited.document:
-            self.uncited.look_in(document, text.question)
+        if not text.is_arriving and document is not self._described:
+            self._described = document
             self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))
 
-    def set_current(self, citation: Citation | None) -> None:
+    def set_current(self, citation: Mark | None) -> None:
         if citation != self._current:
             self._current = citation
             self.update()
@@ -118,7 +117,7 @@ class AnswerText(Prose):
     def copy(self) -> None:
         """The selection; failing that, the claim that has the focus; failing that, the whole answer."""
         chosen = self.selection()
-        if not chosen and self._by_keyboard and isinstance(self._focused, Citation):
+        if not chosen and self._by_keyboard and isinstance(self._focused, Mark):
             chosen = cut_to_claim(self.document, self._focused.claim_id)
         self._signals.copy_requested.emit(self.cited.holder, chosen or None)
 
@@ -129,7 +128,7 @@ class AnswerText(Prose):
             menu.addAction(
                 "Copy selection with sources", lambda: signals.copy_requested.emit(holder, selection)
             )
-        if isinstance(target, Citation):
+        if isinstance(target, Mark):
             claim = cut_to_claim(self.document, target.claim_id)
             menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(holder, claim))
         elif isinstance(target, Link):
@@ -142,7 +141,7 @@ class AnswerText(Prose):
 
     def highlights(self, index: int, run: RunLayout) -> Iterator[QTextLayout.FormatRange]:
         pointed = self._hovered or self._shown_focus()
-        if isinstance(pointed, Citation):
+        if isinstance(pointed, Mark):
             for start, end, span in spans_of(run.inlines):
                 if span.claim == pointed.claim_id:
                     yield run.highlight(start, end, colours().accent_wash)
@@ -151,7 +150,8 @@ class AnswerText(Prose):
     def paint_over(self, painter: QPainter, index: int, run: RunLayout) -> None:
         for pill, box in run.pills:
             paint_pill(painter, pill, box, current=pill.citation in (self._current, self._hovered))
-        for places, paint in ((run.missing, paint_wave), (self.uncited.in_run(index), paint_dots)):
+        underlines = (run.doubted, paint_wave), (run.unsourced, paint_dots), (run.corrected, paint_insertion)
+        for places, paint in underlines:
             for line in (line for place in places for line in run.rects(*place)):
                 paint(painter, line, run.face)
 
@@ -233,6 +233,8 @@ class AnswerText(Prose):
         self._point_at(None, None)
         if isinstance(target, Link):
             open_link(target.address)
+        elif isinstance(target, NoSource):
+            self._signals.unsourced_activated.emit(self.cited.holder, target.claim_id)
         else:
             self._signals.citation_activated.emit(self.cited.holder, target)
 
@@ -255,21 +257,26 @@ class AnswerText(Prose):
     def _hint_at(self, point: QPointF) -> str:
         if isinstance(self._hovered, Link):
             return self._hovered.address
+        if isinstance(self._hovered, NoSource):
+            return NO_SOURCE.text
         if found := self.run_at(point):
-            index, run, inside = found
-            for places, fact in (
-                (run.missing, "is not on the cited page"),
-                (self.uncited.in_run(index), "has no citation"),
-            ):
-                for start, end in places:
-                    if any(line.contains(inside) for line in run.rects(start, end)):
-                        return f"{run.text[start:end]} {fact}."
+            _, run, inside = found
+            hints = run.doubted | dict.fromkeys(run.unsourced, NO_SOURCE.text)
+            for start, end, span in spans_of(run.inlines):
+                if span.corrected and span.claim is not None:
+                    for remark in correction_remarks(self.cited.claims[span.claim], "you"):
+                        hints[start, end] = remark.text
+            for place, hint in hints.items():
+                if any(line.contains(inside) for line in run.rects(*place)):
+                    return hint
         return ""
 
     def _describe(self, target: Target) -> str:
         """For screen readers, which cannot see the card."""
         if isinstance(target, Link):
             return f"Link to {target.address}"
+        if isinstance(target, NoSource):
+            return NO_SOURCE.text
         remarks = " ".join(each.text for each in finding_remarks(check_of(self.cited.holder, target).finding))
         source = target.source
         return (

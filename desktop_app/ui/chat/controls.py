@@ -4,18 +4,19 @@ import math
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from desktop_app.model.answer import Answer
 from desktop_app.model.catalog import model_name
-from desktop_app.model.check_wording import Remark, Standing, unfinished_label
+from desktop_app.model.check_wording import unfinished_label
+from desktop_app.model.claim_summary import ClaimSummary
 from desktop_app.model.problems import Remedy
 from desktop_app.model.turn import Turn
 from desktop_app.text.plain import printable, shorten
 from desktop_app.ui.chat.signals import TranscriptSignals
-from desktop_app.ui.theme import SMALL, colours, font, px
+from desktop_app.ui.chat.summary_line import SummaryLine
+from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 
@@ -28,26 +29,6 @@ _REMEDIES = {
     Remedy.OPTIONS: "Change the options…",
     Remedy.NEW_CONVERSATION: "Ask in a new conversation",
 }
-
-
-class Chip(QLabel):
-    def __init__(self, remark: Remark) -> None:
-        super().__init__(f"{remark.standing.sign} {remark.text}".strip())
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setAccessibleName(remark.text)
-        self.setFont(font(SMALL, bold=True))
-        self.setContentsMargins(px(9), px(4), px(9), px(4))
-        self._standing = Standing.UNCHECKED if remark.standing is Standing.PLAIN else remark.standing
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        ink, wash = colours().of_standing(self._standing)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(wash))
-            painter.drawRoundedRect(QRectF(self.rect()), px(10), px(10))
-            painter.setPen(QColor(ink))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
 
 
 class Controls:
@@ -130,35 +111,35 @@ class Controls:
         layout = column(column(*lines, spacing=3), buttons, spacing=px(10), margin=px(14))
         return frame("problem" if problem else "notice", layout)
 
-    def tally(self, remarks: list[Remark]) -> QWidget:
-        return _holder(Flow(*map(Chip, remarks)))
+    def summary(self, summary: ClaimSummary | None) -> QWidget:
+        line = SummaryLine(lambda: self._signals.review_requested.emit(self._turn))
+        line.show_summary(summary)
+        return line
 
     def actions(self, answer: Answer, cost: str, is_narrow: bool) -> QWidget:
         turn, signals = self._turn, self._signals
         buttons = []
-        if answer.claims:
-            buttons.append(button("Review", lambda: signals.review_requested.emit(turn)))
-        if answer.pieces:
-            export = button(
+        if answer.body:
+            export = _action(
                 "Export ▾",
                 lambda: signals.export_requested.emit(turn, export.mapToGlobal(export.rect().bottomLeft())),
-                name="Export this answer",
             )
+            export.setAccessibleName("Export this answer")
             copy = "Copy with sources" if answer.claims else "Copy"
             buttons += [
-                button(copy, lambda: signals.copy_requested.emit(turn, None)),
+                _action(copy, lambda: signals.copy_requested.emit(turn, None)),
                 export,
-                button("Ask again", lambda: signals.again_requested.emit(turn)),
+                _action("Ask again", lambda: signals.again_requested.emit(turn)),
             ]
             buttons[-1].setToolTip("Ask afresh, and see what has changed")
         if answer.claims:
-            buttons.append(button("Second opinion", lambda: signals.opinion_requested.emit(turn)))
+            buttons.append(_action("Second opinion", lambda: signals.opinion_requested.emit(turn)))
             buttons[-1].setToolTip("Ask a small model whether each passage supports its claim")
         price = label(cost, "muted")
         if is_narrow:
             return _holder(Flow(*buttons, price))
         price.setFixedHeight(buttons[0].sizeHint().height() if buttons else px(20))
-        layout = row(Flow(*buttons), price)
+        layout = row(Flow(*buttons, spacing=2), price)
         layout.setStretch(0, 1)
         layout.setAlignment(price, Qt.AlignmentFlag.AlignTop)
         return _holder(layout)
@@ -180,6 +161,11 @@ class Controls:
 def cost_line(turn: Turn) -> str:
     cost = "cost unknown" if turn.cost.is_unknown else str(turn.cost)
     return f"{shorten(model_name(turn.model), 30)} · {cost}"
+
+
+def _action(text: str, clicked: Callable[[], object]) -> QPushButton:
+    """Make a button that looks quiet. It takes a double click as one, since some of these cost money."""
+    return button(text, clicked, "action")
 
 
 def _holder(layout: QLayout) -> QWidget:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
-from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.runs import runs_of, text_of
 from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.turn_view import question_document
@@ -19,7 +19,7 @@ _SLICE_SECONDS = 0.01
 
 def texts_of(conversation: Conversation, turn: Turn) -> list[str]:
     """Return the text of the question, then that of each run of the answer."""
-    document = question_document(turn) + parse(conversation.answer(turn).pieces)
+    document = question_document(turn) + CitedAnswer(conversation, turn).document
     return [text_of(run) for run in runs_of(document)]
 
 
@@ -41,7 +41,7 @@ class ConversationFinder(QObject):
         super().__init__(parent)
         self._conversation: Conversation | None = None
         self._from: Turn | None = None
-        self._texts: dict[str, tuple[int, list[str]]] = {}
+        self._texts: dict[str, tuple[object, list[str]]] = {}
         self._phrase: Phrase | None = None
         self._matches: list[Match] = []
         self._index: int | None = None
@@ -98,8 +98,9 @@ class ConversationFinder(QObject):
                 self._reader.start()
                 return
             turn = self._unread.pop()
-            if self._texts.get(turn.id, (None,))[0] != turn.revision:
-                self._texts[turn.id] = turn.revision, texts_of(self._conversation, turn)
+            state = turn.revision, dict(turn.reviews)  # A correction changes the words.
+            if self._texts.get(turn.id, (None,))[0] != state:
+                self._texts[turn.id] = state, texts_of(self._conversation, turn)
             self._matches += matches_in(turn, self._texts[turn.id][1], self._phrase)
         if self._index is not None:
             self._index = min(self._index, len(self._matches) - 1) if self._matches else None

@@ -1,10 +1,15 @@
 """How each claim of a text looks, worked out again only where a citation, check or review has changed."""
 
-from desktop_app.model.check_wording import citation_standing, claim_figures
-from desktop_app.model.checks import Place
+from desktop_app.model.check_wording import (
+    Standing,
+    check_of,
+    citation_standing,
+    claim_standing,
+    conflict_remark,
+)
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim, ClaimHolder
-from desktop_app.ui.typesetting.run_layout import ClaimLook, MarkerPill
+from desktop_app.ui.typesetting.run_layout import ClaimLook, MarkerPill, NoSource
 
 
 class ClaimLooks:
@@ -27,7 +32,7 @@ class ClaimLooks:
             if (
                 look is None
                 or claim_id in changed
-                or len(look.pills) != len(claim.citations)
+                or len(look.pills) != max(1, len(claim.citations))
                 or (rechecked and any(citation.key in rechecked for citation in claim.citations))
             ):
                 look = self._look(holder, claim)
@@ -36,6 +41,22 @@ class ClaimLooks:
         return looks
 
     def _look(self, holder: ClaimHolder, claim: Claim) -> ClaimLook:
+        standing = claim_standing(holder, claim)
+        if not claim.citations:
+            pill = MarkerPill(NoSource(claim.id), standing)
+            return ClaimLook((pill,), is_unsourced=standing is Standing.UNSOURCED)
         pills = (MarkerPill(citation, citation_standing(holder, citation)) for citation in claim.citations)
-        figures = claim_figures(holder, claim)
-        return ClaimLook(tuple(pills), tuple(each.figure for each in figures if each.place is Place.MISSING))
+        return ClaimLook(tuple(pills), _doubts(holder, claim) if standing is Standing.DOUBTED else ())
+
+
+def _doubts(holder: ClaimHolder, claim: Claim) -> tuple[tuple[str, str], ...]:
+    """List the words of a claim that its checks doubt, each with the reason."""
+    findings = [check_of(holder, citation).finding for citation in claim.citations]
+    differing = {each.claim: conflict_remark(each).text for found in findings for each in found.conflicts}
+    missing = {
+        words: f"{words} is not on the cited page."
+        for found in findings
+        for words in (*found.missing_figures, *found.missing_names)
+        if not any(words in longer for longer in differing)
+    }
+    return tuple((words, reason) for words, reason in (differing | missing).items() if words.strip())

@@ -9,6 +9,7 @@ class TranscriptSignals(QWidget):
 
     turn_in_view = Signal(object)
     citation_activated = Signal(object, object)
+    unsourced_activated = Signal(object, int)  # The id of a claim that has no source.
     copy_requested = Signal(object, object)  # The selected `Document`, or None for the whole answer.
     copy_table_requested = Signal(object, object)
     export_requested = Signal(object, object)  # Where to open the menu, as a global `QPoint`.

@@ -144,7 +144,6 @@ class Transcript(TranscriptSignals):
     def _make_view(self, parent: QWidget, turn: Turn) -> TurnView:
         view = TurnView(parent, self._reading, turn, self)
         view.answer.pointed_at.connect(self._show_card)
-        view.answer.uncited.finished.connect(lambda: self.turn_changed(turn))
         return view
 
     def _show_changes(self) -> None:

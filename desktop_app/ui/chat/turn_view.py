@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop_app.model.answer import Answer
-from desktop_app.model.check_wording import tally
 from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.claim_summary import summarise
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
@@ -38,8 +38,8 @@ _GAPS = {
     "notes": 12,
     "countdown": 12,
     "problem": 12,
-    "tally": 16,
-    "actions": 12,
+    "summary": 16,
+    "actions": 8,
     "suggestions": 20,
 }
 """The parts from top to bottom, with the room above each."""
@@ -136,7 +136,7 @@ class TurnView(QWidget):
         waiting = None if ended else reading.waiting.get(turn.id)
         went_wrong = ended and (turn.status is not Status.COMPLETE or turn.problem is not None)
         can_continue = ended and is_last and bool(answer.pieces)
-        remarks = tally(self.answer.cited, self.answer.uncited.count) if ended else []
+        summary = summarise(self.answer.cited) if ended else None
         cost = cost_line(turn) if ended and (answer.pieces or turn.charges) else ""
         suggestions = reading.suggestions if ended and is_last else []
 
@@ -146,7 +146,7 @@ class TurnView(QWidget):
         self._keep("countdown", waiting, lambda: controls.countdown(*reading.waiting[turn.id]))
         problem = went_wrong and (turn.status, turn.problem, can_continue)
         self._keep("problem", problem, lambda: controls.problem(can_continue))
-        self._keep("tally", remarks, lambda: controls.tally(remarks))
+        self._keep("summary", summary, lambda: controls.summary(summary))
         self._keep("actions", cost and (cost, is_narrow), lambda: controls.actions(answer, cost, is_narrow))
         self._keep("suggestions", suggestions, lambda: controls.suggestions(suggestions))
 
@@ -172,7 +172,8 @@ class TurnView(QWidget):
         byline = self._parts["byline"]
         line, *others = byline.findChildren(QPushButton)
         text = activity_line(self.turn, answer)
-        can_open, is_open = bool(answer.searches or answer.thinking), self.turn.id in self._reading.expanded
+        can_open = bool(answer.searches or answer.thinking or answer.narration)
+        is_open = self.turn.id in self._reading.expanded
         sign = "" if not can_open else "▾ " if is_open else "▸ "
         room = width - px(12 + 56 * len(others))
         line.setText(literal(line.fontMetrics().elidedText(sign + text, Qt.TextElideMode.ElideRight, room)))
@@ -184,7 +185,8 @@ class TurnView(QWidget):
     def _workings_document(self, answer: Answer) -> Document:
         if self.turn.id not in self._reading.expanded:
             return ()
-        return (Quote((*search_list(answer), *self._thoughts.parse([Piece(answer.thinking)]))),)
+        thoughts = self._thoughts.parse([Piece("\n\n".join((*answer.narration, answer.thinking)))])
+        return (Quote((*search_list(answer), *thoughts)),)
 
     def _toggle(self) -> None:
         self._reading.expanded ^= {self.turn.id}

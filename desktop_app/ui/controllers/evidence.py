@@ -229,6 +229,7 @@ class EvidenceController:
     def _connect_transcript(self) -> None:
         transcript = self._navigator.transcript
         transcript.citation_activated.connect(self.open_citation)
+        transcript.unsourced_activated.connect(lambda turn, _: self.review(self._text_of(turn)))
         transcript.review_requested.connect(lambda turn: self.review(self._text_of(turn)))
         transcript.opinion_requested.connect(
             lambda turn: self._tasks.start(self.ask_opinions(self._text_of(turn)))

@@ -25,7 +25,7 @@ class ClaimOrder:
         def place(claim: Claim) -> tuple[int, int]:
             return self._held.get(claim.id, len(self._held)), _RANKS[claim_standing(text.holder, claim)]
 
-        return sorted(text.claims.values(), key=place)
+        return sorted((claim for claim in text.claims.values() if claim.citations), key=place)
 
     def hold(self, text: CitedText) -> None:
         if not self._held:

@@ -1,7 +1,5 @@
 """What the checks say about a citation, as the Source and Review tabs show it."""
 
-from functools import lru_cache
-
 from desktop_app.model.check_wording import (
     Remark,
     Standing,
@@ -26,9 +24,4 @@ def ink_of(remark: Remark) -> str:
 
 
 def claim_words(claim: Claim) -> str:
-    return _words(claim.markdown) or "(a citation with no text of its own)"
-
-
-@lru_cache(maxsize=512)  # Claims are shown again at each delta, and parsing is the costly part.
-def _words(markdown: str) -> str:
-    return one_line(Claim(0, markdown, ()).text)
+    return claim.statement or "(a citation with no text of its own)"

@@ -210,7 +210,9 @@ class SidePanel(Requests):
         searches = undecided = 0
         if text := self._text:
             searches = len(text.answer.searches) if isinstance(text, CitedAnswer) else 0
-            undecided = sum(review_of(text.holder, claim_id).decision is None for claim_id in text.claims)
+            undecided = sum(
+                review_of(text.holder, claim_id).decision is None for claim_id in text.cited_claims
+            )
         for index, count in ((_SEARCHES, searches), (_REVIEW, undecided)):
             title = f"{_TITLES[index]} {count}" if count else _TITLES[index]
             if title != self.tabs.tabText(index):

@@ -12,7 +12,7 @@ from desktop_app.ui.theme import font, px
 CELL_PADDING = 12
 
 _SAMPLE_ROWS = 24
-_MARKER_WIDTH, _LONGEST_WORD = 38, 170
+_MARKER_WIDTH, _NO_SOURCE_WIDTH, _LONGEST_WORD = 38, 80, 190
 _WORD = re.compile(r"[^\s\u2e80-\ud7ff]+|\S")  # Chinese, Japanese and Korean break anywhere.
 
 
@@ -53,10 +53,14 @@ def _measure(row: tuple[Inlines, ...], size: int, _zoom: int) -> tuple[tuple[int
     measures = []
     for cell in row:
         text = words_of(cell)
-        markers = sum(isinstance(part, Marker) for part in cell) * px(_MARKER_WIDTH)
+        pills = [
+            px(_NO_SOURCE_WIDTH if part.unsourced else _MARKER_WIDTH)
+            for part in cell
+            if isinstance(part, Marker)
+        ]
         words = _WORD.findall(text) or [""]
-        longest = max(advance(max(words, key=len)), advance(words[-1]) + min(markers, px(_MARKER_WIDTH)))
+        longest = max(advance(max(words, key=len)), advance(words[-1]) + max(pills, default=0))
         least = min(longest, px(_LONGEST_WORD))
         padding = 2 * px(CELL_PADDING) + 2
-        measures.append((least + padding, max(least, advance(text[:200]) + markers) + padding))
+        measures.append((least + padding, max(least, advance(text[:200]) + sum(pills)) + padding))
     return tuple(measures)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from desktop_app.model.check_wording import Standing
 from desktop_app.ui.theme import colours, font, px
 from desktop_app.ui.typesetting.run_layout import PILL_FACE, Face, MarkerPill, baseline, font_of
 from desktop_app.ui.typesetting.typeset import Band
@@ -33,8 +34,11 @@ def paint_backdrop(painter: QPainter, band: Band, width: int) -> None:
 def paint_pill(painter: QPainter, pill: MarkerPill, box: QRectF, *, current: bool) -> None:
     ink, wash = colours().of_standing(pill.standing)
     _rounded(painter, box, box.height() / 2, wash)
-    painter.setPen(QColor(ink))
-    if current:
+    is_hollow = pill.standing is Standing.UNSOURCED
+    painter.setPen(
+        QPen(QColor(ink), 1, Qt.PenStyle.DashLine if is_hollow and not current else Qt.PenStyle.SolidLine)
+    )
+    if current or is_hollow:
         inside = box.adjusted(0.5, 0.5, -0.5, -0.5)
         painter.drawRoundedRect(inside, inside.height() / 2, inside.height() / 2)
     painter.setFont(font_of(PILL_FACE))
@@ -57,6 +61,13 @@ def paint_dots(painter: QPainter, line: QRectF, face: Face) -> None:
     y = line.top() + baseline(face) + px(3)
     for x in range(round(line.left()), round(line.right()), px(3)):
         painter.fillRect(QRectF(x, y, 1.5, 1.5), QColor(colours().muted))
+
+
+def paint_insertion(painter: QPainter, line: QRectF, face: Face) -> None:
+    """Draw the double line that proofreaders and word processors put under inserted words."""
+    for below in (3, 5):
+        y = line.top() + baseline(face) + px(below)
+        painter.fillRect(QRectF(line.left(), y, line.width(), 1), QColor(colours().accent))
 
 
 def _rounded(painter: QPainter, box: QRectF, radius: float, colour: str) -> None:

@@ -21,8 +21,9 @@ from PySide6.QtGui import (
 
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.claims import Citation
-from desktop_app.text.markdown.runs import spans_of, text_of
+from desktop_app.text.markdown.runs import MARKER, spans_of, text_of
 from desktop_app.text.markdown.tree import Alignment, Inlines, Marker, Text
+from desktop_app.text.spans import Span
 from desktop_app.ui.theme import READING, colours, font, px
 
 _PILL_HEIGHT, _PILL_GAP = 17, 3
@@ -55,20 +56,29 @@ class Face(Struct, frozen=True):
 PILL_FACE = Face(11, bold=True)
 
 
-class MarkerPill(Struct, frozen=True):
-    """The pill that stands for one citation in running text."""
+class NoSource(Struct, frozen=True):
+    """Stands in for the citation of a claim that has none."""
 
-    citation: Citation
+    claim_id: int
+
+
+class MarkerPill(Struct, frozen=True):
+    """The pill that stands for one citation in running text, or for the lack of any."""
+
+    citation: Citation | NoSource
     standing: Standing
 
     @property
     def label(self) -> str:
-        return f"{self.citation.number} {self.standing.sign}".rstrip()
+        name = self.citation.number if isinstance(self.citation, Citation) else "no source"
+        return f"{name} {self.standing.sign}".rstrip()
 
 
 class ClaimLook(Struct, frozen=True):
     pills: tuple[MarkerPill, ...] = ()
-    missing_figures: tuple[str, ...] = ()
+    doubts: tuple[tuple[str, str], ...] = ()
+    """The words to underline, each with the reason."""
+    is_unsourced: bool = False
 
 
 class RunLayout:
@@ -79,7 +89,13 @@ class RunLayout:
     ) -> None:
         self.inlines, self.face = inlines, face
         self.text = text_of(inlines)
-        self.missing = [place for span in spans_of(inlines) for place in _missing_figures(*span, looks)]
+        self.doubted: dict[Span, str] = {}
+        self.unsourced: list[Span] = []
+        self.corrected = [(start, end) for start, end, span in spans_of(inlines) if span.corrected]
+        for claim_id, (start, end) in _claim_spans(inlines).items():
+            if look := looks.get(claim_id):
+                self.doubted.update(_doubted_words(self.text, start, end, look))
+                self.unsourced += [(start, end)] if look.is_unsourced else []
         self._pills: list[tuple[MarkerPill, int]] = []
         self._shown: list[str] = []
         self.layout = QTextLayout()
@@ -189,13 +205,20 @@ def is_right_to_left(text: str) -> bool:
     return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), False)
 
 
-def _missing_figures(
-    start: int, _end: int, span: Text, looks: Mapping[int, ClaimLook]
-) -> Iterator[tuple[int, int]]:
-    look = looks.get(span.claim) if span.claim is not None else None
-    for figure in look.missing_figures if look else ():
-        for found in re.finditer(rf"(?<!\d)(?<!\d[.,]){re.escape(figure)}(?![.,]?\d)", span.text):
-            yield start + found.start(), start + found.end()
+def _claim_spans(inlines: Inlines) -> dict[int, Span]:
+    found: dict[int, Span] = {}
+    for start, end, span in spans_of(inlines):
+        if span.claim is not None:
+            found[span.claim] = found.get(span.claim, (start, end))[0], end
+    return found
+
+
+def _doubted_words(text: str, start: int, end: int, look: ClaimLook) -> Iterator[tuple[Span, str]]:
+    for words, reason in look.doubts:
+        spaced = rf"[\s{MARKER}]+".join(map(re.escape, words.split()))
+        pattern = re.compile(rf"(?<![\dA-Za-z])(?<!\d[.,]){spaced}(?![.,]?\d)")
+        for found in pattern.finditer(text, start, end):
+            yield found.span(), reason
 
 
 def _text_format(span: Text, face: Face) -> QTextCharFormat:

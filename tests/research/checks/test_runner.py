@@ -178,7 +178,7 @@ async def test_an_uncited_result_can_be_saved(research, service, site):
 async def test_an_opinion_counts_only_if_its_sentence_is_on_the_page(research, service, site):
     service.reply(citing(site.add("/a", PAGE)))
     conversation, turn = await ask(research, Conversation(capture=True))
-    (claim,) = conversation.answer(turn).claims.values()
+    (claim,) = (each for each in CitedAnswer(conversation, turn).claims.values() if each.citations)
 
     def view(sentence):
         entry = {"id": 1, "stance": "supports", "sentence": sentence}

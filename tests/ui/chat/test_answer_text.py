@@ -70,10 +70,13 @@ async def test_checks_and_reviews_show_on_markers_figures_and_the_tally(pane):
     turn.checks["5.0"] = Check(Finding(Verdict.FOUND, figures=(FigureCheck("18%", Place.MISSING),)))
     turn.reviews[3] = Review(Decision.ACCEPTED)
     pane.turn_changed(turn)
-    await until(lambda: {"! 1 figure not on its page", "1 figure uncited"} <= set(labels(pane)))
+    await until(lambda: "1 is not backed by its page · 1 has no source · 1 accepted" in labels(pane))
     assert [pill.label for pill, _ in pills(answer)] == ["1 ✓", "2 !"]
     run = answer.page.bands[0].runs[0]
-    assert [run.text[start:end] for start, end in run.missing + answer.uncited.in_run(0)] == ["18%", "4,500"]
+    assert [run.text[start:end] for start, end in [*run.doubted, *run.unsourced]] == [
+        "18%",
+        "Intro 😀 of 4,500 words.",
+    ]
 
 
 def test_pointing_at_a_marker_shows_its_card_as_plain_text_and_tints_the_claim(pane):
@@ -96,6 +99,8 @@ def test_pointing_at_a_marker_shows_its_card_as_plain_text_and_tints_the_claim(p
 def test_keyboard_reaches_marker_two_opens_it_and_returns(pane, asked):
     conversation, answer = show(pane, two_claims())
     pane.focus_answer()
+    press(Qt.Key.Key_Tab)
+    assert answer.accessibleName() == "No source is cited for this statement."
     press(Qt.Key.Key_Tab)
     press(Qt.Key.Key_Tab)
     assert answer.accessibleName().startswith("Source 2:")

@@ -32,7 +32,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 def paragraphs(count, name="Line"):
-    return "".join(f"{name} number {number} of the answer.\n\n" for number in range(count))
+    return "".join(f"{name} number {number} of the answer?\n\n" for number in range(count))
 
 
 def long_conversation(turns):
@@ -76,7 +76,7 @@ async def test_the_end_stays_in_sight_until_the_user_scrolls_up_and_selects(pane
     pane.turn_changed(turn)
     await until(lambda: "Ask again" in buttons(answer.parent()))
     assert answer.mapTo(pane, answer.rect().topLeft()) == place
-    assert words(answer.selection()) == "number 20 of the answer.\nLine number 21"
+    assert words(answer.selection()) == "number 20 of the answer?\nLine number 21"
 
     buttons(pane)["↓"].click()
     assert bar.value() == bar.maximum()
@@ -178,7 +178,7 @@ def test_each_action_asks_for_its_turn(pane, asked):
 
 
 def test_a_problem_is_shown_with_its_request_and_remedy(pane, asked):
-    conversation = conversation_of([text("Half an ans")])
+    conversation = conversation_of([text("Sales rose by half an")])
     turn = conversation.tip
     turn.notes.append("Earlier turns were sent as text.")
     turn.end(Status.INTERRUPTED, Problem("The key was <b>refused</b>.", Remedy.KEY, "req_1"))
@@ -188,7 +188,7 @@ def test_a_problem_is_shown_with_its_request_and_remedy(pane, asked):
         "Unfinished: this answer was interrupted",
         "The key was <b>refused</b>.",
         "Request req_1",
-        "! No citations: nothing here points to a source",
+        "1 has no source",
     } <= set(labels(pane))
     buttons(pane)["Set the API key…"].click()
     buttons(pane)["Continue"].click()

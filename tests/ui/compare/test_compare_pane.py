@@ -44,7 +44,7 @@ async def test_it_is_live_then_opens_offline_then_outlives_the_original(app, hom
             each.click()
         assert opened_ids == [original.id, again.id]
         pane.old.text.copy()
-        assert QGuiApplication.clipboard().text() == "The margin is 18%."
+        assert QGuiApplication.clipboard().text() == "The margin is 18%. [no source]"
         QGuiApplication.clipboard().clear()
 
         await research.maintenance.erase([original.id])

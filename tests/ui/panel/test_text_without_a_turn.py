@@ -28,7 +28,7 @@ class Note(CitedText):
     holder = None
     filed_in = SimpleNamespace(id="note", folder_id=None, capture=False)
     pieces = (Piece("In short: "), Piece(WORDS, 7))
-    claims = property(lambda self: {7: CLAIM})
+    cited_claims = property(lambda self: {7: CLAIM})
     written_at = now()
 
     def __init__(self):
@@ -47,7 +47,7 @@ async def follow_a_claim(research, tmp_path):
     copy = await research.pages.keep(turn, page, REPORT, Origin.SUPPLIED)
 
     note = Note()
-    await research.claims.check(note, CLAIM, {REPORT: copy})
+    await research.claims.check(note, note.claims[7], {REPORT: copy})
     assert note.holder.checks[CITATION.key].finding.verdict is Verdict.FOUND
 
     desk = Desk(research.pages)

@@ -1,0 +1,61 @@
+"""The line that sums up a text's claims, as in `12 claims: 2 differ from their page · 1 has no source`."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from desktop_app.model.check_wording import Standing, citation_support, claim_standing, review_of
+from desktop_app.model.checks import Support
+from desktop_app.model.cited_text import CitedText
+from desktop_app.model.claims import Claim, ClaimHolder
+from desktop_app.text.plain import counted
+
+TO_FIX = (Standing.DOUBTED, Standing.UNSOURCED, Standing.REJECTED)
+
+_RANKS = {support: rank for rank, support in enumerate(Support)}
+_WORDS: dict[Support | Standing, tuple[str, str]] = {
+    Support.DIFFERS: ("differs from its page", "differ from their page"),
+    Support.UNBACKED: ("is not backed by its page", "are not backed by their page"),
+    Standing.UNSOURCED: ("has no source", "have no source"),
+    Support.UNCHECKED: ("unchecked", "unchecked"),
+    Standing.REJECTED: ("rejected", "rejected"),
+    Standing.ACCEPTED: ("accepted", "accepted"),
+}
+
+
+class ClaimSummary(Struct, frozen=True):
+    """Counts each claim once, under what most needs saying of it."""
+
+    standing: Standing
+    total: str
+    details: str
+    to_fix: int
+    """How many claims are doubted, rejected or without a source."""
+
+    def __str__(self) -> str:
+        return f"{self.total}: {self.details}"
+
+
+def summarise(text: CitedText) -> ClaimSummary | None:
+    """Sum up the claims, if there are any."""
+    holder, claims = text.holder, text.claims.values()
+    if not claims:
+        return None
+    states = Counter(_state(holder, claim) for claim in claims)
+    parts = [counted(states[state], *words) for state, words in _WORDS.items() if states[state]]
+    if corrected := sum(bool(claim.correction) for claim in claims):
+        parts.append(f"{corrected:,} corrected")
+    standings = Counter(claim_standing(holder, claim) for claim in claims)
+    return ClaimSummary(
+        next(standing for standing in Standing if standings[standing]),
+        counted(len(claims), "claim"),
+        " · ".join(parts) or "the check raises nothing",
+        sum(standings[standing] for standing in TO_FIX),
+    )
+
+
+def _state(holder: ClaimHolder, claim: Claim) -> Support | Standing:
+    if decision := review_of(holder, claim.id).decision:
+        return Standing(decision)
+    supports = (citation_support(holder, citation) for citation in claim.citations)
+    return min(supports, key=_RANKS.__getitem__, default=Standing.UNSOURCED)

@@ -1,0 +1,159 @@
+"""Reads a cited text into its document and its claims, each with its whole statement.
+
+A reader is kept with its holder. It parses only what a stream has added, and reads again only the runs that
+have changed, so asking for the claims is cheap at any time.
+"""
+
+from collections.abc import Mapping, Sequence
+from zlib import crc32
+
+from msgspec import Struct
+
+from desktop_app.model.checks import Review
+from desktop_app.model.claims import Claim
+from desktop_app.text.markdown.marking import marked
+from desktop_app.text.markdown.parse import StreamParser
+from desktop_app.text.markdown.piece import Piece
+from desktop_app.text.markdown.source import with_bold_closed
+from desktop_app.text.markdown.statements import Setting, Share, labelled, map_runs, shares_of
+from desktop_app.text.markdown.tree import Document, Inlines
+from desktop_app.text.plain import one_line
+
+_FIRST_UNSOURCED_ID = 2**30
+"""Above the id of any cited claim. The highest id still fits the 32 bits of a Qt signal."""
+
+_Run = tuple[Inlines, Setting]
+
+
+class Statements(Struct, frozen=True):
+    """A text as it is shown and exported."""
+
+    document: Document
+    claims: dict[int, Claim]
+    """In reading order, those with no source among them."""
+    unfinished: frozenset[int]
+    """The claims whose sentence may still grow."""
+
+
+class StatementReader:
+    """Keeps the `Statements` of one text up to date."""
+
+    def __init__(self) -> None:
+        self._parser = StreamParser()
+        self._seen: tuple[object, ...] = ()
+        self._statements = Statements((), {}, frozenset())
+        self._runs: dict[_Run, tuple[list[Share], Inlines]] = {}
+        self._claims: dict[int, tuple[Claim | None, list[Share], Claim]] = {}
+
+    def read(
+        self,
+        pieces: Sequence[Piece],
+        cited: Mapping[int, Claim],
+        reviews: Mapping[int, Review],
+        is_arriving: bool,
+    ) -> Statements:
+        if (pieces, cited, reviews, is_arriving) != self._seen:
+            document = self._parser.parse(with_bold_closed(pieces) if is_arriving else pieces)
+            corrections = {key: review.correction for key, review in reviews.items() if review.correction}
+            self._statements = self._read(document, cited, corrections, is_arriving)
+            self._seen = tuple(pieces), dict(cited), dict(reviews), is_arriving
+        return self._statements
+
+    def _read(
+        self, document: Document, cited: Mapping[int, Claim], corrections: dict[int, str], is_arriving: bool
+    ) -> Statements:
+        known, self._runs = self._runs, {}
+        by_claim: dict[int, list[Share]] = {}
+        runs: list[tuple[Inlines, list[tuple[Share, int]]]] = []
+
+        def read_run(run: Inlines, setting: Setting) -> Inlines:
+            reading = known.get((run, setting))
+            if reading is None:
+                shares = shares_of(run, setting)
+                reading = shares, marked(run, [(s, s.claim, None) for s in shares if s.claim is not None])
+            self._runs[run, setting] = reading
+            owned = []
+            for share in reading[0]:
+                # A citation can arrive after its words, so nothing is called unsourced before the end.
+                if share.claim is not None or not is_arriving:
+                    claim_id = _unsourced_id(share, by_claim) if share.claim is None else share.claim
+                    by_claim.setdefault(claim_id, []).append(share)
+                    owned.append((share, claim_id))
+            runs.append((run, owned))
+            return reading[1]
+
+        shown = map_runs(document, read_run)
+        if corrections or by_claim.keys() - cited.keys():
+            ahead = iter(runs)
+            shown = map_runs(shown, lambda run, _: _finished(run, *next(ahead), by_claim, corrections))
+        earlier, self._claims = self._claims, {}
+        for claim_id in by_claim | dict.fromkeys(cited):
+            written, shares = cited.get(claim_id), by_claim.get(claim_id, [])
+            correction, was = corrections.get(claim_id, ""), earlier.get(claim_id)
+            if was is None or was[0] is not written or was[1] != shares or was[2].correction != correction:
+                was = written, shares, _claim(claim_id, written, shares, correction)
+            self._claims[claim_id] = was
+        unfinished = (claim_id for _, owned in runs[-1:] for share, claim_id in owned if share.is_open)
+        claims = {claim_id: claim for claim_id, (_, _, claim) in self._claims.items()}
+        return Statements(shown, claims, frozenset(unfinished if is_arriving else ()))
+
+
+def _unsourced_id(share: Share, taken: Mapping[int, object]) -> int:
+    """Make an id from the words, so that a review stays with its statement whatever changes around it."""
+    claim_id = _FIRST_UNSOURCED_ID + crc32(labelled(share.label, share.words).encode()) % 2**29
+
+    while claim_id in taken:  # The same words again.
+        claim_id += 1
+    return claim_id
+
+
+def _finished(
+    shown: Inlines,
+    run: Inlines,
+    owned: list[tuple[Share, int]],
+    by_claim: dict[int, list[Share]],
+    corrections: dict[int, str],
+) -> Inlines:
+    """Return the run with its unsourced claims and corrections, or `shown` if it has neither."""
+    if all(share.claim is not None and claim_id not in corrections for share, claim_id in owned):
+        return shown
+    marks: list[tuple[Share, int, str | None]] = []
+    for share, claim_id in owned:
+        shares, words = by_claim[claim_id], None
+        if claim_id in corrections:
+            at = next(at for at, each in enumerate(shares) if each is share)
+            words = _lines(corrections[claim_id], len(shares))[at]
+        marks.append((share, claim_id, words))
+    return marked(run, marks)
+
+
+def _lines(correction: str, count: int) -> list[str]:
+    """Divide a correction between the cells or paragraphs of its claim."""
+    lines = correction.split("\n")
+    return list(map(one_line, lines)) if len(lines) == count else [*[""] * (count - 1), one_line(correction)]
+
+
+def _claim(claim_id: int, written: Claim | None, shares: list[Share], correction: str) -> Claim:
+    wordings = _lines(correction, len(shares)) if correction and shares else [each.words for each in shares]
+    own, whole = [], []
+    for at, (share, words) in enumerate(zip(shares, wordings, strict=True)):
+        if at + 1 < len(shares) and shares[at + 1].label.startswith(f"{words}, "):
+            continue  # It is the row's heading, which the next cell repeats.
+        own.append(labelled(share.label, words))
+        whole.append(labelled(share.label, share.sentence.replace(share.words, words, 1)))
+    wording = "\n".join(share.words for share in shares)
+    return Claim(
+        claim_id,
+        written.markdown if written else wording,
+        written.citations if written else (),
+        statement=_listed(whole),
+        text=_listed(own),
+        wording=wording,
+        correction=correction,
+    )
+
+
+def _listed(parts: list[str]) -> str:
+    parts = [part for part in parts if part]
+    ended = [part if part.endswith((".", ":", "!", "?", "。")) else f"{part};" for part in parts[:-1]]
+    return " ".join([*ended, *parts[-1:]])

@@ -1,0 +1,117 @@
+"""Tells what a sentence is doing: stating a fact, or narrating the work, asking, advising or leading in.
+
+The rules know English, and the commonest turns of German, French, Spanish, Chinese and Japanese. In other
+languages only the punctuation speaks, so more sentences count as facts and fewer as narration.
+"""
+
+import re
+from functools import lru_cache
+
+from desktop_app.text.sentences import sentence_spans
+
+_FEWEST_WORDS = 3
+_LONGEST_NARRATION = 400
+_CHARACTERS_PER_WORD = 2
+"""In scripts that are written without spaces."""
+
+_WORD = re.compile(r"[^\W_]+(?:['’.,-][^\W_]+)*")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_AMOUNT = re.compile(r"(?i)[$€£¥₹] ?\d|\d ?(?:[%€°]|percent|per cent|[mb]illion|bn\b)|\d[,.]\d")
+_EXCLAMATION = r"(?:sure|great|perfect|excellent|good|ok(?:ay)?|certainly|of course|got it|done)\W*$"
+
+_INTENTION = re.compile(
+    r"(?i)\b(?:let me(?! know)|let['’]s|I['’]ll|I will|I['’]m going to|I (?:\w+ )?(?:need|want) to|I should"
+    r"|ich (?:werde|suche|prüfe|schaue|recherchiere)|lass(?:en Sie)? mich|je vais|je (?:re)?cherche"
+    r"|laissez-moi|voy a|déjame|permíteme|buscaré|vou (?:pesquisar|buscar|procurar)|cercherò|ik (?:ga|zal))\b"
+    r"|^(?:step \d+: )?(?:now,? )?(?:(?:searching|looking|checking) (?:for|up|the)|fetching|calling|trying"
+    r"|continuing with)\b|让我|我来|我将|(?:検索|確認)し(?:てみ)?ます|調べ(?:てみ)?ます"
+)
+_ABOUT_THE_WORK = re.compile(
+    rf"(?i)^{_EXCLAMATION}|\bI (?:can see|see|now have|have|found|got|could ?n|did ?n|was ?n)(?!\w* that\b)"
+    r"|^(?:the|that|those|these|my) (?:\w+ )?(?:search(?:es)?|query|fetch|tool)\b"
+    r"|^(?:the|those|these) (?:result is|results (?:do|did|are|were) ?n)|\bweb_(?:fetch|search)\b"
+)
+_READY = re.compile(
+    rf"(?i)^(?:{_EXCLAMATION}|(?:now )?I(?: now)?(?: have|['’]ve)(?: now)? (?:got |gathered |found )?"
+    r"(?:enough|sufficient|everything|what I need|completed|(?:all )?the (?:data|information|details) I)"
+    r"|(?:now,? )?(?:let me|I['’]ll)(?: now)? (?:compile|summari[sz]e|put|provide|write|pull)\b)"
+)
+
+_ADVICE = re.compile(
+    r"(?i)(?:^|[,;:] (?:so |then )|^(?:if|for|to|before|when|until) [^,]+, )(?:please |also |always |then )?"
+    r"(?:consider|ask|see|try|avoid|consult|verify|confirm|compare|remember|treat|keep|make sure|be sure"
+    r"|be careful|bring|don['’]t|do not|feel free|let me|start (?:by|with)|look (?:at|for|first|out|into)"
+    r"|(?:check|watch|review|use|visit|contact|read|monitor|track|focus|talk|refer|take|wait)"
+    r" (?:the|a|an|your|their|its|this|these|that|for|with|on|to|out|whether|how|back|each|any))\b"
+    r"|\b(?:you(?: should| may| might| could| can| will want|['’]ll want|['’]d| need| would)"
+    r"|it(?: is|['’]s| would be| may be) (?:\w+ )?(?:worth|advisable|wise|best|a good idea)"
+    r"|(?:investors|analysts|readers|buyers|we|one) (?:should|may want)|we recommend"
+    r"|sie sollten|ich empfehle|vous devriez|je (?:vous )?recommande|(?:le |te )?recomiendo)\b"
+    r"|建议|ください"
+)
+_ABOUT_THE_ANSWER = re.compile(
+    r"(?:^|[,:] |\b(?:but|and|so|[Ww]hile|[Aa]lthough) )I(?:['’]\w+| [a-z]+)\b"
+    r"|(?i:(?:^|, )(?:here(?:['’]s| is| are)|below (?:is|are)|hope this|happy to|sorry|thanks?|voici)\b"
+    r"|\b(?:search results|searches|(?:my|the web) search|my (?:answer|knowledge)"
+    r"|(?:figures|table|sources) (?:above|below))\b)"
+)
+_ATTRIBUTION = re.compile(
+    r"(?i)^(?:(?:based on|according to|from) (?:the|my) [^,]{0,40}, |I (?:also )?found that )"
+)
+_COMMENT = re.compile(
+    r"(?i)^(?:probably|perhaps|maybe|overall|in (?:short|summary|sum|conclusion)|all in all|yes\W*$|no\W*$"
+    r"|(?:this|that|these|those)(?: \w+)? (?:suggests?|marks?|represents?|reflects?|highlights?|underscores?"
+    r"|matters?|indicates?))|\bthe (?:\w+ )?question is\b"
+)
+
+
+def word_count(text: str) -> int:
+    return len(_WORD.findall(text)) + len(_UNSPACED.findall(text)) // _CHARACTERS_PER_WORD
+
+
+def has_amount(text: str) -> bool:
+    """Tell whether the text gives a sum, a share or a measured number, as opposed to a year or a rank."""
+    return _AMOUNT.search(text) is not None
+
+
+def states_fact(sentence: str) -> bool:
+    """Tell whether a sentence asserts something that a source could back."""
+    sentence = _ATTRIBUTION.sub("", sentence)
+    ending = sentence.rstrip("\"'”’»)」 ")[-1:]
+    if ending in "?？؟" or (ending in ":：" and not has_amount(sentence)):
+        return False
+    if has_amount(sentence):
+        return not _ADVICE.match(sentence)
+    if _ADVICE.search(sentence) or _ABOUT_THE_ANSWER.search(sentence) or _COMMENT.search(sentence):
+        return False
+    return word_count(sentence) >= _FEWEST_WORDS
+
+
+@lru_cache(maxsize=256)  # A stream asks again at each delta.
+def narration_at_end(text: str, earliest: int = 0) -> int:
+    """Return where the narration starts in text that leads up to a search, or its length if it has none."""
+    start = len(text)
+    for begin, end in reversed(list(sentence_spans(text))):
+        sentence = text[begin:end]
+        leads_on = start == len(text) and sentence.endswith((":", "：", "…", "..."))
+        if begin < earliest or not _narrates(sentence, leads_on):
+            break
+        start = begin
+    return start
+
+
+def narration_at_start(text: str) -> int:
+    """Return where the answer starts in text that follows a search, past any `Now I have what I need.`"""
+    for begin, end in sentence_spans(text[: 2 * _LONGEST_NARRATION]):
+        sentence = text[begin:end]
+        if not _READY.match(sentence) or has_amount(sentence):
+            return begin if text[:begin].strip() else 0
+    return 0
+
+
+def _narrates(sentence: str, leads_on: bool) -> bool:
+    if len(sentence) > _LONGEST_NARRATION or sentence.startswith(("#", "|", "- ", "* ", ">", "```")):
+        return False
+    if intention := _INTENTION.search(sentence):
+        return not has_amount(sentence[: intention.start()])
+    return not has_amount(sentence) and (leads_on or _ABOUT_THE_WORK.search(sentence) is not None)
