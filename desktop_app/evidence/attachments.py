@@ -1,15 +1,22 @@
 """Turns a user's document into something the service can cite: a PDF, or UTF-8 text."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import PurePath
 
 from desktop_app.evidence.content_types import TEXT_SUFFIXES, TEXT_TYPE, is_pdf
+from desktop_app.evidence.reading.documents import delimited_parts, office_parts, text_from
 from desktop_app.evidence.reading.plain import decode
-from desktop_app.evidence.reading.word import is_old_office_file, word_text
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PDF_TYPE, Page, PageFile
+from desktop_app.office.package import is_office_file, is_old_office_file
+from desktop_app.office.rows import BadTable
 
+_PROGRAMS = {
+    **dict.fromkeys((".doc", ".docx", ".docm", ".dotx"), ("Word", ".docx")),
+    **dict.fromkeys((".xls", ".xlsx", ".xlsm", ".xltx"), ("Excel", ".xlsx")),
+}
 _CAUSES = {
     Reason.ENCRYPTED: "is encrypted. Save a copy without the password and attach that",
     Reason.SCANNED: "is a scan with no text, so it cannot be cited. Run text recognition on it first",
@@ -42,12 +49,19 @@ def _pdf(body: bytes, read: Callable[[PageFile], Page]) -> tuple[PageFile, int]:
 
 def _text(name: str, body: bytes) -> str:
     suffix = PurePath(name).suffix.lower()
-    if suffix in (".doc", ".docx", ".docm"):
-        if (suffix == ".doc" and not body.startswith(b"PK")) or is_old_office_file(body):
-            raise QuotetrailError(f"{name} is in Word's old format. Save it as .docx and attach that.")
-        return word_text(body)
+    if suffix in _PROGRAMS:
+        if is_old_office_file(body) or (suffix in (".doc", ".xls") and not is_office_file(body)):
+            program, newer = _PROGRAMS[suffix]
+            raise QuotetrailError(f"{name} is in {program}'s old format. Save it as {newer} and attach that.")
+        return text_from(office_parts(body))
     if suffix in TEXT_SUFFIXES or not suffix:
-        return decode(body, TEXT_TYPE)
+        text = decode(body, TEXT_TYPE)
+        if suffix in (".csv", ".tsv"):
+            with suppress(BadTable):  # What is no table is still text that can be cited.
+                return text_from(delimited_parts(text))
+        return text
     if suffix == ".pdf":
         raise Unreadable(Reason.UNREADABLE)
-    raise QuotetrailError(f"{name} is not a kind of file that can be attached: PDF, Word, text or Markdown.")
+    raise QuotetrailError(
+        f"{name} is not a kind of file that can be attached: PDF, Word, Excel, CSV, text or Markdown."
+    )

@@ -10,7 +10,7 @@ from desktop_app.research.attachments import AttachedFile, Attachments
 from desktop_app.ui.widgets.prompts import choose_files
 
 SEARCH_IS_OFF = "Search is off, so that no words from your files end up in a search query."
-_KINDS = "Documents (*.pdf *.docx *.txt *.md *.markdown);;All files (*)"
+_KINDS = "Documents (*.pdf *.docx *.xlsx *.xlsm *.csv *.tsv *.txt *.md *.markdown);;All files (*)"
 _MOST_REFUSALS = 3
 
 

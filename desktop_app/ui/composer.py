@@ -104,7 +104,7 @@ class Composer(QFrame):
         self.setProperty("role", "composer")
         self.field = QuestionField()
         self.field.focus_changed.connect(self._on_focus_changed)
-        self.attach = button("Attach", name="Attach a PDF, Word, text or Markdown file")
+        self.attach = button("Attach", name="Attach a PDF, Word, Excel, CSV, text or Markdown file")
         self.model = button("", name="Model and effort")
         self.sources = button("", name="Search and sources")
         self.send = button("Ask", role="primary")

@@ -8,6 +8,7 @@ from desktop_app.evidence.reading.plain import decode, read_plain
 from desktop_app.evidence.reading.walls import has_content, obstacle_in
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import Page, PageFile
+from desktop_app.office.package import is_office_file
 
 
 class ExtractedPage(Struct, frozen=True):
@@ -22,6 +23,13 @@ class ExtractedPage(Struct, frozen=True):
 
 def read_page(file: PageFile) -> ExtractedPage:
     media_type = file.content_type.partition(";")[0].strip().lower()
+    if is_office_file(file.body):  # Sites send these under many types.
+        from desktop_app.evidence.reading.documents import read_office
+
+        reading = ExtractedPage(*read_office(file.body))
+        if not reading.page.text:
+            raise Unreadable(Reason.UNREADABLE)
+        return reading
     if is_pdf(file.body):
         from desktop_app.evidence.reading.pdf import read_pdf
 
