@@ -12,6 +12,7 @@ import msgspec
 
 from desktop_app.claude.errors import NotConnected, RequestFailed, ServiceError
 from desktop_app.claude.events import MOST_BYTES, read_object
+from desktop_app.claude.platforms import platform_at
 from desktop_app.claude.retries import Backoff
 from desktop_app.model.blocks import Block
 from desktop_app.model.errors import InvalidInput
@@ -21,6 +22,7 @@ from desktop_app.system.network import USER_AGENT, proxy_for, tls_context
 API_VERSION = "2026-10-21"
 SILENCE_SECONDS = 300.0
 _MOST_ERROR_BYTES = 100_000
+_UPLOAD_PIECE_BYTES = 256_000
 
 
 class Client:
@@ -36,9 +38,13 @@ class Client:
         silence: float = SILENCE_SECONDS,
     ) -> None:
         self.endpoint = endpoint
+        self.platform = platform = platform_at(endpoint)
+        if platform.needs_workspace and not workspace_id:
+            raise InvalidInput(f"{platform.name} needs a workspace id. Add it in Settings.")
         self.backoff = Backoff()
         self._key, self._silence = key, silence
-        headers = {"x-api-key": key, "anthropic-version": API_VERSION, "user-agent": USER_AGENT}
+        headers = {"anthropic-version": API_VERSION, "user-agent": USER_AGENT}
+        headers |= {"authorization": f"Bearer {key}"} if platform.takes_bearer_key else {"x-api-key": key}
         if workspace_id:
             headers["anthropic-workspace-id"] = workspace_id
         self._proxy = proxy_for(endpoint, proxy)
@@ -49,7 +55,7 @@ class Client:
             self._http = httpx.AsyncClient(
                 base_url=endpoint,
                 headers=headers,
-                timeout=httpx.Timeout(silence, connect=10, read=None),  # `_heard` watches the reads.
+                timeout=httpx.Timeout(None, connect=10),  # `_watched` notices silence.
                 transport=httpx.AsyncHTTPTransport(verify=tls, proxy=route),
                 trust_env=False,
             )
@@ -63,17 +69,24 @@ class Client:
         self, method: str, path: str, body: Block | None = None
     ) -> AsyncIterator[AsyncIterator[bytes]]:
         """Yields a successful response's body as it arrives. Reading too may raise `RequestFailed`."""
-        content = None if body is None else msgspec.json.encode(body)
-        headers = {"content-type": "application/json"} if content else {}
+        content = b"" if body is None else msgspec.json.encode(body)
+        if len(content) > self.platform.most_request_bytes:
+            raise ServiceError(413, {}, {})  # As the service would say, after the whole upload.
+        headers = {"content-type": "application/json", "content-length": str(len(content))} if content else {}
         try:
             async with (
                 asyncio.timeout(self._silence) as deadline,
-                self._http.stream(method, path, content=content, headers=headers) as response,
+                self._http.stream(
+                    method,
+                    path,
+                    content=self._watched(_pieces(content), deadline) if content else None,
+                    headers=headers,
+                ) as response,
             ):
                 if not response.is_success or "html" in response.headers.get("content-type", ""):
                     said = await _read_up_to(response.aiter_bytes(), _MOST_ERROR_BYTES)
                     raise ServiceError.from_http(response.status_code, said, response.headers)
-                yield self._heard(response.aiter_bytes(), deadline)
+                yield self._watched(response.aiter_bytes(), deadline)
         except ServiceError as error:
             raise error.without(self._key) from None
         except (httpx.RequestError, ssl.SSLError, TimeoutError) as error:
@@ -86,8 +99,8 @@ class Client:
     async def aclose(self) -> None:
         await self._http.aclose()
 
-    async def _heard(self, chunks: AsyncIterator[bytes], deadline: asyncio.Timeout) -> AsyncIterator[bytes]:
-        """Passes the chunks on, and puts the deadline for silence off now and then.
+    async def _watched(self, chunks: AsyncIterator[bytes], deadline: asyncio.Timeout) -> AsyncIterator[bytes]:
+        """Passes on what is sent or received, and puts the deadline for silence off now and then.
 
         httpx would set a timer for each read, and qasync keeps a cancelled timer until it is due.
         """
@@ -119,6 +132,12 @@ class Client:
         else:
             cause = "The connection to the service was lost."
         return RequestFailed(Problem(f"{cause} Try again."), cause=cause, retryable=True)
+
+
+async def _pieces(content: bytes) -> AsyncIterator[bytes]:
+    """Cuts a request up, so that a long upload shows progress and does not pass for silence."""
+    for start in range(0, len(content), _UPLOAD_PIECE_BYTES):
+        yield content[start : start + _UPLOAD_PIECE_BYTES]
 
 
 def _caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:

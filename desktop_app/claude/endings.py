@@ -38,5 +38,13 @@ def end_as_told(turn: Turn, response: Response) -> None:
         end_turn(turn, Status.REFUSED, Problem(f"{explanation} {advice}", Remedy.OPTIONS))
     elif response.stop_reason in _CUT_SHORT:
         end_turn(turn, Status.CUT_SHORT, _CUT_SHORT[response.stop_reason])
-    else:
+    elif response.stop_reason == "end_turn":
         end_turn(turn, Status.COMPLETE)
+    else:
+        reason = (
+            f"for the reason “{shorten(response.stop_reason, 60)}”"
+            if response.stop_reason
+            else "with no reason"
+        )
+        message = f"The service ended the answer {reason}, so it may be incomplete."
+        end_turn(turn, Status.CUT_SHORT, Problem(message, Remedy.CONTINUE))

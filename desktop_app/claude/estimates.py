@@ -6,9 +6,12 @@ all of it again. The likely cost trusts the cache to make those readings cheap, 
 
 from collections.abc import Iterable, Sequence
 
+from msgspec import structs
+
 from desktop_app.claude.catalog import Catalog
-from desktop_app.claude.queue import queued_prices
+from desktop_app.claude.queue import QUEUED_FACTOR
 from desktop_app.claude.request import MOST_PAGE_TOKENS
+from desktop_app.claude.response import US_ONLY_FACTOR
 from desktop_app.model.blocks import Block, is_tool_result, text_at
 from desktop_app.model.budget import Estimate
 from desktop_app.model.costs import Prices, Usage
@@ -55,14 +58,16 @@ def estimate_answer(
 
     def usd(usage: Usage, largest_prompt: int) -> float:
         prices = _prices(catalog, options.model, largest_prompt)
-        return (queued_prices(prices) if queued else prices).of(usage)
+        return prices.with_tokens_times(QUEUED_FACTOR if queued else 1).of(usage)
 
     usual = [_SEARCH_TOKENS] * min(searches, _USUAL_SEARCHES) + [_USUAL_PAGE_TOKENS] * min(pages, 1)
     likely = usd(_cached(prompt, usual, shared_tokens), prompt + sum(usual))
     every = [_SEARCH_TOKENS] * searches + [MOST_PAGE_TOKENS] * pages
     output = _LONG_OUTPUT_TOKENS.get(options.effort or "", _LONG_OUTPUT_OTHERWISE)
-    most = usd(_uncached(prompt, every, output, context), prompt + sum(every))
-    return Estimate(likely, max(most, likely))
+    dearest = _uncached(prompt, every, output, context)
+    if queued:
+        dearest = structs.replace(dearest, hour_write_tokens=shared_tokens)
+    return Estimate(likely, max(usd(dearest, prompt + sum(every)) * US_ONLY_FACTOR, likely))
 
 
 def likely_so_far(catalog: Catalog, turn: Turn) -> float:

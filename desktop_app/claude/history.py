@@ -2,10 +2,14 @@
 
 The service refuses a history with loose ends, and binds each thinking block to everything before it.
 So a turn is tidied once, when it ends, and what was left out of one request stays out of the next.
+
+The cache is read at most 20 blocks back from a mark, and citations cut an answer into more than that. So
+besides the request's own mark at its end, there are three: on the last document, which other questions may
+share, on the previous question, and on the last tool result of its answer, up to which the service cached it.
 """
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from desktop_app.model.blocks import (
     Block,
@@ -23,6 +27,7 @@ from desktop_app.model.turn import Setup, Turn, is_in_history
 
 Files = Mapping[str, PageFile]
 """Maps each hash to an attachment of the branch."""
+_CACHED = {"type": "ephemeral"}
 
 
 def tidy(blocks: Sequence[Block]) -> list[int]:
@@ -56,8 +61,13 @@ def is_empty_text(block: Block) -> bool:
     return block.get("type") == "text" and not text_at(block, "text")
 
 
-def messages_for(conversation: Conversation, turn: Turn, setup: Setup, files: Files) -> list[Block]:
-    """Returns the history, the question, and whatever `turn` holds already if it was paused."""
+def messages_for(
+    conversation: Conversation, turn: Turn, setup: Setup, files: Files, *, queued: bool = False
+) -> list[Block]:
+    """Returns the history, the question, and whatever `turn` holds already if it was paused.
+
+    A `queued` request may wait long for its turn, so its documents are cached for an hour.
+    """
     messages = _Messages(files)
     for position, earlier in enumerate(conversation.before(turn)):
         if not is_in_history(earlier):
@@ -69,7 +79,9 @@ def messages_for(conversation: Conversation, turn: Turn, setup: Setup, files: Fi
             blocks = [earlier.blocks[each] for each in earlier.replayed or ()]
             with_thinking = position >= setup.thinking_from
             messages.add_answer([block for block in blocks if with_thinking or not is_thinking(block)])
+    messages.mark_last_turn()
     messages.add_question(turn, setup.preamble)
+    messages.mark_last_document(_CACHED | {"ttl": "1h"} if queued else _CACHED)
     messages.add_answer([block for block in turn.blocks if not is_empty_text(block)])
     return messages.listed
 
@@ -88,7 +100,7 @@ class _Messages:
         for attachment in turn.attachments:
             file = self._files.get(attachment.copy.sha256)
             if file:  # A bundle may have come without it.
-                documents.append(_document(attachment.name, file))
+                documents.append(document_block(attachment.name, file))
         self._documents += len(documents)
         texts = [{"type": "text", "text": text} for text in (preamble, turn.question) if text.strip()]
         self.listed.append({"role": "user", "content": documents + texts})
@@ -96,6 +108,16 @@ class _Messages:
     def add_answer(self, blocks: list[Block]) -> None:
         if not all(map(_is_blank, blocks)):
             self.listed.append({"role": "assistant", "content": [self._sendable(block) for block in blocks]})
+
+    def mark_last_turn(self) -> None:
+        questions = [at for at, message in enumerate(self.listed) if message["role"] == "user"]
+        if questions:
+            question, *answer = self.listed[questions[-1] :]
+            _mark_last([question], lambda block: True, _CACHED)
+            _mark_last(answer, is_tool_result, _CACHED)
+
+    def mark_last_document(self, control: Block) -> None:
+        _mark_last(self.listed, lambda block: block.get("type") == "document", control)
 
     def _sendable(self, block: Block) -> Block:
         if is_tool_result(block):
@@ -118,11 +140,21 @@ class _Messages:
         return "url" not in citation or text_at(citation, "url") in self._addresses
 
 
+def _mark_last(messages: Sequence[Block], is_wanted: Callable[[Block], bool], control: Block) -> None:
+    """Puts a cache mark on a copy of the last such block, since the block itself is the record."""
+    for message in reversed(messages):
+        blocks = message["content"]
+        for at in reversed(range(len(blocks))):
+            if is_wanted(blocks[at]):
+                blocks[at] = {**blocks[at], "cache_control": control}
+                return
+
+
 def _is_blank(block: Block) -> bool:
     return block.get("type") == "text" and not text_at(block, "text").strip()
 
 
-def _document(name: str, file: PageFile) -> Block:
+def document_block(name: str, file: PageFile) -> Block:
     if file.content_type == PDF_TYPE:
         source = {"type": "base64", "media_type": PDF_TYPE, "data": base64.b64encode(file.body).decode()}
     else:

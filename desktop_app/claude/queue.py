@@ -1,10 +1,10 @@
 """Uses the service's Message Batches, which are answered within a day with tokens at half price."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 from urllib.parse import quote
-
-from msgspec import structs
 
 from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.endings import end_as_told, end_in_failure
@@ -19,7 +19,9 @@ from desktop_app.model.turn import Turn
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client
 
+QUEUED_FACTOR = 0.5
 _PATH = "/v1/messages/batches"
+_WITHDRAWAL_WAITS = (0, 0.5, 1.5)
 
 
 class MaybeQueued(RequestFailed):
@@ -36,10 +38,7 @@ class MaybeQueued(RequestFailed):
 
 def queued_prices(prices: Prices | None) -> Prices | None:
     """Halves the prices of tokens. Searches cost the same."""
-    if prices is None:
-        return None
-    tokens = ("input", "output", "cache_write", "cache_read")
-    return structs.replace(prices, **{name: getattr(prices, name) / 2 for name in tokens})
+    return prices.with_tokens_times(QUEUED_FACTOR) if prices else None
 
 
 async def create(client: "Client", bodies: Mapping[str, Block]) -> str:
@@ -66,6 +65,27 @@ async def has_ended(client: "Client", service_id: str) -> bool:
 
 async def cancel(client: "Client", service_id: str) -> None:
     await client.call("POST", f"{_path(service_id)}/cancel")
+
+
+async def delete(client: "Client", service_id: str) -> None:
+    """Removes the requests and results of an ended batch, which the service would keep for 29 days."""
+    try:
+        async with client.open("DELETE", _path(service_id)):
+            pass
+    except ServiceError as error:
+        if error.status != 404:
+            raise
+
+
+async def withdraw(client: "Client", service_id: str) -> None:
+    """Cancels a batch whose results nobody wants, and deletes it if it ends at once."""
+    with suppress(ServiceError):  # It is being cancelled already, or has ended.
+        await cancel(client, service_id)
+    for wait in _WITHDRAWAL_WAITS:
+        await asyncio.sleep(wait)
+        if await has_ended(client, service_id):
+            await delete(client, service_id)
+            return
 
 
 async def results(client: "Client", service_id: str) -> AsyncGenerator[tuple[str, Block], None]:

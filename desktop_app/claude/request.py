@@ -12,7 +12,7 @@ from desktop_app.model.problems import Remedy
 from desktop_app.model.turn import Setup, Turn, is_in_history
 from desktop_app.system.bundled import resource
 
-MOST_OUTPUT_TOKENS = 32_000
+MOST_OUTPUT_TOKENS = 64_000
 MOST_PAGE_TOKENS = 50_000
 
 
@@ -43,7 +43,7 @@ def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Bloc
     options = turn.options
     body: Block = {
         "model": options.model,
-        "max_tokens": min(MOST_OUTPUT_TOKENS, model.output_tokens),
+        "max_tokens": _max_tokens(options, model),
         "cache_control": {"type": "ephemeral"},
         "system": setup.system,
         "messages": messages,
@@ -54,11 +54,19 @@ def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Bloc
         body["output_config"] = {"effort": options.effort}
     if setup.tools:
         body["tools"] = setup.tools
-        # `max_uses` starts afresh with each continuation, and lowering it would change the tools.
+        # For searches made from code, `max_uses` starts afresh with each continuation, and lowering it would
+        # change the tools. Direct ones count over the whole turn, and a new `tool_choice` discards the cache.
         used_up = sum(charge.usage.searches for charge in turn.charges) >= options.max_searches
-        if not options.search or used_up:
+        if not options.search or (used_up and options.search_mode is SearchMode.FILTERED):
             body["tool_choice"] = {"type": "none"}
     return body
+
+
+def _max_tokens(options: Options, model: ModelInfo) -> int:
+    """Thinking uses this up, so the highest efforts get all that the model has."""
+    if options.effort in ("xhigh", "max") and options.effort in model.efforts:
+        return model.output_tokens
+    return min(MOST_OUTPUT_TOKENS, model.output_tokens)
 
 
 def _preamble(options: Options, asked_at: datetime) -> str:
@@ -93,6 +101,10 @@ def _tools(options: Options) -> tuple[Block, ...]:
     if not options.read_pages:
         return (search,)
     fetch: Block = {"type": "web_fetch_20260318", "name": "web_fetch", **direct, **limits}
-    if options.blocked_sites:  # A fetch ignores entries with a path, so the whole site is blocked instead.
-        fetch["blocked_domains"] = sorted({site.partition("/")[0] for site in options.blocked_sites})
+    if options.search_mode is SearchMode.BASIC:
+        fetch = {"type": "web_fetch_20250910", "name": "web_fetch", **limits}
+    # An entry with a path never matches a fetch, so the whole site is allowed or blocked instead.
+    for name in ("allowed_domains", "blocked_domains"):
+        if name in limits:
+            fetch[name] = sorted({site.partition("/")[0] for site in limits[name]})
     return search, fetch | {"citations": {"enabled": True}, "max_content_tokens": MOST_PAGE_TOKENS}

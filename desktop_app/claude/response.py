@@ -24,6 +24,9 @@ MOST_CHARACTERS = 2_000_000
 PriceList = Callable[[str, int], Prices | None]
 """Returns the prices for a model and a prompt of so many tokens."""
 
+US_ONLY_FACTOR = 1.1
+FREE = Prices(0, 0, 0, 0, 0)
+_BILLED_REFUSALS = ("bio", "frontier_llm", "reasoning_extraction")
 _GROWING = {"text_delta": "text", "thinking_delta": "thinking"}
 _USAGE_FIELDS = {
     "input_tokens": "input_tokens",
@@ -46,6 +49,7 @@ class Response:
         self._turn, self._price_list = turn, price_list
         self._positions: dict[int, int] = {}
         self._characters = self._citations = self._first_prompt = 0
+        self._is_us_only = False
         self._charge = len(turn.charges)
         add_unknown_charge(turn)
 
@@ -146,13 +150,21 @@ class Response:
         usage = read_usage(reported, charge.usage)
         # The bill sums every pass of the search loop. Only the first count is the size of one prompt.
         self._first_prompt = self._first_prompt or usage.prompt_tokens
-        self._revise_charge(usage=usage, prices=self._price_list(charge.model, self._first_prompt))
+        self._is_us_only = self._is_us_only or is_us_only(reported)
+        self._revise_charge(usage=usage, prices=self._prices(charge.model, self._first_prompt))
+
+    def _prices(self, model: str, prompt_tokens: int) -> Prices | None:
+        prices = self._price_list(model, prompt_tokens)
+        return us_only_prices(prices) if self._is_us_only else prices
 
     def _finish(self) -> None:
         self.finished = True
         charge = self._turn.charges[self._charge]
+        if self.stop_reason == "refusal" and is_free_refusal(self.stop_details, has_output=self.has_content):
+            self._revise_charge(prices=FREE, final=True)
+            return
         # If a later pass may have crossed into a dearer tier, the cost is only a lower bound.
-        same_tier = self._price_list(charge.model, charge.usage.prompt_tokens) == charge.prices
+        same_tier = self._prices(charge.model, charge.usage.prompt_tokens) == charge.prices
         self._revise_charge(final=same_tier and charge.usage != Usage())
 
     def _revise_charge(self, **changes: object) -> None:
@@ -166,6 +178,19 @@ def add_unknown_charge(turn: Turn) -> None:
     )
 
 
+def is_us_only(reported: Block) -> bool:
+    """Says whether the usage is of US-only inference, which a workspace can make its default."""
+    return text_at(reported, "inference_geo") == "us"
+
+
+def us_only_prices(prices: Prices | None) -> Prices | None:
+    return prices.with_tokens_times(US_ONLY_FACTOR) if prices else None
+
+
+def is_free_refusal(stop_details: Block, *, has_output: bool) -> bool:
+    return not has_output and text_at(stop_details, "category") not in _BILLED_REFUSALS
+
+
 def read_usage(reported: Block, earlier: Usage) -> Usage:
     """Updates the usage. Counts are cumulative, so each replaces the earlier one, unless it is missing."""
     counts = {
@@ -174,4 +199,7 @@ def read_usage(reported: Block, earlier: Usage) -> Usage:
     tools = object_at(reported, "server_tool_use")
     if tools:
         counts["searches"] = count_at(tools, "web_search_requests")
+    writes = object_at(reported, "cache_creation")
+    if writes:
+        counts["hour_write_tokens"] = count_at(writes, "ephemeral_1h_input_tokens")
     return structs.replace(earlier, **counts)

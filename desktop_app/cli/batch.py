@@ -122,7 +122,7 @@ async def _follow(research: Research, batch_id: str) -> None:
 
 
 def _progress_line(batch: Batch) -> str:
-    return " · ".join(filter(None, (batch.detail, f"cost {batch.progress.cost}", batch.problem)))
+    return " · ".join(filter(None, (batch.detail, f"cost {batch.cost_text}", batch.problem)))
 
 
 async def _report(research: Research, arguments: Namespace, batch: Batch) -> bool:

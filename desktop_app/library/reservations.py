@@ -35,6 +35,11 @@ def mark_queued(db: Database, ids: Sequence[str]) -> None:
     db.executemany(query, [(each,) for each in ids])
 
 
+def queued(db: Database, prefix: str) -> list[str]:
+    query = "SELECT id FROM reservations WHERE state = 'queued' AND instr(id, ?) = 1"
+    return [each for (each,) in db.execute(query, (prefix,))]
+
+
 def raise_likely(db: Database, reservation_id: str, likely_usd: float) -> None:
     db.execute(
         "UPDATE reservations SET likely_usd = max(likely_usd, ?1), most_usd = max(most_usd, ?1)"

@@ -28,6 +28,9 @@ class Terms(Struct, frozen=True, kw_only=True):
     capture: bool | None = None
     row_usd: float | None = None
     """What a row was expected to cost. None for a model whose prices are unknown."""
+    question_tokens: int = 0
+    attached_tokens: int = 0
+    """These two are the size of the longest question, and of the attachments that every row shares."""
     again_of: str | None = None
 
     def question(self, cells: tuple[str, ...]) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Usage(Struct, frozen=True):
@@ -12,6 +12,8 @@ class Usage(Struct, frozen=True):
     cache_write_tokens: int = 0
     cache_read_tokens: int = 0
     searches: int = 0
+    hour_write_tokens: int = 0
+    """Those of `cache_write_tokens` that are kept for an hour, which cost twice the price of input."""
 
     @property
     def prompt_tokens(self) -> int:
@@ -31,10 +33,16 @@ class Prices(Struct, frozen=True):
         tokens = (
             usage.input_tokens * self.input
             + usage.output_tokens * self.output
-            + usage.cache_write_tokens * self.cache_write
+            + (usage.cache_write_tokens - usage.hour_write_tokens) * self.cache_write
+            + usage.hour_write_tokens * self.input * 2
             + usage.cache_read_tokens * self.cache_read
         )
         return tokens / 1_000_000 + usage.searches * self.search
+
+    def with_tokens_times(self, factor: float) -> "Prices":
+        """Scale the prices of tokens. Searches cost the same."""
+        tokens = ("input", "output", "cache_write", "cache_read")
+        return structs.replace(self, **{name: getattr(self, name) * factor for name in tokens})
 
 
 class Cost(Struct, frozen=True):

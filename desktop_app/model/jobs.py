@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
+from desktop_app.model.budget import Budget, Estimate
 from desktop_app.model.costs import Cost
 from desktop_app.model.ids import new_id, now
 
 MOST_PARTS = 10_000
 _ENOUGH_MEASURED = 5
-_GUESS_MARGIN, _MEASURED_MARGIN = 3.0, 1.5
-"""How many times its likely cost is set aside for a part in flight, before and after some are measured."""
+_WORTH_SAYING_USD = 0.005
 
 
 class State(StrEnum):
@@ -53,8 +53,6 @@ class Progress(Struct, frozen=True):
 
     counts: dict[State, int] = {}
     cost: Cost = Cost()
-    unpriced: int = 0
-    """Parts that have ended, and cost more than is known."""
     measured: int = 0
     measured_usd: float = 0.0
     """Of the complete parts whose cost is known."""
@@ -88,6 +86,8 @@ class Job(Struct, frozen=True, kw_only=True):
     problem: str = ""
     """What halted it, or what it is waiting out."""
     progress: Progress = Progress()
+    budget: Budget = Budget()
+    """What counts against its cap: every paid request that was made for it, broken attempts included."""
 
     @property
     def first_guess_usd(self) -> float | None:
@@ -107,24 +107,19 @@ class Job(Struct, frozen=True, kw_only=True):
         """Estimate what so many more parts would add, as far as the cap lets them."""
         if (each := self.likely_part_usd) is None:
             return None
-        room = math.inf if self.cap_usd is None else max(0, self.cap_usd - self.progress.cost.usd)
+        room = math.inf if self.cap_usd is None else max(0, self.cap_usd - self.budget.spent_usd)
         return min(parts * each, room)
 
-    def room(self) -> int:
-        """Count how many more parts the cap lets us send now."""
-        progress, likely = self.progress, self.likely_part_usd
-        if self.cap_usd is None or not likely:
-            return MOST_PARTS
-        left = (
-            self.cap_usd
-            - progress.cost.usd
-            - likely * (progress.unpriced + progress.count(State.UNCONFIRMED))
-        )
-        in_flight = progress.count(State.ANSWERING, State.QUEUED)
-        margin = _MEASURED_MARGIN if progress.measured >= _ENOUGH_MEASURED else _GUESS_MARGIN
-        fitting = int(min(left / (likely * margin), MOST_PARTS)) - in_flight
-        return max(fitting, int(left >= likely and not in_flight))  # The last few go one at a time.
+    @property
+    def cost_text(self) -> str:
+        """Say what it has cost, and what that probably comes to with the attempts that broke off."""
+        cost, guessed = self.progress.cost, self.budget.guessed_usd
+        if guessed < _WORTH_SAYING_USD:
+            return str(cost)
+        return f"{Cost(cost.usd, exact=False)} (probably {Cost(cost.usd + guessed)})"
 
     @property
     def is_held_by_cap(self) -> bool:
-        return not self.running and bool(self.progress.count(State.WAITING, *UNFINISHED)) and not self.room()
+        likely = self.likely_part_usd or 0.0
+        has_more = bool(self.progress.count(State.WAITING, *UNFINISHED))
+        return not self.running and has_more and self.budget.is_used_up(Estimate(likely, likely))

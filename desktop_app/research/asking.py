@@ -7,21 +7,24 @@ from contextlib import suppress
 from msgspec import structs
 
 from desktop_app.claude.endings import end_in_failure, end_turn
+from desktop_app.claude.estimates import estimate_answer, history_tokens
 from desktop_app.claude.exchange import Exchange
 from desktop_app.claude.request import setup_for
 from desktop_app.library import conversations
 from desktop_app.library.library import Library
 from desktop_app.library.snapshots import Snapshot
+from desktop_app.model.budget import Estimate
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary, QuotetrailError
+from desktop_app.model.errors import InvalidInput, LibraryError, NoBudget, NotInLibrary, QuotetrailError
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.problems import Problem, Remedy
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
 from desktop_app.research.attachments import AttachedFile, attached_files_of, check_room
 from desktop_app.research.connection import NoKey, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.estimating import DocumentSizes, Meter, guess_tokens
 from desktop_app.research.events import Events
-from desktop_app.research.spending import Permit, Spending
+from desktop_app.research.spending import Permit, Reservation, Spending
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import printable
@@ -45,6 +48,7 @@ class Asking:
     ) -> None:
         self._settings, self._library, self._store = settings, library, store
         self._connection, self._spending, self._events = connection, spending, events
+        self._sizes = DocumentSizes(connection)
         self._tasks = Tasks(events.trouble.emit)
         self._streams: dict[str, asyncio.Task[None]] = {}
         self._keepers: dict[str, asyncio.Task[None]] = {}
@@ -69,17 +73,36 @@ class Asking:
         *,
         instead_of: Turn | None = None,
         permit: Permit | None = None,
+        reservation: Reservation | None = None,
     ) -> Turn:
         """Save a question and return, while its answer streams in the background.
 
-        With `instead_of`, it becomes another version of that turn. Without a `permit`, it asks for one.
+        With `instead_of`, it becomes another version of that turn. What it could cost is reserved under
+        `permit`, unless the caller brings a `reservation`. Raises `NoBudget`.
         """
-        permit = permit or await self._spending.permit()
-        turn = await self._begin(conversation, question, options, documents, instead_of)
-        self.answer(conversation, turn, permit)
+        turn = await self._prepare(conversation, question, options, documents, instead_of)
+        if reservation is None:
+            estimate = await self._estimate(conversation, turn, documents)
+            reservation = await self._spending.reserve(estimate, permit)
+        try:
+            await self._begin(conversation, turn, documents)
+        except BaseException:
+            await self._spending.settle(reservation)
+            raise
+        self._answer(conversation, turn, reservation)
         return turn
 
-    async def _begin(
+    async def take_up(self, conversation: Conversation, turn: Turn, permit: Permit | None) -> None:
+        """Continue a saved answer that has paused. With no permit, or no money left, it ends as stopped."""
+        reservation = None
+        if permit:
+            with suppress(NoBudget):
+                reservation = await self._spending.reserve(await self._estimate(conversation, turn), permit)
+        self._answer(conversation, turn, reservation or Reservation())
+        if reservation is None:
+            self.stop(turn)  # Before it has sent anything.
+
+    async def _prepare(
         self,
         conversation: Conversation,
         question: str,
@@ -87,7 +110,7 @@ class Asking:
         documents: Sequence[AttachedFile],
         instead_of: Turn | None,
     ) -> Turn:
-        """Check and save a question. If this raises, nothing has changed."""
+        """Check a question and make its turn, which is not saved yet."""
         text = tidy_question(question)
         options.check()
         endpoint = self._connection.endpoint
@@ -103,7 +126,23 @@ class Asking:
         if documents:
             sent = await attached_files_of(self._library, list(filter(is_in_history, earlier)))
             check_room([*sent, *documents], self._connection.catalog.info(options.model))
-        titled = structs.replace(conversation, title=conversation.title or title_from(text))
+        return turn
+
+    async def _estimate(
+        self, conversation: Conversation, turn: Turn, new_documents: Sequence[AttachedFile] = ()
+    ) -> Estimate:
+        turns = [*filter(is_in_history, conversation.before(turn)), turn]
+        saved = await attached_files_of(self._library, turns[:-1] if new_documents else turns)
+        documents = [*saved, *new_documents]
+        if self._settings.current.monthly_limit is None:  # A count is not worth a second upload.
+            attached = guess_tokens(documents)
+        else:
+            attached = await self._sizes.tokens(documents, turn.options.model)
+        return estimate_answer(self._connection.catalog, turn.options, history_tokens(turns) + attached)
+
+    async def _begin(self, conversation: Conversation, turn: Turn, documents: Sequence[AttachedFile]) -> None:
+        """Save a question. If this raises, nothing has changed."""
+        titled = structs.replace(conversation, title=conversation.title or title_from(turn.question))
         files = [document.file for document in documents]
         snapshot = Snapshot.of(conversation, turn)
         await self._library.write(conversations.begin_turn, titled, snapshot, files, self._library.owner.id)
@@ -111,12 +150,12 @@ class Asking:
         self._store.hold(conversation).add(turn)
         self._events.turn_began.emit(conversation, turn)
         self._events.library_changed.emit()
-        return turn
 
-    def answer(self, conversation: Conversation, turn: Turn, permit: Permit) -> None:
+    def _answer(self, conversation: Conversation, turn: Turn, reservation: Reservation) -> None:
         """Stream a turn that has begun, in the background."""
+        meter = Meter(self._spending, self._connection.catalog, turn, reservation)
         stream = self._streams[turn.id] = asyncio.create_task(self._stream(conversation, turn))
-        self._keepers[turn.id] = self._tasks.start(self._keep(conversation, turn, stream))
+        self._keepers[turn.id] = self._tasks.start(self._keep(conversation, turn, stream, meter))
 
     @property
     def is_answering(self) -> bool:
@@ -173,19 +212,25 @@ class Asking:
         preferred = self._settings.current.defaults.model
         return DEFAULT_MODEL if preferred == model else preferred
 
-    async def _keep(self, conversation: Conversation, turn: Turn, stream: asyncio.Task[None]) -> None:
+    async def _keep(
+        self, conversation: Conversation, turn: Turn, stream: asyncio.Task[None], meter: Meter
+    ) -> None:
         """Save the turn while it streams and once it has ended, however it ends."""
         saved, saving = turn.revision, None
         try:
             while not (await asyncio.wait([stream], timeout=_SAVE_EVERY))[0]:
                 if turn.revision != saved and (saving is None or saving.done()):
                     saved = turn.revision
+                    meter.update()
                     saving = self._library.write(conversations.save_turn, Snapshot.of(conversation, turn))
                     saving.add_done_callback(asyncio.Future.exception)  # The last save reports any failure.
             self._end(turn, stream)
             self._events.turn_changed.emit(conversation, turn)
             self.unsaved[turn.id] = (conversation, turn)
-            await self.save_unsaved()
+            try:
+                await self.save_unsaved()
+            finally:
+                await meter.settle()
         except LibraryError as error:
             raise LibraryError(f"The answer is not saved yet. {error}") from error
         finally:

@@ -1,7 +1,6 @@
 """The way to the service: its endpoint, the key for it, and one client that all questions share."""
 
 import asyncio
-import importlib
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
@@ -95,7 +94,6 @@ class ServiceConnection:
         def make() -> "Client":
             from desktop_app.claude.client import Client
 
-            importlib.import_module("anyio._backends._asyncio")  # Or the first request would, on the loop.
             return Client(endpoint, secret, workspace_id=settings.workspace_id, proxy=settings.proxy)
 
         if identity not in self._clients:

@@ -54,10 +54,6 @@ class Permit(Struct, kw_only=True):
     """Whether the user has agreed to pass the monthly limit. A cap holds even so."""
 
 
-AGREED_EARLIER = Permit(quiet=True)
-"""For collecting work that was permitted when it was sent."""
-
-
 class Reservation(Struct):
     """Money that is set aside for one request, until `Spending.settle`."""
 
@@ -144,6 +140,10 @@ class Spending:
         charges = list(reservation.charges)
         writing = self._library.write(reservations.settle, reservation.id, charges, broken=broken)
         await self._close([reservation.id], writing)
+
+    async def give_up_queued(self, prefix: str) -> None:
+        """Count as broken the queued requests whose ids begin so, and whose results will never come."""
+        await self.give_up(await self._library.read(reservations.queued, prefix), broken=True)
 
     async def give_up(self, ids: Sequence[str], *, broken: bool) -> None:
         """Settle those of these reservations that are still open, for which no charge will come."""

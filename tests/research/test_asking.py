@@ -35,7 +35,7 @@ async def test_the_request_searches_directly_with_caching_and_a_dated_question(r
     assert service.requests[0].headers["anthropic-version"] == "2026-10-21"
     assert {name: params[name] for name in params.keys() - {"system", "messages"}} == {
         "model": "claude-sonnet-5-6",
-        "max_tokens": 32000,
+        "max_tokens": 64000,
         "stream": True,
         "cache_control": {"type": "ephemeral"},
         "thinking": {"type": "adaptive", "display": "summarized"},
@@ -131,12 +131,20 @@ async def test_a_pause_continues_as_one_answer_with_its_usage_added_up(research,
     assert answers_in(service.accepted[2]) == [first + second]
 
 
-async def test_endless_pauses_are_cut_short_and_the_search_limit_holds_across_them(research, service):
+@pytest.mark.parametrize(("mode", "must_be_told"), [(SearchMode.DIRECT, False), (SearchMode.FILTERED, True)])
+async def test_endless_pauses_are_cut_short_and_the_search_limit_holds_across_them(
+    research, service, mode, must_be_told
+):
     for number in range(MOST_CONTINUATIONS + 1):
         service.reply(Message([text("# Heading"), *searched(A, name=str(number))], "pause_turn"))
-    conversation, turn = await ask(research, max_searches=2)
+    conversation, turn = await ask(research, max_searches=2, search_mode=mode)
     assert (turn.status, turn.problem.remedy) == (Status.CUT_SHORT, Remedy.CONTINUE)
-    assert ["tool_choice" in params for params in service.accepted[:4]] == [False, False, True, True]
+    assert ["tool_choice" in params for params in service.accepted[:4]] == [
+        False,
+        False,
+        must_be_told,
+        must_be_told,
+    ]
     assert (await ask(research, conversation))[1].status is Status.COMPLETE
     assert service.rejections == []
 
@@ -195,8 +203,9 @@ async def test_billed_input_beyond_the_context_is_only_a_bill(research, service)
     [
         ("max_tokens", Status.CUT_SHORT),
         ("model_context_window_exceeded", Status.CUT_SHORT),
-        ("stop_sequence", Status.COMPLETE),
-        ("a_new_reason", Status.COMPLETE),
+        ("stop_sequence", Status.CUT_SHORT),
+        ("a_new_reason", Status.CUT_SHORT),
+        ("end_turn", Status.COMPLETE),
     ],
 )
 async def test_stop_reasons(research, service, stop_reason, status):

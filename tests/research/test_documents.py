@@ -13,7 +13,7 @@ from desktop_app.research.attachments import MOST_FILE_BYTES
 from tests.support.blocks import text
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.pages import pdf_document
-from tests.support.research import answers_in, ask, retry
+from tests.support.research import answers_in, ask, retry, unmarked
 from tests.support.service import Failure, Message
 from tests.support.streams import ANSWERS, PAGE, A, document_cite
 
@@ -46,7 +46,8 @@ async def test_citations_open_the_stored_file_at_the_passage(research, service, 
     )
     assert (await research.pages.pdf_page(deck.copy, 1, deck.finding.spans, 300)).highlights
     await ask(research, conversation)
-    assert service.accepted[1]["messages"][0] == service.accepted[0]["messages"][0]
+    first, again = (unmarked(params["messages"][0]["content"]) for params in service.accepted)
+    assert again == first
     assert (len(answers_in(service.accepted[1])[0][0]["citations"]), service.rejections) == (2, [])
 
 

@@ -9,7 +9,7 @@ from desktop_app.model.options import DEFAULT_MODEL, Location, SearchMode
 from desktop_app.model.problems import Remedy
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, text, thinking
-from tests.support.research import answers_in, ask, kinds_in, opened, start, stored
+from tests.support.research import answers_in, ask, kinds_in, opened, start, stored, unmarked
 from tests.support.service import Failure, Message, cited_answer
 from tests.support.streams import ANSWERS, A, searched
 
@@ -35,7 +35,7 @@ async def test_blocks_go_back_as_received_after_a_restart(home, connected, servi
     first, second = service.accepted
     assert (answers_in(second), service.rejections) == ([blocks], [])
     assert (first["system"], first["tools"]) == (second["system"], second["tools"])
-    assert second["messages"][0] == first["messages"][0]
+    assert unmarked(second["messages"][0]["content"]) == first["messages"][0]["content"]
 
 
 async def test_an_update_of_the_app_changes_neither_system_nor_tools(

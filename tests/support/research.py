@@ -55,8 +55,13 @@ def change_settings(research, **changes):
     research.settings.save(structs.replace(research.settings.current, **changes))
 
 
+def unmarked(blocks):
+    """The blocks without their cache marks, which move from one request to the next."""
+    return [{key: value for key, value in block.items() if key != "cache_control"} for block in blocks]
+
+
 def answers_in(params):
-    return [message["content"] for message in params["messages"] if message["role"] == "assistant"]
+    return [unmarked(message["content"]) for message in params["messages"] if message["role"] == "assistant"]
 
 
 def kinds_in(params):

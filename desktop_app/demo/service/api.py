@@ -77,6 +77,8 @@ class LoopbackApi(ABC):
                 return json_response(self.batches.retrieve(batch_id, self.url))
             case "POST", [batch_id, "cancel"]:
                 return json_response(self.batches.cancel(batch_id, self.url))
+            case "DELETE", [batch_id]:
+                return json_response(self.batches.delete(batch_id))
             case "GET", [batch_id, "results"]:
                 return Whole(200, "application/x-jsonl", self.batches.results(batch_id))
         raise NotServed("Not found")

@@ -19,6 +19,7 @@ class ServedBatch(Struct):
     cancelled_at: datetime | None = None
     ended_at: datetime | None = None
     results: list[JsonObject] = []
+    is_deleted: bool = False
 
 
 class ServedBatches:
@@ -44,6 +45,10 @@ class ServedBatches:
             batch.cancelled_at = datetime.now(UTC)
         return _describe(batch, url)
 
+    def delete(self, batch_id: str) -> JsonObject:
+        self._advanced(batch_id).is_deleted = True
+        return {"id": batch_id, "type": "message_batch_deleted"}
+
     def results(self, batch_id: str) -> bytes:
         batch = self._advanced(batch_id)
         lines = (json.dumps(result, ensure_ascii=False) + "\n" for result in batch.results)
@@ -51,7 +56,7 @@ class ServedBatches:
 
     def _advanced(self, batch_id: str) -> ServedBatch:
         batch = self.created.get(batch_id)
-        if batch is None:
+        if batch is None or batch.is_deleted:
             raise NotServed(f"Message Batch {batch_id} was not found")
         now = datetime.now(UTC)
         is_due = batch.cancelled_at or (now - batch.created_at).total_seconds() >= self.seconds

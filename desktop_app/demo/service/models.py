@@ -60,6 +60,7 @@ MODELS = (
     Model("claude-opus-4-8", _OPTIONAL),
     Model("claude-opus-4-7", _OPTIONAL),
     Model("claude-opus-4-6", (*_OPTIONAL, "enabled"), _NO_XHIGH),
+    Model("claude-opus-4-5", ("enabled", "disabled"), (), before_4_6=True),
     Model("claude-sonnet-4-6", (*_OPTIONAL, "enabled"), _NO_XHIGH),
     Model("claude-haiku-4-5-20251001", ("enabled", "disabled"), (), 200_000, 64_000, before_4_6=True),
 )

@@ -107,7 +107,7 @@ class LoopbackHandler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         self._send(self.server.respond(HttpRequest(self.command, self.path, self.headers, body)))
 
-    do_POST = do_GET
+    do_POST = do_DELETE = do_GET
 
     def _send(self, response: HttpResponse) -> None:
         if isinstance(response, Whole):

@@ -10,8 +10,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 import msgspec
+from msgspec import structs
 
-from desktop_app.library import copies
+from desktop_app.library import copies, reservations
 from desktop_app.library.database import Database, stamp
 from desktop_app.model.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.costs import Cost
@@ -82,6 +83,10 @@ def make_due(db: Database, batch_id: str, states: Sequence[State]) -> None:
 
 
 def _batch(db: Database, stored: sqlite3.Row) -> Batch:
+    budget = reservations.of_job(db, stored["id"])
+    progress = _progress(db, stored["id"], stored["deleted_usd"])
+    # Rows know nothing of second opinions, and reservations nothing of rows asked before there were any.
+    paid_usd = max(progress.cost.usd, budget.paid_usd)
     return Batch(
         id=stored["id"],
         title=stored["title"],
@@ -91,7 +96,8 @@ def _batch(db: Database, stored: sqlite3.Row) -> Batch:
         running=stored["run_by"] is not None,
         cancelled=bool(stored["cancelled"]),
         problem=stored["problem"],
-        progress=_progress(db, stored["id"], stored["deleted_usd"]),
+        progress=structs.replace(progress, cost=Cost(paid_usd, progress.cost.exact)),
+        budget=structs.replace(budget, paid_usd=paid_usd),
     )
 
 
@@ -110,7 +116,7 @@ def _progress(db: Database, batch_id: str, usd: float) -> Progress:
         elif state is State.COMPLETE:
             measured, measured_usd = count, total
     cost = Cost(usd, exact=not unpriced and State.UNCONFIRMED not in counts)
-    return Progress(counts, cost, unpriced, measured, measured_usd)
+    return Progress(counts, cost, measured, measured_usd)
 
 
 def _row(stored: sqlite3.Row) -> Row:

@@ -31,9 +31,7 @@ def confirm(db: Database, batch_id: str, submission: Submission) -> None:
 
 def close(db: Database, submission: Submission, rest: State) -> None:
     """Forget a submission, and put the rows that got no result in the state `rest`."""
-    db.execute(
-        "UPDATE batch_rows SET state = ?, tranche_id = NULL WHERE tranche_id = ?", (rest, submission.id)
-    )
+    release_all(db, submission, rest)
     db.execute("DELETE FROM tranches WHERE id = ?", (submission.id,))
 
 
@@ -42,9 +40,19 @@ def outstanding(db: Database, batch_id: str) -> list[Submission]:
     return [msgspec.json.decode(record, type=Submission) for (record,) in stored]
 
 
+def has_rows(db: Database, submission: Submission) -> bool:
+    """Say whether any row still awaits its result from this submission."""
+    return bool(db.execute("SELECT 1 FROM batch_rows WHERE tranche_id = ?", (submission.id,)).fetchone())
+
+
+def release_all(db: Database, submission: Submission, state: State) -> None:
+    query = "UPDATE batch_rows SET state = ?, tranche_id = NULL WHERE tranche_id = ?"
+    db.execute(query, (state, submission.id))
+
+
 def batches_to_collect(db: Database) -> list[str]:
-    query = "SELECT DISTINCT batch_id FROM tranches JOIN batch_rows USING (batch_id) WHERE tranche_id = id"
-    return [batch_id for (batch_id,) in db.execute(query)]
+    """List the batches with a submission that is still to be collected, or deleted at the service."""
+    return [batch_id for (batch_id,) in db.execute("SELECT DISTINCT batch_id FROM tranches")]
 
 
 def release(db: Database, submission: Submission, conversation_id: str, state: State) -> bool:

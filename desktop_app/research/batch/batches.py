@@ -6,28 +6,38 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from msgspec import structs
+
 from desktop_app.claude import queue
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.library import erasing
 from desktop_app.library.batch import batches, submissions
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, BatchSummary, Row
-from desktop_app.model.errors import QuotetrailError, RunningElsewhere
+from desktop_app.model.errors import InvalidInput, QuotetrailError, RunningElsewhere
 from desktop_app.model.jobs import asked_anew
 from desktop_app.model.options import Options
 from desktop_app.research.attachments import load_attached_files
 from desktop_app.research.batch.now import RunNow
-from desktop_app.research.batch.planning import Plan, asking_again, check_cap, plan_batch
+from desktop_app.research.batch.planning import (
+    Plan,
+    asking_again,
+    check_cap,
+    estimate_row,
+    plan_batch,
+    priced,
+)
 from desktop_app.research.batch.queued import RunQueued
-from desktop_app.research.batch.run import BatchRun, catch_up
+from desktop_app.research.batch.run import Allowance, BatchRun, catch_up
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.estimating import DocumentSizes, guess_tokens
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.maintenance import Maintenance
-from desktop_app.research.spending import AGREED_EARLIER, Permit, Spending
+from desktop_app.research.spending import Permit, Spending
 
 _FAREWELL_SECONDS = 10
 
@@ -68,8 +78,12 @@ class Batches:
 
     async def begin(self, plan: Plan) -> str:
         """Save a batch and start it. Without a key, or past the monthly limit, nothing is saved."""
-        permit = await self._spending.permit(plan.likely_usd)
-        await self._connection.client()
+        platform = (await self._connection.client()).platform
+        if plan.batch.terms.queued and not platform.has_queue:
+            raise InvalidInput(f"{platform.name} has no queue. Ask the rows now instead.")
+        tokens = await DocumentSizes(self._connection).tokens(plan.documents, plan.batch.terms.options.model)
+        plan = priced(self._connection.catalog, plan, tokens)
+        permit = await self._spending.permit(plan.likely_usd, job_id=plan.batch.id)
         await self._library.write(batches.add, plan.batch, plan.rows, [each.file for each in plan.documents])
         await self._ask_what_is_due(plan.batch.id, permit, retry_failed=False)
         return plan.batch.id
@@ -94,7 +108,9 @@ class Batches:
         """Ask the rows that are waiting or were broken off. A row with an answer is never asked again."""
         batch = await self.load(batch_id)
         due = batch.progress.due(retry_failed=retry_failed)
-        permit = await self._spending.permit(batch.likely_usd(due)) if due else AGREED_EARLIER
+        permit = Permit(job_id=batch_id, quiet=True)
+        if due:
+            permit = await self._spending.permit(batch.likely_usd(due), job_id=batch_id)
         await self._connection.client()
         await self._ask_what_is_due(batch_id, permit, retry_failed=retry_failed)
 
@@ -133,7 +149,7 @@ class Batches:
         for submission in outstanding:
             with suppress(QuotetrailError, TimeoutError):  # Being offline must not prevent a deletion.
                 async with asyncio.timeout(_FAREWELL_SECONDS):
-                    await queue.cancel(await self._connection.client(), submission.service_id)
+                    await queue.withdraw(await self._connection.client(), submission.service_id)
 
     async def _ask_what_is_due(self, batch_id: str, permit: Permit, *, retry_failed: bool) -> None:
         await self._store.refresh()
@@ -142,10 +158,22 @@ class Batches:
 
     async def _collect(self, batch_id: str) -> None:
         with suppress(RunningElsewhere):
-            await self._jobs.start(await self._run_of(batch_id, AGREED_EARLIER))
+            await self._jobs.start(await self._run_of(batch_id, Permit(job_id=batch_id, quiet=True)))
 
     async def _run_of(self, batch_id: str, permit: Permit) -> BatchRun:
         batch = await self.load(batch_id)
         documents = await load_attached_files(self._library, batch.terms.attachments)
-        shared = (self._library, self._events, self._answers, batch, documents, permit)
+        # A batch from an earlier version has no count of its attachments.
+        terms = structs.replace(
+            batch.terms, attached_tokens=batch.terms.attached_tokens or guess_tokens(documents)
+        )
+        allowance = Allowance(self._spending, permit, estimate_row(self._connection.catalog, terms))
+        shared = (
+            self._library,
+            self._events,
+            self._answers,
+            structs.replace(batch, terms=terms),
+            documents,
+            allowance,
+        )
         return RunQueued(*shared, self._connection) if batch.terms.queued else RunNow(*shared)

@@ -4,14 +4,15 @@ import asyncio
 import time
 
 from desktop_app.library.batch import batches
-from desktop_app.model.batch import Row
+from desktop_app.model.batch import Batch, Row
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.ids import new_id
 from desktop_app.model.problems import Remedy
-from desktop_app.model.turn import Turn
-from desktop_app.research.batch.run import BatchRun
+from desktop_app.model.turn import Status, Turn
+from desktop_app.research.batch.run import HELD_BY_OTHERS, BatchRun
 from desktop_app.research.jobs.answers import PARTS_AT_ONCE
+from desktop_app.research.spending import Reservation
 
 _LOOK_SECONDS = 1.0
 """How soon a cancellation from another process is noticed."""
@@ -23,12 +24,12 @@ class RunNow(BatchRun):
     """Keeps a few rows streaming, and halts when a failure would hit every row."""
 
     _failures = 0
-    _halt = ""
     _waiting = ""
 
     async def ask_rows(self) -> None:
         rows: set[asyncio.Task[None]] = set()
         self.events.turn_waiting.subscribe(self._on_turn_waiting)
+        self.events.turn_changed.subscribe(self._on_turn_changed)
         try:
             while True:
                 for task in [task for task in rows if task.done()]:
@@ -36,40 +37,58 @@ class RunNow(BatchRun):
                     task.result()
                 if (batch := await self.current()).cancelled:
                     return
-                if batch.problem != self._waiting:
-                    await self.tell(self._waiting)
-                room = 0 if self._halt else min(PARTS_AT_ONCE - len(rows), batch.room())
-                for row in await self.library.read(batches.waiting, self.job_id, room):
-                    task = asyncio.create_task(self._follow(await self._ask(row)))
-                    rows.add(task)
-                    task.add_done_callback(lambda _: self.woken.set())
-                if not rows:
-                    break
+                is_held = await self._start_rows(batch, rows) and not rows
+                if not (rows or is_held):
+                    return
+                if batch.problem != (problem := HELD_BY_OTHERS if is_held else self._waiting):
+                    await self.tell(problem)
                 await self.doze(_LOOK_SECONDS)
         finally:
             self.events.turn_waiting.unsubscribe(self._on_turn_waiting)
+            self.events.turn_changed.unsubscribe(self._on_turn_changed)
             await asyncio.sleep(0)  # A task that has yet to start could not stop its answer.
             for task in rows:
                 task.cancel()
             await asyncio.gather(*rows, return_exceptions=True)
-        if self._halt:
-            raise QuotetrailError(self._halt)
 
-    async def _ask(self, row: Row) -> CitedAnswer:
-        new, question = await self.new_conversation(row), self.terms.question(row.cells) or ""
-        return await self.answers.ask(new, question, self.terms.options, self.documents, self.permit)
+    async def _start_rows(self, batch: Batch, rows: set[asyncio.Task[None]]) -> bool:
+        """Start the rows that there is room for. Return whether one is waiting for money to come free."""
+        room = 0 if self.halt else (1 if self.is_cache_cold else PARTS_AT_ONCE) - len(rows)
+        for row in await self.library.read(batches.waiting, self.job_id, max(room, 0)):
+            reserved = await self.reserve([new_id()], await self.estimate(batch))
+            if not reserved:
+                return reserved is not None
+            task = asyncio.create_task(self._follow(await self._ask(row, reserved[0])))
+            rows.add(task)
+            task.add_done_callback(lambda _: self.woken.set())
+        return False
+
+    async def _ask(self, row: Row, reservation: Reservation) -> CitedAnswer:
+        question, options = self.terms.question(row.cells) or "", self.terms.options
+        try:
+            new = await self.new_conversation(row)
+            return await self.answers.ask(new, question, options, self.documents, self.permit, reservation)
+        except BaseException:
+            await self.spending.give_up([reservation.id], broken=False)
+            raise
 
     async def _follow(self, answer: CitedAnswer) -> None:
         await self.answers.see_through(answer)
         turn = answer.turn
         if self.answers.is_unsaved(turn):
-            self._halt = "An answer could not be saved, so no more rows were asked."
-        elif turn.problem and not turn.blocks:
+            self.halt = "An answer could not be saved, so no more rows were asked."
+        elif turn.problem and turn.status in (Status.FAILED, Status.INTERRUPTED):
             self._failures += 1
             if turn.problem.remedy in _FAILS_EVERY_ROW or self._failures >= _MOST_FAILURES_IN_A_ROW:
-                self._halt = str(turn.problem)
+                self.halt = str(turn.problem)
         else:
             self._failures = 0
+
+    def _on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
+        # The cache has an entry once the response that writes it has begun.
+        if self.is_cache_cold and conversation.batch_id == self.job_id and turn.blocks:
+            self.is_cache_cold = False
+            self.woken.set()
 
     def _on_turn_waiting(self, conversation: Conversation, turn: Turn, why: str, until: float | None) -> None:
         if conversation.batch_id == self.job_id:

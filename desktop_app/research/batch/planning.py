@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from msgspec import Struct, structs
 
 from desktop_app.claude.catalog import Catalog
-from desktop_app.claude.queue import queued_prices
+from desktop_app.claude.estimates import estimate_answer, tokens_in
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.formats.tables.sheet import column_key, tidy_rows
 from desktop_app.model.batch import Batch, Row, Terms
-from desktop_app.model.costs import Cost, Usage
+from desktop_app.model.budget import Budget, Estimate
+from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.options import Options
@@ -19,12 +20,11 @@ from desktop_app.model.template import columns_in
 from desktop_app.model.turn import title_from
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.attachments import AttachedFile, check_room
+from desktop_app.research.estimating import guess_tokens
 from desktop_app.text.plain import counted, shorten
 
 LIST_COLUMN = "Item"
-# A usual question. Search results are read again on each pass, which is why they weigh so much.
-_SEARCHES, _TOKENS_PER_SEARCH, _PAGE_TOKENS, _PROMPT_TOKENS, _OUTPUT_TOKENS = 2, 15_000, 20_000, 1_000, 800
-_TOKENS_PER_PDF_PAGE, _BYTES_PER_TOKEN = 2_000, 4
+_USUAL_ROUNDS = 2
 
 
 class Plan(Struct, frozen=True):
@@ -35,6 +35,8 @@ class Plan(Struct, frozen=True):
     documents: tuple[AttachedFile, ...]
     questions: tuple[str, ...]
     """The questions of the rows that are not skipped."""
+    most_row_usd: float = 0.0
+    """What each row reserves."""
 
     @property
     def likely_usd(self) -> float | None:
@@ -51,11 +53,28 @@ class Plan(Struct, frozen=True):
             notes.append(
                 f"The cap of {Cost(cap)} is likely to stop it after {counted(int(cap / each), 'row')}."
             )
+        if (rounds := self._rounds()) > _USUAL_ROUNDS:
+            notes.append(
+                f"A row could cost up to {Cost(self.most_row_usd)}, so to keep to the cap the rows are "
+                f"queued in about {rounds:,} rounds, each of which can take an hour or more. A higher cap "
+                "or a lower search limit is quicker."
+            )
         if skipped := len(self.rows) - count:
             notes.append(f"{counted(skipped, 'row')} with an empty cell will be skipped.")
         if repeats := count - len(set(self.questions)):
             notes.append(f"{counted(repeats, 'row repeats', 'rows repeat')} an earlier question.")
         return notes
+
+    def _rounds(self) -> int:
+        """Count the submissions that a queued batch would need, if its rows cost what is likely."""
+        terms, left, rounds = self.batch.terms, len(self.questions), 0
+        if not (terms.queued and terms.row_usd):
+            return 0
+        budget, estimate = Budget(limit_usd=self.batch.cap_usd), Estimate(terms.row_usd, self.most_row_usd)
+        while sent := budget.room_for(estimate, left):
+            budget = structs.replace(budget, paid_usd=budget.paid_usd + sent * terms.row_usd)
+            left, rounds = left - sent, rounds + 1
+        return rounds
 
 
 def read_rows(name: str, body: bytes, template: str) -> Sheet:
@@ -101,9 +120,7 @@ def plan_batch(
         attachments=tuple(document.attachment for document in documents),
         queued=queued,
         capture=capture,
-        row_usd=_usual_usd(catalog, options, documents, template, queued=queued),
     )
-    check_cap(cap_usd, terms)
     rows, questions = [], []
     for position, cells in enumerate(sheet.rows):
         if question := terms.question(cells):
@@ -116,7 +133,33 @@ def plan_batch(
     if not questions:
         raise InvalidInput("No row has a value in every column that the question names.")
     batch = Batch(title=title_from(template), terms=terms, cap_usd=cap_usd)
-    return Plan(batch, tuple(rows), tuple(documents), tuple(questions))
+    plan = priced(
+        catalog, Plan(batch, tuple(rows), tuple(documents), tuple(questions)), guess_tokens(documents)
+    )
+    check_cap(cap_usd, plan.batch.terms)
+    return plan
+
+
+def priced(catalog: Catalog, plan: Plan, attached_tokens: int) -> Plan:
+    """Work out what a row of the plan costs, if its attachments are so many tokens."""
+    longest = tokens_in(max(plan.questions, key=len))
+    terms = structs.replace(plan.batch.terms, question_tokens=longest, attached_tokens=attached_tokens)
+    estimate = estimate_row(catalog, terms)
+    is_priced = catalog.info(terms.options.model).prices is not None
+    # Every row but the first is likely to find the attachments in the cache.
+    first_usd = estimate_answer(
+        catalog, terms.options, longest + attached_tokens, queued=terms.queued
+    ).likely_usd
+    row_usd = estimate.likely_usd + (first_usd - estimate.likely_usd) / len(plan.questions)
+    terms = structs.replace(terms, row_usd=row_usd if is_priced else None)
+    return structs.replace(
+        plan, batch=structs.replace(plan.batch, terms=terms), most_row_usd=estimate.most_usd
+    )
+
+
+def estimate_row(catalog: Catalog, terms: Terms) -> Estimate:
+    prompt, shared = terms.question_tokens + terms.attached_tokens, terms.attached_tokens
+    return estimate_answer(catalog, terms.options, prompt, shared_tokens=shared, queued=terms.queued)
 
 
 def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Plan:
@@ -146,18 +189,3 @@ def _position(sheet: Sheet, name: str) -> int:
     if [column_key(column) for column in sheet.columns].count(column_key(name)) > 1:
         raise InvalidInput(f"More than one column is called “{name}”. Rename those that are not meant.")
     return position
-
-
-def _usual_usd(
-    catalog: Catalog, options: Options, documents: Sequence[AttachedFile], template: str, *, queued: bool
-) -> float | None:
-    searches = min(_SEARCHES, options.max_searches) if options.search else 0
-    tokens = _PROMPT_TOKENS + (len(template) + len(options.instructions)) // _BYTES_PER_TOKEN
-    tokens += searches * _TOKENS_PER_SEARCH + (_PAGE_TOKENS if searches and options.read_pages else 0)
-    tokens += sum(
-        each.attachment.pdf_pages * _TOKENS_PER_PDF_PAGE or len(each.file.body) // _BYTES_PER_TOKEN
-        for each in documents
-    )
-    prices = catalog.prices(options.model, tokens)
-    prices = queued_prices(prices) if queued else prices
-    return prices.of(Usage(tokens, _OUTPUT_TOKENS, searches=searches)) if prices else None

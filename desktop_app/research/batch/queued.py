@@ -8,6 +8,8 @@ A row goes through these states, and each step is one transaction, so a kill at 
     ANSWERING    and from there as any answer: a paused one is continued, and its pages are checked
 
 A row whose submission was never confirmed may have been billed, so only the user can send it again.
+Each row holds a reservation, named after its submission and position, until its result comes. A submission is
+forgotten only once it has been deleted at the service, so a deletion that fails is tried at the next start.
 """
 
 import asyncio
@@ -22,7 +24,7 @@ from desktop_app.claude import queue
 from desktop_app.claude.errors import RequestFailed, ServiceError
 from desktop_app.claude.history import messages_for
 from desktop_app.claude.request import request_body, setup_for
-from desktop_app.library import ledger
+from desktop_app.library import reservations
 from desktop_app.library.batch import batches, submissions
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, Row, Submission
@@ -30,15 +32,15 @@ from desktop_app.model.blocks import Block
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
-from desktop_app.model.jobs import State
+from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.turn import Turn, title_from
 from desktop_app.research.asking import tidy_question
 from desktop_app.research.attachments import AttachedFile
-from desktop_app.research.batch.run import BatchRun
+from desktop_app.research.batch.run import HELD_BY_OTHERS, Allowance, BatchRun
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
-from desktop_app.research.spending import Permit
+from desktop_app.research.spending import Reservation
 from desktop_app.system.threads import in_thread
 
 if TYPE_CHECKING:
@@ -47,8 +49,11 @@ if TYPE_CHECKING:
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 30.0
 _CONFIRMATION_SECONDS = 15.0
 """How long closing waits for the service to confirm a submission that is on its way."""
-_MOST_SUBMISSION_BYTES = 100_000_000
 _RESULTS_KEPT = timedelta(days=29)
+_NOT_DELETED = (
+    "The answers are saved, but the service's copy of them could not be deleted. "
+    "Quotetrail tries again each time it starts."
+)
 _QUEUED_NOTE = "Answered through the service's queue, with tokens at half price."
 
 
@@ -64,24 +69,29 @@ class RunQueued(BatchRun):
         answers: JobAnswers,
         batch: Batch,
         documents: Sequence[AttachedFile],
-        permit: Permit,
+        allowance: Allowance,
         connection: ServiceConnection,
     ) -> None:
-        super().__init__(library, events, answers, batch, documents, permit)
+        super().__init__(library, events, answers, batch, documents, allowance)
         self._connection = connection
         self._landed: list[tuple[str, str]] = []
+        self._undeleted: set[str] = set()
+        self._unsent: list[str] = []
+        """The reservations of a submission that has not reached the service."""
 
     async def ask_rows(self) -> None:
         wait = _FIRST_WAIT
         while True:
             batch, client = await self.current(), await self._connection.client()
             sent = await self._send(client, batch)
-            outstanding = await self.library.read(submissions.outstanding, self.job_id)
-            if not outstanding:
+            stored = await self.library.read(submissions.outstanding, self.job_id)
+            outstanding = [each for each in stored if each.id not in self._undeleted]
+            if not outstanding and sent is None:
+                self.halt = self.halt or (_NOT_DELETED if self._undeleted else "")
                 return
             try:
                 collected = [await self._collect(client, each, batch.cancelled) for each in outstanding]
-                problem = ""
+                problem = "" if outstanding else HELD_BY_OTHERS
             except RequestFailed as failure:
                 if not failure.retryable:
                     raise
@@ -96,13 +106,31 @@ class RunQueued(BatchRun):
             if not any(collected):
                 await self.doze(wait)
 
-    async def _send(self, client: "Client", batch: Batch) -> bool:
+    async def _send(self, client: "Client", batch: Batch) -> int | None:
+        """Send the rows that there is money for, and count them. Return None if no more will be sent."""
+        estimate = await self.estimate(batch)
         attached = 2 * sum(len(document.file.body) for document in self.documents)
-        room = 0 if batch.cancelled else min(batch.room(), _MOST_SUBMISSION_BYTES // (attached + 1) or 1)
-        if not (rows := await self.library.read(batches.waiting, self.job_id, room)):
-            return False
+        most = min(MOST_PARTS, client.platform.most_queued_bytes // (attached + 1))
+        room = 1 if self.is_cache_cold else batch.budget.room_for(estimate, most) or 1
+        rows = await self.library.read(batches.waiting, self.job_id, room)
+        if batch.cancelled or self.halt or not rows:
+            return None
+        if self.is_cache_cold and batch.progress.count(State.QUEUED):
+            return 0
         sample = Turn(question="", options=self.terms.options)
         submission = Submission(sent_at=sample.asked_at, setup=setup_for(sample, (), client.endpoint))
+        reserved = await self.reserve([_name(submission, row.position) for row in rows], estimate)
+        if not reserved:
+            return None if reserved is None else 0
+        self._unsent = [each.id for each in reserved]
+        try:
+            await self._submit(client, submission, rows[: len(reserved)])
+        finally:
+            await self.spending.give_up(self._unsent, broken=False)
+        self.events.library_changed.emit()
+        return len(reserved)
+
+    async def _submit(self, client: "Client", submission: Submission, rows: list[Row]) -> None:
         bodies = await in_thread(lambda: {str(row.position): self._body(submission, row) for row in rows})
 
         async def attempt() -> None:
@@ -115,8 +143,6 @@ class RunQueued(BatchRun):
                 raise
 
         await client.backoff.run(attempt)
-        self.events.library_changed.emit()
-        return True
 
     async def _create(
         self, client: "Client", submission: Submission, rows: list[Row], bodies: dict[str, Block]
@@ -124,10 +150,14 @@ class RunQueued(BatchRun):
         await self.library.write(submissions.announce, submission, rows)
         try:
             service_id = await queue.create(client, bodies)
-        except RequestFailed as failure:
-            if not isinstance(failure, queue.MaybeQueued):
-                await self.library.write(submissions.close, submission, State.WAITING)
+        except (queue.MaybeQueued, asyncio.CancelledError):
+            await self.spending.give_up(self._unsent, broken=True)
             raise
+        except RequestFailed:
+            await self.library.write(submissions.close, submission, State.WAITING)
+            raise
+        sent, self._unsent = self._unsent, []
+        await self.spending.hand_to_queue(sent)
         confirmed = structs.replace(submission, service_id=service_id)
         await self.library.write(submissions.confirm, self.job_id, confirmed)
 
@@ -142,16 +172,34 @@ class RunQueued(BatchRun):
 
     def _body(self, submission: Submission, row: Row) -> Block:
         turn, files = self._turn(submission, row), {each.file.sha256: each.file for each in self.documents}
-        messages = messages_for(Conversation(), turn, submission.setup, files)
+        messages = messages_for(Conversation(), turn, submission.setup, files, queued=True)
         model = self._connection.catalog.info(turn.options.model)
         return request_body(turn, submission.setup, model, messages)
 
     async def _collect(self, client: "Client", submission: Submission, cancelled: bool) -> bool:
-        """Save the results of a submission. Return False while the service is still at work on it."""
+        """Save the results of a submission and delete it. Return False while the service is at work on it."""
         if submission.setup.endpoint != client.endpoint:
             raise QuotetrailError(
                 f"These rows were queued at {submission.setup.endpoint}. Go back to it first."
             )
+        awaited = await self.library.read(reservations.queued, _name(submission, ""))
+        has_rows = await self.library.read(submissions.has_rows, submission)
+        if awaited or has_rows:
+            if not await self._take_results(client, submission, cancelled):
+                return False
+            await self.spending.give_up_queued(_name(submission, ""))
+            await self.library.write(submissions.release_all, submission, State.UNCONFIRMED)
+            self.is_cache_cold = False
+        try:
+            await client.backoff.run(lambda: queue.delete(client, submission.service_id))
+        except QuotetrailError:
+            if now() - submission.sent_at < _RESULTS_KEPT:
+                self._undeleted.add(submission.id)
+                return True
+        await self.library.write(submissions.close, submission, State.UNCONFIRMED)
+        return True
+
+    async def _take_results(self, client: "Client", submission: Submission, cancelled: bool) -> bool:
         try:
             if not await queue.has_ended(client, submission.service_id):
                 if cancelled:
@@ -170,20 +218,23 @@ class RunQueued(BatchRun):
                     "The service does not know these queued rows. Use the key and workspace that queued "
                     "them, or cancel the batch to give them up."
                 ) from error
-        await self.library.write(submissions.close, submission, State.UNCONFIRMED)
         return True
 
     async def _land(self, submission: Submission, position: int, result: Block, cancelled: bool) -> None:
         row = await self.library.read(batches.row_at, self.job_id, position)
         if row and result.get("type") == "canceled":
+            await self.spending.give_up([_name(submission, position)], broken=False)
             await self.library.write(submissions.release, submission, row.conversation_id, State.WAITING)
             return
         turn = self._turn(submission, row)
         queue.take_result(turn, result, self._connection.catalog, may_continue=not cancelled)
         # The same id each time, so that the ledger counts a result once however often it is collected.
-        turn.charges = [structs.replace(each, id=f"{submission.id}-{position}") for each in turn.charges]
+        turn.charges = [structs.replace(each, id=_name(submission, position)) for each in turn.charges]
+        is_exact = all(charge.cost.exact for charge in turn.charges)
+        await self.spending.settle(
+            Reservation(_name(submission, position), turn.charges), broken=not is_exact
+        )
         if row is None:
-            await self.library.write(ledger.record, turn.charges)
             return
         if turn.charges:
             turn.notes.append(_QUEUED_NOTE)
@@ -197,3 +248,8 @@ class RunQueued(BatchRun):
     async def _finish_landed(self) -> None:
         landed, self._landed = self._landed, []
         await self.finish(landed)
+
+
+def _name(submission: Submission, position: int | str) -> str:
+    """Name a row's reservation and its charge."""
+    return f"{submission.id}-{position}"

@@ -4,17 +4,32 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
 
-from desktop_app.library import conversations, recovery
+from msgspec import Struct
+
+from desktop_app.library import conversations, recovery, reservations
 from desktop_app.library.batch import batches, row_summaries
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, Row
+from desktop_app.model.budget import Estimate
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import NotInLibrary
+from desktop_app.model.errors import NotInLibrary, OverCap, OverLimit, QuotetrailError
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.run import Run
-from desktop_app.research.spending import Permit
+from desktop_app.research.spending import Permit, Reservation, Spending
+
+HELD_BY_OTHERS = "Waiting for other work to end, since it could use up the monthly limit or the cap."
+_WORTH_CACHING_TOKENS = 1_000
+
+
+class Allowance(Struct, frozen=True):
+    """How a batch pays for its rows."""
+
+    spending: Spending
+    permit: Permit
+    row: Estimate
+    """What a row was expected to cost before any had been asked."""
 
 
 async def catch_up(library: Library) -> None:
@@ -34,14 +49,23 @@ class BatchRun(Run):
         answers: JobAnswers,
         batch: Batch,
         documents: Sequence[AttachedFile],
-        permit: Permit,
+        allowance: Allowance,
     ) -> None:
         super().__init__(library, events, batch.id)
-        self.answers, self.terms, self.documents, self.permit = answers, batch.terms, documents, permit
+        self.answers, self.terms, self.documents = answers, batch.terms, documents
+        self.spending, self.permit, self._first_estimate = allowance.spending, allowance.permit, allowance.row
+        self.halt = ""
+        """Why no more rows are asked. Those that are under way are still seen through."""
+        self.is_cache_cold = batch.terms.attached_tokens >= _WORTH_CACHING_TOKENS
+        """Whether one row should go first, so that the others find its attachments in the cache."""
 
     async def work(self) -> None:
+        known_usd = (await self._load()).progress.cost.usd
+        await self.library.write(reservations.account_for, self.job_id, known_usd)
         await self.finish(await self.library.write(recovery.adopt_checks, self.library.owner, self.job_id))
         await self.ask_rows()
+        if self.halt:
+            raise QuotetrailError(self.halt)
 
     @abstractmethod
     async def ask_rows(self) -> None:
@@ -51,6 +75,22 @@ class BatchRun(Run):
         """Read the batch afresh. Whatever changes after this wakes the run."""
         self.woken.clear()
         return await self._load()
+
+    async def estimate(self, batch: Batch) -> Estimate:
+        """Estimate the next row. It could cost as much as any request of the batch has."""
+        likely = batch.likely_part_usd or self._first_estimate.likely_usd
+        dearest = await self.library.read(reservations.dearest_of_job, self.job_id)
+        return Estimate(likely, max(self._first_estimate.most_usd, dearest, likely))
+
+    async def reserve(self, ids: Sequence[str], estimate: Estimate) -> list[Reservation] | None:
+        """Reserve for as many rows as fit now. Return None if waiting would not make room for any."""
+        try:
+            return await self.spending.reserve_some(ids, estimate, self.permit)
+        except OverCap:
+            return None
+        except OverLimit as refusal:
+            self.halt = str(refusal)
+            return None
 
     async def finish(self, saved: Sequence[tuple[str, str]]) -> None:
         await self.answers.finish(saved, self.permit, self._may_continue)
@@ -68,6 +108,4 @@ class BatchRun(Run):
         return await self.library.read(batches.load, self.job_id)
 
     async def _may_continue(self) -> bool:
-        batch = await self._load()
-        is_spent = batch.cap_usd is not None and batch.progress.cost.usd >= batch.cap_usd
-        return not batch.cancelled and not is_spent
+        return not (await self._load()).cancelled

@@ -14,7 +14,7 @@ from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.spending import Permit
+from desktop_app.research.spending import Permit, Reservation
 
 PARTS_AT_ONCE = 4
 
@@ -34,14 +34,18 @@ class JobAnswers:
         options: Options,
         files: Sequence[AttachedFile],
         permit: Permit,
+        reservation: Reservation | None = None,
     ) -> CitedAnswer:
-        """Ask a part's question in `new`, or in place of an earlier attempt that is saved under its id."""
+        """Ask a part's question in `new`, or in place of an earlier attempt that is saved under its id.
+
+        Without a `reservation`, this waits for room under the job's cap, or raises `NoBudget`.
+        """
         conversation = new
         with suppress(NotInLibrary):
             conversation = await self._store.open(new.id)
         earlier = next(iter(conversation.branch()), None)
         turn = await self._asking.ask(
-            conversation, question, options, files, instead_of=earlier, permit=permit
+            conversation, question, options, files, instead_of=earlier, permit=permit, reservation=reservation
         )
         return CitedAnswer(conversation, turn)
 
@@ -74,10 +78,8 @@ class JobAnswers:
                     answer = CitedAnswer(conversation, conversation.turns[turn_id])
                     await self._checks.check_stored(answer)
                     if answer.turn.status is Status.ANSWERING:
-                        goes_on = await may_continue()
-                        self._asking.answer(conversation, answer.turn, permit)
-                        if not goes_on:
-                            self._asking.stop(answer.turn)  # Before it has sent anything.
+                        allowed = permit if await may_continue() else None
+                        await self._asking.take_up(conversation, answer.turn, allowed)
                     await self.see_through(answer)
 
         await asyncio.gather(*(work_through() for _ in range(PARTS_AT_ONCE)))

@@ -148,7 +148,7 @@ class BatchPane(QWidget):
         self._title.setText(batch.title)
         self._terms.setText(shorten(" · ".join(facts), 240))
         cap = "" if batch.cap_usd is None else f" of a {Cost(batch.cap_usd)} cap"
-        self.status.setText(f"{batch.detail} · cost {progress.cost}{cap}")
+        self.status.setText(f"{batch.detail} · cost {batch.cost_text}{cap}")
         self._bar.setRange(0, max(1, progress.total))
         self._bar.setValue(progress.answered)
         self.notice.setText(notice := self._notice(batch))
@@ -209,7 +209,7 @@ class BatchPane(QWidget):
         field.selectAll()
         left = batch.progress.total - batch.progress.answered
         hint = (
-            f"In US dollars, for the whole batch. It has cost {batch.progress.cost} so far, and the "
+            f"In US dollars, for the whole batch. It has cost {batch.cost_text} so far, and the "
             f"remaining {counted(left, 'row')} may cost about {Cost(left * (batch.likely_part_usd or 0))}."
         )
 

@@ -136,7 +136,8 @@ async def test_cancel_resume_raise_the_cap_and_retry(home, service):
         await press(dialog, "Save and resume")
         await until(lambda: pane.status.text().startswith("5 of 6 rows · 1 failed"))
         await press(pane, "Retry failed rows")
-        await until(lambda: pane.status.text() == "6 of 6 rows · cost at least $0.60 of a $2.00 cap")
+        spent = "at least $0.60 (probably $0.69)"  # With the row that was cancelled.
+        await until(lambda: pane.status.text() == f"6 of 6 rows · cost {spent} of a $2.00 cap")
 
 
 async def test_retrying_unconfirmed_rows_warns_of_paying_twice(home, service):

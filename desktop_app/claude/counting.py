@@ -1,0 +1,26 @@
+"""Finds out how many tokens attached documents are, which their size in bytes says little about."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from desktop_app.claude.errors import RequestFailed
+from desktop_app.claude.events import BadResponse
+from desktop_app.claude.history import document_block
+from desktop_app.model.blocks import count_at
+from desktop_app.model.page import PageFile
+
+if TYPE_CHECKING:
+    from desktop_app.claude.client import Client
+
+
+async def count_tokens(client: "Client", model: str, files: Sequence[PageFile]) -> int | None:
+    """Asks the service's free counter. Returns None if the endpoint has none, or it fails.
+
+    The request has no tools, since the counter refuses them.
+    """
+    content = [document_block("Document", file) for file in files]
+    body = {"model": model, "messages": [{"role": "user", "content": content}]}
+    with suppress(RequestFailed, BadResponse):
+        return count_at(await client.call("POST", "/v1/messages/count_tokens", body), "input_tokens") or None
+    return None
