@@ -15,6 +15,7 @@ from desktop_app.model.sources import Source
 from desktop_app.model.turn import Status
 from desktop_app.research.comparing import comparison_of
 from desktop_app.research.research import Research
+from desktop_app.text.changes.redline import as_plain_text, is_edited
 from desktop_app.text.plain import counted, day_label, one_line
 
 
@@ -58,14 +59,16 @@ async def _original(research: Research, arguments: Namespace) -> Conversation:
 
 
 def _lines(comparison: Comparison) -> list[str]:
-    lines = [f"  {each}\n      {each.context}" for each in comparison.figures]
+    lines = [f"  {each}\n      {each.context}" for each in (*comparison.words, *comparison.figures)]
     for label, sources in (("New source", comparison.new_sources), ("Source gone", comparison.gone_sources)):
         lines += [f"  {label}: {each.title} {one_line(each.url or '')}".rstrip() for each in sources]
-    return lines + [
+    lines += [
         f"  Old quote from {each.citation.source.site}: “{display_quote(each.citation.quote)}”\n"
         f"      {recheck_remark(each.recheck).text}"
         for each in comparison.lost_quotes
     ]
+    edited = [f"  {as_plain_text(row)}" for row in comparison.redline if is_edited(row)]
+    return [*lines, "\nRedline", *edited] if edited else lines
 
 
 def _json(comparison: Comparison | None) -> Json | None:
@@ -79,6 +82,12 @@ def _json(comparison: Comparison | None) -> Json | None:
             {"before": each.before, "after": each.after, "context": each.context}
             for each in comparison.figures
         ],
+        "words": [
+            {"kind": each.kind, "before": each.before, "after": each.after, "context": each.context}
+            for each in comparison.words
+        ],
+        "redline": [[{"edit": each.edit, "text": each.text} for each in row] for row in comparison.redline],
+        "summary": comparison.summary(),
         "new_sources": list(map(source, comparison.new_sources)),
         "gone_sources": list(map(source, comparison.gone_sources)),
         "lost_quotes": [

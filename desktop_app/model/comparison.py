@@ -1,59 +1,22 @@
-"""What differs between an answer and a later one to the same question.
-
-Figures are paired by the words around them, since the same number can mean something else in the new answer.
-"""
-
-import re
-from collections import Counter
-from collections.abc import Iterator
+"""What differs between an answer and a later one to the same question."""
 
 from msgspec import Struct
 
 from desktop_app.model.answer import Answer
-from desktop_app.model.check_wording import check_of
-from desktop_app.model.checks import Reason, Recheck, Verdict
-from desktop_app.model.claims import Citation
+from desktop_app.model.check_wording import Standing, check_of, finding_standing
+from desktop_app.model.checks import Decision, Reason, Recheck, Review, Verdict
+from desktop_app.model.cited_text import CitedText
+from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Turn
-from desktop_app.text.figures import Figure, comparable, notable_figures, same_figure
+from desktop_app.text.changes.change import Change
+from desktop_app.text.changes.figures import figure_changes
+from desktop_app.text.changes.redline import RedlineRow, redline
+from desktop_app.text.changes.statements import statements_in
+from desktop_app.text.changes.words import word_changes
 from desktop_app.text.markdown.parse import parse
-from desktop_app.text.markdown.runs import runs_of, words_of
-from desktop_app.text.markdown.tree import Table
 from desktop_app.text.plain import counted, one_line
-from desktop_app.text.sentences import sentence_breaks
-
-_CLAUSE_END = re.compile(r";\s+(?![a-z])")
-_WORD = re.compile(r"[^\W\d_]{2,}|\b[A-Z]\b|\b[A-Z]\d\b")
-_OPENERS = re.compile(r"(?i)an?|the|its?|their|they|this|that|these|in|on|at|as|by|for|from|with|but|and|now")
-_NEAR_CHARACTERS, _NEAR_WORDS = 200, 6
-_LEAST_LIKENESS = 0.2
-"""Below this, two different figures are listed as one gone and one new."""
-_SAME_VALUE_BONUS = 0.35
-_COMMON = 100
-"""A word that stands beside more figures than this does not say which of them belong together."""
-
-
-class Stated(Struct, frozen=True):
-    """A figure where an answer gives it."""
-
-    figure: Figure
-    context: str
-    """Its sentence, or its table's row and column."""
-    words: frozenset[str]
-    names: frozenset[str]
-    """Those of the words that seem to say whose figure it is, or for when."""
-
-
-class FigureChange(Struct, frozen=True):
-    before: str | None
-    after: str | None
-    context: str
-
-    def __str__(self) -> str:
-        if self.before and self.after:
-            return f"{self.before} → {self.after}"
-        return f"{self.after} is new" if self.after else f"{self.before} is gone"
 
 
 class LostQuote(Struct, frozen=True):
@@ -62,7 +25,12 @@ class LostQuote(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
-    figures: tuple[FigureChange, ...]
+    """What an answer that was asked again says differently, and what became of the old one's sources."""
+
+    figures: tuple[Change, ...]
+    words: tuple[Change, ...]
+    """Directions, names and statuses."""
+    redline: tuple[RedlineRow, ...]
     new_sources: tuple[Source, ...]
     gone_sources: tuple[Source, ...]
     lost_quotes: tuple[LostQuote, ...]
@@ -70,10 +38,15 @@ class Comparison(Struct, frozen=True, kw_only=True):
     """Old quotes whose pages have not been read since the question was asked again."""
     same_words: bool
 
+    @property
+    def has_news(self) -> bool:
+        """Say whether anything but the wording and the choice of sources has changed."""
+        return bool(self.figures or self.words or self.lost_quotes)
+
     def summary(self) -> str:
-        changed = [str(each) for each in self.figures if each.before and each.after]
+        changed = [str(each) for each in (*self.words, *self.figures) if each.before and each.after]
         counts = (
-            (max(0, len(changed) - 3), "more figure changed", "more figures changed"),
+            (max(0, len(changed) - 3), "more change", "more changes"),
             (sum(not each.before for each in self.figures), "new figure", "new figures"),
             (sum(not each.after for each in self.figures), "figure gone", "figures gone"),
             (len(self.new_sources), "new source", "new sources"),
@@ -87,7 +60,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
 
 
 def turn_asked_again(conversation: Conversation) -> Turn | None:
-    """Turns that are older than their conversation were copied into it as context."""
+    """Find the question that was asked again. Older turns were copied in as context."""
     return next((each for each in conversation.branch() if each.asked_at >= conversation.created_at), None)
 
 
@@ -107,115 +80,51 @@ def compare(old_turn: Turn, old: Answer, new_turn: Turn, new: Answer) -> Compari
             unchecked += 1
         elif later.finding.verdict is not Verdict.FOUND:
             lost.append(LostQuote(citation, later))
+    earlier, current = (statements_in(parse(each.body)) for each in (old, new))
     return Comparison(
-        figures=figure_changes(_stated(old, old_turn.question), _stated(new, new_turn.question)),
+        figures=tuple(figure_changes(earlier, current, new_turn.question)),
+        words=tuple(word_changes(earlier, current, new_turn.question)),
+        redline=tuple(redline(earlier, current)),
         new_sources=tuple(source for key, source in new_sources.items() if key not in old_sources),
         gone_sources=tuple(source for key, source in old_sources.items() if key not in new_sources),
         lost_quotes=tuple(lost),
         unchecked_quotes=unchecked,
-        same_words=one_line(old.markdown) == one_line(new.markdown),
+        same_words=earlier == current,
     )
 
 
-def figure_changes(old: list[Stated], new: list[Stated]) -> tuple[FigureChange, ...]:
-    """Changed figures first, then new ones, then those that are gone."""
-    partners: dict[int, int] = {}
-    taken: set[int] = set()
-    for _, old_at, new_at in sorted(_candidates(old, new)):
-        if new_at not in partners and old_at not in taken:
-            partners[new_at] = old_at
-            taken.add(old_at)
-    changes = [
-        FigureChange(old[old_at].figure.text, new[new_at].figure.text, new[new_at].context)
-        for new_at, old_at in sorted(partners.items())
-        if not _same(old[old_at], new[new_at])
-    ]
-    changes += [
-        FigureChange(None, each.figure.text, each.context)
-        for at, each in enumerate(new)
-        if at not in partners and not any(_same(each, other) for other in old)
-    ]
-    changes += [
-        FigureChange(each.figure.text, None, each.context)
-        for at, each in enumerate(old)
-        if at not in taken and not any(_same(each, other) for other in new)
-    ]
-    return tuple(dict.fromkeys(changes))
+def carried_reviews(old: CitedText, new: CitedText) -> dict[int, Review]:
+    """Return the analyst's reviews of the claims that `new` makes again, in the same words.
+
+    An Accept vouches for the sources too, so its claim must keep a source and have no new doubt.
+    """
+    reviewed = {_as_written(claim): claim for claim in old.claims.values() if claim.id in old.holder.reviews}
+    carried = {}
+    for claim in new.claims.values():
+        earlier = reviewed.get(_as_written(claim))
+        if earlier is None or claim.id in new.holder.reviews:
+            continue
+        review = old.holder.reviews[earlier.id]
+        if review.decision is not Decision.ACCEPTED or _stands_as_well(old, earlier, new, claim):
+            carried[claim.id] = review
+    return carried
 
 
-def _candidates(old: list[Stated], new: list[Stated]) -> Iterator[tuple[float, int, int]]:
-    """Pairs that may be about the same thing, with a score that sorts the likeliest first."""
-    uses = Counter(word for each in old for word in each.words)
-    uses |= Counter(word for each in new for word in each.words)
-    beside: dict[str, list[int]] = {}
-    for at, each in enumerate(old):
-        for word in each.words or ("",):
-            if uses[word] <= _COMMON:
-                beside.setdefault(word, []).append(at)
-    for new_at, later in enumerate(new):
-        for old_at in {at for word in later.words or ("",) for at in beside.get(word, ())}:
-            earlier = old[old_at]
-            if earlier.words == later.words:
-                likeness = 2.0
-            else:  # A rare word, such as a company's name, counts for more.
-                shared = sum(1 / uses[word] for word in earlier.words & later.words)
-                likeness = shared / sum(1 / uses[word] for word in earlier.words | later.words)
-            if _same(earlier, later):
-                yield -likeness - _SAME_VALUE_BONUS, old_at, new_at
-            elif likeness >= _LEAST_LIKENESS and _may_replace(earlier, later):
-                yield -likeness, old_at, new_at
+def _as_written(claim: Claim) -> str:
+    text = claim.statement.replace(claim.correction, claim.wording) if claim.correction else claim.statement
+    return f"{one_line(claim.wording).rstrip('.')}\n{one_line(text).rstrip('.')}".casefold()
 
 
-def _same(one: Stated, other: Stated) -> bool:
-    """Either may round the other."""
-    return same_figure(one.figure, other.figure) or same_figure(other.figure, one.figure)
+def _stands_as_well(old: CitedText, earlier: Claim, new: CitedText, claim: Claim) -> bool:
+    def sources(of: Claim) -> set[str]:
+        return {each.source.key for each in of.citations}
 
-
-def _may_replace(earlier: Stated, later: Stated) -> bool:
-    if earlier.names - later.words and later.names - earlier.words:
-        return False  # Alpha's margin has not turned into Beta's.
-    one, other = earlier.figure, later.figure
-    return comparable(one, other) or (one.kind is other.kind and one.unit == other.unit and not one.days)
-
-
-def _stated(answer: Answer, question: str) -> list[Stated]:
-    stated: list[Stated] = []
-    for node in parse(answer.pieces):
-        if isinstance(node, Table):
-            header, *rows = ([words_of(cell) for cell in row] for row in node.rows)
-            for row in rows:
-                for at, (heading, cell) in enumerate(zip(header, row, strict=True)):
-                    place = f"{row[0]}, {heading}" if at else heading
-                    stated += _stated_in(cell, question, place)
-        else:
-            for run in runs_of((node,)):
-                stated += _stated_in(words_of(run), question)
-    return stated
-
-
-def _stated_in(text: str, question: str, place: str = "") -> Iterator[Stated]:
-    named = place.replace(",", " ").split()  # Whole, since a year may be all that names a row or column.
-    for figure in notable_figures(text, question):
-        before, after = _clause_around(text, figure)
-        near = (*named, *_WORD.findall(before)[-_NEAR_WORDS:], *_WORD.findall(after)[: _NEAR_WORDS // 2])
-        sentence = one_line(f"{before}{figure.text}{after}")
-        names = (
-            word for word in near if (word[0].isupper() or word[0].isdigit()) and not _OPENERS.fullmatch(word)
-        )
-        yield Stated(
-            figure,
-            f"{place}: {sentence}" if place else sentence,
-            frozenset(map(str.casefold, near)),
-            frozenset(map(str.casefold, names)),
+    def is_doubted(text: CitedText, of: Claim) -> bool:
+        return any(
+            finding_standing(check_of(text.holder, each).finding) is Standing.DOUBTED for each in of.citations
         )
 
-
-def _clause_around(text: str, figure: Figure) -> tuple[str, str]:
-    """Return what stands before and after the figure in its sentence, as far as a semicolon."""
-    earliest, latest = max(0, figure.start - _NEAR_CHARACTERS), figure.end + _NEAR_CHARACTERS
-    start = max((gap[1] for gap in sentence_breaks(text, earliest, figure.start)), default=earliest)
-    end = min((gap[0] for gap in sentence_breaks(text, figure.end, latest)), default=latest)
-    before = _CLAUSE_END.split(text[start : figure.start])[-1]
-    after = _CLAUSE_END.split(text[figure.end : end])[0]
-    is_followed = end < min(latest, len(text))
-    return before, after.rstrip(".!?。") if is_followed else after
+    shares_source = bool(sources(earlier) & sources(claim)) or sources(earlier) == sources(claim)
+    return shares_source and (
+        not is_doubted(new, claim) or is_doubted(old, earlier) or bool(earlier.correction)
+    )

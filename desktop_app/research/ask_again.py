@@ -1,7 +1,7 @@
 """Asking a saved question afresh, in a conversation of its own, and seeing what has changed.
 
-Once the new answer is in, the old answer's quotes are looked for on today's pages. What is found is noted
-beside the old checks, and the comparison reads it from there.
+Once the new answer is in, its unchanged claims get the analyst's reviews, and the old answer's quotes are
+looked for on today's pages. What is found is noted beside the old checks, where the comparison reads it.
 """
 
 import asyncio
@@ -21,6 +21,7 @@ from desktop_app.model.errors import InvalidInput, NotInLibrary
 from desktop_app.model.ids import new_id
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
+from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import AttachedFile, attached_files_of
 from desktop_app.research.checks.claims import ClaimChecker
@@ -52,10 +53,12 @@ class AskAgain:
         pages: PageStore,
         claims: ClaimChecker,
         checks: CheckRunner,
+        annotations: AnnotationStore,
     ) -> None:
         self._library, self._events, self._store = library, events, store
         self._connection, self._spending, self._asking = connection, spending, asking
         self._consent, self._pages, self._claims, self._checks = consent, pages, claims, checks
+        self._annotations = annotations
         self._tasks = Tasks(events.trouble.emit)
         self._looking: dict[str, asyncio.Task[None]] = {}
 
@@ -121,6 +124,16 @@ class AskAgain:
     async def close(self) -> None:
         await self._tasks.close()
 
+    async def _carry_reviews_over(self, old: CitedAnswer, new: CitedAnswer) -> None:
+        from desktop_app.model.comparison import carried_reviews  # It is slow to import.
+
+        carried = carried_reviews(old, new) if old.turn.reviews else {}
+        if carried:
+            await self._annotations.put(new, carried)
+        for claim_id, review in carried.items():
+            if review.correction and new.claims[claim_id].citations:
+                await self._claims.check(new, new.claims[claim_id], {})
+
     async def _look(self, new: CitedAnswer, requested: bool) -> None:
         await self._asking.finished(new.turn)
         await self._checks.finished(new.turn)
@@ -128,6 +141,8 @@ class AskAgain:
         if original is None:
             return
         old = CitedAnswer(*original)
+        if not requested:
+            await self._carry_reviews_over(old, new)
         # The addresses are the old turn's, and the choice about downloading is the new conversation's.
         occasion = Occasion(Why.CLICKED if requested else Why.CITED, CitedAnswer(new.conversation, old.turn))
         may_download = self._consent.allows(occasion) and (requested or new.turn.status is Status.COMPLETE)

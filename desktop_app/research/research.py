@@ -88,6 +88,7 @@ class Research:
             pages=self.pages,
             claims=self.claims,
             checks=self.checks,
+            annotations=self.annotations,
         )
         self.jobs = JobRunner(library, events)
         self.maintenance = Maintenance(

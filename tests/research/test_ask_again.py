@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from desktop_app.demo.questions import first_questions
+from desktop_app.model.checks import Decision, Review
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import turn_asked_again
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.turn import Status
@@ -127,3 +129,19 @@ async def test_an_answer_goes_on_while_its_context_is_erased(research, service):
     await research.again.finished(new)
     assert (list(again.turns), new.parent_id, new.status) == ([new.id], None, Status.COMPLETE)
     assert await stored(research, again) == again
+
+
+async def test_an_unchanged_claim_keeps_its_review(research, service):
+    for sales in ("rose", "fell"):
+        claims = ("It has 40 staff. ", f"Sales {sales} 5%.")
+        service.reply(Message([text(each, cite("https://firm.example/a")) for each in claims]))
+    conversation, turn = await ask(research)
+    old, accepted = CitedAnswer(conversation, turn), Review(Decision.ACCEPTED, "Seen")
+    await research.annotations.put(old, dict.fromkeys(old.claims, accepted))
+    again, asked = await research.again.ask(conversation, turn)
+    await research.again.finished(asked)
+    saved = await stored(research, again)
+    new = CitedAnswer(saved, saved.tip)
+    assert {new.claims[each].statement: review for each, review in saved.tip.reviews.items()} == {
+        "It has 40 staff.": accepted
+    }
