@@ -1,18 +1,16 @@
 """Writing and reading whole conversations, turn by turn."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from datetime import datetime
 from sqlite3 import Row
 
 import msgspec
 from msgspec import structs
 
-from desktop_app.library import copies, index, ledger
+from desktop_app.library import annotations, copies, index, ledger
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.snapshots import ReviewCounts, Snapshot
-from desktop_app.model.checks import Review
-from desktop_app.model.claims import ANNOTATIONS, Annotations, kind_of
+from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary, QuotetrailError
 from desktop_app.model.ids import now
@@ -52,26 +50,18 @@ def save_turn(db: Database, snapshot: Snapshot) -> None:
     )
     if not changed.rowcount:  # It has been deleted meanwhile.
         return
-    _add_numbers(db, snapshot.conversation_id, snapshot.numbers)
+    add_numbers(db, snapshot.conversation_id, snapshot.numbers)
     if not snapshot.answering:
         index.put_turn(db, snapshot.conversation_id, snapshot.turn_id, snapshot.searchable)
-        _set_progress(db, snapshot.conversation_id, snapshot.turn_id, snapshot.progress)
+        set_progress(db, snapshot.conversation_id, snapshot.turn_id, snapshot.progress)
 
 
-def annotate(db: Database, turn_id: str, values: Annotations, progress: ReviewCounts | None) -> None:
-    """Store annotations, unless their holder has been deleted meanwhile."""
-    held = db.execute("SELECT conversation_id FROM turns WHERE id = ?", (turn_id,)).fetchone()
-    if held is None:
-        return
-    for key, value in values.items():
-        db.execute(
-            "REPLACE INTO annotations VALUES (?, ?, ?, ?)",
-            (turn_id, kind_of(value), key, msgspec.json.encode(value)),
-        )
-        if isinstance(value, Review):
-            index.put_note(db, held["conversation_id"], turn_id, str(key), value.note)
-    if progress:
-        _set_progress(db, held["conversation_id"], turn_id, progress)
+def annotate(db: Database, holder_id: str, values: Annotations, progress: ReviewCounts | None) -> None:
+    """Store the annotations of any holder. For a turn, also note how far its review has come."""
+    annotations.put(db, holder_id, values)
+    turn = db.execute("SELECT conversation_id FROM turns WHERE id = ?", (holder_id,)).fetchone()
+    if turn and progress:
+        set_progress(db, turn["conversation_id"], holder_id, progress)
 
 
 def add_whole(
@@ -80,14 +70,14 @@ def add_whole(
     """Add what is new in a conversation from elsewhere. Returns the new turns, which await checks."""
     _insert(db, conversation)
     db.execute("UPDATE conversations SET deleted_by = NULL WHERE id = ?", (conversation.id,))
-    _add_numbers(db, conversation.id, conversation.numbers)
+    add_numbers(db, conversation.id, conversation.numbers)
     added = []
     for turn in conversation.turns.values():
         if db.execute("SELECT 1 FROM turns WHERE id = ?", (turn.id,)).fetchone():
             continue
         snapshot = Snapshot.of(conversation, turn)
         _insert_turn(db, snapshot, None)
-        _add_numbers(db, conversation.id, snapshot.numbers)
+        add_numbers(db, conversation.id, snapshot.numbers)
         keep_evidence(db, turn, snapshot, files, owner)
         added.append(turn.id)
     if conversation.tip_id in added:
@@ -131,15 +121,11 @@ def load(db: Database, conversation_id: str, *, even_hidden: bool = False) -> Co
         " WHERE conversation_id = ? ORDER BY rowid",
         key,
     )
-    turns = {each["id"]: _read_turn(each) for each in stored}
+    turns = {each["id"]: read_turn(each) for each in stored}
     for turn in turns.values():
         if turn.parent_id not in turns:  # It was a copy of a turn that has been erased.
             turn.parent_id = None
-    for turn_id, kind, name, value in db.execute(
-        "SELECT annotations.* FROM turns JOIN annotations ON turn_id = id WHERE conversation_id = ?", key
-    ):
-        with suppress(msgspec.DecodeError, UnicodeError):  # A damaged check shows as unchecked.
-            getattr(turns[turn_id], kind)[name] = msgspec.json.decode(value, type=ANNOTATIONS[kind])
+        annotations.load_into(db, turn)
     return Conversation(
         id=conversation_id,
         title=row["title"],
@@ -156,7 +142,7 @@ def load(db: Database, conversation_id: str, *, even_hidden: bool = False) -> Co
     )
 
 
-def _read_turn(row: Row) -> Turn:
+def read_turn(row: Row) -> Turn:
     try:
         return msgspec.json.decode(row["record"], type=Turn)
     except (msgspec.DecodeError, UnicodeError):
@@ -201,7 +187,7 @@ def _insert_turn(db: Database, snapshot: Snapshot, owner: str | None) -> None:
     index.put_turn(db, snapshot.conversation_id, snapshot.turn_id, snapshot.searchable)
 
 
-def _add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int]) -> None:
+def add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int]) -> None:
     """Store source numbers. One that is taken, as after research on two machines, gets the next."""
     db.executemany(
         "INSERT OR IGNORE INTO numbers SELECT ?1, ?2, iif(max(number = ?3), max(number) + 1, ?3)"
@@ -210,7 +196,7 @@ def _add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int])
     )
 
 
-def _set_progress(db: Database, conversation_id: str, turn_id: str, progress: ReviewCounts) -> None:
+def set_progress(db: Database, conversation_id: str, turn_id: str, progress: ReviewCounts) -> None:
     db.execute(
         "UPDATE turns SET claims = ?, reviewed = ?, doubts = ? WHERE id = ?",
         (*structs.astuple(progress), turn_id),

@@ -2,12 +2,13 @@
 
 import errno
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from desktop_app.library.schema import APPLICATION_ID, MIGRATIONS
 from desktop_app.model.errors import DamagedLibrary, LibraryError
@@ -18,6 +19,12 @@ AUTOMATIC_BACKUPS = "library.before-upgrade-*.db"
 Database = sqlite3.Connection
 
 
+def is_lack_of_space(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn bad luck into a plain sentence. Any other error is a bug, and passes."""
@@ -26,9 +33,7 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise LibraryError(
-            full if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EIO) else locked
-        ) from error
+        raise LibraryError(full if is_lack_of_space(error) else locked) from error
     except sqlite3.DatabaseError as error:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
@@ -54,6 +59,16 @@ def connect(path: Path) -> Database:
         db.close()
         raise
     return db
+
+
+def path_of(db: Database) -> Path:
+    return Path(db.execute("PRAGMA database_list").fetchone()[2])
+
+
+def file_uri(path: PurePath) -> str:
+    """Write a path as SQLite takes it: a Windows share's server is part of the path, and not a host."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 @contextmanager
@@ -83,14 +98,31 @@ def migrate(db: Database, path: Path, *, may_be_new: bool, steps: Sequence[str] 
     if version == len(steps):
         return
     if version:
-        copy_to(db, path.with_name(AUTOMATIC_BACKUPS.replace("*", str(version))))
-    with transaction(db):
-        # Another process may have got here first.
-        for step in steps[db.execute("PRAGMA user_version").fetchone()[0] :]:
-            for statement in _statements(step):
-                db.execute(statement)
-        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        db.execute(f"PRAGMA user_version = {len(steps)}")
+        if shutil.disk_usage(path.parent).free < path.stat().st_size:  # Rather than fill the disk in vain.
+            raise OSError(errno.ENOSPC, "There is no room for a backup")
+        with suppress(FileNotFoundError):  # Another process has upgraded it, and a deletion took our draft.
+            copy_to(db, path.with_name(AUTOMATIC_BACKUPS.replace("*", str(version))))
+    with without_overwriting(db), transaction(db):
+        take_steps(db, steps)
+
+
+def take_steps(db: Database, steps: Sequence[str] = MIGRATIONS) -> None:
+    """Take the steps that are due, within the caller's transaction. Another process may have taken them."""
+    for step in steps[db.execute("PRAGMA user_version").fetchone()[0] :]:
+        for statement in _statements(step):
+            db.execute(statement)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(steps)}")
+
+
+@contextmanager
+def without_overwriting(db: Database) -> Iterator[None]:
+    """Free pages without writing over them, for data that is only moving. The next scrub drops the pages."""
+    db.execute("PRAGMA secure_delete = OFF")
+    try:
+        yield
+    finally:
+        db.execute("PRAGMA secure_delete = ON")
 
 
 def use_write_ahead_log(db: Database) -> None:
@@ -104,12 +136,20 @@ def use_write_ahead_log(db: Database) -> None:
 
 
 def copy_to(db: Database, destination: Path) -> None:
-    """Write a whole copy of the library to one file, or leave no file at all."""
-    draft = destination.with_name(f".{os.urandom(6).hex()}.part")
+    """Write a whole copy of the library's file, or leave no file at all."""
+    with drafted_copy(db, destination):
+        pass
+
+
+@contextmanager
+def drafted_copy(db: Database, destination: Path) -> Iterator[Database]:
+    """Copy the library's file for the caller to add to. It takes the name `destination` only once whole."""
+    draft = destination.with_name(f".{destination.name[:40]}.{os.urandom(6).hex()}.part")
     try:
         with closing(connect(draft)) as copy:
             db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
+            yield copy
         draft.replace(destination)
     finally:
         draft.unlink(missing_ok=True)

@@ -18,8 +18,6 @@ _STANDS_ALONE = re.compile(
 )
 PUNCTUATION = re.compile(r"(?:[^\w\s&+#%$€£¥]|_)+")
 """This matches what FTS5 leaves out."""
-_PAGE_PART = re.compile(r".{1,8000}(?:\n|\Z)|.{1,8000}\S{0,80}", re.DOTALL)
-"""A page is indexed in parts, since the time to make a snippet grows with the length of its row."""
 
 
 def separated(text: str) -> str:
@@ -34,12 +32,9 @@ def put_turn(db: Database, conversation_id: str, turn_id: str, text: str) -> Non
     put(db, f"turn:{turn_id}", [text], conversation_id, turn_id)
 
 
-def put_note(db: Database, conversation_id: str, turn_id: str, claim: str, note: str) -> None:
-    put(db, f"note:{turn_id}:{claim}", [note], conversation_id, turn_id)
-
-
-def put_page(db: Database, sha256: str, text: str) -> None:
-    put(db, f"page:{sha256}", (part[0] for part in _PAGE_PART.finditer(text)), sha256=sha256)
+def put_note(db: Database, holder_id: str, claim: str, note: str) -> None:
+    turn = db.execute("SELECT conversation_id FROM turns WHERE id = ?", (holder_id,)).fetchone()
+    put(db, f"note:{holder_id}:{claim}", [note], turn[0] if turn else None, holder_id)
 
 
 def put(
@@ -47,14 +42,14 @@ def put(
     subject: str,
     texts: Iterable[str],
     conversation_id: str | None = None,
-    turn_id: str | None = None,
-    sha256: str | None = None,
+    holder_id: str | None = None,
 ) -> None:
+    """Index `texts` in place of what `subject` had. They are erased with their conversation or holder."""
     db.execute("DELETE FROM entries WHERE subject = ?", (subject,))
     for text in map(separated, filter(None, texts)):
-        punctuation = "" if sha256 else " ".join(set(PUNCTUATION.findall(text)))
+        punctuation = " ".join(set(PUNCTUATION.findall(text)))
         entry = db.execute(
-            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)",
-            (subject, conversation_id, turn_id, sha256, punctuation),
+            "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?)",
+            (subject, conversation_id, holder_id, punctuation),
         )
         db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", (entry.lastrowid, text))

@@ -67,7 +67,7 @@ def folders(db: Database) -> dict[str, Folder]:
 def save_folder(db: Database, folder: Folder) -> None:
     db.execute(
         "INSERT INTO folders VALUES (:id, :name, :capture, :profile)"
-        " ON CONFLICT DO UPDATE SET name = :name, capture = :capture, profile = :profile",
+        " ON CONFLICT (id) DO UPDATE SET name = :name, capture = :capture, profile = :profile",
         msgspec.structs.asdict(folder),
     )
 

@@ -13,7 +13,8 @@ def has_work_of_others(db: Database, owner: Owner) -> bool:
     query = """
         SELECT 1 FROM turns WHERE answered_by IS NOT NULL AND answered_by != ?1
         UNION ALL SELECT 1 FROM conversations WHERE deleted_by IS NOT NULL AND deleted_by != ?1
-        UNION ALL SELECT 1 FROM batches WHERE run_by IS NOT NULL AND run_by != ?1
+            AND deleted_by IS NOT batch_id
+        UNION ALL SELECT 1 FROM batches WHERE run_by != ?1 OR deleted_by != ?1
     """
     return db.execute(query, (owner.id,)).fetchone() is not None
 
@@ -24,7 +25,13 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     Returns whether there was any such work.
     """
     living = owner.living()
-    hidden = db.execute("SELECT id, deleted_by FROM conversations WHERE deleted_by IS NOT NULL").fetchall()
+    hidden = db.execute("SELECT id, deleted_by FROM batches WHERE deleted_by IS NOT NULL").fetchall()
+    deleted_batches = [each for each, by in hidden if by not in living]
+    for batch_id in deleted_batches:
+        erasing.erase_batch(db, batch_id)
+    hidden = db.execute(
+        "SELECT id, deleted_by FROM conversations WHERE deleted_by IS NOT NULL AND deleted_by IS NOT batch_id"
+    ).fetchall()
     deleted = [each for each, by in hidden if by not in living]
     if deleted:
         erasing.erase(db, deleted)
@@ -43,7 +50,7 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     claimed = db.execute("SELECT id, run_by FROM batches WHERE run_by IS NOT NULL").fetchall()
     left = [(each,) for each, by in claimed if by not in living]
     db.executemany("UPDATE batches SET run_by = NULL WHERE id = ?", left)
-    return bool(deleted or abandoned or left)
+    return bool(deleted or deleted_batches or abandoned or left)
 
 
 def has_unfinished_checks(db: Database) -> bool:

@@ -2,6 +2,24 @@
 
 APPLICATION_ID = 0x51545241  # "QTRA", which tells a library from any other SQLite file.
 
+
+def holder_kind(table: str) -> str:
+    """Write the statements that make each row of a new table a holder, for the step that creates the table.
+
+    A holder can keep copies, annotations and search entries under its id. They go when its row goes, and
+    come back with it from a backup. Released steps use this text, so it never changes.
+    """
+    return f"""
+    INSERT OR IGNORE INTO holders SELECT id, '{table}' FROM {table};
+    CREATE TRIGGER {table}_held AFTER INSERT ON {table} BEGIN
+        INSERT INTO holders SELECT new.id, '{table}' WHERE new.id NOT IN (SELECT id FROM holders);
+    END;
+    CREATE TRIGGER {table}_let_go AFTER DELETE ON {table} BEGIN
+        DELETE FROM holders WHERE id = old.id;
+    END;
+    """
+
+
 MIGRATIONS = (
     """
     CREATE TABLE folders (
@@ -195,5 +213,76 @@ MIGRATIONS = (
     INSERT INTO reservations (id, job_id, state, at, likely_usd, most_usd)
     SELECT tranche_id || '-' || position, batch_id, 'queued', updated_at, 0.1, 0.6
     FROM batch_rows JOIN batches ON id = batch_id WHERE state = 'queued' AND tranche_id IS NOT NULL;
+    """,
+    # Copies and their index leave the file (see `packing`), and anything can be a holder.
+    f"""
+    CREATE TABLE holders (id TEXT PRIMARY KEY, kind TEXT NOT NULL);
+    {holder_kind("turns")}
+    {holder_kind("batches")}
+    ALTER TABLE batches ADD COLUMN deleted_by TEXT;
+
+    ALTER TABLE files RENAME TO packed_files;
+    ALTER TABLE pages RENAME TO packed_pages;
+    CREATE TABLE files (sha256 TEXT PRIMARY KEY, content_type TEXT NOT NULL);
+    INSERT INTO files SELECT sha256, content_type FROM packed_files;
+    CREATE TABLE pages (
+        sha256 TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+        content_type TEXT NOT NULL,
+        shard INTEGER NOT NULL,
+        PRIMARY KEY (sha256, content_type)
+    );
+    CREATE INDEX pages_of_shard ON pages (shard);
+    CREATE TABLE holdings (
+        holder_id TEXT NOT NULL REFERENCES holders ON DELETE CASCADE,
+        sha256 TEXT NOT NULL REFERENCES files,
+        PRIMARY KEY (holder_id, sha256)
+    );
+    CREATE INDEX holdings_of_file ON holdings (sha256);
+    INSERT OR IGNORE INTO holdings SELECT * FROM turn_files UNION ALL SELECT * FROM batch_files;
+    DROP TABLE turn_files;
+    DROP TABLE batch_files;
+    CREATE TRIGGER file_let_go AFTER DELETE ON holdings
+    WHEN NOT EXISTS (SELECT 1 FROM holdings WHERE sha256 = old.sha256) BEGIN
+        DELETE FROM files WHERE sha256 = old.sha256;
+        DELETE FROM packed_files WHERE sha256 = old.sha256;
+    END;
+
+    ALTER TABLE annotations RENAME TO old_annotations;
+    CREATE TABLE annotations (
+        holder_id TEXT NOT NULL REFERENCES holders ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        key NOT NULL,
+        value BLOB NOT NULL,
+        at TEXT,  -- When it was made, by which a restore tells the later of two.
+        PRIMARY KEY (holder_id, kind, key)
+    );
+    INSERT INTO annotations SELECT *, NULL FROM old_annotations;
+    DROP TABLE old_annotations;
+
+    DROP TRIGGER entry_removed;
+    ALTER TABLE entries RENAME TO old_entries;
+    ALTER TABLE search RENAME TO old_search;
+    CREATE TABLE entries (
+        id INTEGER PRIMARY KEY,
+        subject TEXT NOT NULL,
+        conversation_id TEXT REFERENCES conversations ON DELETE CASCADE,
+        holder_id TEXT REFERENCES holders ON DELETE CASCADE,
+        punctuation TEXT NOT NULL
+    );
+    CREATE VIRTUAL TABLE search USING fts5(
+        text, prefix = '2 3', tokenize = "unicode61 remove_diacritics 2 tokenchars '&+#%$€£¥'"
+    );
+    INSERT INTO entries SELECT id, subject, conversation_id, turn_id, punctuation FROM old_entries
+    WHERE sha256 IS NULL AND (turn_id IS NULL OR turn_id IN (SELECT id FROM holders));
+    INSERT INTO search (rowid, text)
+    SELECT id, text FROM entries CROSS JOIN old_search ON old_search.rowid = id;
+    DROP TABLE old_entries;
+    DROP TABLE old_search;
+    CREATE INDEX entries_by_subject ON entries (subject);
+    CREATE INDEX entries_of_conversation ON entries (conversation_id);
+    CREATE INDEX entries_of_holder ON entries (holder_id);
+    CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
+        DELETE FROM search WHERE rowid = old.id;
+    END;
     """,
 )

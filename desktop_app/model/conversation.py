@@ -119,6 +119,14 @@ class Summary(Struct, frozen=True, kw_only=True):
     """Claims that a check doubts and the analyst has not decided on."""
 
 
+class Restored(Struct, frozen=True):
+    """What a restore did, in conversations."""
+
+    came_back: int
+    updated: int
+    """These were here already, and gained answers, reviews or checks."""
+
+
 class Hit(Struct, frozen=True):
     """A conversation that a library search found, and where."""
 

@@ -53,8 +53,7 @@ class ConversationStore:
         if await library.read(recovery.has_work_of_others, library.owner):
             with suppress(LibraryError):  # A full disk must not keep anyone from reading.
                 force |= await library.write(recovery.settle_abandoned, library.owner, end_abandoned)
-        # This changes only when another connection commits.
-        version = await library.maintain(lambda db: db.execute("PRAGMA data_version").fetchone()[0])
+        version = await library.outside_version()
         if version == self._seen_version and not force:
             return
         self.folders = await library.read(listing.folders)
@@ -118,7 +117,7 @@ class ConversationStore:
         try:
             while True:  # Until no write of ours was queued behind the reading, which would then be stale.
                 writes = self._library.writes
-                await self._library.maintain(lambda db: None)
+                await self._library.outside_version()
                 stored = await self._library.read(conversations.load, held.id)
                 if writes == self._library.writes:
                     break

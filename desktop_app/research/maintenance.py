@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from desktop_app.library import backups, erasing
-from desktop_app.library.compacting import compact
+from desktop_app.library import backups, erasing, scrubbing
 from desktop_app.library.library import Library
+from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError
 from desktop_app.research.asking import Asking
 from desktop_app.research.checks.runner import CheckRunner
@@ -77,22 +77,16 @@ class Maintenance:
     async def scrub(self) -> bool:
         """Remove the last traces of what was erased, in steps so that answers go on being saved."""
         async with self._scrubbing:
-            if not (due := await self._library.read(erasing.scrubs_due)):
+            if not await self._library.read(scrubbing.due):
                 return True
-            first = True
-            while not await self._library.write(erasing.merge_index, first=first):
-                first = False
-            is_compacted = await self._library.maintain(compact, self._library, self._library.writes)
-            done = due if is_compacted else []  # Otherwise they stay due, for the next deletion or start.
-            is_emptied = await self._library.maintain(erasing.finish_scrubbing, self._library.path, done)
-            return is_compacted and is_emptied
+            return await in_thread(scrubbing.scrub, self._library)
 
     async def back_up(self, destination: Path) -> None:
         await self._library.maintain(lambda db: None)  # Whatever is queued belongs in the backup.
         await in_thread(backups.back_up, self._library.path, destination)
 
-    async def restore(self, backup: Path) -> int:
-        restored = await self._library.maintain(backups.restore, self._library.path, backup)
+    async def restore(self, backup: Path) -> Restored:
+        restored = await self._library.maintain(backups.restore, backup)
         await self._jobs.free_stale_claims()
         await self._store.refresh(force=True)
         return restored
@@ -105,12 +99,15 @@ class Maintenance:
         return kept
 
     async def close(self) -> None:
+        self._library.make_way()
         await self._tasks.close()
 
     async def _poll(self) -> None:
         """Show what other processes add, and save what a full disk held back."""
         for number in count(1):
             await asyncio.sleep(_POLL_SECONDS)
+            if self._library.is_only_readable:  # Each look would keep other processes out.
+                continue
             with suppress(LibraryError):  # It has been reported where it mattered.
                 await self._asking.save_unsaved()
                 await self._store.refresh()

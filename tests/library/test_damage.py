@@ -13,7 +13,7 @@ from desktop_app.library.database import connect, migrate
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Conversation, Folder
+from desktop_app.model.conversation import Conversation, Folder, Restored
 from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.model.turn import Status
 from tests.support.blocks import text
@@ -153,7 +153,7 @@ async def test_restoring_brings_back_what_is_missing_and_keeps_what_is_newer(res
     before = backup.read_bytes()
     await research.maintenance.erase([lost.id])
     await ask(research, kept)
-    assert (await research.maintenance.restore(backup), await research.maintenance.restore(backup)) == (1, 0)
+    assert [await research.maintenance.restore(backup) for _ in range(2)] == [Restored(1, 0), Restored(0, 0)]
     assert (await stored(research, lost), await stored(research, kept)) == (lost, kept)
     assert [each["id"] for each in json_of(run("list", "aardvark", "--json"))] == [lost.id]
     assert backup.read_bytes() == before

@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from desktop_app.library import conversations, copies, erasing, listing, search
-from desktop_app.library.compacting import compact
+from desktop_app.library import conversations, copies, erasing, listing, scrubbing, search
 from desktop_app.library.database import copy_to
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
@@ -72,9 +71,9 @@ async def test_slow_compacting_gives_way_to_a_write_and_is_done_later(research):
     library = research.library
     await library.write(fill, random.Random(1), words := {})
     await library.write(erasing.erase, list(words)[:1])
-    assert not await library.maintain(compact, library, library.writes - 1, undisturbed_seconds=0)
+    assert not await library.maintain(scrubbing.compact, lambda: True, undisturbed_seconds=0)
     await research.maintenance.scrub()
-    assert (await library.read(erasing.scrubs_due), len(await library.read(listing.newest))) == ([], 59)
+    assert (await library.read(scrubbing.due), len(await library.read(listing.newest))) == ([], 59)
 
 
 async def test_a_deletion_stops_the_answer_and_can_be_undone(research, service):

@@ -20,6 +20,8 @@ from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import Progress, State
 from desktop_app.model.page import PageFile
 
+_SHOWN = "SELECT * FROM batches WHERE deleted_by IS NULL"
+
 
 def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFile]) -> None:
     db.execute(
@@ -35,18 +37,17 @@ def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFil
         ),
     )
     for file in files:
-        copies.store(db, file)
-        db.execute("INSERT OR IGNORE INTO batch_files VALUES (?, ?)", (batch.id, file.sha256))
+        copies.keep(db, batch.id, file)
 
 
 def load(db: Database, batch_id: str) -> Batch:
-    if (stored := db.execute("SELECT * FROM batches WHERE id = ?", (batch_id,)).fetchone()) is None:
+    if (stored := db.execute(f"{_SHOWN} AND id = ?", (batch_id,)).fetchone()) is None:
         raise NotInLibrary("batch", batch_id)
     return _batch(db, stored)
 
 
 def newest(db: Database) -> list[Batch]:
-    return [_batch(db, each) for each in db.execute("SELECT * FROM batches ORDER BY updated_at DESC")]
+    return [_batch(db, each) for each in db.execute(f"{_SHOWN} ORDER BY updated_at DESC")]
 
 
 def rows(db: Database, batch_id: str, known: Mapping[int, Row] | None = None) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.research.maintenance import Maintenance
 from desktop_app.system.tasks import Tasks
@@ -58,11 +59,21 @@ class MaintenanceController:
         for path in await choose_files(self._window, "Restore from a backup", _KINDS):
             with self._status.working("Restoring…"):
                 restored = await self._maintenance.restore(path)
-            news = f"{counted(restored, 'conversation')} came back. All that was already here is as it was."
-            self._window.banners.say("restored", news)
+            self._window.banners.say("restored", _news_of(restored))
 
     async def _start_anew(self) -> None:
         kept = await self._maintenance.start_anew()
         await self.open_library()
         restore = {"Restore from a backup…": self._tasks.later(self.restore)}
         self._window.banners.say("restored", f"The damaged library is kept as {kept}.", restore)
+
+
+def _news_of(restored: Restored) -> str:
+    news = []
+    if restored.came_back:
+        news.append(f"{counted(restored.came_back, 'conversation')} came back.")
+    if restored.updated:
+        news.append(f"{counted(restored.updated, 'conversation')} gained answers, reviews or checks.")
+    return (
+        " ".join(news or ["Every conversation in this backup was here already."]) + " Nothing newer was lost."
+    )

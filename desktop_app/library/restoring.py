@@ -1,0 +1,147 @@
+"""Merges a backup into the library, so that backups can be restored in any order and nothing newer is lost.
+
+Every table gains the rows that it lacks, so a new table needs no code here. Where both sides have a row, ours
+stays, with these exceptions: an answer that the backup has more of, an annotation that it has a later value
+of, and the tip of a conversation that went on after all that we have of it.
+"""
+
+import json
+import re
+from sqlite3 import Row
+
+import msgspec
+
+from desktop_app.library import annotations, conversations, copy_folder, index, packing
+from desktop_app.library.database import Database
+from desktop_app.library.snapshots import Snapshot
+from desktop_app.model.conversation import Restored
+from desktop_app.model.turn import Status
+
+_NOT_COPIED = re.compile(r"(search|sqlite|packed)_.*|search|entries|scrubs_due|pages|numbers|annotations")
+_MARKS = {"deleted_by": None, "answered_by": "backup", "checked_by": "backup"}
+"""What becomes of an owner's marks. Whoever was at work when the backup was made is not working here."""
+_ANY_CONVERSATION = "SELECT id FROM conversations WHERE deleted_by IS NULL"
+
+
+def merge(db: Database, backup: Database) -> Restored:
+    """Add `backup`, which has the library's version, and count what that changed."""
+    db.execute("PRAGMA defer_foreign_keys = ON")
+    held = _ids(db, _ANY_CONVERSATION)
+    holders = _ids(db, "SELECT id FROM holders")
+    tips = _later_tips(db, backup)
+    _add_missing_rows(db, backup)
+    for conversation_id, source, number in backup.execute("SELECT * FROM numbers ORDER BY number"):
+        conversations.add_numbers(db, conversation_id, {source: number})
+    for (sha256,) in backup.execute("SELECT sha256 FROM packed_files ORDER BY rowid"):
+        has_text = db.execute("SELECT 1 FROM pages WHERE sha256 = ?", (sha256,)).fetchone()
+        if not (has_text and copy_folder.exists(db, sha256)):
+            packing.unpack(db, backup, sha256)
+    _add_missing_entries(db, backup)
+    changed = _ids(db, "SELECT id FROM holders") - holders
+    changed |= _finish_answers(db, backup) | _take_later_annotations(db, backup)
+    _take_collected_rows(db, backup)
+    for tip in tips:
+        db.execute("UPDATE conversations SET tip_id = ?, updated_at = ? WHERE id = ?", tuple(tip))
+    came_back = _ids(backup, "SELECT id FROM conversations") - held
+    for conversation_id in came_back:  # One that is waiting to be erased comes back too.
+        db.execute("UPDATE conversations SET deleted_by = NULL WHERE id = ?", (conversation_id,))
+    db.executemany(
+        "UPDATE batches SET deleted_by = NULL WHERE id = ?", backup.execute("SELECT id FROM batches")
+    )
+    query = "SELECT conversation_id FROM turns WHERE id IN (SELECT value FROM json_each(?))"
+    updated = _ids(db, query, json.dumps(list(changed))) & held
+    for conversation_id in updated:
+        _recount(db, conversation_id)
+    return Restored(len(came_back), len(updated))
+
+
+def _ids(db: Database, query: str, *values: object) -> set[str]:
+    return {row[0] for row in db.execute(query, values)}
+
+
+def _later_tips(db: Database, backup: Database) -> list[Row]:
+    """Find the conversations in which the backup has a question that is later than any of ours."""
+    ours = dict(db.execute("SELECT id, updated_at FROM conversations").fetchall())
+    later = []
+    for theirs in backup.execute("SELECT tip_id, updated_at, id FROM conversations").fetchall():
+        if theirs["id"] in ours:
+            query = ("SELECT id FROM turns WHERE conversation_id = ?", theirs["id"])
+            our_turns, their_turns = _ids(db, *query), _ids(backup, *query)
+            is_later = our_turns <= their_turns or theirs["updated_at"] > ours[theirs["id"]]
+            if their_turns - our_turns and is_later:
+                later.append(theirs)
+    return later
+
+
+def _add_missing_rows(db: Database, backup: Database) -> None:
+    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        if _NOT_COPIED.fullmatch(table):
+            continue
+        columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+        chosen = ", ".join(
+            f'iif("{name}" IS NULL, NULL, :{name})' if name in _MARKS else f'"{name}"' for name in columns
+        )
+        rows = backup.execute(f"SELECT {chosen} FROM {table} ORDER BY rowid", _MARKS)
+        db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
+
+
+def _add_missing_entries(db: Database, backup: Database) -> None:
+    indexed = _ids(db, "SELECT subject FROM entries")
+    for subject, conversation_id, holder_id, texts in backup.execute(
+        "SELECT subject, conversation_id, holder_id, json_group_array(text)"
+        " FROM entries JOIN search ON search.rowid = id GROUP BY subject ORDER BY min(id)"
+    ):
+        # A note is indexed with its review, and only if that is taken.
+        if subject not in indexed and not subject.startswith("note:"):
+            index.put(db, subject, json.loads(texts), conversation_id, holder_id)
+
+
+def _finish_answers(db: Database, backup: Database) -> set[str]:
+    """Replace each turn that is cut short or damaged here, and that the backup has more of."""
+    finished = set()
+    query = "SELECT conversation_id, id, record FROM turns WHERE answered_by IS NULL"
+    for conversation_id, turn_id, record in backup.execute(query):
+        ours = db.execute("SELECT * FROM turns WHERE id = ?", (turn_id,)).fetchone()
+        if ours["record"] == record or ours["answered_by"] not in (None, _MARKS["answered_by"]):
+            continue
+        old = conversations.read_turn(ours)
+        theirs = conversations.load(backup, conversation_id, even_hidden=True)
+        new = theirs.turns[turn_id]
+        has_more = new.status is Status.COMPLETE or len(str(new.blocks)) > len(str(old.blocks))
+        if old.status is not Status.COMPLETE and has_more:
+            conversations.save_turn(db, msgspec.structs.replace(Snapshot.of(theirs, new), charges=()))
+            finished.add(turn_id)
+    return finished
+
+
+def _take_later_annotations(db: Database, backup: Database) -> set[str]:
+    """Return the holders that gained an annotation, or a later value of one.
+
+    The first release kept no time with them. In a backup, such a one counts from the last sign of work there.
+    In the library it stays.
+    """
+    (last_work,) = backup.execute(
+        "SELECT max(at) FROM (SELECT at FROM ledger UNION ALL SELECT updated_at FROM conversations)"
+    ).fetchone()
+    changed = set()
+    for holder_id, kind, key, value, at in backup.execute("SELECT * FROM annotations ORDER BY rowid"):
+        if annotations.put_if_later(db, holder_id, kind, key, value, at or last_work):
+            changed.add(holder_id)
+    return changed
+
+
+def _take_collected_rows(db: Database, backup: Database) -> None:
+    """Take out of the queue the rows of a batch whose answers the backup has brought."""
+    db.executemany(
+        "UPDATE batch_rows SET state = ?, tranche_id = NULL, stale = 1"
+        " WHERE conversation_id = ? AND tranche_id IS NOT NULL",
+        backup.execute(
+            "SELECT state, conversation_id FROM batch_rows WHERE tranche_id IS NULL AND state = 'complete'"
+        ),
+    )
+
+
+def _recount(db: Database, conversation_id: str) -> None:
+    conversation = conversations.load(db, conversation_id)
+    for turn in conversation.turns.values():
+        conversations.set_progress(db, conversation_id, turn.id, Snapshot.of(conversation, turn).progress)
