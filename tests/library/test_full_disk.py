@@ -33,7 +33,8 @@ def test_reading_writes_nothing(home, state):
     assert (home / "library.db").read_bytes() == before
 
 
-def test_a_bundle_has_its_copies_while_the_upgrade_has_no_room(home):
+def test_a_bundle_has_its_copies_while_the_upgrade_has_no_room(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     home.mkdir()
     (home / "library.db").write_bytes(gzip.decompress((RELEASED / "library.db.gz").read_bytes()))
     too_little = ["prlimit", f"--fsize={(home / 'library.db').stat().st_size // 2}"]
