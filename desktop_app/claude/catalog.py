@@ -1,11 +1,13 @@
 """Lists the models on offer. The service says what they can do, and the bundled table what they cost."""
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 import msgspec
 from msgspec import structs
 
+from desktop_app.claude.counting import COUNTER_PATH
 from desktop_app.model.blocks import Block, count_at, object_at, objects_at, text_at
 from desktop_app.model.catalog import ModelInfo, undated
 from desktop_app.model.costs import Prices
@@ -21,13 +23,23 @@ _MOST_PAGES = 10
 class Catalog:
     """Knows each model's abilities and prices, starting from the bundled table."""
 
-    def __init__(self) -> None:
-        self.offered = msgspec.json.decode(resource("models.json").read_bytes(), type=list[ModelInfo])
-        self._known = {model.id: model for model in self.offered}
+    def __init__(self, deployments: Callable[[], Mapping[str, str]] = dict) -> None:
+        """`deployments` gives the model behind each name that a platform uses in place of a model's id."""
+        self._deployments = deployments
+        self._listed = msgspec.json.decode(resource("models.json").read_bytes(), type=list[ModelInfo])
+        self._known = {model.id: model for model in self._listed}
+
+    @property
+    def offered(self) -> list[ModelInfo]:
+        return [*map(self.info, self._deployments()), *self._listed]
 
     def info(self, model_id: str) -> ModelInfo:
         """Describes a model. One that we know nothing of is asked in the plainest way, at an unknown cost."""
-        return self._known.get(undated(model_id)) or ModelInfo(id=model_id, efforts=EFFORTS)
+        served = self._deployments().get(model_id)
+        known = self._known.get(undated(served or model_id))
+        if known is None:
+            return ModelInfo(id=model_id, efforts=EFFORTS)
+        return structs.replace(known, id=model_id) if served else known
 
     def prices(self, model_id: str, prompt_tokens: int) -> Prices | None:
         model = self.info(model_id)
@@ -37,6 +49,10 @@ class Catalog:
 
     async def refresh(self, client: "Client") -> None:
         """Asks the service for its models. The call is free, so it is also how a key is tested."""
+        if not client.platform.lists_models:  # Counting a word is free too, and tests the key as well.
+            body = {"model": self.offered[0].id, "messages": [{"role": "user", "content": "Hello"}]}
+            await client.call("POST", COUNTER_PATH, body)
+            return
         entries: list[Block] = []
         after = ""
         for _ in range(_MOST_PAGES):
@@ -47,7 +63,7 @@ class Catalog:
             after = f"&after_id={quote(text_at(page, 'last_id'))}"
         listed = [self._merged(entry) for entry in entries if _is_usable(entry)]
         self._known |= {undated(model.id): model for model in listed}
-        self.offered = listed or self.offered
+        self._listed = listed or self._listed
 
     def _merged(self, entry: Block) -> ModelInfo:
         bundled = self.info(entry["id"])

@@ -13,6 +13,8 @@ from desktop_app.model.page import PageFile
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client
 
+COUNTER_PATH = "/v1/messages/count_tokens"
+
 
 async def count_tokens(client: "Client", model: str, files: Sequence[PageFile]) -> int | None:
     """Asks the service's free counter. Returns None if the endpoint has none, or it fails.
@@ -22,5 +24,5 @@ async def count_tokens(client: "Client", model: str, files: Sequence[PageFile]) 
     content = [document_block("Document", file) for file in files]
     body = {"model": model, "messages": [{"role": "user", "content": content}]}
     with suppress(RequestFailed, BadResponse):
-        return count_at(await client.call("POST", "/v1/messages/count_tokens", body), "input_tokens") or None
+        return count_at(await client.call("POST", COUNTER_PATH, body), "input_tokens") or None
     return None

@@ -75,6 +75,9 @@ def likely_so_far(catalog: Catalog, turn: Turn) -> float:
     if not turn.charges:
         return 0.0
     first, results = turn.charges[0].usage, _results_in(turn.blocks)
+    is_searching = bool(turn.blocks) and turn.blocks[-1].get("type") != "text"
+    if is_searching and turn.options.search and results.count(_SEARCH_TOKENS) < turn.options.max_searches:
+        results.append(_SEARCH_TOKENS)  # The service is ahead of what has reached us.
     prompt = first.prompt_tokens if not turn.charges[0].final else _SETUP_TOKENS
     if first.cache_write_tokens or first.cache_read_tokens:
         usage = _cached(prompt, results, min(prompt, first.cache_read_tokens))

@@ -56,9 +56,9 @@ def settle(db: Database, reservation_id: str, charges: Sequence[Charge], *, brok
         " guessed_usd = ?3 * max(0, likely_usd - ?2) WHERE id = ?4",
         (stamp(now()), sum(each.cost.usd for each in charges), broken, reservation_id),
     )
+    # With no cap to count against and nothing guessed, the ledger says all that there is to say.
     db.execute(
-        "DELETE FROM reservations WHERE id = ? AND guessed_usd = 0 AND (job_id IS NULL OR paid_usd = 0)",
-        (reservation_id,),
+        "DELETE FROM reservations WHERE id = ? AND guessed_usd = 0 AND job_id IS NULL", (reservation_id,)
     )
 
 

@@ -41,7 +41,7 @@ class ServiceConnection:
 
     @cached_property
     def catalog(self) -> Catalog:
-        return Catalog()
+        return Catalog(lambda: self._settings.current.deployments)
 
     @property
     def endpoint(self) -> str:

@@ -46,6 +46,8 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     endpoint: str = ""
     workspace_id: str = ""
     proxy: str = ""
+    deployments: dict[str, str] = {}
+    """The model that each deployment serves, on a platform where questions name a deployment instead."""
 
     def endpoint_in_use(self) -> str:
         return tidy_endpoint(os.environ.get("ANTHROPIC_BASE_URL") or self.endpoint) or DEFAULT_ENDPOINT
@@ -73,6 +75,14 @@ def tidy_endpoint(typed: str) -> str:
         raise InvalidInput("The endpoint must start with https://, or your key would travel unencrypted.")
     path = address.path.rstrip("/").removesuffix("/messages").removesuffix("/v1")
     return f"{address.scheme}://{address.netloc.lower()}{path}"
+
+
+def read_deployments(typed: str) -> dict[str, str]:
+    """Read a list such as `analysts = claude-sonnet-5-6, partners = claude-opus-5-6`."""
+    pairs = [[part.strip() for part in entry.split("=")] for entry in typed.split(",") if entry.strip()]
+    if not all(len(pair) == 2 and all(pair) for pair in pairs):
+        raise InvalidInput("Give each deployment with its model, such as analysts = claude-sonnet-5-6.")
+    return {pair[0]: pair[1] for pair in pairs}
 
 
 def tidy_proxy(typed: str) -> str:

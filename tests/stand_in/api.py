@@ -4,14 +4,16 @@ from msgspec.structs import asdict
 
 from desktop_app.demo.demo_server import Demo
 from desktop_app.demo.service.api import LoopbackApi, json_response
+from desktop_app.demo.service.events import encode_event, events_of
 from desktop_app.demo.service.models import MODELS
 from desktop_app.demo.service.replies import JsonObject, PreparedMessage
 from desktop_app.demo.service.server import HttpRequest, Streamed, Whole
+from desktop_app.demo.service.transcript import prompt_tokens
 from tests.stand_in.batches import StrictBatches
 from tests.stand_in.faults import FaultyServer
 from tests.stand_in.history import check_history
 from tests.stand_in.ledger import Ledger
-from tests.stand_in.models import requested_page
+from tests.stand_in.models import find_model, requested_page
 from tests.stand_in.parameters import check_parameters
 from tests.stand_in.recordings import message_of, split_events
 from tests.stand_in.replies import Disconnect, Expired, Failure, Message, Raw, Rejected
@@ -29,8 +31,10 @@ class StandIn(LoopbackApi):
         """When set, the key spans workspaces and every call has to name this one."""
         self.models = {model.id: model for model in MODELS}
         self.models_per_page = 1000
-        self.batches = StrictBatches(self._batch_result)
+        self.batches = StrictBatches(self._batch_result, self._batch_ended)
         self.ledger = Ledger()
+        self.billing = None
+        """When set, a `Billing` works out the usage of each reply, unless the reply names its own."""
         self.rejections = []
         """The message of each 400 that the rules produced."""
         self._tls = tls
@@ -52,6 +56,19 @@ class StandIn(LoopbackApi):
 
     def _listen(self):
         return FaultyServer(self.respond, self._tls)
+
+    def _route(self, request):
+        if (request.method, request.path) != ("POST", "/v1/messages/count_tokens"):
+            return super()._route(request)
+        params = self._body(request)
+        if params.get("tools"):
+            raise Rejected("Server tools are not supported in the count_tokens endpoint")
+        find_model(self.models, params["model"])
+        return json_response({"input_tokens": prompt_tokens(params)})
+
+    def _batch_ended(self):
+        if self.billing:
+            self.billing.share_entries()
 
     def _noted(self, rejected: Rejected) -> Failure:
         if rejected.failure.status == 400:
@@ -92,9 +109,14 @@ class StandIn(LoopbackApi):
         if isinstance(reply, Disconnect | Expired):
             return Disconnect()
         message = self._issue(reply, params)
-        if isinstance(reply, Message):
-            return self._deliver(params, message, reply, reply.delta_size)
         headers = {"request-id": self._new_id("req")}
+        if isinstance(reply, Message):
+            first_pass = self._bill(params, reply, message, queued=False)
+            if not (first_pass and params.get("stream")):
+                return self._deliver(params, message, reply, reply.delta_size)
+            events = list(events_of(message, reply.delta_size))
+            events[0]["message"]["usage"] = first_pass
+            return Streamed([encode_event(event) for event in events], reply, headers)
         if params.get("stream"):
             return Streamed(split_events(reply.data), reply, headers)
         return json_response(message, headers=headers)
@@ -110,7 +132,18 @@ class StandIn(LoopbackApi):
             return {"type": "errored", "error": reply.json()}
         if isinstance(reply, Disconnect | Expired):
             return {"type": "expired"}
-        return {"type": "succeeded", "message": self._issue(reply, params)}
+        message = self._issue(reply, params)
+        if isinstance(reply, Message):
+            self._bill(params, reply, message, queued=True)
+        return {"type": "succeeded", "message": message}
+
+    def _bill(self, params, reply, message, *, queued):
+        """Puts the billed usage in the message, and returns that of its first pass."""
+        if not self.billing or reply.usage:
+            return None
+        with self._lock:
+            first_pass, message["usage"] = self.billing.bill(params, reply.blocks, queued=queued)
+        return first_pass
 
     def _reply_to(self, params):
         with self._lock:

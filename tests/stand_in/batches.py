@@ -13,6 +13,18 @@ _MOST_REQUESTS = 100_000
 class StrictBatches(ServedBatches):
     done_before_cancel = 0
     """How many requests of a cancelled batch had been answered already."""
+    may_delete = True
+
+    def __init__(self, result_of, on_end):
+        super().__init__(result_of)
+        self._on_end = on_end
+
+    def delete(self, batch_id):
+        if not self.may_delete:
+            raise Rejected("Not allowed", 403)
+        if self._advanced(batch_id).ended_at is None:
+            raise Rejected(f"Message Batch {batch_id} cannot be deleted while it is in progress")
+        return super().delete(batch_id)
 
     def create(self, body, url):
         requests = body.get("requests")
@@ -37,6 +49,7 @@ class StrictBatches(ServedBatches):
     def _work_through(self, batch):
         lines = super()._work_through(batch)
         random.Random(batch.id).shuffle(lines)
+        self._on_end()
         return lines
 
     def _count_answered(self, batch):

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from desktop_app.demo.service.models import Model
 from desktop_app.demo.service.replies import JsonObject
+from desktop_app.demo.service.transcript import blocks_in
 from tests.stand_in.models import NO_FORCED_TOOLS, find_model
 from tests.stand_in.replies import Rejected
 
@@ -113,6 +114,9 @@ def check_parameters(params: JsonObject, models: Mapping[str, Model]) -> Model:
             f"which is the maximum allowed number of output tokens for {model.id}"
         )
     _check_thinking(request, model)
+    marks = [each for each in (*blocks_in(params), params) if "cache_control" in each]
+    if len(marks) > 4:
+        raise Rejected(f"A maximum of 4 blocks with cache_control may be provided. Found {len(marks)}.")
     if request.tool_choice and request.tool_choice.type in ("any", "tool") and model.id in NO_FORCED_TOOLS:
         raise Rejected(f"tool_choice: type `{request.tool_choice.type}` is not supported for this model")
     if len({tool.name for tool in request.tools}) < len(request.tools):

@@ -41,6 +41,12 @@ def results(*found, use_id="srvtoolu_1", error=None):
     return {"type": "web_search_tool_result", "tool_use_id": use_id, "content": content}
 
 
+def searched_times(count):
+    """So many searches, one after another."""
+    ids = [f"srvtoolu_nth{at}" for at in range(count)]
+    return [block for each in ids for block in (use("auditor", each), results(use_id=each))]
+
+
 def conversation_of(*answers, title="A conversation", status=Status.COMPLETE):
     """One turn for each list of blocks."""
     conversation = Conversation(title=title)

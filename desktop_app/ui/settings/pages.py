@@ -11,6 +11,7 @@ from desktop_app.system.settings import (
     DEFAULT_ENDPOINT,
     Capture,
     Settings,
+    read_deployments,
     tidy_endpoint,
     tidy_proxy,
 )
@@ -106,13 +107,18 @@ class ConnectionPage(Form):
         self._endpoint = line(settings.endpoint, DEFAULT_ENDPOINT)
         self._workspace = line(settings.workspace_id, "wrkspc_…")
         self._proxy = line(settings.proxy, "http://proxy.example:8080")
+        deployments = ", ".join(f"{name} = {model}" for name, model in settings.deployments.items())
+        self._deployments = line(deployments, "analysts = claude-sonnet-5-6")
         overridden = " ANTHROPIC_BASE_URL is set, and is used instead." * bool(
             os.environ.get("ANTHROPIC_BASE_URL")
         )
         self.add(
-            "Endpoint", self._endpoint, f"For a company gateway. Each endpoint has its own key.{overridden}"
+            "Endpoint",
+            self._endpoint,
+            f"For a gateway, Foundry or AWS. Each endpoint has its own key.{overridden}",
         )
-        self.add("Workspace id", self._workspace, "Only for a key that spans several workspaces.")
+        self.add("Workspace id", self._workspace, "For AWS, or a key that spans several workspaces.")
+        self.add("Deployments", self._deployments, "For Foundry: the model of each, which gives its prices.")
         self.add("Proxy", self._proxy, "Leave it empty to use the system's.")
         # A key must not be tested against, or stored for, an endpoint that is about to change.
         wait = label("Save these changes first, then add the key.", "warning")
@@ -130,4 +136,5 @@ class ConnectionPage(Form):
             "endpoint": tidy_endpoint(self._endpoint.text()),
             "workspace_id": workspace,
             "proxy": tidy_proxy(self._proxy.text()),
+            "deployments": read_deployments(self._deployments.text()),
         }
