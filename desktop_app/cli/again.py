@@ -4,11 +4,10 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import Json, conversation_json, finding_json
 from desktop_app.cli.ask import follow
-from desktop_app.cli.choices import chosen_documents, chosen_options, numbered_turn
+from desktop_app.cli.choices import chosen_documents, chosen_options, conversation_or_demo, numbered_turn
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.check_wording import recheck_remark
 from desktop_app.model.comparison import Comparison
-from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.sources import Source
@@ -22,7 +21,7 @@ from desktop_app.text.plain import counted, day_label, one_line
 async def again(research: Research, arguments: Namespace) -> bool:
     if any(each.id == arguments.id for each in await research.batches.listed()):
         raise InvalidInput(f"That is a batch. Ask it again with “quotetrail batch --again {arguments.id}”.")
-    original = await _original(research, arguments)
+    original = await conversation_or_demo(research, arguments)
     old_turn = numbered_turn(original, arguments.turn)
     options = chosen_options(research, arguments, old_turn.options)
     documents = await chosen_documents(research, arguments) or None
@@ -43,19 +42,6 @@ async def again(research: Research, arguments: Namespace) -> bool:
     if comparison and comparison.unchecked_quotes:
         note(f"{counted(comparison.unchecked_quotes, 'old quote')} not looked for: the page was not read.")
     return comparison is not None
-
-
-async def _original(research: Research, arguments: Namespace) -> Conversation:
-    if not arguments.demo:
-        if arguments.id is None:
-            raise InvalidInput("Give a conversation's id, or add --demo to try a prepared question.")
-        return await research.store.open(arguments.id)
-    from desktop_app.demo.questions import first_questions
-
-    note(f"Asking “{first_questions()[0]}” once, to have something to ask again.")
-    conversation, options = Conversation(), research.settings.current.defaults
-    await research.settled(await research.asking.ask(conversation, first_questions()[0], options))
-    return conversation
 
 
 def _lines(comparison: Comparison) -> list[str]:

@@ -34,6 +34,10 @@ def build_parser() -> ArgumentParser:
     ask.add_argument("--continue", dest="conversation", metavar="ID", help="follow up in this conversation")
     _add_asking_options(ask)
 
+    fix = command("fix", "fix:fix", "Have Claude correct the doubted, rejected and unsourced claims")
+    fix.add_argument("id", nargs="?", help="a conversation's id; not needed with --demo")
+    _add_asking_options(fix)
+
     again = command("again", "again:again", "Ask a saved question afresh, and report what changed")
     again.add_argument("id", nargs="?", help="a conversation's id; not needed with --demo")
     again.add_argument("--turn", type=int, default=1, metavar="N", help="which question, counted from 1")

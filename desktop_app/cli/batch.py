@@ -8,7 +8,7 @@ from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.formats.tables import MOST_BYTES
-from desktop_app.model.batch import Batch, Row
+from desktop_app.model.batch import Batch, Row, doubted_claims, doubts_label
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.jobs import RETRIABLE, State
@@ -130,14 +130,22 @@ async def _report(research: Research, arguments: Namespace, batch: Batch) -> boo
     if arguments.json:
         listed = [await _row_json(research, batch, row) for row in rows]
         cost = batch.progress.cost.known_usd
-        put_json({"id": batch.id, "title": batch.title, "cost_usd": cost, "rows": listed})
+        put_json(
+            {
+                "id": batch.id,
+                "title": batch.title,
+                "cost_usd": cost,
+                "doubted": doubted_claims(rows),
+                "rows": listed,
+            }
+        )
     elif not arguments.output:
         for row in rows:
             put(_row_text(batch, row))
     if arguments.output:
         await research.batches.export(batch.id, arguments.output, overwrite=arguments.force)
         note(f"Wrote {arguments.output}.")
-    note(_progress_line(batch))
+    note(" · ".join(filter(None, (_progress_line(batch), doubts_label(rows)))))
     if batch.is_held_by_cap and not batch.cancelled:
         note(f"The next row would probably pass the cap. Go on with --resume {batch.id} --max-cost USD.")
     if batch.progress.count(*RETRIABLE):
@@ -164,6 +172,7 @@ async def _row_json(research: Research, batch: Batch, row: Row) -> Json:
         "question": batch.terms.question(row.cells),
         "status": row.state,
         "cost_usd": row.cost.known_usd,
+        "doubted": doubted_claims([row]),
         "changes": (row.outcome and row.outcome.changes) or None,
         "conversation": conversation_json(conversation) if conversation else None,
     }

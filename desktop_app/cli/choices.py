@@ -48,6 +48,20 @@ async def chosen_documents(research: Research, arguments: Namespace) -> list[Att
     return [await research.attachments.read(path) for path in arguments.attach or ()]
 
 
+async def conversation_or_demo(research: Research, arguments: Namespace) -> Conversation:
+    """Open the conversation that is named, or make one from a prepared question."""
+    if not arguments.demo:
+        if arguments.id is None:
+            raise InvalidInput("Give a conversation's id, or add --demo to try a prepared question.")
+        return await research.store.open(arguments.id)
+    from desktop_app.demo.questions import first_questions
+
+    note(f"Asking “{first_questions()[0]}” first, to have an answer to work on.")
+    conversation, options = Conversation(), research.settings.current.defaults
+    await research.settled(await research.asking.ask(conversation, first_questions()[0], options))
+    return conversation
+
+
 def numbered_turn(conversation: Conversation, number: int) -> Turn:
     branch = conversation.branch()
     if not 1 <= number <= len(branch):

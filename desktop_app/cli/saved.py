@@ -44,7 +44,7 @@ async def show(research: Research, arguments: Namespace) -> bool:
 
     for turn in conversation.branch():
         parts = (
-            f"# {turn.question}",
+            f"# {turn.headline}",
             answer_as_text(CitedAnswer(conversation, turn)),
             *turn.notes,
             str(turn.problem or ""),

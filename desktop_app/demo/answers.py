@@ -34,6 +34,8 @@ def _research(exchange: PreparedExchange, params: JsonObject) -> Iterator[JsonOb
             yield {"type": "thinking", "thinking": shown, "signature": _opaque()}
         if tool is None:
             continue
+        if step.narration:
+            yield {"type": "text", "text": step.narration}
         uses = {f"srvtoolu_{secrets.token_hex(12)}": search for search in step.searches}
         for use_id, search in uses.items():
             yield {

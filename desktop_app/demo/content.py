@@ -44,9 +44,10 @@ class PreparedSearch(_Entry, frozen=True):
 
 
 class PreparedStep(_Entry, frozen=True):
-    """A step is a thought, followed by searches that run in parallel."""
+    """A step is a thought and some narration, followed by searches that run in parallel."""
 
     thinking: str = ""
+    narration: str = ""
     searches: tuple[PreparedSearch, ...] = ()
 
 
@@ -56,6 +57,8 @@ class PreparedExchange(_Entry, frozen=True):
     steps: tuple[PreparedStep, ...] = ()
     again: "PreparedExchange | None" = None
     """This is answered from the second time on."""
+    fix: "PreparedExchange | None" = None
+    """This is answered to a request to fix the answer's claims."""
 
 
 class Topic(_Entry, frozen=True):

@@ -11,6 +11,7 @@ from desktop_app.demo.service.replies import JsonObject, PreparedMessage
 from desktop_app.demo.service.server import HttpRequest, HttpResponse
 from desktop_app.demo.service.transcript import objects_in, prompt_tokens, user_texts
 from desktop_app.demo.web import page_at
+from desktop_app.model.turn import FIX_HEADLINE
 
 _SECONDS_PER_EVENT = 0.028
 _SECONDS_PER_SEARCH = 0.8
@@ -51,6 +52,8 @@ class Demo(LoopbackApi):
     def _blocks(self, params: JsonObject) -> list[JsonObject]:
         *earlier, question = user_texts(params) or [""]
         opinions = None if params.get("tools") else opinions_on(question)
+        if question.startswith(FIX_HEADLINE):
+            return _fix(earlier, params)
         prepared = None if opinions else look_up(question)
         if prepared is None:
             return [{"type": "text", "text": opinions or _apology()}]
@@ -60,6 +63,14 @@ class Demo(LoopbackApi):
             self._revised = True
         self._asked.add(exchange.question)
         return blocks_of(exchange, topic, params)
+
+
+def _fix(earlier: list[str], params: JsonObject) -> list[JsonObject]:
+    match look_up(earlier[-1]) if earlier else None:
+        case (topic, exchange) if exchange.fix:
+            return blocks_of(exchange.fix, topic, params)
+    apology = f"Sorry, the demo has a prepared fix only for “{first_questions()[0]}”"
+    return [{"type": "text", "text": apology}]
 
 
 def _apology() -> str:

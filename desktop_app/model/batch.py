@@ -1,5 +1,6 @@
 """One question asked for each row of a table. Every row that is asked becomes a conversation."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec import Struct, field
@@ -78,6 +79,8 @@ class RowSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
     problem: str = ""
     sites: tuple[str, ...] = ()
     remarks: tuple[Remark, ...] = ()
+    doubted: int = 0
+    """How many claims are doubted and not yet decided."""
     earlier_answer: str = ""
     changes: str = ""
     figures_changed: bool = False
@@ -122,3 +125,13 @@ class Submission(Struct, frozen=True, kw_only=True):
     sent_at: datetime
     setup: Setup
     service_id: str = ""
+
+
+def doubted_claims(rows: Iterable[Row]) -> int:
+    return sum(row.outcome.doubted for row in rows if row.outcome)
+
+
+def doubts_label(rows: Iterable[Row]) -> str:
+    """Count the doubted claims, as in `3 claims doubted`. It is empty if there are none."""
+    count = doubted_claims(rows)
+    return f"{counted(count, 'claim')} doubted" if count else ""

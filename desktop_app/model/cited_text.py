@@ -146,7 +146,7 @@ class CitedAnswer(CitedText):
 
     @property
     def question(self) -> str:
-        return self.turn.question
+        return self.turn.headline
 
     @property
     def is_arriving(self) -> bool:

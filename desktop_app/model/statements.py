@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from desktop_app.model.checks import Review
 from desktop_app.model.claims import Claim
@@ -23,6 +24,8 @@ _FIRST_UNSOURCED_ID = 2**30
 """Above the id of any cited claim. The highest id still fits the 32 bits of a Qt signal."""
 
 _Run = tuple[Inlines, Setting]
+_Owned = tuple[Inlines, list[tuple[Share, int]]]
+"""A run as it was parsed, and each of its shares with the id of its claim."""
 
 
 class Statements(Struct, frozen=True):
@@ -64,7 +67,7 @@ class StatementReader:
     ) -> Statements:
         known, self._runs = self._runs, {}
         by_claim: dict[int, list[Share]] = {}
-        runs: list[tuple[Inlines, list[tuple[Share, int]]]] = []
+        runs: list[_Owned] = []
 
         def read_run(run: Inlines, setting: Setting) -> Inlines:
             reading = known.get((run, setting))
@@ -86,6 +89,7 @@ class StatementReader:
         if corrections or by_claim.keys() - cited.keys():
             ahead = iter(runs)
             shown = map_runs(shown, lambda run, _: _finished(run, *next(ahead), by_claim, corrections))
+            by_claim = _with_corrected_sentences(runs, by_claim, corrections) if corrections else by_claim
         earlier, self._claims = self._claims, {}
         for claim_id in by_claim | dict.fromkeys(cited):
             written, shares = cited.get(claim_id), by_claim.get(claim_id, [])
@@ -119,12 +123,37 @@ def _finished(
         return shown
     marks: list[tuple[Share, int, str | None]] = []
     for share, claim_id in owned:
-        shares, words = by_claim[claim_id], None
-        if claim_id in corrections:
-            at = next(at for at, each in enumerate(shares) if each is share)
-            words = _lines(corrections[claim_id], len(shares))[at]
-        marks.append((share, claim_id, words))
+        marks.append(
+            (share, claim_id, _corrected_words(share, by_claim[claim_id], corrections.get(claim_id)))
+        )
     return marked(run, marks)
+
+
+def _corrected_words(share: Share, shares: list[Share], correction: str | None) -> str | None:
+    if correction is None:
+        return None
+    at = next(at for at, each in enumerate(shares) if each is share)
+    return _lines(correction, len(shares))[at]
+
+
+def _with_corrected_sentences(
+    runs: list[_Owned], by_claim: dict[int, list[Share]], corrections: dict[int, str]
+) -> dict[int, list[Share]]:
+    """Return the shares with each sentence as it now reads, since several claims can stand in one."""
+    corrected: dict[int, list[Share]] = {}
+    for _, owned in runs:
+        changes = [
+            (share.sentence, share.words, words)
+            for share, claim_id in owned
+            if (words := _corrected_words(share, by_claim[claim_id], corrections.get(claim_id))) is not None
+        ]
+        for share, claim_id in owned:
+            sentence = share.sentence
+            for within, old, new in changes:
+                if within == share.sentence:
+                    sentence = sentence.replace(old, new, 1)
+            corrected.setdefault(claim_id, []).append(replace(share, sentence=sentence))
+    return corrected
 
 
 def _lines(correction: str, count: int) -> list[str]:
@@ -140,7 +169,7 @@ def _claim(claim_id: int, written: Claim | None, shares: list[Share], correction
         if at + 1 < len(shares) and shares[at + 1].label.startswith(f"{words}, "):
             continue  # It is the row's heading, which the next cell repeats.
         own.append(labelled(share.label, words))
-        whole.append(labelled(share.label, share.sentence.replace(share.words, words, 1)))
+        whole.append(labelled(share.label, share.sentence))
     wording = "\n".join(share.words for share in shares)
     return Claim(
         claim_id,

@@ -15,6 +15,8 @@ from desktop_app.model.problems import Problem
 from desktop_app.model.sources import Attachment
 from desktop_app.text.plain import shorten
 
+FIX_HEADLINE = "Fix the claims that do not stand in your last answer."
+
 
 class Status(StrEnum):
     """A turn starts as `ANSWERING` and ends, once, as one of the others."""
@@ -82,6 +84,14 @@ class Turn(ClaimHolder, kw_only=True):
     @property
     def model(self) -> str:
         return self.charges[-1].model if self.charges else self.options.model
+
+    @property
+    def headline(self) -> str:
+        """Return the question as it is shown. A request for a fix goes by its first line.
+
+        The rest of that quotes doubted figures, which must not pass for figures that the user gave.
+        """
+        return FIX_HEADLINE if self.question.startswith(f"{FIX_HEADLINE}\n\n") else self.question
 
     def copies(self) -> list[Copy]:
         return [*(attachment.copy for attachment in self.attachments), *super().copies()]

@@ -59,7 +59,8 @@ _ATTRIBUTION = re.compile(
     r"(?i)^(?:(?:based on|according to|from) (?:the|my) [^,]{0,40}, |I (?:also )?found that )"
 )
 _COMMENT = re.compile(
-    r"(?i)^(?:probably|perhaps|maybe|overall|in (?:short|summary|sum|conclusion)|all in all|yes\W*$|no\W*$"
+    r"(?i)^(?:probably|perhaps|maybe|overall|in (?:short|summary|sum|conclusion)|all in all|nearly,"
+    r"|not (?:yet|quite)|(?:this|that) is (?:all|it)\W*$"
     r"|(?:this|that|these|those)(?: \w+)? (?:suggests?|marks?|represents?|reflects?|highlights?|underscores?"
     r"|matters?|indicates?))|\bthe (?:\w+ )?question is\b"
 )

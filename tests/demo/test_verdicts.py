@@ -5,12 +5,16 @@ import pytest
 from desktop_app.demo.content import topics
 from desktop_app.demo.questions import first_questions, follow_ups
 from desktop_app.model.check_wording import Standing, check_of, finding_remarks
+from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.claim_summary import summarise
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.fix_request import fix_request
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Status
 from desktop_app.research.research import Research
 from desktop_app.system.settings import SettingsFile
 from tests.stand_in.api import StrictDemo
+from tests.support.research import ask, opened
 
 pytestmark = pytest.mark.anyio
 
@@ -51,6 +55,18 @@ async def test_the_first_conversation_shows_every_verdict(doubts):
         WALL,
     ]
     assert await doubts(SODIUM) == ["410 MWh is elsewhere on the page.", REFUSED]
+
+
+async def test_the_first_answer_has_narration_and_a_claim_with_no_source_and_can_be_fixed(home):
+    with StrictDemo(pace=0) as demo:
+        async with opened(home, demo) as research:
+            first = CitedAnswer(*await ask(research, None, SODIUM))
+            assert first.answer.narration
+            assert "Sodium-ion, Cycle life: 4,500" in [claim.statement for claim in first.unsourced]
+            assert summarise(first).details.split()[1].startswith("differ")
+            fixed = CitedAnswer(*await ask(research, first.conversation, fix_request(first)))
+            assert fixed.citations
+            assert fix_request(fixed) is None
 
 
 async def test_the_others_have_no_accidental_faults(doubts):

@@ -6,7 +6,7 @@ import msgspec
 
 from desktop_app.library import conversations
 from desktop_app.library.database import Database
-from desktop_app.model.answer import Answer
+from desktop_app.library.snapshots import ReviewCounts
 from desktop_app.model.batch import RowSummary
 from desktop_app.model.check_wording import tally
 from desktop_app.model.cited_text import CitedAnswer
@@ -15,7 +15,6 @@ from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import State
 from desktop_app.model.turn import Status, Turn
-from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.plain import shorten
 
 _ROWS_AT_ONCE = 20
@@ -72,24 +71,22 @@ def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary
             original = conversations.load(db, conversation.again_of[0])
             old_turn = original.turns[conversation.again_of[1]]
             old = original.answer(old_turn)
-            earlier_answer = _short(old)
+            earlier_answer = _short(CitedAnswer(original, old_turn))
             comparison = compare(old_turn, old, turn, answer) if earlier_answer else None
     return RowSummary(
-        answer=_short(answer),
+        answer=_short(CitedAnswer(conversation, turn)),
         problem=str(turn.problem or ""),
         sites=tuple(dict.fromkeys(citation.source.site for citation in answer.citations)),
         remarks=tuple(tally(CitedAnswer(conversation, turn))),
+        doubted=ReviewCounts.of(CitedAnswer(conversation, turn)).doubts,
         earlier_answer=earlier_answer,
         changes=comparison.summary() if comparison else "",
         figures_changed=bool(comparison and comparison.figures),
     )
 
 
-def _short(answer: Answer) -> str:
-    """Claude often says what it is about to look up, so the answer proper is what follows its last search."""
-    from desktop_app.text.markdown.parse import plain_text
+def _short(text: CitedAnswer) -> str:
+    """Return how the answer starts, without its narration and with its corrections."""
+    from desktop_app.text.markdown.parse import one_line_of
 
-    first_claim = next((at for at, piece in enumerate(answer.pieces) if piece.claim is not None), None)
-    gaps = [at for at, piece in enumerate(answer.pieces[:first_claim]) if piece == Piece("\n\n")]
-    markdown = "".join(piece.markdown for piece in answer.pieces[gaps[-1] if gaps else 0 :])
-    return shorten(plain_text(markdown[: 10 * _ANSWER_CHARACTERS]), _ANSWER_CHARACTERS)
+    return shorten(one_line_of(text.document), _ANSWER_CHARACTERS)

@@ -65,8 +65,12 @@ def plain_text(markdown: str) -> str:
         markdown = markdown.replace("**", "")
     if "|" in markdown and not any(isinstance(node, Table) for node in parse([Piece(markdown)])):
         markdown = re.sub(r"(?m)^[ \t]*\||(?<!\\)\|[ \t]*$", "", markdown)
+    return one_line_of(parse([Piece(markdown)]))
+
+
+def one_line_of(document: Document) -> str:
     lines = []
-    for node in parse([Piece(markdown)]):
+    for node in document:
         separator = " | " if isinstance(node, Table) else " "
         lines.append(separator.join(filter(None, map(words_of, runs_of((node,))))))
     return " ".join(" ".join(lines).split())

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from desktop_app.formats.export import file_name
-from desktop_app.model.batch import Batch, Row
+from desktop_app.model.batch import Batch, Row, doubts_label
 from desktop_app.model.catalog import model_name
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
@@ -148,7 +148,8 @@ class BatchPane(QWidget):
         self._title.setText(batch.title)
         self._terms.setText(shorten(" · ".join(facts), 240))
         cap = "" if batch.cap_usd is None else f" of a {Cost(batch.cap_usd)} cap"
-        self.status.setText(f"{batch.detail} · cost {batch.cost_text}{cap}")
+        parts = batch.detail, f"cost {batch.cost_text}{cap}", doubts_label(self._rows.values())
+        self.status.setText(" · ".join(filter(None, parts)))
         self._bar.setRange(0, max(1, progress.total))
         self._bar.setValue(progress.answered)
         self.notice.setText(notice := self._notice(batch))

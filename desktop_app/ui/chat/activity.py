@@ -5,7 +5,7 @@ from desktop_app.model.blocks import is_thinking
 from desktop_app.model.searches import SearchState
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.tree import Document, Listing, Paragraph, Text
-from desktop_app.text.plain import counted
+from desktop_app.text.plain import counted, printable
 
 
 def activity_line(turn: Turn, answer: Answer) -> str:
@@ -33,6 +33,12 @@ def activity_line(turn: Turn, answer: Answer) -> str:
     return " · ".join(
         [*parts, "Writing…" if writing else "Thinking…" if is_thinking(turn.blocks[-1]) else "Working…"]
     )
+
+
+def sent_list(turn: Turn) -> Document:
+    """Show the part of the question that its headline leaves out, just as it was sent."""
+    rest = printable(turn.question.removeprefix(turn.headline)).strip()
+    return (Paragraph((Text("Sent to Claude: ", bold=True), Text(rest))),) if rest else ()
 
 
 def search_list(answer: Answer) -> Document:

@@ -111,8 +111,11 @@ class Controls:
         layout = column(column(*lines, spacing=3), buttons, spacing=px(10), margin=px(14))
         return frame("problem" if problem else "notice", layout)
 
-    def summary(self, summary: ClaimSummary | None) -> QWidget:
-        line = SummaryLine(lambda: self._signals.review_requested.emit(self._turn))
+    def summary(self, summary: ClaimSummary | None, is_last: bool) -> QWidget:
+        turn, signals = self._turn, self._signals
+        can_fix = is_last and summary is not None and summary.to_fix > 0
+        fix = (lambda: signals.fix_requested.emit(turn)) if can_fix else None
+        line = SummaryLine(lambda: signals.review_requested.emit(turn), fix)
         line.show_summary(summary)
         return line
 

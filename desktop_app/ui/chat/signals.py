@@ -14,6 +14,7 @@ class TranscriptSignals(QWidget):
     copy_table_requested = Signal(object, object)
     export_requested = Signal(object, object)  # Where to open the menu, as a global `QPoint`.
     review_requested = Signal(object)
+    fix_requested = Signal(object)
     again_requested = Signal(object)
     opinion_requested = Signal(object)
     edit_requested = Signal(object)

@@ -16,7 +16,7 @@ from desktop_app.text.markdown.parse import StreamParser
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.tree import Document, Paragraph, Quote, Text
 from desktop_app.text.plain import printable
-from desktop_app.ui.chat.activity import activity_line, search_list
+from desktop_app.ui.chat.activity import activity_line, search_list, sent_list
 from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.controls import Controls, cost_line
 from desktop_app.ui.chat.matching import Match
@@ -58,7 +58,7 @@ class TranscriptState(Struct):
 
 
 def question_document(turn: Turn) -> Document:
-    return (Paragraph((Text(printable(turn.question).strip()),)),)
+    return (Paragraph((Text(printable(turn.headline).strip()),)),)
 
 
 class TurnView(QWidget):
@@ -71,11 +71,11 @@ class TurnView(QWidget):
         super().__init__(parent)
         self.turn, self._reading = turn, reading
         self._controls = Controls(turn, signals)
-        is_short = len(turn.question) <= _LONGEST_TITLE
+        is_short = len(turn.headline) <= _LONGEST_TITLE
         self.question = Prose(
             self, Face(TITLE, bold=True, leading=1.35) if is_short else Face(READING, bold=True)
         )
-        self.question.setAccessibleName(f"Question: {turn.question}")
+        self.question.setAccessibleName(f"Question: {turn.headline}")
         self._workings = Prose(self, Face(NORMAL))
         self._workings.setAccessibleName("Searches and thinking")
         self._thoughts = StreamParser()
@@ -146,7 +146,7 @@ class TurnView(QWidget):
         self._keep("countdown", waiting, lambda: controls.countdown(*reading.waiting[turn.id]))
         problem = went_wrong and (turn.status, turn.problem, can_continue)
         self._keep("problem", problem, lambda: controls.problem(can_continue))
-        self._keep("summary", summary, lambda: controls.summary(summary))
+        self._keep("summary", summary and (summary, is_last), lambda: controls.summary(summary, is_last))
         self._keep("actions", cost and (cost, is_narrow), lambda: controls.actions(answer, cost, is_narrow))
         self._keep("suggestions", suggestions, lambda: controls.suggestions(suggestions))
 
@@ -172,7 +172,7 @@ class TurnView(QWidget):
         byline = self._parts["byline"]
         line, *others = byline.findChildren(QPushButton)
         text = activity_line(self.turn, answer)
-        can_open = bool(answer.searches or answer.thinking or answer.narration)
+        can_open = bool(answer.searches or answer.thinking or answer.narration or sent_list(self.turn))
         is_open = self.turn.id in self._reading.expanded
         sign = "" if not can_open else "▾ " if is_open else "▸ "
         room = width - px(12 + 56 * len(others))
@@ -186,7 +186,7 @@ class TurnView(QWidget):
         if self.turn.id not in self._reading.expanded:
             return ()
         thoughts = self._thoughts.parse([Piece("\n\n".join((*answer.narration, answer.thinking)))])
-        return (Quote((*search_list(answer), *thoughts)),)
+        return (Quote((*sent_list(self.turn), *search_list(answer), *thoughts)),)
 
     def _toggle(self) -> None:
         self._reading.expanded ^= {self.turn.id}

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec import structs
 
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.options import Options
@@ -81,6 +82,13 @@ class AskController:
                 Group.QUESTION,
                 "&Retry the question",
                 navigator.with_turn(self.retry),
+                when=lambda: navigator.is_reading,
+            ),
+            Command(
+                "answer.fix",
+                Group.QUESTION,
+                "Fi&x the last answer's claims",
+                self._tasks.later(self.fix),
                 when=lambda: navigator.is_reading,
             ),
         ]
@@ -163,11 +171,24 @@ class AskController:
         ):
             self._composer_controller.follow_last_turn()
 
+    async def fix(self) -> None:
+        """Send Claude the doubted, rejected and unsourced claims of the last answer."""
+        from desktop_app.model.fix_request import fix_request
+
+        conversation = self._navigator.conversation
+        last = conversation.tip
+        request = last and fix_request(CitedAnswer(conversation, last), with_private_copies=True)
+        if request:
+            await self.ask(request, self._composer_controller.options)
+        else:
+            self._status.say("No claim of the last answer is doubted, rejected or without a source.")
+
     def _connect_transcript(self) -> None:
         transcript = self._navigator.transcript
         start = self._tasks.start
         transcript.stop_requested.connect(self._asking.stop)
         transcript.retry_requested.connect(lambda turn: start(self.retry(turn)))
+        transcript.fix_requested.connect(lambda _: start(self.fix()))
         transcript.edit_requested.connect(lambda turn: start(self._composer_controller.begin_edit(turn)))
         transcript.remedy_requested.connect(lambda turn, remedy: start(self._remedy(turn, remedy)))
         transcript.version_chosen.connect(

@@ -69,7 +69,10 @@ async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_p
             await pane.show_batch(await starting)
             await until(lambda: pane.status.text().startswith("5 of 5 rows · cost"))
             assert cells(pane, "Answer")[1] == "Brill & Tamsin, since 2008."
-            assert cells(pane, "Checks")[2] == "! 1 figure not on its page · 1 quote found"
+            assert (
+                cells(pane, "Checks")[2] == "! 1 claim doubted · ! 1 figure not on its page · 1 quote found"
+            )
+            assert pane.status.text().endswith("1 claim doubted")
 
             shown = []
             pane.conversation_opened.connect(shown.append)
