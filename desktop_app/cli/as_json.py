@@ -1,7 +1,7 @@
 """The JSON that other programs depend on. Fields may be added, never changed."""
 
 from desktop_app.model.check_wording import check_of, review_of, support_of
-from desktop_app.model.checks import Finding, Opinion
+from desktop_app.model.checks import Finding, Opinion, Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
@@ -20,6 +20,8 @@ def conversation_json(conversation: Conversation) -> Json:
 def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
     conflicts = [{"claim": each.claim, "page": each.page} for each in finding.conflicts]
     conflicts += [{"claim": each.quoted, "page": each.on_page} for each in finding.differences]
+    if not conflicts and opinion and support_of(finding, opinion) is Support.DIFFERS:
+        conflicts.append({"claim": opinion.claim, "page": opinion.sentence})
     return {
         "verdict": finding.verdict,
         "reason": finding.reason,

@@ -7,10 +7,10 @@ from collections import Counter
 from desktop_app.cli.as_json import finding_json
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
-from desktop_app.model.check_wording import finding_summary, support_of
+from desktop_app.model.check_wording import support_of
 from desktop_app.model.checks import Reason
 from desktop_app.model.errors import InvalidInput
-from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
+from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table, row_summary
 from desktop_app.research.research import Research
 from desktop_app.system.files import ensure_writable, write_atomically
 from desktop_app.text.plain import counted, shorten
@@ -27,30 +27,47 @@ async def check(research: Research, arguments: Namespace) -> bool:
     rows = table.rows
     for remark in table.sheet.notes:
         note(remark)
-    findings = await check_quotes(research.pages, rows, arguments.file.parent)
-    checked = list(zip(rows, findings, strict=True))
+    reading = None
+    if arguments.opinion:
+        from desktop_app.research.checks.table_opinions import TableOpinions
+
+        reading = TableOpinions(research.opinions.reader)
+    findings = await check_quotes(research.pages, rows, arguments.file.parent, opinions=reading)
+    opinions = reading.by_row if reading else {}
+    checked = list(zip(rows, findings, map(opinions.get, range(len(rows))), strict=True))
     lines = "".join(
-        json.dumps({"source": row.source, **finding_json(found), **({"cells": own} if own else {})}) + "\n"
-        for (row, found), own in zip(checked, table.other_cells(), strict=True)
+        json.dumps({"source": row.source} | finding_json(found, opinion) | ({"cells": own} if own else {}))
+        + "\n"
+        for (row, found, opinion), own in zip(checked, table.other_cells(), strict=True)
     )
     if output:
         as_json = output.suffix.lower() in _JSON_SUFFIXES
-        content = lines.encode() if as_json else write_table(output.suffix, results_table(table, findings))
+        content = (
+            lines.encode()
+            if as_json
+            else write_table(output.suffix, results_table(table, findings, opinions))
+        )
         write_atomically(output, content, overwrite=arguments.force)
     if arguments.json:
         put(lines, end="")
     elif not output:
-        for number, (row, finding) in enumerate(checked, 1):
-            remarks = finding_summary(finding)
-            support = support_of(finding)
+        for number, (row, finding, opinion) in enumerate(checked, 1):
+            remarks = row_summary(finding, opinion)
+            support = support_of(finding, opinion)
             state = support if row.claim and support.is_doubted else finding.verdict
             put(f"{number:>4}  {state:<9}  {shorten(row.source, 100)}\n      {remarks}")
     if any(finding.reason is Reason.NOT_CAPTURED for finding in findings):
         note("Addresses were not downloaded. Add --capture to check those too.")
     verdicts = Counter(finding.verdict for finding in findings)
     counts = [f"{count:,} {verdict}" for verdict, count in verdicts.items()]
-    doubted = {row.claim for row, found in checked if row.claim and support_of(found).is_doubted}
+    doubted = {
+        row.claim for row, found, opinion in checked if row.claim and support_of(found, opinion).is_doubted
+    }
     if doubted:
         counts.append(counted(len(doubted), "claim doubted", "claims doubted"))
+    if reading:
+        if reading.failure:
+            note(f"Some claims have no second opinion. {reading.failure}")
+        counts.append(f"second opinions cost {reading.cost}")
     note(" · ".join(counts))
     return True

@@ -3,22 +3,26 @@
 import asyncio
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from desktop_app.evidence.checker import CitedQuote
 from desktop_app.evidence.content_types import local_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.formats.tables.quotes import QuoteRow, QuoteTable, read_quote_table
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.model.check_wording import finding_summary, support_of
-from desktop_app.model.checks import Finding, Reason, Unreadable
+from desktop_app.model.check_wording import check_remarks, support_of
+from desktop_app.model.checks import Check, Finding, Opinion, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
 from desktop_app.research.pages.consent import Occasion, Why
 from desktop_app.research.pages.store import MOST_LOCAL_BYTES, PageStore
 from desktop_app.system.files import read_file
 from desktop_app.system.threads import in_thread
+
+if TYPE_CHECKING:
+    from desktop_app.research.checks.table_opinions import TableOpinions
 
 _AT_ONCE = 6
 _RESULT_COLUMNS = ("verdict", "reason", "passage", "missing_figures", "remarks", "support", "closest")
@@ -36,8 +40,9 @@ async def check_quotes(
     folder: Path,
     *,
     on_checked: Callable[[int, Finding], object] = lambda position, finding: None,
+    opinions: "TableOpinions | None" = None,
 ) -> list[Finding]:
-    """Return a finding for each row. Rows with the same claim are checked together."""
+    """Return a finding for each row. Rows with the same claim are checked together, and go to `opinions`."""
     groups: defaultdict[object, list[int]] = defaultdict(list)
     for position, row in enumerate(rows):
         groups[(row.claim, row.question) if row.claim else position].append(position)
@@ -60,28 +65,40 @@ async def check_quotes(
             for position, finding in zip(group, found, strict=True):
                 findings[position] = finding
                 on_checked(position, finding)
+            if opinions:
+                files = [each.page for each in cited if isinstance(each.page, PageFile)]
+                await opinions.add(group, rows[group[0]].claim, found, files)
 
     pages.checker.warm_up()
     await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+    if opinions:
+        await opinions.send()
     return [findings[position] for position in range(len(rows))]
 
 
-def results_table(table: QuoteTable, findings: Sequence[Finding]) -> Sheet:
-    """Return the table that was checked, with the findings in further columns."""
+def results_table(
+    table: QuoteTable, findings: Sequence[Finding], opinions: Mapping[int, Opinion] | None = None
+) -> Sheet:
+    """Return the table that was checked, with the findings in further columns. `opinions` are by row."""
+    opinions = opinions or {}
     results = Sheet(
         _RESULT_COLUMNS,
         tuple(
             (
                 *(finding.verdict.value, finding.reason or "", finding.passage or ""),
                 "; ".join(finding.missing_figures),
-                finding_summary(finding),
-                support_of(finding).value,
+                row_summary(finding, opinions.get(position)),
+                support_of(finding, opinions.get(position)).value,
                 "\n".join(sentence.text for sentence in finding.closest),
             )
-            for finding in findings
+            for position, finding in enumerate(findings)
         ),
     )
     return table.beside(results)
+
+
+def row_summary(finding: Finding, opinion: Opinion | None) -> str:
+    return " ".join(remark.text for remark in check_remarks(Check(finding), opinion))
 
 
 async def _load(pages: PageStore, source: str, folder: Path) -> PageFile | Reason:
