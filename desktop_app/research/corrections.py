@@ -5,6 +5,7 @@ import re
 from msgspec import structs
 
 from desktop_app.model.check_wording import check_of, review_of
+from desktop_app.model.checks import Opinion
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.annotations import AnnotationStore
@@ -33,7 +34,7 @@ class Corrections:
         changed = structs.replace(review, correction=correction, decision=None)
         saving = [self._annotations.put(text, {claim_id: changed})]
         if opinion := text.holder.opinions.get(claim_id):
-            saving.append(self._annotations.put(text, {claim_id: structs.replace(opinion, counts=False)}))
+            saving.append(self._annotations.put(text, {claim_id: Opinion.void(opinion.model, opinion.cost)}))
         for save in saving:
             await save
         if claim.citations:

@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import structs
 
 from desktop_app.model.check_wording import check_of
-from desktop_app.model.checks import Check, Copy, Finding, Reason, Recheck
+from desktop_app.model.checks import Check, Copy, Finding, Opinion, Reason, Recheck
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim
 from desktop_app.model.ids import now
@@ -29,7 +29,13 @@ class ClaimChecker:
         self._examining = asyncio.Semaphore(_CLAIMS_AT_ONCE)
 
     async def check(self, text: CitedText, claim: Claim, new: Copies) -> None:
-        """Replace the claim's checks. Sources that are not in `new` keep the copy that they have."""
+        """Replace the claim's checks. Sources that are not in `new` keep the copy that they have.
+
+        An opinion that was given on other words is dropped.
+        """
+        opinion = text.holder.opinions.get(claim.id)
+        if opinion and opinion.claim not in ("", claim.text):
+            await self._annotations.put(text, {claim.id: Opinion.void(opinion.model, opinion.cost)})
         earlier = [check_of(text.holder, citation) for citation in claim.citations]
         pages = [
             new.get(citation.source.key) or check.copy or check.finding.reason or Reason.NOT_CAPTURED

@@ -121,7 +121,7 @@ class Opinions:
 
     def _reading(self, text: CitedText, claim: Claim) -> Reading | None:
         findings = [(each.source.title, check_of(text.holder, each).finding) for each in claim.citations]
-        return reading_of(claim.text, claim.text, findings, partial(self._files, text, claim))
+        return reading_of(claim.text, claim.statement, findings, partial(self._files, text, claim))
 
     async def _files(self, text: CitedText, claim: Claim) -> list[PageFile]:
         files = [await self._pages.file(copy) for copy in _copies(text, claim)]
@@ -151,4 +151,4 @@ def _copies(text: CitedText, claim: Claim) -> list[Copy]:
 
 def _is_private(text: CitedText, claim: Claim) -> bool:
     """Say whether sending the claim would send something of the user's own."""
-    return any(copy.is_private for copy in _copies(text, claim))
+    return bool(claim.correction) or any(copy.is_private for copy in _copies(text, claim))

@@ -1,11 +1,16 @@
-"""The order in which claims are reviewed."""
+"""The claims that are under review, and the order in which they come."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from desktop_app.model.check_wording import Standing, check_of, claim_standing, finding_standing
-from desktop_app.model.checks import Check
+from msgspec import Struct
+
+from desktop_app.model.check_wording import Standing, check_of, claim_standing, finding_standing, review_of
+from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+
+ClaimKey = tuple[str, int]
+"""The id of a text, and the id of one of its claims."""
 
 _RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 
@@ -14,25 +19,53 @@ def most_doubtful(holder: ClaimHolder, citations: Iterable[Citation]) -> Citatio
     return min(citations, key=lambda each: _RANKS[finding_standing(check_of(holder, each).finding)])
 
 
+class ListedClaim(Struct, frozen=True):
+    """A claim with the text that it stands in, since a review can cover several texts."""
+
+    text: CitedText
+    claim: Claim
+
+    @property
+    def key(self) -> ClaimKey:
+        return self.text.id, self.claim.id
+
+    @property
+    def review(self) -> Review:
+        return review_of(self.text.holder, self.claim.id)
+
+    @property
+    def citation(self) -> Citation | None:
+        """Return the citation that is most in need of a look, unless the claim has no source."""
+        return most_doubtful(self.text.holder, self.claim.citations) if self.claim.citations else None
+
+
 class ClaimOrder:
     """Puts doubtful claims first. Once the analyst has begun, no decision or late check moves a claim."""
 
     def __init__(self) -> None:
-        self._held: dict[int, int] = {}
-        self._checks: dict[str, Check] = {}
+        self._held: dict[ClaimKey, int] = {}
+        self._held_with: list[object] = []
 
-    def claims(self, text: CitedText) -> list[Claim]:
-        def place(claim: Claim) -> tuple[int, int]:
-            return self._held.get(claim.id, len(self._held)), _RANKS[claim_standing(text.holder, claim)]
+    def claims(self, texts: Sequence[CitedText]) -> list[ListedClaim]:
+        def place(listed: ListedClaim) -> int:
+            held = self._held.get(listed.key)
+            if held is not None:
+                return held
+            return len(self._held) + _RANKS[claim_standing(listed.text.holder, listed.claim)]
 
-        return sorted((claim for claim in text.claims.values() if claim.citations), key=place)
+        listed = (ListedClaim(text, claim) for text in texts for claim in text.claims.values())
+        return sorted(listed, key=place)
 
-    def hold(self, text: CitedText) -> None:
+    def hold(self, texts: Sequence[CitedText]) -> None:
         if not self._held:
-            self._checks = dict(text.holder.checks)
-        self._held = {claim.id: place for place, claim in enumerate(self.claims(text))}
+            self._held_with = _evidence_of(texts)
+        self._held = {listed.key: place for place, listed in enumerate(self.claims(texts))}
 
-    def release_if_stale(self, holder: ClaimHolder) -> None:
-        """Sort afresh if checks have come in since the order was held."""
-        if holder.checks != self._checks:
+    def release_if_stale(self, texts: Sequence[CitedText]) -> None:
+        """Sort afresh if checks or opinions have come in since the order was held."""
+        if _evidence_of(texts) != self._held_with:
             self._held = {}
+
+
+def _evidence_of(texts: Sequence[CitedText]) -> list[object]:
+    return [(dict(text.holder.checks), dict(text.holder.opinions)) for text in texts]

@@ -1,95 +1,149 @@
 """A claim in the Review tab."""
 
-from msgspec import Struct
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter
+from collections.abc import Callable
+from functools import lru_cache
 
-from desktop_app.model.check_wording import Remark, Standing, review_of
+from msgspec import Struct
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from desktop_app.model.check_wording import Remark, Standing, claim_standing
 from desktop_app.model.checks import Review
-from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.text.plain import shorten
-from desktop_app.ui.panel.claim_order import most_doubtful
+from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
-from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
+from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on
 from desktop_app.ui.theme import SMALL, colours, font, px
-from desktop_app.ui.widgets.painting import Pill, WrappedText, draw_box, draw_line, paragraph, text_width
+from desktop_app.ui.widgets.painting import Pill, draw_box, draw_centred, draw_line, paragraph, text_width
 from desktop_app.ui.widgets.rows import Look
 
-_PADDING = 12
-_GAP = 8
+PADDING = 12
+_GAP = 4
+_NO_SOURCE = "no source"
 
 
 class ClaimRow(Struct, frozen=True):
+    """Paints a claim: in full while it waits for a decision, and on one line once it has one.
+
+    The current row paints only its frame and its sources, and leaves the rest to the card that lies on it.
+    """
+
+    key: ClaimKey
     text: str
-    citation: Citation
-    """The one most in need of a look. The remarks are about it."""
+    site: str
     pills: tuple[Pill, ...]
+    """The one most in need of a look comes first, and the remarks are about it."""
+    standing: Standing
     remarks: tuple[Remark, ...]
     review: Review
+    heading: str = ""
+    """The heading of the section, if the row is its first."""
+    card_height: Callable[[int], int] | None = None
+    """On the current row, this gives the height of the card for its width."""
 
     @classmethod
-    def of(cls, holder: ClaimHolder, claim: Claim, busy: set[str]) -> "ClaimRow":
-        citation = most_doubtful(holder, claim.citations)
-        pills = tuple(dict.fromkeys(Pill.of(holder, each) for each in (citation, *claim.citations)))
-        remarks = remarks_on(holder, citation, busy)
-        return cls(claim_words(claim), citation, pills, remarks, review_of(holder, claim.id))
+    def of(cls, listed: ListedClaim, *, is_busy: bool) -> "ClaimRow":
+        holder, claim, citation = listed.text.holder, listed.claim, listed.citation
+        citations = (citation, *claim.citations) if citation else ()
+        return cls(
+            key=listed.key,
+            text=shorten(claim_words(claim), 1000),
+            site=citation.source.site if citation else "",
+            pills=tuple(dict.fromkeys(Pill.of(holder, each) for each in citations)),
+            standing=claim_standing(holder, claim),
+            remarks=remarks_on(holder, citation, is_busy=is_busy),
+            review=listed.review,
+        )
 
     @property
     def claim_id(self) -> int:
-        return self.citation.claim_id
-
-    @property
-    def key(self) -> object:
-        return self.claim_id
+        return self.key[1]
 
     def describe(self) -> str:
         lines = (
-            shorten(self.text, 1000),
-            f"Source {self.citation.number}, {self.citation.source.site}",
+            self.text,
+            f"Source {self.pills[0].number}, {self.site}" if self.pills else "",
             *(remark.text for remark in self.remarks),
+            "Corrected" if self.review.correction else "",
             (self.review.decision or "not reviewed").capitalize(),
-            self._note(),
+            f"Note: {shorten(self.review.note, 140)}" if self.review.note.strip() else "",
         )
         return "\n".join(filter(None, lines))
 
     def height(self, width: int) -> int:
-        return _GAP + 20 + px(24) + sum(words.height + 2 for words, _ in self._paragraphs(width))
+        around, inner = self._heading_height() + _GAP, width - 2 * (MARGIN + PADDING)
+        if self.card_height:
+            return around + px(24) + self.card_height(inner) + 20
+        if self.review.decision:
+            return around + px(18) + 14
+        return around + px(24) + _text_height(self.text, inner, px(100)) + 16
+
+    def card_area(self, area: QRect) -> QRect:
+        """Return where the card lies, given the area of the whole row."""
+        return self._box(area).adjusted(PADDING, 10 + px(24), -PADDING, -10)
 
     def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
-        named = colours()
-        card = area.adjusted(MARGIN, 0, -MARGIN, -_GAP)
+        named, box = colours(), self._box(area)
+        if self.heading:
+            line = QRect(box.left() + 4, area.top(), box.width(), self._heading_height())
+            draw_line(painter, line, self.heading, font(SMALL, bold=True), named.muted)
         outline = named.accent if look.current else named.muted if look.hovered else named.line
-        draw_box(painter, card, 10, named.accent if look.focused else named.page, outline)
+        draw_box(painter, box, 10, named.accent if look.focused else named.page, outline)
         if look.focused:
-            draw_box(painter, card.adjusted(2, 2, -2, -2), 8, named.page)
-        left, top = card.left() + _PADDING, card.top() + 10
-        self._paint_head(painter, QRect(left, top, card.width() - 2 * _PADDING, px(18)))
-        top += px(24)
-        for words, ink in self._paragraphs(area.width()):
-            top = words.paint(painter, left, top, ink) + 2
+            draw_box(painter, box.adjusted(2, 2, -2, -2), 8, named.page)
+        line = QRect(box.left() + PADDING, box.top() + (10 if self.card_height else 7), 0, px(18))
+        line.setRight(box.right() - PADDING)
+        self._paint_pills(painter, line)
+        self._paint_tags(painter, line)
+        if self.card_height:
+            draw_line(painter, line, self.site, font(SMALL), named.muted)
+        elif self.review.decision:
+            draw_line(painter, line, self.text, font(), named.text)
+        else:
+            remark = self.remarks[0]
+            words = remark.text if self.pills and remark.standing is not Standing.FOUND else self.site
+            draw_line(painter, line, shorten(words, 240), font(SMALL), ink_of(remark))
+            statement = paragraph(self.text, font(), box.width() - 2 * PADDING)
+            statement.paint(painter, box.left() + PADDING, line.top() + px(24), named.text)
 
-    def _paint_head(self, painter: QPainter, line: QRect) -> None:
-        if decision := self.review.decision:
-            words, face = f"{Standing(decision).sign} {decision.title()}", font(SMALL, bold=True)
-            width = text_width(words, face)
-            ink = colours().of_standing(decision)[0]
-            draw_line(painter, line.adjusted(line.width() - width, 0, 0, 0), words, face, ink)
-            line.setRight(line.right() - width - px(8))
-        for pill in self.pills:
+    def _heading_height(self) -> int:
+        return px(28) if self.heading else 0
+
+    def _box(self, area: QRect) -> QRect:
+        return area.adjusted(MARGIN, self._heading_height(), -MARGIN, -_GAP)
+
+    def _paint_pills(self, painter: QPainter, line: QRect) -> None:
+        """Paint the markers at the left of `line`, and take their room from it."""
+        if not self.pills:
+            self._paint_no_source(painter, line)
+        for pill in self.pills if self.card_height else self.pills[:1]:
             if pill.width > line.width():
                 break
             pill.paint(painter, line.left(), line.center().y())
-            line.setLeft(line.left() + pill.width + px(5))
-        draw_line(painter, line, self.citation.source.site, font(SMALL), colours().muted)
+            line.setLeft(line.left() + pill.width + px(6))
 
-    def _note(self) -> str:
-        return f"Note: {shorten(self.review.note, 140)}" if self.review.note.strip() else ""
+    def _paint_no_source(self, painter: QPainter, line: QRect) -> None:
+        words, face = f"{_NO_SOURCE} {self.standing.sign}".strip(), font(SMALL - 1, bold=True)
+        ink, wash = colours().of_standing(self.standing)
+        pill = QRect(line.left(), line.top(), text_width(words, face) + px(14), line.height())
+        painter.setBrush(QColor(wash))
+        painter.setPen(QPen(QColor(ink), 1, Qt.PenStyle.DashLine))
+        painter.drawRoundedRect(QRectF(pill).adjusted(0.5, 0.5, -0.5, -0.5), px(9), px(9))
+        draw_centred(painter, pill, words, face, ink)
+        line.setLeft(pill.right() + px(6))
 
-    def _paragraphs(self, width: int) -> list[tuple[WrappedText, str]]:
-        inner = width - 2 * (MARGIN + _PADDING)
-        small = [(shorten(signed(remark), 240), ink_of(remark)) for remark in self.remarks]
-        small.append((self._note(), colours().muted))
-        return [
-            (paragraph(shorten(self.text, 600), font(), inner), colours().text),
-            *((paragraph(words, font(SMALL), inner), ink) for words, ink in small if words),
-        ]
+    def _paint_tags(self, painter: QPainter, line: QRect) -> None:
+        """Say at the right of `line` what the analyst has added, and take that room from it."""
+        tags = (("Corrected", self.review.correction), ("Note", self.review.note.strip()))
+        if words := " · ".join(tag for tag, is_there in tags if is_there):
+            width = text_width(words, font(SMALL))
+            draw_line(
+                painter, line.adjusted(line.width() - width, 0, 0, 0), words, font(SMALL), colours().muted
+            )
+            line.setRight(line.right() - width - px(8))
+
+
+@lru_cache(maxsize=8192)
+def _text_height(text: str, width: int, zoom: int) -> int:
+    """Measure a statement. Qt asks for every row's height at each layout, so the answer is kept."""
+    return paragraph(text, font(), width).height

@@ -31,6 +31,24 @@ class Bookmark(Struct, frozen=True):
     words: str = ""
     advice: str = ""
     """What the user can do if the copy cannot be read."""
+    closest: tuple[Span, ...] = ()
+    """The sentences that are closest to the claim, which may lie outside the quote."""
+    differing: tuple[Span, ...] = ()
+    """The words in which the page differs from the claim."""
+    place: Span | None = None
+    """A figure to open at, in place of the quote."""
+
+
+def _highlights(bookmark: Bookmark) -> tuple[Span, ...]:
+    """Join the quote and the closest sentences, since a picture of a page would show an overlap darker."""
+    joined: list[Span] = []
+    for start, end in sorted((*bookmark.spans, *bookmark.closest)):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(joined[-1][1], end)
+        else:
+            joined.append((start, end))
+    quote_start = bookmark.spans[0][0] if bookmark.spans else 0
+    return tuple(sorted(joined, key=lambda span: span[1] <= quote_start))  # The view opens at the first.
 
 
 class CopyView(QFrame):
@@ -45,7 +63,7 @@ class CopyView(QFrame):
 
         self._find_button = button("Find", self.begin_find, "quiet", name="Find in this copy (Ctrl+F)")
         self._to_passage = button(
-            "Go to quote", self._open_at_bookmark, "quiet", name="Go to the highlighted quote"
+            "Go to quote", self._open_at_quote, "quiet", name="Go to the highlighted quote"
         )
         self.finder = PageFinder(self, tasks)
         self.finder.matched.connect(self._on_matched)
@@ -160,13 +178,20 @@ class CopyView(QFrame):
         return self._page.pdf_page_starts[self.pdf_page_number.value() - 1] if self._page else 0
 
     def _open_at_bookmark(self) -> None:
+        if self.bookmark and self.bookmark.place:
+            self._to_passage.setVisible(bool(self.bookmark.spans))
+            self._on_matched(self.bookmark.place)
+        else:
+            self._open_at_quote()
+
+    def _open_at_quote(self) -> None:
         page, bookmark = self._page, self.bookmark
         if page is None or bookmark is None:
             return
         self._match = None
         self._to_passage.setVisible(bool(bookmark.spans))
-        if bookmark.spans:
-            self._go_to(page, bookmark, bookmark.spans[0][0])
+        if highlights := bookmark.spans or bookmark.closest:
+            self._go_to(page, bookmark, highlights[0][0])
         else:
             self._go_to(page, bookmark, next(iter(page.pdf_page_starts[bookmark.pdf_page or 0 :]), 0))
         if bookmark.words:
@@ -182,13 +207,14 @@ class CopyView(QFrame):
     def _present(self, page: Page, bookmark: Bookmark, offset: int) -> None:
         self._magnify.setEnabled(self._shows_pdf_pages())
         if self._shows_pdf_pages():
-            spans = (self._match,) if self._match else bookmark.spans
+            spans = (self._match,) if self._match else _highlights(bookmark)
             self.pdf_pages.show_pdf_page(bookmark.copy, self.pdf_page_number.value() - 1, spans)
             self._switch_to(self.pdf_pages)
         else:
             self._switch_to(self._text_pane)
             # Settle the view's size first, or the text would be laid out twice.
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            self.text.closest, self.text.differing = bookmark.closest, bookmark.differing
             self.text.show_page(page, bookmark.spans, offset, self._match)
 
     def _step_pdf_page(self, delta: int) -> None:

@@ -1,4 +1,4 @@
-"""Accept, reject and note, for one claim."""
+"""Accept, reject, correct and note, for one claim."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,101 +8,177 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from desktop_app.model.check_wording import Standing, review_of
+from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Review
-from desktop_app.model.cited_text import CitedText
+from desktop_app.research.corrections import in_page_wording
+from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import holds_focus
+from desktop_app.ui.panel.wordings import doubting_sentence
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import bind, button, column, tooltip
+from desktop_app.ui.widgets.basic import bind, button, column, frame, tooltip
 from desktop_app.ui.widgets.flow import Flow
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}
 
 
 class DecisionBar(QWidget):
+    """Offers the analyst's review of a claim. It announces each change, and stores none."""
+
     changed = Signal(object, int, object)
     """Carries the `CitedText`, the claim's id and the review."""
+    corrected = Signal(object, int, str)
+    """Carries the `CitedText`, the claim's id and its new wording, which is empty to withdraw one."""
+    finished = Signal()
+    """A note or a correction has been typed, and the focus can go back."""
 
-    def __init__(self, *more: QWidget) -> None:
-        """Build the bar. The widgets in `more` share its row of buttons."""
+    def __init__(self) -> None:
         super().__init__()
-        self._claim: tuple[CitedText, int] | None = None
+        self._listed: ListedClaim | None = None
+        self._use_page = button("Use the page's wording", self._use_page_wording, "primary")
+        self._use_page.setToolTip(tooltip("Correct the claim to say what the page says (U)"))
         self._choices = {}
         for decision, (verb, key) in _CHOICES.items():
             choice = self._choices[decision] = button(verb, partial(self._toggle, decision), decision)
             choice.setCheckable(True)
             choice.setToolTip(tooltip(f"{verb} this claim, or take that back ({key})"))
-        self._note_button = button("Note", self._write_note)
-        self._note_button.setToolTip(tooltip("Write a private note on this claim (N)"))
-        self.note = _NoteField()
-        self.note.textChanged.connect(self._on_note_edited)
-        self.setLayout(column(Flow(*self._choices.values(), self._note_button, *more, spacing=6), self.note))
+        correct = button("Correct", self._write_correction, "quiet", name="Correct this claim (C)")
+        self._withdraw = button(
+            "Withdraw", partial(self._correct, ""), "quiet", name="Withdraw your correction"
+        )
+        note = button("Note", self._write_note, "quiet", name="Write a private note on this claim (N)")
+        self._buttons = Flow(
+            self._use_page, *self._choices.values(), correct, self._withdraw, note, spacing=4
+        )
+
+        self.note = _Field("Private note on this claim", "A private note. Enter when done.")
+        self.note.textChanged.connect(lambda: self._change(note=self.note.toPlainText()))
+        self.note.entered.connect(self._end_note)
+        self.note.escaped.connect(self._end_note)
+        self.correction = _Field(
+            "Your wording of this claim", "Your wording. Enter saves it, and Esc cancels."
+        )
+        self.correction.entered.connect(self._save_correction)
+        self.correction.escaped.connect(self._end_correction)
+        save = button("Save correction", self._save_correction, "primary")
+        cancel = button("Cancel", self._end_correction)
+        self._editor = frame("bare", column(self.correction, Flow(save, cancel, spacing=4), spacing=6))
+        self._button_row = frame("bare", self._buttons)
+        self.setLayout(column(self._button_row, self._editor, self.note))
+        for each in (self._editor, self.note, self._use_page, self._withdraw):
+            each.hide()
 
     def take_keys(self, tab: QWidget, step: Callable[[int], None], back: Callable[[], None]) -> None:
-        """Let the review keys work all over `tab`. `back` takes the focus when a note is done."""
+        """Let the review keys work all over `tab`. `back` takes the focus when typing is done."""
         for decision, (_, key) in _CHOICES.items():
             bind(tab, key, partial(self._toggle, decision), repeat=False)
         bind(tab, "N", self._write_note)
+        bind(tab, "C", self._write_correction)
+        bind(tab, "U", self._use_page_wording, repeat=False)
         bind(tab, "J", partial(step, 1))
         bind(tab, "K", partial(step, -1))
-        self.note.finished.connect(back)
+        self.finished.connect(back)
 
-    def show_claim(self, text: CitedText | None, claim_id: int | None) -> None:
-        same = self._claim is not None and self._claim == (text, claim_id)
-        self._claim = (text, claim_id) if text is not None and claim_id is not None else None
-        review = self._review()
+    def show_claim(self, listed: ListedClaim | None) -> None:
+        is_same = listed is not None and self._listed is not None and listed.key == self._listed.key
+        self._listed = listed
+        review = listed.review if listed else Review()
         for decision, choice in self._choices.items():
             chosen = review.decision is decision
             choice.setChecked(chosen)
             choice.setText(
                 f"{Standing(decision).sign} {decision.title()}" if chosen else _CHOICES[decision][0]
             )
-        for each in (*self._choices.values(), self._note_button):
-            each.setVisible(self._claim is not None)
+        self._offer(self._use_page, is_offered=self._has_page_wording())
+        self._offer(self._withdraw, is_offered=bool(review.correction))
+        if not is_same and not self._editor.isHidden():
+            self._end_correction()
         if holds_focus(self.note):
-            if same:
+            if is_same:
                 return
-            self.note.finished.emit()  # Or the rest of a sentence would go to another claim.
+            self.finished.emit()  # Or the rest of a sentence would go to another claim.
         if self.note.toPlainText() != review.note:
             self.note.blockSignals(True)
             self.note.setPlainText(review.note)
             self.note.blockSignals(False)
         self.note.setVisible(bool(review.note))
 
-    def _review(self) -> Review:
-        if self._claim is None:
-            return Review()
-        text, claim_id = self._claim
-        return review_of(text.holder, claim_id)
+    def _offer(self, control: QWidget, *, is_offered: bool) -> None:
+        if not is_offered and control.hasFocus():
+            self.finished.emit()
+        control.setVisible(is_offered)
 
     def _toggle(self, decision: Decision) -> None:
-        if self._claim:
-            self._change(decision=None if self._review().decision is decision else decision)
-
-    def _write_note(self) -> None:
-        if self._claim:
-            self.note.show()
-            self.note.setFocus()
-            self.note.moveCursor(self.note.textCursor().MoveOperation.End)
-
-    def _on_note_edited(self) -> None:
-        self._change(note=self.note.toPlainText())
+        if self._listed:
+            self._change(decision=None if self._listed.review.decision is decision else decision)
 
     def _change(self, **fields: object) -> None:
-        if self._claim:
-            self.changed.emit(*self._claim, structs.replace(self._review(), **fields))
+        if listed := self._listed:
+            self.changed.emit(listed.text, listed.claim.id, structs.replace(listed.review, **fields))
+
+    def _write_note(self) -> None:
+        if self._listed:
+            self.note.begin()
+
+    def _end_note(self) -> None:
+        self.finished.emit()
+        self.note.setVisible(bool(self.note.toPlainText()))
+
+    def _has_page_wording(self) -> bool:
+        listed = self._listed
+        if listed is None or listed.text.is_arriving:
+            return False
+        swapped = in_page_wording(listed.text, listed.claim.id)
+        return bool(swapped or doubting_sentence(listed.text.holder, listed.claim))
+
+    def _use_page_wording(self) -> None:
+        listed = self._listed
+        if listed is None or not self._has_page_wording():
+            return
+        if wording := in_page_wording(listed.text, listed.claim.id):
+            self._correct(wording)
+        else:  # A sentence that is lifted whole may not fit the text around it, so it is shown first.
+            self._write_correction(doubting_sentence(listed.text.holder, listed.claim))
+
+    def _write_correction(self, wording: str = "") -> None:
+        if listed := self._listed:
+            if self._editor.isHidden():
+                self.correction.setPlainText(wording or listed.claim.correction or listed.claim.wording)
+            self._editor.show()
+            self.correction.begin()
+            self._button_row.hide()
+
+    def _save_correction(self) -> None:
+        self._end_correction()
+        self._correct(self.correction.toPlainText())
+
+    def _end_correction(self) -> None:
+        if holds_focus(self._editor):
+            self.finished.emit()
+        self._editor.hide()
+        self._button_row.show()
+
+    def _correct(self, wording: str) -> None:
+        if listed := self._listed:
+            self.corrected.emit(listed.text, listed.claim.id, wording)
 
 
-class _NoteField(QPlainTextEdit):
-    finished = Signal()
+class _Field(QPlainTextEdit):
+    """Takes a few lines of text. Enter and Esc end the typing, and Shift+Enter starts a new line."""
 
-    def __init__(self) -> None:
+    entered = Signal()
+    escaped = Signal()
+
+    def __init__(self, name: str, hint: str) -> None:
         super().__init__()
-        self.setAccessibleName("Private note on this claim")
-        self.setPlaceholderText("A private note. Enter when done.")
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
         self.setTabChangesFocus(True)
         self.setSizePolicy(self.sizePolicy().horizontalPolicy(), self.sizePolicy().Policy.Fixed)
-        self.hide()
+
+    def begin(self) -> None:
+        self.show()
+        self.setFocus()
+        self.moveCursor(self.textCursor().MoveOperation.End)
 
     def sizeHint(self) -> QSize:
         return QSize(px(200), px(58))
@@ -111,9 +187,10 @@ class _NoteField(QPlainTextEdit):
         return QSize(0, px(58))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        ends = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
-        if ends and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.finished.emit()
-            self.setVisible(bool(self.toPlainText()))
+        is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not is_shifted:
+            self.entered.emit()
         else:
             super().keyPressEvent(event)

@@ -25,6 +25,10 @@ class Requests(QWidget):
 
     citation_chosen = Signal(object, object)
     """Carries the `CitedText` and the citation, which the panel already shows."""
+    unsourced_chosen = Signal(object, int)
+    """Carries the text and the id of a claim that has no source, which the panel already shows."""
+    claim_corrected = Signal(object, int, str)
+    """Carries the text, the claim's id and its new wording. An empty one withdraws the correction."""
     review_changed = Signal(object, int, object)
     """Carries the text, the claim's id and the review. Each key typed in a note sends it, so none is lost."""
     check_requested = Signal(object, object)

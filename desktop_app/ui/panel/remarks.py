@@ -1,18 +1,17 @@
-"""What the checks say about a citation, as the Source and Review tabs show it."""
+"""What the checks say about a claim, as the Source and Review tabs show it."""
 
-from desktop_app.model.check_wording import (
-    Remark,
-    Standing,
-    citation_remarks,
-)
+from desktop_app.model.check_wording import NO_SOURCE, Remark, Standing, citation_remarks
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.text.plain import one_line
 from desktop_app.ui.theme import colours
 
 
-def remarks_on(holder: ClaimHolder, citation: Citation, busy: set[str]) -> tuple[Remark, ...]:
-    """List the remarks on a citation. `busy` has the keys of those that are being checked."""
-    return tuple(citation_remarks(holder, citation, is_busy=citation.key in busy))
+def remarks_on(holder: ClaimHolder, citation: Citation | None, *, is_busy: bool) -> tuple[Remark, ...]:
+    """List the remarks on a citation, or on a claim that has none. Doubts come first."""
+    if citation is None:
+        return (NO_SOURCE,)
+    remarks = citation_remarks(holder, citation, is_busy=is_busy)
+    return tuple(sorted(remarks, key=lambda remark: remark.standing is not Standing.DOUBTED))
 
 
 def signed(remark: Remark) -> str:
@@ -20,7 +19,7 @@ def signed(remark: Remark) -> str:
 
 
 def ink_of(remark: Remark) -> str:
-    return colours().muted if remark.standing is Standing.PLAIN else colours().of_standing(remark.standing)[0]
+    return colours().warning if remark.standing is Standing.DOUBTED else colours().muted
 
 
 def claim_words(claim: Claim) -> str:

@@ -1,125 +1,162 @@
-"""The claims of a text, to be signed off one by one."""
+"""The claims of a text or of a whole conversation, to be signed off one by one."""
 
-import re
-from functools import partial
+from collections.abc import Callable, Sequence
 
+from msgspec import structs
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
-from desktop_app.model.check_wording import check_of
-from desktop_app.model.checks import Finding
 from desktop_app.model.cited_text import CitedText
-from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.quotes import display_quote
-from desktop_app.text.plain import printable, shorten
+from desktop_app.ui.panel.claim_findings import ClaimFindings
+from desktop_app.ui.panel.claim_list import ClaimList
+from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
-from desktop_app.ui.panel.rich_label import RichLabel, styled
-from desktop_app.ui.theme import colours
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
-from desktop_app.ui.widgets.rows import RowList
-from desktop_app.ui.widgets.scrolling import scrolling
+from desktop_app.ui.widgets.menus import passing_menu
 
-_KEYS = ("J next", "K previous", "A accept", "R reject", "N note", "Enter source")
-_CONTEXT = 40
+_KEYS = ("J next", "K previous", "A accept", "R reject", "C correct", "N note")
+_SCOPES = {False: "This answer", True: "Whole conversation"}
+
+IsBusy = Callable[[ListedClaim], bool]
+"""Says whether the page of a claim is being downloaded or checked."""
 
 
 class ReviewTab(QStackedWidget):
-    citation_chosen = Signal(object)
-    citation_opened = Signal(object)
+    """Lists claims under “To look at” and “Signed off”. One changes section only when it is left."""
+
+    claim_chosen = Signal(object)
+    claim_opened = Signal(object)
+    """Both carry a `ListedClaim`."""
     stepped = Signal(int)
+    scope_chosen = Signal(bool)
+    """Carries whether the review covers the whole conversation."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._text: CitedText | None = None
-        self._notice = Notice()
+        self._listed: dict[ClaimKey, ListedClaim] = {}
+        self._rows: dict[ClaimKey, tuple[object, ClaimRow]] = {}
+        """Each claim's row, with all that it was made from."""
+        self._signed_off: set[ClaimKey] = set()
+        self._opened: ClaimKey | None = None
+
+        self._review_all = button("Review the whole conversation", lambda: self.scope_chosen.emit(True))
+        self._notice = Notice(self._review_all)
         self._progress = label(role="strong")
+        self._scope = button("", self._show_scopes, "quiet")
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Claims reviewed")
-        self.claims: RowList[ClaimRow] = RowList("Claims, doubtful ones first")
+        self._bar.setAccessibleName("Claims signed off")
+        self._bar.setProperty("role", "accepted")
+
+        self.findings, self.decision = ClaimFindings(), DecisionBar()
+        self.claims = ClaimList(frame("bare", column(self.findings, self.decision)))
         self.claims.currentRowChanged.connect(self._on_row_changed)
         self.claims.entered_row.connect(self._open)
         self.claims.doubleClicked.connect(self._open)
-        self._caption, self._passage = label(role="muted"), RichLabel()
-        self.decision = DecisionBar()
         self.decision.take_keys(self, self.stepped.emit, self.claims.setFocus)
 
-        previous = button("‹ Previous", partial(self.stepped.emit, -1), "quiet", name="Previous claim (K)")
-        following = button("Next ›", partial(self.stepped.emit, 1), "quiet", name="Next claim (J)")
-        head = column(row(self._progress, STRETCH, previous, following, spacing=0), self._bar, margin=MARGIN)
+        head = column(row(self._progress, STRETCH, self._scope, spacing=0), self._bar, spacing=6)
+        head.setContentsMargins(MARGIN + 4, 8, MARGIN, 4)
         keys = label(" · ".join(key.replace(" ", "\xa0") for key in _KEYS), "muted", wrap=True)
-        keys.setIndent(4)
-        source = button("Read the source ›", self._open, "quiet", name="Read the source (Enter)")
-        evidence = column(row(self._caption, STRETCH, source, spacing=0), self._passage, spacing=0)
-        card = column(evidence, self.decision)
-        card.setContentsMargins(MARGIN, 6, MARGIN, MARGIN)
-        foot = column(frame("card", card), keys, spacing=6)
-        foot.setContentsMargins(MARGIN, 8, MARGIN, 8)
+        self._source = button("Open the source ›", self._open, "quiet", name="Open the source (Enter)")
+        foot = row(keys, self._source, spacing=4)
+        foot.setStretch(0, 1)
+        foot.setContentsMargins(MARGIN + 4, 6, MARGIN, 6)
         layout = column(head, self.claims, foot, spacing=0)
         layout.setStretchFactor(self.claims, 1)
-        self._body = scrolling(layout, fills=True)
+        self._body = frame("bare", layout)
         self.addWidget(self._notice)
         self.addWidget(self._body)
+        self.setMinimumWidth(240)
+
+    @property
+    def current(self) -> ListedClaim | None:
+        return self._listed.get(self.claims.current.key) if self.claims.current else None
+
+    def show_scope(self, *, is_whole: bool, has_choice: bool) -> None:
+        self._scope.setText(f"{_SCOPES[is_whole]} ▾")
+        self._scope.setAccessibleName(f"What to review: {_SCOPES[is_whole]}")
+        self._scope.setVisible(has_choice)
+        self._review_all.setVisible(has_choice and not is_whole)
 
     def show_claims(
-        self, text: CitedText | None, claims: list[Claim], chosen: int | None, busy: set[str]
+        self, text: CitedText | None, claims: Sequence[ListedClaim], chosen: ClaimKey | None, is_busy: IsBusy
     ) -> None:
-        if text != self._text:
-            self._text = text
+        earlier = self._opened
+        self._listed = {each.key: each for each in claims}
+        if not claims:
             self.claims.set_rows([])
-        if text is None or not claims:
-            self.claims.set_rows([])
-            self.decision.show_claim(None, None)
+            self.decision.show_claim(None)
             self._notice.say(*_why_empty(text))
             self.setCurrentWidget(self._notice)
             return
 
-        rows = [ClaimRow.of(text.holder, claim, busy) for claim in claims]
+        decided = {key for key, each in self._listed.items() if each.review.decision}
         # The row being worked on stays current even if a late check sorts another above it.
-        if chosen is None and holds_focus(self) and self.claims.current:
-            chosen = self.claims.current.claim_id
-        current = next((each for each in rows if each.claim_id == chosen), rows[0])
-        self.claims.set_rows(rows)
-        self.claims.set_current(current.key)
+        wanted = (
+            chosen,
+            earlier if holds_focus(self) else None,
+            *(k for k in self._listed if k not in decided),
+        )
+        current = next((self._listed[key] for key in wanted if key in self._listed), claims[0])
+        self._opened = current.key
+        if current.key == earlier:
+            self._signed_off = (decided - {earlier}) | (self._signed_off & {earlier})
+        else:
+            self._signed_off = decided
 
-        reviewed = sum(each.review.decision is not None for each in rows)
-        self._progress.setText(f"{reviewed} of {len(rows)} reviewed")
-        self._bar.setRange(0, len(rows))
-        self._bar.setValue(reviewed)
-        finding = check_of(text.holder, current.citation).finding
-        self._caption.setText("On the page" if finding.passage else "As quoted")
-        self._passage.show_html(partial(_evidence, current.citation, finding))
-        self.decision.show_claim(text, current.claim_id)
+        self._progress.setText(f"{len(decided):,} of {len(claims):,} signed off")
+        self._bar.setRange(0, len(claims))
+        self._bar.setValue(len(decided))
+        self._source.setVisible(bool(current.claim.citations))
+        self.findings.show_claim(current, current.citation, is_busy=is_busy(current))
+        self.decision.show_claim(current)
         self.setCurrentWidget(self._body)
+        self._show_rows(current, is_busy)
+
+    def _show_rows(self, current: ListedClaim, is_busy: IsBusy) -> None:
+        self._rows = {key: self._row(listed, is_busy(listed)) for key, listed in self._listed.items()}
+        rows = {key: made for key, (_, made) in self._rows.items()}
+        opened = rows[current.key] = structs.replace(rows[current.key], card_height=self.claims.card_height)
+        to_look_at = [each for key, each in rows.items() if key not in self._signed_off]
+        signed_off = [each for key, each in rows.items() if key in self._signed_off]
+        decided = sum(each.review.decision is not None for each in rows.values())
+        for section, heading in (
+            (to_look_at, f"To look at  {len(rows) - decided:,}"),
+            (signed_off, f"Signed off  {decided:,}"),
+        ):
+            if section:
+                section[0] = structs.replace(section[0], heading=heading)
+        self.claims.show_rows([*to_look_at, *signed_off], opened)
+
+    def _row(self, listed: ListedClaim, is_busy: bool) -> tuple[object, ClaimRow]:
+        """Return the claim's row, which is made anew only if what it shows may have changed."""
+        holder, claim = listed.text.holder, listed.claim
+        checks = [holder.checks.get(citation.key) for citation in claim.citations]
+        made_from = claim, checks, holder.reviews.get(claim.id), holder.opinions.get(claim.id), is_busy
+        known = self._rows.get(listed.key)
+        return known if known and known[0] == made_from else (made_from, ClaimRow.of(listed, is_busy=is_busy))
+
+    def _show_scopes(self) -> None:
+        actions: dict[str, Callable[[], object]] = {
+            _SCOPES[False]: lambda: self.scope_chosen.emit(False),
+            _SCOPES[True]: lambda: self.scope_chosen.emit(True),
+        }
+        passing_menu(self, actions).popup(self._scope.mapToGlobal(self._scope.rect().bottomLeft()))
 
     def _on_row_changed(self) -> None:
-        if current := self.claims.current:
-            self.citation_chosen.emit(current.citation)
+        if current := self.current:
+            self.claim_chosen.emit(current)
 
     def _open(self) -> None:
-        if current := self.claims.current:
-            self.citation_opened.emit(current.citation)
-
-
-def _evidence(citation: Citation, finding: Finding) -> str:
-    """Show the page's own words where we have them, so that most claims can be judged from the list."""
-    if not finding.passage:
-        quote = shorten(display_quote(citation.quote), 220) or "The citation has no quote."
-        return styled(quote)
-    muted = f"color: {colours().muted}"
-    before, after = (printable(re.sub(r"\s+", " ", each)) for each in (finding.before, finding.after))
-    if len(before) > _CONTEXT:
-        before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
-    if len(after) > _CONTEXT:
-        after = (after[:_CONTEXT].rpartition(" ")[0] or after[:_CONTEXT]) + "…"
-    passage = styled(shorten(finding.passage, 220), f"background-color: {colours().highlight}")
-    return f"{styled(before, muted)}{passage}{styled(after, muted)}"
+        if current := self.current:
+            self.claim_opened.emit(current)
 
 
 def _why_empty(text: CitedText | None) -> tuple[str, str]:
     if text is None:
-        return "Nothing to review yet", "The cited claims of an answer appear here, doubtful ones first."
+        return "Nothing to review yet", "The claims of an answer appear here, doubtful ones first."
     if text.is_arriving:
         return "No claims yet", "Each claim appears here as Claude cites a source for it."
     return (

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel
 
-from desktop_app.ui.theme import SMALL, colours, px
 from desktop_app.ui.widgets.basic import isolated
 
 
@@ -20,7 +19,7 @@ class RichLabel(QLabel):
         self.setMinimumWidth(1)
 
     def show_html(self, write: Callable[[], str]) -> None:
-        """`write` builds on `styled` and `caption`. It is called again when the theme or zoom changes."""
+        """`write` builds on `styled`. It is called again when the theme or zoom changes."""
         self._write = write
         self.setText(write())
 
@@ -32,10 +31,6 @@ class RichLabel(QLabel):
 
 def styled(text: str, style: str = "") -> str:
     return f'<span style="{style}">{html.escape(isolated(text))}</span>'
-
-
-def caption(text: str) -> str:
-    return styled(text, f"color: {colours().muted}; font-size: {px(SMALL)}px; font-weight: 600")
 
 
 def block(inner: str, above: int = 0) -> str:

@@ -1,21 +1,22 @@
-"""The panel's three tabs, and what they share: the text being read and the chosen citation."""
+"""The panel's three tabs, and what they share: the text being read and the chosen claim."""
 
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from msgspec import structs
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import Copy, Review
 from desktop_app.model.cited_text import CitedAnswer, CitedText, Filed
-from desktop_app.model.claims import Citation, Claim
+from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
 from desktop_app.system.tasks import Tasks
-from desktop_app.ui.panel.claim_order import ClaimOrder, most_doubtful
+from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.ports import CopyReader, Requests
+from desktop_app.ui.panel.review_scope import ReviewScope
 from desktop_app.ui.panel.subject import Subject
 from desktop_app.ui.widgets.basic import column, frame
 from desktop_app.ui.widgets.soon import Soon
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from desktop_app.ui.panel.review_tab import ReviewTab
     from desktop_app.ui.panel.searches_tab import SearchesTab
     from desktop_app.ui.panel.source_tab import SourceTab
+    from desktop_app.ui.panel.stepper import Stepper
+    from desktop_app.ui.panel.wordings import FigurePlace
 
 _TITLES = ("Searches", "Source", "Review")
 _SEARCHES, _SOURCE, _REVIEW = range(3)
@@ -40,7 +43,7 @@ class SidePanel(Requests):
         self._filed_in: Filed | None = None
         self._text: CitedText | None = None
         self._subject: Subject | None = None
-        self._orders: dict[str, ClaimOrder] = {}
+        self._scope = ReviewScope()
         self._busy: dict[str, set[str]] = {}
 
         self._slots = [column() for _ in _TITLES]
@@ -63,12 +66,12 @@ class SidePanel(Requests):
 
     def text_changed(self, text: CitedText) -> None:
         """Show the text's new words, checks or reviews soon, if it is in sight."""
-        if text == self._text or (self._subject is not None and text == self._subject.text):
+        if text in self._scope.texts(self._text) or (self._subject and text == self._subject.text):
             self._refresh_soon.request()
 
     def show_citation(self, text: CitedText, citation: Citation, *, focus: bool = False) -> None:
         """Open the Source tab at one of the text's citations."""
-        self._select(text, citation)
+        self._select(text, citation.claim_id, citation)
         self._open(_SOURCE)
         if focus:
             self.source.take_focus()
@@ -90,6 +93,16 @@ class SidePanel(Requests):
         self._open(_REVIEW)
         self.review.claims.setFocus()
 
+    def review_claim(self, text: CitedText, claim_id: int) -> None:
+        """Open the Review tab at one of the text's claims."""
+        self._select(text, claim_id, ListedClaim(text, text.claims[claim_id]).citation)
+        self.show_review()
+
+    def set_review_scope(self, is_whole: bool) -> None:
+        """Review the whole conversation, or only the answer that is being read."""
+        self._scope.is_whole = is_whole
+        self.show_review()
+
     def set_busy(self, text: CitedText, citation_keys: set[str]) -> None:
         """Name the citations whose pages are being downloaded or checked."""
         self._busy[text.id] = set(citation_keys)
@@ -101,15 +114,13 @@ class SidePanel(Requests):
         """Go on through the claims in review order, round from the last to the first."""
         tab = self.tabs.currentIndex()
         text = self._subject.text if tab == _SOURCE and self._subject and self._subject.text else self._text
-        if text is None or not (claims := self._claims(text)):
+        if text is None or not (claims := self._scope.claims(text)):
             return
-        claim_ids = [claim.id for claim in claims]
-        current = self._chosen_claim(text)
-        if tab == _REVIEW and self.review.claims.current:
-            current = self.review.claims.current.claim_id
-        index = claim_ids.index(current) + delta if current in claim_ids else min(delta, 0)
-        self._hold_order(text)
-        self._choose(text, most_doubtful(text.holder, claims[index % len(claims)].citations))
+        keys, current = [listed.key for listed in claims], self._chosen_key()
+        if tab == _REVIEW and self.review.current:
+            current = self.review.current.key
+        index = keys.index(current) + delta if current in keys else min(delta, 0)
+        self._choose_claim(claims[index % len(claims)])
         self._open(_REVIEW if tab == _REVIEW else _SOURCE)
 
     @cached_property
@@ -128,7 +139,9 @@ class SidePanel(Requests):
 
         tab = SourceTab(self, self._pages, self._tasks)
         tab.decision.changed.connect(self._on_reviewed)
+        tab.decision.corrected.connect(self._on_corrected)
         tab.stepped.connect(self.step_claim)
+        tab.details.findings.figure_chosen.connect(self._on_figure_chosen)
         tab.details.citation_opened.connect(self._on_other_citation_opened)
         tab.details.result_wanted.connect(self._on_result_wanted)
         self._install(_SOURCE, tab)
@@ -141,10 +154,19 @@ class SidePanel(Requests):
         tab = ReviewTab()
         tab.decision.changed.connect(self._on_reviewed)
         tab.stepped.connect(self.step_claim)
-        tab.citation_chosen.connect(self._on_claim_chosen)
-        tab.citation_opened.connect(self._on_citation_opened)
+        tab.decision.corrected.connect(self._on_corrected)
+        tab.claim_chosen.connect(self._on_claim_chosen)
+        tab.claim_opened.connect(self._on_claim_opened)
+        tab.scope_chosen.connect(self.set_review_scope)
+        tab.findings.figure_chosen.connect(self._on_figure_chosen)
         self._install(_REVIEW, tab)
         return tab
+
+    @cached_property
+    def _stepper(self) -> "Stepper":
+        from desktop_app.ui.panel.stepper import Stepper
+
+        return Stepper(self.step_claim)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._text or self._subject:
@@ -193,78 +215,103 @@ class SidePanel(Requests):
         self._when_idle.start()
         self._count_in_titles()
         index, text, subject = self.tabs.currentIndex(), self._text, self._subject
+        claims: list[ListedClaim] = []
+        opened = None
         if index == _SEARCHES:
             self.searches.show_text(text)
         elif index == _REVIEW:
-            self.review.show_claims(text, self._claims(text), self._chosen_claim(text), self._busy_in(text))
+            claims = self._scope.claims(text)
+            self.review.show_scope(is_whole=self._scope.is_whole, has_choice=self._scope.can_widen(text))
+            self.review.show_claims(text, claims, self._chosen_key(), self._is_busy)
+            opened = self.review.current
         else:
             text = subject.text if subject else None
-            self.source.show_subject(subject, self._claims(text), self._busy_in(text))
+            claims = self._scope.claims(text)
+            chosen = self._chosen_key()
+            opened = next((listed for listed in claims if listed.key == chosen), None)
+            self.source.show_subject(subject, opened, self._busy.get(text.id, set()) if text else set())
+        self._show_place(opened, claims)
+
+    def _show_place(self, opened: ListedClaim | None, claims: list[ListedClaim]) -> None:
+        if opened and len(claims) > 1:
+            self._stepper.show_place([listed.key for listed in claims].index(opened.key), len(claims))
+            self.tabs.setCornerWidget(self._stepper)
+            self._stepper.show()
+        elif stepper := self.tabs.cornerWidget():
+            stepper.hide()
 
     def _prepare_for_a_click(self) -> None:
         """Build the Source tab once there are markers and a quiet moment, so the first click is quick too."""
-        if self._claims(self._text):
+        if self._text and self._text.claims:
             self.source.ensurePolished()
 
     def _count_in_titles(self) -> None:
-        searches = undecided = 0
-        if text := self._text:
-            searches = len(text.answer.searches) if isinstance(text, CitedAnswer) else 0
-            undecided = sum(
-                review_of(text.holder, claim_id).decision is None for claim_id in text.cited_claims
-            )
+        text = self._text
+        searches = len(text.answer.searches) if isinstance(text, CitedAnswer) else 0
+        undecided = self._scope.undecided(text)
         for index, count in ((_SEARCHES, searches), (_REVIEW, undecided)):
             title = f"{_TITLES[index]} {count}" if count else _TITLES[index]
             if title != self.tabs.tabText(index):
                 self.tabs.setTabText(index, title)
-
-    def _order(self, text: CitedText) -> ClaimOrder:
-        return self._orders.setdefault(text.id, ClaimOrder())
-
-    def _hold_order(self, text: CitedText) -> None:
-        self._order(text).hold(text)
-
-    def _claims(self, text: CitedText | None) -> list[Claim]:
-        return self._order(text).claims(text) if text else []
 
     def _follow(self, text: CitedText | None) -> bool:
         """Make `text` the one being read, and say whether that has left another entry of the library."""
         filed_in = text.filed_in if text else None
         is_another = filed_in is not self._filed_in
         if is_another:
-            self._subject, self._orders = None, {}
+            self._subject = None
+            self._scope.forget_orders()
             if "source" in vars(self):  # With no source open, there would be no button to do it.
                 self.source.narrow()
         self._filed_in, self._text = filed_in, text
         return is_another
 
-    def _busy_in(self, text: CitedText | None) -> set[str]:
-        return self._busy.get(text.id, set()) if text else set()
+    def _is_busy(self, listed: ListedClaim) -> bool:
+        busy = self._busy.get(listed.text.id)
+        return busy is not None and any(citation.key in busy for citation in listed.claim.citations)
 
-    def _chosen_claim(self, text: CitedText | None) -> int | None:
+    def _chosen_key(self) -> ClaimKey | None:
         subject = self._subject
-        return subject.citation.claim_id if subject and subject.citation and subject.text == text else None
+        return (
+            (subject.text.id, subject.claim_id)
+            if subject and subject.text and subject.claim_id is not None
+            else None
+        )
 
-    def _select(self, text: CitedText, citation: Citation) -> None:
-        source = citation.source
-        found = text.find_result(source.url)
+    def _select(self, text: CitedText, claim_id: int, citation: Citation | None) -> None:
         self._follow(text)
-        self._subject = Subject(source.title, source.url, text=text, citation=citation, found=found)
+        if citation is None:
+            self._subject = Subject("No source", None, text, claim_id=claim_id)
+        else:
+            source = citation.source
+            self._subject = Subject(
+                source.title, source.url, text, citation, claim_id, text.find_result(source.url)
+            )
 
     def _choose(self, text: CitedText, citation: Citation) -> None:
-        self._select(text, citation)
+        self._select(text, citation.claim_id, citation)
         self.citation_chosen.emit(text, citation)
+
+    def _choose_claim(self, listed: ListedClaim) -> None:
+        self._scope.hold(listed.text)
+        if citation := listed.citation:
+            self._choose(listed.text, citation)
+        else:
+            self._select(listed.text, listed.claim.id, None)
+            self.unsourced_chosen.emit(listed.text, listed.claim.id)
 
     def _on_tab_changed(self, index: int) -> None:
         if index == _REVIEW and self._text:
-            self._order(self._text).release_if_stale(self._text.holder)
+            self._scope.release_if_stale(self._text)
         self._refresh()
 
-    def _on_claim_chosen(self, citation: Citation) -> None:
-        if self._text:
-            self._hold_order(self._text)
-            self._choose(self._text, citation)
-            self._refresh()
+    def _on_claim_chosen(self, listed: ListedClaim) -> None:
+        self._choose_claim(listed)
+        self._refresh()
+
+    def _on_claim_opened(self, listed: ListedClaim) -> None:
+        self._choose_claim(listed)
+        self.show_source()
 
     def _on_citation_opened(self, citation: Citation) -> None:
         if self._text:
@@ -274,6 +321,12 @@ class SidePanel(Requests):
     def _on_other_citation_opened(self, text: CitedText, citation: Citation) -> None:
         self._choose(text, citation)
         self._refresh()
+
+    def _on_figure_chosen(self, text: CitedText, place: "FigurePlace") -> None:
+        self._choose(text, place.citation)
+        if self._subject:
+            self._subject = structs.replace(self._subject, place=place.on_page)
+        self.show_source()
 
     def _on_result_opened(self, search: Search, result: Result) -> None:
         self._subject = Subject(result.title, result.url, text=self._text, found=(search, result))
@@ -286,6 +339,10 @@ class SidePanel(Requests):
             self.searches.reveal(subject.url)
 
     def _on_reviewed(self, text: CitedText, claim_id: int, review: Review) -> None:
-        self._hold_order(text)
+        self._scope.hold(text)
         self.review_changed.emit(text, claim_id, review)
         self._refresh()
+
+    def _on_corrected(self, text: CitedText, claim_id: int, wording: str) -> None:
+        self._scope.hold(text)
+        self.claim_corrected.emit(text, claim_id, wording)

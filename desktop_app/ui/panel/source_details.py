@@ -6,14 +6,13 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from desktop_app.model.check_wording import Remark, copy_label
+from desktop_app.model.check_wording import copy_label
 from desktop_app.model.checks import Copy
 from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.quotes import display_quote
-from desktop_app.text.plain import shorten, site_of, web_link
+from desktop_app.text.plain import shorten, site_of
+from desktop_app.ui.panel.claim_findings import ClaimFindings
+from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
-from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on, signed
-from desktop_app.ui.panel.rich_label import RichLabel, block, caption, styled
 from desktop_app.ui.panel.search_rows import age_label
 from desktop_app.ui.panel.subject import Subject
 from desktop_app.ui.widgets.basic import (
@@ -36,34 +35,35 @@ class SourceDetails(QWidget):
     """Carries the `CitedText` and another citation of the same claim."""
     result_wanted = Signal()
 
-    def __init__(self, actions: QWidget, more: QWidget) -> None:
+    def __init__(self, actions: QWidget, *tools: QWidget) -> None:
+        """`actions` go at the foot of the claim's card, and `tools` under the title."""
         super().__init__()
         self._subject: Subject | None = None
         self._title = label(role="heading", wrap=True, selectable=True)
         self._facts = label(role="muted", wrap=True, selectable=True)
         self._found_by = _QueryButton()
         self._found_by.clicked.connect(self.result_wanted)
-        self._findings = RichLabel()
+        self.findings = ClaimFindings()
         self._others = Flow(label("Sources", "muted"), spacing=4)
         self._other_buttons: list[QPushButton] = []
         self._others_row = frame("bare", self._others)
         self._claim: Claim | None = None
-        self._scroll = _SnugScroll(
-            frame("bare", column(self._findings, self._others_row, STRETCH, spacing=6))
-        )
+        self._scroll = _SnugScroll(frame("bare", column(self.findings, self._others_row, STRETCH, spacing=6)))
 
-        last_line = row(self._found_by, STRETCH, more, spacing=0)
+        last_line = row(self._found_by, STRETCH, *tools, spacing=0)
         last_line.setStretch(0, 1000)
         head = column(self._title, self._facts, last_line, spacing=1)
         head.setContentsMargins(4, 0, 0, 0)
         self._card = frame("card", column(self._scroll, actions, margin=MARGIN))
         self.setLayout(column(head, self._card, STRETCH, spacing=6))
 
-    def show_subject(self, subject: Subject, claim: Claim | None, copy: Copy | None, busy: set[str]) -> None:
-        if subject is not self._subject:
+    def show_subject(
+        self, subject: Subject, listed: ListedClaim | None, copy: Copy | None, *, is_busy: bool
+    ) -> None:
+        if subject is not self._subject and subject.place is None:
             self._scroll.verticalScrollBar().setValue(0)  # The verdict is at the top.
-        self._subject, self._claim = subject, claim
-        text, citation = subject.text, subject.citation
+        self._subject, self._claim = subject, listed.claim if listed else None
+        citation = subject.citation
         self._title.setText(shorten(subject.title, 110))
         self._title.setToolTip(
             tooltip(f"{shorten(subject.title, 400)}\n{shorten(subject.url or '', 400)}".strip())
@@ -74,6 +74,7 @@ class SourceDetails(QWidget):
             copy_label(copy) if copy else "",
         )
         self._facts.setText(" · ".join(filter(None, facts)))
+        self._facts.setVisible(any(facts))
         self._found_by.setVisible(subject.found is not None)
         if subject.found:
             search = subject.found[0]
@@ -81,19 +82,17 @@ class SourceDetails(QWidget):
                 "Read whole by Claude" if search.is_fetch else f"Found by “{isolated(search.query)}”"
             )
 
-        self._card.setVisible(claim is not None or web_link(subject.url) is not None)
-        self._scroll.setVisible(claim is not None)
-        if text and citation and claim:
-            self._findings.show_html(
-                partial(_findings, remarks_on(text.holder, citation, busy), claim, citation)
-            )
-            self._show_others([(Pill.of(text.holder, each), each) for each in claim.citations], citation)
+        self._card.setVisible(listed is not None)
+        if listed:
+            self.findings.show_claim(listed, citation, is_busy=is_busy)
+            others = [(Pill.of(listed.text.holder, each), each) for each in listed.claim.citations]
+            self._show_others(others, citation)
 
     def limit_findings(self, height: int) -> None:
         """Beyond this they scroll, so that the page below keeps its room."""
         self._scroll.setMaximumHeight(height)
 
-    def _show_others(self, others: list[tuple[Pill, Citation]], shown: Citation) -> None:
+    def _show_others(self, others: list[tuple[Pill, Citation]], shown: Citation | None) -> None:
         self._others_row.setVisible(len(others) > 1)
         for position in range(len(self._other_buttons), len(others)):
             made = button("", partial(self._open_other, position), "quiet")
@@ -105,21 +104,13 @@ class SourceDetails(QWidget):
             each.setVisible(position < len(others))
         for each, (pill, citation) in zip(self._other_buttons, others, strict=False):
             each.setText(pill.text)
-            each.setChecked(citation.key == shown.key)
+            each.setChecked(shown is not None and citation.key == shown.key)
             each.setAccessibleName(f"Source {citation.number}: {shorten(citation.source.title, 200)}")
             each.setToolTip(tooltip(each.accessibleName()))
 
     def _open_other(self, position: int) -> None:
         if self._subject and self._claim:
             self.citation_opened.emit(self._subject.text, self._claim.citations[position])
-
-
-def _findings(remarks: tuple[Remark, ...], claim: Claim, citation: Citation) -> str:
-    lines = [block(styled(shorten(signed(each), 800), f"color: {ink_of(each)}"), 2) for each in remarks]
-    lines.append(block(f"{caption('Claim')}&nbsp; {styled(shorten(claim_words(claim), 2000))}", 8))
-    if quote := shorten(display_quote(citation.quote), 2000):
-        lines.append(block(f"{caption('Quote')}&nbsp; {styled(f'“{quote}”')}", 6))
-    return "".join(lines)
 
 
 class _QueryButton(QPushButton):

@@ -9,10 +9,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget
 
 from desktop_app.model.checks import Reason
-from desktop_app.model.claims import Claim
 from desktop_app.model.quotes import link_to_quote
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import web_link
+from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.copy_view import Bookmark, CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
@@ -40,15 +40,15 @@ class SourceTab(QStackedWidget):
         super().__init__()
         self._requests, self._pages, self._tasks = requests, pages, tasks
         self._subject: Subject | None = None
-        self._claims: list[Claim] = []
+        self._listed: ListedClaim | None = None
         self._busy: set[str] = set()
         self._shows_recheck = False
 
-        self._live = button("Open live page ↗", self._open_live)
+        self._live = button("Open live page ↗", self._open_live, "quiet")
         self._more = button("More ▾", self._show_menu, "quiet", name="More actions for this source")
-        self.decision = DecisionBar(self._live)
+        self.decision = DecisionBar()
         self.decision.take_keys(self, self.stepped.emit, self.take_focus)
-        self.details = SourceDetails(self.decision, self._more)
+        self.details = SourceDetails(self.decision, self._live, self._more)
 
         self._widen = switch("Widen", "Narrow", "Widen the panel")
         self._widen.toggled.connect(requests.widen_toggled)
@@ -74,9 +74,9 @@ class SourceTab(QStackedWidget):
         self.setAcceptDrops(True)
         self.setMinimumWidth(240)  # Or the side-by-side layout would keep the panel from narrowing.
 
-    def show_subject(self, subject: Subject | None, claims: list[Claim], busy: set[str]) -> None:
+    def show_subject(self, subject: Subject | None, listed: ListedClaim | None, busy: set[str]) -> None:
         is_new = subject is not self._subject
-        self._subject, self._claims, self._busy = subject, claims, busy
+        self._subject, self._listed, self._busy = subject, listed, busy
         self._shows_recheck = self._shows_recheck and not is_new
         had_focus = holds_focus(self._no_copy_card) or holds_focus(self.reader)
         bookmark = self._bookmark(subject) if subject else None
@@ -87,13 +87,13 @@ class SourceTab(QStackedWidget):
         self.reader.show_bookmark(bookmark, again=is_new)
         self._share_room()
         if subject is None:
-            self.decision.show_claim(None, None)
+            self.decision.show_claim(None)
             return
 
-        claim_id = subject.citation.claim_id if subject.citation else None
-        claim = next((each for each in claims if each.id == claim_id), None)
-        self.details.show_subject(subject, claim, bookmark.copy if bookmark else None, busy)
-        self.decision.show_claim(subject.text, claim.id if claim else None)
+        self.details.show_subject(
+            subject, listed, bookmark.copy if bookmark else None, is_busy=self._is_busy()
+        )
+        self.decision.show_claim(listed)
         self._live.setVisible(web_link(subject.url) is not None)
         self._more.setVisible(bool(self._menu_actions(subject)))
         if bookmark is None:
@@ -131,7 +131,7 @@ class SourceTab(QStackedWidget):
         self._layout.setStretchFactor(self.details, 1 if wide else 0)
         self.details.setMaximumWidth(px(340) if wide else self.maximumWidth())
         spare = self.height() - px(_FIXED_HEIGHT)
-        share = spare * 2 // 5 if self.reader.bookmark else spare - px(110)
+        share = spare * 3 // 5 if self.reader.bookmark else spare - px(110)
         self.details.limit_findings(self.height() if wide else max(share, px(76)))
 
     def _bookmark(self, subject: Subject) -> Bookmark | None:
@@ -142,7 +142,12 @@ class SourceTab(QStackedWidget):
             return None
         pdf_page = subject.citation.pdf_page if subject.citation else None
         advice = _SUPPLY_ADVICE if self._can_supply() else ""
-        return Bookmark(subject.copy, check.finding.spans, pdf_page, subject.words, advice)
+        finding = check.finding
+        closest = tuple(sentence.span for sentence in finding.closest)
+        differing = tuple(conflict.span for conflict in finding.conflicts)
+        return Bookmark(
+            subject.copy, finding.spans, pdf_page, subject.words, advice, closest, differing, subject.place
+        )
 
     def _is_busy(self) -> bool:
         return bool(self._subject and self._subject.citation and self._subject.citation.key in self._busy)
@@ -156,6 +161,10 @@ class SourceTab(QStackedWidget):
         self._supply.setVisible(self._can_supply() and not self._is_busy())
         if self._is_busy():
             self._no_copy.say("Getting the page…", "It opens here at the quote.")
+        elif subject.citation is None and subject.claim_id is not None:
+            self._no_copy.say(
+                "No page to show", "Accept the statement as your own view, correct it, or reject it."
+            )
         elif subject.citation is None:
             self._no_copy.say(
                 "Not cited in this answer", "Save a copy to read and keep. The site sees your address."
@@ -183,9 +192,6 @@ class SourceTab(QStackedWidget):
                 actions["Ask Claude for an opinion (paid)"] = ask
         if subject.url:
             actions["Copy address"] = partial(QApplication.clipboard().setText, subject.url)
-        if citation and len(self._claims) > 1:
-            actions["Next claim (J)"] = partial(self.stepped.emit, 1)
-            actions["Previous claim (K)"] = partial(self.stepped.emit, -1)
         if self._widen.isChecked():  # Its own button is out of sight where there is no copy.
             actions["Narrow the panel"] = self.narrow
         return actions
@@ -197,7 +203,7 @@ class SourceTab(QStackedWidget):
 
     def _toggle_recheck(self) -> None:
         self._shows_recheck = not self._shows_recheck
-        self.show_subject(self._subject, self._claims, self._busy)
+        self.show_subject(self._subject, self._listed, self._busy)
 
     def _open_live(self) -> None:
         if subject := self._subject:

@@ -1,4 +1,4 @@
-"""What the Source tab is about: a citation, a result that was not cited, or a copy on its own."""
+"""What the Source tab is about: a citation, a claim with no source, an uncited result, or a copy alone."""
 
 from msgspec import Struct
 
@@ -7,6 +7,7 @@ from desktop_app.model.checks import NOT_CHECKED, Check, Copy
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
+from desktop_app.text.spans import Span
 
 
 class Subject(Struct, frozen=True, eq=False):
@@ -16,10 +17,13 @@ class Subject(Struct, frozen=True, eq=False):
     url: str | None
     text: CitedText | None = None
     citation: Citation | None = None
+    claim_id: int | None = None
     found: tuple[Search, Result] | None = None
     stored: Copy | None = None
     words: str = ""
     """What to scroll to where there is no quote."""
+    place: Span | None = None
+    """A figure on the page, to open at in place of the quote."""
 
     @property
     def check(self) -> Check:

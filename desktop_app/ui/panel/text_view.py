@@ -26,6 +26,9 @@ class TextView(QTextEdit):
         super().__init__()
         self._page = _NO_PAGE
         self._spans: tuple[Span, ...] = ()
+        self.closest: tuple[Span, ...] = ()
+        self.differing: tuple[Span, ...] = ()
+        """The sentences closest to the claim and the words that differ from it, for `show_page` to mark."""
         self._match: Span | None = None
         self._selection = (0, 0)
         self._pinned: int | None = None
@@ -164,7 +167,9 @@ class TextView(QTextEdit):
 
     def _mark(self) -> None:
         named = colours()
-        marks = [(span, named.text, named.highlight) for span in self._spans]
+        marks = [(span, named.text, named.accent_wash) for span in self.closest]
+        marks += [(span, named.text, named.highlight) for span in self._spans]
+        marks += [(span, named.warning, named.warning_wash) for span in self.differing]
         if self._match:
             marks.append((self._match, named.on_accent, named.accent))
         selections = []
@@ -172,6 +177,7 @@ class TextView(QTextEdit):
             letters = QTextCharFormat()
             letters.setForeground(QColor(ink))
             letters.setBackground(QColor(wash))
+            letters.setFontUnderline(wash == named.warning_wash)
             for cursor in self._document.cursors_over(span):
                 selection = QTextEdit.ExtraSelection()
                 selection.cursor, selection.format = cursor, letters

@@ -19,10 +19,12 @@ from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.compare.controller import CompareController
 from desktop_app.ui.controllers.ask import AskController
 from desktop_app.ui.controllers.composer import ComposerController
+from desktop_app.ui.controllers.consent import ConsentController
 from desktop_app.ui.controllers.costs import CostsController
 from desktop_app.ui.controllers.evidence import EvidenceController
 from desktop_app.ui.controllers.export import ExportController
 from desktop_app.ui.controllers.help import HelpController
+from desktop_app.ui.controllers.review import ReviewController
 from desktop_app.ui.controllers.settings import SettingsController
 from desktop_app.ui.controllers.view import ViewController
 from desktop_app.ui.controllers.welcome import WelcomeController
@@ -84,19 +86,30 @@ class Session:
             self.settings_controller,
             self.composer_controller,
         )
+        self.consent_controller = ConsentController(
+            window,
+            navigator,
+            tasks,
+            events,
+            store,
+            research.settings,
+            research.consent,
+            research.checks,
+            self.settings_controller,
+        )
+        self.review_controller = ReviewController(
+            window, navigator, tasks, research.annotations, research.corrections
+        )
         self.evidence_controller = EvidenceController(
             window,
             navigator,
             status,
             tasks,
             events,
-            store,
-            research.annotations,
-            research.consent,
             pages,
             research.checks,
-            self.settings_controller,
             self.ask_controller,
+            self.review_controller,
             lambda: research.rechecks,
             lambda: research.opinions,
         )
@@ -160,6 +173,8 @@ class Session:
                 self.maintenance_controller,
                 self.compare_controller,
                 self.batch_controller,
+                self.consent_controller,
+                self.review_controller,
                 self.evidence_controller,
                 self.costs_controller,
                 self.help_controller,

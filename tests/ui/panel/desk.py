@@ -2,6 +2,8 @@
 
 import asyncio
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPushButton
 
@@ -22,6 +24,7 @@ from desktop_app.model.ids import new_id, now
 from desktop_app.model.page import Page
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.side_panel import SidePanel
+from desktop_app.ui.theme import colours
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.waiting import until
 
@@ -32,8 +35,8 @@ WALLED = "https://wire.example.com/anodes"
 MARGIN = "Gross margin on storage cells was 8% in the quarter, against 6% a year earlier,"
 PRICE = "Pack prices fell to $70 per kWh."
 SIGNALS = (
-    "citation_chosen review_changed check_requested file_supplied opinion_requested "
-    "save_result_requested widen_toggled return_requested"
+    "citation_chosen unsourced_chosen review_changed claim_corrected check_requested "
+    "file_supplied opinion_requested save_result_requested widen_toggled return_requested"
 )
 
 
@@ -164,7 +167,7 @@ class Desk:
 
     def words(self):
         """The text of the labels in sight."""
-        return "\n".join(each.text() for each in self.panel.findChildren(QLabel) if each.isVisible())
+        return "\n".join(_words_of(each) for each in self.panel.findChildren(QLabel) if each.isVisible())
 
     def buttons(self):
         return {each.text(): each for each in self.panel.findChildren(QPushButton) if each.isVisible()}
@@ -175,6 +178,11 @@ class Desk:
         actions = {action.text(): action for action in menu.actions()}
         menu.hide()
         return actions
+
+
+def _words_of(label):
+    is_rich = label.textFormat() is Qt.TextFormat.RichText
+    return QTextDocumentFragment.fromHtml(label.text()).toPlainText() if is_rich else label.text()
 
 
 async def settle():
@@ -188,12 +196,18 @@ def press(*keys):
         QTest.keyClick(QApplication.focusWidget(), *(key if isinstance(key, tuple) else (key,)))
 
 
-def highlighted(view):
-    return [each.cursor.selectedText() for each in view.extraSelections()]
+def _marks(view, *washes):
+    return [each for each in view.extraSelections() if each.format.background().color().name() in washes]
+
+
+def highlighted(view, wash=None):
+    """The words of the quote and of a match, or else those with this background."""
+    washes = [wash] if wash else [colours().highlight, colours().accent]
+    return [each.cursor.selectedText() for each in _marks(view, *washes)]
 
 
 def highlight_in_sight(view):
-    marks = view.extraSelections()
+    marks = _marks(view, colours().highlight, colours().accent)
     cursor = marks[0].cursor
     cursor.setPosition(cursor.selectionStart())
     return view.viewport().rect().contains(view.cursorRect(cursor).center())

@@ -22,18 +22,24 @@ async def test_doubtful_claims_come_first_and_hold_still_while_they_are_reviewed
     desk = reviewing()
     price, margin, _, output = desk.citations
     assert order(desk) == ["Norvane", "Output", "Anode", "LFP"]
-    assert "0 of 4 reviewed" in desk.words()
+    assert "0 of 4 signed off" in desk.words()
 
     press("a", "j", "r")
     desk.turn.checks[price.key] = Check(Finding(Verdict.ABSENT))
     desk.changed()
-    await until(lambda: "not on this page" in desk.panel.review.claims.item(3).text())
-    assert order(desk) == ["Norvane", "Output", "Anode", "LFP"]
+    await until(lambda: "not on this page" in desk.panel.review.claims.item(2).text())
+    assert order(desk) == ["Output", "Anode", "LFP", "Norvane"]  # Only the claim that was left has moved.
+    assert [row.heading for row in desk.panel.review.claims.rows] == [
+        "To look at  2",
+        "",
+        "",
+        "Signed off  2",
+    ]
     assert desk.turn.reviews == {
         margin.claim_id: Review(Decision.ACCEPTED),
         output.claim_id: Review(Decision.REJECTED),
     }
-    assert "2 of 4 reviewed" in desk.words()
+    assert "2 of 4 signed off" in desk.words()
     assert desk.heard["citation_chosen"] == [(desk.text, output)]
 
     desk.panel.show_searches()

@@ -161,7 +161,7 @@ async def test_every_recording_shows_in_every_tab():
         assert len(listed(desk)) == sum(1 + len(search.results) for search in answer.searches)
         desk.panel.grab()
         desk.panel.show_review()
-        assert desk.panel.review.claims.count() == len(answer.claims)
+        assert desk.panel.review.claims.count() == len(desk.text.claims)
         desk.panel.grab()
         for citation in answer.citations[:2]:
             desk.panel.show_citation(desk.text, citation)

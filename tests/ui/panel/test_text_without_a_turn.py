@@ -62,7 +62,7 @@ async def follow_a_claim(research, tmp_path):
     press("a")
     ((text, claim_id, review),) = desk.heard["review_changed"]
     assert (text, claim_id, review.decision) == (note, 7, Decision.ACCEPTED)
-    assert "1 of 1 reviewed" in desk.words()
+    assert "1 of 1 signed off" in desk.words()
 
     selection = Selection("A note", (Part("A note", (note,)),))
     for name in ("note.md", "note.docx", "note.html", "note.xlsx"):

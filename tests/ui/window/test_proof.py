@@ -95,7 +95,7 @@ async def test_large_text_keeps_the_window_on_a_small_screen(site):
         await user.click_marker(turn)
         await until(lambda: highlighted(user))
         await user.press("Ctrl+3")
-        await user.sees("0 of 2 reviewed")
+        await user.sees("0 of 2 signed off")
         tabs = user.navigator.panel.tabs.tabBar()
         assert user.window.size().toTuple() == (1024, 610)
         assert tabs.sizeHint().width() <= user.window.right.width()

@@ -1,0 +1,78 @@
+"""The list of the Review tab, whose current row opens into a card."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QObject, QRect
+from PySide6.QtWidgets import QWidget
+
+from desktop_app.ui.panel.claim_row import ClaimRow
+from desktop_app.ui.widgets.rows import RowList
+
+
+class ClaimList(RowList[ClaimRow]):
+    """Lays one card over the current row. Every other row is only painted, so hundreds cost no widgets."""
+
+    def __init__(self, card: QWidget) -> None:
+        self._card = card
+        super().__init__("Claims, doubtful ones first")
+        card.setParent(self.viewport())
+        card.installEventFilter(self)
+
+    def card_height(self, width: int) -> int:
+        return self._card.heightForWidth(width)
+
+    def show_rows(self, rows: Sequence[ClaimRow], current: ClaimRow) -> None:
+        earlier = next((row for row in self.rows if row.card_height), None)
+        if earlier and len(rows) == len(self.rows):
+            self._move_ahead(earlier, rows)
+        self.set_rows(rows)
+        self.set_current(current.key)
+        is_another = earlier is None or earlier.key != current.key
+        if is_another or self._is_card_misfit():
+            self._lay_out(reveal=is_another)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self._place_card()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._place_card()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self._card and event.type() is QEvent.Type.LayoutRequest and self._is_card_misfit():
+            self._lay_out(reveal=False)
+        return super().eventFilter(watched, event)
+
+    def _move_ahead(self, row: ClaimRow, rows: Sequence[ClaimRow]) -> None:
+        """Move a row that has changed its section, or every row between would have to be written anew."""
+        start = self.rows.index(row)
+        end = next((index for index, each in enumerate(rows) if each.key == row.key), start)
+        if start != end:
+            self.blockSignals(True)
+            self.setCurrentRow(-1)
+            moved = list(self.rows)
+            moved.insert(end, moved.pop(start))
+            self.insertItem(end, self.takeItem(start))
+            self.rows = moved
+            self.blockSignals(False)
+
+    def _lay_out(self, *, reveal: bool) -> None:
+        was_in_sight = self._card.geometry().intersects(self.viewport().rect())
+        self.doItemsLayout()
+        if reveal or was_in_sight:
+            self.scrollTo(self.currentIndex())
+        self._place_card()
+
+    def _card_area(self) -> QRect:
+        area = self.visualRect(self.currentIndex())
+        area.setWidth(self.width())
+        return self.current.card_area(area) if self.current else QRect()
+
+    def _is_card_misfit(self) -> bool:
+        area = self._card_area()
+        return area.isValid() and area.height() != self.card_height(area.width())
+
+    def _place_card(self) -> None:
+        if self.current and self.current.card_height:
+            self._card.setGeometry(self._card_area())
