@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from desktop_app.evidence import jobs
+from desktop_app.evidence.claims.report import Examined, conclude, unread
 from desktop_app.evidence.worker import Worker, WorkerLost
-from desktop_app.model.checks import FigureCheck, Finding, Place, Reason, Unreadable, Verdict
+from desktop_app.model.checks import Finding, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import Page, PageFile, PdfPageImage
 
@@ -50,12 +50,9 @@ class PageChecker:
         return await self._run_on(file, jobs.read)
 
     async def check_claim(self, claim: str, question: str, cited: Sequence[CitedQuote]) -> list[Finding]:
-        """Return one finding for each quote, all with the best place of each figure on any of the pages."""
+        """Return one finding for each quote, each made in the light of all the cited pages."""
         results = [await self._examine(claim, question, each) for each in cited]
-        figures = _best_places([result.figures for result in results])
-        if not all(result.saw_whole_page for result in results):
-            figures = tuple(check for check in figures if check.place is not Place.MISSING)
-        return [replace(result.finding, figures=figures) for result in results]
+        return conclude(claim, results)
 
     async def render_pdf_page(
         self,
@@ -81,13 +78,13 @@ class PageChecker:
     async def aclose(self) -> None:
         await self._worker.aclose()
 
-    async def _examine(self, claim: str, question: str, cited: CitedQuote) -> jobs.Examined:
+    async def _examine(self, claim: str, question: str, cited: CitedQuote) -> Examined:
         if isinstance(cited.page, Reason):
-            return jobs.Examined(Finding(Verdict.UNCHECKED, cited.page), {}, False)
+            return unread(cited.page, claim, cited.quote)
         try:
             return await self._run_on(cited.page, jobs.examine, cited.quote, cited.pdf_page, claim, question)
         except Unreadable as error:
-            return jobs.Examined(Finding(Verdict.UNCHECKED, error.reason), {}, False)
+            return unread(error.reason, claim, cited.quote)
 
     async def _run_on(self, file: PageFile, job: Callable[..., _Result], *arguments: object) -> _Result:
         try:
@@ -106,17 +103,3 @@ class PageChecker:
             if loss.reason is Reason.TIMED_OUT:
                 self._too_slow.add(page.sha256)
             raise
-
-
-def _best_places(by_page: list[dict[int, FigureCheck]]) -> tuple[FigureCheck, ...]:
-    starts = sorted({start for page in by_page for start in page})
-    best = (min((page[start] for page in by_page if start in page), key=_rank) for start in starts)
-    return tuple(dict.fromkeys(best))
-
-
-def _rank(check: FigureCheck) -> tuple[int, int, bool]:
-    """Order the checks of one figure on several pages.
-
-    Where one page lacks `12` and another only `12 stores`, the longer wording is true of both.
-    """
-    return list(Place).index(check.place), -len(check.figure), check.instead is None

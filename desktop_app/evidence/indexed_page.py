@@ -2,6 +2,10 @@
 
 from functools import cached_property
 
+from msgspec.structs import replace
+
+from desktop_app.evidence.claims.page_claims import PageClaims
+from desktop_app.evidence.claims.report import Examined
 from desktop_app.evidence.matching.exact import find_quote
 from desktop_app.evidence.matching.folding import Folded
 from desktop_app.evidence.matching.near import find_near
@@ -10,6 +14,7 @@ from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.evidence.reading import ExtractedPage, read_page
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
 from desktop_app.model.page import Page, PageFile
+from desktop_app.text.plain import one_line
 from desktop_app.text.sentences import sentence_breaks
 from desktop_app.text.spans import Span
 
@@ -31,8 +36,19 @@ class IndexedPage:
         return self._reading().obstacle
 
     @cached_property
-    def figures(self) -> PageFigures:
-        return PageFigures(self.page.text)
+    def _claims(self) -> PageClaims:
+        return PageClaims(self.page, PageFigures(self.page.text))
+
+    def examine(self, quote: str, pdf_page: int | None, claim: str, question: str) -> Examined:
+        """Look for the quote, and hold the claim against the passage that it leads to."""
+        finding = self.look_for(quote, pdf_page)
+        if finding.verdict is Verdict.FOUND and split_quote(quote)[-1].trails_off:
+            rest = _rest_of_sentence(self.page.text, finding.spans[-1][1])
+            finding = replace(finding, whole_quote=one_line(f"{finding.passage}{rest}"))
+        report = self._claims.examine(claim, question, finding.spans)
+        if self.obstacle and not finding.spans:  # A wall's own words say nothing of the claim.
+            report = replace(report, clashes=(), closest=())
+        return Examined(finding, report, self.obstacle is None)
 
     def look_for(self, quote: str, pdf_page: int | None) -> Finding:
         starts = self.page.pdf_page_starts
@@ -104,6 +120,15 @@ class IndexedPage:
             pdf_page=page.pdf_page_at(start) if page.pdf_page_starts else None,
             differences=differences,
         )
+
+
+def _rest_of_sentence(text: str, end: int) -> str:
+    """Return the text from `end` to the end of its sentence, or as much as is in reach."""
+    latest = end + _CONTEXT
+    gap = next((gap for gap in sentence_breaks(text, max(end - 3, 0), latest) if gap[1] >= end), None)
+    if gap or latest >= len(text):
+        return text[end : gap[0] if gap else latest]
+    return text[end:latest].rpartition(" ")[0] + "…"
 
 
 def _context_before(text: str, start: int) -> str:

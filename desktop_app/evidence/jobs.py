@@ -5,7 +5,7 @@ The parent imports this module to name the jobs, so each job imports what it nee
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from desktop_app.model.checks import FigureCheck, Finding
+from desktop_app.evidence.claims.report import Examined
 from desktop_app.model.page import Page, PageFile, PdfPageImage
 
 if TYPE_CHECKING:
@@ -18,14 +18,6 @@ _KEPT_BYTES = 100_000_000
 class PageName(NamedTuple):
     sha256: str
     content_type: str
-
-
-class Examined(NamedTuple):
-    """What one page alone shows."""
-
-    finding: Finding
-    figures: dict[int, FigureCheck]
-    saw_whole_page: bool
 
 
 class UnknownPage(Exception):
@@ -45,9 +37,7 @@ def read(page: PageOrName) -> Page:
 
 
 def examine(page: PageOrName, quote: str, pdf_page: int | None, claim: str, question: str) -> Examined:
-    indexed = _indexed(page)
-    finding = indexed.look_for(quote, pdf_page)
-    return Examined(finding, indexed.figures.check(claim, question, finding.spans), indexed.obstacle is None)
+    return _indexed(page).examine(quote, pdf_page, claim, question)
 
 
 def render(

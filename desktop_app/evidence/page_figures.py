@@ -1,7 +1,9 @@
 """Where on a page each figure of a claim stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from desktop_app.model.checks import FigureCheck, Place
 from desktop_app.text.figures import (
@@ -35,37 +37,44 @@ class PageFigures:
         The key is where the figure begins in the claim, since two pages may word one check differently.
         """
         claimed = notable_figures(claim, question)
-        sentences = {span[0]: self._sentences(span) for span in spans}
+        sentences = dict(map(self._sentences, spans))
         passage = [
-            figure
+            replace(figure, start=start + figure.start, end=start + figure.end)
             for start, text in (sentences.items() if claimed else ())
-            for figure in find_figures(text, self._notation.at(start))
+            for figure in find_figures(text, self.notation.at(start))
         ]
         unclaimed = [theirs for theirs in passage if not any(same_figure(ours, theirs) for ours in claimed)]
         checks = {}
         for figure in claimed:
-            wording, place = self._place(figure, _with_noun(figure, claim), passage)
+            wording, place, span = self._place(figure, _with_noun(figure, claim), passage)
             rivals = {theirs.text for theirs in unclaimed if comparable(figure, theirs)}
             instead = rivals.pop() if len(rivals) == 1 and place is not Place.PASSAGE else None
-            checks[figure.start] = FigureCheck(wording, place, instead)
+            checks[figure.start] = FigureCheck(wording, place, instead, span)
         for name in numbered_names(claim, question):
             if name.is_in("\n".join(sentences.values()).lower()):
-                checks[name.start] = FigureCheck(name.text, Place.PASSAGE)
+                checks[name.start] = FigureCheck(
+                    name.text, Place.PASSAGE, span=self._find(name.text, min(sentences))
+                )
             elif name.is_in(self._index.lowered):
-                checks[name.start] = FigureCheck(name.text, Place.ELSEWHERE)
+                checks[name.start] = FigureCheck(name.text, Place.ELSEWHERE, span=self._find(name.text, 0))
             elif name.has_rival_in(self._index.lowered):
                 checks[name.start] = FigureCheck(name.text, Place.MISSING)
         return checks
 
+    def matches(self, figure: Figure) -> Iterator[Figure]:
+        return self._index.matches(figure)
+
     @cached_property
-    def _notation(self) -> Notation:
+    def notation(self) -> Notation:
         return notation_of(self._text)
 
     @cached_property
     def _index(self) -> FigureIndex:
-        return FigureIndex(self._text, self._notation)
+        return FigureIndex(self._text, self.notation)
 
-    def _place(self, figure: Figure, count: str | None, passage: list[Figure]) -> tuple[str, Place]:
+    def _place(
+        self, figure: Figure, count: str | None, passage: list[Figure]
+    ) -> tuple[str, Place, Span | None]:
         # What is counted matters only if the passage has a count of its own for the claim's noun.
         if not any(comparable(figure, theirs) and not same_figure(figure, theirs) for theirs in passage):
             count = None
@@ -76,8 +85,12 @@ class PageFigures:
                 if count and counts_other_things(figure, theirs):
                     wording = count  # It would be untrue to say that the number alone is missing.
                 elif self._dates(figure, theirs):
-                    return figure.text, place
-        return wording, Place.MISSING
+                    return figure.text, place, (theirs.start, theirs.end)
+        return wording, Place.MISSING, None
+
+    def _find(self, name: str, start: int) -> Span | None:
+        at = self._index.lowered.find(name.lower(), start)
+        return (at, at + len(name)) if at >= 0 else None
 
     def _dates(self, figure: Figure, theirs: Figure) -> bool:
         """Tell whether the years agree. `4 March` is a whole date only on a page that names its year."""
@@ -85,7 +98,7 @@ class PageFigures:
             return True
         return str(figure.days[0].year or "") in self._text
 
-    def _sentences(self, span: Span) -> str:
+    def _sentences(self, span: Span) -> tuple[int, str]:
         """Widen the span to the ends of its sentences, since the service cuts quotes at 150 characters."""
         start, end = span
         earliest, latest = max(start - _SENTENCE_REACH, 0), end + _SENTENCE_REACH
@@ -98,7 +111,7 @@ class PageFigures:
             start = min(starts[-1], start) if starts else 0
         if ending or latest >= len(self._text):
             end = ending[0] if ending else latest
-        return self._text[start:end]
+        return start, self._text[start:end]
 
 
 def _with_noun(figure: Figure, claim: str) -> str | None:

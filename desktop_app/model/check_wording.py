@@ -131,7 +131,8 @@ def support_of(finding: Finding, opinion: Opinion | None = None) -> Support:
     """Say how far the page backs the claim. An opinion can raise a doubt, but never clears one."""
     if finding.conflicts or finding.verdict is Verdict.CHANGED:
         return Support.DIFFERS
-    is_lacking = finding.missing_figures or finding.missing_names or finding.resembles_nothing
+    lacks_figure = any(check.is_unbacked for check in finding.figures)
+    is_lacking = lacks_figure or finding.missing_names or finding.resembles_nothing
     is_unbacked = is_lacking or finding.verdict is Verdict.ABSENT
     if not is_unbacked and finding.verdict is Verdict.UNCHECKED and not _is_checked_without_quote(finding):
         return Support.UNCHECKED
@@ -230,7 +231,11 @@ def finding_remarks(finding: Finding) -> list[Remark]:
         if any(check.figure in conflict.claim for conflict in finding.conflicts):
             continue
         instead = f" The passage says {check.instead}." if check.instead else ""
-        if check.place is Place.MISSING:
+        if check.worked_out_from:
+            basis = " and ".join(check.worked_out_from)
+            words = f"{check.figure} is not on this page, but can be worked out from {basis}."
+            remarks.append(Remark(Standing.PLAIN, words))
+        elif check.place is Place.MISSING:
             remarks.append(Remark(Standing.DOUBTED, f"{check.figure} is not on this page.{instead}"))
         elif check.place is Place.ELSEWHERE:
             remarks.append(Remark(Standing.PLAIN, f"{check.figure} is elsewhere on the page.{instead}"))
@@ -313,7 +318,7 @@ def tally(text: CitedText) -> list[Remark]:
     verdicts = Counter(finding.verdict for finding in findings)
     decisions = Counter(review_of(holder, claim_id).decision for claim_id in claims)
     figures = [check for claim in claims.values() for check in claim_figures(holder, claim)]
-    missing = sum(check.place is Place.MISSING for check in figures)
+    missing = sum(check.is_unbacked for check in figures)
     doubted = sum(claim_standing(holder, claim) is Standing.DOUBTED for claim in claims.values())
     counts = [
         (Standing.DOUBTED, doubted, "claim doubted", "claims doubted"),

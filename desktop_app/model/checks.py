@@ -105,6 +105,12 @@ class FigureCheck(Struct, frozen=True):
     """A figure of the same kind that the passage has in its place."""
     span: Span | None = None
     """Where the figure stands on this citation's page, if it does."""
+    worked_out_from: tuple[str, str] | None = None
+    """Two figures of the passage whose sum, difference or ratio gives a figure that the page lacks."""
+
+    @property
+    def is_unbacked(self) -> bool:
+        return self.place is Place.MISSING and not self.worked_out_from
 
 
 class Conflict(Struct, frozen=True):

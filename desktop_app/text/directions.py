@@ -34,7 +34,10 @@ class Direction(NamedTuple):
     end: int
     axis: Axis
     sign: int
-    """1 or -1."""
+    """1 or -1, or 0 for "unchanged"."""
+
+    def agrees_with(self, other: "Direction") -> bool:
+        return self.axis is other.axis and self.sign == other.sign
 
     def opposes(self, other: "Direction") -> bool:
         return self.axis is other.axis and self.sign != other.sign
@@ -64,7 +67,7 @@ _OPPOSITES = {
         "loss losses deficit negative outflow outflows verlust defizit perte déficit pérdida prejuízo",
     ),
     Axis.RANK: (
-        "ahead leads above outperformed outpaced",
+        "ahead lead leads above outperformed outpaced",
         "behind trails trailed below underperformed lagged",
     ),
     Axis.EXPECTATION: (
@@ -92,10 +95,13 @@ _MEANINGS = {
     for sign, words in zip((1, -1), sides, strict=True)
     for word in words.split()
 }
+_MEANINGS.update(dict.fromkeys(("unchanged", "flat", "unverändert", "inchangé"), (Axis.CHANGE, 0)))
 _WORD = re.compile(r"[^\W\d_]+")
 _IDIOM = re.compile(
-    r"up to|upwards of|declined? to [a-z]|(?:fell|falls?|fallen|falling) (?:short|on|under|within|into|behind)"
-    r"|ahead of the|(?:grew|grown?) up|rise to [a-z]|(?<=no )longer|(?<=the )fall\b(?! in| of \d+ ?%)"
+    r"up to|upwards of|declined? to [a-z]"
+    r"|(?:fell|falls?|fallen|falling) (?:short|on|under|within|into|behind)"
+    r"|ahead of the|(?<=a )flat|flat (?:fee|rate|tax)|(?:grew|grown?) up|rise to [a-z]|(?<=no )longer"
+    r"|(?<=the )fall\b(?! in| of \d+ ?%)"
     r"|(?<=last )fall|(?<=this )fall|(?<=-)(?:up|down|profit)",
     re.IGNORECASE,
 )

@@ -27,6 +27,20 @@ _TERMS = (
     "fy eps ebit ebitda ebita gdp cpi ipo yoy qoq ytd cagr capex opex gaap ifrs roe roi arr ai tv pm am vs"
 )
 _NOT_NAMES = frozenset(f"{_CALENDAR} {_TITLES} {_TERMS}".split()) | COMMON_ENGLISH
+_LONGEST_INITIALS = 6
+_OTHER_FORMS = [
+    group.split("|")
+    for group in (
+        "us|usa|united states|america|american|americans",
+        "uk|united kingdom|britain|great britain|british|england|english",
+        "eu|european union|europe|european|eurozone|euro area",
+        "fed|federal reserve|fomc",
+        "netherlands|holland|dutch",
+        *("france|french", "spain|spanish", "poland|polish", "denmark|danish", "sweden|swedish"),
+        *("switzerland|swiss", "ireland|irish", "wales|welsh", "scotland|scottish", "finland|finnish"),
+        *("china|chinese", "italy|italian", "greece|greek", "turkey|turkish", "norway|norwegian"),
+    )
+]
 
 
 class ProperName(NamedTuple):
@@ -44,11 +58,26 @@ def find_names(text: str) -> list[ProperName]:
     """Return the names in `text`, in order, without titles such as "Dr." and "CEO"."""
     runs: list[list[re.Match[str]]] = []
     for word in filter(_may_be_name, _WORD.finditer(text)):
-        if runs and _LINK.fullmatch(text, runs[-1][-1].end(), word.start()):
+        if runs and _continues(runs[-1], word):
             runs[-1].append(word)
         else:
             runs.append([word])
     return [_name(text, run) for run in runs]
+
+
+def may_be_known_as(name: ProperName, text: str) -> bool:
+    """Tell whether `text` has the name's initials, the words that it stands for, or another usual form."""
+    written = " ".join(name.words)
+    forms = [form for group in _OTHER_FORMS if written in group for form in group if form != written]
+    if forms and re.search(rf"\b(?:{'|'.join(forms)})\b", fold(text).replace(".", "")):
+        return True
+    if len(name.words) > 1:
+        initials = r"\.?".join(re.escape(word[0].upper()) for word in name.words)
+        return re.search(rf"{initials}(?![a-z])", text) is not None
+    if not name.text.isupper() or len(written) > _LONGEST_INITIALS:
+        return False
+    between = r"(?:\.|[a-z]*,?[ -](?:(?:of|and|for|the|&) ){0,2})"
+    return re.search(between.join(map(re.escape, written.upper())), text) is not None
 
 
 def _may_be_name(word: re.Match[str]) -> bool:
@@ -64,9 +93,21 @@ def _may_be_name(word: re.Match[str]) -> bool:
     return not follows_number and not (is_part_of_figure and any(map(str.isdigit, around)))
 
 
+def _continues(run: list[re.Match[str]], word: re.Match[str]) -> bool:
+    """Tell whether the word is more of the name. "Bank of Ghana" is one name, and "Ann Lee of Yale" two."""
+    text, gap = word.string, word.string[run[-1].end() : word.start()]
+    if gap in (" of ", " of the "):
+        return len(run) == 1 and not _opens_sentence(text, run[0].start())
+    return _LINK.fullmatch(gap) is not None
+
+
+def _opens_sentence(text: str, start: int) -> bool:
+    return _OPENING.search(text[max(start - 4, 0) : start]) is not None
+
+
 def _name(text: str, run: list[re.Match[str]]) -> ProperName:
     start, end = run[0].start(), run[-1].end()
-    opens = _OPENING.search(text[max(start - 4, 0) : start]) is not None
+    opens = _opens_sentence(text, start)
     words = tuple(fold(word[0]).replace(".", "") for word in run)
     is_certain = not opens or len(run) > 1 or not run[0][0].istitle()
     return ProperName(text[start:end], start, end, words, is_certain, opens)

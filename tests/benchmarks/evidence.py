@@ -7,7 +7,6 @@ Rules are tuned on the first half of the pages and claims. `--misses` lists that
 
 import asyncio
 import gzip
-import json
 import random
 import re
 import statistics
@@ -16,18 +15,18 @@ import time
 from collections import Counter, defaultdict
 from itertools import chain
 
-from msgspec.structs import replace
 from rapidfuzz import fuzz
 
 from desktop_app.evidence.checker import CitedQuote, PageChecker
+from desktop_app.evidence.claims.report import conclude
 from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.matching.folding import fold
 from desktop_app.model.checks import Finding, Unreadable, Verdict
 from desktop_app.model.page import PDF_TYPE, PageFile
+from tests.support.claim_sets import HALVES, rows
 from tests.support.corpus import CORPUS
 from tests.support.pages import html_file, pdf_file
 
-HALVES = ("tuning", "held out")
 DRAWS = 10  # One draw for each number leaves the share caught to luck, by several points.
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -49,10 +48,6 @@ class Scores:
             print(f"{measure:52}{''.join(cells)}")
 
 
-def rows(path):
-    return [json.loads(line) for line in (CORPUS / path).read_bytes().splitlines()]
-
-
 def quote_pages():
     """Each page with its half and its cases."""
     by_page = defaultdict(list)
@@ -65,8 +60,7 @@ def quote_pages():
 
 def examine(indexed, quote="", claim="", question=""):
     try:
-        finding = indexed.look_for(quote, None)
-        return replace(finding, figures=tuple(indexed.figures.check(claim, question, finding.spans).values()))
+        return conclude(claim, [indexed.examine(quote, None, claim, question)])[0]
     except Unreadable as error:
         return Finding(Verdict.UNCHECKED, error.reason)
 

@@ -47,7 +47,7 @@ async def doubts(home):
 
 async def test_the_first_conversation_shows_every_verdict(doubts):
     assert await doubts(SODIUM, *follow_ups(SODIUM)) == [
-        "18% is not on this page. The passage says 8%.",
+        "The page says 8%. The claim says 18%.",
         "410 MWh is elsewhere on the page.",
         "The page differs from the quote: it says “provisional”, not “firm”.",
         "The quote is not on this page.",

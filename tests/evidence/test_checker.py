@@ -72,7 +72,8 @@ async def test_a_filings_way_of_writing_raises_no_warning(checker):
 async def test_figures_are_compared_with_every_cited_page(checker):
     cited = [CitedQuote(QUOTE, REPORT), CitedQuote("Costs fell 3%.", html_file("Costs fell 3%."))]
     first, second = await checker.check_claim("Up 8%, down 3%, flat at 5%.", "", cited)
-    assert first.figures == second.figures
+    assert [check.place for check in first.figures] == [check.place for check in second.figures]
+    assert [check.span for check in first.figures] == [(20, 22), None, None]
     assert first.missing_figures == ["5%"]
 
 
@@ -81,7 +82,7 @@ async def test_no_figure_is_missing_while_a_cited_page_is_unread(checker, other)
     first, _ = await checker.check_claim(
         "Up 8% or 5%.", "", [CitedQuote(QUOTE, REPORT), CitedQuote("", other)]
     )
-    assert first.figures == (FigureCheck("8%", Place.PASSAGE),)
+    assert first.figures == (FigureCheck("8%", Place.PASSAGE, span=(20, 22)),)
 
 
 async def test_reading_a_scan_says_so(checker):

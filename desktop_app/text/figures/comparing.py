@@ -4,18 +4,24 @@ A claim may round what the page says, but may not be more precise than it.
 """
 
 import math
+import re
 
 from desktop_app.text.figures.figure import Amount, Day, Figure, FigureKind, Hedge
 from desktop_app.text.figures.vocabulary import PEOPLE
 
 _HEDGE_REACH = 0.1  # How far "about" or "nearly" stretches a round number.
 _FURTHEST = 0.25  # Beyond this share a figure is another one, even where it rounds: $1.49bn is not $1bn.
-_MAY_BE_UNITS = {"pounds", "bucks", "metros", "jours", "heures", "horas"}
+_MAY_BE_UNITS = {"pounds", "bucks", "metros", "jours", "heures", "horas", "degrees"}
+_TIME = re.compile(r"(\d\d?)(?:[:.](\d\d))?")
 
 
 def same_figure(claimed: Figure, written: Figure) -> bool:
     if claimed.kind is FigureKind.CODE or written.kind is FigureKind.CODE:
-        return claimed.text.lstrip("0") == written.text.lstrip("0")
+        return claimed.text.lstrip("0") == written.text.lstrip("0") or _same_time(claimed, written)
+    if {claimed.unit, written.unit} == {"°c", "°f"}:
+        return _same_temperature(claimed, written)
+    if _same_share(claimed, written) or _same_share(written, claimed):
+        return True
     if claimed.days and written.days:
         if claimed.kind is FigureKind.DECADE:
             return claimed.days[0].year // 10 == written.days[0].year // 10
@@ -46,6 +52,37 @@ def comparable(claimed: Figure, written: Figure) -> bool:
     if claimed.kind is FigureKind.NUMBER:
         return claimed.noun == written.noun != ""
     return claimed.kind in (FigureKind.MONEY, FigureKind.PERCENT) or claimed.unit == written.unit
+
+
+def _same_time(claimed: Figure, written: Figure) -> bool:
+    """Tell whether both may be one time of day, as `8:35`, `8.35pm` and `20:35` are."""
+    times = []
+    for figure in (claimed, written):
+        time = _TIME.match(figure.text)
+        following = figure.text[time.end() :] + figure.noun if time else ""
+        if not time or not (figure.text.count(":") == 1 or following in ("am", "pm", "a", "p")):
+            return False
+        times.append((int(time[1]) % 12, time[2] or "00"))
+    return times[0] == times[1]
+
+
+def _same_temperature(claimed: Figure, written: Figure) -> bool:
+    """Compare degrees on the two scales, either as temperatures or as changes."""
+    celsius, fahrenheit = sorted((claimed, written), key=lambda figure: figure.unit)
+    in_c, in_f = (each.amounts[0].value * (each.sign or 1) for each in (celsius, fahrenheit))
+    slack = (celsius.amounts[0].step * 1.8 + fahrenheit.amounts[0].step) / 2
+    return min(abs(in_c * 1.8 + 32 - in_f), abs(in_c * 1.8 - in_f)) <= slack
+
+
+def _same_share(percent: Figure, plain: Figure) -> bool:
+    """Tell whether a percentage is written as a fraction of one, or as "doubled"."""
+    if percent.unit != "%" or plain.kind is not FigureKind.NUMBER:
+        return False
+    value = percent.amounts[0].value
+    if plain.text.lower() == "doubled":
+        return value == 100
+    is_fraction = plain.text.startswith(("0.", ".")) and not counts_things(plain)
+    return is_fraction and math.isclose(plain.amounts[0].value * 100, value)
 
 
 def _same_day(claimed: Day, written: Day) -> bool:
@@ -99,6 +136,8 @@ def _may_round(claimed: Figure, written: Figure, amount: Amount) -> bool:
     """Tell whether rounding is allowed. A short bare number is near too many others for that."""
     if claimed.days or written.days:
         return False
+    if claimed.hedge is Hedge.ABOUT and abs(written.amounts[0].value - amount.value) <= amount.step / 2:
+        return True
     return comparable(claimed, written) or amount.value >= 1000 or amount.value / amount.step >= 100
 
 

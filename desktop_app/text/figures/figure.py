@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class FigureKind(Enum):
@@ -24,6 +25,11 @@ class Hedge(Enum):
     ABOUT = auto()
     OVER = auto()
     UNDER = auto()
+
+    @property
+    def side(self) -> int:
+        """Return 1 if the true value is above the figure, -1 if below, and otherwise 0."""
+        return {Hedge.OVER: 1, Hedge.UNDER: -1}.get(self, 0)
 
 
 class Amount(NamedTuple):
@@ -71,3 +77,9 @@ class Figure(Struct, frozen=True, gc=False):
     """It stands in a table, whose heading may hold its unit."""
     spelled: bool = False
     """Written in words."""
+
+    def unsigned(self) -> "Figure":
+        return replace(self, sign=0)
+
+    def unhedged(self) -> "Figure":
+        return replace(self, hedge=None)

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from desktop_app.text.figures.comparing import bounds, same_figure
 from desktop_app.text.figures.figure import Figure, FigureKind
 from desktop_app.text.figures.notation import NUMERAL, Notation
@@ -23,7 +25,7 @@ _WITHOUT_MARKS = str.maketrans("", "", ",.'’ \u2009\u202f")
 _SPELLED = re.compile(
     rf"\b(?:{any_of({*UNITS, *TENS, *FRACTIONS})}\b|a (?=hund|thou|[mb]ill|trill|decade|year|month|week))"
 )
-_COMPOUND = re.compile(r"[万萬亿億兆]\d")
+_COMPOUND = re.compile(r"[万萬亿億兆]\d|[¼-¾⅛-⅞]|half an")
 
 
 class FigureIndex:
@@ -38,7 +40,7 @@ class FigureIndex:
         return lower(self._text)
 
     def matches(self, claimed: Figure) -> Iterator[Figure]:
-        """Yield the figures that give `claimed`. Their offsets do not count from the start of the text."""
+        """Yield the figures that give `claimed`, some of them twice."""
         seen = set()
         for block in (at // _BLOCK for at in self._cues(claimed)):
             if block not in seen:
@@ -56,7 +58,9 @@ class FigureIndex:
             start = max(self._text.rfind("\n", earliest, first), earliest)
             around = find_figures(self._text[start : last + _AFTER], self._notation)
             self._read[block] = [
-                each for each in around if first - _RANGE < start + each.end and start + each.start < last
+                replace(each, start=start + each.start, end=start + each.end)
+                for each in around
+                if first - _RANGE < start + each.end and start + each.start < last
             ]
         return self._read[block]
 
@@ -90,7 +94,13 @@ def _spelling(claimed: Figure) -> str:
     unit.
     """
     if claimed.kind is FigureKind.CODE:
+        if claimed.text.count(":") == 1:
+            return rf"[:.]{claimed.text[-2:]}|\d ?[ap]\.?m\b"
         return re.escape(claimed.text.lstrip("0"))
+    if claimed.unit in ("°c", "°f"):
+        return "[°℃℉]|degrees"
+    if claimed.noun in ("am", "pm"):
+        return ":00"
     if claimed.kind is FigureKind.MEASURE:
         units = any_of(word for word, (unit, _) in MEASURES.items() if unit == claimed.unit)
         return f"(?<![a-z]){units}(?![a-z])"

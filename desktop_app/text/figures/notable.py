@@ -17,6 +17,11 @@ _NAME_BEFORE = re.compile(
 )
 _PROPER_NOUN_BEFORE = re.compile(r"[\w,] [a-z]?[A-Z]\w* \Z")
 _NAME_AFTER = re.compile(r"[A-Z](?![a-z])|-[A-Z]|[a-wyz]\b|\([a-z]\)|/7\b")
+_LOOSE_NUMBER = re.compile(
+    r"an? (?:hour|week|month|year|decade)"
+    r"|both|pair|couple|dozen|twice|doubl|tripl|first|second|third|[a-z]+th\b",
+    re.IGNORECASE,
+)
 _FORM_OR_NETWORK = re.compile(r"\d+-[A-Z]|[2-6]G|3M|401[kK]")
 
 
@@ -33,6 +38,17 @@ def notable_figures(text: str, question: str = "") -> list[Figure]:
 def positions_in_names(text: str) -> set[int]:
     """Return where the numbers begin that are only part of a name."""
     return {figure.start for figure in _figures_in_prose(text) if not _states_something(figure, text)}
+
+
+def is_quantity(figure: Figure, text: str) -> bool:
+    """Tell whether a figure measures something, as even "two days" and "a third" do."""
+    if figure.days:
+        return False
+    if not figure.spelled or _states_something(figure, text):
+        return _states_something(figure, text)
+    if _LOOSE_NUMBER.match(figure.text):
+        return False
+    return figure.kind is not FigureKind.NUMBER or counts_things(figure)
 
 
 def _figures_in_prose(text: str) -> list[Figure]:

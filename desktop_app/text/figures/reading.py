@@ -26,22 +26,27 @@ from desktop_app.text.figures.vocabulary import (
     SCALES,
     TENS,
     UNITS,
+    VULGAR_FRACTIONS,
     any_of,
 )
 
-_END = r"(?![a-zà-üа-я])"
+_END = r"(?![a-zà-žа-я])"
 _SPACE = r"[ \u2009\u202f-]?"
 _BELOW_100 = rf"(?:{any_of(TENS)}(?:[- ]{any_of(UNITS)})?|{any_of(UNITS)})\b"
+_DIGIT_WORD = "(?:one|two|three|four|five|six|seven|eight|nine|ten)"
 _NUMBER = re.compile(
     rf"(?:(?<![a-z])(?P<hedge>{any_of(HEDGES)}) ?)?"
-    r"(?:(?<![\w%)])(?P<sign>[-−–+△]))?"
+    r"(?:(?<![\w%)\u2060])(?P<sign>[-−–+△]))?"
     rf"(?:(?P<currency>(?<![a-z]){any_of(CURRENCIES)}|[$€£¥]) ?(?P<bracket>\()?)?"
     r"(?:(?P<code>\d\d?:\d\d(?!\d)|\d{1,4}(?:\.\d\d?){2,6}(?!\d))"
     r"|(?P<decade>(?:1\d|20)?\d0)['’]?s\b"
-    rf"|(?P<numeral>{NUMERAL})(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
+    rf"|(?P<numeral>{NUMERAL})(?: ?(?P<vulgar>{any_of(VULGAR_FRACTIONS)}))?"
+    r"(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
+    rf"|\b(?P<share>{_DIGIT_WORD} (?:in|out of) (?:every )?{_DIGIT_WORD})\b(?! (?:[dwmy]\w+s)\b)"
     rf"|\b(?P<fraction>(?:a|one|two|three|four)[- ]{any_of(FRACTIONS)}"
-    r"|(?<!first )(?<!second )half(?![ -]year| a ))\b"
+    r"|(?<!first )(?<!second )half(?![ -]year| an? ))\b(?: of a(?= [mb]illion))?"
     rf"|\b(?P<words>(?:(?:a|{_BELOW_100}) hundred(?: and)? )?{_BELOW_100}"
+    r"|(?:half )?an(?= hour\b)"
     r"|(?:half )?a(?= (?:hundred|thousand|[mb]illion|trillion|decade|year|month|week|percentage point)\b)))"
     rf"(?:{_SPACE}(?P<scale>(?:hundred )?{any_of(SCALES)}|(?<=\d)m(?= {any_of(MEASURES)}\b)){_END})?"
     rf"(?:\)?(?:\.? (?:de |of )?|{_SPACE})(?P<money>{any_of({*CURRENCIES, *CENTS})}|(?<=\d)p){_END}(?! ?\d)"
@@ -49,7 +54,7 @@ _NUMBER = re.compile(
     rf"(?: ?(?P<money_after>€|euros?|eur|usd|dollars){_END}(?! ?\d))?)?"
     r"(?=[ -](?P<noun>[^\W\d]+)|)"
 )
-_RANGE = re.compile(r" ?[-–—~/] ?| (?:to|and|or|bis|à) ")
+_RANGE = re.compile(r"[ \u2060]?[-–—~/][ \u2060]?| (?:to|and|or|bis|à) ")
 _SHORT_YEAR = re.compile(r"(?:(?<![a-z])fy ?|(?<![a-z])['’]|\b[1-4]q|\b[12]h)$")
 _CELL_EDGE = re.compile(r"(?:\t|[\d)%|] )\(?\0|\0\)?(?:\t| [\d(|$])")  # NUL stands for the figure.
 _PER_SHARE = re.compile(r"(?:per (?:\w+ )?share|\beps\b)[^\n]*\Z")
@@ -88,6 +93,8 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
 
     numeral = found["numeral"]
     amounts = notation.read(numeral) if numeral else (_spelled_amount(found),)
+    if found["vulgar"]:
+        amounts = (Amount(amounts[0].value + VULGAR_FRACTIONS[found["vulgar"]], 0.01),)
     kind, unit, factor, scales = _unit(found, written)
     around = text[max(start - 3, 0) : start] + "\0" + text[end : end + 3]
     in_row = _CELL_EDGE.search(around) is not None
@@ -142,7 +149,7 @@ def _unit(found: re.Match[str], written: str) -> tuple[FigureKind, str, float, t
     """Return the kind, unit and factor of a figure, and what its number may have to be multiplied by."""
     word = found["unit"]
     currency = found["currency"] or found["money"] or found["money_after"]
-    if found["fraction"] and not found["scale"] and not word:
+    if (found["fraction"] or found["share"]) and not found["scale"] and not word:
         return FigureKind.PERCENT, "", 1, (100,)
     if word in PERCENTS:
         return FigureKind.PERCENT, PERCENTS[word][0], 1, (PERCENTS[word][1],)
@@ -159,7 +166,7 @@ def _unit(found: re.Match[str], written: str) -> tuple[FigureKind, str, float, t
         may_be_metres = written.endswith("m") and not (found["noun"] or "").endswith("s")  # "a 5m wall"
         return FigureKind.NUMBER, "", 1, (MONEY_SCALES[word], 1) if may_be_metres else (MONEY_SCALES[word],)
     if word in MEASURES:
-        return FigureKind.MEASURE, *MEASURES[word], (1,)
+        return FigureKind.MEASURE, *MEASURES[word], (1, 1e-6) if word == "mt" else (1,)  # Or metric tons.
     return FigureKind.NUMBER, "", 1, (1,)
 
 
@@ -175,14 +182,18 @@ def _year(found: re.Match[str], written: str) -> int | None:
 
 
 def _spelled_amount(found: re.Match[str]) -> Amount:
-    *first, last = words = re.split("[- ]", found["fraction"] or found["words"])
+    *first, last = words = re.split("[- ]", found["fraction"] or found["share"] or found["words"])
+    if found["share"]:
+        return Amount(UNITS[first[0]] / UNITS[last], 0.01)
     if found["fraction"]:
         return Amount(UNITS.get("".join(first), 1) / FRACTIONS[last], 0.01)
     if words[0] == "half":
         return Amount(0.5, 0.1)
     total = 0
     for word in words:
-        total = total * 100 if word == "hundred" else total + UNITS.get(word, TENS.get(word, word == "a"))
+        total = (
+            total * 100 if word == "hundred" else total + UNITS.get(word, TENS.get(word, word in ("a", "an")))
+        )
     return Amount(total, 1)
 
 
@@ -202,9 +213,25 @@ def _join_neighbours(figures: list[Figure], text: str, lowered: str) -> Iterator
             continue
         if first.amounts and second.amounts and _RANGE.fullmatch(lowered, first.end, second.start):
             first, second = _as_range(first, second, lowered[first.end : second.start])
+        elif _is_comparative(first, second, text):
+            second = _in_unit_of(first, second)
         yield first
         first = second
     yield first
+
+
+def _is_comparative(first: Figure, second: Figure, text: str) -> bool:
+    """Tell whether the second is last year's figure, as Nordic reports give it: `SEK 320 m (270)`."""
+    is_bracketed = text[first.end : second.start] == " (" and text.startswith(")", second.end)
+    is_bare = second.kind is FigureKind.NUMBER and second.text[-1].isdigit()
+    return is_bracketed and is_bare and first.kind in (FigureKind.MONEY, FigureKind.PERCENT)
+
+
+def _in_unit_of(first: Figure, second: Figure) -> Figure:
+    amounts = second.amounts
+    if (numeral := re.search(NUMERAL, first.text)) and (face := Notation().read(numeral[0])[0].value):
+        amounts = (second.amounts[0].times(first.amounts[0].value / face), *amounts)
+    return replace(second, kind=first.kind, unit=first.unit, amounts=amounts)
 
 
 def _as_range(first: Figure, second: Figure, link: str) -> tuple[Figure, Figure]:
@@ -212,6 +239,8 @@ def _as_range(first: Figure, second: Figure, link: str) -> tuple[Figure, Figure]
         if len(link) == 1 and len(second.text) == 2 and second.text.isdigit():
             begins = first.days[0].year
             ends = begins + (int(second.text) - begins) % 100
+            if ends == begins + 1:  # A fiscal year, which a page may call by its end alone.
+                first = replace(first, days=(Day(begins), Day(ends)))
             return first, replace(second, kind=FigureKind.DATE, days=(Day(ends),))
         return first, second
     if first.kind is FigureKind.MONEY and second.kind is FigureKind.NUMBER and " " not in link:

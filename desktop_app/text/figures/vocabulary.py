@@ -28,14 +28,15 @@ def any_of(words: Iterable[str]) -> str:
 SCALES = _by_spelling(
     {
         1e2: "hundred",
-        1e3: "thousand|thousands|k|tsd|tausend|mille|тыс|千",
+        1e3: "thousand|thousands|k|tsd|tausend|mille|тыс|千|kb/d|kbpd",
         1e4: "万|萬",
         1e5: "lakh|lakhs",
-        1e6: "million|millions|mn|mln|mio|mil|millionen|millones|millón|milioni|milhões|miljoen|млн|百万",
+        1e6: "million|millions|mn|mln|mio|mil|millionen|millones|millón|milioni|milhões|miljoen|млн|百万|"
+        "milionů|milionów|miliony|miljoner|millioner|mb/d|mmb/d|mbpd|mbd",
         1e7: "crore|crores|cr|千万",
         1e8: "亿|億",
         1e9: "billion|billions|bn|bln|mrd|mld|milliard|milliards|milliarde|milliarden|miliardi|miljard|"
-        "mil millones|bilhões|млрд|十亿|十億",
+        "miliard|miliardy|miliardów|miljarder|milliarder|mil millones|bilhões|млрд|十亿|十億",
         1e10: "百亿|百億",
         1e11: "千亿|千億",
         1e12: "trillion|trillions|tn|trn|billionen|billones|трлн|万亿|兆|lakh crore",
@@ -55,7 +56,7 @@ CURRENCIES = _by_spelling(
         "$sg": "s$|sgd|singapore dollars",
         "$tw": "nt$|twd",
         "€": "€|eur|euro|euros|meur|teur|keur|欧元",
-        "£": "£|gbp|pounds sterling",
+        "£": "£|gbp|pounds sterling|pfund|libras|liber|funtów",
         "¥": "¥|￥",
         "¥jp": "jpy|yen|円|日元",
         "¥cn": "cny|rmb|yuan|renminbi|元",
@@ -64,7 +65,7 @@ CURRENCIES = _by_spelling(
         "₽": "₽|roubles|rubles|руб",
         "₺": "₺|lira",
         "brl": "r$|brl|reais",
-        "chf": "chf|francs|franken",
+        "chf": "chf|francs|swiss francs|franken",
         "pln": "pln|zł|zloty|zlotys",
         "zar": "zar",
         "peso": "mxn|mx$|pesos",
@@ -79,13 +80,14 @@ CENTS = {"cent", "cents", "¢", "pence"}
 # People take basis points for either of the other two.
 PERCENTS = _by_spelling(
     {
-        ("%", 1.0): "%|％|percent|per cent|per-cent|pct|pc|wt%|prozent|pour cent|por ciento",
+        ("%", 1.0): "%|％|percent|per cent|per-cent|pct|pc|wt%|prozent|procent|proc.|pour cent|por ciento",
         ("points", 1.0): "percentage point|percentage points|percentage-point|percent points|% points|"
         "%-points|pp|ppt|prozentpunkte|个百分点",
         ("", 0.01): "basis point|basis points|basis-point|bp|bps|个基点",
     }
 )
 PEOPLE = {"people", "staff", "men", "women", "children", "employees", "workers", "persons", "colleagues"}
+VULGAR_FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75, "⅛": 0.125, "⅜": 0.375, "⅝": 0.625, "⅞": 0.875}
 MEASURES = _by_spelling(
     {
         ("length", 0.001): "mm|millimetres|millimeters",
@@ -95,8 +97,8 @@ MEASURES = _by_spelling(
         ("length", 1.0): "m|metre|metres|meter|meters",
         ("length", 1000.0): "km|kilometre|kilometres|kilometer|kilometers",
         ("length", 1609.344): "mi|mile|miles",
-        ("area", 0.092903): "sq ft|square feet|square foot|square-foot",
-        ("area", 1.0): "m2|m²|sq m|square metres|square meters",
+        ("area", 0.092903): "sq ft|sqft|square feet|square foot|square-foot",
+        ("area", 1.0): "m2|m²|sq m|sqm|square metres|square meters",
         ("area", 4046.856): "acre|acres",
         ("area", 1e4): "ha|hectare|hectares",
         ("area", 1e6): "km2|km²|sq km|square kilometres|square kilometers",
@@ -108,6 +110,11 @@ MEASURES = _by_spelling(
         ("mass", 0.453592): "lb|lbs",
         ("mass", 1.0): "kg|kilogram|kilograms",
         ("mass", 1000.0): "t|ton|tons|tonne|tonnes",
+        ("mass", 1e6): "kt",
+        ("mass", 1e9): "mt",
+        ("mass", 1e12): "gt|gigatonnes|gigatons",
+        ("°c", 1.0): "°c|° c|℃|degrees celsius|degrees c",
+        ("°f", 1.0): "°f|° f|℉|degrees fahrenheit|degrees f",
         ("volume", 1.0): "m3|m³|cubic metres|cubic meters",
         ("volume", 1e9): "bcm",
         ("power", 1e3): "kw|kilowatt|kilowatts",
@@ -121,7 +128,7 @@ MEASURES = _by_spelling(
         ("data", 1e9): "gb|gigabytes",
         ("data", 1e12): "tb|terabytes",
         ("hours", 1 / 60): "min|mins|minute|minutes",
-        ("hours", 1.0): "hr|hrs|hour|hours",
+        ("hours", 1.0): "h|hr|hrs|hour|hours",
         ("hours", 24.0): "day|days",
         ("hours", 168.0): "week|weeks",
         ("years", 1 / 12): "month|months",
@@ -133,7 +140,7 @@ HEDGES = _by_spelling(
     {
         Hedge.ABOUT: "about|around|approximately|approx.|roughly|some|estimated|circa|close to|~|≈",
         Hedge.OVER: "over|more than|at least|above|exceeding|exceeded|exceeds|upwards of|in excess of|>",
-        Hedge.UNDER: "under|less than|fewer than|below|nearly|almost|up to|<",
+        Hedge.UNDER: "under|less than|fewer than|below|nearly|almost|up to|at most|as many as|as much as|<",
     }
 )
 UNITS = _counted_from(

@@ -1,0 +1,215 @@
+"""Compares each amount of a claim with the amounts on the page, and with what they belong to.
+
+An amount that the page gives can still be wrong: it may have fallen rather than risen, or belong to another
+year or row. One that the passage lacks is held against the amount that stands in its place there.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+
+from desktop_app.evidence.claims.attributes import objection, periods_agree, periods_clash
+from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.statement import Fact, Role
+from desktop_app.text.figures import Figure, FigureKind, same_figure
+from desktop_app.text.figures.comparing import counts_things
+from desktop_app.text.figures.notation import NUMERAL, Notation
+from desktop_app.text.figures.vocabulary import CURRENCIES, PEOPLE
+from desktop_app.text.words import stem
+
+_NUMERAL = re.compile(NUMERAL)
+_SIZE_RANGE = 25
+
+
+def amount_clashes(passage: Passage, worked_out: set[int]) -> Iterator[Clash]:
+    """Yield a clash for each amount that differs. `worked_out` holds the starts of those to leave alone."""
+    for ours in passage.claim.facts:
+        if ours.figure.start not in worked_out and (clash := _clash(passage, ours)):
+            yield clash
+
+
+def _clash(passage: Passage, ours: Fact) -> Clash | None:
+    sentences = dict.fromkeys([*passage.leading, *passage.nearby, *passage.stating(ours.figure)])
+    matches = [fact for each in sentences for fact in each.facts if _gives(fact, ours)]
+    at_hand = [fact for fact in matches if fact.statement in passage.leading]
+    twin = None if at_hand else _in_another_unit(passage, ours)
+    if twin and not any(_overlap(passage, ours, each) > _overlap(passage, ours, twin) for each in matches):
+        return _replacement(passage, ours, twin)
+    if at_hand:
+        best = max(_overlap(passage, ours, each) for each in at_hand)
+        matches = [each for each in matches if _overlap(passage, ours, each) >= best]
+    rival = _rival(passage, ours)
+    if rival and not matches and _takes_the_place(passage, ours, rival):
+        return _replacement(passage, ours, rival)
+    if any(periods_clash(ours, each) for each in at_hand):  # Then only a match with a period can help.
+        matches = [each for each in matches if each.periods]
+    if rival and matches and all(_outweighs(passage, ours, rival, match) for match in matches):
+        return _replacement(passage, ours, rival)
+    return objection(passage, ours, matches) if at_hand else None
+
+
+def _gives(theirs: Fact, ours: Fact) -> bool:
+    """Tell whether the amounts are the same, leaving their signs to the rule on directions."""
+    return same_figure(ours.figure.unsigned(), theirs.figure) and _may_have_unit(theirs, ours.figure)
+
+
+def _may_have_unit(theirs: Fact, claimed: Figure) -> bool:
+    """Tell whether a bare number in a table can be in the claim's unit."""
+    if not theirs.is_cell or theirs.figure.kind is not FigureKind.NUMBER:
+        return True
+    if claimed.kind is FigureKind.MONEY:
+        return _is_one_currency(claimed.unit, CURRENCIES.get(theirs.currency.lower(), ""))
+    marks_percents = any(each.figure.kind is FigureKind.PERCENT for each in theirs.statement.facts)
+    return claimed.kind is not FigureKind.PERCENT or not marks_percents
+
+
+def _is_one_currency(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one)
+
+
+def _unclaimed(passage: Passage, theirs: Fact) -> bool:
+    return not any(_gives(theirs, ours) for ours in passage.claim.facts)
+
+
+def _overlap(passage: Passage, ours: Fact, theirs: Fact) -> float:
+    return passage.page.weight(ours.subject & theirs.subject)
+
+
+def _in_another_unit(passage: Passage, ours: Fact) -> Fact | None:
+    """Find the claim's digits in the passage with another scale, currency or unit."""
+    for theirs in (fact for each in passage.leading for fact in each.facts):
+        if math.isclose(_face(ours.figure), _face(theirs.figure)) and _unclaimed(passage, theirs):
+            kinds = {ours.figure.kind, theirs.figure.kind}
+            is_distinctive = sum(map(str.isdigit, ours.figure.text.strip("0"))) >= 2
+            if len(kinds) == 1 or (is_distinctive and (FigureKind.NUMBER not in kinds or theirs.is_cell)):
+                return theirs
+    return None
+
+
+def _face(figure: Figure) -> float:
+    """Return the number as it is written, whatever its scale."""
+    numeral = _NUMERAL.search(figure.text)
+    return Notation().read(numeral[0])[0].value if numeral else figure.amounts[0].value
+
+
+def _rival(passage: Passage, ours: Fact) -> Fact | None:
+    """Return the amount of the passage that best fits the place of the claim's, if one stands out."""
+
+    def fit(theirs: Fact) -> tuple[float, bool, bool, bool, bool, int]:
+        return (
+            _overlap(passage, ours, theirs),
+            periods_agree(ours, theirs),
+            _unclaimed(passage, theirs),
+            ours.role is theirs.role,
+            theirs.role is not Role.FROM,
+            passage.shared_neighbours(ours.figure, theirs.statement, theirs.figure, 2),
+        )
+
+    rivals = [
+        theirs
+        for sentence in passage.leading
+        for theirs in sentence.facts
+        if _are_alike(ours, theirs) and not _gives(theirs, ours) and not periods_clash(ours, theirs)
+    ]
+    best = max(rivals, key=fit, default=None)
+    if best and any(fit(each) == fit(best) and not _gives(each, best) for each in rivals):
+        return None
+    return best
+
+
+def _are_alike(ours: Fact, theirs: Fact) -> bool:
+    """Tell whether one amount could stand in the place of the other."""
+    claimed, written = ours.figure, theirs.figure
+    if (ours.role is Role.FROM) != (theirs.role is Role.FROM) and not periods_agree(ours, theirs):
+        return False
+    if theirs.is_cell and written.kind is FigureKind.NUMBER:
+        return _may_have_unit(theirs, claimed) and _is_of_a_size(claimed, written)
+    if claimed.kind is not written.kind:
+        return False
+    if claimed.kind is FigureKind.NUMBER:
+        are_people = claimed.noun in PEOPLE and written.noun in PEOPLE
+        return are_people or _counted(ours) == _counted(theirs) != ""
+    if claimed.kind is FigureKind.MONEY:  # Another currency may be a conversion.
+        return _is_one_currency(claimed.unit, written.unit)
+    return claimed.unit == written.unit or "" in (claimed.unit, written.unit)
+
+
+def _is_of_a_size(claimed: Figure, written: Figure) -> bool:
+    value = claimed.amounts[0].value
+    return any(value / _SIZE_RANGE <= each.value <= value * _SIZE_RANGE for each in written.amounts)
+
+
+def _counted(fact: Fact) -> str:
+    noun = fact.figure.noun
+    is_thing = counts_things(fact.figure) or any(
+        word.start == fact.figure.end + 1 for word in fact.statement.words
+    )
+    return stem(noun) if noun and is_thing else ""
+
+
+def _outweighs(passage: Passage, ours: Fact, rival: Fact, match: Fact) -> bool:
+    """Tell whether the claim speaks of the rival rather than of the amount that it repeats."""
+    for_rival, for_match = ours.subject & rival.subject, ours.subject & match.subject
+    if periods_clash(ours, match) and periods_agree(ours, rival) and for_rival >= for_match:
+        return True
+    if match.statement is rival.statement:
+        if "respectively" in match.statement.text or periods_agree(ours, match) > periods_agree(ours, rival):
+            return False
+        if match.role is Role.FROM and periods_agree(ours, rival) and not match.periods:
+            return ours.role is not Role.FROM and match.subject >= rival.subject
+        has_own_subject = bool(match.subject - rival.subject - ours.subject)
+        return for_rival > for_match and has_own_subject and _unclaimed(passage, rival)
+    if match.statement in passage.leading and not for_rival > for_match:
+        return False
+    if match.is_cell and rival.is_cell and for_rival > for_match:
+        return _unclaimed(passage, rival)
+    is_closer = _overlap(passage, ours, rival) > 1.5 * _overlap(passage, ours, match)
+    return is_closer and _unclaimed(passage, rival) and _takes_the_place(passage, ours, rival)
+
+
+def _takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
+    """Tell whether the two amounts are said of the same thing, and are not merely of one kind."""
+    if (
+        not _unclaimed(passage, rival)
+        or _allows(rival.figure, ours.figure)
+        or _allows(ours.figure, rival.figure)
+    ):
+        return False
+    if {ours.role, rival.role} == {Role.TO, Role.PLAIN} and ours.directions and rival.directions:
+        return False  # One is a change, and the other a level.
+    shared = ours.subject & rival.subject
+    fewest = min(len(ours.subject), len(rival.subject))
+    neighbours = passage.shared_neighbours(ours.figure, rival.statement, rival.figure, 2)
+    return bool(shared) and (len(shared) * 2 >= fewest or neighbours >= 2 or len(shared) >= 3)
+
+
+def _allows(bound: Figure, other: Figure) -> bool:
+    """Tell whether `other` lies on the open side of a bound, as 340 does of "over 300"."""
+    if not bound.hedge or bound.hedge is other.hedge:
+        return False
+    gap = other.amounts[0].value * other.factor / (bound.amounts[0].value * bound.factor or 1) - 1
+    return 0 < gap * bound.hedge.side < 0.5
+
+
+def _replacement(passage: Passage, ours: Fact, theirs: Fact) -> Clash:
+    wording = _cell_wording(ours.figure, theirs) if theirs.is_cell else ""
+    return passage.clash(span_of(ours.figure), theirs.statement, span_of(theirs.figure), wording)
+
+
+def _cell_wording(claimed: Figure, cell: Fact) -> str:
+    """Write a cell with the scale that its table leaves out, and with the claim's unit if it has none."""
+    figure = cell.figure
+    numeral = _NUMERAL.search(claimed.text)
+    text = figure.text.strip("()").lstrip("-−–") if figure.kind is FigureKind.NUMBER else figure.text
+    sign = "-" if figure.sign < 0 and figure.kind is FigureKind.NUMBER else ""
+    if numeral and figure.kind is FigureKind.NUMBER:
+        before, after = claimed.text[: numeral.start()].lstrip("+-−–"), claimed.text[numeral.end() :]
+        if claimed.kind is not FigureKind.MONEY and not cell.scale and not cell.currency:
+            return f"{sign}{text}{after if _may_have_unit(cell, claimed) else ''}"
+        if claimed.kind is FigureKind.MONEY:
+            text = (
+                f"{cell.currency}{' ' if cell.currency.isalpha() else ''}{text}"
+                if cell.currency
+                else before + text
+            )
+    return f"{sign}{text} {cell.scale}".strip()

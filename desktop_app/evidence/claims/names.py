@@ -1,0 +1,226 @@
+"""Finds the names of a claim that the page lacks, and those in whose place the passage has another."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.statement import Statement
+from desktop_app.text.figures import same_figure
+from desktop_app.text.folding import fold
+from desktop_app.text.names import ProperName, may_be_known_as
+from desktop_app.text.words import content_words, stem
+
+_ROOT = 5  # Letters that "Canada" shares with "Canadian".
+_MUCH = 0.42
+_CLOSE = 0.5
+_SEQUEL = 4
+_MOST_MENTIONS = 40
+_LABEL = re.compile(r"(?:[^:.]{1,120}: )+")
+_EITHER_WAY = re.compile(
+    r"\b(?:by|with|and|or|met|meets?|joins?|joined|married|plays?|played|faces?)\b|[,;(]"
+)
+_PREPOSITIONS = frozenset({"in", "of", "at", "on", "for", "from", "to", "with", "by"})
+_KIND_WORDS = (
+    "university college institute school hospital clinic bank group company corporation holdings "
+    "department ministry agency council association journal times news city county new north south "
+    "east west national international royal united"
+)
+_KINDS = frozenset(_KIND_WORDS.split())
+_ARTICLE = re.compile(r"\b[Tt]he \Z")
+
+
+def lacking_names(passage: Passage, page_text: str) -> list[ProperName]:
+    """Return the names of the claim that neither the page nor the question has in any form."""
+    return [
+        name
+        for name in _claimed_names(passage)
+        if name.is_certain
+        and len(name.text) > 2  # Two letters, as of a state, stand for too many things.
+        and not any(_has_word(passage, word) for word in _telling_words(name))
+        and not may_be_known_as(name, f"{passage.asked.text}\n{page_text}")
+    ]
+
+
+def lacks_much(passage: Passage) -> bool:
+    """Tell whether the page lacks more of the claim than a single word of a name."""
+    named = {word for name in _claimed_names(passage) if name.is_certain for word in name.words}
+    stems = [each for each in passage.claim.stems if each[0].isalpha()]
+    absent = sum(not passage.page.having(each) for each in stems)
+    return sum(not _has_word(passage, word) for word in named) > 1 or absent >= len(stems) * _MUCH
+
+
+def _claimed_names(passage: Passage) -> list[ProperName]:
+    """Return the claim's names, without those of its label, whose capitals may be those of a heading."""
+    if not passage.shares_language:
+        return []
+    claim = passage.claim
+    label = _LABEL.match(claim.text)
+    return [
+        name
+        for name in claim.names
+        if name.start >= (label.end() if label else 0)
+        and not any(each.start <= name.start and name.end <= each.end for each in claim.figures)
+    ]
+
+
+def _telling_words(name: ProperName) -> list[str]:
+    """Return the words of a name, without any that a page may well use for something else."""
+    return [word for word in name.words if word not in _KINDS] or list(name.words)
+
+
+def _has_word(passage: Passage, word: str) -> bool:
+    if len(word) <= 3:
+        return bool(passage.page.having(stem(word))) or stem(word) in passage.asked.stems
+    root = word[: max(_ROOT, len(word) - 3)] if len(word) > _ROOT else stem(word)
+    return root in passage.page.folded or root in fold(passage.asked.text)
+
+
+def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]:
+    names = [each for each in _claimed_names(passage) if each.is_certain or _is_named_on_page(passage, each)]
+    close = [each for each in passage.leading if passage.has_quote or passage.likeness(each) >= _CLOSE]
+    for sentence in close:
+        yield from _swapped(passage, names, sentence)
+        for ours in names:
+            rivals = [
+                theirs
+                for theirs in sentence.names
+                if _is_unclaimed(passage, theirs, ours)
+                and (
+                    _differs_in_part(passage, ours, sentence, theirs)
+                    or _takes_the_place(passage, ours, sentence, theirs, is_lacking=ours in lacking)
+                )
+            ]
+            if len(rivals) == 1:
+                yield passage.clash(span_of(ours), sentence, span_of(rivals[0]))
+
+
+def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
+    """Notice "A bought B" where the page has "B bought A"."""
+    for first, second in pairwise(names):
+        ours = passage.claim.text[first.end : second.start]
+        for one, other in pairwise(sentence.names):
+            theirs = sentence.text[one.end : other.start]
+            is_crossed = _stems(first) & _stems(other) and _stems(second) & _stems(one)
+            if not is_crossed or _stems(first) & _stems(second) or _EITHER_WAY.search(f"{ours} {theirs}"):
+                continue
+            verbs = [word.stem for word in content_words(ours)][-1:]
+            if verbs and verbs == [word.stem for word in content_words(theirs)][-1:]:
+                yield passage.clash(span_of(first, second), sentence, span_of(one, other))
+
+
+def _is_named_on_page(passage: Passage, name: ProperName) -> bool:
+    """Tell whether the page gives a word its capital in the middle of a sentence too."""
+    sentences = sorted(passage.page.having(stem(name.words[0])))[:8]
+    uses = [each for at in sentences for each in passage.read(at).names if name.words[0] in each.words]
+    return any(not each.opens_sentence for each in uses) and len(uses) >= len(sentences)
+
+
+def _stems(name: ProperName) -> set[str]:
+    return set(map(stem, name.words))
+
+
+def _is_unclaimed(passage: Passage, theirs: ProperName, ours: ProperName) -> bool:
+    own = _stems(theirs) - _stems(ours)
+    is_name = theirs.is_certain or _is_named_on_page(passage, theirs)
+    return bool(own) and not own & passage.claim.stems and is_name
+
+
+def _are_related(ours: ProperName, theirs: ProperName) -> bool:
+    return may_be_known_as(ours, theirs.text) or may_be_known_as(theirs, ours.text)
+
+
+def _differs_in_part(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+    """Tell whether the names are like Stanford University and Columbia University."""
+    if len(ours.words) != len(theirs.words) or len(ours.words) < 2:
+        return False
+    differing = [pair for pair in zip(ours.words, theirs.words, strict=True) if pair[0] != pair[1]]
+    if len(differing) != 1 or not (
+        passage.has_quote or passage.shared_neighbours(ours, sentence, theirs, 3) > 1
+    ):
+        return False
+    [(one, other)] = differing
+    is_variant = one[:3] == other[:3] and ours.words[0] == one  # Chris and Christopher.
+    is_known = any(stem(one) in each.stems for each in (*passage.nearby, passage.asked))
+    return not is_variant and not is_known and one not in _KINDS and not _are_related(ours, theirs)
+
+
+def _takes_the_place(
+    passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName, *, is_lacking: bool
+) -> bool:
+    if _stems(ours) & _stems(theirs) or _are_related(ours, theirs):
+        return False
+    claim = passage.claim
+    if is_lacking:
+        has_same_lead = _lead(claim, ours) == _lead(sentence, theirs) != ""
+        is_placed = passage.shared_neighbours(ours, sentence, theirs, 2) + has_same_lead >= 2
+        return is_placed or _own_the_same_words(passage, ours, sentence, theirs)
+    # A team or a firm goes by several names, as in "Minnesota" and "the Gophers".
+    if _ARTICLE.search(sentence.text[: theirs.start]) or _ARTICLE.search(claim.text[: ours.start]):
+        return False
+    if _stems(ours) & passage.asked.stems or _is_said_of(passage, ours, sentence):
+        return False
+    if _stems(ours) & sentence.stems:
+        homes = [
+            each for each in sentence.names if _stems(each) & _stems(ours) and each.start > theirs.end + 20
+        ]
+        is_apart = len(homes) == 1 and not passage.shared_neighbours(ours, sentence, homes[0], 4)
+        return is_apart and _have_same_sequel(claim, ours, sentence, theirs)
+    if (
+        _have_same_sequel(claim, ours, sentence, theirs)
+        or passage.shared_neighbours(ours, sentence, theirs, 1) == 2
+    ):
+        return True
+    are_full_names = len(ours.words) == len(theirs.words) == 2
+    if are_full_names and passage.shared_neighbours(ours, sentence, theirs, 4) >= 3:
+        return True
+    return _own_the_same_words(passage, ours, sentence, theirs)
+
+
+def _have_same_sequel(claim: Statement, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+    sequel = claim.text[ours.end :].lower().split()[:_SEQUEL]
+    return len(sequel) == _SEQUEL and sequel == sentence.text[theirs.end :].lower().split()[:_SEQUEL]
+
+
+def _lead(statement: Statement, name: ProperName) -> str:
+    return "".join(statement.text[: name.start].lower().split()[-1:])
+
+
+def _is_said_of(passage: Passage, name: ProperName, sentence: Statement) -> bool:
+    """Tell whether another sentence has the name, with much of what the claim says of it."""
+    around = set().union(*passage.claim.beside(name.start, name.end, 8)) & sentence.stems
+    least = passage.page.weight(around) * 0.5
+    having = sorted(passage.page.having(stem(name.words[-1])))[:_MOST_MENTIONS]
+    others = [each for each in (*passage.nearby, *map(passage.read, having)) if each is not sentence]
+    return any(
+        _stems(name) & each.stems
+        and (each in passage.leading or passage.page.weight(around & each.stems) >= least)
+        for each in others
+    )
+
+
+def _own_the_same_words(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+    """Tell whether each name is the last before the same amount, or the same run of words."""
+    claim = passage.claim
+    in_claim, on_page = _until_next_name(claim, ours, sentence), _until_next_name(sentence, theirs, claim)
+    if _lead(claim, ours) in _PREPOSITIONS or _lead(sentence, theirs) in _PREPOSITIONS:
+        return False
+    figures = [
+        one
+        for one in claim.facts
+        for other in sentence.facts
+        if one.figure.start in in_claim
+        and other.figure.start in on_page
+        and same_figure(one.figure, other.figure)
+    ]
+    words = {each.stem for each in claim.words if each.start in in_claim}
+    words &= {each.stem for each in sentence.words if each.start in on_page}
+    return (bool(figures) and len(words) >= 2) or (len(words) >= 3 and passage.has_quote)
+
+
+def _until_next_name(statement: Statement, name: ProperName, other: Statement) -> range:
+    """Return the stretch from a name to the next that the `other` statement lacks."""
+    unshared = (each for each in statement.names if not _stems(each) & other.stems)
+    return range(
+        name.end, next((each.start for each in unshared if each.start > name.end), len(statement.text))
+    )
