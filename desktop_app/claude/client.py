@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
+import anyio
 import httpx
 import msgspec
 
@@ -23,6 +24,11 @@ API_VERSION = "2026-10-21"
 SILENCE_SECONDS = 300.0
 _MOST_ERROR_BYTES = 100_000
 _UPLOAD_PIECE_BYTES = 256_000
+
+
+def warm_up() -> None:
+    """Has anyio load what httpx needs of it. Call it on a thread, or the first request stalls the window."""
+    anyio.run(anyio.sleep, 0, backend_options={"loop_factory": asyncio.SelectorEventLoop})
 
 
 class Client:

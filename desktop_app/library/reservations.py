@@ -66,7 +66,9 @@ def settle_open(db: Database, ids: Sequence[str], *, broken: bool) -> None:
     """Settle those of the reservations that are still open, with no charge."""
     query = "SELECT id FROM reservations WHERE state != 'settled' AND id IN (SELECT value FROM json_each(?))"
     for (each,) in db.execute(query, (json.dumps(list(ids)),)).fetchall():
-        settle(db, each, (), broken=broken)
+        # A restored backup can bring a queued request's charge, which has its id, without settling it.
+        is_paid = db.execute("SELECT 1 FROM ledger WHERE id = ?", (each,)).fetchone() is not None
+        settle(db, each, (), broken=broken and not is_paid)
 
 
 def settle_abandoned(db: Database, owner: Owner, ours: Collection[str]) -> None:

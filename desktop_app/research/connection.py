@@ -92,8 +92,9 @@ class ServiceConnection:
         identity = (endpoint, secret, settings.workspace_id, settings.proxy)
 
         def make() -> "Client":
-            from desktop_app.claude.client import Client
+            from desktop_app.claude.client import Client, warm_up
 
+            warm_up()
             return Client(endpoint, secret, workspace_id=settings.workspace_id, proxy=settings.proxy)
 
         if identity not in self._clients:

@@ -149,10 +149,6 @@ class Spending:
         """Settle those of these reservations that are still open, for which no charge will come."""
         await self._close(ids, self._library.write(reservations.settle_open, ids, broken=broken))
 
-    async def record(self, charge: Charge) -> None:
-        """Put a request that belongs to no turn in the ledger."""
-        await self._library.write(ledger.record, [charge])
-
     async def this_month(self) -> Cost:
         return await self._library.read(ledger.this_month)
 

@@ -49,6 +49,7 @@ if TYPE_CHECKING:
 _FIRST_WAIT, _LONGEST_WAIT = 0.1, 30.0
 _CONFIRMATION_SECONDS = 15.0
 """How long closing waits for the service to confirm a submission that is on its way."""
+_SETUP_BYTES, _BYTES_PER_TOKEN = 8_000, 4
 _RESULTS_KEPT = timedelta(days=29)
 _NOT_DELETED = (
     "The answers are saved, but the service's copy of them could not be deleted. "
@@ -109,8 +110,7 @@ class RunQueued(BatchRun):
     async def _send(self, client: "Client", batch: Batch) -> int | None:
         """Send the rows that there is money for, and count them. Return None if no more will be sent."""
         estimate = await self.estimate(batch)
-        attached = 2 * sum(len(document.file.body) for document in self.documents)
-        most = min(MOST_PARTS, client.platform.most_queued_bytes // (attached + 1))
+        most = min(MOST_PARTS, client.platform.most_queued_bytes // self._most_row_bytes())
         room = 1 if self.is_cache_cold else batch.budget.room_for(estimate, most) or 1
         rows = await self.library.read(batches.waiting, self.job_id, room)
         if batch.cancelled or self.halt or not rows:
@@ -129,6 +129,12 @@ class RunQueued(BatchRun):
             await self.spending.give_up(self._unsent, broken=False)
         self.events.library_changed.emit()
         return len(reserved)
+
+    def _most_row_bytes(self) -> int:
+        """Guess the size of one request on the high side, allowing for its encoding."""
+        attached = sum(len(document.file.body) for document in self.documents)
+        question = _BYTES_PER_TOKEN * self.terms.question_tokens
+        return 2 * (attached + question + len(self.terms.options.instructions)) + _SETUP_BYTES
 
     async def _submit(self, client: "Client", submission: Submission, rows: list[Row]) -> None:
         bodies = await in_thread(lambda: {str(row.position): self._body(submission, row) for row in rows})
@@ -213,7 +219,8 @@ class RunQueued(BatchRun):
         except ServiceError as error:
             if error.status != 404:
                 raise
-            if not cancelled and now() - submission.sent_at < _RESULTS_KEPT:
+            has_rows = await self.library.read(submissions.has_rows, submission)
+            if has_rows and not cancelled and now() - submission.sent_at < _RESULTS_KEPT:
                 raise QuotetrailError(
                     "The service does not know these queued rows. Use the key and workspace that queued "
                     "them, or cancel the batch to give them up."

@@ -170,3 +170,22 @@ async def test_a_deletion_that_fails_is_tried_at_the_next_start(home, service):
         assert (await ended(research, batch.id)).problem == ""
     assert [each.is_deleted for each in service.batches.created.values()] == [True]
     assert sum(each.path.endswith("/results") for each in service.requests) == 1
+
+
+async def test_backups_from_before_and_after_collecting_leave_nothing_reserved(home, service, tmp_path):
+    service.batches.seconds = math.inf
+    async with opened(home) as research:
+        batch_id = await begin(research, 3, queued=True)
+        await until(lambda: any(each.method == "GET" for each in service.requests))
+        await research.maintenance.back_up(tmp_path / "monday.db")
+        service.batches.seconds = 0
+        paid = (await ended(research, batch_id)).progress.cost.usd
+        await research.maintenance.back_up(tmp_path / "friday.db")
+    service.intercept(next(iter(service.batches.created)), Failure(403))  # So Monday's are not collected.
+    async with opened(tmp_path / "elsewhere") as research:
+        for day in ("monday", "friday"):
+            await research.maintenance.restore(tmp_path / f"{day}.db")
+            await research.batches.resume()
+            batch = await ended(research, batch_id)
+    assert (batch.detail, batch.problem) == ("3 of 3 rows", "")
+    assert (batch.budget.spent_usd, batch.budget.reserved_usd) == (pytest.approx(paid), 0)
