@@ -332,6 +332,6 @@ def tally(text: CitedText) -> list[Remark]:
         (Standing.REJECTED, decisions[Decision.REJECTED], "rejected", "rejected"),
     ]
     remarks = [Remark(standing, counted(n, one, many)) for standing, n, one, many in counts if n]
-    if not findings and not text.is_arriving and any(piece.markdown.strip() for piece in text.pieces):
+    if not findings and not text.is_arriving and text.written:
         remarks.insert(0, Remark(Standing.DOUBTED, "No citations: nothing here points to a source"))
     return remarks

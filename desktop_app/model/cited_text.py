@@ -1,7 +1,7 @@
 """Text with claims in it, as the checks, the side panel and the exporters see it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
@@ -11,7 +11,6 @@ from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.turn import Status, Turn
-from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.tree import Document
 
 if TYPE_CHECKING:
@@ -44,13 +43,13 @@ class CitedText(ABC):
 
     @property
     @abstractmethod
-    def pieces(self) -> Sequence[Piece]:
-        """Return the text as it was written, in Markdown, cut at its cited claims. It holds no narration."""
+    def written(self) -> Document:
+        """Return the text as it was written, with its cited claims marked. It holds no narration."""
 
     @property
     @abstractmethod
     def cited_claims(self) -> Mapping[int, Claim]:
-        """Return the claims that `pieces` names, by their ids, in reading order."""
+        """Return the claims that `written` marks, by their ids, in reading order."""
 
     @property
     @abstractmethod
@@ -110,7 +109,7 @@ class CitedText(ABC):
 
             derived["statements"] = StatementReader()
         reader: StatementReader = derived["statements"]
-        return reader.read(self.pieces, self.cited_claims, self.holder.reviews, self.is_arriving)
+        return reader.read(self.written, self.cited_claims, self.holder.reviews, self.is_arriving)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,8 +132,14 @@ class CitedAnswer(CitedText):
         return self.conversation
 
     @property
-    def pieces(self) -> Sequence[Piece]:
-        return self.answer.body
+    def written(self) -> Document:
+        derived = self.turn.derived
+        if "parser" not in derived:
+            from desktop_app.model.statements import AnswerParser  # The parser is slow to import.
+
+            derived["parser"] = AnswerParser()
+        parser: AnswerParser = derived["parser"]
+        return parser.parse(self.answer.body, self.is_arriving)
 
     @property
     def cited_claims(self) -> Mapping[int, Claim]:

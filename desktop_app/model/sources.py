@@ -26,6 +26,8 @@ class Source(Struct, frozen=True):
     attachment: Attachment | None = None
     fetched: Block | None = None
     """For a page that Claude read whole: the document's `source`, as the service sent it."""
+    is_unresolved: bool = False
+    """An outside report cited it by a mark, which is its title, that names no address."""
 
     @property
     def site(self) -> str:

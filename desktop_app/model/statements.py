@@ -38,11 +38,25 @@ class Statements(Struct, frozen=True):
     """The claims whose sentence may still grow."""
 
 
+class AnswerParser:
+    """Keeps the parse of one answer up to date."""
+
+    def __init__(self) -> None:
+        self._parser = StreamParser()
+        self._seen: tuple[Sequence[Piece], bool] = ((), False)
+        self._document: Document = ()
+
+    def parse(self, pieces: Sequence[Piece], is_arriving: bool) -> Document:
+        if (pieces, is_arriving) != self._seen:
+            self._document = self._parser.parse(with_bold_closed(pieces) if is_arriving else pieces)
+            self._seen = pieces, is_arriving
+        return self._document
+
+
 class StatementReader:
     """Keeps the `Statements` of one text up to date."""
 
     def __init__(self) -> None:
-        self._parser = StreamParser()
         self._seen: tuple[object, ...] = ()
         self._statements = Statements((), {}, frozenset())
         self._runs: dict[_Run, tuple[list[Share], Inlines]] = {}
@@ -50,16 +64,15 @@ class StatementReader:
 
     def read(
         self,
-        pieces: Sequence[Piece],
+        document: Document,
         cited: Mapping[int, Claim],
         reviews: Mapping[int, Review],
         is_arriving: bool,
     ) -> Statements:
-        if (pieces, cited, reviews, is_arriving) != self._seen:
-            document = self._parser.parse(with_bold_closed(pieces) if is_arriving else pieces)
+        if (document, cited, reviews, is_arriving) != self._seen:
             corrections = {key: review.correction for key, review in reviews.items() if review.correction}
             self._statements = self._read(document, cited, corrections, is_arriving)
-            self._seen = tuple(pieces), dict(cited), dict(reviews), is_arriving
+            self._seen = document, dict(cited), dict(reviews), is_arriving
         return self._statements
 
     def _read(

@@ -1,11 +1,11 @@
-"""The shape of a parsed answer."""
+"""The shape of a parsed answer, and of a memo, which is stored in this form: no name here may change."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 
-class Text(Struct, frozen=True):
+class Text(Struct, frozen=True, tag=True, omit_defaults=True):
     text: str
     """May hold `\\n`, which is a line break."""
     bold: bool = False
@@ -20,7 +20,7 @@ class Text(Struct, frozen=True):
     """The analyst put these words in place of others."""
 
 
-class Marker(Struct, frozen=True):
+class Marker(Struct, frozen=True, tag=True, omit_defaults=True):
     """The end of a claim. It is shown as a number for each of the claim's citations, or as `no source`."""
 
     claim: int
@@ -31,37 +31,37 @@ Inlines = tuple[Text | Marker, ...]
 Alignment = Literal["left", "center", "right"]
 
 
-class Paragraph(Struct, frozen=True):
+class Paragraph(Struct, frozen=True, tag=True, omit_defaults=True):
     inlines: Inlines
 
 
-class Heading(Struct, frozen=True):
+class Heading(Struct, frozen=True, tag=True, omit_defaults=True):
     level: int
     inlines: Inlines
 
 
-class Code(Struct, frozen=True):
+class Code(Struct, frozen=True, tag=True, omit_defaults=True):
     inlines: Inlines
     language: str = ""
 
 
-class Quote(Struct, frozen=True):
+class Quote(Struct, frozen=True, tag=True, omit_defaults=True):
     children: "tuple[Node, ...]"
 
 
-class Listing(Struct, frozen=True):
+class Listing(Struct, frozen=True, tag=True, omit_defaults=True):
     items: "tuple[tuple[Node, ...], ...]"
     start: int | None = None
     """The first number, or None for bullets."""
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, tag=True, omit_defaults=True):
     alignments: tuple[Alignment, ...]
     rows: tuple[tuple[Inlines, ...], ...]
     """The first is the header. Every row has one cell for each alignment."""
 
 
-class Rule(Struct, frozen=True):
+class Rule(Struct, frozen=True, tag=True, omit_defaults=True):
     pass
 
 

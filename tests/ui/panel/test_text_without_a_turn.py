@@ -14,6 +14,7 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import now
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Source
+from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.piece import Piece
 from tests.support.research import ask, opened
 from tests.support.waiting import until
@@ -27,7 +28,7 @@ CLAIM = Claim(7, WORDS, (CITATION,))
 class Note(CitedText):
     holder = None
     filed_in = SimpleNamespace(id="note", folder_id=None, capture=False)
-    pieces = (Piece("In short: "), Piece(WORDS, 7))
+    written = parse((Piece("In short: "), Piece(WORDS, 7)))
     cited_claims = property(lambda self: {7: CLAIM})
     written_at = now()
 
