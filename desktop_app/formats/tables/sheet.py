@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from desktop_app.office.rows import FileRow, check_size, column_key, tidy_rows
-
-__all__ = ["Sheet", "column_key", "sheet_from", "tidy_rows"]
+from desktop_app.office.rows import FileRow, check_size, column_key
 
 
 class Sheet(Struct, frozen=True):

@@ -9,7 +9,6 @@ from msgspec import Struct, structs
 from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.estimates import estimate_answer, tokens_in
 from desktop_app.formats.tables.reading import Sheet, read_table
-from desktop_app.formats.tables.sheet import column_key, tidy_rows
 from desktop_app.model.batch import Batch, Row, Terms
 from desktop_app.model.budget import Budget, Estimate
 from desktop_app.model.costs import Cost
@@ -18,6 +17,7 @@ from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.options import Options
 from desktop_app.model.template import columns_in
 from desktop_app.model.turn import title_from
+from desktop_app.office.rows import column_key, tidy_rows
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.attachments import AttachedFile, check_room
 from desktop_app.research.estimating import guess_tokens
@@ -37,6 +37,7 @@ class Plan(Struct, frozen=True):
     """The questions of the rows that are not skipped."""
     most_row_usd: float = 0.0
     """What each row reserves."""
+    table_notes: tuple[str, ...] = ()
 
     @property
     def likely_usd(self) -> float | None:
@@ -63,7 +64,7 @@ class Plan(Struct, frozen=True):
             notes.append(f"{counted(skipped, 'row')} with an empty cell will be skipped.")
         if repeats := count - len(set(self.questions)):
             notes.append(f"{counted(repeats, 'row repeats', 'rows repeat')} an earlier question.")
-        return notes
+        return [*notes, *self.table_notes]
 
     def _rounds(self) -> int:
         """Count the submissions that a queued batch would need, if its rows cost what is likely."""
@@ -134,7 +135,9 @@ def plan_batch(
         raise InvalidInput("No row has a value in every column that the question names.")
     batch = Batch(title=title_from(template), terms=terms, cap_usd=cap_usd)
     plan = priced(
-        catalog, Plan(batch, tuple(rows), tuple(documents), tuple(questions)), guess_tokens(documents)
+        catalog,
+        Plan(batch, tuple(rows), tuple(documents), tuple(questions), table_notes=sheet.notes),
+        guess_tokens(documents),
     )
     check_cap(cap_usd, plan.batch.terms)
     return plan

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from desktop_app.formats.plain import document_text, source_line
 from desktop_app.formats.report import build_section, by_source
-from desktop_app.formats.tables.sheet import Sheet, column_key
+from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.library import conversations
 from desktop_app.library.database import Database
@@ -17,6 +17,7 @@ from desktop_app.model.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, NotInLibrary
+from desktop_app.office.rows import column_key
 from desktop_app.system.files import ensure_writable, write_atomically
 from desktop_app.system.threads import in_thread
 
