@@ -10,6 +10,7 @@ from desktop_app.demo.service.models import Model
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import SearchMode
 from desktop_app.model.problems import Remedy
+from desktop_app.system.settings import read_deployments
 from tests.support.batches import begin
 from tests.support.research import ask, change_settings
 
@@ -54,6 +55,15 @@ async def test_a_foundry_deployment_has_its_models_abilities_and_price(research,
     with pytest.raises(InvalidInput, match="Foundry has no queue"):
         await begin(research, 2, queued=True)
     assert not any("/models" in each.path for each in service.requests)
+
+
+def test_deployments_are_read_as_people_type_them():
+    assert read_deployments(" a=claude-opus-5-6 , b = claude-haiku-5-5,") == {
+        "a": "claude-opus-5-6",
+        "b": "claude-haiku-5-5",
+    }
+    with pytest.raises(InvalidInput, match="with its model"):
+        read_deployments("analysts")
 
 
 async def test_a_request_over_the_platforms_limit_is_not_uploaded(research, service, served_by):
