@@ -22,7 +22,7 @@ from desktop_app.ui.theme import apply_theme
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.pages import pdf_file
 from tests.support.waiting import until
-from tests.ui.panel.desk import REPORT, Desk, Files, filing, highlight_in_sight, page_of, settle
+from tests.ui.panel.desk import REPORT, Desk, Files, filing, highlight_in_sight, page_of, press, settle
 
 RUNS = 15
 SENTENCE = "p Deliveries rose for the third quarter in a row, led by two utility projects’ orders. "
@@ -119,6 +119,22 @@ async def streaming(turns):
     desk.panel.hide()
 
 
+async def reviewing(count):
+    desk = Desk()
+    words = "Deliveries of storage cells to site {} rose for the third quarter in a row, led by utilities. "
+    desk.show(conversation_of([text(words.format(n), cite(REPORT, words.format(n))) for n in range(count)]))
+    assert len(desk.text.claims) == count
+    await timed(desk.panel.review.ensurePolished)
+    report(f"Review of {count} claims, opening", [await timed(desk.panel.show_review)])
+    steps, decisions = [], []
+    for _ in range(RUNS):
+        decisions.append(await timed(lambda: press("a")))
+        steps.append(await timed(lambda: press("j")))
+    report(f"Review of {count} claims, a decision", decisions)
+    report(f"Review of {count} claims, the next claim", steps)
+    desk.panel.hide()
+
+
 async def main():
     plain_text("The chat has loaded the parser by the time there is a marker to click.")
     for name, make in PAGES.items():
@@ -126,6 +142,8 @@ async def main():
     await pdf_pages()
     for turns in (2, 200):
         await streaming(turns)
+    for count in (20, 500):
+        await reviewing(count)
 
 
 if __name__ == "__main__":

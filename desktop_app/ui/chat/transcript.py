@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
-from desktop_app.ui.chat.answer_text import AnswerText
+from desktop_app.ui.chat.answer_text import AnswerText, Mark
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
 from desktop_app.ui.chat.matching import Match
@@ -98,12 +98,12 @@ class Transcript(TranscriptSignals):
         self._reading.suggestions = list(questions)
         self._list.refresh({turn.id for turn in self._list.turns[-1:]})
 
-    def set_current_citation(self, turn: Turn | None, citation: Citation | None) -> None:
+    def set_current_citation(self, turn: Turn | None, citation: Mark | None) -> None:
         self._reading.current = (turn.id, citation) if turn and citation else None
         for view in self._list.views.values():
             view.show_current()
 
-    def reveal(self, turn: Turn, *, citation: Citation | None = None, words: str = "") -> None:
+    def reveal(self, turn: Turn, *, citation: Mark | None = None, words: str = "") -> None:
         """Scroll to a marker, to the first of `words`, or else to the question. The focus stays put."""
         if (shown := self._on_branch(turn.id)) is None:
             return

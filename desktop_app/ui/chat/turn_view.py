@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from desktop_app.model.answer import Answer
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claim_summary import summarise
-from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.parse import StreamParser
@@ -17,7 +16,7 @@ from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.tree import Document, Paragraph, Quote, Text
 from desktop_app.text.plain import printable
 from desktop_app.ui.chat.activity import activity_line, search_list, sent_list
-from desktop_app.ui.chat.answer_text import AnswerText
+from desktop_app.ui.chat.answer_text import AnswerText, Mark
 from desktop_app.ui.chat.controls import Controls, cost_line
 from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.signals import TranscriptSignals
@@ -52,7 +51,7 @@ class TranscriptState(Struct):
     expanded: set[str] = set()
     waiting: dict[str, tuple[str, float]] = {}
     suggestions: list[str] = []
-    current: tuple[str, Citation] | None = None
+    current: tuple[str, Mark] | None = None
     phrase: Phrase | None = None
     match: Match | None = None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer, CitedText
@@ -14,6 +15,9 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
+
+if TYPE_CHECKING:
+    from desktop_app.ui.typesetting.run_layout import NoSource
 
 _REVIEW_KEYS = (
     ("next", "next claim", "J"),
@@ -40,7 +44,7 @@ class ReviewController:
         self._window, self._navigator, self._tasks = window, navigator, tasks
         self._annotations, self._corrections = annotations, corrections
         panel, transcript = navigator.panel, navigator.transcript
-        panel.citation_chosen.connect(self._on_citation_chosen)
+        panel.citation_chosen.connect(self._on_marker_chosen)
         panel.unsourced_chosen.connect(self._on_unsourced_chosen)
         panel.review_changed.connect(self._on_reviewed)
         panel.claim_corrected.connect(self._on_corrected)
@@ -116,26 +120,29 @@ class ReviewController:
 
     def _open_unsourced(self, turn: Turn, claim_id: int) -> None:
         self._window.set_panel_wanted(True)
-        self._navigator.transcript.set_current_citation(None, None)
+        self._navigator.transcript.set_current_citation(turn, _marker_of_unsourced(claim_id))
         self._navigator.panel.review_claim(self._text_of(turn), claim_id)
 
     def _open_attachment(self, turn: Turn, attachment: Attachment) -> None:
         self._window.set_panel_wanted(True)
         self._navigator.panel.show_copy(attachment.name, None, attachment.copy)
 
-    def _on_citation_chosen(self, text: CitedText, citation: Citation) -> None:
+    def _on_marker_chosen(self, text: CitedText, citation: "Citation | NoSource") -> None:
         if isinstance(text, CitedAnswer):
             self._navigator.transcript.set_current_citation(text.turn, citation)
             self._navigator.transcript.reveal(text.turn, citation=citation)
 
     def _on_unsourced_chosen(self, text: CitedText, claim_id: int) -> None:
-        if isinstance(text, CitedAnswer):
-            claim = text.claims[claim_id]
-            self._navigator.transcript.set_current_citation(None, None)
-            self._navigator.transcript.reveal(text.turn, words=claim.correction or claim.wording)
+        self._on_marker_chosen(text, _marker_of_unsourced(claim_id))
 
     def _on_reviewed(self, text: CitedText, claim_id: int, review: Review) -> None:
         self._tasks.start(self._annotations.put(text, {claim_id: review}))
 
     def _on_corrected(self, text: CitedText, claim_id: int, wording: str) -> None:
         self._tasks.start(self._corrections.correct(text, claim_id, wording))
+
+
+def _marker_of_unsourced(claim_id: int) -> "NoSource":
+    from desktop_app.ui.typesetting.run_layout import NoSource  # Typesetting is not loaded at start-up.
+
+    return NoSource(claim_id)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, QRect
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.ui.panel.claim_row import ClaimRow
+from desktop_app.ui.panel.claim_row import ClaimRow, inner_width
 from desktop_app.ui.widgets.rows import RowList
 
 
@@ -14,6 +14,8 @@ class ClaimList(RowList[ClaimRow]):
 
     def __init__(self, card: QWidget) -> None:
         self._card = card
+        self._laid_out_height = 0
+        """The card's height when the rows were last given their places."""
         super().__init__("Claims, doubtful ones first")
         card.setParent(self.viewport())
         card.installEventFilter(self)
@@ -22,6 +24,8 @@ class ClaimList(RowList[ClaimRow]):
         return self._card.heightForWidth(width)
 
     def show_rows(self, rows: Sequence[ClaimRow], current: ClaimRow) -> None:
+        if layout := self._card.layout():
+            layout.invalidate()  # Or it would give the height that it had for the claim before.
         earlier = next((row for row in self.rows if row.card_height), None)
         if earlier and len(rows) == len(self.rows):
             self._move_ahead(earlier, rows)
@@ -30,6 +34,10 @@ class ClaimList(RowList[ClaimRow]):
         is_another = earlier is None or earlier.key != current.key
         if is_another or self._is_card_misfit():
             self._lay_out(reveal=is_another)
+
+    def doItemsLayout(self) -> None:
+        self._laid_out_height = self._wanted_height()
+        super().doItemsLayout()
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -64,15 +72,14 @@ class ClaimList(RowList[ClaimRow]):
             self.scrollTo(self.currentIndex())
         self._place_card()
 
-    def _card_area(self) -> QRect:
-        area = self.visualRect(self.currentIndex())
-        area.setWidth(self.width())
-        return self.current.card_area(area) if self.current else QRect()
+    def _wanted_height(self) -> int:
+        return self.card_height(inner_width(self.width()))
 
     def _is_card_misfit(self) -> bool:
-        area = self._card_area()
-        return area.isValid() and area.height() != self.card_height(area.width())
+        return self._laid_out_height != self._wanted_height()
 
     def _place_card(self) -> None:
         if self.current and self.current.card_height:
-            self._card.setGeometry(self._card_area())
+            area = self.visualRect(self.currentIndex())
+            area.setWidth(self.width())
+            self._card.setGeometry(self.current.card_area(area))

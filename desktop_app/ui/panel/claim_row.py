@@ -7,8 +7,9 @@ from msgspec import Struct
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from desktop_app.model.check_wording import Remark, Standing, claim_standing
-from desktop_app.model.checks import Review
+from desktop_app.model.check_wording import Remark, Standing, claim_standing, opinion_of, opinion_remark
+from desktop_app.model.checks import Review, Stance
+from desktop_app.model.claims import Citation, ClaimHolder
 from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
@@ -17,9 +18,10 @@ from desktop_app.ui.theme import SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import Pill, draw_box, draw_centred, draw_line, paragraph, text_width
 from desktop_app.ui.widgets.rows import Look
 
-PADDING = 12
+_PADDING = 12
 _GAP = 4
 _NO_SOURCE = "no source"
+_STANCES = {Stance.CONTRADICTS: "the page says otherwise", Stance.PARTLY: "backed only in part"}
 
 
 class ClaimRow(Struct, frozen=True):
@@ -35,6 +37,7 @@ class ClaimRow(Struct, frozen=True):
     """The one most in need of a look comes first, and the remarks are about it."""
     standing: Standing
     remarks: tuple[Remark, ...]
+    in_brief: str
     review: Review
     heading: str = ""
     """The heading of the section, if the row is its first."""
@@ -45,13 +48,15 @@ class ClaimRow(Struct, frozen=True):
     def of(cls, listed: ListedClaim, *, is_busy: bool) -> "ClaimRow":
         holder, claim, citation = listed.text.holder, listed.claim, listed.citation
         citations = (citation, *claim.citations) if citation else ()
+        remarks = remarks_on(holder, citation, is_busy=is_busy)
         return cls(
             key=listed.key,
             text=shorten(claim_words(claim), 1000),
             site=citation.source.site if citation else "",
             pills=tuple(dict.fromkeys(Pill.of(holder, each) for each in citations)),
             standing=claim_standing(holder, claim),
-            remarks=remarks_on(holder, citation, is_busy=is_busy),
+            remarks=remarks,
+            in_brief=_in_brief(holder, citation, remarks[0]) if citation else "",
             review=listed.review,
         )
 
@@ -71,7 +76,7 @@ class ClaimRow(Struct, frozen=True):
         return "\n".join(filter(None, lines))
 
     def height(self, width: int) -> int:
-        around, inner = self._heading_height() + _GAP, width - 2 * (MARGIN + PADDING)
+        around, inner = self._heading_height() + _GAP, inner_width(width)
         if self.card_height:
             return around + px(24) + self.card_height(inner) + 20
         if self.review.decision:
@@ -80,7 +85,7 @@ class ClaimRow(Struct, frozen=True):
 
     def card_area(self, area: QRect) -> QRect:
         """Return where the card lies, given the area of the whole row."""
-        return self._box(area).adjusted(PADDING, 10 + px(24), -PADDING, -10)
+        return self._box(area).adjusted(_PADDING, 10 + px(24), -_PADDING, -10)
 
     def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
         named, box = colours(), self._box(area)
@@ -91,8 +96,8 @@ class ClaimRow(Struct, frozen=True):
         draw_box(painter, box, 10, named.accent if look.focused else named.page, outline)
         if look.focused:
             draw_box(painter, box.adjusted(2, 2, -2, -2), 8, named.page)
-        line = QRect(box.left() + PADDING, box.top() + (10 if self.card_height else 7), 0, px(18))
-        line.setRight(box.right() - PADDING)
+        line = QRect(box.left() + _PADDING, box.top() + (10 if self.card_height else 7), 0, px(18))
+        line.setRight(box.right() - _PADDING)
         self._paint_pills(painter, line)
         self._paint_tags(painter, line)
         if self.card_height:
@@ -100,11 +105,9 @@ class ClaimRow(Struct, frozen=True):
         elif self.review.decision:
             draw_line(painter, line, self.text, font(), named.text)
         else:
-            remark = self.remarks[0]
-            words = remark.text if self.pills and remark.standing is not Standing.FOUND else self.site
-            draw_line(painter, line, shorten(words, 240), font(SMALL), ink_of(remark))
-            statement = paragraph(self.text, font(), box.width() - 2 * PADDING)
-            statement.paint(painter, box.left() + PADDING, line.top() + px(24), named.text)
+            draw_line(painter, line, self.in_brief, font(SMALL), ink_of(self.remarks[0]))
+            statement = paragraph(self.text, font(), box.width() - 2 * _PADDING)
+            statement.paint(painter, box.left() + _PADDING, line.top() + px(24), named.text)
 
     def _heading_height(self) -> int:
         return px(28) if self.heading else 0
@@ -141,6 +144,19 @@ class ClaimRow(Struct, frozen=True):
                 painter, line.adjusted(line.width() - width, 0, 0, 0), words, font(SMALL), colours().muted
             )
             line.setRight(line.right() - width - px(8))
+
+
+def inner_width(width: int) -> int:
+    """Return the room for words in a row that is so wide."""
+    return width - 2 * (MARGIN + _PADDING)
+
+
+def _in_brief(holder: ClaimHolder, citation: Citation, remark: Remark) -> str:
+    """Say in a few words why a claim is to be looked at, or else name its site."""
+    opinion = opinion_of(holder, citation.claim_id)
+    if opinion and remark == opinion_remark(opinion):
+        return f"Second opinion: {_STANCES.get(opinion.stance, opinion.stance)}"
+    return citation.source.site if remark.standing is Standing.FOUND else shorten(remark.text, 240)
 
 
 @lru_cache(maxsize=8192)

@@ -15,7 +15,7 @@ from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.panel.wordings import doubting_sentence
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import bind, button, column, frame, tooltip
+from desktop_app.ui.widgets.basic import bind, button, column, frame, row, tooltip
 from desktop_app.ui.widgets.flow import Flow
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}
@@ -46,8 +46,9 @@ class DecisionBar(QWidget):
             "Withdraw", partial(self._correct, ""), "quiet", name="Withdraw your correction"
         )
         note = button("Note", self._write_note, "quiet", name="Write a private note on this claim (N)")
-        self._buttons = Flow(
-            self._use_page, *self._choices.values(), correct, self._withdraw, note, spacing=4
+        choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
+        self._button_row = frame(
+            "bare", Flow(self._use_page, choices, correct, self._withdraw, note, spacing=4)
         )
 
         self.note = _Field("Private note on this claim", "A private note. Enter when done.")
@@ -62,7 +63,6 @@ class DecisionBar(QWidget):
         save = button("Save correction", self._save_correction, "primary")
         cancel = button("Cancel", self._end_correction)
         self._editor = frame("bare", column(self.correction, Flow(save, cancel, spacing=4), spacing=6))
-        self._button_row = frame("bare", self._buttons)
         self.setLayout(column(self._button_row, self._editor, self.note))
         for each in (self._editor, self.note, self._use_page, self._withdraw):
             each.hide()

@@ -17,7 +17,7 @@ class Stepper(QWidget):
         previous = button("‹", partial(step, -1), "quiet", name="Previous claim (K)")
         following = button("›", partial(step, 1), "quiet", name="Next claim (J)")
         layout = row(previous, self._place, following, spacing=0)
-        layout.setContentsMargins(0, 0, 6, 7)
+        layout.setContentsMargins(0, 0, 6, 5)
         self.setLayout(layout)
 
     def show_place(self, position: int, count: int) -> None:

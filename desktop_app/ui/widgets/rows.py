@@ -72,11 +72,11 @@ class RowList(QListWidget, Generic[RowT]):
         for index, row in enumerate(rows):
             if index >= len(old) or row != old[index]:
                 has_moved = has_moved or row.height(width) != old[index].height(width)
-                self.update(self.model().index(index, 0))
                 words = row.describe()
                 self.item(index).setText(words)
                 self.item(index).setToolTip(tooltip(words))
         self.blockSignals(False)
+        self.viewport().update()  # Updating one row would first lay out all of them.
         self.set_current(current.key if current else None)
         if has_moved:
             self.scheduleDelayedItemsLayout()
