@@ -73,6 +73,7 @@ def build_parser() -> ArgumentParser:
     export.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
     export.add_argument("--with-notes", action="store_true", help="include your private notes")
     export.add_argument("--with-attachments", action="store_true", help="include your attached files")
+    export.add_argument("--with-branches", action="store_true", help="in a bundle, include edited questions")
 
     command("import", "share:import_file", "Read a bundle and print its id").add_argument("file", type=Path)
     return parser

@@ -5,6 +5,7 @@ from argparse import Namespace
 from desktop_app.cli.choices import numbered_turn
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.export import Part, Selection
+from desktop_app.model.errors import InvalidInput
 from desktop_app.model.turn import title_from
 from desktop_app.research.research import Research
 from desktop_app.research.sharing import whole
@@ -16,11 +17,16 @@ async def export(research: Research, arguments: Namespace) -> bool:
         title, parts = folder.name, await research.sharing.folder_parts(folder.id)
     else:
         conversation = await research.store.open(arguments.id)
-        title, parts = conversation.title, (whole(conversation),)
+        parts = (whole(conversation),)
+        title = parts[0].title
         if arguments.turn is not None:
             turn = numbered_turn(conversation, arguments.turn)
             title, parts = title_from(turn.question), (Part.of_turns(conversation, (turn,)),)
-    selection = Selection(title, parts, arguments.with_notes, arguments.with_attachments)
+    if arguments.with_branches and (arguments.output.suffix.lower() != ".zip" or arguments.turn is not None):
+        raise InvalidInput("--with-branches is for a bundle (.zip) of a whole conversation or folder.")
+    selection = Selection(
+        title, parts, arguments.with_notes, arguments.with_attachments, arguments.with_branches
+    )
     await research.sharing.export(selection, arguments.output, overwrite=arguments.force)
     note(f"Wrote {arguments.output}.")
     return True

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.turn import Turn
+from desktop_app.model.turn import Turn, title_from
 
 
 class Part(Struct, frozen=True):
@@ -16,12 +16,13 @@ class Part(Struct, frozen=True):
     texts: tuple[CitedText, ...]
     """In reading order. For a conversation, they are one answer or the current branch."""
     is_whole: bool = False
-    """Whether the entry itself was chosen. Only then does a bundle hold a conversation's other branches."""
+    """Whether the entry itself was chosen. Only then can a bundle hold a conversation's other branches."""
 
     @classmethod
     def of_turns(cls, conversation: Conversation, turns: Iterable[Turn], *, is_whole: bool = False) -> "Part":
         """Make a part of some of a conversation's answers."""
-        return cls(conversation.title, tuple(CitedAnswer(conversation, turn) for turn in turns), is_whole)
+        texts = tuple(CitedAnswer(conversation, turn) for turn in turns)
+        return cls(_title_to_share(conversation), texts, is_whole)
 
     @property
     def turns(self) -> list[Turn]:
@@ -46,3 +47,12 @@ class Selection(Struct, frozen=True):
     parts: tuple[Part, ...]
     with_notes: bool = False
     with_attachments: bool = False
+    with_branches: bool = False
+    """Whether a bundle also holds the questions that were edited away, and the answers that were retried."""
+
+
+def _title_to_share(conversation: Conversation) -> str:
+    """Return the title, unless it was made from a question that has since been edited away."""
+    made = {title_from(turn.question) for turn in conversation.turns.values() if turn.parent_id is None}
+    branch = conversation.branch()
+    return title_from(branch[0].question) if branch and conversation.title in made else conversation.title

@@ -25,8 +25,9 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     Returns whether there was any such work.
     """
     living = owner.living()
-    hidden = db.execute("SELECT id, deleted_by FROM batches WHERE deleted_by IS NOT NULL").fetchall()
-    deleted_batches = [each for each, by in hidden if by not in living]
+    # One that has rows at the service waits for a process that can withdraw them.
+    queued = {batch_id for (batch_id,) in db.execute("SELECT batch_id FROM tranches")}
+    deleted_batches = [each for each in half_deleted_batches(db, owner) if each not in queued]
     for batch_id in deleted_batches:
         erasing.erase_batch(db, batch_id)
     hidden = db.execute(
@@ -51,6 +52,17 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     left = [(each,) for each, by in claimed if by not in living]
     db.executemany("UPDATE batches SET run_by = NULL WHERE id = ?", left)
     return bool(deleted or deleted_batches or abandoned or left)
+
+
+def has_hidden_batches(db: Database) -> bool:
+    return db.execute("SELECT 1 FROM batches WHERE deleted_by IS NOT NULL").fetchone() is not None
+
+
+def half_deleted_batches(db: Database, owner: Owner) -> list[str]:
+    """Lists the batches that were hidden by a process that died before it erased them."""
+    hidden = db.execute("SELECT id, deleted_by FROM batches WHERE deleted_by IS NOT NULL").fetchall()
+    living = owner.living() if hidden else set()
+    return [each for each, by in hidden if by not in living]
 
 
 def has_unfinished_checks(db: Database) -> bool:

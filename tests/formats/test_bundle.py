@@ -60,7 +60,7 @@ def test_a_conversation_comes_back_with_its_branches_numbers_reviews_and_copies(
     original.answer(retry)
     original.tip_id = second.id
 
-    bundle = read_bundle(bundle_of(original, with_notes=True, with_attachments=True))
+    bundle = read_bundle(bundle_of(original, with_notes=True, with_attachments=True, with_branches=True))
 
     (imported,) = bundle.conversations
     assert (imported.id, imported.tip_id, imported.numbers) == (original.id, second.id, original.numbers)
@@ -71,6 +71,20 @@ def test_a_conversation_comes_back_with_its_branches_numbers_reviews_and_copies(
         assert imported.answer(again) == original.answer(turn)
         assert (again.setup, again.replayed) == (None, None)
     assert imported.turns[retry.id].status is Status.INTERRUPTED
+
+
+def test_a_question_that_was_edited_away_stays_behind_with_its_title_and_sources():
+    conversation = conversation_of([text("Yes.", cite("https://takeover.example"))], title="Takeover?")
+    conversation.tip.question = "Takeover?"
+    conversation.answer(conversation.tip)
+    conversation.add(Turn(question="Outlook?", blocks=[text("Fair.", cite("https://new.example"))]))
+    part = Part.of_turns(conversation, conversation.branch(), is_whole=True)
+
+    bundle = exported(".zip", Selection(part.title, (part,)))
+
+    assert b"takeover" not in b"".join(members(bundle).values()).lower()
+    (imported,) = read_bundle(bundle).conversations
+    assert (imported.id, imported.title, len(imported.turns)) == (conversation.id, "Outlook?", 1)
 
 
 def test_exporting_changes_nothing_in_the_conversation():

@@ -61,7 +61,7 @@ def _pack(members: dict[str, bytes]) -> bytes:
 
 def _shared(original: Conversation, part: Part, selection: Selection) -> Conversation:
     is_whole = part.is_whole or len(part.turns) == len(original.turns)
-    shared = Conversation(id=original.id, title=original.title, created_at=original.created_at)
+    shared = Conversation(id=original.id, title=part.title, created_at=original.created_at)
     if not is_whole:
         shared.id, shared.title = (
             _excerpt_id(*part.turns, of="conversation"),
@@ -69,7 +69,7 @@ def _shared(original: Conversation, part: Part, selection: Selection) -> Convers
         )
     has_attachments = any(turn.attachments for turn in original.turns.values())
     cited: set[str] = set()
-    for turn in list(original.turns.values()) if is_whole else part.turns:
+    for turn in list(original.turns.values()) if is_whole and selection.with_branches else part.turns:
         answer, copy = original.answer(turn), portable_turn(turn)
         cited.update(citation.source.key for citation in answer.citations)
         keys = {citation.key for citation in answer.citations}

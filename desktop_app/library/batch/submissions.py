@@ -52,7 +52,8 @@ def release_all(db: Database, submission: Submission, state: State) -> None:
 
 def batches_to_collect(db: Database) -> list[str]:
     """List the batches with a submission that is still to be collected, or deleted at the service."""
-    return [batch_id for (batch_id,) in db.execute("SELECT DISTINCT batch_id FROM tranches")]
+    query = "SELECT DISTINCT batch_id FROM tranches JOIN batches ON batches.id = batch_id"
+    return [batch_id for (batch_id,) in db.execute(f"{query} WHERE deleted_by IS NULL")]
 
 
 def release(db: Database, submission: Submission, conversation_id: str, state: State) -> bool:

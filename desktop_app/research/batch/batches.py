@@ -10,7 +10,7 @@ from msgspec import structs
 
 from desktop_app.claude import queue
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.library import erasing
+from desktop_app.library import erasing, recovery
 from desktop_app.library.batch import batches, submissions
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, BatchSummary, Row
@@ -119,6 +119,9 @@ class Batches:
         await self._store.refresh()
         for batch_id in await self._library.read(submissions.batches_to_collect):
             await self._collect(batch_id)
+        if await self._library.read(recovery.has_hidden_batches):
+            for batch_id in await self._library.write(recovery.half_deleted_batches, self._library.owner):
+                await self.delete(batch_id)
 
     async def cancel(self, batch_id: str) -> None:
         """Stop a batch in any process. Queued rows that the service has answered are still collected."""
@@ -136,6 +139,21 @@ class Batches:
 
         batch, rows = await self.load(batch_id), await self.rows(batch_id)
         await export_batch(self._library, batch, rows, path, overwrite=overwrite)
+
+    async def hide(self, batch_id: str) -> None:
+        """Stop a batch and take it off the list, in a way that `unhide` undoes until it is deleted."""
+        async with self._jobs.halted(batch_id):
+            for row in await self.rows(batch_id):
+                self._checks.cancel(row.conversation_id)
+            await self._library.write(erasing.hide_batch, batch_id, self._library.owner.id)
+        await self._store.refresh(force=True)
+
+    async def unhide(self, batch_id: str) -> None:
+        """Bring a batch back. What it has in the queue is collected; other rows wait for the user."""
+        await self._library.write(erasing.unhide_batch, batch_id)
+        await self._store.refresh(force=True)
+        if await self._library.read(submissions.outstanding, batch_id):
+            await self._collect(batch_id)
 
     async def delete(self, batch_id: str) -> None:
         """Delete a batch for good, with its conversations, and cancel what it has in the queue."""

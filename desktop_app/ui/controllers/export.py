@@ -92,8 +92,8 @@ class ExportController:
     async def export_conversation(self, conversation_id: str) -> None:
         from desktop_app.research.sharing import whole
 
-        conversation = await self._store.open(conversation_id)
-        await self._export(conversation.title, (whole(conversation),))
+        part = whole(await self._store.open(conversation_id))
+        await self._export(part.title, (part,))
 
     async def export_folder(self, folder: Folder) -> None:
 

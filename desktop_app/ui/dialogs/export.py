@@ -18,21 +18,28 @@ async def choose_export(
     texts = [text for part in selection.parts for text in part.texts]
     has_notes = any(review.note for text in texts for review in text.holder.reviews.values())
     has_files = any(turn.attachments for part in selection.parts for turn in part.all_turns)
-    if suffix is None or has_notes or has_files:
+    has_branches = any(part.is_whole and len(part.all_turns) > len(part.turns) for part in selection.parts)
+    if suffix is None or has_notes or has_files or has_branches:
         kind = Choice(((f"{name} ({each})", each) for each, name in FORMATS.items()), suffix or ".docx")
         notes, files = (
             QCheckBox("Include my private notes"),
             QCheckBox("Include my attached files and their quotes"),
         )
+        branches = QCheckBox("Include edited questions and earlier answers in a bundle")
+        branches.setEnabled(kind.value == ".zip")
+        kind.currentIndexChanged.connect(lambda _: branches.setEnabled(kind.value == ".zip"))
         form = Form()
         form.add("Format", kind)
-        for box, applies in ((notes, has_notes), (files, has_files)):
+        for box, applies in ((notes, has_notes), (files, has_files), (branches, has_branches)):
             if applies:
                 form.add("", box)
 
         def read() -> tuple[Selection, str]:
             return structs.replace(
-                selection, with_notes=notes.isChecked(), with_attachments=files.isChecked()
+                selection,
+                with_notes=notes.isChecked(),
+                with_attachments=files.isChecked(),
+                with_branches=branches.isChecked(),
             ), kind.value
 
         chosen = await FormDialog(

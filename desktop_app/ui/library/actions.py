@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
@@ -27,8 +28,13 @@ from desktop_app.ui.window.navigation import Navigator
 UNDO_SECONDS = 10.0
 
 
+class _Deletion(NamedTuple):
+    countdown: asyncio.Task[None]
+    is_batch: bool
+
+
 class LibraryActions:
-    """Renames, pins, moves and deletes library entries. A deleted conversation can briefly come back."""
+    """Renames, pins, moves and deletes library entries. What is deleted can briefly come back."""
 
     def __init__(
         self,
@@ -55,8 +61,8 @@ class LibraryActions:
         self._batches = batches
         self._export_controller = export_controller
         self._library_controller = library_controller
-        self._deleting: dict[str, asyncio.Task[None]] = {}
-        """The conversations that can still be brought back, with their countdowns."""
+        self._deleting: dict[str, _Deletion] = {}
+        """The conversations and batches that can still be brought back."""
         library_controller.pane.menu_requested.connect(self._show_menu)
         library_controller.pane.rename_requested.connect(lambda entry: tasks.start(self._rename_entry(entry)))
         library_controller.pane.delete_requested.connect(lambda entry: tasks.start(self._delete_entry(entry)))
@@ -123,29 +129,34 @@ class LibraryActions:
 
     async def delete(self, conversation_id: str, title: str) -> None:
         await self._maintenance.hide(conversation_id)
-        if conversation_id in self._deleting:  # A second countdown would outlive Undo.
-            return
-        if conversation_id in (self._navigator.open_id, self._navigator.conversation.id):
-            self._navigator.begin_new()
-        self._deleting[conversation_id] = self._tasks.start(self._erase_later(conversation_id))
-        undo = {"Undo": self._tasks.later(self.undo_delete, conversation_id)}
-        self._window.banners.say(conversation_id, f"Deleted “{shorten(title, 60)}”.", undo)
+        self._offer_undo(conversation_id, title, is_batch=False)
 
-    async def undo_delete(self, conversation_id: str | None = None) -> None:
-        conversation_id = conversation_id or next(reversed(self._deleting), "")
-        if countdown := self._deleting.pop(conversation_id, None):
-            countdown.cancel()
-            self._window.banners.clear(conversation_id)
-            await self._maintenance.unhide(conversation_id)
-            await self._navigator.open(conversation_id)
+    async def delete_batch(self, batch_id: str, title: str) -> None:
+        await self._batches.hide(batch_id)
+        self._offer_undo(batch_id, title, is_batch=True)
+
+    async def undo_delete(self, entry_id: str | None = None) -> None:
+        entry_id = entry_id or next(reversed(self._deleting), "")
+        if (deletion := self._deleting.pop(entry_id, None)) is None:
+            return
+        deletion.countdown.cancel()
+        self._window.banners.clear(entry_id)
+        if deletion.is_batch:
+            await self._batches.unhide(entry_id)
+            self._navigator.batch_chosen.emit(entry_id)
+        else:
+            await self._maintenance.unhide(entry_id)
+            await self._navigator.open(entry_id)
 
     async def finish_deleting(self) -> None:
         """When the window closes, the time to undo is over."""
         doomed, self._deleting = self._deleting, {}
-        for countdown in doomed.values():
-            countdown.cancel()
-        if doomed:
-            await self._maintenance.erase(list(doomed))
+        for deletion in doomed.values():
+            deletion.countdown.cancel()
+        if conversation_ids := [each for each, deletion in doomed.items() if not deletion.is_batch]:
+            await self._maintenance.erase(conversation_ids)
+        for batch_id in doomed.keys() - conversation_ids:
+            await self._batches.delete(batch_id)
 
     async def edit_folder(self, folder: Folder | None = None, *, then_move: str | None = None) -> None:
         from desktop_app.ui.dialogs.folder import edit_folder
@@ -171,11 +182,23 @@ class LibraryActions:
         if folder_id:
             self._library_controller.unfold(folder_id)
 
-    async def _erase_later(self, conversation_id: str) -> None:
+    def _offer_undo(self, entry_id: str, title: str, *, is_batch: bool) -> None:
+        if entry_id in self._deleting:  # A second countdown would outlive Undo.
+            return
+        shown = self._navigator.conversation
+        if entry_id in (self._navigator.open_id, shown.id, shown.batch_id):
+            self._navigator.begin_new()
+        self._deleting[entry_id] = _Deletion(self._tasks.start(self._erase_later(entry_id)), is_batch)
+        undo = {"Undo": self._tasks.later(self.undo_delete, entry_id)}
+        self._window.banners.say(entry_id, f"Deleted “{shorten(title, 60)}”.", undo)
+
+    async def _erase_later(self, entry_id: str) -> None:
         await asyncio.sleep(UNDO_SECONDS)
-        del self._deleting[conversation_id]
-        self._window.banners.clear(conversation_id)
-        await self._maintenance.erase([conversation_id])
+        self._window.banners.clear(entry_id)
+        if self._deleting.pop(entry_id).is_batch:
+            await self._batches.delete(entry_id)
+        else:
+            await self._maintenance.erase([entry_id])
 
     async def _rename_entry(self, entry: Entry) -> None:
         if entry.kind == "conversation":
@@ -197,11 +220,7 @@ class LibraryActions:
             if await confirm(window, "Remove this folder?", message, "Remove"):
                 await self._store.remove_folder(entry.id)
         elif entry.kind == "batch":
-            message = f"“{entry.title}” and the answers of all its rows are deleted. This cannot be undone."
-            if await confirm(window, "Delete this batch?", message, "Delete"):
-                if entry.id in (self._navigator.open_id, self._navigator.conversation.batch_id):
-                    self._navigator.begin_new()
-                await self._batches.delete(entry.id)
+            await self.delete_batch(entry.id, entry.title)
 
     def _show_menu(self, entry: Entry | None, point: QPoint) -> None:
         later, menu = self._tasks.later, passing_menu(self._window)
@@ -221,7 +240,7 @@ class LibraryActions:
             add_item(menu, "Remove folder…", later(self._delete_entry, entry))
         elif entry and entry.kind == "batch":
             add_item(menu, "Rename…", later(self._rename_entry, entry))
-            add_item(menu, "Delete…", later(self._delete_entry, entry))
+            add_item(menu, "Delete", later(self._delete_entry, entry))
         else:
             add_item(menu, "New folder…", later(self.edit_folder))
         menu.popup(point)
