@@ -3,8 +3,9 @@
 import json
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterable
 
-from desktop_app.cli.as_json import finding_json
+from desktop_app.cli.as_json import Json, finding_json
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.model.check_wording import support_of
@@ -35,21 +36,18 @@ async def check(research: Research, arguments: Namespace) -> bool:
     findings = await check_quotes(research.pages, rows, arguments.file.parent, opinions=reading)
     opinions = reading.by_row if reading else {}
     checked = list(zip(rows, findings, map(opinions.get, range(len(rows))), strict=True))
-    lines = "".join(
-        json.dumps({"source": row.source} | finding_json(found, opinion) | ({"cells": own} if own else {}))
-        + "\n"
-        for (row, found, opinion), own in zip(checked, table.other_cells(), strict=True)
-    )
+    results = [{"source": row.source, **finding_json(found)} for row, found in checked]
     if output:
-        as_json = output.suffix.lower() in _JSON_SUFFIXES
-        content = (
-            lines.encode()
-            if as_json
-            else write_table(output.suffix, results_table(table, findings, opinions))
-        )
+        if output.suffix.lower() in _JSON_SUFFIXES:
+            beside = zip(results, table.other_cells(), strict=True)
+            content = _json_lines(
+                {**result, "cells": own} if own else result for result, own in beside
+            ).encode()
+        else:
+            content = write_table(output.suffix, results_table(table, findings))
         write_atomically(output, content, overwrite=arguments.force)
     if arguments.json:
-        put(lines, end="")
+        put(_json_lines(results), end="")
     elif not output:
         for number, (row, finding, opinion) in enumerate(checked, 1):
             remarks = row_summary(finding, opinion)
@@ -71,3 +69,7 @@ async def check(research: Research, arguments: Namespace) -> bool:
         counts.append(f"second opinions cost {reading.cost}")
     note(" · ".join(counts))
     return True
+
+
+def _json_lines(records: Iterable[Json]) -> str:
+    return "".join(json.dumps(record) + "\n" for record in records)

@@ -26,7 +26,7 @@ from desktop_app.ui.widgets.menus import passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.widgets.scrolling import scrolling
 
-_SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.txt);;All files (*)"
+_SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.docx *.xlsx *.txt);;All files (*)"
 _SUPPLY_ADVICE = "Save the page from your browser, and drop the file on the Source tab."
 _SIDE_BY_SIDE = 760
 _FIXED_HEIGHT = 310
