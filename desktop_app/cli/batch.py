@@ -166,6 +166,8 @@ def _row_text(batch: Batch, row: Row) -> str:
 
 async def _row_json(research: Research, batch: Batch, row: Row) -> Json:
     conversation = await research.store.open(row.conversation_id) if row.outcome else None
+    if conversation:
+        await research.renewals.renew_branch(conversation)
     return {
         "row": row.position + 1,
         "cells": row.cells,

@@ -25,6 +25,7 @@ async def fix(research: Research, arguments: Namespace) -> bool:
     options = chosen_options(research, arguments, research.asking.options_for(conversation))
     documents = await chosen_documents(research, arguments)
     text = CitedAnswer(conversation, last)
+    await research.renewals.renew_branch(conversation)
     research.checks.start(text)
     await research.settled(last)
     is_done = True

@@ -37,6 +37,7 @@ async def list_saved(research: Research, arguments: Namespace) -> bool:
 
 async def show(research: Research, arguments: Namespace) -> bool:
     conversation = await research.store.open(arguments.id)
+    await research.renewals.renew_branch(conversation)
     if arguments.json:
         put_json(conversation_json(conversation))
         return True

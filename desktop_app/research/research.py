@@ -11,6 +11,7 @@ from desktop_app.research.ask_again import AskAgain
 from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import Attachments
 from desktop_app.research.checks.claims import ClaimChecker
+from desktop_app.research.checks.renewal import Renewals
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.connection import DemoService, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
@@ -72,6 +73,7 @@ class Research:
         self.pages = PageStore(library, DownloadGate(settings, self.consent, demo), [PlainDownload()])
         self.attachments = Attachments(library, self.pages)
         self.claims = ClaimChecker(self.pages, self.annotations)
+        self.renewals = Renewals(store, self.pages, self.claims, events)
         self.corrections = Corrections(self.annotations, self.claims)
         self.checks = CheckRunner(
             library, store, self.consent, self.pages, self.claims, lambda: self.opinions, events
@@ -112,6 +114,7 @@ class Research:
             connection=self.connection,
             spending=self.spending,
             checks=self.checks,
+            renewals=self.renewals,
             jobs=self.jobs,
             answers=JobAnswers(self.store, self.asking, self.checks, self.again),
             maintenance=self.maintenance,
@@ -137,7 +140,7 @@ class Research:
     def sharing(self) -> "Sharing":
         from desktop_app.research.sharing import Sharing
 
-        return Sharing(self.library, self.store, self.checks, self.rechecks, self.opinions)
+        return Sharing(self.library, self.store, self.checks, self.rechecks, self.renewals, self.opinions)
 
     async def settled(self, turn: Turn) -> None:
         """Wait until the turn has ended, its pages are checked and its second opinions are in."""
@@ -151,6 +154,7 @@ class Research:
         await self.again.close()
         await self.asking.close()
         await self.checks.close()
+        await self.renewals.close()
         await self.pages.close()
         await self.connection.close()
         await self.library.close()

@@ -14,6 +14,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.research.checks.opinions import Opinions
 from desktop_app.research.checks.recheck import Rechecks
+from desktop_app.research.checks.renewal import Renewals
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.files import ensure_writable, read_file, write_atomically
@@ -33,9 +34,10 @@ class Sharing:
         store: ConversationStore,
         checks: CheckRunner,
         rechecks: Rechecks,
+        renewals: Renewals,
         opinions: Opinions,
     ) -> None:
-        self._library, self._store = library, store
+        self._library, self._store, self._renewals = library, store, renewals
         self._checks, self._rechecks, self._opinions = checks, rechecks, opinions
 
     async def folder_parts(self, folder_id: str) -> tuple[Part, ...]:
@@ -47,6 +49,7 @@ class Sharing:
     async def export(self, selection: Selection, path: Path, *, overwrite: bool) -> None:
         """Write `selection` in the format that the name of `path` ends in."""
         ensure_writable(path, overwrite=overwrite)
+        await self._renewals.renew(text for part in selection.parts for text in part.texts)
         frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
         files = {}
         if path.suffix.lower() == ".zip":

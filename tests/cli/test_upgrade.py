@@ -14,6 +14,7 @@ import pytest
 from desktop_app.library import conversations
 from desktop_app.library.database import connect
 from desktop_app.library.schema import MIGRATIONS
+from desktop_app.model.checks import CHECK_VERSION
 from desktop_app.system.settings import Capture, SettingsFile
 
 RELEASED = Path(__file__).parent.parent / "released"
@@ -95,3 +96,23 @@ def test_released_settings_are_read(library, home):
     assert file.damage is None
     assert (file.current.monthly_limit, file.current.capture) == (35, Capture.NEVER)
     assert file.current.profiles()["Ports"].allowed_sites == ("velmouth-port.example",)
+
+
+def stored_turns(library):
+    with closing(connect(library)) as db:
+        return list(conversations.load(db, BUNDLED["id"]).branch())
+
+
+@pytest.mark.parametrize("command", [("show",), ("export", "-o", "answer.md")])
+def test_released_answers_get_the_new_check_from_their_copies(library, quotetrail, service, command):
+    quotetrail("list")
+    before = stored_turns(library)
+    assert quotetrail(command[0], BUNDLED["id"], *command[1:]).returncode == 0
+    after = stored_turns(library)
+    findings = [check.finding for turn in after for check in turn.checks.values() if check.copy]
+    assert {finding.version for finding in findings} == {CHECK_VERSION}
+    assert all(finding.closest for finding in findings if finding.passage)
+    assert [(turn.reviews, turn.copies()) for turn in after] == [
+        (turn.reviews, turn.copies()) for turn in before
+    ]
+    assert not service.accepted

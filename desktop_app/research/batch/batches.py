@@ -14,7 +14,7 @@ from desktop_app.library import erasing, recovery
 from desktop_app.library.batch import batches, submissions
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, BatchSummary, Row
-from desktop_app.model.errors import InvalidInput, QuotetrailError, RunningElsewhere
+from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError, RunningElsewhere
 from desktop_app.model.jobs import asked_anew
 from desktop_app.model.options import Options
 from desktop_app.research.attachments import load_attached_files
@@ -29,6 +29,7 @@ from desktop_app.research.batch.planning import (
 )
 from desktop_app.research.batch.queued import RunQueued
 from desktop_app.research.batch.run import Allowance, BatchRun, catch_up
+from desktop_app.research.checks.renewal import Renewals
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
@@ -54,10 +55,12 @@ class Batches:
         connection: ServiceConnection,
         spending: Spending,
         checks: CheckRunner,
+        renewals: Renewals,
         jobs: JobRunner,
         answers: JobAnswers,
         maintenance: Maintenance,
     ) -> None:
+        self._renewals = renewals
         self._library, self._events, self._store = library, events, store
         self._connection, self._spending, self._checks = connection, spending, checks
         self._jobs, self._answers, self._maintenance = jobs, answers, maintenance
@@ -138,6 +141,9 @@ class Batches:
         from desktop_app.research.batch.results import export_batch  # The writers are slow to import.
 
         batch, rows = await self.load(batch_id), await self.rows(batch_id)
+        for row in (row for row in rows if row.outcome):
+            with suppress(NotInLibrary):
+                await self._renewals.renew_branch(await self._store.open(row.conversation_id))
         await export_batch(self._library, batch, rows, path, overwrite=overwrite)
 
     async def hide(self, batch_id: str) -> None:

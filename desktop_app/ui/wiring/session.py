@@ -67,6 +67,7 @@ class Session:
         self.status = status = StatusReporter(window, settings.folder)
         self.tasks = tasks = Tasks(status.report)
         self.navigator = navigator = Navigator(window, SidePanel(pages, tasks), store, events)
+        navigator.opened.subscribe(research.renewals.start)
         self.commands = CommandTable()
         self.settings_controller = SettingsController(window, status, tasks, settings, connection)
         self.composer_controller = ComposerController(
