@@ -21,7 +21,9 @@ def evidence_csv(report: Report) -> bytes:
 
 
 def evidence_workbook(report: Report) -> bytes:
-    return write_workbook({"Evidence": _evidence_sheet(report), "Search log": search_log_sheet(report)})
+    sheets = {"Evidence": _evidence_sheet(report), "Search log": search_log_sheet(report)}
+    unsourced = _unsourced_sheet(report)
+    return write_workbook(sheets | ({"No source": unsourced} if unsourced.rows else {}))
 
 
 def time_label(moment: datetime) -> str:
@@ -33,6 +35,19 @@ def _evidence_sheet(report: Report) -> Sheet:
         _row(chapter, section, each) for chapter, section in report.sections() for each in section.evidence
     )
     return Sheet(_COLUMNS, tuple(rows))
+
+
+def _unsourced_sheet(report: Report) -> Sheet:
+    """List the claims that cite nothing. They stand apart, so that each row of evidence has a source."""
+    rows = (
+        (
+            *(each.claim, each.decision or "", each.note),
+            *(" ".join(remark.text for remark in each.checks), section.question, chapter.title),
+        )
+        for chapter, section in report.sections()
+        for each in section.unsourced
+    )
+    return Sheet(("Claim", "Decision", "Note", "What was checked", "Question", "Conversation"), tuple(rows))
 
 
 def _row(chapter: Chapter, section: Section, evidence: Evidence) -> tuple[str, ...]:

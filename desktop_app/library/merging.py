@@ -13,7 +13,7 @@ from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.check_wording import review_of
-from desktop_app.model.checks import Review
+from desktop_app.model.checks import NOT_CHECKED, Check, Opinion, Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
@@ -66,6 +66,19 @@ def _combined(ours: Turn, theirs: Turn) -> Turn:
         reviews[block] = Review(decision, own.note or review.note, leading.correction)
     checks = theirs.checks | ours.checks
     checks |= {key: check for key, check in theirs.checks.items() if check.copy and not checks[key].copy}
+    # Our checks and opinions of a claim that takes their correction were about other words.
+    reworded = {
+        key for key, review in reviews.items() if review.correction != review_of(ours, key).correction
+    }
+    checks |= {
+        key: Check(NOT_CHECKED.finding, check.copy, check.recheck)
+        for key, check in checks.items()
+        if int(key.partition(".")[0]) in reworded
+    }
+    opinions = {
+        key: Opinion.void(opinion.model, opinion.cost) if key in reworded else opinion
+        for key, opinion in (theirs.opinions | ours.opinions).items()
+    }
     return structs.replace(
         ours,
         blocks=theirs.blocks,
@@ -73,6 +86,6 @@ def _combined(ours: Turn, theirs: Turn) -> Turn:
         charges=theirs.charges,
         checks=checks,
         reviews=reviews,
-        opinions=theirs.opinions | ours.opinions,
+        opinions=opinions,
         saved_pages=theirs.saved_pages | ours.saved_pages,
     )

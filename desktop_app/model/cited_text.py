@@ -78,7 +78,7 @@ class CitedText(ABC):
 
     @property
     def unsourced(self) -> list[Claim]:
-        """List the statements of fact that cite nothing. There are none until the text has arrived."""
+        """List the statements of fact that cite nothing. While the text arrives, the newest are left out."""
         return [claim for claim in self.claims.values() if not claim.citations]
 
     @property

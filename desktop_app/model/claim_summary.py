@@ -15,7 +15,7 @@ TO_FIX = (Standing.DOUBTED, Standing.UNSOURCED, Standing.REJECTED)
 _RANKS = {support: rank for rank, support in enumerate(Support)}
 _WORDS: dict[Support | Standing, tuple[str, str]] = {
     Support.DIFFERS: ("differs from its page", "differ from their page"),
-    Support.UNBACKED: ("is not backed by its page", "are not backed by their page"),
+    Support.UNBACKED: ("unbacked", "unbacked"),
     Standing.UNSOURCED: ("has no source", "have no source"),
     Support.UNCHECKED: ("unchecked", "unchecked"),
     Standing.REJECTED: ("rejected", "rejected"),

@@ -53,13 +53,26 @@ class AnswerParser:
         return self._document
 
 
+class _Reading(Struct):
+    """What was made of one run."""
+
+    shares: list[tuple[Share, int]]
+    owned: list[tuple[Share, int]]
+    """Those of the shares that `shown` marks, each with an id that no other claim has."""
+    shown: Inlines
+
+    @classmethod
+    def of(cls, run: Inlines, setting: Setting) -> "_Reading":
+        return cls([(share, _id_of(share)) for share in shares_of(run, setting)], [], run)
+
+
 class StatementReader:
     """Keeps the `Statements` of one text up to date."""
 
     def __init__(self) -> None:
         self._seen: tuple[object, ...] = ()
         self._statements = Statements((), {}, frozenset())
-        self._runs: dict[_Run, tuple[list[Share], Inlines]] = {}
+        self._runs: dict[_Run, _Reading] = {}
         self._claims: dict[int, tuple[Claim | None, list[Share], Claim]] = {}
 
     def read(
@@ -82,27 +95,32 @@ class StatementReader:
         by_claim: dict[int, list[Share]] = {}
         runs: list[_Owned] = []
 
+        last_cited = list(cited)[-1] if cited else None
+
         def read_run(run: Inlines, setting: Setting) -> Inlines:
-            reading = known.get((run, setting))
-            if reading is None:
-                shares = shares_of(run, setting)
-                reading = shares, marked(run, [(s, s.claim, None) for s in shares if s.claim is not None])
-            self._runs[run, setting] = reading
+            key = run, setting
+            reading = self._runs[key] = known.get(key) or _Reading.of(run, setting)
             owned = []
-            for share in reading[0]:
-                # A citation can arrive after its words, so nothing is called unsourced before the end.
-                if share.claim is not None or not is_arriving:
-                    claim_id = _unsourced_id(share, by_claim) if share.claim is None else share.claim
-                    by_claim.setdefault(claim_id, []).append(share)
-                    owned.append((share, claim_id))
-            runs.append((run, owned))
-            return reading[1]
+            for share, claim_id in reading.shares:
+                if share.claim is None:
+                    # A citation can arrive after its words, but not once a later claim has begun.
+                    if is_arriving and (last_cited is None or last_cited in by_claim):
+                        continue
+                    while claim_id in by_claim:  # The same words again.
+                        claim_id += 1
+                by_claim.setdefault(claim_id, []).append(share)
+                owned.append((share, claim_id))
+            if owned != reading.owned:
+                reading.owned = owned
+                reading.shown = marked(run, [(share, claim_id, None) for share, claim_id in owned])
+            runs.append((run, reading.owned))
+            return reading.shown
 
         shown = map_runs(document, read_run)
-        if corrections or by_claim.keys() - cited.keys():
+        if corrections:
             ahead = iter(runs)
-            shown = map_runs(shown, lambda run, _: _finished(run, *next(ahead), by_claim, corrections))
-            by_claim = _with_corrected_sentences(runs, by_claim, corrections) if corrections else by_claim
+            shown = map_runs(shown, lambda run, _: _corrected_run(run, *next(ahead), by_claim, corrections))
+            by_claim = _with_corrected_sentences(runs, by_claim, corrections)
         earlier, self._claims = self._claims, {}
         for claim_id in by_claim | dict.fromkeys(cited):
             written, shares = cited.get(claim_id), by_claim.get(claim_id, [])
@@ -115,24 +133,22 @@ class StatementReader:
         return Statements(shown, claims, frozenset(unfinished if is_arriving else ()))
 
 
-def _unsourced_id(share: Share, taken: Mapping[int, object]) -> int:
-    """Make an id from the words, so that a review stays with its statement whatever changes around it."""
-    claim_id = _FIRST_UNSOURCED_ID + crc32(labelled(share.label, share.words).encode()) % 2**29
-
-    while claim_id in taken:  # The same words again.
-        claim_id += 1
-    return claim_id
+def _id_of(share: Share) -> int:
+    """Return the claim's id. An unsourced one's is made from its words, so that its review stays with it."""
+    if share.claim is not None:
+        return share.claim
+    return _FIRST_UNSOURCED_ID + crc32(labelled(share.label, share.words).encode()) % 2**29
 
 
-def _finished(
+def _corrected_run(
     shown: Inlines,
     run: Inlines,
     owned: list[tuple[Share, int]],
     by_claim: dict[int, list[Share]],
     corrections: dict[int, str],
 ) -> Inlines:
-    """Return the run with its unsourced claims and corrections, or `shown` if it has neither."""
-    if all(share.claim is not None and claim_id not in corrections for share, claim_id in owned):
+    """Return the run with its corrections, or `shown` if it has none."""
+    if all(claim_id not in corrections for _, claim_id in owned):
         return shown
     marks: list[tuple[Share, int, str | None]] = []
     for share, claim_id in owned:

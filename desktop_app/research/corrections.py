@@ -46,7 +46,9 @@ def in_page_wording(text: CitedText, claim_id: int) -> str | None:
     claim = text.claims[claim_id]
     current = claim.correction or claim.wording
     findings = [check_of(text.holder, citation).finding for citation in claim.citations]
-    swaps = {each.claim: each.page for finding in findings[::-1] for each in finding.conflicts if each.claim}
+    pairs = [(each.claim, each.page) for finding in findings for each in finding.conflicts]
+    pairs += [(each.quoted, each.on_page) for finding in findings for each in finding.differences]
+    swaps = {ours: theirs for ours, theirs in reversed(pairs) if ours and theirs}
     if not swaps:
         return None
     either = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))

@@ -10,6 +10,7 @@ from functools import lru_cache
 from desktop_app.text.sentences import sentence_spans
 
 _FEWEST_WORDS = 3
+_MOST_WORDS_BEFORE_INTENTION = 8
 _LONGEST_NARRATION = 400
 _CHARACTERS_PER_WORD = 2
 """In scripts that are written without spaces."""
@@ -17,18 +18,21 @@ _CHARACTERS_PER_WORD = 2
 _WORD = re.compile(r"[^\W_]+(?:['’.,-][^\W_]+)*")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _AMOUNT = re.compile(r"(?i)[$€£¥₹] ?\d|\d ?(?:[%€°]|percent|per cent|[mb]illion|bn\b)|\d[,.]\d")
-_EXCLAMATION = r"(?:sure|great|perfect|excellent|good|ok(?:ay)?|certainly|of course|got it|done)\W*$"
+_APPROVAL = r"(?:sure|great|perfect|excellent|good|ok(?:ay)?|certainly|of course|got it|done)"
+_EXCLAMATION = rf"{_APPROVAL}\W*$"
 
 _INTENTION = re.compile(
     r"(?i)\b(?:let me(?! know)|let['’]s|I['’]ll|I will|I['’]m going to|I (?:\w+ )?(?:need|want) to|I should"
     r"|ich (?:werde|suche|prüfe|schaue|recherchiere)|lass(?:en Sie)? mich|je vais|je (?:re)?cherche"
     r"|laissez-moi|voy a|déjame|permíteme|buscaré|vou (?:pesquisar|buscar|procurar)|cercherò|ik (?:ga|zal))\b"
     r"|^(?:step \d+: )?(?:now,? )?(?:(?:searching|looking|checking) (?:for|up|the)|fetching|calling|trying"
-    r"|continuing with)\b|让我|我来|我将|(?:検索|確認)し(?:てみ)?ます|調べ(?:てみ)?ます"
+    r"|continuing with)\b|^(?:now|next),? (?:for|on to|to)\b|^cerco\b"
+    r"|让我|我来|我将|(?:検索|確認)し(?:てみ)?ます|調べ(?:てみ)?ます"
 )
 _ABOUT_THE_WORK = re.compile(
     rf"(?i)^{_EXCLAMATION}|\bI (?:can see|see|now have|have|found|got|could ?n|did ?n|was ?n)(?!\w* that\b)"
     r"|^(?:the|that|those|these|my) (?:\w+ )?(?:search(?:es)?|query|fetch|tool)\b"
+    rf"|^(?:that|this) (?:did ?n|gave|gives me|returned|confirms it)|^{_APPROVAL}, (?:that|this|now)\b"
     r"|^(?:the|those|these) (?:result is|results (?:do|did|are|were) ?n)|\bweb_(?:fetch|search)\b"
 )
 _READY = re.compile(
@@ -40,18 +44,21 @@ _READY = re.compile(
 _ADVICE = re.compile(
     r"(?i)(?:^|[,;:] (?:so |then )|^(?:if|for|to|before|when|until) [^,]+, )(?:please |also |always |then )?"
     r"(?:consider|ask|see|try|avoid|consult|verify|confirm|compare|remember|treat|keep|make sure|be sure"
-    r"|be careful|bring|don['’]t|do not|feel free|let me|start (?:by|with)|look (?:at|for|first|out|into)"
+    r"|be (?:careful|cautious|wary)|\w+ your"
+    r"|bring|don['’]t|do not|feel free|let me|start (?:by|with)|look (?:at|for|first|out|into)"
     r"|(?:check|watch|review|use|visit|contact|read|monitor|track|focus|talk|refer|take|wait)"
     r" (?:the|a|an|your|their|its|this|these|that|for|with|on|to|out|whether|how|back|each|any))\b"
     r"|\b(?:you(?: should| may| might| could| can| will want|['’]ll want|['’]d| need| would)"
     r"|it(?: is|['’]s| would be| may be) (?:\w+ )?(?:worth|advisable|wise|best|a good idea)"
     r"|(?:investors|analysts|readers|buyers|we|one) (?:should|may want)|we recommend"
+    r"|my (?:advice|recommendation|suggestion)|(?:a|the) (?:\w+ )?next step (?:is|would be) to"
     r"|sie sollten|ich empfehle|vous devriez|je (?:vous )?recommande|(?:le |te )?recomiendo)\b"
     r"|建议|ください"
 )
 _ABOUT_THE_ANSWER = re.compile(
     r"(?:^|[,:] |\b(?:but|and|so|[Ww]hile|[Aa]lthough) )I(?:['’]\w+| [a-z]+)\b"
-    r"|(?i:(?:^|, )(?:here(?:['’]s| is| are)|below (?:is|are)|hope this|happy to|sorry|thanks?|voici)\b"
+    r"|(?i:(?:^|, )(?:here(?:['’]s| is| are)|below (?:is|are)|hope th(?:is|at)|happy to|sorry|thanks?"
+    r"|voici)\b"
     r"|\b(?:search results|searches|(?:my|the web) search|my (?:answer|knowledge)"
     r"|(?:figures|table|sources) (?:above|below))\b)"
 )
@@ -83,7 +90,8 @@ def states_fact(sentence: str) -> bool:
         return False
     if has_amount(sentence):
         return not _ADVICE.match(sentence)
-    if _ADVICE.search(sentence) or _ABOUT_THE_ANSWER.search(sentence) or _COMMENT.search(sentence):
+    is_comment = _COMMENT.search(sentence) and not any(map(str.isdigit, sentence))
+    if is_comment or _ADVICE.search(sentence) or _ABOUT_THE_ANSWER.search(sentence):
         return False
     return word_count(sentence) >= _FEWEST_WORDS
 
@@ -114,5 +122,8 @@ def _narrates(sentence: str, leads_on: bool) -> bool:
     if len(sentence) > _LONGEST_NARRATION or sentence.startswith(("#", "|", "- ", "* ", ">", "```")):
         return False
     if intention := _INTENTION.search(sentence):
-        return not has_amount(sentence[: intention.start()])
+        lead = sentence[: intention.start()]  # It may be content, as in `Sales were $5bn, but let me check`.
+        is_about_work = _ABOUT_THE_WORK.search(lead) or _ABOUT_THE_ANSWER.search(lead)
+        is_long = word_count(lead) > _MOST_WORDS_BEFORE_INTENTION and any(map(str.isdigit, lead))
+        return not has_amount(lead) and (bool(is_about_work) or not is_long)
     return not has_amount(sentence) and (leads_on or _ABOUT_THE_WORK.search(sentence) is not None)

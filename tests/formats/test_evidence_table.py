@@ -14,7 +14,7 @@ def records(sheet):
 
 
 def test_the_workbook_has_a_row_for_each_citation_and_a_search_log():
-    evidence, log = openpyxl.load_workbook(io.BytesIO(exported(".xlsx", whole(harbour()))))
+    evidence, log, unsourced = openpyxl.load_workbook(io.BytesIO(exported(".xlsx", whole(harbour()))))
     rows = records(evidence)
     assert [(row["No."], row["Verdict"], row["Decision"]) for row in rows] == [
         ("1", "found", None),
@@ -25,6 +25,9 @@ def test_the_workbook_has_a_row_for_each_citation_and_a_search_log():
     assert (rows[1]["Missing figures"], rows[1]["SHA-256"]) == ("18%", PAGE.sha256)
     assert evidence["C3"].hyperlink.target == TRADE
     assert (evidence.auto_filter.ref, evidence.freeze_panes) == ("A1:R5", "A2")
+    assert {row["What was checked"] for row in records(unsourced)} == {
+        "No source is cited for this statement."
+    }
     *_, uncited, failed = records(log)
     assert (uncited["Address"], uncited["Cited as"]) == (UNCITED, "not cited")
     assert failed["Outcome"].startswith("Failed")

@@ -71,7 +71,9 @@ def test_each_claim_of_a_sentence_answers_for_its_own_figures():
             "Based on the search results, Oslo is the largest port.",
             ["Based on the search results, Oslo is the largest port."],
         ),
-        ("- **Staff:** 450\n- Oslo", ["Staff: 450"]),
+        ("- **Staff:** 450\n- Oslo\n- CEO: Jane Roe\n- CFO: Unknown", ["Staff: 450", "CEO: Jane Roe"]),
+        ("In short, sales doubled in 2025. Overall, it is mixed.", ["In short, sales doubled in 2025."]),
+        ("Diversify your suppliers. My advice is to wait. Hope that helps!", []),
         (TABLE + "| Sales | 4,500 | Volume |", ["Sales, Q3 2025: 4,500"]),
         ("Der Umsatz stieg im dritten Quartal.", ["Der Umsatz stieg im dritten Quartal."]),
         ("## Sales rose 9% in 2025\n\n**A hawkish shift**\n\nDid sales rise by 9%?", []),
@@ -91,8 +93,10 @@ def test_an_unsourced_claim_keeps_its_id_and_a_repeat_gets_another():
 
 
 def test_nothing_is_unsourced_or_checked_while_its_sentence_may_grow():
-    arriving = answer("Oslo has 12 berths. «Sales rose.» Costs were «$5bn» in", Status.ANSWERING)
+    arriving = answer("«Sales rose.» Costs were «$5bn» in", Status.ANSWERING)
     assert [arriving.is_whole(claim) for claim in arriving.claims.values()] == [True, False]
+    arriving = answer("Oslo has 12 berths. «Sales rose.» Bergen has 9 berths.", Status.ANSWERING)
+    assert [claim.statement for claim in arriving.unsourced] == ["Oslo has 12 berths."]
 
 
 @pytest.mark.parametrize(
@@ -109,6 +113,16 @@ def test_nothing_is_unsourced_or_checked_while_its_sentence_may_grow():
             ("Let me check its size.",),
         ),
         ("«Sales rose 5%», so let me see why.§Prices.", "Sales rose 5%, so let me see why.\nPrices.", ()),
+        (
+            "That didn't help.§Good, that confirms it. Now for Bolt.§Yes.",
+            "Yes.",
+            ("That didn't help.", "Good, that confirms it. Now for Bolt."),
+        ),
+        (
+            "It opened in 2021 and employs 450 people, but I need to check.§",
+            "It opened in 2021 and employs 450 people, but I need to check.",
+            (),
+        ),
         ("Sales were $5bn.§Costs fell.", "Sales were $5bn.\nCosts fell.", ()),
         (
             "§Perfect! I have enough information.\n\nSales rose.",
@@ -168,7 +182,7 @@ _BITS = [
 @given(st.lists(st.sampled_from(_BITS), max_size=25).map("".join))
 def test_marking_claims_never_changes_the_words_and_any_claim_can_be_corrected(marked):
     read = answer(marked)
-    assert words(read.document) == words(parse(read.pieces))
+    assert words(read.document) == words(parse(read.answer.body))
     assert read.cited_claims.keys() <= read.claims.keys()
     for claim in list(read.claims.values()):
         read.holder.annotate({claim.id: Review(correction=f"Fixed{claim.id}.")})

@@ -181,3 +181,25 @@ async def test_an_imported_opinion_is_counted_afresh(
     ours, turn = await ask(research, Conversation(capture=True))
     turn.opinions[3] = Opinion(Stance.SUPPORTS, "", sentence, True, "Haiku", Cost())
     assert (await hand_over(research, ours, colleague)).tip.opinions[3].counts is counts
+
+
+async def test_corrections_and_reviews_of_unsourced_claims_travel_and_are_checked_on_arrival(
+    research, colleague, service, site, hand_over
+):
+    url = site.add("/a", html_page(PAGE))
+    claim = text("Revenue rose 21%.", cite(url, "Revenue rose 12% in 2026."))
+    service.reply(Message([*searched(url), claim, text(" Oslo has 12 berths.")]))
+    ours = CitedAnswer(*await ask(research, Conversation(capture=True)))
+    cited, unsourced = ours.claims
+    await hand_over(research, ours.conversation, colleague)
+    await research.corrections.correct(ours, cited, "Revenue rose 12%.")
+    await research.annotations.put(ours, {unsourced: Review(Decision.REJECTED, "Private.")})
+
+    received = await hand_over(research, ours.conversation, colleague)
+    await colleague.settled(received.tip)
+    assert received.tip.reviews == {
+        cited: Review(correction="Revenue rose 12%."),
+        unsourced: Review(Decision.REJECTED),
+    }
+    finding = received.tip.checks[f"{cited}.0"].finding
+    assert (finding.verdict, finding.conflicts, finding.missing_figures) == (Verdict.FOUND, (), [])

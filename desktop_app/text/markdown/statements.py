@@ -12,6 +12,7 @@ long as the run stays the same.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -50,10 +51,11 @@ _JOINTS = (
 )
 _UNSPACED_END = re.compile(rf"[.!?]{MARKER}+(?=[A-Z])")
 _NUMBERED = re.compile(r"\d{1,2}[.)] ")
+_NOTHING = re.compile(r"(?i)(?:n/?a|none|unknown|not)\b")
 _STOPS = (".", "!", "。", "！")
 
 
-class Setting(Struct, frozen=True):
+class Setting(Struct, frozen=True, cache_hash=True):
     """What stands around a run."""
 
     kind: Literal["prose", "item", "cell", "heading"] = "prose"
@@ -63,7 +65,7 @@ class Setting(Struct, frozen=True):
     """The heading or lead-in above it. Only a bare fragment needs that to be understood."""
 
 
-_OPEN_PROSE = Setting()
+_OPEN_PROSE, _HEADING = Setting(), Setting("heading")
 
 
 class Share(Struct, frozen=True):
@@ -109,7 +111,7 @@ def map_runs(
         elif isinstance(node, Rule):
             nodes.append(node)
         else:
-            nodes.append(replace(node, inlines=change(node.inlines, Setting("heading"))))
+            nodes.append(replace(node, inlines=change(node.inlines, _HEADING)))
             around = replace(
                 around, topic=_as_label(words_of(node.inlines)) if isinstance(node, Heading) else ""
             )
@@ -156,17 +158,17 @@ def shares_of(run: Inlines, setting: Setting) -> list[Share]:
 
 def _map_rows(table: Table, change: Callable[[Inlines, Setting], Inlines]) -> Iterator[tuple[Inlines, ...]]:
     header, *rows = table.rows
-    columns = [_tidy(words_of(cell)) for cell in header]
-    yield tuple(change(cell, Setting("heading")) for cell in header)
-    for first, *others in rows:
-        name = _tidy(words_of(first))
-        yield (
-            change(first, Setting("heading", columns[0]) if others else Setting("cell", columns[0])),
-            *(
-                change(cell, Setting("cell", f"{name}, {column}" if name and column else name or column))
-                for cell, column in zip(others, columns[1:], strict=True)
-            ),
-        )
+    yield tuple(change(cell, _HEADING) for cell in header)
+    columns = tuple(map(words_of, header))
+    for row in rows:
+        yield tuple(map(change, row, _cell_settings(words_of(row[0]), columns)))
+
+
+@lru_cache(maxsize=2048)  # A stream asks again for every row at each delta.
+def _cell_settings(first_cell: str, header: tuple[str, ...]) -> tuple[Setting, ...]:
+    name, (corner, *columns) = _tidy(first_cell), map(_tidy, header)
+    others = (Setting("cell", ", ".join(filter(None, (name, column)))) for column in columns)
+    return Setting("heading" if columns else "cell", corner), *others
 
 
 def _sentences(text: str) -> Iterator[Span]:
@@ -237,6 +239,7 @@ def _item_label(run: Inlines) -> str:
     return "" if words.endswith(_STOPS) or has_amount(words) else _as_label(words)
 
 
+@lru_cache(maxsize=1024)
 def _as_label(words: str) -> str:
     return _tidy(words) if word_count(words) <= _MOST_LABEL_WORDS else ""
 
@@ -254,5 +257,8 @@ def _is_fact(run: Inlines, sentence: str, label: str, setting: Setting) -> bool:
         return False
     is_value = setting.kind != "prose" or bool(label)
     if is_value and word_count(sentence) <= _MOST_FRAGMENT_WORDS and not sentence.endswith(("?", *_STOPS)):
-        return any(map(str.isdigit, sentence))
+        is_name = bool(label) or (setting.kind == "cell" and " " in sentence)
+        return any(map(str.isdigit, sentence)) or (
+            is_name and sentence.istitle() and not _NOTHING.match(sentence)
+        )
     return states_fact(sentence)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from desktop_app.model.check_wording import Remark, brief_remarks
+from desktop_app.model.check_wording import Remark, brief_remarks, check_of
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.ids import now
@@ -34,7 +34,9 @@ class SourceCard(QFrame):
         if citation.pdf_page is not None:
             details.append(f"page {citation.pdf_page + 1}")
         remarks = brief_remarks(text.holder, citation)
-        quote = shorten(display_quote(citation.quote), 320)
+        quote = shorten(
+            display_quote(check_of(text.holder, citation).finding.whole_quote or citation.quote), 320
+        )
         heading = column(
             label(shorten(source.title, 120), "strong", wrap=True),
             label(" · ".join(details), "muted", wrap=True),

@@ -17,15 +17,16 @@ class ClaimLooks:
 
     def __init__(self) -> None:
         self._looks: dict[int, ClaimLook] = {}
-        self._seen: tuple[dict[str, object], dict[int, object]] = ({}, {})
+        self._seen: tuple[dict[str, object], dict[int, object], dict[int, object]] = ({}, {}, {})
 
     def of(self, text: CitedText) -> dict[int, ClaimLook]:
         """Return each claim's look. One that has not changed is the same object as last time."""
-        holder, (checks, reviews) = text.holder, self._seen
+        holder, (checks, reviews, opinions) = text.holder, self._seen
         changed = {claim_id for claim_id, _ in holder.reviews.items() ^ reviews.items()}
+        changed.update(key for key, opinion in holder.opinions.items() if opinions.get(key) is not opinion)
         keys = holder.checks.keys() | checks.keys()
         rechecked = {key for key in keys if holder.checks.get(key) is not checks.get(key)}
-        self._seen = dict(holder.checks), dict(holder.reviews)
+        self._seen = dict(holder.checks), dict(holder.reviews), dict(holder.opinions)
         looks = {}
         for claim_id, claim in text.claims.items():
             look = self._looks.get(claim_id)
@@ -53,6 +54,8 @@ def _doubts(holder: ClaimHolder, claim: Claim) -> tuple[tuple[str, str], ...]:
     """List the words of a claim that its checks doubt, each with the reason."""
     findings = [check_of(holder, citation).finding for citation in claim.citations]
     differing = {each.claim: conflict_remark(each).text for found in findings for each in found.conflicts}
+    for change in (each for found in findings for each in found.differences if each.quoted and each.on_page):
+        differing.setdefault(change.quoted, f"The page says {change.on_page}.")
     missing = {
         words: f"{words} is not on the cited page."
         for found in findings

@@ -1,7 +1,10 @@
 """The shapes around the text: bullets, bars, table lines, pills and underlines."""
 
+from functools import lru_cache
+from math import ceil
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from desktop_app.model.check_wording import Standing
 from desktop_app.ui.theme import colours, font, px
@@ -34,11 +37,11 @@ def paint_backdrop(painter: QPainter, band: Band, width: int) -> None:
 def paint_pill(painter: QPainter, pill: MarkerPill, box: QRectF, *, current: bool) -> None:
     ink, wash = colours().of_standing(pill.standing)
     _rounded(painter, box, box.height() / 2, wash)
-    is_hollow = pill.standing is Standing.UNSOURCED
-    painter.setPen(
-        QPen(QColor(ink), 1, Qt.PenStyle.DashLine if is_hollow and not current else Qt.PenStyle.SolidLine)
-    )
-    if current or is_hollow:
+    painter.setPen(QColor(ink))
+    if pill.standing is Standing.UNSOURCED and not current:
+        scale = painter.device().devicePixelRatioF()
+        painter.drawImage(box.topLeft(), _dashed_outline(box.width(), box.height(), scale, ink))
+    elif current:
         inside = box.adjusted(0.5, 0.5, -0.5, -0.5)
         painter.drawRoundedRect(inside, inside.height() / 2, inside.height() / 2)
     painter.setFont(font_of(PILL_FACE))
@@ -59,8 +62,8 @@ def paint_wave(painter: QPainter, line: QRectF, face: Face) -> None:
 
 def paint_dots(painter: QPainter, line: QRectF, face: Face) -> None:
     y = line.top() + baseline(face) + px(3)
-    for x in range(round(line.left()), round(line.right()), px(3)):
-        painter.fillRect(QRectF(x, y, 1.5, 1.5), QColor(colours().muted))
+    painter.setPen(QPen(QColor(colours().muted), 1, Qt.PenStyle.DotLine))
+    painter.drawLine(QPointF(round(line.left()) + 0.5, y + 0.5), QPointF(line.right(), y + 0.5))
 
 
 def paint_insertion(painter: QPainter, line: QRectF, face: Face) -> None:
@@ -68,6 +71,18 @@ def paint_insertion(painter: QPainter, line: QRectF, face: Face) -> None:
     for below in (3, 5):
         y = line.top() + baseline(face) + px(below)
         painter.fillRect(QRectF(line.left(), y, line.width(), 1), QColor(colours().accent))
+
+
+@lru_cache(maxsize=16)  # Dashed curves are slow to draw, and a table can show dozens.
+def _dashed_outline(width: float, height: float, scale: float, ink: str) -> QImage:
+    image = QImage(ceil(width * scale), ceil(height * scale), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(scale)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(ink), 1, Qt.PenStyle.DashLine))
+        painter.drawRoundedRect(QRectF(0.5, 0.5, width - 1, height - 1), height / 2, height / 2)
+    return image
 
 
 def _rounded(painter: QPainter, box: QRectF, radius: float, colour: str) -> None:

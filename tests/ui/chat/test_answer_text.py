@@ -70,7 +70,7 @@ async def test_checks_and_reviews_show_on_markers_figures_and_the_tally(pane):
     turn.checks["5.0"] = Check(Finding(Verdict.FOUND, figures=(FigureCheck("18%", Place.MISSING),)))
     turn.reviews[3] = Review(Decision.ACCEPTED)
     pane.turn_changed(turn)
-    await until(lambda: "1 is not backed by its page · 1 has no source · 1 accepted" in labels(pane))
+    await until(lambda: "1 unbacked · 1 has no source · 1 accepted" in labels(pane))
     assert [pill.label for pill, _ in pills(answer)] == ["1 ✓", "2 !"]
     run = answer.page.bands[0].runs[0]
     assert [run.text[start:end] for start, end in [*run.doubted, *run.unsourced]] == [

@@ -52,13 +52,13 @@ async def test_nothing_is_downloaded_until_the_user_agrees(site):
         await user.ask("And again?")
         assert not site.requests
         await user.click("This conversation")
-        await user.sees("its page")
+        await user.sees("1 differs from its page")
         assert user.research.settings.current.capture is Capture.ASK
         await user.press("Ctrl+N")
         await user.ask("Once more?")
         assert len(site.requests) == 2
         await user.click("Always")
-        await user.sees("its page")
+        await user.sees("1 differs from its page")
     async with opened_window() as user:
         assert {each.finding.verdict for each in (await user.ask("Today?")).checks.values()} == {
             Verdict.FOUND
@@ -108,10 +108,10 @@ async def test_large_text_keeps_the_window_on_a_small_screen(site):
 async def test_by_keyboard_alone_ask_open_marker_two_reject_it_and_return(site):
     async with opened_window() as user:
         turn = await checked_answer(user)
-        await user.sees("its page")
+        await user.sees("1 differs from its page")
         for keys in ("Ctrl+I", "Tab", "Tab", "Return"):
             await user.press(keys)
-        await user.sees("18% is not on this page")
+        await user.sees("The claim says")
         assert "margin was 8%" in (await until(lambda: highlighted(user)))[0]
         await user.press("R")
         await user.press("Esc")
@@ -160,7 +160,7 @@ async def test_copy_export_and_import(tmp_path, monkeypatch):
     async with opened_window() as user:
         user.choose("File", "Import a bundle")
         await user.pick_file(tmp_path / "handed in.zip")
-        await user.sees("its page")
+        await user.sees("1 differs from its page")
 
 
 async def test_a_table_of_quotes_is_checked_in_the_window(tmp_path):
