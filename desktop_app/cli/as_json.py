@@ -5,7 +5,6 @@ from desktop_app.model.checks import Finding, Opinion, Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.costs import total_cost
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
 
@@ -20,7 +19,7 @@ def conversation_json(conversation: Conversation) -> Json:
 def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
     conflicts = [{"claim": each.claim, "page": each.page} for each in finding.conflicts]
     conflicts += [{"claim": each.quoted, "page": each.on_page} for each in finding.differences]
-    if not conflicts and opinion and support_of(finding, opinion) is Support.DIFFERS:
+    if not conflicts and opinion and opinion.claim and support_of(finding, opinion) is Support.DIFFERS:
         conflicts.append({"claim": opinion.claim, "page": opinion.sentence})
     return {
         "verdict": finding.verdict,
@@ -65,7 +64,7 @@ def _turn(conversation: Conversation, turn: Turn) -> Json:
         ],
         "narration": list(answer.narration),
         "cost_usd": turn.cost.known_usd,
-        "opinion_cost_usd": total_cost(each.cost for each in turn.opinions.values()).known_usd,
+        "opinion_cost_usd": turn.opinions_cost.known_usd,
         "model": turn.model,
         "asked_at": turn.asked_at.isoformat(),
         "problem": str(turn.problem) if turn.problem else None,

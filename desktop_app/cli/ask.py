@@ -54,6 +54,7 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
         note(NOT_DOWNLOADED)
     facts = [remark.text for remark in tally(CitedAnswer(conversation, turn))]
     facts += [model_name(turn.model), f"cost {turn.cost}"] if turn.charges else []
+    facts += [f"second opinion {turn.opinions_cost}"] if turn.opinions_cost.usd else []
     facts += [] if research.is_demo or research.asking.unsaved else [f"saved as {conversation.id}"]
     note(" · ".join(facts))
 

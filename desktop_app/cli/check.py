@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from desktop_app.cli.as_json import Json, finding_json
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
-from desktop_app.model.check_wording import support_of
+from desktop_app.model.check_wording import finding_summary, support_of
 from desktop_app.model.checks import Reason
 from desktop_app.model.errors import InvalidInput
-from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table, row_summary
+from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
 from desktop_app.system.files import ensure_writable, write_atomically
 from desktop_app.text.plain import counted, shorten
@@ -36,7 +36,7 @@ async def check(research: Research, arguments: Namespace) -> bool:
     findings = await check_quotes(research.pages, rows, arguments.file.parent, opinions=reading)
     opinions = reading.by_row if reading else {}
     checked = list(zip(rows, findings, map(opinions.get, range(len(rows))), strict=True))
-    results = [{"source": row.source, **finding_json(found)} for row, found in checked]
+    results = [{"source": row.source, **finding_json(found, opinion)} for row, found, opinion in checked]
     if output:
         if output.suffix.lower() in _JSON_SUFFIXES:
             beside = zip(results, table.other_cells(), strict=True)
@@ -44,13 +44,13 @@ async def check(research: Research, arguments: Namespace) -> bool:
                 {**result, "cells": own} if own else result for result, own in beside
             ).encode()
         else:
-            content = write_table(output.suffix, results_table(table, findings))
+            content = write_table(output.suffix, results_table(table, findings, opinions))
         write_atomically(output, content, overwrite=arguments.force)
     if arguments.json:
         put(_json_lines(results), end="")
     elif not output:
         for number, (row, finding, opinion) in enumerate(checked, 1):
-            remarks = row_summary(finding, opinion)
+            remarks = finding_summary(finding, opinion)
             support = support_of(finding, opinion)
             state = support if row.claim and support.is_doubted else finding.verdict
             put(f"{number:>4}  {state:<9}  {shorten(row.source, 100)}\n      {remarks}")

@@ -4,7 +4,7 @@ import time
 
 from desktop_app.cli.terminal import note, put
 from desktop_app.model.answer import Answer
-from desktop_app.model.check_wording import Standing, check_of, finding_standing, finding_summary
+from desktop_app.model.check_wording import Standing, check_of, finding_standing, finding_summary, opinion_of
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.searches import SearchState
@@ -71,11 +71,10 @@ def put_sources(turn: Turn, answer: Answer) -> None:
     for cited in answer.citations:
         heading = f"[{cited.number}] {cited.source.title} {one_line(cited.source.url or '')}".rstrip()
         under = lines.setdefault(cited.number, [heading])
-        finding = check_of(turn, cited).finding
-        if (standing := finding_standing(finding)) in (Standing.DOUBTED, Standing.UNCHECKED):
-            under.append(
-                f"    {standing.sign} “{display_quote(cited.quote)}”\n      {finding_summary(finding)}"
-            )
+        finding, opinion = check_of(turn, cited).finding, opinion_of(turn, cited.claim_id)
+        if (standing := finding_standing(finding, opinion)) in (Standing.DOUBTED, Standing.UNCHECKED):
+            remarks = finding_summary(finding, opinion)
+            under.append(f"    {standing.sign} “{display_quote(cited.quote)}”\n      {remarks}")
     if lines:
         put(
             "\n".join(

@@ -252,8 +252,8 @@ def _any_of(names: tuple[str, ...]) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
 
 
-def finding_summary(finding: Finding) -> str:
-    return " ".join(remark.text for remark in finding_remarks(finding))
+def finding_summary(finding: Finding, opinion: Opinion | None = None) -> str:
+    return " ".join(remark.text for remark in check_remarks(Check(finding), opinion))
 
 
 def _verdict_remark(finding: Finding, page: str = "this page") -> Remark:

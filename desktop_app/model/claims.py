@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from desktop_app.model.checks import Check, Copy, Opinion, Review
+from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.ids import new_id
 from desktop_app.model.sources import Source
 
@@ -77,6 +78,10 @@ class ClaimHolder(Struct, kw_only=True, dict=True):
     def derived(self) -> dict[str, Any]:
         """Return where views of this holder keep what they have worked out. It is never saved or copied."""
         return {}
+
+    @property
+    def opinions_cost(self) -> Cost:
+        return total_cost(opinion.cost for opinion in self.opinions.values())
 
     def annotate(self, values: Annotations) -> None:
         """Change the annotations in memory. `research.annotations` calls this, and saves them too."""

@@ -38,9 +38,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
     @property
     def cost(self) -> Cost:
         """Add up the cost of all branches, since all were paid for."""
-        turns = self.turns.values()
-        opinions = [opinion.cost for turn in turns for opinion in turn.opinions.values()]
-        return total_cost([*(turn.cost for turn in turns), *opinions])
+        return total_cost(cost for turn in self.turns.values() for cost in (turn.cost, turn.opinions_cost))
 
     def add(self, turn: Turn) -> None:
         self.turns[turn.id] = turn

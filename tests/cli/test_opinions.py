@@ -50,9 +50,12 @@ def test_ask_waits_for_the_opinion_and_it_reaches_json_summary_and_exports(quote
         quotetrail("export", saved["id"], "-o", name)
         assert "contradicts the claim" in Path(name).read_text(encoding="utf-8")
 
+    assert "contradicts the claim" in quotetrail("show", saved["id"]).stdout
+    assert "contradicts the claim" in quotetrail("ask", "Will it open?", "--capture").stdout
+
     outcome = quotetrail("ask", "Will it open?", "--capture", "--no-opinion", "--json")
     assert json.loads(outcome.stdout)["turns"][0]["citations"][0]["support"] == "quoted"
-    assert len(service.opinion_requests) == 1
+    assert len(service.opinion_requests) == 2
 
 
 def test_a_batch_gets_one_request_a_row_and_counts_its_cost(quotetrail, service):

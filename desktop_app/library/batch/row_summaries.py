@@ -56,8 +56,7 @@ def row_cost(conversation: Conversation) -> Cost:
     """Add up every attempt at the row's question that has ended, with its opinions, but no follow-ups."""
     attempts = (turn for turn in conversation.turns.values() if turn.parent_id is None)
     ended = [turn for turn in attempts if turn.status is not Status.ANSWERING]
-    opinions = [opinion.cost for turn in ended for opinion in turn.opinions.values()]
-    return total_cost([*(turn.cost for turn in ended), *opinions])
+    return total_cost(cost for turn in ended for cost in (turn.cost, turn.opinions_cost))
 
 
 def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary:

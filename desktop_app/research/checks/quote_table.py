@@ -12,8 +12,8 @@ from desktop_app.evidence.content_types import local_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.formats.tables.quotes import QuoteRow, QuoteTable, read_quote_table
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.model.check_wording import check_remarks, support_of
-from desktop_app.model.checks import Check, Finding, Opinion, Reason, Unreadable
+from desktop_app.model.check_wording import finding_summary, support_of
+from desktop_app.model.checks import Finding, Opinion, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
 from desktop_app.research.pages.consent import Occasion, Why
@@ -87,7 +87,7 @@ def results_table(
             (
                 *(finding.verdict.value, finding.reason or "", finding.passage or ""),
                 "; ".join(finding.missing_figures),
-                row_summary(finding, opinions.get(position)),
+                finding_summary(finding, opinions.get(position)),
                 support_of(finding, opinions.get(position)).value,
                 "\n".join(sentence.text for sentence in finding.closest),
             )
@@ -95,10 +95,6 @@ def results_table(
         ),
     )
     return table.beside(results)
-
-
-def row_summary(finding: Finding, opinion: Opinion | None) -> str:
-    return " ".join(remark.text for remark in check_remarks(Check(finding), opinion))
 
 
 async def _load(pages: PageStore, source: str, folder: Path) -> PageFile | Reason:

@@ -4,8 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import Standing, check_of, claim_standing, finding_standing, review_of
-from desktop_app.model.checks import Review
+from desktop_app.model.check_wording import (
+    Standing,
+    check_of,
+    claim_standing,
+    finding_standing,
+    review_of,
+    support_of,
+)
+from desktop_app.model.checks import Review, Support
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 
@@ -16,7 +23,13 @@ _RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 
 
 def most_doubtful(holder: ClaimHolder, citations: Iterable[Citation]) -> Citation:
-    return min(citations, key=lambda each: _RANKS[finding_standing(check_of(holder, each).finding)])
+    """Return the citation to show first. One whose page says something else comes before other doubts."""
+
+    def rank(citation: Citation) -> tuple[int, bool]:
+        finding = check_of(holder, citation).finding
+        return _RANKS[finding_standing(finding)], support_of(finding) is not Support.DIFFERS
+
+    return min(citations, key=rank)
 
 
 class ListedClaim(Struct, frozen=True):

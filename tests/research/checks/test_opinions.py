@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 
 import pytest
 
@@ -9,6 +10,7 @@ from desktop_app.model.check_wording import Standing, citation_remarks, citation
 from desktop_app.model.checks import Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
+from tests.support.batches import run
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page
 from tests.support.research import ask, change_settings, hurry, opened, start, stored
@@ -185,6 +187,30 @@ async def test_at_the_monthly_limit_it_is_skipped_without_a_question(home, conne
         answer = CitedAnswer(conversation, turn)
         await research.opinions.ask(answer, research.opinions.lacking(answer))
         assert (len(asked), supports(answer)) == (1, ["backed"])
+
+
+async def test_a_claim_that_is_corrected_while_it_is_read_gets_no_opinion(research, service, site):
+    corrected = threading.Event()
+    service.opine = lambda params: corrected.wait(10) and all_say("contradicts")(params)
+    service.reply(citing(site.add("/a", PAGE), 2))
+    answer = CitedAnswer(*await start(research, Conversation(capture=True)))
+    await until(lambda: service.opinion_requests)
+    await research.corrections.correct(answer, answer.citations[0].claim_id, PLAN)
+    corrected.set()
+    await research.settled(answer.turn)
+    assert supports(answer) == ["quoted", "differs"]
+    assert (await research.spending.this_month()).usd == pytest.approx(answer.conversation.cost.usd)
+
+
+async def test_opinions_use_up_a_batchs_cap(research, service, site):
+    url = site.add("/a", PAGE)
+    service.responder = lambda params: citing(url)
+    service.opine = lambda params: Message(
+        all_say("supports")(params).blocks, usage={"output_tokens": 8_000_000}
+    )
+    batch = await run(research, 12, cap_usd=3.0, capture=True)
+    assert 0 < len(service.opinion_requests) <= len(service.accepted) < 12
+    assert batch.progress.cost.usd == pytest.approx((await research.spending.this_month()).usd)
 
 
 async def test_passages_of_the_users_own_copies_go_only_on_request(research, service, site, tmp_path):
