@@ -80,7 +80,7 @@ def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary
         doubted=ReviewCounts.of(CitedAnswer(conversation, turn)).doubts,
         earlier_answer=earlier_answer,
         changes=comparison.summary() if comparison else "",
-        figures_changed=bool(comparison and comparison.figures),
+        figures_changed=bool(comparison and (comparison.figures or comparison.words)),
     )
 
 

@@ -35,7 +35,7 @@ def needs_a_look(row: Row) -> bool:
 
 
 def filters_for(terms: Terms) -> list[tuple[str, Callable[[Row], bool] | None]]:
-    changed = [("Rows whose figures changed", lambda row: _outcome(row).figures_changed)]
+    changed = [("Rows that changed", lambda row: _outcome(row).figures_changed)]
     return [("All rows", None), ("Rows that need a look", needs_a_look), *(changed if terms.again_of else ())]
 
 
