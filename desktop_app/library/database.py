@@ -155,6 +155,15 @@ def drafted_copy(db: Database, destination: Path) -> Iterator[Database]:
         draft.unlink(missing_ok=True)
 
 
+def remove_matching(folder: Path, patterns: Sequence[str]) -> None:
+    for path in [path for pattern in patterns for path in folder.glob(pattern)]:
+        with suppress(FileNotFoundError):  # Another process is doing the same.
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+
+
 def stamp(moment: datetime) -> str:
     """Write a time as text that sorts."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds")

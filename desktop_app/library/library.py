@@ -17,6 +17,7 @@ from desktop_app.library.database import (
     explained,
     is_lack_of_space,
     migrate,
+    remove_matching,
     transaction,
     use_write_ahead_log,
     without_overwriting,
@@ -28,6 +29,9 @@ from desktop_app.system.threads import Lane
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_LEFT_BY_A_KILL = ("restoring-*", ".????????????.part*")
+"""The first release made whole copies of a library under these names while it restored or upgraded."""
 
 
 class Library:
@@ -157,6 +161,7 @@ class Library:
         try:
             migrate(db, self.path, may_be_new=not used_before)
             use_write_ahead_log(db)
+            remove_matching(self.path.parent, _LEFT_BY_A_KILL)
             self._unpack(db)
         except BaseException:
             db.close()

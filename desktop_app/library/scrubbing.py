@@ -8,24 +8,29 @@ of its own, in short steps, and gives way to writers in every process.
 and can leave an old copy behind in the unused part of a page. Only writing the file anew is rid of those.
 """
 
-import shutil
 import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from contextlib import closing, contextmanager
 
 from desktop_app.library import copy_folder, page_index
-from desktop_app.library.database import AUTOMATIC_BACKUPS, Database, connect, explained, transaction
+from desktop_app.library.database import (
+    AUTOMATIC_BACKUPS,
+    Database,
+    connect,
+    explained,
+    is_lack_of_space,
+    remove_matching,
+    transaction,
+)
 from desktop_app.library.library import Library
 
 _MERGE_PAGES = 400
 _FILES_AT_ONCE = 200
 _LOCK_POLL_SECONDS = 0.12  # A little longer than SQLite sleeps between its tries for a lock.
 _GIVEN_UP = (sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-# Backups of upgrades, their drafts, and what the first release left if it was killed while copying.
-_LEFTOVERS = (AUTOMATIC_BACKUPS, f".{AUTOMATIC_BACKUPS}.*", ".????????????.part*", "restoring-*")
+_UPGRADE_BACKUPS = (AUTOMATIC_BACKUPS, f".{AUTOMATIC_BACKUPS}.*")  # With their drafts.
 
 
 def due(db: Database) -> list[str]:
@@ -35,19 +40,28 @@ def due(db: Database) -> list[str]:
 def scrub(library: Library) -> bool:
     """Remove all traces, and return whether that finished. Otherwise the scrub stays due."""
     with explained(library.path), closing(connect(library.path)) as db:
-        noted = due(db)
-        is_wanted = library.watch_for_writers()
-        _remove_leftovers(library.path.parent)  # First, since that makes room for the rest.
-        for names in _grouped(_strays(db, copy_folder.names(db))):
-            with _step(db, library):
-                _remove_strays(db, names)
-        _merge_index(db, library)
-        is_compacted = compact(db, is_wanted)
-        is_finished = _empty_log(db) and is_compacted
-        if is_finished:
-            with transaction(db):
-                db.executemany("DELETE FROM scrubs_due WHERE id = ?", [(each,) for each in noted])
-        return is_finished
+        try:
+            return _scrub(db, library)
+        except (OSError, sqlite3.OperationalError) as error:
+            if not is_lack_of_space(error):
+                raise
+            return False
+
+
+def _scrub(db: Database, library: Library) -> bool:
+    noted = due(db)
+    is_wanted = library.watch_for_writers()
+    remove_matching(library.path.parent, _UPGRADE_BACKUPS)  # First, since that makes room for the rest.
+    for names in _grouped(_strays(db, copy_folder.names(db))):
+        with _step(db, library):
+            _remove_strays(db, names)
+    _merge_index(db, library)
+    is_compacted = compact(db, is_wanted)
+    is_finished = _empty_log(db) and is_compacted
+    if is_finished:
+        with transaction(db):
+            db.executemany("DELETE FROM scrubs_due WHERE id = ?", [(each,) for each in noted])
+    return is_finished
 
 
 def compact(db: Database, is_wanted: Callable[[], bool], undisturbed_seconds: float = 0.4) -> bool:
@@ -134,12 +148,3 @@ def _empty_log(db: Database) -> bool:
         return False
     finally:
         db.execute("PRAGMA busy_timeout = 30000")
-
-
-def _remove_leftovers(folder: Path) -> None:
-    for path in [path for pattern in _LEFTOVERS for path in folder.glob(pattern)]:
-        with suppress(FileNotFoundError):
-            if path.is_dir():
-                shutil.rmtree(path)
-            else:
-                path.unlink()

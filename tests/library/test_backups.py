@@ -34,6 +34,21 @@ db.set_trace_callback(lambda statement: "INSERT INTO entries" in statement and o
 backups.restore(db, Path(sys.argv[2]))
 """
 
+DYING_START = """
+import asyncio, os, sys
+from pathlib import Path
+from desktop_app.library import library
+
+def upgraded(db):
+    db.set_trace_callback(lambda statement: sys.argv[2] in statement and os._exit(9))
+
+async def start():
+    await library.Library(Path(sys.argv[1])).read(lambda db: None)
+
+library.use_write_ahead_log = upgraded
+asyncio.run(start())
+"""
+
 
 def review(research, conversation, turn, decision, note):
     answer = CitedAnswer(conversation, turn)
@@ -112,8 +127,23 @@ async def test_nothing_is_left_of_a_killed_restore(research, home, tmp_path):
     (home / "restoring-abc" / "backup.db").write_text("Zqxjv")
     dying = subprocess.run([sys.executable, "-c", DYING_RESTORE, home / "library.db", tmp_path / "backup.db"])
     assert (dying.returncode, bool(files_holding(home, "Wqxjv"))) == (9, True)
-    assert await research.maintenance.scrub()
+    async with opened(home) as next_start:
+        assert await next_start.maintenance.scrub()
     assert files_holding(home, "Zqxjv", "Wqxjv") == []
+
+
+@pytest.mark.parametrize("last_words", ["INTO pages", "DELETE FROM packed_files", "VACUUM"])
+async def test_a_kill_while_copies_are_unpacked_loses_none(home, last_words):
+    home.mkdir()
+    (home / "library.db").write_bytes(gzip.decompress((RELEASED / "library.db.gz").read_bytes()))
+    with closing(sqlite3.connect(home / "library.db")) as old:
+        bodies = old.execute("SELECT sha256, body FROM files").fetchall()
+        pages = old.execute("SELECT count(*) FROM pages").fetchone()[0]
+    assert subprocess.run([sys.executable, "-c", DYING_START, home, last_words]).returncode == 9
+    async with opened(home) as research:
+        read = research.library.read
+        assert [(sha256, (await read(copies.load_file, sha256)).body) for sha256, _ in bodies] == bodies
+        assert await read(lambda db: db.execute("SELECT count(*) FROM pages").fetchone()[0]) == pages
 
 
 @pytest.mark.parametrize(
