@@ -11,18 +11,21 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from desktop_app.evidence.addresses import belongs_to
-from desktop_app.evidence.content_types import is_pdf
+from desktop_app.evidence.content_types import is_pdf, looks_like_html
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import PDF_TYPE, PageFile
 from desktop_app.model.sites import host_name
 from desktop_app.system.network import USER_AGENT, proxy_for
 
 if TYPE_CHECKING:
-    from desktop_app.evidence.transport import Transport
+    import httpx
+
+    from desktop_app.evidence.transport import HttpReply, Transport
 
 _DOWNLOADS_AT_ONCE = 8
 _CONNECTIONS_PER_HOST = 2
 _REQUESTS_PER_SECOND = 5
+_LARGEST_STUB = 100_000
 
 
 class DownloadPolicy(Struct, frozen=True):
@@ -90,11 +93,12 @@ class Downloader:
                     proxy=proxy_for(str(address), policy.proxy),
                     trusted=host in map(host_name, policy.trusted_hosts),
                 )
-            if not reply.location:
+            location = reply.location or await asyncio.to_thread(_refresh_of, reply, address)
+            if not location:
                 # Sites often send a PDF as a nameless download.
                 content_type = PDF_TYPE if is_pdf(reply.body) else reply.content_type
                 return Download(str(address), await asyncio.to_thread(PageFile.of, reply.body, content_type))
-            address = transport.locate(reply.location, base=address)
+            address = transport.locate(location, base=address)
         raise Unreadable(Reason.SITE_ERROR)
 
     async def aclose(self) -> None:
@@ -105,6 +109,23 @@ class Downloader:
         from desktop_app.evidence.transport import Transport
 
         return Transport(size=self._limits.size, seconds=self._limits.seconds, silence=self._limits.silence)
+
+
+def _refresh_of(reply: "HttpReply", address: "httpx.URL") -> str:
+    """Return the web address that a stub sends its reader on to, or nothing for any other page."""
+    is_html = "html" in reply.content_type.lower() or looks_like_html(reply.body)
+    if not is_html or len(reply.body) > _LARGEST_STUB or b"refresh" not in reply.body.lower():
+        return ""
+    from desktop_app.evidence.reading.html_layout import parse  # Few downloads need the readers here.
+    from desktop_app.evidence.reading.html_markup import refresh_target
+    from desktop_app.evidence.reading.plain import decode
+    from desktop_app.evidence.transport import Transport
+
+    try:
+        target = refresh_target(parse(decode(reply.body, reply.content_type)))
+        return target if target and Transport.locate(target, base=address) != address else ""
+    except Unreadable:
+        return ""
 
 
 def _user_agent(contact: str) -> str:

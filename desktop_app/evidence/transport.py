@@ -53,6 +53,26 @@ class _PinnedBackend(httpcore.AnyIOBackend):
         return await super().connect_tcp(last, port, timeout)
 
 
+class _Inflater:
+    """Unpacks gzip, zlib, or the bare stream that some servers send as `deflate`."""
+
+    def __init__(self) -> None:
+        self.stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        self._opening: bytes | None = b""  # Until there is enough of it to hold a header.
+
+    def inflate(self, chunk: bytes, most: int) -> bytes:
+        if self._opening is not None:
+            chunk = self._opening = self._opening + chunk
+            if len(chunk) < 2:
+                return b""
+            self._opening = None
+            try:
+                self.stream.copy().decompress(chunk[:2])
+            except zlib.error:
+                self.stream = zlib.decompressobj(-zlib.MAX_WBITS)
+        return self.stream.decompress(chunk, most)
+
+
 class Transport:
     """Makes single requests within the limits, to addresses that it has checked."""
 
@@ -129,15 +149,15 @@ class Transport:
         encoding = headers.get("content-encoding", "").lower()
         if encoding in ("br", "zstd"):  # Sent although we did not ask for it.
             raise Unreadable(Reason.UNREADABLE)
-        inflater = zlib.decompressobj(zlib.MAX_WBITS | 32) if encoding in ("gzip", "deflate") else None
+        inflater = _Inflater() if encoding in ("gzip", "x-gzip", "deflate") else None
         body = bytearray()
         async for chunk in response.aiter_stream():
-            body += inflater.decompress(chunk, self._size + 1 - len(body)) if inflater else chunk
+            body += inflater.inflate(chunk, self._size + 1 - len(body)) if inflater else chunk
             if len(body) > self._size:
                 raise Unreadable(Reason.TOO_LARGE)
-            if inflater and inflater.unused_data:
+            if inflater and inflater.stream.unused_data:
                 break
-        if inflater and (not inflater.eof or inflater.unused_data.strip()):
+        if inflater and (not inflater.stream.eof or inflater.stream.unused_data.strip()):
             raise Unreadable(Reason.SITE_ERROR)  # Part of a page would make true quotes look absent.
         return HttpReply(content_type=headers.get("content-type", ""), body=bytes(body))
 

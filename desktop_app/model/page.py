@@ -9,6 +9,9 @@ from operator import attrgetter, itemgetter
 from msgspec import Struct, field
 
 PDF_TYPE = "application/pdf"
+FIRST_READING = 1
+READING = 2
+"""Raise it with any release whose readers give other text for the same bytes. Offsets hold in one only."""
 
 
 class PageFile(Struct, frozen=True):
@@ -30,6 +33,7 @@ class LineKind(StrEnum):
     PARAGRAPH = "p"
     HEADING = "h"
     LIST_ITEM = "l"
+    NUMBERED_ITEM = "n"  # Its text begins with its number and a space.
     TABLE_HEADER = "t"  # Like a row, its cells are separated by tabs.
     TABLE_ROW = "r"
     QUOTE = "q"
@@ -103,6 +107,8 @@ class Page(Struct, frozen=True):
     """For a PDF, the offset at which each of its pages begins."""
     tables: tuple[Table, ...] = ()
     """In the order of the text. Header rows lie outside them."""
+    reading: int = FIRST_READING
+    """Which version of the readers made the text."""
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
         """Yield the whole lines that overlap `text[start:end]`."""

@@ -28,9 +28,11 @@ _NIL = re.compile(r"(?<!\S)[-‐‑‒–—―−\x96\x97]{1,2}(?!\S)")
 _BREAK = re.compile(r"[\n\t\xa0.!?:;|·•。！？：；]")
 _NEGATION = re.compile(rf"{edges.NEGATION}|\b(?:without|neither|unable|unlikely|failed)\b", re.IGNORECASE)
 _FRAGILE = re.compile(r"\d+(?:m[wvj])?|not?[a-z]{2}")  # In a key.
+_SMALL_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
+_RAISED_CENTS = re.compile(r"[$€£] ?[\d,]+\|[⁰¹²³⁴-⁹]{2}(?![⁰¹²³⁴-⁹])")
+_CENTS_GAP = "^."
 _PAIRS = (
     (r"\d\s?m[WVJ]", r"\d\s?M[WVJ]"),  # A milliwatt and a megawatt.
-    (r"\d[⁰¹²³⁴-⁹]", r"^[0-9]{2,}$"),  # `10⁶` and `106`.
     (r"(?i)^not? \w", r"^[Nn]o[a-z]+$"),  # `not able` and `notable`.
 )
 _OPPOSED = [(re.compile(one), re.compile(other)) for pair in _PAIRS for one, other in (pair, pair[::-1])]
@@ -152,8 +154,10 @@ class _Search:
             at = digit.start()
             quoted = piece.folded.dropped_before(at) if at else piece.lead
             on_page = self._page.dropped_before(start + at)
-            if at and piece.key[at - 1].isdecimal() and not _same_digit_gap(quoted, on_page):
-                return False
+            if at and piece.key[at - 1].isdecimal():
+                ours, theirs = _digit_gap(piece.folded, at), _digit_gap(self._page, start + at)
+                if not _same_digit_gap(ours, theirs):
+                    return False
             if "\t" in on_page and len(_NIL.findall(quoted)) != len(_NIL.findall(on_page)):
                 return False  # Without the dash of an empty cell, the number is in another column.
         return True
@@ -234,10 +238,22 @@ def _looks_like(key: str, other: str) -> bool:
     return key != other and re.sub(r"\d", "0", key) == re.sub(r"\d", "0", other)
 
 
+def _digit_gap(folded: Folded, index: int) -> str:
+    """Return what parts two digits of a key. A change of height does, as in `10⁶` and `$450²`."""
+    text, before, at = folded.text, folded.offset(index - 1), folded.offset(index)
+    if at != before + 1 or (text[before] in _SMALL_DIGITS) == (text[at] in _SMALL_DIGITS):
+        return text[before + 1 : at]
+    return _CENTS_GAP if _RAISED_CENTS.search(text[max(at - 12, 0) : at] + "|" + text[at : at + 3]) else "^"
+
+
 def _same_digit_gap(quoted: str, on_page: str) -> bool:
     """Tell whether two runs of digits are kept apart in the same way, so that they are the same numbers."""
     if quoted == on_page:
         return True
+    if on_page in ("^", _CENTS_GAP):  # An extractor may write a note mark as `[2]`, `^2` or ` 2`.
+        return quoted.strip() in ("^", "[", "^{", "^(") or quoted.isspace() or quoted + on_page == ".^."
+    if quoted == _CENTS_GAP:
+        return on_page == "."
     gaps = [_DASHES.sub("-", unicodedata.normalize("NFKC", gap)) for gap in (quoted, on_page)]
     spaced = [any(map(str.isspace, gap)) for gap in gaps]
     if all(spaced):

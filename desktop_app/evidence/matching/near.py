@@ -7,6 +7,7 @@ shares most of the quote. The result explains a miss: it never makes a quote "fo
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
@@ -25,7 +26,7 @@ _HITS_PER_SEED = 40
 _PLACES = 4
 _MARGIN = 30
 _WORD = re.compile(
-    r"(?:(?<![\w%)])[-−–]|[−▲△▼▽] ?)?(?:[A-Z]{0,2}[$€£¥₹<>])?\d+(?:[.,]\d+)*[%+]?"
+    r"(?:(?<![\w%)])[-−–]|[−▲△▼▽] ?)?(?:[A-Z]{0,2}[$€£¥₹<>])?\d+(?:[.,]\d+)*[⁰¹²³⁴-⁹]*[%+]?"
     r"|\([$€£¥₹]?\d+(?:[.,]\d+)*%?\)|[A-Z]+[-−–+](?!\w)"
     r"|[\u0e00-\u109f\u2e80-\ud7ff]"
     r"|[^\W\d\u0e00-\u109f\u2e80-\ud7ff]+(?:['’][a-z]+)?"
@@ -72,13 +73,19 @@ def _between_ellipses(pieces: list[QuotePart]) -> list[list[QuotePart]]:
     return groups
 
 
-def _combine(parts: list[Near]) -> Near:
+def merged(scattered: Iterable[Span]) -> list[Span]:
+    """Return the spans in order, with those that overlap or touch made one."""
     spans: list[Span] = []
-    for start, end in sorted(span for part in parts for span in part.spans):
+    for start, end in sorted(scattered):
         if spans and start <= spans[-1][1] + 1:
             start, previous_end = spans.pop()
             end = max(end, previous_end)
         spans.append((start, end))
+    return spans
+
+
+def _combine(parts: list[Near]) -> Near:
+    spans = merged(span for part in parts for span in part.spans)
     differences = tuple(difference for part in parts for difference in part.differences)
     return Near(sum(part.shared for part in parts), spans, differences)
 

@@ -1,13 +1,16 @@
 """From a page's bytes to its text."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from desktop_app.evidence.content_types import is_pdf, looks_like_html
 from desktop_app.evidence.reading.html import read_html
+from desktop_app.evidence.reading.html_markup import xml_as_html
+from desktop_app.evidence.reading.mhtml import is_mhtml, markup_in
 from desktop_app.evidence.reading.plain import decode, read_plain
 from desktop_app.evidence.reading.walls import has_content, obstacle_in
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import Page, PageFile
+from desktop_app.model.page import READING, Page, PageFile
 from desktop_app.office.package import is_office_file
 
 
@@ -22,6 +25,11 @@ class ExtractedPage(Struct, frozen=True):
 
 
 def read_page(file: PageFile) -> ExtractedPage:
+    extracted = _extract(file)
+    return replace(extracted, page=replace(extracted.page, reading=READING))
+
+
+def _extract(file: PageFile) -> ExtractedPage:
     media_type = file.content_type.partition(";")[0].strip().lower()
     if is_office_file(file.body):  # Sites send these under many types.
         from desktop_app.evidence.reading.documents import read_office
@@ -35,8 +43,11 @@ def read_page(file: PageFile) -> ExtractedPage:
 
         return ExtractedPage(*read_pdf(file.body))
     is_text = media_type in ("text/plain", "text/markdown", "text/csv", "application/json")
-    if "html" in media_type or media_type.endswith("/xml") or (not is_text and looks_like_html(file.body)):
-        page, signs = read_html(decode(file.body, file.content_type))
+    is_html = (
+        "html" in media_type or media_type.endswith("/xml") or (not is_text and looks_like_html(file.body))
+    )
+    if is_html or is_mhtml(file.body):
+        page, signs = read_html(_markup(file, media_type))
         reading = ExtractedPage(page, obstacle_in(page, signs))
     elif is_text or not media_type or media_type.startswith("text/"):
         reading = ExtractedPage(read_plain(decode(file.body, file.content_type)))
@@ -45,3 +56,10 @@ def read_page(file: PageFile) -> ExtractedPage:
     if not reading.page.text or (reading.obstacle and not has_content(reading.page)):
         raise Unreadable(reading.obstacle or Reason.UNREADABLE)
     return reading
+
+
+def _markup(file: PageFile, media_type: str) -> str:
+    if is_mhtml(file.body):
+        return markup_in(file.body)
+    markup = decode(file.body, file.content_type)
+    return xml_as_html(markup) if media_type.endswith("xml") or markup.startswith("<?xml") else markup

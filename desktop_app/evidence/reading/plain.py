@@ -18,6 +18,7 @@ _WRAPPED = re.compile(
     r"|(?<=[^\n]{40}[^\W\d])\n(?=[\d$€£(][^.])|(?<=\S)\n(?=[a-z])"
 )
 _MARKS = re.compile(r"(?P<h>#{1,6} )|(?P<l>[-*•] (?!\d))|(?P<q>> (?!\d))")
+_NUMBERED = re.compile(r"(?:\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.|\(?[a-z]\)) (?=\D)")
 _RULE = re.compile(r"[-=|:*_ ]+")
 
 
@@ -63,6 +64,8 @@ def _block(line: str) -> TextLine:
         return LineKind.PARAGRAPH, ""
     if mark := _MARKS.match(line):
         return LineKind(mark.lastgroup or ""), one_line(line[mark.end() :])
+    if _NUMBERED.match(line) and "\t" not in line:
+        return LineKind.NUMBERED_ITEM, one_line(line)
     if "\t" in line or (line.startswith("|") and line.endswith("|")):
         return LineKind.TABLE_ROW, printable("\t".join(map(one_line, re.split(r"[|\t]", line.strip("|")))))
     return LineKind.PARAGRAPH, one_line(line)

@@ -9,6 +9,7 @@ import re
 from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser
 
+from desktop_app.evidence.reading.html_markup import refresh_target
 from desktop_app.model.checks import Reason
 from desktop_app.model.page import LineKind, Page
 
@@ -19,6 +20,8 @@ _ROBOT = (
     r"|(?:complete|solve) the (?:captcha|security check)|403 forbidden|pardon our interruption"
     r"|request (?:was |has been )?(?:blocked|rejected|unsuccessful)|undeclared automated tool"
     r"|too many requests|not available in your (?:country|region)"
+    r"|you(?: are|'re|’re) not a (?:ro)?bot|(?:human|bot|browser) (?:verification|check)\b|press (?:&|and) hold"
+    r"|kein (?:ro)?bot(?:er)? sind|dass sie ein mensch sind|n['’]êtes pas un robot|no eres un robot"
 )
 _PAYWALL = (
     r"(?:subscribe|subscription|sign in|sign up|log in|login|register|account)\b.{0,40} to "
@@ -50,6 +53,11 @@ _WALLS = (
 )
 _PHRASE = re.compile("|".join(pattern for pattern, _, _ in _WALLS))
 _ABOUT_PRIVACY = re.compile(r"cookie|privacy|personali[sz]ed|personal data|our partners|datenschutz")
+_ABOUT_ROBOTS = re.compile(
+    r"\b(?:(?:ro)?bots?|captcha|scrap(?:ers?|ing)|crawlers?|proof.of.work|automat(?:ed|ic) "
+    r"(?:programs?|traffic|requests|access|tools?))\b"
+)
+_WORDIEST_WALL = 4000
 _PAID = re.compile(r'isAccessibleForFree"\s*:\s*"?[fF]alse')
 _PROSE_LINE = 50
 
@@ -59,11 +67,13 @@ class Signs(Struct, frozen=True):
 
     scripted: bool
     paid: bool
+    moved: bool
+    """It only sends its reader on to another address."""
 
 
 def signs_in(tree: LexborHTMLParser, markup: str) -> Signs:
     loader = tree.css_first('script:not([type*="json"]), iframe, frame, meta[http-equiv="refresh" i]')
-    return Signs(scripted=loader is not None, paid=_PAID.search(markup) is not None)
+    return Signs(loader is not None, _PAID.search(markup) is not None, refresh_target(tree) is not None)
 
 
 def obstacle_in(page: Page, signs: Signs) -> Reason | None:
@@ -74,18 +84,34 @@ def obstacle_in(page: Page, signs: Signs) -> Reason | None:
             shown.append(line.text)
         if (is_row or len(line.text) >= _PROSE_LINE) and _says_something(line.text):
             prose += len(line.text)
-        if prose > max(limit for _, _, limit in _WALLS):
+        if prose > _WORDIEST_WALL:
             return None
     lowered = page.text.lower()
     for pattern, reason, limit in _WALLS:
         if prose <= limit and re.search(pattern, lowered, re.MULTILINE):
             return reason
+    if _explains_robot_test(page, lowered):
+        return Reason.BLOCKED
+    if signs.moved:
+        return Reason.NEEDS_SCRIPTS  # Like a script, it takes a browser to go on.
+    if prose > max(limit for _, _, limit in _WALLS):
+        return None
     if signs.paid:
         return Reason.WALL
     has_sentence = any(
         len(line) >= _PROSE_LINE or line.endswith((".", "。")) or "\t" in line for line in shown
     )
     return Reason.NEEDS_SCRIPTS if signs.scripted and not has_sentence else None
+
+
+def _explains_robot_test(page: Page, lowered: str) -> bool:
+    """Tell whether the page's prose is there to say why it tests its visitors."""
+    headings = [page.title, *(line.text for line in page.lines() if line.kind is LineKind.HEADING)][:3]
+    if any(re.search(_ROBOT, heading.lower()) for heading in headings):
+        return True
+    if not _ABOUT_ROBOTS.search(lowered):
+        return False
+    return any(re.search(pattern, lowered, re.MULTILINE) for pattern in (_ROBOT, _SCRIPTS))
 
 
 def has_content(page: Page) -> bool:

@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 )
 
 from desktop_app.model.page import Line, LineKind, Page
+from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
 
@@ -131,7 +132,19 @@ class PageDocument(QTextDocument):
         self._texts.append(text)
         self._offsets.append(offset)
         self._positions.append(self._cursor.position())
-        self._cursor.insertText(text, letters)
+        for index, part in enumerate(STRUCK.split(text)):
+            if index % 2:
+                self._write_struck(part, letters)
+            else:
+                self._cursor.insertText(part, letters)
+
+    def _write_struck(self, words: str, letters: QTextCharFormat) -> None:
+        """Draw a line through the words. Their label stays, so that a copy of them says so too."""
+        label, crossed = QTextCharFormat(letters), QTextCharFormat(letters)
+        label.setForeground(QColor(colours().muted))
+        crossed.setFontStrikeOut(True)
+        for part, look in ((STRUCK_OPENING, label), (words, crossed), (CLOSING, label)):
+            self._cursor.insertText(part, look)
 
     def _begin_block(self, shape: QTextBlockFormat) -> None:
         if self._block_is_free:
@@ -200,6 +213,10 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
             letters = _letters(READING, bold=True)
         case LineKind.LIST_ITEM:
             shape.setBottomMargin(px(5))
+        case LineKind.NUMBERED_ITEM:
+            shape.setBottomMargin(px(5))
+            shape.setLeftMargin(px(20))
+            shape.setTextIndent(-px(16))
         case LineKind.QUOTE:
             shape.setLeftMargin(px(18))
             letters.setFontItalic(True)
