@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.claims.page_claims import PageClaims
 from desktop_app.evidence.claims.report import Examined
-from desktop_app.evidence.matching.exact import find_quote
-from desktop_app.evidence.matching.folding import Folded
-from desktop_app.evidence.matching.near import find_near
+from desktop_app.evidence.matching.finder import QuoteFinder
 from desktop_app.evidence.matching.pieces import split_quote
 from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.evidence.reading import ExtractedPage, read_page
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
 from desktop_app.model.page import Page, PageFile
+from desktop_app.text.marks import live_text
 from desktop_app.text.plain import one_line
 from desktop_app.text.sentences import sentence_breaks
 from desktop_app.text.spans import Span
@@ -37,7 +36,7 @@ class IndexedPage:
 
     @cached_property
     def _claims(self) -> PageClaims:
-        return PageClaims(self.page, PageFigures(self.page.text))
+        return PageClaims(self.page, PageFigures(live_text(self.page.text)))
 
     def examine(self, quote: str, pdf_page: int | None, claim: str, question: str) -> Examined:
         """Look for the quote, and hold the claim against the passage that it leads to."""
@@ -56,16 +55,14 @@ class IndexedPage:
         if not pieces:
             return Finding(Verdict.UNCHECKED, Reason.EMPTY_QUOTE)
         begin = starts[pdf_page] if pdf_page is not None and 0 <= pdf_page < len(starts) else 0
-        if spans := find_quote(pieces, self._folded, begin):
-            return self._finding(Verdict.FOUND, spans)
-        if self._reading().margins and (spans := find_quote(pieces, self._folded_body, begin)):
-            return self._finding(Verdict.FOUND, self._outside_margins(spans))
-        near = find_near(pieces, self._folded_body)
+        near = self._finder.find(pieces, begin)
+        if near and near.is_exact:
+            return self._finding(Verdict.FOUND, near.spans)
         # Words that a walled page merely lacks may be behind the wall.
         if self.obstacle and not (near and any(each.quoted and each.on_page for each in near.differences)):
             return Finding(Verdict.UNCHECKED, self.obstacle)
         if near:
-            return self._finding(Verdict.CHANGED, self._outside_margins(near.spans), near.differences)
+            return self._finding(Verdict.CHANGED, near.spans, near.differences)
         return Finding(Verdict.ABSENT)
 
     def _reading(self) -> ExtractedPage:
@@ -81,30 +78,8 @@ class IndexedPage:
             return error.reason
 
     @cached_property
-    def _folded(self) -> Folded:
-        return Folded(self.page.text)
-
-    @cached_property
-    def _folded_body(self) -> Folded:
-        """Fold the text with spaces for its margins, so that a sentence reads on across PDF pages."""
-        text, margins = self.page.text, self._reading().margins
-        if not margins:
-            return self._folded
-        body, reached = [], 0
-        for start, end in margins:
-            body += [text[reached:start], " " * (end - start)]
-            reached = end
-        return Folded("".join(body) + text[reached:])
-
-    def _outside_margins(self, spans: list[Span]) -> list[Span]:
-        parts = []
-        for start, end in spans:
-            for margin_start, margin_end in self._reading().margins:
-                if start <= margin_start and margin_end < end:
-                    parts.append((start, margin_start - 1))  # A line break stands on each side.
-                    start = margin_end + 1
-            parts.append((start, end))
-        return [(start, end) for start, end in parts if start < end]
+    def _finder(self) -> QuoteFinder:
+        return QuoteFinder(self.page, self._reading().margins)
 
     def _finding(
         self, verdict: Verdict, spans: list[Span], differences: tuple[Difference, ...] = ()
@@ -114,7 +89,7 @@ class IndexedPage:
         return Finding(
             verdict,
             spans=tuple(spans),
-            passage=" … ".join(page.text[slice(*span)] for span in spans),
+            passage=page.passage(spans),
             before=_context_before(page.text, start),
             after=_context_after(page.text, end),
             pdf_page=page.pdf_page_at(start) if page.pdf_page_starts else None,

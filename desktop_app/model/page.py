@@ -1,7 +1,7 @@
 """A stored page: its original bytes, and its text in a form that is quick to load and slice."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain
 from operator import attrgetter, itemgetter
@@ -136,6 +136,10 @@ class Page(Struct, frozen=True):
                     if cell.start < stop and cell.end > start:
                         yield cell
                 position = row_end + 1
+
+    def passage(self, spans: Iterable[tuple[int, int]]) -> str:
+        """Return the text under some highlights, as a finding keeps it."""
+        return " … ".join(self.text[start:end] for start, end in spans)
 
     def cell_at(self, offset: int) -> Cell | None:
         return next(self.cells(offset, offset + 1), None)

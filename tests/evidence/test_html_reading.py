@@ -16,7 +16,7 @@ MAKERS = "<p>Voltara lost money in 2025.<p>Weather was mild.<p>Kestrel reported 
 
 
 def page_of(markup):
-    return read_page(html_file(markup, title="")).page
+    return read_page(html_file(f"<div>{markup}</div>", title="")).page
 
 
 def match(markup, quote):
@@ -93,6 +93,7 @@ def test_a_wordy_robot_test_is_a_wall():
         (PRICE, "The Pro plan costs $79 a month."),
         (PRICE, "The Pro plan costs $99 $79 a month."),
         (PRICE, "The Pro plan costs ⟦struck out: $99⟧ $79"),
+        ("<table><tr><td><b>Ada Marsh</b> <b>A. Marsh</b><td>12</table>", "| Ada Marsh | 12 |"),
         ("It costs $19⁹⁹ a month.", "It costs $19.99 a month."),
         (f"It employed 640{NOTE} people.", "It employed 640 people."),
         (MAKERS, "Kestrel reported a profit\n\nVoltara lost money in 2025."),

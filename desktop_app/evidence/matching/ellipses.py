@@ -27,9 +27,9 @@ _AMOUNT = re.compile(
     r"|nine|ten|twelve|twenty|thirty|forty|fifty|dozen|hundred|thousand|[mb]illion|third|quarter)\b)"
 )
 _VERB = re.compile(
-    r"(?:\w+ly |also |now |then )?(?:\w{2,}ed|is|are|was|were|has|have|had|will|would|said|says|rose|fell|grew"
-    r"|made|makes|lost|won|sold|sells|paid|pays|took|cut|held|holds|bought|spent|saw|went|became|owns|plans"
-    r"|expects|employs|reports|shrank|sank|hit|beat|led|built|left)\b"
+    r"(?:\w+ly |also |now |then )?(?:\w{2,}ed|is|are|was|were|has|have|had|will|would|said|says|rose|fell"
+    r"|grew|made|makes|lost|won|sold|sells|paid|pays|took|cut|held|holds|bought|spent|saw|went|became"
+    r"|owns|plans|expects|employs|reports|shrank|sank|hit|beat|led|built|left)\b"
 )
 _CLAUSE = re.compile(r"(?:[;:—]|\b(?:while|whereas|but|and|although|though|as|after|when|because|that)\b) ")
 _OPENER = re.compile(r"\A.*, (?=\S)")

@@ -171,6 +171,9 @@ class _Search:
             return False
         if after.elided:
             return end - start > _SENTENCE or not self._changes_sense(start, end)
+        skipped = page.key[start:end]
+        if len(skipped) > 3 and skipped.isalpha() and before.key.endswith(skipped[1:]):
+            return "\t" in page.dropped_before(end)  # A cell's name again, shortened for narrow screens.
         if not all(_BREAK.search(page.dropped_before(edge)) for edge in (start, end)):
             return False
         # In a list or table, an altered item is often the twin of another one nearby.

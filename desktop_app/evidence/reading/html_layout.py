@@ -26,9 +26,15 @@ _KINDS = {
     "pre": LineKind.CODE,
 }
 _LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
+_WRITERS = {Look.RAISED: raised, Look.LOWERED: lowered, Look.STRUCK: struck}
 _ROLES = {
-    **{"table": "table", "grid": "table", "row": "tr"},
-    **{"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"},
+    "table": "table",
+    "grid": "table",
+    "row": "tr",
+    "cell": "td",
+    "gridcell": "td",
+    "columnheader": "th",
+    "rowheader": "th",
 }
 _WITH_ROLES = f":is({', '.join(f'[role={role}]' for role in _ROLES)}):not(table, tr, td, th)"
 # fmt: off
@@ -179,12 +185,7 @@ class Layout:
         return not is_link and (text[0] == "0" or int(text) > max(self._last_note + 1, 24))
 
     def _rewrite(self, look: Look, start: int) -> None:
-        text = "".join(self._words[start:])
-        if look is Look.STRUCK:
-            text = struck(text)
-        else:
-            text = raised(text) if look is Look.RAISED else lowered(text)
-        self._words[start:] = [text]
+        self._words[start:] = [_WRITERS[look]("".join(self._words[start:]))]
 
     def _end_line(self) -> None:
         if not self._words:

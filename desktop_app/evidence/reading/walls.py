@@ -20,7 +20,8 @@ _ROBOT = (
     r"|(?:complete|solve) the (?:captcha|security check)|403 forbidden|pardon our interruption"
     r"|request (?:was |has been )?(?:blocked|rejected|unsuccessful)|undeclared automated tool"
     r"|too many requests|not available in your (?:country|region)"
-    r"|you(?: are|'re|’re) not a (?:ro)?bot|(?:human|bot|browser) (?:verification|check)\b|press (?:&|and) hold"
+    r"|you(?: are|'re|’re) not a (?:ro)?bot|(?:human|bot|browser) (?:verification|check)\b"
+    r"|press (?:&|and) hold"
     r"|kein (?:ro)?bot(?:er)? sind|dass sie ein mensch sind|n['’]êtes pas un robot|no eres un robot"
 )
 _PAYWALL = (

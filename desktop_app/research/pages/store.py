@@ -13,7 +13,7 @@ from desktop_app.model.blocks import text_at
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable
 from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.ids import now
-from desktop_app.model.page import PDF_TYPE, Page, PageFile, PdfPageImage
+from desktop_app.model.page import PDF_TYPE, READING, Page, PageFile, PdfPageImage
 from desktop_app.model.sources import Source
 from desktop_app.research.pages.consent import Occasion
 from desktop_app.research.pages.gate import DownloadGate
@@ -92,18 +92,33 @@ class PageStore:
         return (await self._library.read(copies.load_files, [copy])).get(copy.sha256)
 
     async def page(self, copy: Copy) -> Page:
-        """Return the text of a copy. It is stored, so a click needs no worker. Raises `Unreadable`."""
-        if page := await self._library.read(copies.load_page, copy):
-            return page
-        return await self._read(await self._required(copy))
+        """Return the text of a copy. It is stored, so a click needs no worker. Raises `Unreadable`.
+
+        What an earlier reader stored is read again, since every new check points into today's reading.
+        """
+        stored = await self._library.read(copies.load_page, copy)
+        if stored and stored.reading == READING:
+            return stored
+        try:
+            return await self._read(await self._required(copy))
+        except Unreadable:
+            if stored is None:
+                raise
+            return stored
+
+    async def highlights(self, copy: Copy, passage: str, pdf_page: int | None) -> tuple[tuple[int, int], ...]:
+        """Return where a passage that was found in an earlier reading of the copy is in today's."""
+        from desktop_app.evidence.checker import CitedQuote  # It is slow to import.
+
+        quote = CitedQuote(passage, await self.file(copy) or Reason.NOT_CAPTURED, pdf_page)
+        return (await self.checker.check_claim("", "", [quote]))[0].spans
 
     async def pdf_page(
         self, copy: Copy, pdf_page: int, spans: tuple[tuple[int, int], ...], width: int
     ) -> PdfPageImage:
         page = await self._library.read(copies.load_page, copy)
-        start = (
-            page.pdf_page_starts[pdf_page] if page and pdf_page in range(len(page.pdf_page_starts)) else None
-        )
+        starts = page.pdf_page_starts if page and page.reading == READING else ()
+        start = starts[pdf_page] if pdf_page in range(len(starts)) else None
         return await self.checker.render_pdf_page(await self._required(copy), pdf_page, spans, width, start)
 
     async def close(self) -> None:

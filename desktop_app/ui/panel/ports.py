@@ -11,9 +11,11 @@ from desktop_app.text.spans import Span
 
 
 class CopyReader(Protocol):
-    """Reads stored copies. Either call may raise a `QuotetrailError`, which the panel shows in place."""
+    """Reads stored copies. Each call may raise a `QuotetrailError`, which the panel shows in place."""
 
     async def page(self, copy: Copy) -> Page: ...
+
+    async def highlights(self, copy: Copy, passage: str, pdf_page: int | None) -> tuple[Span, ...]: ...
 
     async def pdf_page(
         self, copy: Copy, pdf_page: int, spans: tuple[Span, ...], width: int
