@@ -28,8 +28,12 @@ async def answer(reader, writer):
     ("path", "final", "body"),
     [("stub", "new", PAGE), ("slow", "slow", STUB % 600), ("raw", "raw", PAGE), ("zlib", "zlib", PAGE)],
 )
-async def test_stubs_are_followed_and_either_deflate_is_unpacked(path, final, body):
+def test_stubs_are_followed_and_either_deflate_is_unpacked(path, final, body):
+    assert asyncio.run(get(path)) == (f"/{final}", body)
+
+
+async def get(path):
     async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
         site = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         download = await Downloader(DownloadPolicy(trusted_hosts=("127.0.0.1",))).get(f"{site}/{path}")
-    assert (download.final_url, download.file.body) == (f"{site}/{final}", body)
+    return download.final_url.removeprefix(site), download.file.body

@@ -73,7 +73,9 @@ class Signs(Struct, frozen=True):
 
 
 def signs_in(tree: LexborHTMLParser, markup: str) -> Signs:
-    loader = tree.css_first('script:not([type*="json"]), iframe, frame, meta[http-equiv="refresh" i]')
+    loader = tree.css_first(
+        'script:not([type*="json"]), iframe:not([srcdoc]), frame, meta[http-equiv="refresh" i]'
+    )
     return Signs(loader is not None, _PAID.search(markup) is not None, refresh_target(tree) is not None)
 
 

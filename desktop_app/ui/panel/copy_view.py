@@ -4,13 +4,14 @@ import asyncio
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QSpinBox, QStackedWidget, QWidget
 
 from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Copy, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import Page
+from desktop_app.model.page import FIRST_READING, Page
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.finder import PageFinder
@@ -37,6 +38,12 @@ class Bookmark(Struct, frozen=True):
     """The words in which the page differs from the claim."""
     place: Span | None = None
     """A figure to open at, in place of the quote."""
+    passage: str | None = None
+    """The text that was under `spans` when they were found."""
+
+    def fits(self, page: Page) -> bool:
+        """Tell whether the spans point into this reading of the copy, and not into an earlier one."""
+        return page.reading == FIRST_READING or not self.passage or page.passage(self.spans) == self.passage
 
 
 def _highlights(bookmark: Bookmark) -> tuple[Span, ...]:
@@ -57,6 +64,7 @@ class CopyView(QFrame):
         super().__init__()
         self._pages, self._tasks = pages, tasks
         self.bookmark: Bookmark | None = None
+        self._asked_for: Bookmark | None = None  # As it was before any highlight was found anew.
         self._page: Page | None = None
         self._match: Span | None = None
         self._loading: asyncio.Task[None] | None = None
@@ -108,13 +116,13 @@ class CopyView(QFrame):
 
     def show_bookmark(self, bookmark: Bookmark | None, *, again: bool = False) -> None:
         """Showing the same bookmark leaves the reader's place alone, unless it is asked for `again`."""
-        if bookmark == self.bookmark and not again:
+        if bookmark == self._asked_for and not again:
             return
         same_copy = bookmark and self.bookmark and bookmark.copy == self.bookmark.copy
-        self.bookmark = bookmark
+        self.bookmark = self._asked_for = bookmark
         if self._loading:
             self._loading.cancel()
-        if same_copy and self._page:
+        if same_copy and bookmark and self._page and bookmark.fits(self._page):
             self._open_at_bookmark()
             return
         self._say("", "Opening our copy…")
@@ -138,6 +146,9 @@ class CopyView(QFrame):
     async def _load(self, bookmark: Bookmark) -> None:
         try:
             page = await self._pages.page(bookmark.copy)
+            if bookmark.passage and not bookmark.fits(page):
+                spans = await self._pages.highlights(bookmark.copy, bookmark.passage, bookmark.pdf_page)
+                self.bookmark = replace(bookmark, spans=spans, closest=(), differing=(), place=None)
         except QuotetrailError as error:
             reason = f"{explain_reason(error.reason)}." if isinstance(error, Unreadable) else str(error)
             self._say(

@@ -26,7 +26,7 @@ from desktop_app.ui.widgets.menus import passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.widgets.scrolling import scrolling
 
-_SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.pdf *.docx *.xlsx *.txt);;All files (*)"
+_SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.mhtml *.mht *.pdf *.docx *.xlsx *.txt);;All files (*)"
 _SUPPLY_ADVICE = "Save the page from your browser, and drop the file on the Source tab."
 _SIDE_BY_SIDE = 760
 _FIXED_HEIGHT = 310
@@ -137,7 +137,8 @@ class SourceTab(QStackedWidget):
     def _bookmark(self, subject: Subject) -> Bookmark | None:
         check = subject.check
         if self._shows_recheck and check.recheck and check.recheck.copy:
-            return Bookmark(check.recheck.copy, check.recheck.finding.spans)
+            later = check.recheck.finding
+            return Bookmark(check.recheck.copy, later.spans, passage=later.passage)
         if subject.copy is None:
             return None
         pdf_page = subject.citation.pdf_page if subject.citation else None
@@ -146,7 +147,15 @@ class SourceTab(QStackedWidget):
         closest = tuple(sentence.span for sentence in finding.closest)
         differing = tuple(conflict.span for conflict in finding.conflicts)
         return Bookmark(
-            subject.copy, finding.spans, pdf_page, subject.words, advice, closest, differing, subject.place
+            subject.copy,
+            finding.spans,
+            pdf_page,
+            subject.words,
+            advice,
+            closest,
+            differing,
+            subject.place,
+            finding.passage,
         )
 
     def _is_busy(self) -> bool:
