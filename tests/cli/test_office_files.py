@@ -34,8 +34,11 @@ def test_check_reads_word_and_excel_from_disk_and_from_the_web(quotetrail, monke
         rows = [
             (FILES / "word-superscript.docx", "The licence fee is $450", True),
             (FILES / "word-superscript.docx", "The licence fee is $4502 per seat.", False),
+            (FILES / "word-struck.docx", "The price is $750 a month.", True),
+            (FILES / "word-struck.docx", "The price is $900", False),
             (FILES / "word-numbering.docx", "7.1 Invoices fall due in 45 days.", True),
             (FILES / "word-checkbox.docx", "Litigation pending: ☐ Yes ☒ No", True),
+            (FILES / "word-checkbox.docx", "Litigation pending: ☒ Yes ☐ No", False),
             (site.add("/a", sample("word-online.docx")), "The board met on Tuesday.", True),
             (site.add("/b", sample("xlsx-refused.xlsx")), "Havbris 2024", True),
             (FILES / "xlsx-refused.xlsx", "Havbris 2023", False),

@@ -73,6 +73,12 @@ def test_cells_after_a_merged_one_stay_under_their_headings():
     assert (headings["30"], headings["38"]) == (("2023",), ("2024",))
 
 
+def test_the_table_that_was_sent_keeps_its_shape_for_the_check():
+    attached, _ = prepare("t.docx", sample("word-merged-cells.docx"))
+    found = next(cell for cell in read_page(attached).page.cells() if cell.text == "38")
+    assert (found.row_heading, found.column_headings) == ("Total", ("2024",))
+
+
 def test_a_cell_merged_downwards_stands_in_each_row():
     rows = [
         cell("North", '<vMerge val="restart"/>') + cell("Pumps") + cell("11"),

@@ -30,7 +30,7 @@ _STAND_INS = {
     }.items()
     for sign in signs
 }  # fmt: skip
-_KEPT_SIGNS = {*"%％‰≤≥≠±", MINUS, _OR_LESS, *_STAND_INS.values()}
+_KEPT_SIGNS = {*"%％‰≤≥≠±☐☑☒", MINUS, _OR_LESS, *_STAND_INS.values()}
 _LETTERLIKE_MARKS = "ʼʻʹˆˇ\ufe0e\ufe0f"
 
 

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, groupby
 
-from w3lib.encoding import html_to_unicode
-
-from desktop_app.evidence.reading.grid import NOTE_REACH, Grid
+from desktop_app.evidence.reading.grid import NOTE_REACH, Grid, build_grid
 from desktop_app.evidence.reading.grid import TextLine as TextLine
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page, Table
 from desktop_app.model.quotes import without_links
+from desktop_app.text.decoding import decode_text, is_binary
 from desktop_app.text.plain import one_line, printable
 
 _WRAPPED = re.compile(
@@ -23,10 +22,10 @@ _RULE = re.compile(r"[-=|:*_ ]+")
 
 
 def decode(body: bytes, content_type: str) -> str:
-    text = html_to_unicode(content_type, body)[1]
-    if text.count("\0", 0, 4096) > 8:  # Not text at all.
+    text = decode_text(body, content_type)
+    if is_binary(text):
         raise Unreadable(Reason.UNREADABLE)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def unwrap(text: str) -> str:
@@ -55,8 +54,13 @@ def page_of(title: str, blocks: Iterable[TextLine | Grid]) -> Page:
 
 
 def read_plain(text: str) -> Page:
-    blocks = [_block(line.strip()) for line in unwrap(without_links(text)).splitlines()]
-    return page_of(next((text for kind, text in blocks if kind is LineKind.HEADING), ""), blocks)
+    lines = (line.strip() for line in unwrap(without_links(text)).splitlines())
+    blocks: list[TextLine | Grid] = []
+    for is_table, run in groupby(lines, key=lambda line: line.startswith("|") and line.endswith("|")):
+        read = map(_block, run)
+        blocks += [build_grid(row.split("\t") for _, row in read)] if is_table else read
+    headings = (block[1] for block in blocks if isinstance(block, tuple) and block[0] is LineKind.HEADING)
+    return page_of(next(headings, ""), blocks)
 
 
 def _block(line: str) -> TextLine:
