@@ -3,6 +3,8 @@
 import asyncio
 from argparse import Namespace
 
+from msgspec import structs
+
 from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options
@@ -41,7 +43,8 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         note(" ".join(plan.notes()))
         if arguments.dry_run:
             return True
-        terms = plan.batch.terms
+        terms = structs.replace(plan.batch.terms, declines_opinions=arguments.opinion is False)
+        plan = structs.replace(plan, batch=structs.replace(plan.batch, terms=terms))
         if terms.options.search and research.consent.choice_for(Conversation(capture=terms.capture)) is None:
             note(NOT_DOWNLOADED)
         batch_id = await research.batches.begin(plan)

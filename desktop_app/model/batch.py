@@ -27,6 +27,8 @@ class Terms(Struct, frozen=True, kw_only=True):
     attachments: tuple[Attachment, ...] = ()
     queued: bool = False
     capture: bool | None = None
+    declines_opinions: bool = False
+    """It was begun with `--no-opinion`, which holds for whichever process goes on with it."""
     row_usd: float | None = None
     """What a row was expected to cost. None for a model whose prices are unknown."""
     question_tokens: int = 0

@@ -133,7 +133,13 @@ class Research:
 
         reader = OpinionReader(self.connection, self.spending, self.pages)
         return Opinions(
-            self.settings, self.consent, reader, self.pages, self.annotations, self._wants_opinions
+            self.settings,
+            self.library,
+            self.consent,
+            reader,
+            self.pages,
+            self.annotations,
+            self._wants_opinions,
         )
 
     @cached_property

@@ -69,6 +69,16 @@ def test_a_batch_gets_one_request_a_row_and_counts_its_cost(quotetrail, service)
     assert "$1.0" in outcome.stderr
 
 
+def test_a_batch_that_declined_opinions_gets_none_when_it_is_resumed(quotetrail, service):
+    Path("ports.csv").write_text("Port\nVelmouth\nHalden\n")
+    answer, service.responder = service.responder, lambda _: Failure(400)
+    quotetrail("batch", "ports.csv", "--question", "Will {Port} open?", "--capture", "--no-opinion")
+    (listed,) = json.loads(quotetrail("batch", "--list", "--json").stdout)
+    service.responder = answer
+    outcome = quotetrail("batch", "--resume", listed["id"], "--retry-failed", "--json")
+    assert ('"support": "quoted"' in outcome.stdout, service.opinion_requests) == (True, []), outcome.stdout
+
+
 def test_check_asks_only_when_told_to(quotetrail, service):
     write_quotes(MOST_CLAIMS + 4)
     assert set(supports(quotetrail("check", "quotes.jsonl", "--json"))) == {"quoted"}

@@ -12,6 +12,8 @@ from functools import partial
 from msgspec import structs
 
 from desktop_app.claude.opinion import share_out
+from desktop_app.library.batch import batches
+from desktop_app.library.library import Library
 from desktop_app.model.check_wording import check_of, opinion_of
 from desktop_app.model.checks import Copy, Opinion
 from desktop_app.model.cited_text import CitedAnswer, CitedText
@@ -34,6 +36,7 @@ class Opinions:
     def __init__(
         self,
         settings: SettingsFile,
+        library: Library,
         consent: Consent,
         reader: OpinionReader,
         pages: PageStore,
@@ -43,6 +46,7 @@ class Opinions:
         """`override` comes from the command line, and outranks the setting."""
         self._settings, self._consent, self._override = settings, consent, override
         self.reader, self._pages, self._annotations = reader, pages, annotations
+        self._library = library
         self._requests: dict[tuple[str, int], asyncio.Event] = {}
         """What is set when the request that a claim is in has ended, by the ids of its text and itself."""
 
@@ -76,7 +80,9 @@ class Opinions:
         if not self._override:
             unsent = [claim for claim in unsent if not _is_private(text, claim)]
         try:
-            await self._ask(text, unsent, Permit(job_id=_job_of(text), quiet=True))
+            job_id = _job_of(text)
+            if self._override or not (job_id and await self._is_declined(job_id)):
+                await self._ask(text, unsent, Permit(job_id=job_id, quiet=True))
         except LibraryError:
             raise
         except QuotetrailError:
@@ -88,6 +94,9 @@ class Opinions:
             if opinion := text.holder.opinions.get(claim.id):
                 counts = await self.reader.is_on_a_page(opinion.sentence, partial(self._files, text, claim))
                 await self._annotations.put(text, {claim.id: structs.replace(opinion, counts=counts)})
+
+    async def _is_declined(self, batch_id: str) -> bool:
+        return (await self._library.read(batches.load, batch_id)).terms.declines_opinions
 
     async def _ask(self, text: CitedText, claims: Sequence[Claim], permit: Permit) -> None:
         """Send the claims that are in no request yet, and wait for those that are."""

@@ -66,7 +66,9 @@ def wordings_of(holder: ClaimHolder, claim: Claim, citation: Citation | None) ->
         if not sources and (sentence := doubting_sentence(holder, claim)):
             sources, marks = _against_sentence(sentence, words)
         sources = sources or _quoted(finding, citation)
-        lacking = (*finding.missing_figures, *finding.missing_names)
+        in_conflict = "\n".join(conflict.claim for conflict in finding.conflicts)
+        missing = (*finding.missing_figures, *finding.missing_names)
+        lacking = [each for each in missing if not _find(in_conflict, each)]
         marks += _find_all(words, lacking, _own_start(claim))
     links = tuple(place.in_claim for place in figure_places(holder, claim, citation))
     own = [Wording("Yours" if claim.correction else "Claim", words, tuple(marks), links=links)]
@@ -93,9 +95,9 @@ def _against_conflicts(finding: Finding, words: str, own_start: int) -> tuple[li
         sentence, start, as_written = _sentence_at(finding, conflict.span) or (page_words, 0, page_words)
         in_claim, in_page = _differing(conflict.claim, page_words)
         if found := _find(words, conflict.claim, own_start):
-            marks += _shifted(in_claim, found[0])
+            marks += _shifted(in_claim, found[0]) or [found]  # Where the page only adds a word, mark it all.
         # A table's cell may lack the unit that the conflict adds from its heading.
-        on_page = in_page if as_written == page_words else [(0, len(as_written))]
+        on_page = in_page if in_page and as_written == page_words else [(0, len(as_written))]
         by_sentence.setdefault(sentence, []).extend(_shifted(on_page, start))
     sources = [_from_page("Page", sentence, spans) for sentence, spans in by_sentence.items()]
     return sources[:_MOST_PAGE_WORDINGS], marks

@@ -3,7 +3,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from desktop_app.library import search
+from desktop_app.library import copy_folder, search
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Reason, Stance, Verdict
 from desktop_app.model.cited_text import CitedAnswer
@@ -98,7 +98,8 @@ async def test_a_page_is_checked_as_the_answer_streams_and_stored_once(research,
     assert len(await research.library.read(search.find, "timetable")) == 2
     copy = checks(conversation, turn)[0].copy
     assert ((await research.pages.file(copy)).body, copy.final_url) == (PAGE, url)
-    await research.library.write(lambda db: db.execute("UPDATE pages SET page = x'c1'").rowcount)
+    (stored_text,) = (await research.library.read(copy_folder.of)).rglob(f"{copy.sha256}.*")
+    stored_text.write_bytes(b"\xc1")
     assert QUOTE in (await research.pages.page(copy)).text
 
 
