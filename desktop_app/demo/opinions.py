@@ -33,7 +33,8 @@ def _view(claim: str, passages: list[str]) -> JsonObject:
     terms, numbers = _terms(claim), set(_NUMBER.findall(claim))
     sentence = max(sentences, key=lambda each: len(terms & _terms(each)), default="")
     stated = set(_NUMBER.findall(sentence))
-    lacking = numbers - set(_NUMBER.findall(" ".join(passages)))
+    given = {_digits(each) for each in _NUMBER.findall(" ".join(passages))}
+    lacking = {each for each in numbers if _digits(each) not in given}
     shared = len(terms & _terms(sentence)) / max(len(terms), 1)
     if shared < 0.25:
         stance, reason = "unclear", "The passage says little about this claim."
@@ -45,6 +46,11 @@ def _view(claim: str, passages: list[str]) -> JsonObject:
         stance, reason = "partly", f"The passage does not give {' or '.join(sorted(lacking))}."
     explanation = f"{reason} (The demo compares words and asks no model.)"
     return {"stance": stance, "sentence": sentence, "explanation": explanation}
+
+
+def _digits(number: str) -> str:
+    """Returns the digits that a change of scale leaves alone, so that 1.24 billion is 1,240 million."""
+    return re.sub(r"\D", "", number).strip("0")
 
 
 def _terms(text: str) -> set[str]:

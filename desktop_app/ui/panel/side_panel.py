@@ -271,22 +271,11 @@ class SidePanel(Requests):
         return busy is not None and any(citation.key in busy for citation in listed.claim.citations)
 
     def _chosen_key(self) -> ClaimKey | None:
-        subject = self._subject
-        return (
-            (subject.text.id, subject.claim_id)
-            if subject and subject.text and subject.claim_id is not None
-            else None
-        )
+        return self._subject.claim_key if self._subject else None
 
     def _select(self, text: CitedText, claim_id: int, citation: Citation | None) -> None:
         self._follow(text)
-        if citation is None:
-            self._subject = Subject("No source", None, text, claim_id=claim_id)
-        else:
-            source = citation.source
-            self._subject = Subject(
-                source.title, source.url, text, citation, claim_id, text.find_result(source.url)
-            )
+        self._subject = Subject.of_claim(text, claim_id, citation)
 
     def _choose(self, text: CitedText, citation: Citation) -> None:
         self._select(text, citation.claim_id, citation)

@@ -8,6 +8,7 @@ from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
 from desktop_app.text.spans import Span
+from desktop_app.ui.panel.claim_order import ClaimKey
 
 
 class Subject(Struct, frozen=True, eq=False):
@@ -24,6 +25,17 @@ class Subject(Struct, frozen=True, eq=False):
     """What to scroll to where there is no quote."""
     place: Span | None = None
     """A figure on the page, to open at in place of the quote."""
+
+    @classmethod
+    def of_claim(cls, text: CitedText, claim_id: int, citation: Citation | None) -> "Subject":
+        if citation is None:
+            return cls("No source", None, text, claim_id=claim_id)
+        source = citation.source
+        return cls(source.title, source.url, text, citation, claim_id, text.find_result(source.url))
+
+    @property
+    def claim_key(self) -> ClaimKey | None:
+        return (self.text.id, self.claim_id) if self.text and self.claim_id is not None else None
 
     @property
     def check(self) -> Check:
