@@ -12,7 +12,7 @@ from msgspec import Struct
 from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.errors import RequestFailed
 from desktop_app.claude.estimates import estimate_call, tokens_in
-from desktop_app.claude.response import read_usage
+from desktop_app.claude.response import is_us_only, read_usage, us_only_prices
 from desktop_app.model.blocks import Block, object_at, objects_at, text_at
 from desktop_app.model.budget import Estimate
 from desktop_app.model.checks import Stance
@@ -146,6 +146,8 @@ async def ask_views(
     usage = read_usage(object_at(message, "usage"), Usage())
     views = _views_in(message)
     prices = catalog.prices(MODEL, usage.prompt_tokens)
+    if is_us_only(object_at(message, "usage")):
+        prices = us_only_prices(prices)
     charge = Charge(id=new_id(), at=now(), model=MODEL, usage=usage, prices=prices, final=True)
     return [views.get(number) for number in range(1, len(cases) + 1)], charge
 

@@ -25,7 +25,8 @@ _INTENTION = re.compile(
     r"(?i)\b(?:let me(?! know)|let['’]s|I['’]ll|I will|I['’]m going to|I (?:\w+ )?(?:need|want) to|I should"
     r"|ich (?:werde|suche|prüfe|schaue|recherchiere)|lass(?:en Sie)? mich|je vais|je (?:re)?cherche"
     r"|laissez-moi|voy a|déjame|permíteme|buscaré|vou (?:pesquisar|buscar|procurar)|cercherò|ik (?:ga|zal))\b"
-    r"|^(?:step \d+: )?(?:now,? )?(?:(?:searching|looking|checking) (?:for|up|the)|fetching|calling|trying"
+    r"|^(?:step \d+: )?(?:now,? )?(?:(?:searching|looking|checking)(?: (?:for|up|the)|(?=\W*$))"
+    r"|fetching|calling|trying"
     r"|continuing with)\b|^(?:now|next),? (?:for|on to|to)\b|^cerco\b"
     r"|让我|我来|我将|(?:検索|確認)し(?:てみ)?ます|調べ(?:てみ)?ます"
 )
