@@ -87,7 +87,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
         """Say how the copy was got, as in `Copy supplied by the analyst, 2 Jan 2027.`"""
         if self.copy is None:
             return None
-        origin = check_wording.origin_label(self.copy.origin, "the analyst")
+        origin = check_wording.origin_label(self.copy, "the analyst")
         return Remark(Standing.PLAIN, f"{origin[0].upper()}{origin[1:]}, {day_label(self.copy.taken_at)}.")
 
     @property

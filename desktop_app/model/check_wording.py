@@ -87,6 +87,9 @@ _REASONS = {
 }
 _ORIGINS = {
     Origin.DOWNLOADED: "our copy",
+    Origin.BROWSER: "our copy from a browser",
+    Origin.ARCHIVE: "the Wayback Machine's copy",
+    Origin.LIBRARY: "our earlier copy",
     Origin.SUPPLIED: "copy supplied by {user}",
     Origin.ATTACHED: "attached by {user}",
     Origin.FETCHED: "the copy that Claude read",
@@ -296,14 +299,20 @@ def opinion_remark(opinion: Opinion) -> Remark:
     return Remark(standing, f"{label}: {_STANCES[opinion.stance]}. {opinion.explanation}".strip())
 
 
-def origin_label(origin: Origin, user: str = "you") -> str:
-    """Say where a copy came from. `user` is what to call the person who supplied it."""
-    return _ORIGINS[origin].format(user=user)
+def origin_label(copy: Copy, user: str = "you") -> str:
+    """Say where a copy came from. `user` is what to call the person who supplied or captured it."""
+    if copy.signed_in:
+        words = "copy from a browser opened by {user}"
+    elif copy.first_origin in (Origin.SUPPLIED, Origin.ARCHIVE):
+        words = _ORIGINS[copy.first_origin]
+    else:
+        return _ORIGINS[copy.origin].format(user=user)
+    return words.format(user=user) + (", kept from earlier" if copy.origin is Origin.LIBRARY else "")
 
 
 def copy_label(copy: Copy) -> str:
     """Describe a copy, as in `our copy, 2 Jan 2027`."""
-    return f"{origin_label(copy.origin)}, {day_label(copy.taken_at)}"
+    return f"{origin_label(copy)}, {day_label(copy.taken_at)}"
 
 
 def unfinished_label(holder: ClaimHolder) -> str | None:

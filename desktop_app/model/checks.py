@@ -70,24 +70,32 @@ class Origin(StrEnum):
     """How we got a copy."""
 
     DOWNLOADED = "downloaded"
+    BROWSER = "browser"  # As a browser showed it, after its scripts had run.
+    ARCHIVE = "archive"  # From the Wayback Machine.
+    LIBRARY = "library"  # An earlier copy of ours, used because the site is gone or refuses us.
     SUPPLIED = "supplied"  # Saved from a browser by the user.
     ATTACHED = "attached"  # The user's own document.
     FETCHED = "fetched"  # As the service read it for Claude.
 
 
-class Copy(Struct, frozen=True):
+class Copy(Struct, frozen=True, omit_defaults=True):
     """Our copy of a source at one moment. The library holds the bytes under `sha256`."""
 
     sha256: str
     content_type: str
     final_url: str | None
     taken_at: datetime
+    """When the page looked like this. For an archive's copy or an earlier one, that is before we asked."""
     origin: Origin
+    first_origin: Origin | None = None
+    """How an earlier copy was got in the first place."""
+    signed_in: bool = False
+    """Whether it was got with the user's own access to the site."""
 
     @property
     def is_private(self) -> bool:
         """Say whether it may hold what the public cannot read. Its passages leave only on request."""
-        return self.origin in (Origin.SUPPLIED, Origin.ATTACHED)
+        return self.signed_in or (self.first_origin or self.origin) in (Origin.SUPPLIED, Origin.ATTACHED)
 
 
 class Place(StrEnum):
@@ -189,6 +197,14 @@ class Check(Struct, frozen=True, omit_defaults=True):
     finding: Finding
     copy: Copy | None = None
     recheck: Recheck | None = None
+    picture: Copy | None = None
+    """How the page looked in a browser when `copy` was taken: a PDF with a text layer and no scripts.
+
+    It is stored, read and drawn like any PDF copy, and every check of the same copy names the same picture.
+    Nothing is highlighted in it, and the finding's spans are offsets into `copy`, so look for
+    `finding.passage` in the picture's own text. It may not be there, since a long page is cut off. A picture
+    arrives after the finding, as a change of annotation, or never. It is as private as `copy`.
+    """
 
 
 NOT_CHECKED = Check(Finding(Verdict.UNCHECKED, Reason.NOT_CAPTURED))

@@ -92,7 +92,7 @@ class ClaimHolder(Struct, kw_only=True, dict=True):
         """List every stored file that this depends on."""
         held: list[Copy | None] = list(self.saved_pages.values())
         for check in self.checks.values():
-            held += [check.copy, check.recheck.copy if check.recheck else None]
+            held += [check.copy, check.picture, check.recheck.copy if check.recheck else None]
         return [copy for copy in held if copy is not None]
 
 

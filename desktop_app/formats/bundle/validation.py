@@ -108,7 +108,7 @@ def _distrusted(check: Check) -> Check:
     recheck = check.recheck
     if recheck:
         recheck = structs.replace(recheck, finding=_unproven(recheck.finding, recheck.copy))
-    return Check(_unproven(check.finding, check.copy), check.copy, recheck)
+    return structs.replace(check, finding=_unproven(check.finding, check.copy), recheck=recheck)
 
 
 def _unproven(finding: Finding, copy: Copy | None) -> Finding:

@@ -145,7 +145,7 @@ def _without_page_figures(check: Check) -> Check:
     recheck = check.recheck
     if recheck:
         recheck = structs.replace(recheck, finding=privacy.without_page_figures(recheck.finding))
-    return Check(privacy.without_page_figures(check.finding), check.copy, recheck)
+    return structs.replace(check, finding=privacy.without_page_figures(check.finding), recheck=recheck)
 
 
 def _forget_lost_copies(turn: Turn, is_held: Callable[[Copy], bool]) -> None:
@@ -155,4 +155,6 @@ def _forget_lost_copies(turn: Turn, is_held: Callable[[Copy], bool]) -> None:
     for key, check in checks.items():
         if check.recheck and check.recheck.copy and not is_held(check.recheck.copy):
             checks[key] = structs.replace(check, recheck=None)
+        if check.picture and not is_held(check.picture):
+            checks[key] = structs.replace(checks[key], picture=None)
     turn.checks = checks

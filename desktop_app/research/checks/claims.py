@@ -42,8 +42,10 @@ class ClaimChecker:
             for citation, check in zip(claim.citations, earlier, strict=True)
         ]
         findings = await self._examine(text, claim, pages)
+        # Pictures are read only now, since one may have arrived meanwhile.
+        pictures = {check.copy: check.picture for check in text.holder.checks.values() if check.picture}
         checks = {
-            citation.key: Check(finding, _copy_or_none(page), check.recheck)
+            citation.key: Check(finding, copy := _copy_or_none(page), check.recheck, pictures.get(copy))
             for citation, finding, page, check in zip(claim.citations, findings, pages, earlier, strict=True)
         }
         await self._annotations.put(text, checks)
