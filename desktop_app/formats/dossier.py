@@ -126,7 +126,7 @@ def _passage(evidence: Evidence) -> str:
 def _record(evidence: Evidence) -> Iterator[str]:
     yield f"{link(evidence.link, escape(evidence.address))} · {evidence.dates}"
     if copy := evidence.copy:
-        origin = origin_label(copy.origin, "the analyst")
+        origin = origin_label(copy, "the analyst")
         yield f"{origin[0].upper()}{origin[1:]}, {time_label(copy.taken_at)}"
         yield f"SHA-256 <code>{escape(copy.sha256)}</code>"
 
