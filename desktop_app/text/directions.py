@@ -95,7 +95,9 @@ _MEANINGS = {
     for sign, words in zip((1, -1), sides, strict=True)
     for word in words.split()
 }
-_MEANINGS.update(dict.fromkeys(("unchanged", "flat", "unverändert", "inchangé"), (Axis.CHANGE, 0)))
+_HOLDING = ("held", "hold", "kept", "keep", "maintained")
+_MEANINGS |= dict.fromkeys(("unchanged", "flat", "unverändert", "inchangé", *_HOLDING), (Axis.CHANGE, 0))
+_AT_A_LEVEL = re.compile(r"(?: [\w-]+){0,5} at \d[\d.,]*(?:%| per)")
 _WORD = re.compile(r"[^\W\d_]+")
 _IDIOM = re.compile(
     r"up to|upwards of|declined? to [a-z]"
@@ -136,6 +138,8 @@ def _has_its_plain_sense(word: re.Match[str]) -> bool:
     text, start = word.string, word.start()
     if _IDIOM.match(text, start):
         return False
+    if word[0].lower() in _HOLDING:
+        return _AT_A_LEVEL.match(text, word.end()) is not None
     if word[0].lower() in ("up", "down"):
         return _BEFORE_PARTICLE.search(text[max(start - 20, 0) : start]) is not None
     return True

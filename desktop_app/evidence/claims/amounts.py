@@ -7,10 +7,13 @@ year or row. One that the passage lacks is held against the amount that stands i
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from desktop_app.evidence.claims.attributes import objection, periods_agree, periods_clash
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.rows import cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
+from desktop_app.model.checks import FigureCheck
 from desktop_app.text.figures import Figure, FigureKind, same_figure
 from desktop_app.text.figures.comparing import counts_things
 from desktop_app.text.figures.notation import NUMERAL, Notation
@@ -19,16 +22,20 @@ from desktop_app.text.words import stem
 
 _NUMERAL = re.compile(NUMERAL)
 _SIZE_RANGE = 25
+_LOOKS_BACK = re.compile(
+    r"\b(?:earlier|previous|prior|last|before|ago|had|once|former|original|initial|old)", re.IGNORECASE
+)
 
 
-def amount_clashes(passage: Passage, worked_out: set[int]) -> Iterator[Clash]:
-    """Yield a clash for each amount that differs. `worked_out` holds the starts of those to leave alone."""
+def amount_clashes(passage: Passage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
+    """Yield a clash for each amount that differs. `figures` are the claim's, by where each begins."""
     for ours in passage.claim.facts:
-        if ours.figure.start not in worked_out and (clash := _clash(passage, ours)):
+        check = figures.get(ours.figure.start)
+        if clash := _clash(passage, ours, (check and check.worked_out_from) or ()):
             yield clash
 
 
-def _clash(passage: Passage, ours: Fact) -> Clash | None:
+def _clash(passage: Passage, ours: Fact, worked_out_from: tuple[str, ...]) -> Clash | None:
     sentences = dict.fromkeys([*passage.leading, *passage.nearby, *passage.stating(ours.figure)])
     matches = [fact for each in sentences for fact in each.facts if _gives(fact, ours)]
     at_hand = [fact for fact in matches if fact.statement in passage.leading]
@@ -39,6 +46,8 @@ def _clash(passage: Passage, ours: Fact) -> Clash | None:
         best = max(_overlap(passage, ours, each) for each in at_hand)
         matches = [each for each in matches if _overlap(passage, ours, each) >= best]
     rival = _rival(passage, ours)
+    if rival and worked_out_from and (rival.figure.text in worked_out_from or rival.is_cell):
+        return None
     if rival and not matches and _takes_the_place(passage, ours, rival):
         return _replacement(passage, ours, rival)
     if any(periods_clash(ours, each) for each in at_hand):  # Then only a match with a period can help.
@@ -155,16 +164,31 @@ def _outweighs(passage: Passage, ours: Fact, rival: Fact, match: Fact) -> bool:
     if match.statement is rival.statement:
         if "respectively" in match.statement.text or periods_agree(ours, match) > periods_agree(ours, rival):
             return False
-        if match.role is Role.FROM and periods_agree(ours, rival) and not match.periods:
-            return ours.role is not Role.FROM and match.subject >= rival.subject
+        if match.role is Role.FROM and not match.periods and match.subject >= rival.subject:
+            return ours.role is not Role.FROM and _is_of_the_present(passage, ours, rival)
         has_own_subject = bool(match.subject - rival.subject - ours.subject)
-        return for_rival > for_match and has_own_subject and _unclaimed(passage, rival)
+        is_apart = has_own_subject or _shares_a_qualifier(ours, rival, for_rival - for_match)
+        return for_rival > for_match and is_apart and _unclaimed(passage, rival)
     if match.statement in passage.leading and not for_rival > for_match:
         return False
     if match.is_cell and rival.is_cell and for_rival > for_match:
         return _unclaimed(passage, rival)
     is_closer = _overlap(passage, ours, rival) > 1.5 * _overlap(passage, ours, match)
     return is_closer and _unclaimed(passage, rival) and _takes_the_place(passage, ours, rival)
+
+
+def _is_of_the_present(passage: Passage, ours: Fact, rival: Fact) -> bool:
+    """Tell whether the claim speaks of where a change ended."""
+    if ours.periods:
+        return periods_agree(ours, rival)
+    is_plain = len(passage.claim.facts) == 1 and bool(ours.subject) and ours.subject <= rival.subject
+    return is_plain and not _LOOKS_BACK.search(passage.claim.text)
+
+
+def _shares_a_qualifier(ours: Fact, rival: Fact, stems: frozenset[str]) -> bool:
+    """Tell whether one of `stems` leads the same word in both, as in "core inflation"."""
+    in_claim, on_page = (set(pairwise(word.stem for word in each.statement.words)) for each in (ours, rival))
+    return any(first in stems and second in ours.subject for first, second in in_claim & on_page)
 
 
 def _takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
@@ -192,24 +216,5 @@ def _allows(bound: Figure, other: Figure) -> bool:
 
 
 def _replacement(passage: Passage, ours: Fact, theirs: Fact) -> Clash:
-    wording = _cell_wording(ours.figure, theirs) if theirs.is_cell else ""
+    wording = cell_wording(ours.figure, theirs) if theirs.is_cell else ""
     return passage.clash(span_of(ours.figure), theirs.statement, span_of(theirs.figure), wording)
-
-
-def _cell_wording(claimed: Figure, cell: Fact) -> str:
-    """Write a cell with the scale that its table leaves out, and with the claim's unit if it has none."""
-    figure = cell.figure
-    numeral = _NUMERAL.search(claimed.text)
-    text = figure.text.strip("()").lstrip("-−–") if figure.kind is FigureKind.NUMBER else figure.text
-    sign = "-" if figure.sign < 0 and figure.kind is FigureKind.NUMBER else ""
-    if numeral and figure.kind is FigureKind.NUMBER:
-        before, after = claimed.text[: numeral.start()].lstrip("+-−–"), claimed.text[numeral.end() :]
-        if claimed.kind is not FigureKind.MONEY and not cell.scale and not cell.currency:
-            return f"{sign}{text}{after if _may_have_unit(cell, claimed) else ''}"
-        if claimed.kind is FigureKind.MONEY:
-            text = (
-                f"{cell.currency}{' ' if cell.currency.isalpha() else ''}{text}"
-                if cell.currency
-                else before + text
-            )
-    return f"{sign}{text} {cell.scale}".strip()

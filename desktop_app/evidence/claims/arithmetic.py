@@ -28,15 +28,15 @@ def worked_out_from(passage: Passage, figure: Figure) -> tuple[str, str] | None:
 def _results(claimed: Figure, one: Fact, other: Fact) -> Iterator[float]:
     first, second = one.figure, other.figure
     is_one_row = one.is_cell and one.statement is other.statement
-    if (first.kind, first.unit, first.factor) != (second.kind, second.unit, second.factor) and not is_one_row:
+    if not is_one_row and (first.kind, first.factor) != (second.kind, second.factor):
         return
+    if first.kind is not FigureKind.PERCENT and first.unit != second.unit and not is_one_row:
+        return
+    is_in_points = claimed.noun.startswith("point") and first.kind is FigureKind.PERCENT
+    may_be_ratio = claimed.unit == "%" and first.kind is not FigureKind.PERCENT
     for a, b in zip(first.amounts, second.amounts, strict=False):
         small, large = sorted((a.value, b.value))
-        if (
-            claimed.kind is first.kind
-            or is_one_row
-            or (claimed.noun.startswith("point") and first.unit == "%")
-        ):
+        if claimed.kind is first.kind or is_one_row or is_in_points:
             yield from (large - small, large + small)
-        if claimed.kind is FigureKind.PERCENT and first.kind is not FigureKind.PERCENT and small:
+        if may_be_ratio and small and (one.statement is other.statement or one.subject & other.subject):
             yield from (100 * small / large, 100 * (large - small) / small, 100 * (large - small) / large)

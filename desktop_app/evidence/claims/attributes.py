@@ -3,8 +3,10 @@
 import re
 
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.rows import cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
 from desktop_app.evidence.claims.terms import Family, Term
+from desktop_app.evidence.claims.wording import is_tentative
 from desktop_app.text.directions import Axis, Direction, is_negated
 from desktop_app.text.figures import FigureKind, same_figure
 from desktop_app.text.figures.comparing import counts_other_things, counts_things
@@ -13,7 +15,15 @@ from desktop_app.text.spans import Span
 from desktop_app.text.words import stem
 
 _HEDGE = re.compile(rf"{any_of(HEDGES)} ?\Z", re.IGNORECASE)
-_ADJOINING = re.compile(r" (?:(?:by|to|of|from|about|nearly|almost|over) ){0,2}")
+_PAST = re.compile(
+    r"\b(grew|rose|fell|hit|reached|totall?ed|spent|(?:in|de)creased|declined|came to|amounted to)"
+    r" (?:[a-z]+ ){0,2}\Z"
+)
+_FORECAST = re.compile(
+    r"\b((?:(?:is|are) (?:expected|forecast|projected|set)|(?:expects?|forecasts|projects)(?: [\w-]+){0,3}?"
+    r"|plans|aims) to [a-z]+|will [a-z]+|expects|sees) (?:[\w-]+ ){0,5}\Z"
+)
+_ADJOINING = re.compile(r" (?:(?:by|to|of|at|from|um|auf|de|about|nearly|almost|over) ){0,2}")
 
 
 def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None:
@@ -24,6 +34,7 @@ def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None
         (_bound, lambda ours, theirs: ours.figure.hedge is theirs.figure.hedge),
         (_period, periods_agree),
         (_role, lambda ours, theirs: ours.role is theirs.role),
+        (_forecast, lambda ours, theirs: True),
         (_thing_counted, lambda ours, theirs: ours.figure.noun == theirs.figure.noun),
     ):
         clashes = [rule(passage, ours, theirs) for theirs in matches]
@@ -92,9 +103,7 @@ def _sign(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     on_page = span_of(theirs.figure)
     if not theirs.figure.sign:
         on_page = _phrase(theirs, theirs.directions[-1]) or on_page
-    written = theirs.statement.text[slice(*on_page)]
-    is_bracketed = theirs.figure.sign < 0 and not written.startswith(("-", "−", "–"))
-    wording = f"-{written.replace('(', '').replace(')', '')} {theirs.scale}".strip() if is_bracketed else ""
+    wording = cell_wording(ours.figure, theirs) if theirs.is_cell else ""
     return passage.clash(in_claim, theirs.statement, on_page, wording)
 
 
@@ -154,6 +163,15 @@ def _role(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     if len(ends) != 1:
         return None
     return passage.clash(span_of(ours.figure), theirs.statement, span_of(ends[0].figure))
+
+
+def _forecast(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+    """Notice an amount that the page only expects, and the claim tells as past."""
+    if is_tentative(passage.claim.text) or theirs.is_cell:
+        return None
+    deed = _PAST.search(ours.statement.text, 0, ours.figure.start)
+    forecast = _FORECAST.search(theirs.statement.text, 0, theirs.figure.start)
+    return passage.clash(deed.span(1), theirs.statement, forecast.span(1)) if deed and forecast else None
 
 
 def _thing_counted(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:

@@ -1,6 +1,7 @@
 """Finds the names of a claim that the page lacks, and those in whose place the passage has another."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ _ROOT = 5  # Letters that "Canada" shares with "Canadian".
 _MUCH = 0.42
 _CLOSE = 0.5
 _SEQUEL = 4
+_PREDICATE = 10
 _MOST_MENTIONS = 40
 _LABEL = re.compile(r"(?:[^:.]{1,120}: )+")
 _EITHER_WAY = re.compile(
@@ -37,6 +39,7 @@ def lacking_names(passage: Passage, page_text: str) -> list[ProperName]:
         for name in _claimed_names(passage)
         if name.is_certain
         and len(name.text) > 2  # Two letters, as of a state, stand for too many things.
+        and not passage.claim.text.endswith("(", 0, name.start)  # The claim's own abbreviation.
         and not any(_has_word(passage, word) for word in _telling_words(name))
         and not may_be_known_as(name, f"{passage.asked.text}\n{page_text}")
     ]
@@ -81,6 +84,7 @@ def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]
     close = [each for each in passage.leading if passage.has_quote or passage.likeness(each) >= _CLOSE]
     for sentence in close:
         yield from _swapped(passage, names, sentence)
+        replaced: dict[ProperName, list[ProperName]] = defaultdict(list)
         for ours in names:
             rivals = [
                 theirs
@@ -92,7 +96,10 @@ def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]
                 )
             ]
             if len(rivals) == 1:
-                yield passage.clash(span_of(ours), sentence, span_of(rivals[0]))
+                replaced[rivals[0]].append(ours)
+        for theirs, claimed in replaced.items():
+            if len(claimed) == 1:
+                yield passage.clash(span_of(claimed[0]), sentence, span_of(theirs))
 
 
 def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
@@ -200,22 +207,28 @@ def _is_said_of(passage: Passage, name: ProperName, sentence: Statement) -> bool
 
 
 def _own_the_same_words(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
-    """Tell whether each name is the last before the same amount, or the same run of words."""
+    """Tell whether each name leads up to the same amount, or to the same few words."""
     claim = passage.claim
-    in_claim, on_page = _until_next_name(claim, ours, sentence), _until_next_name(sentence, theirs, claim)
     if _lead(claim, ours) in _PREPOSITIONS or _lead(sentence, theirs) in _PREPOSITIONS:
         return False
-    figures = [
-        one
+    if ours.text.isupper() != theirs.text.isupper():  # A dateline, perhaps.
+        return False
+    in_claim, on_page = _until_next_name(claim, ours, sentence), _until_next_name(sentence, theirs, claim)
+    shares_figure = any(
+        same_figure(one.figure, other.figure)
         for one in claim.facts
         for other in sentence.facts
-        if one.figure.start in in_claim
-        and other.figure.start in on_page
-        and same_figure(one.figure, other.figure)
-    ]
-    words = {each.stem for each in claim.words if each.start in in_claim}
-    words &= {each.stem for each in sentence.words if each.start in on_page}
-    return (bool(figures) and len(words) >= 2) or (len(words) >= 3 and passage.has_quote)
+        if one.figure.start in in_claim and other.figure.start in on_page
+    )
+    words = _plain_stems(claim, in_claim) & _plain_stems(sentence, on_page)
+    return (shares_figure and len(words) >= 2) or (len(words) >= 3 and passage.has_quote)
+
+
+def _plain_stems(statement: Statement, stretch: range) -> set[str]:
+    """Return the stems of the first words in a stretch that are no part of a full name."""
+    named = {word for name in statement.names if len(name.words) > 1 for word in _stems(name)}
+    stems = [word.stem for word in statement.words if word.start in stretch and word.stem not in named]
+    return set(stems[:_PREDICATE])
 
 
 def _until_next_name(statement: Statement, name: ProperName, other: Statement) -> range:

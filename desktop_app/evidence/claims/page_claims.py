@@ -57,7 +57,7 @@ class PageClaims:
         lacking = lacking_names(passage, self._page.text)
         clashes = _without_overlaps(
             [
-                *amount_clashes(passage, {start for start, each in figures.items() if each.worked_out_from}),
+                *amount_clashes(passage, figures),
                 *term_clashes(passage),
                 *name_clashes(passage, lacking),
                 *wording_clashes(passage),

@@ -7,7 +7,7 @@ from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.terms import Family, Term
 
-_CLOSE = 0.3
+_CLOSE, _VERY_CLOSE = 0.3, 0.5
 # One of these tells when the whole sentence happened. Any other term qualifies only the word beside it.
 _OF_THE_SENTENCE = (Family.DAY, Family.MONTH, Family.WEEKDAY, Family.QUARTER, Family.HALF, Family.CENTURY)
 _OF_THE_NEXT_WORD = (Family.RANK, Family.COMPASS, Family.NETTING, Family.STATISTIC)
@@ -30,10 +30,11 @@ def term_clashes(passage: Passage) -> Iterator[Clash]:
 
 
 def _rules_out(theirs: Term, ours: Term) -> bool:
-    is_day_of_other_month = (ours.family, theirs.family) == (Family.MONTH, Family.DAY) and not ours.fits(
-        theirs
-    )
-    return ours.rivals(theirs) or is_day_of_other_month
+    """Tell whether the terms are rivals, or the claim's year or month is not that of a fuller date."""
+    if ours.days and theirs.days and ours.family is not theirs.family:
+        names_the_part = theirs.days[0].year if ours.family is Family.YEAR else theirs.days[0].month
+        return bool(names_the_part) and _is_as_exact(theirs, ours) and not ours.fits(theirs)
+    return ours.rivals(theirs)
 
 
 def _is_given(ours: Term, sentences: list[Statement]) -> bool:
@@ -59,8 +60,11 @@ def _takes_the_place(passage: Passage, ours: Term, sentence: Statement, theirs: 
         return bool(next_words) and passage.likeness(sentence) >= _CLOSE
     neighbours = passage.shared_neighbours(ours, sentence, theirs, 3)
     if ours.family is Family.YEAR:
-        is_alone = sum(each.family is Family.YEAR for each in sentence.terms) == 1
-        has_same_lead = _word_before(claim, ours) == _word_before(sentence, theirs)
+        is_alone = sum(bool(each.days) for each in sentence.terms) == 1
+        leads = {_word_before(claim, ours), _word_before(sentence, theirs)}
+        has_same_lead = len(leads) == 1 or leads == {"in", "on"}
+        if theirs.family is not Family.YEAR and is_alone and has_same_lead:
+            return passage.likeness(sentence) >= _VERY_CLOSE
         return has_same_lead and (neighbours >= 2 or (neighbours >= 1 and is_alone))
     if ours.family in _OF_THE_SENTENCE:
         is_alone = sum(each.family is theirs.family for each in sentence.terms) == 1
@@ -68,8 +72,8 @@ def _takes_the_place(passage: Passage, ours: Term, sentence: Statement, theirs: 
     return neighbours >= 1
 
 
-def _word_before(statement: Statement, term: Term) -> list[str]:
-    return statement.text[: term.start].lower().split()[-1:]
+def _word_before(statement: Statement, term: Term) -> str:
+    return "".join(statement.text[: term.start].lower().split()[-1:])
 
 
 def _has_a_better_home(passage: Passage, ours: Term, sentence: Statement) -> bool:

@@ -8,13 +8,15 @@ from itertools import takewhile
 from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.evidence.claims.terms import PERIODS, Term
 from desktop_app.model.page import Cell, Page
-from desktop_app.text.figures import Figure, Notation
+from desktop_app.text.figures import Figure, FigureKind, Notation
+from desktop_app.text.figures.notation import NUMERAL
 from desktop_app.text.figures.vocabulary import CURRENCIES, any_of
 from desktop_app.text.words import content_words
 
 _SCALE_WORDS = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
 _SIGNS = [each for each in CURRENCIES if len(each) <= 3]
 _CURRENCY = re.compile(rf"(?<![a-z]){any_of(_SIGNS)}(?=(?:m|bn)?(?![a-z]))", re.IGNORECASE)
+_FAR_LARGER = 100
 _ROWS_ABOVE = 1500  # Characters. Accounts put the currency sign on their first row only.
 
 
@@ -71,6 +73,25 @@ class TableRow(Statement):
             if found := set(_CURRENCY.findall(text)):
                 return found.pop() if len(found) == 1 else ""
         return ""
+
+
+def cell_wording(claimed: Figure, cell: Fact) -> str:
+    """Write a cell with the currency and scale that its table leaves out, or else in the claim's unit."""
+    figure = cell.figure
+    sign = "-" if figure.sign < 0 else ""
+    text = re.sub(r"[()]|^[-−–]", "", figure.text)
+    is_money = claimed.kind is FigureKind.MONEY
+    is_scaled = is_money or claimed.amounts[0].value > figure.amounts[0].value * _FAR_LARGER
+    scale = f" {cell.scale}" if cell.scale and is_scaled else ""
+    numeral = re.search(NUMERAL, claimed.text)
+    if figure.kind is not FigureKind.NUMBER or not numeral:
+        return f"{sign}{text}{scale}"
+    if is_money:
+        currency = f"{cell.currency} " if cell.currency.isalpha() else cell.currency
+        return f"{sign}{currency or claimed.text[: numeral.start()].lstrip('+-−–')}{text}{scale}"
+    marks_percents = "%" in cell.statement.text and claimed.kind is FigureKind.PERCENT
+    unit = "" if marks_percents else claimed.text[numeral.end() :]
+    return f"{sign}{text}{scale or unit}"
 
 
 def _is_amount(figure: Figure) -> bool:

@@ -26,6 +26,7 @@ class Family(Enum):
     COMPASS = auto()
     STATISTIC = auto()
     NETTING = auto()
+    SCORE = auto()
 
 
 DATES = (Family.YEAR, Family.MONTH, Family.DAY)
@@ -90,6 +91,8 @@ _ORDINALS = {
 _BEFORE_MONTH = re.compile(
     r"\b(?:i[nm]|en|of|from|to|by|since|until|for|and|last|next|this|early|late|mid)[ -]\Z", re.IGNORECASE
 )
+_SCORE = re.compile(r"(?<![\w.,$€£-])(\d{1,3})(?:[-–]|-to-| to )(\d{1,3})(?![\w%-]|[.,]\d)")
+_CONTEST = re.compile(r"\b(?:vot(?:e|ed|ing)|majority|ruled|ruling|decision|split|won|win|victory|defeat)\b")
 _TERM = re.compile(
     rf"\b(?:{'|'.join(f'({spelling})' for _, spelling in _LISTED)}"
     rf"|(?<!twenty-)(?P<ordinal>{any_of(_ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th))"
@@ -105,6 +108,9 @@ def find_terms(text: str, figures: Iterable[Figure]) -> list[Term]:
 
 
 def _words(text: str) -> Iterator[Term]:
+    for score in _SCORE.finditer(text):
+        if _CONTEST.search(text, max(score.start() - 12, 0), score.end() + 12):
+            yield Term(score[0], *score.span(), Family.SCORE, " ".join(sorted(score.groups())))
     for found in _TERM.finditer(lower(text)):
         if ordinal := found["ordinal"]:
             family = Family.CENTURY if found["century"] else Family.RANK

@@ -56,6 +56,11 @@ def wording_clashes(passage: Passage) -> Iterator[Clash]:
         yield from _plans(passage, sentence)
 
 
+def is_tentative(text: str) -> bool:
+    """Tell whether the text has any word that may mark a plan, a forecast or someone's say-so."""
+    return _TENTATIVE.search(text) is not None
+
+
 def _opposites(passage: Passage, sentence: Statement) -> Iterator[Clash]:
     claim = passage.claim
     for ours in claim.directions:
@@ -125,7 +130,7 @@ def _denials(passage: Passage, sentence: Statement) -> Iterator[Clash]:
 def _plans(passage: Passage, sentence: Statement) -> Iterator[Clash]:
     """Notice a claim that tells as done what the page only expects."""
     claim = passage.claim
-    if not passage.has_quote or _TENTATIVE.search(claim.text):
+    if not passage.has_quote or is_tentative(claim.text):
         return
     for plan in _PLAN.finditer(sentence.text):
         same_verb = _same_word(sentence, plan, claim)
@@ -163,7 +168,7 @@ def _is_said_plainly(passage: Passage, word: Word, phrase: re.Match[str]) -> boo
         theirs.stem == word.stem
         and not (sentence.text is phrase.string and theirs.start == phrase.start("word"))
         and passage.shared_neighbours(word, sentence, theirs, 2)
-        and not _TENTATIVE.search(sentence.text[max(theirs.start - 30, 0) : theirs.start])
+        and not is_tentative(sentence.text[max(theirs.start - 30, 0) : theirs.start])
         for sentence in passage.nearby
         for theirs in sentence.words
     )

@@ -105,9 +105,12 @@ def _spelling(claimed: Figure) -> str:
         units = any_of(word for word, (unit, _) in MEASURES.items() if unit == claimed.unit)
         return f"(?<![a-z]){units}(?![a-z])"
     parts = []
-    for year, month, _ in claimed.days:
+    for year, month, day in claimed.days:
         if month:
-            parts += [any_of(name for name in MONTHS if MONTHS[name] == month), f"{month}[-/.月]"]
+            in_digits = (
+                rf"{month}[-/.月] ?0?{day}(?!\d)|{day}[-/.]0?{month}[-/.]" if day else f"{month}[-/.月]"
+            )
+            parts += [any_of(name for name in MONTHS if MONTHS[name] == month), in_digits]
         else:
             parts.append(rf"{year // 10 % 10}\d" if claimed.kind is FigureKind.DECADE else f"{year % 100:02}")
     return "|".join(parts)
