@@ -68,7 +68,7 @@ def build_parser() -> ArgumentParser:
     _add_json(check)
 
     export = command("export", "share:export", "Write a conversation to a file, with its sources")
-    export.add_argument("id", help="a conversation's id, or a folder's name")
+    export.add_argument("id", help="a conversation's id, or a project's name")
     _add_output(export, ".md, .docx, .html, .pdf, .xlsx, .csv, .ris, .json or .zip", required=True)
     export.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
     export.add_argument("--with-notes", action="store_true", help="include your private notes")

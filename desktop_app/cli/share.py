@@ -12,9 +12,9 @@ from desktop_app.research.sharing import whole
 
 
 async def export(research: Research, arguments: Namespace) -> bool:
-    folder = next((each for each in research.store.folders.values() if each.name == arguments.id), None)
-    if folder and arguments.turn is None:
-        title, parts = folder.name, await research.sharing.folder_parts(folder.id)
+    project = next((each for each in research.store.projects.values() if each.name == arguments.id), None)
+    if project and arguments.turn is None:
+        title, parts = project.name, await research.sharing.project_parts(project.id)
     else:
         conversation = await research.store.open(arguments.id)
         parts = (whole(conversation),)
@@ -23,7 +23,7 @@ async def export(research: Research, arguments: Namespace) -> bool:
             turn = numbered_turn(conversation, arguments.turn)
             title, parts = title_from(turn.question), (Part.of_turns(conversation, (turn,)),)
     if arguments.with_branches and (arguments.output.suffix.lower() != ".zip" or arguments.turn is not None):
-        raise InvalidInput("--with-branches is for a bundle (.zip) of a whole conversation or folder.")
+        raise InvalidInput("--with-branches is for a bundle (.zip) of a whole conversation or project.")
     selection = Selection(
         title, parts, arguments.with_notes, arguments.with_attachments, arguments.with_branches
     )

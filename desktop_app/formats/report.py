@@ -166,14 +166,14 @@ class Report(Struct, frozen=True):
 
         A heading is empty where it would only repeat the one above it.
         """
-        is_folder = [chapter.title for chapter in self.chapters] != [self.title]
+        is_project = [chapter.title for chapter in self.chapters] != [self.title]
         for chapter in self.chapters:
-            above = chapter.title if is_folder else self.title
-            if is_folder:
+            above = chapter.title if is_project else self.title
+            if is_project:
                 yield 1, chapter.title, None
             for section in chapter.sections:
                 repeats = section is chapter.sections[0] and one_line(section.question) == above
-                yield 1 + is_folder, "" if repeats else section.question, section
+                yield 1 + is_project, "" if repeats else section.question, section
 
 
 def build_report(selection: Selection) -> Report:

@@ -41,7 +41,7 @@ class Part(Struct, frozen=True):
 
 
 class Selection(Struct, frozen=True):
-    """What goes into one exported file, such as an answer, a conversation or a folder."""
+    """What goes into one exported file, such as an answer, a conversation or a project."""
 
     title: str
     parts: tuple[Part, ...]

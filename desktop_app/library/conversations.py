@@ -130,7 +130,7 @@ def load(db: Database, conversation_id: str, *, even_hidden: bool = False) -> Co
         id=conversation_id,
         title=row["title"],
         created_at=datetime.fromisoformat(row["created_at"]),
-        folder_id=row["folder_id"],
+        project_id=row["folder_id"],
         batch_id=row["batch_id"],
         capture=None if row["capture"] is None else bool(row["capture"]),
         again_of=(row["again_of_conversation"], row["again_of_turn"]) if row["again_of_turn"] else None,
@@ -163,7 +163,7 @@ def _insert(db: Database, conversation: Conversation) -> None:
         " VALUES (?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?), ?, ?, ?, ?)",
         (
             *(conversation.id, conversation.title, created, stamp(now())),
-            *(conversation.folder_id, conversation.batch_id, conversation.capture),
+            *(conversation.project_id, conversation.batch_id, conversation.capture),
             *(conversation.again_of or (None, None)),
         ),
     )

@@ -1,4 +1,4 @@
-"""Lists and arranges conversations: titles, pins, folders and unsent drafts."""
+"""Lists and arranges conversations: titles, pins, projects and drafts. The tables say folder for project."""
 
 import json
 from collections.abc import Iterable
@@ -7,10 +7,11 @@ import msgspec
 
 from desktop_app.library import index
 from desktop_app.library.database import Database
-from desktop_app.model.conversation import Folder, Summary
+from desktop_app.model.conversation import Project, Summary
 
 _SUMMARIES = """
-    SELECT id, title, updated_at, folder_id, batch_id, pinned, sources, claims, reviewed, doubts,
+    SELECT id, title, updated_at, folder_id AS project_id, batch_id, pinned, sources, claims, reviewed,
+           doubts,
            EXISTS (
                SELECT 1 FROM turns WHERE conversation_id = conversations.id AND answered_by IS NOT NULL
            ) AS answering
@@ -22,13 +23,13 @@ def newest(db: Database) -> list[Summary]:
     return _summaries(db, "ORDER BY updated_at DESC")
 
 
-def in_folder(db: Database, folder_id: str | None, limit: int = -1) -> list[Summary]:
-    """Lists a folder's conversations, pinned ones first.
+def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Summary]:
+    """Lists a project's conversations, pinned ones first.
 
     None stands for the top of the library. Rows of a batch are listed with their batch instead.
     """
     order = "ORDER BY pinned DESC, updated_at DESC"
-    return _summaries(db, f"AND folder_id IS ? AND batch_id IS NULL {order} LIMIT ?", folder_id, limit)
+    return _summaries(db, f"AND folder_id IS ? AND batch_id IS NULL {order} LIMIT ?", project_id, limit)
 
 
 def summaries_of(db: Database, ids: Iterable[str]) -> list[Summary]:
@@ -50,36 +51,36 @@ def pin(db: Database, conversation_id: str, pinned: bool) -> None:
     db.execute("UPDATE conversations SET pinned = ? WHERE id = ?", (pinned, conversation_id))
 
 
-def move(db: Database, conversation_id: str, folder_id: str | None) -> None:
+def move(db: Database, conversation_id: str, project_id: str | None) -> None:
     query = "UPDATE conversations SET folder_id = (SELECT id FROM folders WHERE id = ?) WHERE id = ?"
-    db.execute(query, (folder_id, conversation_id))
+    db.execute(query, (project_id, conversation_id))
 
 
 def set_capture(db: Database, conversation_id: str, capture: bool | None) -> None:
     db.execute("UPDATE conversations SET capture = ? WHERE id = ?", (capture, conversation_id))
 
 
-def folders(db: Database) -> dict[str, Folder]:
+def projects(db: Database) -> dict[str, Project]:
     rows = [dict(row) for row in db.execute("SELECT * FROM folders ORDER BY name COLLATE NOCASE")]
-    return {folder.id: folder for folder in msgspec.convert(rows, list[Folder], strict=False)}
+    return {project.id: project for project in msgspec.convert(rows, list[Project], strict=False)}
 
 
-def save_folder(db: Database, folder: Folder) -> None:
+def save_project(db: Database, project: Project) -> None:
     db.execute(
         "INSERT INTO folders VALUES (:id, :name, :capture, :profile)"
         " ON CONFLICT (id) DO UPDATE SET name = :name, capture = :capture, profile = :profile",
-        msgspec.structs.asdict(folder),
+        msgspec.structs.asdict(project),
     )
 
 
-def remove_folder(db: Database, folder_id: str) -> None:
-    """Removes a folder. Its conversations stay, and keep its choice about downloading pages."""
+def remove_project(db: Database, project_id: str) -> None:
+    """Removes a project. Its conversations stay, and keep its choice about downloading pages."""
     db.execute(
         "UPDATE conversations SET capture = (SELECT capture FROM folders WHERE id = ?1)"
         " WHERE folder_id = ?1 AND capture IS NULL",
-        (folder_id,),
+        (project_id,),
     )
-    db.execute("DELETE FROM folders WHERE id = ?", (folder_id,))
+    db.execute("DELETE FROM folders WHERE id = ?", (project_id,))
 
 
 def draft(db: Database, conversation_id: str) -> str:

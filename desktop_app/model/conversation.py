@@ -19,10 +19,10 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
     id: str = field(default_factory=new_id)
     title: str = ""
     created_at: datetime = field(default_factory=now)
-    folder_id: str | None = None
+    project_id: str | None = field(default=None, name="folder_id")  # As bundles spell it.
     batch_id: str | None = None
     capture: bool | None = None
-    """Whether cited pages are downloaded. None follows the folder, then Settings."""
+    """Whether cited pages are downloaded. None follows the project, then Settings."""
     again_of: tuple[str, str] | None = None
     """The conversation and turn that this one asks afresh."""
     turns: dict[str, Turn] = {}
@@ -92,7 +92,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
         return {}
 
 
-class Folder(Struct, frozen=True, kw_only=True):
+class Project(Struct, frozen=True, kw_only=True):
     id: str = field(default_factory=new_id)
     name: str
     capture: bool | None = None
@@ -106,7 +106,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     id: str
     title: str
     updated_at: datetime
-    folder_id: str | None = None
+    project_id: str | None = None
     batch_id: str | None = None
     pinned: bool = False
     answering: bool = False

@@ -33,7 +33,7 @@ class Memo(ClaimHolder, kw_only=True, weakref=True):
     """The record of a memo. Change it through `research.memos`, which saves it and checks what changed."""
 
     title: str
-    folder_id: str | None = None
+    project_id: str | None = None
     capture: bool | None = None
     """Whether cited pages are downloaded. None follows the project, then Settings."""
     created_at: datetime = field(default_factory=now)

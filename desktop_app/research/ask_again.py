@@ -80,7 +80,7 @@ class AskAgain:
                 raise InvalidInput("This question had attached files, and its bundle came without them.")
         again = Conversation(
             title=title_from(f"Again: {turn.question}"),
-            folder_id=conversation.folder_id,
+            project_id=conversation.project_id,
             capture=conversation.capture,
             again_of=(conversation.id, turn.id),
         )

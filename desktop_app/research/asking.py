@@ -60,8 +60,8 @@ class Asking:
         """Return what its next question is asked with, unless the user changes that."""
         if conversation.tip:
             return conversation.tip.options
-        settings, folder = self._settings.current, self._store.folders.get(conversation.folder_id or "")
-        profile = settings.profiles().get(folder.profile) if folder and folder.profile else None
+        settings, project = self._settings.current, self._store.projects.get(conversation.project_id or "")
+        profile = settings.profiles().get(project.profile) if project and project.profile else None
         return profile.applied_to(settings.defaults) if profile else settings.defaults
 
     async def ask(

@@ -11,7 +11,7 @@ from desktop_app.claude.endings import end_abandoned
 from desktop_app.library import conversations, listing, recovery
 from desktop_app.library.library import Library
 from desktop_app.model.cited_text import CitedAnswer, CitedText
-from desktop_app.model.conversation import Conversation, Folder
+from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary
 from desktop_app.model.turn import Turn
 from desktop_app.research.events import Events
@@ -24,7 +24,7 @@ class ConversationStore:
     """Keeps one object for each open conversation, and keeps it in step with other processes."""
 
     def __init__(self, library: Library, events: Events) -> None:
-        self.folders: dict[str, Folder] = {}
+        self.projects: dict[str, Project] = {}
         self._library, self._events = library, events
         self._held: WeakValueDictionary[str, Conversation] = WeakValueDictionary()
         self._seen_version: int | None = None
@@ -56,7 +56,7 @@ class ConversationStore:
         version = await library.outside_version()
         if version == self._seen_version and not force:
             return
-        self.folders = await library.read(listing.folders)
+        self.projects = await library.read(listing.projects)
         for conversation in list(self._held.values()):
             await self._reload(conversation)
         self._seen_version = version
@@ -78,21 +78,23 @@ class ConversationStore:
     async def pin(self, conversation_id: str, pinned: bool) -> None:
         await self._changed(self._library.write(listing.pin, conversation_id, pinned))
 
-    async def move(self, conversation_id: str, folder_id: str | None) -> None:
+    async def move(self, conversation_id: str, project_id: str | None) -> None:
         if held := self._held.get(conversation_id):
-            held.folder_id = folder_id
-        await self._changed(self._library.write(listing.move, conversation_id, folder_id))
+            held.project_id = project_id
+        await self._changed(self._library.write(listing.move, conversation_id, project_id))
 
     async def set_capture(self, conversation: Conversation, capture: bool | None) -> None:
         conversation.capture = capture
         await self._changed(self._library.write(listing.set_capture, conversation.id, capture))
 
-    async def save_folder(self, folder: Folder) -> None:
-        await self._library.write(listing.save_folder, structs.replace(folder, name=tidy_name(folder.name)))
+    async def save_project(self, project: Project) -> None:
+        await self._library.write(
+            listing.save_project, structs.replace(project, name=tidy_name(project.name))
+        )
         await self.refresh(force=True)
 
-    async def remove_folder(self, folder_id: str) -> None:
-        await self._library.write(listing.remove_folder, folder_id)
+    async def remove_project(self, project_id: str) -> None:
+        await self._library.write(listing.remove_project, project_id)
         await self.refresh(force=True)
 
     async def draft(self, conversation_id: str) -> str:

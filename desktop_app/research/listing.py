@@ -15,9 +15,9 @@ class Listing:
         """List all conversations, the latest first."""
         return await self._library.read(listing.newest)
 
-    async def in_folder(self, folder_id: str | None, limit: int = -1) -> list[Summary]:
-        """List a folder, or with None the top of the library. Pinned conversations come first."""
-        return await self._library.read(listing.in_folder, folder_id, limit)
+    async def in_project(self, project_id: str | None, limit: int = -1) -> list[Summary]:
+        """List a project, or with None the top of the library. Pinned conversations come first."""
+        return await self._library.read(listing.in_project, project_id, limit)
 
     async def summary_of(self, conversation_id: str) -> Summary | None:
         return next(iter(await self._library.read(listing.summaries_of, [conversation_id])), None)

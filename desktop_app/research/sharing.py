@@ -40,9 +40,9 @@ class Sharing:
         self._library, self._store, self._renewals = library, store, renewals
         self._checks, self._rechecks, self._opinions = checks, rechecks, opinions
 
-    async def folder_parts(self, folder_id: str) -> tuple[Part, ...]:
-        """Return each conversation of a folder as a part of an export, oldest first."""
-        summaries = await self._library.read(listing.in_folder, folder_id)
+    async def project_parts(self, project_id: str) -> tuple[Part, ...]:
+        """Return each conversation of a project as a part of an export, oldest first."""
+        summaries = await self._library.read(listing.in_project, project_id)
         opened = [await self._store.open(summary.id) for summary in summaries]
         return tuple(map(whole, sorted(opened, key=lambda conversation: conversation.created_at)))
 

@@ -119,7 +119,7 @@ async def time_library(folder, ids):
         await report("open the library", research.store.refresh, runs=1)
         for words in queries:
             await report(f"search {words}", lambda words=words: read(search.find, words))
-        await report("list the newest 200", lambda: read(listing.in_folder, None, 200))
+        await report("list the newest 200", lambda: read(listing.in_project, None, 200))
         await report("list all", lambda: read(listing.newest))
         for turns, each in long.items():
             await report(f"open {turns} turns", lambda each=each: read(conversations.load, each))

@@ -147,7 +147,7 @@ def test_findings_and_settings_in_a_bundle_are_not_believed():
 
     (imported,) = read_bundle(edited(forge)).conversations
     checks = imported.tip.checks
-    assert (imported.capture, imported.folder_id) == (None, None)
+    assert (imported.capture, imported.project_id) == (None, None)
     assert checks["10.0"] == NOT_CHECKED
     assert (checks["6.0"].finding, checks["6.0"].copy.sha256) == (NOT_CHECKED.finding, PAGE.sha256)
     assert checks["12.0"].finding.reason is Reason.BLOCKED

@@ -19,7 +19,7 @@ def test_a_marker_leads_to_its_passage_in_context_and_back():
     assert card.css_first(".back").attributes["href"] == f"#{markers[1].id}"
 
 
-def test_every_link_within_a_folder_has_one_target():
+def test_every_link_within_a_project_has_one_target():
     page = dossier(harbour(), harbour(), harbour())
     assert {len(page.css(link.attributes["href"])) for link in page.css("a[href^='#']")} == {1}
 

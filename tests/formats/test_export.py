@@ -81,7 +81,7 @@ def test_doubts_rejections_and_unfinished_answers_are_marked(suffix):
 @every_format
 @pytest.mark.parametrize("status", Status)
 def test_a_turn_without_an_answer_exports(suffix, status):
-    assert exported(suffix, whole(conversation_of([], status=status), harbour(), title="Folder"))
+    assert exported(suffix, whole(conversation_of([], status=status), harbour(), title="Project"))
 
 
 @pytest.mark.parametrize("suffix", [".html", ".pdf"])
@@ -133,7 +133,7 @@ def test_an_unknown_suffix_or_an_empty_selection_is_refused():
     with pytest.raises(InvalidInput, match=r"\.docx"):
         exported(".odt", whole(harbour()))
     with pytest.raises(InvalidInput, match="nothing to export"):
-        exported(".md", Selection("Empty folder", ()))
+        exported(".md", Selection("Empty project", ()))
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_citations_in_a_paragraph_a_cell_and_a_list_are_real_footnotes():
     assert "“two berths closed for repair”" in third
 
 
-def test_a_folder_has_nested_headings_and_real_tables():
+def test_a_project_has_nested_headings_and_real_tables():
     other = conversation_of([text("Nothing.")], title="Question 1?")
     document = docx.Document(io.BytesIO(exported(".docx", whole(harbour(), other, title="Ports"))))
     styled = [(each.style.name, each.text) for each in document.paragraphs]

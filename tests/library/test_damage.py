@@ -13,7 +13,7 @@ from desktop_app.library.database import connect, migrate
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Conversation, Folder, Restored
+from desktop_app.model.conversation import Conversation, Project, Restored
 from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.model.turn import Status
 from tests.support.blocks import text
@@ -145,8 +145,8 @@ async def test_an_upgrade_is_backed_up_first_and_is_all_or_nothing(saved, home):
 
 
 async def test_restoring_brings_back_what_is_missing_and_keeps_what_is_newer(research, service, tmp_path):
-    await research.store.save_folder(folder := Folder(name="Deal"))
-    lost, turn = await ask(research, Conversation(folder_id=folder.id), "Aardvark?")
+    await research.store.save_project(project := Project(name="Deal"))
+    lost, turn = await ask(research, Conversation(project_id=project.id), "Aardvark?")
     await research.annotations.put(CitedAnswer(lost, turn), {2: Review(note="Mine")})
     kept, _ = await ask(research)
     await research.maintenance.back_up(backup := tmp_path / "my backup #1.db")

@@ -4,7 +4,7 @@ import pytest
 
 from desktop_app.claude.exchange import MOST_CONTINUATIONS
 from desktop_app.library import ledger, listing
-from desktop_app.model.conversation import Conversation, Folder
+from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Location, Options, Profile, SearchMode
 from desktop_app.model.problems import Remedy
@@ -67,7 +67,7 @@ async def test_search_modes(research, service, mode, version, callers):
     assert (tool["type"], tool.get("allowed_callers")) == (version, callers)
 
 
-async def test_a_folders_profile_sets_sites_place_limit_and_instructions(research, service):
+async def test_a_projects_profile_sets_sites_place_limit_and_instructions(research, service):
     profile = Profile(
         name="Mine",
         allowed_sites=("sec.gov",),
@@ -76,8 +76,8 @@ async def test_a_folders_profile_sets_sites_place_limit_and_instructions(researc
         instructions="Euros.",
     )
     change_settings(research, own_profiles=(profile,))
-    await research.store.save_folder(folder := Folder(name="Deal", profile="Mine"))
-    await ask(research, Conversation(folder_id=folder.id))
+    await research.store.save_project(project := Project(name="Deal", profile="Mine"))
+    await ask(research, Conversation(project_id=project.id))
     (tool,) = service.accepted[0]["tools"]
     assert (tool["allowed_domains"], tool["max_uses"]) == (["sec.gov"], 3)
     assert tool["user_location"] == {"type": "approximate", "country": "DE"}

@@ -3,29 +3,32 @@ import pytest
 from desktop_app.library import listing
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Conversation, Folder
+from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.errors import InvalidInput
 from tests.support.research import ask, opened, stored
 
 pytestmark = pytest.mark.anyio
 
 
-async def listed(research, folder_id=None):
-    return [summary.title for summary in await research.library.read(listing.in_folder, folder_id)]
+async def listed(research, project_id=None):
+    return [summary.title for summary in await research.library.read(listing.in_project, project_id)]
 
 
-async def test_renaming_pinning_and_folders(research):
+async def test_renaming_pinning_and_projects(research):
     first, second, _ = [(await ask(research, question=name))[0] for name in ("One", "Two", "Three")]
     await research.store.pin(first.id, True)
     await research.store.rename(first.id, " First\nof all ")
     with pytest.raises(InvalidInput):
         await research.store.rename(first.id, " ")
-    await research.store.save_folder(folder := Folder(name="Deal", capture=False))
-    await research.store.move(second.id, folder.id)
-    assert (await listed(research), await listed(research, folder.id)) == (["First of all", "Three"], ["Two"])
-    await research.store.remove_folder(folder.id)
+    await research.store.save_project(project := Project(name="Deal", capture=False))
+    await research.store.move(second.id, project.id)
+    assert (await listed(research), await listed(research, project.id)) == (
+        ["First of all", "Three"],
+        ["Two"],
+    )
+    await research.store.remove_project(project.id)
     assert await listed(research) == ["First of all", "Three", "Two"]
-    assert (second.folder_id, second.capture) == (None, False)
+    assert (second.project_id, second.capture) == (None, False)
 
 
 async def test_drafts_outlive_a_restart(home, connected):

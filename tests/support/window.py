@@ -119,7 +119,7 @@ class User:
         view.doItemsLayout()
         centre = view.visualItemRect(view.item(view.rows.index(entry))).center()
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre)
-        if entry.kind != "folder":
+        if entry.kind != "project":
             await until(lambda: self.navigator.open_id == entry.id)
 
 

@@ -50,7 +50,7 @@ def _accept(received: Conversation, files: Container[str]) -> Conversation:
     numbers = received.numbers
     usable = {number for number in numbers.values() if 0 < number < _LARGEST_AMOUNT}
     _require(len(usable) == len(numbers), "a source number is not valid, or is used twice")
-    # Built anew, so that a bundle cannot choose its folder or turn on the downloading of pages.
+    # Built anew, so that a bundle cannot choose its project or turn on the downloading of pages.
     conversation = Conversation(
         id=received.id, title=one_line(received.title), created_at=received.created_at, numbers=dict(numbers)
     )

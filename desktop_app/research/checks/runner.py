@@ -108,7 +108,7 @@ class CheckRunner:
         """Take up the checks that a closed or killed process left unfinished."""
         if not await self._library.read(recovery.has_unfinished_checks):
             return
-        await self._store.refresh()  # A folder may forbid downloads.
+        await self._store.refresh()  # A project may forbid downloads.
         for conversation_id, turn_id in await self._library.write(recovery.adopt_checks, self._library.owner):
             conversation = await self._store.open(conversation_id)
             await self.check_stored(CitedAnswer(conversation, conversation.turns[turn_id]))

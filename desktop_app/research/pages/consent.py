@@ -26,15 +26,15 @@ class Occasion(Struct, frozen=True):
 
 
 class Consent:
-    """The command line outranks the conversation, which outranks its folder, which outranks Settings."""
+    """The command line outranks the conversation, which outranks its project, which outranks Settings."""
 
     def __init__(self, settings: SettingsFile, store: ConversationStore, override: bool | None) -> None:
         self._settings, self._store, self._override = settings, store, override
 
     def choice_for(self, filed: Filed) -> bool | None:
         """Say whether its cited pages are downloaded. None means that the user has not been asked yet."""
-        folder = self._store.folders.get(filed.folder_id or "")
-        return self._first_choice(filed.capture, folder.capture if folder else None)
+        project = self._store.projects.get(filed.project_id or "")
+        return self._first_choice(filed.capture, project.capture if project else None)
 
     def allows(self, occasion: Occasion) -> bool:
         if occasion.why is Why.CLICKED:

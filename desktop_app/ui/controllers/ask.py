@@ -227,7 +227,7 @@ class AskController:
             case Remedy.NEW_CONVERSATION:
                 documents = await self._attachments.of(turn)
                 left = self._navigator.conversation
-                self._navigator.show(Conversation(folder_id=left.folder_id, capture=left.capture))
+                self._navigator.show(Conversation(project_id=left.project_id, capture=left.capture))
                 text = "\n\n".join(filter(None, (turn.question, self._composer_controller.draft.text)))
                 self._composer_controller.replace(Draft(text, turn.options, documents))
                 self._composer.setFocus()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Folder
+from desktop_app.model.conversation import Project
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.tasks import Tasks
@@ -95,12 +95,12 @@ class ExportController:
         part = whole(await self._store.open(conversation_id))
         await self._export(part.title, (part,))
 
-    async def export_folder(self, folder: Folder) -> None:
+    async def export_project(self, project: Project) -> None:
 
-        if parts := await self._sharing().folder_parts(folder.id):
-            await self._export(folder.name, parts)
+        if parts := await self._sharing().project_parts(project.id):
+            await self._export(project.name, parts)
         else:
-            self._status.say("That folder is empty.")
+            self._status.say("That project is empty.")
 
     async def import_bundle(self) -> None:
 

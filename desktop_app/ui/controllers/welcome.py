@@ -48,8 +48,8 @@ class WelcomeController:
 
     async def notice_first_start(self) -> None:
         """Look for a key only if the library is empty, since a locked keyring asks for its password."""
-        if not await self._listing.in_folder(None, 1):
-            self._needs_key = not self._store.folders and not self._window.is_demo
+        if not await self._listing.in_project(None, 1):
+            self._needs_key = not self._store.projects and not self._window.is_demo
             self._tasks.start(self._look_for_key())
 
     async def _look_for_key(self) -> None:
@@ -73,8 +73,8 @@ class WelcomeController:
             form.key_ready.connect(self._on_key_ready)
             welcome.first_start(form, self._open_demo)
         else:
-            folder = self._store.folders.get(conversation.folder_id or "")
-            welcome.invite(folder.name if folder else "")
+            project = self._store.projects.get(conversation.project_id or "")
+            welcome.invite(project.name if project else "")
 
     def _on_key_ready(self) -> None:
         self._tasks.start(self._look_for_key())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from desktop_app.model.conversation import Folder
+from desktop_app.model.conversation import Project
 from desktop_app.research.batch.batches import Batches
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.jobs.runner import JobRunner
@@ -70,7 +70,7 @@ class LibraryActions:
     def commands(self) -> list[Command]:
         navigator = self._navigator
         return [
-            Command("folder.new", Group.NEW, "New &folder…", self.edit_folder, keys=("Ctrl+Shift+N",)),
+            Command("project.new", Group.NEW, "New &project…", self.edit_project, keys=("Ctrl+Shift+N",)),
             Command(
                 "conversation.rename",
                 Group.CONVERSATION,
@@ -90,10 +90,10 @@ class LibraryActions:
                 "conversation.move",
                 Group.CONVERSATION,
                 "&Move it to",
-                long_title="Move the conversation to a folder",
+                long_title="Move the conversation to a project",
                 when=lambda: navigator.is_reading and not navigator.conversation.batch_id,
                 fill=lambda menu: self.fill_move_menu(
-                    menu, navigator.conversation.id, navigator.conversation.folder_id
+                    menu, navigator.conversation.id, navigator.conversation.project_id
                 ),
             ),
             Command(
@@ -158,29 +158,29 @@ class LibraryActions:
         for batch_id in doomed.keys() - conversation_ids:
             await self._batches.delete(batch_id)
 
-    async def edit_folder(self, folder: Folder | None = None, *, then_move: str | None = None) -> None:
-        from desktop_app.ui.dialogs.folder import edit_folder
+    async def edit_project(self, project: Project | None = None, *, then_move: str | None = None) -> None:
+        from desktop_app.ui.dialogs.project import edit_project
 
         profiles = list(self._settings.current.profiles())
-        if edited := await edit_folder(self._window, folder, profiles):
-            await self._store.save_folder(edited)
+        if edited := await edit_project(self._window, project, profiles):
+            await self._store.save_project(edited)
             if then_move:
                 await self._move(then_move, edited.id)
 
-    def fill_move_menu(self, menu: QMenu, conversation_id: str, folder_id: str | None) -> None:
+    def fill_move_menu(self, menu: QMenu, conversation_id: str, project_id: str | None) -> None:
         menu.clear()
-        places = [("No folder", None), *((each.name, each.id) for each in self._store.folders.values())]
+        places = [("No project", None), *((each.name, each.id) for each in self._store.projects.values())]
         for name, place in places:
             add_item(
-                menu, name, self._tasks.later(self._move, conversation_id, place), checked=place == folder_id
+                menu, name, self._tasks.later(self._move, conversation_id, place), checked=place == project_id
             )
         menu.addSeparator()
-        add_item(menu, "New folder…", self._tasks.later(self.edit_folder, then_move=conversation_id))
+        add_item(menu, "New project…", self._tasks.later(self.edit_project, then_move=conversation_id))
 
-    async def _move(self, conversation_id: str, folder_id: str | None) -> None:
-        await self._store.move(conversation_id, folder_id)
-        if folder_id:
-            self._library_controller.unfold(folder_id)
+    async def _move(self, conversation_id: str, project_id: str | None) -> None:
+        await self._store.move(conversation_id, project_id)
+        if project_id:
+            self._library_controller.unfold(project_id)
 
     def _offer_undo(self, entry_id: str, title: str, *, is_batch: bool) -> None:
         if entry_id in self._deleting:  # A second countdown would outlive Undo.
@@ -203,8 +203,8 @@ class LibraryActions:
     async def _rename_entry(self, entry: Entry) -> None:
         if entry.kind == "conversation":
             await self.rename(entry.id, entry.title)
-        elif entry.kind == "folder":
-            await self.edit_folder(self._store.folders[entry.id])
+        elif entry.kind == "project":
+            await self.edit_project(self._store.projects[entry.id])
         elif entry.kind == "batch" and (typed := await self._ask_title(entry.title)):
             await self._jobs.rename(entry.id, typed)
 
@@ -215,10 +215,10 @@ class LibraryActions:
         window = self._window
         if entry.kind == "conversation":
             await self.delete(entry.id, entry.title)
-        elif entry.kind == "folder":
+        elif entry.kind == "project":
             message = f"The conversations in “{entry.title}” stay in the library."
-            if await confirm(window, "Remove this folder?", message, "Remove"):
-                await self._store.remove_folder(entry.id)
+            if await confirm(window, "Remove this project?", message, "Remove"):
+                await self._store.remove_project(entry.id)
         elif entry.kind == "batch":
             await self.delete_batch(entry.id, entry.title)
 
@@ -228,19 +228,19 @@ class LibraryActions:
             add_item(menu, "Rename…", later(self._rename_entry, entry))
             add_item(menu, "Unpin" if summary.pinned else "Pin", later(self.toggle_pin, entry.id))
             if not summary.batch_id:
-                self.fill_move_menu(menu.addMenu("Move to"), entry.id, summary.folder_id)
+                self.fill_move_menu(menu.addMenu("Move to"), entry.id, summary.project_id)
             add_item(menu, "Export…", later(self._export_controller.export_conversation, entry.id))
             add_item(menu, "Delete", later(self._delete_entry, entry))
-        elif entry and entry.kind == "folder":
+        elif entry and entry.kind == "project":
             add_item(menu, "New question here", partial(self._navigator.begin_new, entry.id))
-            add_item(menu, "Folder settings…", later(self._rename_entry, entry))
+            add_item(menu, "Project settings…", later(self._rename_entry, entry))
             add_item(
-                menu, "Export…", later(self._export_controller.export_folder, self._store.folders[entry.id])
+                menu, "Export…", later(self._export_controller.export_project, self._store.projects[entry.id])
             )
-            add_item(menu, "Remove folder…", later(self._delete_entry, entry))
+            add_item(menu, "Remove project…", later(self._delete_entry, entry))
         elif entry and entry.kind == "batch":
             add_item(menu, "Rename…", later(self._rename_entry, entry))
             add_item(menu, "Delete", later(self._delete_entry, entry))
         else:
-            add_item(menu, "New folder…", later(self.edit_folder))
+            add_item(menu, "New project…", later(self.edit_project))
         menu.popup(point)

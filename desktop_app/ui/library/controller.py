@@ -22,7 +22,7 @@ _UPDATE_MS = 120
 
 
 class LibraryController:
-    """Fills the library pane with folders, batches, conversations or search hits, and opens them."""
+    """Fills the library pane with projects, batches, conversations or search hits, and opens them."""
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class LibraryController:
         self._batches = batches
         self._limit, self._batch_limit = _PAGE, _FIRST_BATCHES
         self._unfolded: dict[str, int] = {}
-        """How many conversations each open folder shows."""
+        """How many conversations each open project shows."""
         self._updates = 0
         self.pane = LibraryPane()
         self._soon = Soon(self.pane, _UPDATE_MS, self.update)
@@ -97,18 +97,18 @@ class LibraryController:
         return [*found_entries(hits, self._navigator.open_id), *_more(hits, self._limit)]
 
     async def _listed(self) -> list[Entry]:
-        folders = self._store.folders
-        summaries = await self._listing.in_folder(None, self._limit)
-        groups = [heading("Folders")] if folders else []
-        for folder in list(folders.values()):
-            limit = self._unfolded.get(folder.id)
-            groups.append(Entry("folder", folder.id, folder.name, is_open=bool(limit)))
+        projects = self._store.projects
+        summaries = await self._listing.in_project(None, self._limit)
+        groups = [heading("Projects")] if projects else []
+        for project in list(projects.values()):
+            limit = self._unfolded.get(project.id)
+            groups.append(Entry("project", project.id, project.name, is_open=bool(limit)))
             if limit:
-                inside = await self._listing.in_folder(folder.id, limit)
+                inside = await self._listing.in_project(project.id, limit)
                 groups += (
                     conversation_entry(each, self._navigator.open_id, indented=True) for each in inside
                 )
-                groups += _more(inside, limit, folder.id)
+                groups += _more(inside, limit, project.id)
         if batches := await self._batches.listed():
             groups.append(heading("Batches"))
             for batch in batches[: self._batch_limit]:
@@ -129,13 +129,13 @@ class LibraryController:
         ]
         return entries or [heading("Nothing saved yet")]
 
-    def unfold(self, folder_id: str) -> None:
-        self._unfolded.setdefault(folder_id, _PAGE)
+    def unfold(self, project_id: str) -> None:
+        self._unfolded.setdefault(project_id, _PAGE)
         self.update()
 
     def _on_turn_began(self, conversation: Conversation, _: Turn) -> None:
-        if conversation is self._navigator.conversation and conversation.folder_id:
-            self.unfold(conversation.folder_id)
+        if conversation is self._navigator.conversation and conversation.project_id:
+            self.unfold(conversation.project_id)
 
     def _on_search_changed(self) -> None:
         self._limit = _PAGE
@@ -152,7 +152,7 @@ class LibraryController:
 
     def _show_more_or_less(self, entry: Entry) -> None:
         match entry.kind:
-            case "folder" if self._unfolded.pop(entry.id, None) is None:
+            case "project" if self._unfolded.pop(entry.id, None) is None:
                 self._unfolded[entry.id] = _PAGE
             case "more" if entry.id == _BATCHES:
                 self._batch_limit += _PAGE
@@ -179,5 +179,5 @@ class LibraryController:
             )
 
 
-def _more(shown: list[Summary] | list[Hit], limit: int, folder_id: str = "") -> list[Entry]:
-    return [Entry("more", folder_id, "Show more", indented=bool(folder_id))] if len(shown) == limit else []
+def _more(shown: list[Summary] | list[Hit], limit: int, project_id: str = "") -> list[Entry]:
+    return [Entry("more", project_id, "Show more", indented=bool(project_id))] if len(shown) == limit else []

@@ -14,7 +14,7 @@ from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import draw_box, draw_line
 from desktop_app.ui.widgets.rows import Look
 
-Kind = Literal["heading", "conversation", "folder", "batch", "more"]
+Kind = Literal["heading", "conversation", "project", "batch", "more"]
 _INSET, _INDENT = 10, 14
 
 
@@ -24,7 +24,7 @@ class Entry(Struct, frozen=True):
     title: str
     detail: str = ""
     is_open: bool = False
-    """It is in sight or, for a folder, unfolded."""
+    """It is in sight or, for a project, unfolded."""
     indented: bool = False
     summary: Summary | None = None
     hit: Hit | None = None
@@ -34,7 +34,9 @@ class Entry(Struct, frozen=True):
         return self.kind, self.id
 
     def describe(self) -> str:
-        state = {True: "Open folder", False: "Closed folder"}[self.is_open] if self.kind == "folder" else ""
+        state = (
+            {True: "Open project", False: "Closed project"}[self.is_open] if self.kind == "project" else ""
+        )
         return "\n".join(filter(None, (self.title, self.detail, state)))
 
     def height(self, width: int) -> int:
@@ -47,11 +49,11 @@ class Entry(Struct, frozen=True):
         if self.kind == "heading":
             draw_line(painter, text.adjusted(0, px(8), 0, 0), self.title, font(SMALL, bold=True), named.muted)
             return
-        is_chosen = self.is_open and self.kind != "folder"
+        is_chosen = self.is_open and self.kind != "project"
         if is_chosen or look.hovered or look.focused:
             fill = named.accent_wash if is_chosen else named.hover
             draw_box(painter, box, 7, fill, named.accent if look.focused else None)
-        title = f"{'▾' if self.is_open else '▸'} {self.title}" if self.kind == "folder" else self.title
+        title = f"{'▾' if self.is_open else '▸'} {self.title}" if self.kind == "project" else self.title
         first = text.adjusted(0, px(5), 0, -px(22)) if self.detail else text
         draw_line(painter, first, title, font(NORMAL), named.accent if self.kind == "more" else named.text)
         if self.detail:
@@ -59,7 +61,7 @@ class Entry(Struct, frozen=True):
 
 
 def listed_entries(summaries: Sequence[Summary], groups: Sequence[Entry], open_id: str) -> Iterator[Entry]:
-    """Pins and `groups`, which are folders and batches, come first, since the dates go on without end."""
+    """Pins and `groups`, which are projects and batches, come first, since the dates go on without end."""
     if pinned := [each for each in summaries if each.pinned]:
         yield heading("Pinned")
         yield from (conversation_entry(each, open_id) for each in pinned)

@@ -68,7 +68,7 @@ class CitedPagesPage(Form):
             "Download pages",
             self._capture,
             "Quotes can only be checked in a downloaded page. The site sees your network address, "
-            "as when you visit it. A folder or a conversation can have its own choice.",
+            "as when you visit it. A project or a conversation can have its own choice.",
         )
         self.add(
             "Second opinion",

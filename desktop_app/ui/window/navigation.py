@@ -56,8 +56,8 @@ class Navigator:
         """Return a callback that acts on the turn being read, if there is one."""
         return lambda: act(turn) if (turn := self.turn) else None
 
-    def begin_new(self, folder_id: str | None = None) -> None:
-        self.show(Conversation(folder_id=folder_id))
+    def begin_new(self, project_id: str | None = None) -> None:
+        self.show(Conversation(project_id=project_id))
         self._window.composer.setFocus()
 
     async def open(self, conversation_id: str) -> bool:

@@ -34,7 +34,7 @@ async def test_each_row_is_a_conversation_that_search_finds_and_the_list_leaves_
         rows = await research.batches.rows(batch.id)
         assert [row.outcome.answer for row in rows] == [f"About Who audits Firm {at}?" for at in range(9)]
         assert [each.detail for each in await research.batches.listed()] == ["9 of 9 rows"]
-        assert await research.library.read(listing.in_folder, None) == []
+        assert await research.library.read(listing.in_project, None) == []
         (hit,) = await research.library.read(search.find, '"Firm 7"')
         assert (hit.summary.id, hit.summary.batch_id) == (rows[7].conversation_id, batch.id)
         assert batch.progress.cost.usd == pytest.approx((await research.library.read(ledger.this_month)).usd)

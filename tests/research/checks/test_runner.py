@@ -7,7 +7,7 @@ from desktop_app.library import copy_folder, search
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Reason, Stance, Verdict
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Conversation, Folder
+from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.system.settings import Capture
 from tests.support.blocks import cite, text
@@ -66,12 +66,12 @@ async def test_nothing_is_downloaded_until_the_user_agrees(research, service, si
 
 async def test_the_nearest_choice_decides_and_some_sites_are_never_contacted(research, service, site):
     change_settings(research, capture=Capture.ALWAYS)
-    await research.store.save_folder(folder := Folder(name="Due diligence", capture=False))
+    await research.store.save_project(project := Project(name="Due diligence", capture=False))
     service.responder = lambda params: citing(site.add("/a", PAGE))
-    await ask(research, Conversation(folder_id=folder.id))
+    await ask(research, Conversation(project_id=project.id))
     await ask(research, Conversation(capture=False))
     change_settings(research, never_contact=(site.host,))
-    asked = await ask(research, Conversation(folder_id=folder.id, capture=True))
+    asked = await ask(research, Conversation(project_id=project.id, capture=True))
     assert (outcomes(*asked), site.requests) == ([Reason.NEVER_CONTACT], [])
 
 
@@ -118,14 +118,14 @@ async def test_unfinished_captures_resume_at_the_next_start(home, connected, ser
         assert (outcomes(saved, saved.tip), len(site.requests)) == ([Verdict.FOUND], 2)
 
 
-async def test_no_capture_resumes_in_a_folder_that_forbids_it(home, connected, service, site):
+async def test_no_capture_resumes_in_a_project_that_forbids_it(home, connected, service, site):
     service.reply(citing(site.add("/a", PAGE, delay=30)))
     async with opened(home) as research:
         change_settings(research, capture=Capture.ALWAYS)
         conversation, turn = await start(research)
         await until(lambda: site.requests)
-        await research.store.save_folder(folder := Folder(name="Due diligence", capture=False))
-        await research.store.move(conversation.id, folder.id)
+        await research.store.save_project(project := Project(name="Due diligence", capture=False))
+        await research.store.move(conversation.id, project.id)
     async with opened(home) as research:
         await research.checks.resume()
         assert not research.checks.is_running(turn)

@@ -27,7 +27,7 @@ CLAIM = Claim(7, WORDS, (CITATION,))
 
 class Note(CitedText):
     holder = None
-    filed_in = SimpleNamespace(id="note", folder_id=None, capture=False)
+    filed_in = SimpleNamespace(id="note", project_id=None, capture=False)
     written = parse((Piece("In short: "), Piece(WORDS, 7)))
     cited_claims = property(lambda self: {7: CLAIM})
     written_at = now()

@@ -94,7 +94,7 @@ async def test_a_dialog_grows_for_its_complaint():
         await user.press("Ctrl+Shift+N")
         dialog = await user.dialog()
         await user.click("Save", dialog)
-        await user.sees("Give the folder a name", dialog)
+        await user.sees("Give the project a name", dialog)
         lay_out(dialog)
         wrapped = [each for each in dialog.findChildren(QLabel) if each.wordWrap()]
         assert all(each.height() >= each.heightForWidth(each.width()) for each in wrapped)

@@ -19,7 +19,7 @@ async def pick(user, title, item):
     user.choose(await user.dialog(QMenu), item)
 
 
-async def test_rename_pin_and_file_in_a_folder(service):
+async def test_rename_pin_and_file_in_a_project(service):
     async with opened_window() as user:
         await user.ask("Older?")
         await user.press("Ctrl+N")
@@ -30,7 +30,7 @@ async def test_rename_pin_and_file_in_a_folder(service):
         await pick(user, "<b>R&D</b>", "Pin")
         await until(lambda: user.listed() == ["<b>R&D</b>", "Newer?"])
 
-        user.choose("File", "New folder")
+        user.choose("File", "New project")
         dialog = await user.dialog()
         named(dialog, "Name").setText("Diligence")
         named(dialog, "Source profile").choose("Academic")

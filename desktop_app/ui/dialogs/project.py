@@ -1,18 +1,18 @@
-"""A folder's name, and what its questions start with."""
+"""A project's name, and what its questions start with."""
 
 from collections.abc import Sequence
 
 from msgspec import structs
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.conversation import Folder
+from desktop_app.model.conversation import Project
 from desktop_app.model.errors import InvalidInput
 from desktop_app.ui.widgets.forms import Choice, Form, FormDialog, line
 
 
-async def edit_folder(parent: QWidget, folder: Folder | None, profiles: Sequence[str]) -> Folder | None:
-    """With no `folder`, a new one."""
-    shown = folder or Folder(name="")
+async def edit_project(parent: QWidget, project: Project | None, profiles: Sequence[str]) -> Project | None:
+    """With no `project`, a new one."""
+    shown = project or Project(name="")
     name = line(shown.name)
     profile = Choice([("As in Settings", ""), *((each, each) for each in profiles)], shown.profile)
     capture = Choice[bool | None](
@@ -20,14 +20,14 @@ async def edit_folder(parent: QWidget, folder: Folder | None, profiles: Sequence
     )
     form = Form()
     form.add("Name", name)
-    form.add("Source profile", profile, "New questions in this folder start with it.")
+    form.add("Source profile", profile, "New questions in this project start with it.")
     form.add("Download pages", capture, "A site sees your network address when a cited page is downloaded.")
 
-    def read() -> Folder:
+    def read() -> Project:
         if not name.text().strip():
-            raise InvalidInput("Give the folder a name.")
+            raise InvalidInput("Give the project a name.")
         return structs.replace(shown, name=name.text(), profile=profile.value, capture=capture.value)
 
-    dialog = FormDialog(parent, "Folder settings" if folder else "New folder", form, "Save", read)
+    dialog = FormDialog(parent, "Project settings" if project else "New project", form, "Save", read)
     name.setFocus()
     return await dialog.outcome()
