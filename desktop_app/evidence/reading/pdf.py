@@ -2,51 +2,108 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import accumulate
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium_c  # type: ignore[import-untyped]
+from msgspec.structs import replace
 
+from desktop_app.evidence.reading.grid import Grid, TextLine
 from desktop_app.evidence.reading.margins import margin_lengths
-from desktop_app.evidence.reading.pdf_lines import PdfPageText
+from desktop_app.evidence.reading.pdf_forms import open_page
+from desktop_app.evidence.reading.pdf_highlights import highlight_boxes
+from desktop_app.evidence.reading.pdf_layout import PageLayout
+from desktop_app.evidence.reading.plain import page_of
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import LineKind, Page, PdfPageImage
+from desktop_app.model.page import LineKind, Page, PdfPageImage, Table
+from desktop_app.text.marks import SCANNED_PAGE
 from desktop_app.text.plain import one_line
 
 _MOST_PDF_PAGES = 5000
 _LARGEST_SIDE = 6000
-_SCANNED_SHARE = 0.2
 _STAMP = 40  # A scan may carry this much text, such as a page number.
+_COURT_STAMP = 300  # And this much, if its picture is of a kind that only scanners make.
+_SCANNERS_FILTERS = {"CCITTFaxDecode", "JBIG2Decode"}
+_SCANNED_SHARE = 0.25  # Of the page's area. A smaller picture is a logo.
+_BETWEEN_PARTS = 400  # A footer, a header and column headings may part a table.
+_OUTLINES = 200  # So many shapes on a page with no text may be letters.
 
 
 def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], ...]]:
-    """Return the text, `SCANNED` if much of the file is pictures of text, and where the margins are."""
-    pdf_pages: list[str] = []
-    lines: list[list[str]] = []
-    scans = 0
+    """Return the text, why some of it could not be read, and where the margins are."""
+    blocks: list[TextLine | Grid] = []
+    printed: list[list[str]] = []
+    obstacle = None
+    has_text = False
     with _opened(body) as document:
         if len(document) > _MOST_PDF_PAGES:
             raise Unreadable(Reason.TOO_LARGE)
         title = one_line(_title(document))
-        for pdf_page in document:
+        for index in range(len(document)):
+            pdf_page, fields = open_page(document, index)
             with closing(pdf_page):
-                read = PdfPageText(pdf_page)
-                pdf_pages.append(read.text)
-                lines.append(read.lines)
-                scans += len(pdf_pages[-1]) < _STAMP and any(
-                    pdf_page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE])
-                )
-    if scans == len(pdf_pages) or not any(pdf_pages):
+                layout = PageLayout(pdf_page, fields)
+                written, lines = layout.written()
+                if _is_scan(pdf_page, sum(map(len, lines))):
+                    obstacle = Reason.SCANNED
+                    lines.append(SCANNED_PAGE)
+                    written.append((LineKind.PARAGRAPH, lines[-1]))
+                else:
+                    has_text = has_text or bool(lines)
+                if layout.characters.has_lost_text:
+                    obstacle = obstacle or Reason.UNREADABLE
+            blocks += written
+            printed.append(lines)
+    if not has_text:
         raise Unreadable(Reason.SCANNED)
-    starts, margins, position = [], [], 0
-    for text, (top, bottom) in zip(pdf_pages, margin_lengths(lines), strict=True):
-        starts.append(position)
-        if top + bottom < len(text):
-            margins += [(position, position + top), (position + len(text) - bottom, position + len(text))]
-        position += len(text) + bool(text)
-    text = "\n".join(filter(None, pdf_pages))
-    page = Page(title, text, LineKind.PARAGRAPH * (text.count("\n") + 1), tuple(starts))
-    obstacle = Reason.SCANNED if scans > len(pdf_pages) * _SCANNED_SHARE else None
-    return page, obstacle, tuple((start, end) for start, end in margins if start < end)
+    lengths = [sum(len(line) + 1 for line in lines) for lines in printed]
+    starts = tuple(accumulate(lengths[:-1], initial=0))
+    page = replace(page_of(title, blocks), pdf_page_starts=starts)
+    page = replace(page, tables=tuple(_with_carried_headings(page)))
+    return page, obstacle, tuple(_margins(printed, starts, lengths))
+
+
+def _is_scan(pdf_page: pdfium.PdfPage, characters: int) -> bool:
+    """Tell whether a page with that much text shows its words as a picture."""
+    if characters >= _COURT_STAMP:
+        return False
+    if not characters and pdfium_c.FPDFPage_CountObjects(pdf_page) > _OUTLINES:
+        return True
+    area = 0.0
+    for image in pdf_page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]):
+        if characters < _STAMP or _SCANNERS_FILTERS.intersection(image.get_filters()):
+            if image.level:  # Its bounds are not in the page's units.
+                return True
+            left, bottom, right, top = image.get_bounds()
+            area += (right - left) * (top - bottom)
+    width, height = pdf_page.get_size()
+    return bool(area > _SCANNED_SHARE * width * height)
+
+
+def _margins(
+    printed: list[list[str]], starts: Sequence[int], lengths: Sequence[int]
+) -> Iterator[tuple[int, int]]:
+    for start, length, (top, bottom) in zip(starts, lengths, margin_lengths(printed), strict=True):
+        end = start + length - 1
+        if top + bottom < length - 1:
+            yield from (span for span in ((start, start + top), (end - bottom, end)) if span[0] < span[1])
+
+
+def _with_carried_headings(page: Page) -> Iterator[Table]:
+    """Yield the tables. One that runs on from the PDF page before takes its headings and caption."""
+    previous = None
+    for table in page.tables:
+        if (
+            previous
+            and page.pdf_page_at(table.start) == page.pdf_page_at(previous.start) + 1
+            and len(table.column_headings) == len(previous.column_headings)
+            and table.start - previous.end < _BETWEEN_PARTS
+            and (not any(table.column_headings) or table.column_headings == previous.column_headings)
+        ):
+            caption = previous.caption or table.caption
+            table = replace(table, column_headings=previous.column_headings, caption=caption)
+        yield table
+        previous = table
 
 
 def is_encrypted(body: bytes) -> bool:
@@ -54,25 +111,28 @@ def is_encrypted(body: bytes) -> bool:
         return bool(pdfium_c.FPDF_GetSecurityHandlerRevision(document) != -1)
 
 
-def render_pdf_page(body: bytes, index: int, spans: Sequence[tuple[int, int]], width: int) -> PdfPageImage:
-    """Draw one page with `spans` marked. They count from its start, and may reach past either end."""
+def render_pdf_page(
+    body: bytes, index: int, text: str, spans: Sequence[tuple[int, int]], width: int
+) -> PdfPageImage:
+    """Draw one page with `spans` of its `text` marked. They may reach past either end."""
     with _opened(body) as document:
         if not 0 <= index < len(document):
             raise Unreadable(Reason.UNREADABLE)
-        pdf_page = document[index]
+        pdf_page, fields = open_page(document, index)
         size = pdf_page.get_size()
         # pdfium rounds the width up.
         scale = min((max(width, 1) - 0.01) / size[0], _LARGEST_SIDE / max(size))
         bitmap = pdf_page.render(scale, force_bitmap_format=pdfium_c.FPDFBitmap_BGR, rev_byteorder=True)
         to_pixels = bitmap.get_posconv(pdf_page).to_bitmap
         highlights = []
-        text = PdfPageText(pdf_page)
-        for left, bottom, right, top in (box for span in spans for box in text.boxes(*span)):
+        text = text.removesuffix(SCANNED_PAGE)
+        boxes = highlight_boxes(PageLayout(pdf_page, fields), text, spans) if spans else ()
+        for left, top, right, bottom in boxes:
             (x1, y1), (x2, y2) = to_pixels(left, top), to_pixels(right, bottom)
             highlights.append((min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)))
         pixels, row = bytes(bitmap.buffer), bitmap.width * 3
         rgb = b"".join(pixels[start : start + row] for start in range(0, len(pixels), bitmap.stride))
-        return PdfPageImage(bitmap.width, bitmap.height, rgb, tuple(highlights))
+        return PdfPageImage(bitmap.width, bitmap.height, rgb, tuple(highlights), len(document))
 
 
 @contextmanager
