@@ -11,6 +11,7 @@ _LONE_LETTER = re.compile(r"(?<![^\W\d])[a-z](?![^\W\d])")
 STRUCK_OPENING, CLOSING = "⟦struck out: ", "⟧"
 STRUCK = re.compile(r"⟦struck out: ([^⟦⟧\n\t]*)⟧")
 UNREADABLE = re.compile(r"⟦[^⟦⟧\n\t]* could not be read⟧")
+SCANNED_PAGE = "⟦a scanned page could not be read⟧"
 _MARKED = re.compile(f"{STRUCK.pattern}|{UNREADABLE.pattern}")
 
 

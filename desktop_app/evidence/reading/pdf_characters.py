@@ -9,8 +9,9 @@ import math
 import re
 import struct
 import unicodedata
+from array import array
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -126,15 +127,20 @@ class PageCharacters:
         value = self._x.value if turn % 2 else self._y.value
         return -value if turn in (1, 2) else value
 
-    def upright_boxes(self, turn: int) -> list[Box]:
-        """Return the boxes as they are once text with that turn stands upright."""
-        if turn == 1:
-            return [(bottom, -left, top, -right) for left, top, right, bottom in self.boxes]
-        if turn == 2:
-            return [(-right, -bottom, -left, -top) for left, top, right, bottom in self.boxes]
-        if turn == 3:
-            return [(-top, right, -bottom, left) for left, top, right, bottom in self.boxes]
-        return self.boxes
+    def upright_boxes(self, turn: int, indexes: Sequence[int]) -> list[Box]:
+        """Return all the boxes, with those at `indexes` turned so that their text stands upright."""
+        if not turn:
+            return self.boxes
+        boxes = self.boxes.copy()
+        for index in indexes:
+            left, top, right, bottom = boxes[index]
+            if turn == 1:
+                boxes[index] = bottom, -left, top, -right
+            elif turn == 2:
+                boxes[index] = -right, -bottom, -left, -top
+            else:
+                boxes[index] = -top, right, -bottom, left
+        return boxes
 
     def ink_box(self, index: int) -> Box:
         left, bottom, right, top = self._text_page.get_charbox(index)
@@ -161,8 +167,8 @@ class PageCharacters:
     def _read_raw(self) -> str:
         text: str = self._text_page.get_text_range(errors="replace")
         if len(text) != self._count:  # It left some out, or made one of two.
-            codes = map(_get_unicode, repeat(self._handle), range(self._count))
-            text = "".join([chr(code) if 0 <= code <= 0x10FFFF else "\ufffd" for code in codes])
+            codes = array("i", map(_get_unicode, repeat(self._handle), range(self._count)))
+            text = "".join(map(chr, codes)) if 0 <= min(codes) <= max(codes) <= 0x10FFFF else "\ufffd" * len(codes)
         return text.replace("\ufffe", BROKEN_WORD)
 
     def _read_boxes(self) -> list[Box]:
@@ -170,7 +176,7 @@ class PageCharacters:
         for start in range(0, self._count, _BATCH):
             indexes = range(start, min(start + _BATCH, self._count))
             deque(map(_get_box, repeat(self._handle), indexes, _batch_places), maxlen=0)
-            boxes += struct.iter_unpack("4f", bytes(_batch)[: 16 * len(indexes)])
+            boxes += struct.iter_unpack("4f", ctypes.string_at(_batch, 16 * len(indexes)))
         return boxes
 
     def _tidy(self) -> None:
@@ -182,7 +188,7 @@ class PageCharacters:
 
     def _mark_undecodable(self) -> None:
         stretches = [list(range(*found.span())) for found in _NO_MEANING.finditer(self.raw)]
-        if 1 in map(_is_unmapped, repeat(self._handle), range(0, self._count, 5)):
+        if 1 in map(_is_unmapped, repeat(self._handle), range(0, self._count, _FEWEST_LOST)):
             unmapped = list(self._unmapped_stretches())
             # A font with no map may still number its letters as ASCII does, as TeX's bitmap fonts do.
             if not _reads_as_words("".join(self.raw[at] for stretch in unmapped for at in stretch)):

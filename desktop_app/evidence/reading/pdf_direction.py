@@ -12,11 +12,11 @@ from desktop_app.evidence.reading.pdf_characters import Box, PageCharacters
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
-_CELL_GAP = 0.9
+_CELL_GAP = 0.7
 _WORD_GAP = 0.2
-# Over one letter for each character: Left, Right, Digit, Separator, Unit, or a dot for any other.
+# Over one letter for each character: Left, Right, Digit, Separator, Unit, Per cent, or a dot for any other.
 _KINDS = {"L": "L", "R": "R", "AL": "R", "EN": "D", "AN": "D", "CS": "S", "ES": "S", "ET": "U"}
-_NUMBER = r"U*D+(?:SD+)*U*"
+_NUMBER = r"U*D+(?:SD+)*[UP]*"
 _FORWARDS = re.compile(rf"(?:{_NUMBER})?L(?:[^R]*L)?(?:[.S]?{_NUMBER})?|{_NUMBER}")
 _BACKWARDS = re.compile(r"R(?:[^L]*R)?")
 _MIRRORED = str.maketrans("()[]{}", ")(][}{")
@@ -75,6 +75,9 @@ def _glyphs(texts: list[str], boxes: list[Box], inked: list[int]) -> list[_Glyph
     for index in inked:
         if index not in accents:
             by_box.setdefault(boxes[index], []).append(index)
+    for glyph in by_box.values():
+        if len(glyph) > 1 and RIGHT_TO_LEFT.match(texts[glyph[0]]):
+            glyph.reverse()  # pdfium turned them round with the rest of their word.
     glyphs = sorted(by_box.values(), key=lambda glyph: middle(glyph[0]))
     for accent in sorted(accents) if glyphs else ():
         min(glyphs, key=lambda glyph: abs(middle(glyph[0]) - middle(accent))).append(accent)
@@ -83,7 +86,7 @@ def _glyphs(texts: list[str], boxes: list[Box], inked: list[int]) -> list[_Glyph
 
 def _turned(glyphs: list[_Glyph], texts: list[str]) -> list[_Glyph]:
     shown = [" " if glyph[0] == _SPACE else texts[glyph[0]][0] for glyph in glyphs]
-    kinds = "".join(_KINDS.get(unicodedata.bidirectional(each), ".") for each in shown)
+    kinds = "".join("P" if each in "%٪" else _KINDS.get(unicodedata.bidirectional(each), ".") for each in shown)
     if is_right_to_left("".join(shown)):
         stretches = [(0, len(glyphs))]
     else:

@@ -47,23 +47,22 @@ def lines_by_turn(characters: PageCharacters) -> Iterator[list[PdfLine]]:
     has_right_to_left = RIGHT_TO_LEFT.search(characters.raw) is not None
     for turn in dict.fromkeys([characters.turn, 0, 1, 2, 3]):
         if turn in waiting:
-            builder = _LineBuilder(characters, turn, has_right_to_left)
-            yield builder.lines(waiting[turn])
+            indexes = waiting[turn] if turn == characters.turn else _with_spaces(characters.raw, waiting[turn])
+            builder = _LineBuilder(characters, turn, characters.upright_boxes(turn, indexes), has_right_to_left)
+            yield builder.lines(indexes)
             waiting = builder.other_turns | waiting
     if SLANTED in waiting:
         yield [_slanted_line(characters, waiting[SLANTED])]
 
 
 class _LineBuilder:
-    def __init__(self, characters: PageCharacters, turn: int, has_right_to_left: bool) -> None:
+    def __init__(self, characters: PageCharacters, turn: int, boxes: list[Box], has_right_to_left: bool) -> None:
         self._characters, self._turn, self._has_right_to_left = characters, turn, has_right_to_left
-        self._boxes = characters.upright_boxes(turn)
-        self._draws_spaces = _draws_spaces(characters.raw, self._boxes)
+        self._boxes = boxes
+        self._draws_spaces = _draws_spaces(characters.raw, characters.boxes)
         self.other_turns: dict[int, list[int]] = {}
 
     def lines(self, indexes: Sequence[int]) -> list[PdfLine]:
-        if not isinstance(indexes, range):
-            indexes = _with_spaces(self._characters.raw, indexes)
         lines: list[PdfLine] = []
         for runs in _level_groups(self._runs(indexes)):
             if self._has_right_to_left and any(RIGHT_TO_LEFT.search(run.text) for run in runs):
@@ -76,8 +75,8 @@ class _LineBuilder:
         """Yield the runs. This loop sees every character, so it does as little as it can."""
         characters, raw, boxes, turn = self._characters, self._characters.raw, self._boxes, self._turn
         texts, draws_spaces = characters.texts, self._draws_spaces
-        start = last = -1
-        run_left = reached = baseline = size = floor = back = near = 0.0
+        start = last = -3
+        run_left = reached = baseline = size = floor = back = near = far = 0.0
         is_spaced = False
         for index in indexes:
             left, _, right, bottom = boxes[index]
@@ -88,16 +87,20 @@ class _LineBuilder:
                     texts[index] = " " if raw[index] == "\n" else ""
                 continue
             gap = left - reached
-            if back < gap < near and bottom == floor and last == index - 1:
-                reached, last = right, index
-                continue
+            if bottom == floor:
+                if back < gap < near and last == index - 1:
+                    reached, last = right, index
+                    continue
+                if near < gap < far and last == index - 2 and (is_spaced or not (draws_spaces or raw[last].isdigit())):
+                    reached, last, is_spaced = right, index, False
+                    continue
             if left == right and not texts[index]:
                 continue
             if start >= 0 and index - last < 6:
                 is_apart = last < index - 1
                 if is_apart and not (is_spaced or draws_spaces):
                     is_spaced = not (raw[last].isdigit() and raw[index].isdigit())
-                follows = back < gap < (_WORD_GAP * size if is_spaced else near)
+                follows = back < gap < (far if is_spaced else near)
                 if follows and bottom != floor:
                     own = characters.baseline(index, turn)
                     if follows := abs(own - baseline) < 0.08 * size:
@@ -112,10 +115,10 @@ class _LineBuilder:
             own_turn, baseline, size = characters.setting(index)
             if own_turn == turn:
                 start, last, run_left, reached, floor = index, index, left, right, bottom
-                back, near, is_spaced = -0.8 * size, _LETTER_GAP * size, False
+                back, near, far, is_spaced = -0.8 * size, _LETTER_GAP * size, _WORD_GAP * size, False
             else:
                 self.other_turns.setdefault(own_turn, []).append(index)
-                start = last = -2
+                start = last = -3
         if start >= 0:
             yield self._run(start, last + 1, run_left, reached, baseline, size)
 

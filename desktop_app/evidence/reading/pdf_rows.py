@@ -17,7 +17,8 @@ from msgspec import Struct
 from desktop_app.evidence.reading.pdf_lines import PdfLine
 
 _FIGURE = re.compile(r"[^\s\d]{0,4} ?\d[\d\s.,'’/:–-]*[^\s\d]{0,3}|[-–—]")
-_LINE_SPACING = 1.7
+_YEAR = re.compile(r"(?<![\d/.-])(?:19|20)\d\d\b(?![/.-]\d)")
+_LINE_SPACING = 1.8
 _ROW_SPACING = 4
 _TALLEST_CELL = 8
 _LOOK_AHEAD = 40
@@ -132,13 +133,14 @@ def _split_columns(stacks: list[Stack], lines: list[PdfLine]) -> Iterator[Stack]
         if not by_height:
             by_height = sorted(lines, key=attrgetter("baseline"))
             heights = [line.baseline for line in by_height]
-        in_rows = 0
+        in_rows, last_text = 0, stack.lines[-1].text
+        ends_in_value = is_figure(last_text) and len(last_text) > 4 and not _YEAR.search(last_text)
         for line in stack.lines:
             first = bisect_left(heights, line.baseline - 0.3 * line.size)
             last = min(bisect_right(heights, line.baseline + 0.3 * line.size), first + _WIDEST_ROW)
             others = [other.text for other in by_height[first:last] if other is not line]
             is_tall = len(stack.lines) > 4 and len(others) > 1 and not any(map(_is_long, others))
-            in_rows += is_tall or any(map(is_figure, others))
+            in_rows += is_tall or any(map(is_figure, others)) or (ends_in_value and len(others) > 1)
         if in_rows >= 0.75 * len(stack.lines):
             yield from (Stack.of([line]) for line in stack.lines)
         else:
@@ -168,17 +170,7 @@ def _joins(stack: Stack, row: Row) -> bool:
     if min(len(stack.lines), len(previous.lines)) > _TALLEST_CELL:
         return False
     top, bottom = stack.top - previous.top, stack.bottom - previous.bottom
-    if min(abs(top), abs(bottom), abs(top + bottom) / 2) > 0.75 * size:
-        return False
-    return not (len(row) == 1 and previous.left < stack.left and _ends_column(previous, stack))
-
-
-def _ends_column(previous: Stack, stack: Stack) -> bool:
-    """Tell whether the one stack is the end of a column of figures, with the first of the next beside it."""
-    is_lone_figure = len(previous.lines) == 1 and is_figure(previous.lines[0].text)
-    return is_lone_figure and stack.top - previous.top > previous.lines[0].size and (
-        abs(stack.bottom - previous.bottom) < 0.3 * previous.lines[0].size and is_prose(stack.lines)
-    )
+    return min(abs(top), abs(bottom), abs(top + bottom) / 2) < 0.75 * size
 
 
 def _rejoin_columns(rows: list[Row]) -> list[Row]:

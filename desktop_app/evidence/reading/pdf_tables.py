@@ -45,14 +45,18 @@ def blocks_of(rows: list[Row]) -> Iterator[Row | PdfTable]:
     while start < len(rows):
         end = _table_end(rows, start)
         series = rows[start:end]
-        if len(series) == 1:
-            yield series[0]
+        if len(series) == 1 or (len(series) == 2 and not _is_small_table(*series)):
+            yield from series
         elif _is_columns_of_prose(series):
             for column in zip(*series, strict=True):
                 yield [Stack.of([line for stack in column for line in stack.lines])]
         else:
             yield _table(series)
         start = end
+
+
+def _is_small_table(upper: Row, lower: Row) -> bool:
+    return len(upper) == len(lower) or _holds_amount(lower)
 
 
 def _has_cells(row: Row) -> bool:
@@ -89,6 +93,8 @@ def _lines_up(row: Row, other: Row) -> bool:
     """Tell whether two rows have a gutter in common. The wide spaces of justified prose seldom do."""
     if len(row) == len(other) > 2 and row[0].right < other[1].left and other[0].right < row[1].left:
         return True
+    if row[0].left > other[-1].right and row[0].top > other[-1].bottom - row[0].lines[0].size:
+        return True  # Headings that span rows stand between the header's lines.
     if len(row) != len(other) and (row[0].left > other[0].right or other[0].left > row[0].right):
         return row[0].left < other[-1].right and other[0].left < row[-1].right
     return any(
@@ -120,6 +126,7 @@ def _is_columns_of_prose(rows: list[Row]) -> bool:
 
 
 def _table(rows: list[Row]) -> PdfTable:
+    rows, under_spans = _with_tall_headings_lowered(rows)
     columns, full = _columns(rows)
     placed = []
     for number, row in enumerate(rows):
@@ -129,7 +136,9 @@ def _table(rows: list[Row]) -> PdfTable:
             placed.append(_place(row, columns))
             if number < _DEEPEST_HEADER and number + 1 < len(rows) and not _holds_amount(row):
                 if len(rows[number + 1]) > len(row) and not _holds_amount(rows[number + 1]):
-                    _spread_headings(placed[-1], columns, _place(rows[number + 1], columns))
+                    below = _place(rows[number + 1], columns)
+                    spanned = [cell for cell in below if cell.stack in under_spans] or below
+                    _spread_headings(placed[-1], columns[: spanned[-1].last + 1], max(spanned[0].first, 1))
     if is_right_to_left("".join(stack.lines[0].text for row in rows[:3] for stack in row)):
         end = max(row[-1].last for row in placed)
         placed = [
@@ -137,6 +146,25 @@ def _table(rows: list[Row]) -> PdfTable:
             for row in placed
         ]
     return PdfTable(placed)
+
+
+def _with_tall_headings_lowered(rows: list[Row]) -> tuple[list[Row], Row]:
+    """Move the headings that are as tall as the whole header into its last row. Return that row as it was."""
+    depth = next((at for at, row in enumerate(rows[: _DEEPEST_HEADER + 2]) if _holds_amount(row)), 0)
+    if depth < 2:
+        return rows, []
+    *upper, last = sorted(rows[:depth], key=lambda row: -min(stack.bottom for stack in row))
+    if len(last) < 2:
+        return rows, []
+    kept: list[Row] = []
+    lowered = list(last)
+    for row in upper:
+        kept.append([])
+        for stack in row:
+            is_aside = stack.right < last[0].left or stack.left > last[-1].right
+            is_alone = not any(stack.left < other.right and other.left < stack.right for other in lowered)
+            (lowered if is_aside and is_alone else kept[-1]).append(stack)
+    return [*filter(None, kept), sorted(lowered, key=lambda stack: stack.left), *rows[depth:]], last
 
 
 def _columns(rows: list[Row]) -> tuple[list[_Column], set[int]]:
@@ -182,10 +210,9 @@ def _place(row: Row, columns: list[_Column]) -> list[PlacedStack]:
     return placed
 
 
-def _spread_headings(row: list[PlacedStack], columns: list[_Column], below: list[PlacedStack]) -> None:
-    """Give each heading all the columns that it stands over."""
-    start = max(below[0].first, 1)
-    headings = [cell for cell in row if cell.first >= start]
+def _spread_headings(row: list[PlacedStack], columns: list[_Column], start: int) -> None:
+    """Give each heading all the columns from `start` on that it stands over."""
+    headings = [cell for cell in row if start <= cell.first < len(columns)]
     if not headings:
         return
     share, left_over = divmod(len(columns) - start, len(headings))
