@@ -60,10 +60,10 @@ class PageChecker:
         pdf_page: int,
         spans: Sequence[tuple[int, int]],
         width: int,
-        pdf_page_start: int | None = None,
+        stored: tuple[int, str] | None = None,
     ) -> PdfPageImage:
-        """Draw one page of a PDF. Given its `Page.sheet_starts` entry, the others need not be read."""
-        return await self._run_on(file, jobs.render, pdf_page, tuple(spans), width, pdf_page_start)
+        """Draw one page of a PDF. `stored` is the `Page.pdf_page_text` in which the spans count."""
+        return await self._run_on(file, jobs.render, pdf_page, tuple(spans), width, stored)
 
     async def prepare_document(self, name: str, body: bytes) -> PreparedDocument:
         """Return an attachment as a PDF or as UTF-8 text.

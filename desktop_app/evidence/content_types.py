@@ -10,7 +10,7 @@ TEXT_TYPE = "text/plain"
 TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".csv", ".tsv"}
 _HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _PDF_START = re.compile(rb"\W{0,1024}%PDF-\d|(?s:.){0,1024}?%PDF-\d\.\d\s+(?:%[^\r\n]*\s+)*\d+ \d+ obj")
-"""A server may print a notice before the file. A page that only names the signature has no object after it."""
+"""A server may print a notice before the file. In a page about PDFs, no object follows the signature."""
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|body|div|p)[\s>]", re.IGNORECASE)
 
 

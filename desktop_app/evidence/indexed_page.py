@@ -59,7 +59,10 @@ class IndexedPage:
         if near and near.is_exact:
             return self._finding(Verdict.FOUND, near.spans)
         # Words that a walled page merely lacks may be behind the wall.
-        if self.obstacle and not (near and any(each.quoted and each.on_page for each in near.differences)):
+        # A PDF's unread pages hide no words of a sentence that was read.
+        is_in_pdf = self.obstacle is Reason.SCANNED and near is not None
+        is_replaced = near and any(each.quoted and each.on_page for each in near.differences)
+        if self.obstacle and not (is_in_pdf or is_replaced):
             return Finding(Verdict.UNCHECKED, self.obstacle)
         if near:
             return self._finding(Verdict.CHANGED, near.spans, near.differences)

@@ -45,16 +45,14 @@ def render(
     pdf_page: int,
     spans: tuple[tuple[int, int], ...],
     width: int,
-    pdf_page_start: int | None,
+    stored: tuple[int, str] | None,
 ) -> PdfPageImage:
     from desktop_app.evidence.reading.pdf import render_pdf_page
 
     indexed = _indexed(page)
-    if pdf_page_start is None:
-        starts = indexed.page.pdf_page_starts if spans else ()
-        pdf_page_start = starts[pdf_page] if 0 <= pdf_page < len(starts) else 0
-    on_pdf_page = [(start - pdf_page_start, end - pdf_page_start) for start, end in spans]
-    return render_pdf_page(indexed.file.body, pdf_page, on_pdf_page, width)
+    start, text = stored or (indexed.page.pdf_page_text(pdf_page) if spans else (0, ""))
+    on_pdf_page = [(first - start, end - start) for first, end in spans]
+    return render_pdf_page(indexed.file.body, pdf_page, text, on_pdf_page, width)
 
 
 def prepare(name: str, body: bytes) -> tuple[PageFile, int]:

@@ -144,6 +144,11 @@ class Page(Struct, frozen=True):
     def cell_at(self, offset: int) -> Cell | None:
         return next(self.cells(offset, offset + 1), None)
 
+    def pdf_page_text(self, pdf_page: int) -> tuple[int, str]:
+        """Return where a PDF page begins, and its text. A page that is not there has none."""
+        starts = [*self.pdf_page_starts[pdf_page : pdf_page + 2], len(self.text), len(self.text)]
+        return starts[0], self.text[starts[0] : starts[1]].rstrip("\n")
+
     def pdf_page_at(self, offset: int) -> int:
         """Return the PDF page that holds `offset`, counted from 0."""
         return max(bisect_right(self.pdf_page_starts, offset) - 1, 0)
@@ -158,3 +163,5 @@ class PdfPageImage(Struct, frozen=True):
     """Three bytes a pixel, rows unpadded."""
     highlights: tuple[tuple[float, float, float, float], ...]
     """Left, top, width and height, in pixels."""
+    page_count: int = 1
+    """How many pages the whole file has."""

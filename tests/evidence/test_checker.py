@@ -100,8 +100,8 @@ async def test_a_pdf_page_is_drawn_with_the_quote_highlighted(checker, rotate):
     [(left, top, width, height)] = image.highlights
     expected = (690, 72, 10, 147) if rotate else (72, 92, 147, 10)
     assert (left, top, width, height) == pytest.approx(expected, abs=4)
-    start = (await checker.read(file)).pdf_page_starts[1]
-    assert await checker.render_pdf_page(file, 1, finding.spans, image.width, start) == image
+    stored = (await checker.read(file)).pdf_page_text(1)
+    assert await checker.render_pdf_page(file, 1, finding.spans, image.width, stored) == image
 
 
 async def test_a_page_that_was_dropped_from_the_cache_is_sent_again(checker):

@@ -90,7 +90,7 @@ def test_a_cookie_banner_on_an_article_is_no_wall():
 
 def test_a_column_that_a_pdf_draws_apart_rejoins_its_rows():
     file = pdf_file("1,100\n2,200\n3,300\fOslo 4 5\nBergen 6 7\nBodø 8 9")
-    assert read_page(file).page.text == "1,100 Oslo 4 5\n2,200 Bergen 6 7\n3,300 Bodø 8 9"
+    assert read_page(file).page.text == "1,100\tOslo 4 5\n2,200\tBergen 6 7\n3,300\tBodø 8 9"
 
 
 def test_a_charts_axis_stays_out_of_the_prose_beside_it():

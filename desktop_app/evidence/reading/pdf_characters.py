@@ -168,7 +168,11 @@ class PageCharacters:
         text: str = self._text_page.get_text_range(errors="replace")
         if len(text) != self._count:  # It left some out, or made one of two.
             codes = array("i", map(_get_unicode, repeat(self._handle), range(self._count)))
-            text = "".join(map(chr, codes)) if 0 <= min(codes) <= max(codes) <= 0x10FFFF else "\ufffd" * len(codes)
+            text = (
+                "".join(map(chr, codes))
+                if 0 <= min(codes) <= max(codes) <= 0x10FFFF
+                else "\ufffd" * len(codes)
+            )
         return text.replace("\ufffe", BROKEN_WORD)
 
     def _read_boxes(self) -> list[Box]:

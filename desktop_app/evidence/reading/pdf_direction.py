@@ -86,7 +86,9 @@ def _glyphs(texts: list[str], boxes: list[Box], inked: list[int]) -> list[_Glyph
 
 def _turned(glyphs: list[_Glyph], texts: list[str]) -> list[_Glyph]:
     shown = [" " if glyph[0] == _SPACE else texts[glyph[0]][0] for glyph in glyphs]
-    kinds = "".join("P" if each in "%٪" else _KINDS.get(unicodedata.bidirectional(each), ".") for each in shown)
+    kinds = "".join(
+        "P" if each in "%٪" else _KINDS.get(unicodedata.bidirectional(each), ".") for each in shown
+    )
     if is_right_to_left("".join(shown)):
         stretches = [(0, len(glyphs))]
     else:

@@ -15,7 +15,10 @@ def open_page(document: pdfium.PdfDocument, index: int) -> tuple[pdfium.PdfPage,
         document.init_forms()  # This draws the values that the file only names.
     pdf_page = document[index]
     fields = _fields(pdf_page)
-    if fields and pdfium_c.FPDFPage_Flatten(pdf_page, pdfium_c.FLAT_NORMALDISPLAY) == pdfium_c.FLATTEN_SUCCESS:
+    if (
+        fields
+        and pdfium_c.FPDFPage_Flatten(pdf_page, pdfium_c.FLAT_NORMALDISPLAY) == pdfium_c.FLATTEN_SUCCESS
+    ):
         pdf_page.close()
         pdf_page = document[index]
     return pdf_page, fields[:_MOST_FIELDS]
@@ -26,7 +29,9 @@ def _fields(pdf_page: pdfium.PdfPage) -> list[Box]:
     box = pdfium_c.FS_RECTF()
     for number in range(pdfium_c.FPDFPage_GetAnnotCount(pdf_page)):
         annotation = pdfium_c.FPDFPage_GetAnnot(pdf_page, number)
-        if pdfium_c.FPDFAnnot_GetSubtype(annotation) in _TYPED and pdfium_c.FPDFAnnot_GetRect(annotation, box):
+        if pdfium_c.FPDFAnnot_GetSubtype(annotation) in _TYPED and pdfium_c.FPDFAnnot_GetRect(
+            annotation, box
+        ):
             left, right = sorted((box.left, box.right))
             bottom, top = sorted((box.bottom, box.top))
             fields.append((left, top, right, bottom))

@@ -46,10 +46,10 @@ def _as_drawn(raw: str, text: str) -> dict[int, int]:
     places: dict[int, int] = {}
     reached = 0
     for word in _WORD.finditer(text):
-        offsets = range(*word.span())
+        offsets = list(range(*word.span()))
         wanted = word[0]
         if "-" in wanted and not free.startswith(wanted, reached) and wanted not in free:
-            offsets, wanted = [at for at in offsets if text[at] != "-"], wanted.replace("-", "")  # type: ignore[assignment]
+            offsets, wanted = [at for at in offsets if text[at] != "-"], wanted.replace("-", "")
         start = reached if free.startswith(wanted, reached) else _free_word(free, wanted, indexes)
         if start >= 0:
             reached = start + len(wanted)

@@ -7,6 +7,7 @@ one cell of a table or one column of prose. Distances in the code are shares of 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
@@ -47,8 +48,12 @@ def lines_by_turn(characters: PageCharacters) -> Iterator[list[PdfLine]]:
     has_right_to_left = RIGHT_TO_LEFT.search(characters.raw) is not None
     for turn in dict.fromkeys([characters.turn, 0, 1, 2, 3]):
         if turn in waiting:
-            indexes = waiting[turn] if turn == characters.turn else _with_spaces(characters.raw, waiting[turn])
-            builder = _LineBuilder(characters, turn, characters.upright_boxes(turn, indexes), has_right_to_left)
+            indexes = (
+                waiting[turn] if turn == characters.turn else _with_spaces(characters.raw, waiting[turn])
+            )
+            builder = _LineBuilder(
+                characters, turn, characters.upright_boxes(turn, indexes), has_right_to_left
+            )
             yield builder.lines(indexes)
             waiting = builder.other_turns | waiting
     if SLANTED in waiting:
@@ -56,7 +61,9 @@ def lines_by_turn(characters: PageCharacters) -> Iterator[list[PdfLine]]:
 
 
 class _LineBuilder:
-    def __init__(self, characters: PageCharacters, turn: int, boxes: list[Box], has_right_to_left: bool) -> None:
+    def __init__(
+        self, characters: PageCharacters, turn: int, boxes: list[Box], has_right_to_left: bool
+    ) -> None:
         self._characters, self._turn, self._has_right_to_left = characters, turn, has_right_to_left
         self._boxes = boxes
         self._draws_spaces = _draws_spaces(characters.raw, characters.boxes)
@@ -91,7 +98,11 @@ class _LineBuilder:
                 if back < gap < near and last == index - 1:
                     reached, last = right, index
                     continue
-                if near < gap < far and last == index - 2 and (is_spaced or not (draws_spaces or raw[last].isdigit())):
+                if (
+                    near < gap < far
+                    and last == index - 2
+                    and (is_spaced or not (draws_spaces or raw[last].isdigit()))
+                ):
                     reached, last, is_spaced = right, index, False
                     continue
             if left == right and not texts[index]:
@@ -238,7 +249,7 @@ def _with_spaces(raw: str, indexes: Sequence[int]) -> list[int]:
 
 def _slanted_line(characters: PageCharacters, indexes: Sequence[int]) -> PdfLine:
     texts = characters.texts
-    gaps = ("" if index == before + 1 else " " for before, index in zip([-1, *indexes], indexes, strict=False))
+    gaps = ("" if index == before + 1 else " " for before, index in pairwise([-1, *indexes]))
     text = "".join(gap + texts[index] for gap, index in zip(gaps, indexes, strict=True))
     size = characters.setting(indexes[0]).size
     return PdfLine(text.strip(), 0, 0, 0, size, [range(index, index + 1) for index in indexes])

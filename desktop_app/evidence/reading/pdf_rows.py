@@ -101,9 +101,10 @@ def _runs_on(lines: list[PdfLine], start: int, index: int, is_bold: Callable[[Pd
     upper, lower = lines[index - 1], lines[index]
     if is_figure(upper.text) and is_figure(lower.text):
         return False
-    if start and lines[start - 1].shares_width_with(lower) and not lines[start - 1].shares_width_with(upper):
-        if lines[start - 1].baseline < lines[start].baseline + upper.size:
-            return False  # It reaches under the cell before.
+    before = lines[start - 1]
+    follows_cell = start > 0 and before.baseline < lines[start].baseline + upper.size
+    if follows_cell and before.shares_width_with(lower) and not before.shares_width_with(upper):
+        return False
     beside = lines[index + 1] if index + 1 < len(lines) else None
     if beside is None or not beside.is_level_with(lower):
         return True
@@ -194,7 +195,11 @@ def _shared_levels(rows: list[Row]) -> Iterator[list[list[Row]]]:
     """Yield each unbroken series of heights at which several rows stand."""
     levels: list[list[Row]] = []
     for row in sorted(rows, key=lambda row: -_level_line(row).baseline):
-        if len(row) == 1 and len(row[0].lines) > 1 and (len(row[0].lines) > 3 or _is_long(row[0].lines[0].text)):
+        if (
+            len(row) == 1
+            and len(row[0].lines) > 1
+            and (len(row[0].lines) > 3 or _is_long(row[0].lines[0].text))
+        ):
             continue
         if levels and _level_line(row).is_level_with(_level_line(levels[-1][0])):
             levels[-1].append(row)
@@ -242,7 +247,9 @@ def _downwards(rows: list[Row]) -> list[Row]:
 
 def _put_beside_label(value: PdfLine, rows: list[Row]) -> None:
     """Add a form's value to the nearest line on its level, or else under the nearest line above."""
-    places = [(number, stack, line) for number, row in enumerate(rows) for stack in row for line in stack.lines]
+    places = [
+        (number, stack, line) for number, row in enumerate(rows) for stack in row for line in stack.lines
+    ]
 
     def distance(place: tuple[int, Stack, PdfLine]) -> tuple[bool, float]:
         line = place[2]

@@ -134,11 +134,11 @@ def _table(rows: list[Row]) -> PdfTable:
             placed.append([PlacedStack(stack, at, at) for at, stack in enumerate(row)])
         else:
             placed.append(_place(row, columns))
-            if number < _DEEPEST_HEADER and number + 1 < len(rows) and not _holds_amount(row):
-                if len(rows[number + 1]) > len(row) and not _holds_amount(rows[number + 1]):
-                    below = _place(rows[number + 1], columns)
-                    spanned = [cell for cell in below if cell.stack in under_spans] or below
-                    _spread_headings(placed[-1], columns[: spanned[-1].last + 1], max(spanned[0].first, 1))
+            under = rows[number + 1] if number < min(_DEEPEST_HEADER, len(rows) - 1) else []
+            if len(under) > len(row) and not (_holds_amount(row) or _holds_amount(under)):
+                below = _place(under, columns)
+                spanned = [cell for cell in below if cell.stack in under_spans] or below
+                _spread_headings(placed[-1], columns[: spanned[-1].last + 1], max(spanned[0].first, 1))
     if is_right_to_left("".join(stack.lines[0].text for row in rows[:3] for stack in row)):
         end = max(row[-1].last for row in placed)
         placed = [
@@ -149,7 +149,7 @@ def _table(rows: list[Row]) -> PdfTable:
 
 
 def _with_tall_headings_lowered(rows: list[Row]) -> tuple[list[Row], Row]:
-    """Move the headings that are as tall as the whole header into its last row. Return that row as it was."""
+    """Move the headings that are as tall as the header into its last row. Return that row as it was."""
     depth = next((at for at, row in enumerate(rows[: _DEEPEST_HEADER + 2]) if _holds_amount(row)), 0)
     if depth < 2:
         return rows, []

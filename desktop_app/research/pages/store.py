@@ -117,9 +117,8 @@ class PageStore:
         self, copy: Copy, pdf_page: int, spans: tuple[tuple[int, int], ...], width: int
     ) -> PdfPageImage:
         page = await self._library.read(copies.load_page, copy)
-        starts = page.pdf_page_starts if page and page.reading == READING else ()
-        start = starts[pdf_page] if pdf_page in range(len(starts)) else None
-        return await self.checker.render_pdf_page(await self._required(copy), pdf_page, spans, width, start)
+        stored = page.pdf_page_text(pdf_page) if page and page.reading == READING else None
+        return await self.checker.render_pdf_page(await self._required(copy), pdf_page, spans, width, stored)
 
     async def close(self) -> None:
         for source in self._sources:

@@ -9,10 +9,11 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QSpinBox, QStackedWidget, QWidget
 
 from desktop_app.model.check_wording import explain_reason
-from desktop_app.model.checks import Copy, Unreadable
+from desktop_app.model.checks import Copy, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import FIRST_READING, Page
+from desktop_app.model.page import FIRST_READING, LineKind, Page
 from desktop_app.system.tasks import Tasks
+from desktop_app.text.marks import SCANNED_PAGE
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.finder import PageFinder
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
@@ -145,7 +146,7 @@ class CopyView(QFrame):
 
     async def _load(self, bookmark: Bookmark) -> None:
         try:
-            page = await self._pages.page(bookmark.copy)
+            page = await self._page_or_scan(bookmark.copy)
             if bookmark.passage and not bookmark.fits(page):
                 spans = await self._pages.highlights(bookmark.copy, bookmark.passage, bookmark.pdf_page)
                 self.bookmark = replace(bookmark, spans=spans, closest=(), differing=(), place=None)
@@ -164,6 +165,18 @@ class CopyView(QFrame):
         self._pdf_page_bar.setVisible(bool(page.pdf_page_starts))
         self._pdf_page_count.setText(f"of {len(page.pdf_page_starts):,}")
         self._open_at_bookmark()
+
+    async def _page_or_scan(self, copy: Copy) -> Page:
+        """Return the copy's text. A scan has none, so it gets one line for each page that can be drawn."""
+        try:
+            return await self._pages.page(copy)
+        except Unreadable as error:
+            if error.reason is not Reason.SCANNED:
+                raise
+        count = (await self._pages.pdf_page(copy, 0, (), 1)).page_count
+        line = f"{SCANNED_PAGE}\n"
+        starts = tuple(range(0, count * len(line), len(line)))
+        return Page("", (line * count).rstrip(), LineKind.PARAGRAPH * count, starts)
 
     def _say(self, title: str, body: str) -> None:
         self._page = None

@@ -99,8 +99,8 @@ class Files:
         return self._pages[copy]
 
     async def pdf_page(self, copy, pdf_page, spans, width):
-        start = (await self.page(copy)).pdf_page_starts[pdf_page]
-        return await self.checker.render_pdf_page(self._files[copy], pdf_page, spans, width, start)
+        stored = self._pages[copy].pdf_page_text(pdf_page) if copy in self._pages else None
+        return await self.checker.render_pdf_page(self._files[copy], pdf_page, spans, width, stored)
 
 
 class Desk:

@@ -1,0 +1,66 @@
+import io
+from pathlib import Path
+
+import pypdfium2 as pdfium
+import pytest
+
+from desktop_app.evidence.content_types import local_file
+from desktop_app.evidence.indexed_page import IndexedPage
+from desktop_app.evidence.reading.pdf import render_pdf_page
+from tests.support.pages import pdf_document, pdf_file
+
+FILES = Path(__file__).parents[1] / "files"
+
+
+def indexed(name):
+    return IndexedPage(local_file("saved", (FILES / f"pdf-{name}.pdf").read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("name", "quote", "verdict"),
+    [
+        ("superscript", "The yearly charge is $2754 for each account", "changed"),
+        ("form", "Total income for the year: $482,000", "found"),
+        ("no-unicode", "Operating profit rose to 58 million pounds in the year to March", "unchecked"),
+        ("tex-accents", "first proposed by Köhler and Núnez in a study of Zürich rents.", "found"),
+        ("rtl", "قال البنك المركزي إن معدل التضخم انخفض في الربع الأخير من السنة", "found"),
+        ("cjk-radicals", "公司收入增长，民用车辆和风电业务见效。", "found"),
+        ("leading-bytes", "The port handled 910 ships in the autumn", "found"),
+        ("mixed-libreoffice", "انخفض إلى 3.5% في الربع الأخير من عام 2024", "found"),
+        ("mixed-libreoffice", "The fee is $450² and CO₂ fell", "found"),
+    ],
+)
+def test_a_pdf_reads_as_it_looks(name, quote, verdict):
+    assert indexed(name).look_for(quote, None).verdict == verdict
+
+
+@pytest.mark.parametrize("name", ["table-chromium", "table-libreoffice"])
+def test_a_table_keeps_its_shape_however_it_is_turned(name):
+    table = indexed(name)
+    shares = [cell for cell in table.page.cells() if cell.text.endswith("%")]
+    assert len(shares) == 60
+    assert shares[0].column_headings == ("Revenue", "Share")
+    assert "in thousands of dollars" in shares[0].caption
+    for rotation in (90, 180, 270):
+        document, turned = pdfium.PdfDocument(table.file.body), io.BytesIO()
+        for pdf_page in document:
+            pdf_page.set_rotation(rotation)
+        document.save(turned)
+        document.close()
+        assert IndexedPage(local_file("turned", turned.getvalue())).page == table.page
+
+
+def test_a_quote_that_may_be_on_the_one_scanned_page_is_unchecked():
+    report = IndexedPage(pdf_file(*["The yard was busy all year, and took on more staff."] * 9, None))
+    assert report.look_for("Exports of timber doubled in the spring.", None).verdict == "unchecked"
+
+
+def test_a_scan_is_drawn():
+    assert render_pdf_page(pdf_document(None, None), 1, "", (), 100).page_count == 2
+
+
+@pytest.mark.parametrize("stored", ["1,100\n2,200\nOslo\nBergen", "1,100\tOslo\n2,200\tBergen"])
+def test_a_highlight_follows_the_text_as_it_was_stored(stored):
+    start = stored.index("2,200")
+    image = render_pdf_page(pdf_document("1,100\n2,200\fOslo\nBergen"), 0, stored, [(start, start + 5)], 612)
+    assert image.highlights == (pytest.approx((72, 78, 27, 10), abs=3),)
