@@ -175,6 +175,8 @@ def test_tables_past_a_limit_are_refused():
         ("삼성전자", "cp949"),
         ("Türk Hava Yolları Şirketi", "cp1254"),
         ("Mærsk", "cp1252"),
+        ("Profit rose to £58m", "cp1252"),
+        ("£300", "cp1252"),
         ("Åhléns", "cp1252"),
         ("A +ADw- B", "ascii"),
     ],

@@ -9,7 +9,7 @@ from desktop_app.evidence.reading.grid import TextLine as TextLine
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page, Table
 from desktop_app.model.quotes import without_links
-from desktop_app.text.decoding import decode_text, is_binary
+from desktop_app.text.decoding import decode_page, decode_text, is_binary
 from desktop_app.text.plain import one_line, printable
 
 _WRAPPED = re.compile(
@@ -22,7 +22,8 @@ _RULE = re.compile(r"[-=|:*_ ]+")
 
 
 def decode(body: bytes, content_type: str) -> str:
-    text = decode_text(body, content_type)
+    is_page = "html" in content_type or "charset" in content_type.lower()
+    text = decode_page(body, content_type) if is_page else decode_text(body)
     if is_binary(text):
         raise Unreadable(Reason.UNREADABLE)
     return text
