@@ -94,6 +94,7 @@ def test_a_wordy_robot_test_is_a_wall():
         (PRICE, "The Pro plan costs $99 $79 a month."),
         (PRICE, "The Pro plan costs ⟦struck out: $99⟧ $79"),
         ("<table><tr><td><b>Ada Marsh</b> <b>A. Marsh</b><td>12</table>", "| Ada Marsh | 12 |"),
+        ("<table><tr><td>4<td><b>A. Marsh</b> <b>Ada Marsh</b><td>12</table>", "| 4 | Ada Marsh | 12 |"),
         ("It costs $19⁹⁹ a month.", "It costs $19.99 a month."),
         (f"It employed 640{NOTE} people.", "It employed 640 people."),
         (MAKERS, "Kestrel reported a profit\n\nVoltara lost money in 2025."),

@@ -171,9 +171,8 @@ class _Search:
             return False
         if after.elided:
             return end - start > _SENTENCE or not self._changes_sense(start, end)
-        skipped = page.key[start:end]
-        if len(skipped) > 3 and skipped.isalpha() and before.key.endswith(skipped[1:]):
-            return "\t" in page.dropped_before(end)  # A cell's name again, shortened for narrow screens.
+        if self._repeats_name(before, after, start, end):
+            return True
         if not all(_BREAK.search(page.dropped_before(edge)) for edge in (start, end)):
             return False
         # In a list or table, an altered item is often the twin of another one nearby.
@@ -185,6 +184,15 @@ class _Search:
             and not self._joins_previous(index - 1, start - len(before.key))
         )
         return not has_twin and not self._leaves_row(before, after, start, end)
+
+    def _repeats_name(self, before: QuotePart, after: QuotePart, start: int, end: int) -> bool:
+        """Tell whether a cell gives its name a second time, as `A. Marsh`, for narrow screens."""
+        page = self._page
+        gaps = page.dropped_before(start), page.dropped_before(end)
+        if "\n" in "".join(gaps) or ("\t" in gaps[0]) == ("\t" in gaps[1]):
+            return False
+        name, short = after.key if "\t" in gaps[0] else before.key, page.key[start:end]
+        return len(short) > 3 and short.isalpha() and name[0] == short[0] and name.endswith(short[1:])
 
     def _swaps_figure(self, after: QuotePart, start: int, end: int) -> bool:
         """Tell whether the page goes on with one figure, and the quote with another from further on."""
