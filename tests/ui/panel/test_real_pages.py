@@ -22,7 +22,7 @@ async def test_a_quote_cut_mid_word_opens_at_its_passage_among_curly_quotation_m
     await settle()
     assert marked.startswith("The firm’s “storage” margin was 8% in the quar")
     assert highlight_in_sight(view)
-    assert "18% is not on this page." in desk.words()
+    assert "The page says 8%. The claim says 18%." in desk.words()
     press(*[(Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)] * 10)
     view.copy()
     assert app.clipboard().text() == "The firm’s"
