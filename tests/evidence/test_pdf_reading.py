@@ -1,4 +1,8 @@
+import gzip
 import io
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -7,6 +11,7 @@ import pytest
 from desktop_app.evidence.content_types import local_file
 from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.reading.pdf import render_pdf_page
+from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.pages import pdf_document, pdf_file
 
 FILES = Path(__file__).parents[1] / "files"
@@ -53,6 +58,22 @@ def test_a_table_keeps_its_shape_however_it_is_turned(name):
 def test_a_quote_that_may_be_on_the_one_scanned_page_is_unchecked():
     report = IndexedPage(pdf_file(*["The yard was busy all year, and took on more staff."] * 9, None))
     assert report.look_for("Exports of timber doubled in the spring.", None).verdict == "unchecked"
+
+
+@needs_corpus
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="Poppler is not installed")
+def test_each_row_of_the_warn_report_is_found_and_none_with_a_neighbours_cell():
+    body = gzip.decompress(next((CORPUS / "quotes" / "pages").glob("warn-*")).read_bytes())
+    text = subprocess.run(
+        ["pdftotext", "-layout", "-", "-"], input=body, capture_output=True, check=True
+    ).stdout
+    rows = [re.split(r" {2,}", row) for row in re.findall(r"\d\d/\d\d/\d{4} +\d.*", text.decode())]
+    true_rows = [" ".join(row) for row in rows]
+    report = IndexedPage(local_file("warn.pdf", body))
+    assert len(rows) > 600
+    assert all(report.look_for(row, None).verdict == "found" for row in true_rows)
+    mixed = {" ".join([*rows[at][:-1], rows[at + 1][-1]]) for at in range(0, 600, 10)} - set(true_rows)
+    assert not any(report.look_for(row, None).verdict == "found" for row in mixed)
 
 
 def test_a_scan_is_drawn():

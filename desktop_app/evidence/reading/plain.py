@@ -13,8 +13,8 @@ from desktop_app.text.decoding import decode_page, decode_text, is_binary
 from desktop_app.text.plain import one_line, printable
 
 _WRAPPED = re.compile(
-    r"(?<=[^\n]{40}[^\s.!?:|])\n(?=[^\W\d])"
-    r"|(?<=[^\n]{40}[^\W\d])\n(?=[\d$€£(][^.])|(?<=\S)\n(?=[a-z])"
+    r"\n(?:(?<=[^\n]{40}[^\s.!?:|]\n)(?=[^\W\d])"  # With the break first, the search leaps from line to line.
+    r"|(?<=[^\n]{40}[^\W\d]\n)(?=[\d$€£(][^.])|(?<=\S\n)(?=[a-z]))"
 )
 _MARKS = re.compile(r"(?P<h>#{1,6} )|(?P<l>[-*•] (?!\d))|(?P<q>> (?!\d))")
 _NUMBERED = re.compile(r"(?:\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.|\(?[a-z]\)) (?=\D)")
