@@ -85,13 +85,15 @@ class _LineBuilder:
         start = last = -3
         run_left = reached = baseline = size = floor = back = near = far = 0.0
         is_spaced = False
-        for index in indexes:
-            left, _, right, bottom = boxes[index]
-            if raw[index] in " \r\n":
+        drawn: Iterable[tuple[int, str, Box]] = ((at, raw[at], boxes[at]) for at in indexes)
+        if isinstance(indexes, range):  # The whole page.
+            drawn = zip(indexes, raw, boxes, strict=True)
+        for index, character, (left, _, right, bottom) in drawn:
+            if character in " \r\n":
                 if left != right:
                     is_spaced = True
-                elif raw[index] != " ":
-                    texts[index] = " " if raw[index] == "\n" else ""
+                elif character != " ":
+                    texts[index] = " " if character == "\n" else ""
                 continue
             gap = left - reached
             if bottom == floor:

@@ -40,3 +40,13 @@ async def test_a_pdf_shows_its_page_with_the_passage_highlighted():
     seen = reader.pdf_pages.viewport().grab().toImage()
     colours = {seen.pixelColor(x, y).name() for x in range(50, 70) for y in range(seen.height())}
     assert LIGHT.highlight in colours
+
+
+async def test_a_scan_is_drawn_page_by_page():
+    desk = Desk(Files())
+    async with aclosing(desk.store.checker):
+        reader = await desk.cite_file(pdf_file(None, None), "Output doubled.", "Output doubled at the plant.")
+        await until(lambda: not reader.pdf_pages.picture.pixmap().isNull())
+        await desk.tasks.close()
+    assert (reader.pdf_page_number.value(), reader.pdf_page_number.maximum()) == (1, 2)
+    assert reader.pdf_pages.picture.pixmap().toImage().pixelColor(20, 20).name() == "#c0c0c0"
