@@ -23,6 +23,7 @@ from desktop_app.text.sentences import sentence_breaks
 from desktop_app.text.spans import Span
 
 _SENTENCE_REACH = 300
+_MOST_STRETCHES = 30
 
 
 class PageFigures:
@@ -62,7 +63,8 @@ class PageFigures:
         return checks
 
     def matches(self, figure: Figure) -> Iterator[Figure]:
-        return self._index.matches(figure)
+        """Yield the first places where the page gives a figure. Finding them all could take seconds."""
+        return self._index.matches(figure, _MOST_STRETCHES)
 
     @cached_property
     def notation(self) -> Notation:

@@ -63,15 +63,15 @@ _OPPOSITES = {
         "caiu queda diminuiu diminuito calo daalde gedaald daling",
     ),
     Axis.RESULT: (
-        "profit profits surplus positive earned inflow inflows gewinn überschuss bénéfice excédent lucro",
-        "loss losses deficit negative outflow outflows verlust defizit perte déficit pérdida prejuízo",
+        "profit profits income premium surplus positive earned inflow inflows gewinn überschuss bénéfice excédent lucro",
+        "loss losses discount deficit negative outflow outflows verlust defizit perte déficit pérdida prejuízo",
     ),
     Axis.RANK: (
         "ahead lead leads above outperformed outpaced",
         "behind trails trailed below underperformed lagged",
     ),
     Axis.EXPECTATION: (
-        "beat beats beating topped exceeded exceeding surpassed",
+        "beat beats beating met topped exceeded exceeding surpassed",
         "miss missed misses undershot",
     ),
     Axis.STRENGTH: ("strengthened stronger appreciated", "weakened weaker depreciated"),
@@ -97,6 +97,8 @@ _MEANINGS = {
 }
 _HOLDING = ("held", "hold", "kept", "keep", "maintained")
 _MEANINGS |= dict.fromkeys(("unchanged", "flat", "unverändert", "inchangé", *_HOLDING), (Axis.CHANGE, 0))
+_BEFORE_AN_AMOUNT = {"add": 1, "added": 1, "hire": 1, "hired": 1, "advanced": 1, "lost": -1, "shed": -1}
+_AMOUNT = re.compile(r" \d[\d.,]*(?:%| per ?cent| points| jobs| staff| workers| employees)")
 _AT_A_LEVEL = re.compile(r"(?: [\w-]+){0,5} at \d[\d.,]*(?:%| per)")
 _WORD = re.compile(r"[^\W\d_]+")
 _IDIOM = re.compile(
@@ -123,15 +125,22 @@ _NEGATION = re.compile(
 def find_directions(text: str) -> list[Direction]:
     """Return the words of `text` that have an opposite, in order."""
     return [
-        Direction(word[0], *word.span(), *_MEANINGS[word[0].lower()])
+        Direction(word[0], *word.span(), *meaning)
         for word in _WORD.finditer(text)
-        if word[0].lower() in _MEANINGS and _has_its_plain_sense(word)
+        if (meaning := _meaning(word))
     ]
 
 
 def is_negated(text: str) -> bool:
     """Tell whether `text` has a word such as "not", which may turn a direction round."""
     return _NEGATION.search(text) is not None
+
+
+def _meaning(word: re.Match[str]) -> tuple[Axis, int] | None:
+    lowered = word[0].lower()
+    if lowered in _BEFORE_AN_AMOUNT and _AMOUNT.match(word.string, word.end()):
+        return Axis.CHANGE, _BEFORE_AN_AMOUNT[lowered]
+    return _MEANINGS[lowered] if lowered in _MEANINGS and _has_its_plain_sense(word) else None
 
 
 def _has_its_plain_sense(word: re.Match[str]) -> bool:

@@ -23,7 +23,7 @@ _COMMON = {
     "es": "el los las del por con para una es se su sus al como más fue",
     "pt": "os da dos em um uma não foi ao na",
     "it": "di che della delle gli nel sono alla dei",
-    "nl": "het een van op voor niet zijn met dat",
+    "nl": "het een van op voor niet zijn dat",
     "pl": "się nie że jest oraz przez dla od po za",
 }
 _BY_LANGUAGE = {language: frozenset(fold(words).split()) for language, words in _COMMON.items()}

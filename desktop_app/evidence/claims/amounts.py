@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from desktop_app.evidence.claims.attributes import objection, periods_agree, periods_clash
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
-from desktop_app.evidence.claims.rows import cell_wording
+from desktop_app.evidence.claims.rows import TableRow, cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
 from desktop_app.model.checks import FigureCheck
 from desktop_app.text.figures import Figure, FigureKind, same_figure
@@ -168,21 +168,34 @@ def _outweighs(passage: Passage, ours: Fact, rival: Fact, match: Fact) -> bool:
             return ours.role is not Role.FROM and _is_of_the_present(passage, ours, rival)
         has_own_subject = bool(match.subject - rival.subject - ours.subject)
         is_apart = has_own_subject or _shares_a_qualifier(ours, rival, for_rival - for_match)
-        return for_rival > for_match and is_apart and _unclaimed(passage, rival)
+        return for_rival > for_match and is_apart and _is_left_for(passage, ours, rival)
+    if isinstance(match.statement, TableRow) and isinstance(rival.statement, TableRow):
+        named = [
+            bool(each.label) and each.label <= passage.claim.stems
+            for each in (rival.statement, match.statement)
+        ]
+        if for_rival > for_match or named == [True, False]:
+            return _is_left_for(passage, ours, rival)
     if match.statement in passage.leading and not for_rival > for_match:
         return False
-    if match.is_cell and rival.is_cell and for_rival > for_match:
-        return _unclaimed(passage, rival)
     is_closer = _overlap(passage, ours, rival) > 1.5 * _overlap(passage, ours, match)
     return is_closer and _unclaimed(passage, rival) and _takes_the_place(passage, ours, rival)
 
 
 def _is_of_the_present(passage: Passage, ours: Fact, rival: Fact) -> bool:
     """Tell whether the claim speaks of where a change ended."""
+    if _LOOKS_BACK.search(passage.claim.text):
+        return False
     if ours.periods:
         return periods_agree(ours, rival)
-    is_plain = len(passage.claim.facts) == 1 and bool(ours.subject) and ours.subject <= rival.subject
-    return is_plain and not _LOOKS_BACK.search(passage.claim.text)
+    return len(passage.claim.facts) == 1 and bool(ours.subject) and ours.subject <= rival.subject
+
+
+def _is_left_for(passage: Passage, ours: Fact, rival: Fact) -> bool:
+    """Tell whether no other amount of the claim has as good a right to the rival."""
+    others = [each for each in passage.claim.facts if _gives(rival, each)]
+    shared = ours.subject & rival.subject
+    return all(each.subject and each.subject & rival.subject < shared for each in others)
 
 
 def _shares_a_qualifier(ours: Fact, rival: Fact, stems: frozenset[str]) -> bool:

@@ -39,10 +39,16 @@ def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None
     ):
         clashes = [rule(passage, ours, theirs) for theirs in matches]
         pairs = list(zip(matches, clashes, strict=True))
-        raised = [clash for theirs, clash in pairs if clash and theirs.statement in passage.leading]
+        raised = [clash for theirs, clash in pairs if clash and _may_object(passage, ours, theirs)]
         if raised and not any(confirms(ours, theirs) for theirs, clash in pairs if not clash):
             return raised[0]
     return None
+
+
+def _may_object(passage: Passage, ours: Fact, theirs: Fact) -> bool:
+    """Tell whether the amount is in the quote, or in a close sentence on the same subject."""
+    is_close = theirs.statement in passage.leading and bool(ours.subject & theirs.subject)
+    return is_close or theirs.statement in passage.quoted
 
 
 def _shares_direction(ours: Fact, theirs: Fact) -> bool:
@@ -71,19 +77,28 @@ def periods_clash(ours: Fact, theirs: Fact) -> tuple[Term, Term] | None:
 
 
 def _direction(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+    if ours.figure.sign < 0 or theirs.figure.sign < 0:  # A profit of -3 is a loss.
+        return None
     for one in ours.directions:
         for other in filter(one.opposes, theirs.directions):
             # Growth that fell to 5% is still a rise of 5%.
             is_level_and_change = (ours.role is Role.PLAIN) != (theirs.role is Role.PLAIN)
             if one.axis is Axis.CHANGE and is_level_and_change and one.sign and other.sign:
                 continue
-            if one.axis in (Axis.TRADE, Axis.CONTEST, Axis.RANK):
+            if one.axis in (Axis.TRADE, Axis.CONTEST, Axis.RANK) or _is_crossed(ours, one, theirs, other):
                 continue  # What one side bought, the other sold.
             in_claim, on_page = _phrase(ours, one), _phrase(theirs, other)
             if not (in_claim and on_page):
                 in_claim, on_page = span_of(one), span_of(other)
             return passage.clash(in_claim, theirs.statement, on_page)
     return None
+
+
+def _is_crossed(ours: Fact, one: Direction, theirs: Fact, other: Direction) -> bool:
+    """Tell whether the two sides have changed places: if the euro rose against the yen, the yen fell."""
+    our_lead, our_tail = ours.statement.beside(one.start, one.end, 3)
+    their_lead, their_tail = theirs.statement.beside(other.start, other.end, 3)
+    return bool(our_lead & their_tail and our_tail & their_lead and not our_lead & their_lead)
 
 
 def _phrase(fact: Fact, direction: Direction) -> Span | None:

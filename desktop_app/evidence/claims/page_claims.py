@@ -115,7 +115,7 @@ class PageClaims:
             asked,
             leading=[self._read(at) for at in leading],
             nearby=[self._read(at) for at in dict.fromkeys([*leading, *closest, *neighbours])],
-            has_quote=bool(quoted),
+            quoted=[self._read(at) for at in quoted],
             shares_language=is_english(claim.text) and is_english(sample),
             page=page,
             likeness=lambda sentence: scores.get(page.at(sentence.start), 0),

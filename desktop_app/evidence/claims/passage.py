@@ -37,13 +37,17 @@ class Passage(NamedTuple):
     """The sentences that the claim restates. Only these can speak against it."""
     nearby: list[Statement]
     """Those, the quote's, their neighbours and the closest. Any of them can speak for it."""
-    has_quote: bool
+    quoted: list[Statement]
     shares_language: bool
     page: PageSentences
     likeness: Callable[[Statement], float]
     stating: Callable[[Figure], list[Statement]]
     """Returns the sentences of the whole page that give a figure of the claim, the closest first."""
     read: Callable[[int], Statement]
+
+    @property
+    def has_quote(self) -> bool:
+        return bool(self.quoted)
 
     def clash(self, ours: Span, sentence: Statement, theirs: Span, wording: str = "") -> Clash:
         """Set words of the claim against words of a sentence, or against a `wording` of them."""

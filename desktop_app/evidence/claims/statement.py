@@ -26,6 +26,9 @@ _STRONG_BREAK = re.compile(
 )
 _BREAK = re.compile(r", |，| and | \(| [–—] ")
 _ROLE = re.compile(r"\b(from|to|von|auf|compared (?:with|to)|versus|vs\.?|against) (?:[a-z~]+ ?){0,2}\Z")
+_COMPARISON = re.compile(r"[^,;.%$€£]{0,25}, (up|down) from ")
+_LEVEL = re.compile(r"\b(?:was|were|is|are|at) \Z")
+_NEW_SUBJECT = re.compile(r", (?=[a-z]+ing )|\b(?:while|but|after|because|despite|although|which) ")
 _BASELINE = re.compile(
     r"\b(?:from|since|than|over|with|versus|vs\.?|against|on|compared to|after|before)"
     r" (?:(?:in|the|same|period|of|fiscal|fy) ?){0,4}\Z",
@@ -158,7 +161,8 @@ class Statement:
             return Role.FROM  # Last year's figure, in a Nordic report.
         found = _ROLE.search(self.text[max(figure.start - 30, 0) : figure.start].lower().replace("up to", ""))
         if not found or (found[0] != f"{found[1]} " and not figure.hedge):
-            return Role.PLAIN
+            is_level = _COMPARISON.match(self.text, figure.end) and _LEVEL.search(self.text, 0, figure.start)
+            return Role.TO if is_level else Role.PLAIN
         return Role.TO if found[1] in ("to", "auf") else Role.FROM
 
     def _periods(self, figure: Figure, neighbours: list[Figure], clause: Span) -> tuple[Term, ...]:
@@ -168,12 +172,17 @@ class Statement:
             for term in self.terms
             if term.family in PERIODS and clause[0] <= term.start < clause[1] and not self.is_baseline(term)
         ]
-        until = min((each.start for each in neighbours if each.start > figure.start), default=clause[1])
-        following = [term for term in terms if figure.end <= term.start < until]
+
+        def following(amount: Figure) -> list[Term]:
+            until = min((each.start for each in neighbours if each.start > amount.start), default=clause[1])
+            return [term for term in terms if amount.end <= term.start < until]
+
         if self._role(figure) is Role.FROM:
-            return tuple(following)
-        years = {term.days for term in terms if term.family is Family.YEAR}
-        return tuple(following if following and len(neighbours) > 1 and len(years) > 1 else terms)
+            return tuple(following(figure))
+        earlier = [term for each in neighbours if self._role(each) is Role.FROM for term in following(each)]
+        shared = [term for term in terms if term not in earlier]
+        has_rivals = len(neighbours) > 1 and any(one.rivals(other) for one in shared for other in shared)
+        return tuple(following(figure) if has_rivals and following(figure) else shared)
 
     def is_baseline(self, term: Term) -> bool:
         """Tell whether a period is only what something is compared with, as in "up from 2024"."""
@@ -184,9 +193,20 @@ class Statement:
         earliest = max(clause[0], figure.start - _DIRECTION_REACH)
         if is_negated(self.text[earliest : figure.start]):
             return ()
-        before = [each for each in self.directions if earliest <= each.start < figure.start]
-        after = [each for each in self.directions if self._follows(figure, each)]
-        return tuple({each.axis: each for each in (*before, *after)}.values())
+        turns = [each.end() for each in _NEW_SUBJECT.finditer(self.text, earliest, figure.start)]
+        before = [
+            each for each in self.directions if max(turns, default=earliest) <= each.start < figure.start
+        ]
+        if self._role(figure) is not Role.PLAIN:  # In "cut its growth forecast to 1%", the verb counts.
+            before = [each for each in before if each.text.lower() != "growth"]
+        comparison = _COMPARISON.match(self.text, figure.end)
+        after = [
+            each
+            for each in self.directions
+            if self._follows(figure, each) or (comparison and each.start == comparison.start(1))
+        ]
+        ranked = (*after, *before) if comparison else (*before, *after)
+        return tuple({each.axis: each for each in ranked}.values())
 
     def _follows(self, figure: Figure, direction: Direction) -> bool:
         """Tell whether the word describes the amount from behind, as in "a 5% drop" or "a $3m net loss"."""

@@ -17,7 +17,7 @@ _DENIAL_REACH = 40
 _TWO_SIDED = (Axis.RANK, Axis.TRADE, Axis.CONTEST)  # If A leads B, then B trails A.
 _DENIAL = re.compile(
     r"\b(?:(?:(?:do|does|did|is|are|was|were|has|have|had|will|would|could|should|can) (?:not|never)"
-    r"|cannot|never|[a-z]+n['’]t)(?: (?:be|been|yet|[a-z]+ly))? (?!only|just|until)"
+    r"|cannot|never|fail(?:s|ed) to|[a-z]+n['’]t)(?: (?:be|been|yet|[a-z]+ly))? (?!only|just|until)"
     r"|(?<!with )no (?!longer|more|less))(?P<word>[a-z]{3,})\b"
 )
 _IMPLIES_DENIAL = re.compile(
@@ -41,6 +41,13 @@ _TENTATIVE = re.compile(
 _DONE = re.compile(
     r"\b(?:(?P<perfect>has|have|had)(?: (?:already|now|been))* |(?:was|were) )?"
     r"(?P<word>[a-z]{2,}ed|laid|paid|gone|made|built|sold|bought|begun|taken|given|won|cut)\b"
+)
+_PAST_TENSES = dict(
+    pair.split(":")
+    for pair in (
+        *("meet:met", "buy:bought", "sell:sold", "build:built", "pay:paid", "lay:laid", "make:made"),
+        *("win:won", "take:took", "find:found", "hold:held", "grow:grew", "rise:rose", "fall:fell"),
+    )
 )
 _PREFIXES = ("un", "non-", "in", "dis", "il", "im", "ir")
 
@@ -95,7 +102,7 @@ def _are_said_of_one_thing(passage: Passage, ours: Direction, sentence: Statemen
         return bool(our_lead & their_lead or our_tail & their_tail) and not (
             our_lead & their_tail or our_tail & their_lead
         )
-    shared = len(our_lead & their_lead) + len(our_tail & their_tail)
+    shared = sum(each.isalpha() for each in (*our_lead & their_lead, *our_tail & their_tail))
     is_close = passage.likeness(sentence) >= _VERY_CLOSE
     is_only_one = len(sentence.directions) == len(passage.claim.directions) == 1
     return shared + passage.has_quote + (is_close and is_only_one) >= 2
@@ -154,7 +161,8 @@ def _written(statement: Statement, word: Word) -> str:
 
 def _same_word(marked: Statement, phrase: re.Match[str], other: Statement) -> Word | None:
     """Find the phrase's last word in the other statement, followed by some of the same words."""
-    stems = [word.stem for word in content_words(phrase["word"])]
+    forms = f"{phrase['word']} {_PAST_TENSES.get(phrase['word'], '')}"
+    stems = [word.stem for word in content_words(forms)]
     following = marked.beside(*phrase.span(), 3)[1]
     for word in other.words:
         if word.stem in stems and following & other.beside(word.start, word.end, 3)[1]:

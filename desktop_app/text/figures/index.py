@@ -39,13 +39,15 @@ class FigureIndex:
     def lowered(self) -> str:
         return lower(self._text)
 
-    def matches(self, claimed: Figure) -> Iterator[Figure]:
-        """Yield the figures that give `claimed`, some of them twice."""
+    def matches(self, claimed: Figure, most_stretches: int | None = None) -> Iterator[Figure]:
+        """Yield the figures that give `claimed`, some of them twice, from up to `most_stretches` of text."""
         seen = set()
         for block in (at // _BLOCK for at in self._cues(claimed)):
             if block not in seen:
                 seen.add(block)
                 yield from (figure for figure in self._figures_in(block) if same_figure(claimed, figure))
+                if len(seen) == most_stretches:
+                    return
 
     def _figures_in(self, block: int) -> list[Figure]:
         """Read the figures of a stretch, with the start of any range that ends there.
@@ -69,7 +71,7 @@ class FigureIndex:
             yield from (found.start() for found in re.finditer(spelling, self.lowered))
         for step in _steps(claimed):
             yield from self._numerals.get(step, ())
-        if claimed.amounts:
+        if claimed.amounts and not claimed.days:
             yield from self._others
 
     @cached_property

@@ -42,6 +42,7 @@ _NUMBER = re.compile(
     r"|(?P<decade>(?:1\d|20)?\d0)['’]?s\b"
     rf"|(?P<numeral>{NUMERAL})(?: ?(?P<vulgar>{any_of(VULGAR_FRACTIONS)}))?"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
+    r"|\b(?P<part_of_point>(?:an? )?(?:quarter|half)(?: of a| a)?[- ](?:percentage[- ])?point)\b"
     rf"|\b(?P<share>{_DIGIT_WORD} (?:in|out of) (?:every )?{_DIGIT_WORD})\b(?! (?:[dwmy]\w+s)\b)"
     rf"|\b(?P<fraction>(?:a|one|two|three|four)[- ]{any_of(FRACTIONS)}"
     r"|(?<!first )(?<!second )half(?![ -]year| an? ))\b(?: of a(?= [mb]illion))?"
@@ -88,6 +89,9 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
     written = text[start:end]
     if found["code"]:
         return Figure(written, start, end, FigureKind.CODE)
+    if found["part_of_point"]:
+        amount = Amount(0.5 if "half" in found["part_of_point"] else 0.25, 0.01)
+        return Figure(written, start, end, FigureKind.PERCENT, (amount,), unit="points", spelled=True)
     if found["decade"]:
         return Figure(written, start, end, FigureKind.DECADE, days=(Day(full_year(found["decade"])),))
 

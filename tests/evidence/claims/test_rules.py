@@ -27,6 +27,8 @@ SENTENCES = {
     "orders": "Order intake was SEK 9,410 m (8,200).",
     "ore": "Exports of ore and timber rose 8% and 3%, respectively.",
     "bonds": "It will reduce its bond holdings by €15 billion per month.",
+    "euro": "The euro gained 0.4% against the yen.",
+    "deficit": "The deficit was 3.3% of GDP, down from 4.1%.",
     "german": "Der Umsatz sank um 2,5 Prozent auf 1,9 Milliarden Euro.",
 }
 TABLE = (
@@ -103,6 +105,8 @@ PAGE = IndexedPage(html_file(*SENTENCES.values(), TABLE))
         ("net", "The net result for 2026 was a profit of €55m.", "profit of €55m", "-€55 million"),
         ("port", "Aldport has 103 employees.", "103", "63"),
         ("port", "Aldport has 14 employees.", "14", "63"),
+        ("euro", "The euro lost 0.4% against the yen.", "lost 0.4%", "gained 0.4%"),
+        ("deficit", "The deficit rose to 3.3% of GDP.", "rose", "down"),
         ("none", "Wages fell 4.4% year on year.", "fell 4.4%", "grew 4.4%"),
         ("none", "Shipping revenue: 2026: €1,615 million", "€1,615 million", "€1,840 million"),
     ],
@@ -149,6 +153,10 @@ def test_both_wordings_are_given(quote, claim, ours, theirs):
         ("shipping", "Shipping revenue grew from €1,615m to €1,840m between 2025 and 2026."),
         ("net", "It made a net loss of €55m in 2026 after a profit of €91m in 2025."),
         ("port", "Aldport's 63 staff serve 14 berths, against 103 at Brimsey."),
+        ("rate", "The council opted for a half-point rise."),
+        ("rate", "Bond prices fell, lifting the policy rate to 3.75%."),
+        ("prices", "Inflation went from 3.4% in September to 2.9% a month later."),
+        ("euro", "The yen fell 0.4% against the euro."),
         ("none", "Pay rose 4.4% over the year."),
     ],
 )
