@@ -51,11 +51,13 @@ def notices() -> str:
     python = next(file for folder in folders for file in folder.glob("LICENSE.txt"))
     # PySide6's wheels name these licences without including them.
     unshipped = sorted(Path(__file__).with_name("licences").iterdir())
+    icons = Path(__file__).parent.parent / "resources" / "icons" / "lucide" / "LICENSE.txt"
     return "\n".join(
         [
             _INTRODUCTION,
             _section(f"Python {sys.version.split()[0]}", python.read_text(encoding="utf-8")),
             *map(notice, [*dependencies("quotetrail"), metadata.distribution("pyinstaller")]),
+            _section("Lucide icons", icons.read_text(encoding="utf-8")),
             *(_section(file.stem, file.read_text(encoding="utf-8")) for file in unshipped),
         ]
     )

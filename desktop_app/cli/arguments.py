@@ -32,10 +32,12 @@ def build_parser() -> ArgumentParser:
     ask = command("ask", "ask:ask", "Stream an answer and save it")
     ask.add_argument("question", nargs="?", help="optional with --demo; - reads standard input")
     ask.add_argument("--continue", dest="conversation", metavar="ID", help="follow up in this conversation")
+    _add_project(ask)
     _add_asking_options(ask)
 
     fix = command("fix", "fix:fix", "Have Claude correct the doubted, rejected and unsourced claims")
     fix.add_argument("id", nargs="?", help="a conversation's id; not needed with --demo")
+    _add_project(fix)
     _add_asking_options(fix)
 
     again = command("again", "again:again", "Ask a saved question afresh, and report what changed")
@@ -94,7 +96,14 @@ def _add_batch_options(command: ArgumentParser) -> None:
     add("--retry-failed", action="store_true", help="with --resume: also ask the rows that failed")
     add("--dry-run", action="store_true", help="print the questions, one a line, and ask nothing")
     _add_output(command, ".xlsx or .csv")
+    _add_project(command)
     _add_asking_options(command)
+
+
+def _add_project(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--project", metavar="NAME", help="file it in this project, which is made if need be"
+    )
 
 
 def _add_json(command: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from argparse import Namespace
 
 from desktop_app.cli.as_json import conversation_json
-from desktop_app.cli.choices import chosen_documents, chosen_options
+from desktop_app.cli.choices import chosen_documents, chosen_options, file_in_project, usual_options
 from desktop_app.cli.live import LivePrinter, put_sources
 from desktop_app.cli.terminal import note, put_json, read_input
 from desktop_app.model.catalog import model_name
@@ -23,8 +23,9 @@ async def ask(research: Research, arguments: Namespace) -> bool:
     question = tidy_question(_question(arguments))
     earlier = arguments.conversation
     conversation = Conversation() if earlier is None else await research.store.open(earlier)
-    options = chosen_options(research, arguments, research.asking.options_for(conversation))
+    options = chosen_options(research, arguments, await usual_options(research, arguments, conversation))
     documents = await chosen_documents(research, arguments)
+    await file_in_project(research, arguments, conversation)
     turn = await research.asking.ask(conversation, question, options, documents)
     await follow(research, conversation, turn, with_answer=not arguments.json)
     if arguments.json:

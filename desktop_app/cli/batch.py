@@ -7,7 +7,7 @@ from msgspec import structs
 
 from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
-from desktop_app.cli.choices import chosen_documents, chosen_options
+from desktop_app.cli.choices import chosen_documents, chosen_options, chosen_project, usual_options
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.model.batch import Batch, Row, doubted_claims, doubts_label
@@ -44,8 +44,10 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         if arguments.dry_run:
             return True
         terms = structs.replace(plan.batch.terms, declines_opinions=arguments.opinion is False)
-        plan = structs.replace(plan, batch=structs.replace(plan.batch, terms=terms))
-        if terms.options.search and research.consent.choice_for(Conversation(capture=terms.capture)) is None:
+        project_id = await chosen_project(research, arguments) or plan.batch.project_id
+        plan = structs.replace(plan, batch=structs.replace(plan.batch, terms=terms, project_id=project_id))
+        row = Conversation(project_id=project_id, capture=terms.capture)
+        if terms.options.search and research.consent.choice_for(row) is None:
             note(NOT_DOWNLOADED)
         batch_id = await research.batches.begin(plan)
         if not research.is_demo:
@@ -90,7 +92,7 @@ async def _plan(research: Research, arguments: Namespace) -> Plan:
         research.connection.catalog,
         read_rows(name, body, template),
         template,
-        chosen_options(research, arguments, research.settings.current.defaults),
+        chosen_options(research, arguments, await usual_options(research, arguments, Conversation())),
         await chosen_documents(research, arguments),
         queued=bool(arguments.queued),
         cap_usd=arguments.max_cost,
@@ -105,6 +107,8 @@ async def _take_up(research: Research, arguments: Namespace, saved: Batch) -> No
         raise InvalidInput("A batch keeps its question and options. To change its options, use --again.")
     if arguments.dry_run:
         raise InvalidInput("--dry-run is for a new batch. --show ID prints a saved one.")
+    if project_id := await chosen_project(research, arguments):
+        await research.projects.move_job(saved.id, project_id)
     if arguments.cancel:
         await research.batches.cancel(saved.id)
     elif arguments.resume:

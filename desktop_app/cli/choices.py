@@ -44,6 +44,30 @@ def chosen_options(research: Research, arguments: Namespace, options: Options) -
     return options
 
 
+async def chosen_project(research: Research, arguments: Namespace) -> str | None:
+    """Return the id of the project that `--project` names, making it if need be. Check the rest first."""
+    if arguments.project is None:
+        return None
+    return (await research.projects.find_or_make(arguments.project)).id
+
+
+async def usual_options(research: Research, arguments: Namespace, conversation: Conversation) -> Options:
+    """Return what a question starts from. A first one takes the source profile of `--project`."""
+    if conversation.tip is None and arguments.project is not None:
+        project = await research.projects.find(arguments.project)
+        conversation = Conversation(project_id=project.id if project else None)
+    return research.asking.options_for(conversation)
+
+
+async def file_in_project(research: Research, arguments: Namespace, conversation: Conversation) -> None:
+    """Put a new or saved conversation in the project that `--project` names, if it names one."""
+    if arguments.project is not None and conversation.batch_id:
+        raise InvalidInput("This is one row of a batch, and stays in the project of its batch.")
+    if project_id := await chosen_project(research, arguments):
+        conversation.project_id = project_id
+        await research.store.move(conversation.id, project_id)
+
+
 async def chosen_documents(research: Research, arguments: Namespace) -> list[AttachedFile]:
     return [await research.attachments.read(path) for path in arguments.attach or ()]
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from desktop_app.cli.as_json import conversation_json
 from desktop_app.cli.ask import follow
-from desktop_app.cli.choices import chosen_documents, chosen_options, conversation_or_demo
+from desktop_app.cli.choices import chosen_documents, chosen_options, conversation_or_demo, file_in_project
 from desktop_app.cli.terminal import note, put_json
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import QuotetrailError
@@ -24,6 +24,7 @@ async def fix(research: Research, arguments: Namespace) -> bool:
         raise QuotetrailError("The last answer is still being written. Wait for it, or stop it first.")
     options = chosen_options(research, arguments, research.asking.options_for(conversation))
     documents = await chosen_documents(research, arguments)
+    await file_in_project(research, arguments, conversation)
     text = CitedAnswer(conversation, last)
     await research.renewals.renew_branch(conversation)
     research.checks.start(text)

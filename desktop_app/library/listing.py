@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from desktop_app.library import index
+from desktop_app.library import erasing, index
 from desktop_app.library.database import Database
 from desktop_app.model.conversation import Project, Summary
 
@@ -56,6 +56,11 @@ def move(db: Database, conversation_id: str, project_id: str | None) -> None:
     db.execute(query, (project_id, conversation_id))
 
 
+def move_job(db: Database, job_id: str, project_id: str | None) -> None:
+    query = "UPDATE batches SET folder_id = (SELECT id FROM folders WHERE id = ?) WHERE id = ?"
+    db.execute(query, (project_id, job_id))
+
+
 def set_capture(db: Database, conversation_id: str, capture: bool | None) -> None:
     db.execute("UPDATE conversations SET capture = ? WHERE id = ?", (capture, conversation_id))
 
@@ -74,13 +79,20 @@ def save_project(db: Database, project: Project) -> None:
 
 
 def remove_project(db: Database, project_id: str) -> None:
-    """Removes a project. Its conversations stay, and keep its choice about downloading pages."""
+    """Removes a project. What it holds stays, and keeps its choice about downloading pages."""
     db.execute(
         "UPDATE conversations SET capture = (SELECT capture FROM folders WHERE id = ?1)"
         " WHERE folder_id = ?1 AND capture IS NULL",
         (project_id,),
     )
+    db.execute(
+        "UPDATE batches SET terms = CAST(json_set(CAST(terms AS TEXT), '$.capture', json(("
+        "SELECT CASE capture WHEN 1 THEN 'true' WHEN 0 THEN 'false' END FROM folders WHERE id = ?1"
+        "))) AS BLOB) WHERE folder_id = ?1 AND json_extract(CAST(terms AS TEXT), '$.capture') IS NULL",
+        (project_id,),
+    )
     db.execute("DELETE FROM folders WHERE id = ?", (project_id,))
+    erasing.note_traces(db)  # The sources that were added to it have gone too.
 
 
 def draft(db: Database, conversation_id: str) -> str:

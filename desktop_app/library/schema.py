@@ -285,4 +285,35 @@ MIGRATIONS = (
         DELETE FROM search WHERE rowid = old.id;
     END;
     """,
+    # A folder is now a project. It also holds jobs, whose conversations go where they go, and sources.
+    f"""
+    ALTER TABLE batches ADD COLUMN folder_id TEXT REFERENCES folders ON DELETE SET NULL;
+    CREATE INDEX batches_listed ON batches (folder_id, updated_at);
+    CREATE INDEX conversations_of_batch ON conversations (batch_id) WHERE batch_id IS NOT NULL;
+    CREATE TRIGGER batch_moved AFTER UPDATE OF folder_id ON batches BEGIN
+        UPDATE conversations SET folder_id = new.folder_id WHERE batch_id = new.id;
+    END;
+    DROP TRIGGER row_outdated;
+    CREATE TRIGGER row_outdated AFTER UPDATE ON conversations
+    WHEN new.batch_id IS NOT NULL AND new.folder_id IS old.folder_id BEGIN
+        UPDATE batch_rows SET stale = 1 WHERE conversation_id = new.id OR earlier_id = new.id;
+    END;
+
+    CREATE TABLE added_sources (  -- A row for each copy.
+        id TEXT PRIMARY KEY,
+        folder_id TEXT NOT NULL REFERENCES folders ON DELETE CASCADE,
+        sha256 TEXT NOT NULL,
+        record BLOB NOT NULL
+    );
+    CREATE INDEX added_sources_of_folder ON added_sources (folder_id);
+    {holder_kind("added_sources")}
+    CREATE TABLE highlights (
+        id TEXT PRIMARY KEY,
+        sha256 TEXT NOT NULL REFERENCES files ON DELETE CASCADE,
+        start INTEGER NOT NULL,
+        text TEXT NOT NULL,
+        at TEXT NOT NULL
+    );
+    CREATE INDEX highlights_of_file ON highlights (sha256);
+    """,
 )

@@ -105,10 +105,7 @@ def _documents_in(turns: Iterable[Turn]) -> list[Source]:
     """List attachments and fetched pages, in the order in which the service counts them."""
     documents = []
     for turn in turns:
-        documents += [
-            Source(f"file:{attachment.copy.sha256}", one_line(attachment.name), attachment=attachment)
-            for attachment in turn.attachments
-        ]
+        documents += [Source.of_file(attachment) for attachment in turn.attachments]
         for block in turn.blocks:
             fetch = object_at(block, "content")
             if fetch.get("type") == "web_fetch_result":

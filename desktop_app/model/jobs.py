@@ -78,6 +78,7 @@ class Job(Struct, frozen=True, kw_only=True):
 
     id: str = field(default_factory=new_id)
     title: str
+    project_id: str | None = None
     updated_at: datetime = field(default_factory=now)
     cap_usd: float | None = None
     running: bool = False

@@ -29,6 +29,10 @@ class Source(Struct, frozen=True):
     is_unresolved: bool = False
     """An outside report cited it by a mark, which is its title, that names no address."""
 
+    @classmethod
+    def of_file(cls, attachment: Attachment) -> "Source":
+        return cls(f"file:{attachment.copy.sha256}", one_line(attachment.name), attachment=attachment)
+
     @property
     def site(self) -> str:
         return site_of(self.url) or ("your document" if self.attachment else "document")

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from desktop_app.research.batch.batches import Batches
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.recheck import Rechecks
+    from desktop_app.research.projects import Projects
     from desktop_app.research.sharing import Sharing
 
 
@@ -119,6 +120,12 @@ class Research:
             answers=JobAnswers(self.store, self.asking, self.checks, self.again),
             maintenance=self.maintenance,
         )
+
+    @cached_property
+    def projects(self) -> "Projects":
+        from desktop_app.research.projects import Projects
+
+        return Projects(self.library, self.events, self.store, self.pages, self.attachments)
 
     @cached_property
     def rechecks(self) -> "Rechecks":

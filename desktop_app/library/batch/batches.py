@@ -25,8 +25,12 @@ _SHOWN = "SELECT * FROM batches WHERE deleted_by IS NULL"
 
 def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFile]) -> None:
     db.execute(
-        "INSERT INTO batches (id, title, updated_at, cap_usd, terms) VALUES (?, ?, ?, ?, ?)",
-        (batch.id, batch.title, stamp(batch.updated_at), batch.cap_usd, msgspec.json.encode(batch.terms)),
+        "INSERT INTO batches (id, title, updated_at, cap_usd, terms, folder_id)"
+        " VALUES (?, ?, ?, ?, ?, (SELECT id FROM folders WHERE id = ?))",
+        (
+            *(batch.id, batch.title, stamp(batch.updated_at), batch.cap_usd),
+            *(msgspec.json.encode(batch.terms), batch.project_id),
+        ),
     )
     db.executemany(
         "INSERT INTO batch_rows (batch_id, position, conversation_id, earlier_id, state, cells)"
@@ -44,6 +48,11 @@ def load(db: Database, batch_id: str) -> Batch:
     if (stored := db.execute(f"{_SHOWN} AND id = ?", (batch_id,)).fetchone()) is None:
         raise NotInLibrary("batch", batch_id)
     return _batch(db, stored)
+
+
+def project_of(db: Database, batch_id: str) -> str | None:
+    row = db.execute("SELECT folder_id FROM batches WHERE id = ?", (batch_id,)).fetchone()
+    return row[0] if row else None
 
 
 def newest(db: Database) -> list[Batch]:
@@ -91,6 +100,7 @@ def _batch(db: Database, stored: sqlite3.Row) -> Batch:
     return Batch(
         id=stored["id"],
         title=stored["title"],
+        project_id=stored["folder_id"],
         updated_at=datetime.fromisoformat(stored["updated_at"]),
         terms=msgspec.json.decode(stored["terms"], type=Terms),
         cap_usd=stored["cap_usd"],

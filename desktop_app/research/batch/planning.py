@@ -173,7 +173,8 @@ def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Pla
     )
     title = earlier.title if earlier.terms.again_of else f"Again: {earlier.title}"
     terms = structs.replace(plan.batch.terms, again_of=earlier.id)
-    return structs.replace(plan, batch=structs.replace(plan.batch, title=title, terms=terms), rows=rows)
+    batch = structs.replace(plan.batch, title=title, terms=terms, project_id=earlier.project_id)
+    return structs.replace(plan, batch=batch, rows=rows)
 
 
 def check_cap(cap_usd: float | None, terms: Terms) -> None:

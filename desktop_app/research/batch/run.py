@@ -97,6 +97,7 @@ class BatchRun(Run):
 
     async def new_conversation(self, row: Row) -> Conversation:
         conversation = Conversation(id=row.conversation_id, batch_id=self.job_id, capture=self.terms.capture)
+        conversation.project_id = await self.library.read(batches.project_of, self.job_id)
         if row.earlier_id:
             with suppress(NotInLibrary):
                 original = await self.library.read(conversations.load, row.earlier_id)

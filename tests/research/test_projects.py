@@ -1,0 +1,66 @@
+import pytest
+
+from desktop_app.model.conversation import Conversation
+from desktop_app.model.errors import InvalidInput, QuotetrailError
+from tests.support.blocks import cite, text
+from tests.support.pages import html_page
+from tests.support.research import ask, files_holding
+from tests.support.service import Message
+from tests.support.streams import searched
+
+pytestmark = pytest.mark.anyio
+PAGE = html_page(
+    "The harbour office publishes its timetable every spring. " * 15, "Revenue rose 12% in 2026."
+)
+
+
+def citing(*urls):
+    return Message([*searched(*urls), *(text("Revenue rose 12% in 2026. ", cite(url)) for url in urls)])
+
+
+async def test_a_name_finds_its_project_whatever_its_capitals(research):
+    made = await research.projects.find_or_make(" Ærø  Ferries ")
+    assert (made.name, await research.projects.find_or_make("ærø ferries")) == ("Ærø Ferries", made)
+    assert await research.projects.find("Other") is None
+    with pytest.raises(InvalidInput):
+        await research.projects.find_or_make(" ")
+
+
+async def test_each_source_is_listed_once_with_its_copies_and_claims(research, service, site):
+    project = await research.projects.find_or_make("Deal")
+    first, second = site.add("/a", PAGE), site.add("/b", PAGE + b" ")
+    service.reply(citing(first, second), citing(first + "#results"), citing(site.add("/c", PAGE)))
+    one, _ = await ask(research, Conversation(project_id=project.id, capture=True))
+    assert len(await research.projects.sources(project.id)) == 2
+    site.add("/a", PAGE + b"<p>Updated.</p>")
+    await ask(research, Conversation(project_id=project.id, capture=True))
+    await ask(research, Conversation(capture=True))
+
+    async def listed():
+        return [
+            (each.source.url, len(each.copies), each.claims)
+            for each in await research.projects.sources(project.id)
+        ]
+
+    assert await listed() == [(first, 2, 2), (second, 1, 1)]
+    await research.store.move(one.id, None)
+    assert await listed() == [(first + "#results", 1, 1)]
+
+
+async def test_a_source_is_added_by_address_or_file_and_removed_without_trace(research, site, tmp_path, home):
+    projects = research.projects
+    project = await projects.find_or_make("Deal")
+    (path := tmp_path / "minutes.txt").write_text("The board met the aardvark on Tuesday.")
+    await projects.add_address(project.id, f" {site.add('/a', PAGE)} ")
+    await projects.add_file(project.id, path)
+    for typed in ("", "ftp://files.example/a", site.add("/gone", html_page("Gone"), status=404)):
+        with pytest.raises(QuotetrailError):
+            await projects.add_address(project.id, typed)
+    page, file = await projects.sources(project.id)
+    assert (page.is_added, file.source.title, file.copies[0].is_private) == (True, "minutes.txt", True)
+    await projects.highlight(file.copies[0], 0, "the aardvark")
+    (highlight,) = await projects.highlights(file.copies)
+    assert highlight.span_in((await research.pages.page(file.copies[0])).text) == (14, 26)
+    await projects.remove_source(project.id, file)
+    await research.maintenance.scrub()
+    assert (await projects.sources(project.id), files_holding(home, "aardvark")) == ([page], [])
