@@ -1,7 +1,7 @@
 """Words that have an opposite: rose and fell, profit and loss, ahead and behind.
 
-Only words whose direction does not depend on their subject are listed. A loss that "improved" fell, and a
-margin that improved rose, so that word is not here. English is the most complete.
+Words conflict only on one axis. A loss that "improved" fell, and a margin that improved rose, so that word is
+opposed to "worsened" alone. English is the most complete.
 """
 
 import re
@@ -24,6 +24,14 @@ class Axis(Enum):
     DECISION = auto()
     TRADE = auto()
     CONTEST = auto()
+    QUALITY = auto()
+    SIZE = auto()
+    PRICE = auto()
+    WARMTH = auto()
+    AGE = auto()
+    STRICTNESS = auto()
+    VERDICT = auto()
+    PRAISE = auto()
 
 
 class Direction(NamedTuple):
@@ -63,8 +71,10 @@ _OPPOSITES = {
         "caiu queda diminuiu diminuito calo daalde gedaald daling",
     ),
     Axis.RESULT: (
-        "profit profits income premium surplus positive earned inflow inflows gewinn überschuss bénéfice excédent lucro",
-        "loss losses discount deficit negative outflow outflows verlust defizit perte déficit pérdida prejuízo",
+        "profit profits income premium surplus positive earned inflow inflows "
+        "gewinn überschuss bénéfice excédent lucro",
+        "loss losses discount deficit negative outflow outflows "
+        "verlust defizit perte déficit pérdida prejuízo",
     ),
     Axis.RANK: (
         "ahead lead leads above outperformed outpaced",
@@ -87,6 +97,14 @@ _OPPOSITES = {
         "rejected rejects overturned banned blocked opposes opposed",
     ),
     Axis.TRADE: ("bought buys purchased imports imported", "sold sells exports exported"),
+    Axis.QUALITY: ("better improved improving", "worse worsened worsening deteriorated"),
+    Axis.SIZE: ("larger bigger greater heavier thicker", "smaller lighter thinner"),
+    Axis.PRICE: ("dearer costlier pricier", "cheaper"),
+    Axis.WARMTH: ("warmer hotter warmest hottest", "cooler colder coolest coldest"),
+    Axis.AGE: ("older oldest", "younger youngest"),
+    Axis.STRICTNESS: ("tightened tightening stricter tougher", "loosened loosening relaxed looser"),
+    Axis.VERDICT: ("convicted", "acquitted"),
+    Axis.PRAISE: ("praised welcomed endorsed", "criticised criticized condemned denounced"),
     Axis.CONTEST: ("won wins", "lost loses"),
 }
 _MEANINGS = {

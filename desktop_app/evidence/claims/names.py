@@ -14,10 +14,10 @@ from desktop_app.text.words import content_words, stem
 
 _ROOT = 5  # Letters that "Canada" shares with "Canadian".
 _MUCH = 0.42
-_CLOSE = 0.5
-_SEQUEL = 4
+_LOOSELY_CLOSE, _CLOSE = 0.25, 0.5
+_SEQUEL = 3
 _PREDICATE = 10
-_MOST_MENTIONS = 40
+_FEW_MENTIONS, _MOST_MENTIONS = 4, 40
 _LABEL = re.compile(r"(?:[^:.]{1,120}: )+")
 _EITHER_WAY = re.compile(
     r"\b(?:by|with|and|or|met|meets?|joins?|joined|married|plays?|played|faces?)\b|[,;(]"
@@ -40,7 +40,7 @@ def lacking_names(passage: Passage, page_text: str) -> list[ProperName]:
         if name.is_certain
         and len(name.text) > 2  # Two letters, as of a state, stand for too many things.
         and not passage.claim.text.endswith("(", 0, name.start)  # The claim's own abbreviation.
-        and not any(_has_word(passage, word) for word in _telling_words(name))
+        and _is_absent(passage, _telling_words(name))
         and not may_be_known_as(name, f"{passage.asked.text}\n{page_text}")
     ]
 
@@ -72,6 +72,14 @@ def _telling_words(name: ProperName) -> list[str]:
     return [word for word in name.words if word not in _KINDS] or list(name.words)
 
 
+def _is_absent(passage: Passage, words: list[str]) -> bool:
+    """Tell whether the page lacks a name. Someone else far down the page may share its first word."""
+    near = set().union(*(each.stems for each in (*passage.nearby, passage.asked)))
+    if passage.has_quote and len(words) == 2 and stem(words[0]) not in near:
+        return not _has_word(passage, words[1]) and len(passage.page.having(stem(words[0]))) <= _FEW_MENTIONS
+    return not any(_has_word(passage, word) for word in words)
+
+
 def _has_word(passage: Passage, word: str) -> bool:
     if len(word) <= 3:
         return bool(passage.page.having(stem(word))) or stem(word) in passage.asked.stems
@@ -84,6 +92,7 @@ def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]
     close = [each for each in passage.leading if passage.has_quote or passage.likeness(each) >= _CLOSE]
     for sentence in close:
         yield from _swapped(passage, names, sentence)
+        yield from _other_opener(passage, sentence)
         replaced: dict[ProperName, list[ProperName]] = defaultdict(list)
         for ours in names:
             rivals = [
@@ -100,6 +109,18 @@ def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]
         for theirs, claimed in replaced.items():
             if len(claimed) == 1:
                 yield passage.clash(span_of(claimed[0]), sentence, span_of(theirs))
+
+
+def _other_opener(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+    """Notice a name that opens the claim, where its capital alone would not show it to be one."""
+    for ours in _claimed_names(passage):
+        is_common_noun = ours.text.endswith(("s", "ment", "ship", "tion", "ing"))  # "Management expects"
+        if ours.is_certain or is_common_noun or _has_word(passage, ours.words[0]):
+            continue
+        for theirs in sentence.names:
+            is_rival = _is_unclaimed(passage, theirs, ours) and not _are_related(ours, theirs)
+            if is_rival and _have_same_sequel(passage.claim, ours, sentence, theirs):
+                yield passage.clash(span_of(ours), sentence, span_of(theirs))
 
 
 def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
@@ -181,7 +202,28 @@ def _takes_the_place(
     are_full_names = len(ours.words) == len(theirs.words) == 2
     if are_full_names and passage.shared_neighbours(ours, sentence, theirs, 4) >= 3:
         return True
+    if _is_a_stranger(passage, ours, sentence) and _have_one_role(passage, ours, sentence, theirs):
+        return True
     return _own_the_same_words(passage, ours, sentence, theirs)
+
+
+def _is_a_stranger(passage: Passage, name: ProperName, sentence: Statement) -> bool:
+    """Tell whether the page has the name only a few times, and never near the quote or in its title."""
+    mentions = passage.page.having(stem(name.words[-1]))
+    here = passage.page.at(sentence.start)
+    is_far = all(at > 0 and abs(at - here) > 1 for at in mentions)
+    return sentence in passage.quoted and is_far and 0 < len(mentions) <= _FEW_MENTIONS
+
+
+def _have_one_role(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+    """Tell whether both names follow the same preposition or none, in much the same company."""
+    leads = {_lead(passage.claim, ours), _lead(sentence, theirs)}
+    if len(leads) > 1 and leads & _PREPOSITIONS:
+        return False
+    if ours.text.isupper() != theirs.text.isupper() or passage.likeness(sentence) < _LOOSELY_CLOSE:
+        return False
+    in_claim = set().union(*passage.claim.beside(ours.start, ours.end, 4))
+    return len(in_claim & set().union(*sentence.beside(theirs.start, theirs.end, 4))) >= 2
 
 
 def _have_same_sequel(claim: Statement, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:

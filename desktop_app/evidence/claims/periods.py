@@ -6,11 +6,19 @@ from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.terms import Family, Term
+from desktop_app.text.directions import is_negated
 
 _CLOSE, _VERY_CLOSE = 0.3, 0.5
 # One of these tells when the whole sentence happened. Any other term qualifies only the word beside it.
 _OF_THE_SENTENCE = (Family.DAY, Family.MONTH, Family.WEEKDAY, Family.QUARTER, Family.HALF, Family.CENTURY)
-_OF_THE_NEXT_WORD = (Family.RANK, Family.COMPASS, Family.NETTING, Family.STATISTIC)
+_OF_THE_NEXT_WORD = (
+    Family.RANK,
+    Family.COMPASS,
+    Family.NETTING,
+    Family.STATISTIC,
+    Family.DEGREE,
+    Family.ORDER,
+)
 
 
 def term_clashes(passage: Passage) -> Iterator[Clash]:
@@ -57,6 +65,13 @@ def _takes_the_place(passage: Passage, ours: Term, sentence: Statement, theirs: 
         next_words = (
             claim.beside(ours.start, ours.end, 1)[1] & sentence.beside(theirs.start, theirs.end, 1)[1]
         )
+        is_turned = is_negated(claim.text[: ours.start]) or is_negated(sentence.text[: theirs.start])
+        if ours.family in (Family.DEGREE, Family.ORDER):  # These are common, and a "not" turns them round.
+            return (
+                bool(next_words)
+                and not is_turned
+                and passage.shared_neighbours(ours, sentence, theirs, 3) > 1
+            )
         return bool(next_words) and passage.likeness(sentence) >= _CLOSE
     neighbours = passage.shared_neighbours(ours, sentence, theirs, 3)
     if ours.family is Family.YEAR:
@@ -65,6 +80,8 @@ def _takes_the_place(passage: Passage, ours: Term, sentence: Statement, theirs: 
         has_same_lead = len(leads) == 1 or leads == {"in", "on"}
         if theirs.family is not Family.YEAR and is_alone and has_same_lead:
             return passage.likeness(sentence) >= _VERY_CLOSE
+        if sentence in passage.quoted and is_alone and neighbours >= 2:
+            return True
         return has_same_lead and (neighbours >= 2 or (neighbours >= 1 and is_alone))
     if ours.family in _OF_THE_SENTENCE:
         is_alone = sum(each.family is theirs.family for each in sentence.terms) == 1

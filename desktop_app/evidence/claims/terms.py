@@ -27,6 +27,8 @@ class Family(Enum):
     STATISTIC = auto()
     NETTING = auto()
     SCORE = auto()
+    DEGREE = auto()
+    ORDER = auto()
 
 
 DATES = (Family.YEAR, Family.MONTH, Family.DAY)
@@ -79,6 +81,8 @@ _SPELLINGS = {
     Family.MULTIPLE: ("halved", "doubled|doubling", "tripled|trebled|tripling", "quadrupled"),
     Family.COMPASS: ("north(?:ern)?", "south(?:ern)?", "east(?:ern)?", "west(?:ern)?"),
     Family.STATISTIC: ("median", "average"),
+    Family.DEGREE: ("more", "less|fewer"),
+    Family.ORDER: ("before|earlier(?= than)|sooner", "after|later(?= than)"),
     Family.NETTING: ("gross", "net", "operating"),
 }
 _LISTED = [(family, spelling) for family, spellings in _SPELLINGS.items() for spelling in spellings]

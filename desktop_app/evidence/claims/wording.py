@@ -14,7 +14,14 @@ from desktop_app.text.words import Word, content_words
 
 _CLOSE, _VERY_CLOSE = 0.3, 0.45
 _DENIAL_REACH = 40
-_TWO_SIDED = (Axis.RANK, Axis.TRADE, Axis.CONTEST)  # If A leads B, then B trails A.
+_TWO_SIDED = (
+    Axis.RANK,
+    Axis.TRADE,
+    Axis.CONTEST,
+    Axis.SIZE,
+    Axis.PRICE,
+    Axis.AGE,
+)  # If A leads B, then B trails A.
 _DENIAL = re.compile(
     r"\b(?:(?:(?:do|does|did|is|are|was|were|has|have|had|will|would|could|should|can) (?:not|never)"
     r"|cannot|never|fail(?:s|ed) to|[a-z]+n['’]t)(?: (?:be|been|yet|[a-z]+ly))? (?!only|just|until)"
@@ -71,9 +78,12 @@ def is_tentative(text: str) -> bool:
 def _opposites(passage: Passage, sentence: Statement) -> Iterator[Clash]:
     claim = passage.claim
     for ours in claim.directions:
-        # The direction of an amount that the sentence repeats is for the rules on amounts.
-        amounts = [fact.figure for fact in claim.facts if ours in fact.directions]
-        is_of_amount = ours.axis is Axis.CHANGE and amounts
+        # Where both give the direction of an amount, that is for the rules on amounts.
+        is_of_amount = (
+            ours.axis is Axis.CHANGE
+            and any(ours in fact.directions for fact in claim.facts)
+            and any(fact.directions for fact in sentence.facts)
+        )
         if is_of_amount or _is_denied(claim, ours) or _is_echoed(passage, ours, sentence):
             continue
         for theirs in filter(ours.opposes, sentence.directions):

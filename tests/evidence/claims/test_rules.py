@@ -29,6 +29,7 @@ SENTENCES = {
     "bonds": "It will reduce its bond holdings by €15 billion per month.",
     "euro": "The euro gained 0.4% against the yen.",
     "deficit": "The deficit was 3.3% of GDP, down from 4.1%.",
+    "visit": "The minister resigned before the inquiry reported.",
     "german": "Der Umsatz sank um 2,5 Prozent auf 1,9 Milliarden Euro.",
 }
 TABLE = (
@@ -107,6 +108,8 @@ PAGE = IndexedPage(html_file(*SENTENCES.values(), TABLE))
         ("port", "Aldport has 14 employees.", "14", "63"),
         ("euro", "The euro lost 0.4% against the yen.", "lost 0.4%", "gained 0.4%"),
         ("deficit", "The deficit rose to 3.3% of GDP.", "rose", "down"),
+        ("speech", "Ekholm said that freight demand had weakened.", "Ekholm", "Ingrid Salo"),
+        ("visit", "The minister resigned after the inquiry reported.", "after", "before"),
         ("none", "Wages fell 4.4% year on year.", "fell 4.4%", "grew 4.4%"),
         ("none", "Shipping revenue: 2026: €1,615 million", "€1,615 million", "€1,840 million"),
     ],
@@ -157,6 +160,7 @@ def test_both_wordings_are_given(quote, claim, ours, theirs):
         ("rate", "Bond prices fell, lifting the policy rate to 3.75%."),
         ("prices", "Inflation went from 3.4% in September to 2.9% a month later."),
         ("euro", "The yen fell 0.4% against the euro."),
+        ("visit", "The inquiry reported after the minister resigned."),
         ("none", "Pay rose 4.4% over the year."),
     ],
 )
