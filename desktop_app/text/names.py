@@ -73,11 +73,11 @@ def may_be_known_as(name: ProperName, text: str) -> bool:
         return True
     if len(name.words) > 1:
         initials = r"\.?".join(re.escape(word[0].upper()) for word in name.words)
-        return re.search(rf"{initials}(?![a-z])", text) is not None
+        return re.search(rf"\b{initials}[A-Z]?\b", text) is not None
     if not name.text.isupper() or len(written) > _LONGEST_INITIALS:
         return False
     between = r"(?:\.|[a-z]*,?[ -](?:(?:of|and|for|the|&) ){0,2})"
-    return re.search(between.join(map(re.escape, written.upper())), text) is not None
+    return re.search(r"\b" + between.join(map(re.escape, written.upper())), text) is not None
 
 
 def _may_be_name(word: re.Match[str]) -> bool:

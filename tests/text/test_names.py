@@ -1,6 +1,6 @@
 import pytest
 
-from desktop_app.text.names import find_names
+from desktop_app.text.names import find_names, may_be_known_as
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,16 @@ from desktop_app.text.names import find_names
 )
 def test_names_are_told_by_their_capitals(text, names):
     assert [name.text for name in find_names(text) if name.is_certain] == names
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_known"),
+    [
+        ("World Trade Organization", "The WTO ruled.", True),
+        ("WTO", "The World Trade Organization ruled.", True),
+        ("Dutch", "Made in the Netherlands.", True),
+        ("Oskar Lindgren", "POLITICS", False),
+    ],
+)
+def test_a_name_is_known_by_its_initials_and_other_forms(name, text, is_known):
+    assert may_be_known_as(find_names(name)[0], text) is is_known
