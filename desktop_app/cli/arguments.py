@@ -47,15 +47,18 @@ def build_parser() -> ArgumentParser:
 
     _add_batch_options(command("batch", "batch:batch", "Ask one question for each row of a table"))
 
-    listing = command("list", "saved:list_saved", "List or search conversations, newest first")
+    memo = command("memo", "", "Make a memo, add answers to it, or have Claude draft it")
+    _add_memo_actions(memo)
+
+    listing = command("list", "saved:list_saved", "List or search conversations and memos, newest first")
     listing.add_argument("words", nargs="*")
     _add_json(listing)
 
-    show = command("show", "saved:show", "Print a conversation")
+    show = command("show", "saved:show", "Print a conversation or a memo")
     show.add_argument("id")
     _add_json(show)
 
-    command("delete", "saved:delete", "Delete a conversation for good").add_argument("id")
+    command("delete", "saved:delete", "Delete a conversation or a memo for good").add_argument("id")
 
     check = command(
         "check", "check:check", "Look for each quote of a table in its source", reads_library=False
@@ -69,8 +72,8 @@ def build_parser() -> ArgumentParser:
     _add_output(check, ".xlsx, .csv or .jsonl")
     _add_json(check)
 
-    export = command("export", "share:export", "Write a conversation to a file, with its sources")
-    export.add_argument("id", help="a conversation's id, or a project's name")
+    export = command("export", "share:export", "Write a conversation or a memo to a file, with its sources")
+    export.add_argument("id", help="a conversation's or a memo's id, or a project's name")
     _add_output(export, ".md, .docx, .html, .pdf, .xlsx, .csv, .ris, .json or .zip", required=True)
     export.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
     export.add_argument("--with-notes", action="store_true", help="include your private notes")
@@ -79,6 +82,26 @@ def build_parser() -> ArgumentParser:
 
     command("import", "share:import_file", "Read a bundle and print its id").add_argument("file", type=Path)
     return parser
+
+
+def _add_memo_actions(memo: ArgumentParser) -> None:
+    actions = memo.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def action(name: str, purpose: str) -> ArgumentParser:
+        made = actions.add_parser(name, help=purpose, description=purpose)
+        made.set_defaults(run=f"memo:{name}")
+        return made
+
+    new = action("new", "Make a memo and print its id")
+    new.add_argument("title")
+    _add_project(new)
+    _add_json(new)
+
+    add = action("add", "Add a conversation's answers, without narration and rejected claims")
+    add.add_argument("memo", help="a memo's id")
+    add.add_argument("id", help="a conversation's id")
+    add.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
+    _add_json(add)
 
 
 def _add_batch_options(command: ArgumentParser) -> None:

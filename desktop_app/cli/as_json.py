@@ -3,10 +3,12 @@
 from desktop_app.model.check_wording import check_of, review_of, support_of
 from desktop_app.model.checks import Finding, Opinion, Support
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.claims import Citation, Claim
+from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.memo import CitedMemo, Memo, corrected_claims
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.outline import outline_text
 
 Json = dict[str, object]
 
@@ -14,6 +16,26 @@ Json = dict[str, object]
 def conversation_json(conversation: Conversation) -> Json:
     turns = [_turn(conversation, turn) for turn in conversation.branch()]
     return {"id": conversation.id, "title": conversation.title, "turns": turns}
+
+
+def memo_json(memo: Memo) -> Json:
+    text, corrected = CitedMemo(memo), corrected_claims(memo.body)
+    cited = [(claim, each) for claim in text.claims.values() for each in claim.citations]
+    return {
+        "id": memo.id,
+        "title": memo.title,
+        "text": outline_text(memo.body),
+        "citations": [
+            _citation(memo, claim, each) | {"correction": claim.wording if claim.id in corrected else None}
+            for claim, each in cited
+            if not each.source.is_unresolved
+        ],
+        "unsourced": [claim.statement for claim in text.unsourced],
+        "own_views": [claim.statement for claim in text.claims.values() if text.is_own_view(claim)],
+        "unresolved": list(
+            dict.fromkeys(each.source.title for _, each in cited if each.source.is_unresolved)
+        ),
+    }
 
 
 def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
@@ -72,8 +94,8 @@ def _turn(conversation: Conversation, turn: Turn) -> Json:
     }
 
 
-def _review(turn: Turn, claim: Claim) -> Json:
-    return {"decision": review_of(turn, claim.id).decision, "correction": claim.correction or None}
+def _review(holder: ClaimHolder, claim: Claim) -> Json:
+    return {"decision": review_of(holder, claim.id).decision, "correction": claim.correction or None}
 
 
 def _search(search: Search) -> Json:
@@ -88,8 +110,8 @@ def _search(search: Search) -> Json:
     }
 
 
-def _citation(turn: Turn, claim: Claim, citation: Citation) -> Json:
-    check = check_of(turn, citation)
+def _citation(holder: ClaimHolder, claim: Claim, citation: Citation) -> Json:
+    check = check_of(holder, citation)
     return {
         "number": citation.number,
         "url": citation.source.url,
@@ -97,7 +119,7 @@ def _citation(turn: Turn, claim: Claim, citation: Citation) -> Json:
         "claim": claim.markdown,
         "statement": claim.statement,
         "quote": citation.quote,
-        **finding_json(check.finding, turn.opinions.get(claim.id)),
+        **finding_json(check.finding, holder.opinions.get(claim.id)),
         "sha256": check.copy.sha256 if check.copy else None,
-        **_review(turn, claim),
+        **_review(holder, claim),
     }

@@ -3,9 +3,11 @@
 from argparse import Namespace
 
 from desktop_app.cli.choices import numbered_turn
+from desktop_app.cli.memo import settled_memo
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.export import Part, Selection
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.memo import CitedMemo
 from desktop_app.model.turn import title_from
 from desktop_app.research.research import Research
 from desktop_app.research.sharing import whole
@@ -15,6 +17,11 @@ async def export(research: Research, arguments: Namespace) -> bool:
     project = next((each for each in research.store.projects.values() if each.name == arguments.id), None)
     if project and arguments.turn is None:
         title, parts = project.name, await research.sharing.project_parts(project.id)
+    elif await research.memos.exists(arguments.id):
+        if arguments.turn is not None:
+            raise InvalidInput("--turn is for a conversation. A memo is exported whole.")
+        memo = await settled_memo(research, arguments.id)
+        title, parts = memo.title, (Part(memo.title, (CitedMemo(memo),), is_whole=True),)
     else:
         conversation = await research.store.open(arguments.id)
         parts = (whole(conversation),)

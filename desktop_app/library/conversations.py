@@ -57,11 +57,14 @@ def save_turn(db: Database, snapshot: Snapshot) -> None:
 
 
 def annotate(db: Database, holder_id: str, values: Annotations, progress: ReviewCounts | None) -> None:
-    """Store the annotations of any holder. For a turn, also note how far its review has come."""
+    """Store the annotations of any holder. For a turn or a memo, also note how far its review has come."""
     annotations.put(db, holder_id, values)
     turn = db.execute("SELECT conversation_id FROM turns WHERE id = ?", (holder_id,)).fetchone()
     if turn and progress:
         set_progress(db, turn["conversation_id"], holder_id, progress)
+    elif progress:
+        counts = structs.astuple(progress)
+        db.execute("UPDATE memos SET claims = ?, reviewed = ?, doubts = ? WHERE id = ?", (*counts, holder_id))
 
 
 def add_whole(
@@ -102,8 +105,9 @@ def set_tip(db: Database, conversation_id: str, turn_id: str) -> None:
     _sum_up(db, conversation_id)
 
 
-def set_checker(db: Database, turn_id: str, owner: str | None) -> None:
-    db.execute("UPDATE turns SET checked_by = ? WHERE id = ?", (owner, turn_id))
+def set_checker(db: Database, holder_id: str, owner: str | None) -> None:
+    for table in ("turns", "memos"):
+        db.execute(f"UPDATE {table} SET checked_by = ? WHERE id = ?", (owner, holder_id))
 
 
 def exists(db: Database, conversation_id: str) -> bool:

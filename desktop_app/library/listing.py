@@ -80,11 +80,12 @@ def save_project(db: Database, project: Project) -> None:
 
 def remove_project(db: Database, project_id: str) -> None:
     """Removes a project. What it holds stays, and keeps its choice about downloading pages."""
-    db.execute(
-        "UPDATE conversations SET capture = (SELECT capture FROM folders WHERE id = ?1)"
-        " WHERE folder_id = ?1 AND capture IS NULL",
-        (project_id,),
-    )
+    for table in ("conversations", "memos"):
+        db.execute(
+            f"UPDATE {table} SET capture = (SELECT capture FROM folders WHERE id = ?1)"
+            " WHERE folder_id = ?1 AND capture IS NULL",
+            (project_id,),
+        )
     db.execute(
         "UPDATE batches SET terms = CAST(json_set(CAST(terms AS TEXT), '$.capture', json(("
         "SELECT CASE capture WHEN 1 THEN 'true' WHEN 0 THEN 'false' END FROM folders WHERE id = ?1"

@@ -14,6 +14,7 @@ def has_work_of_others(db: Database, owner: Owner) -> bool:
         SELECT 1 FROM turns WHERE answered_by IS NOT NULL AND answered_by != ?1
         UNION ALL SELECT 1 FROM conversations WHERE deleted_by IS NOT NULL AND deleted_by != ?1
             AND deleted_by IS NOT batch_id
+        UNION ALL SELECT 1 FROM memos WHERE deleted_by != ?1
         UNION ALL SELECT 1 FROM batches WHERE run_by != ?1 OR deleted_by != ?1
     """
     return db.execute(query, (owner.id,)).fetchone() is not None
@@ -36,6 +37,10 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     deleted = [each for each, by in hidden if by not in living]
     if deleted:
         erasing.erase(db, deleted)
+    hidden = db.execute("SELECT id, deleted_by FROM memos WHERE deleted_by IS NOT NULL").fetchall()
+    for memo_id in [each for each, by in hidden if by not in living]:
+        erasing.erase_holder(db, memo_id)
+        deleted.append(memo_id)
     running = db.execute("SELECT conversation_id, id, answered_by FROM turns WHERE answered_by IS NOT NULL")
     abandoned = [row for row in running.fetchall() if row["answered_by"] not in living]
     for conversation_id, turn_id, _ in abandoned:
@@ -67,6 +72,10 @@ def half_deleted_batches(db: Database, owner: Owner) -> list[str]:
 
 def has_unfinished_checks(db: Database) -> bool:
     return db.execute("SELECT 1 FROM turns WHERE checked_by IS NOT NULL").fetchone() is not None
+
+
+def has_unchecked_memos(db: Database) -> bool:
+    return db.execute("SELECT 1 FROM memos WHERE checked_by IS NOT NULL").fetchone() is not None
 
 
 def adopt_checks(db: Database, owner: Owner, batch_id: str | None = None) -> list[tuple[str, str]]:

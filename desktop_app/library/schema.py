@@ -316,4 +316,41 @@ MIGRATIONS = (
     );
     CREATE INDEX highlights_of_file ON highlights (sha256);
     """,
+    # Memos.
+    f"""
+    CREATE TABLE memos (
+        id TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        folder_id TEXT REFERENCES folders ON DELETE SET NULL,
+        capture INTEGER,
+        created_at TEXT NOT NULL,
+        updated_at TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        deleted_by TEXT,
+        checked_by TEXT,
+        -- Derived from the text, for the list.
+        sources INTEGER NOT NULL DEFAULT 0,
+        claims INTEGER NOT NULL DEFAULT 0,
+        reviewed INTEGER NOT NULL DEFAULT 0,
+        doubts INTEGER NOT NULL DEFAULT 0,
+        body BLOB NOT NULL,   -- The text as a tree, in JSON.
+        record BLOB NOT NULL  -- Its citations and their numbers.
+    );
+    CREATE INDEX memos_listed ON memos (folder_id, updated_at);
+    {holder_kind("memos")}
+    CREATE TABLE memo_versions (
+        id TEXT PRIMARY KEY,
+        memo_id TEXT NOT NULL REFERENCES memos ON DELETE CASCADE,
+        at TEXT NOT NULL,
+        kept_at TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        body BLOB NOT NULL
+    );
+    CREATE INDEX memo_versions_of_memo ON memo_versions (memo_id, kept_at);
+    CREATE TABLE memo_origins (  -- The conversations that a memo has taken something from.
+        origin_id TEXT NOT NULL,
+        memo_id TEXT NOT NULL REFERENCES memos ON DELETE CASCADE,
+        PRIMARY KEY (origin_id, memo_id)
+    );
+    """,
 )

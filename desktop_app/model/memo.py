@@ -12,7 +12,7 @@ from datetime import datetime
 
 from msgspec import Struct, field, structs
 
-from desktop_app.model.checks import Copy
+from desktop_app.model.checks import Copy, Decision
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.ids import now
@@ -69,6 +69,30 @@ class Memo(ClaimHolder, kw_only=True, weakref=True):
         return [*(each.copy for each in files if each), *super().copies()]
 
 
+class MemoSummary(Struct, frozen=True, kw_only=True):
+    """A memo's line of the library list."""
+
+    id: str
+    title: str
+    updated_at: datetime
+    project_id: str | None = None
+    sources: int = 0
+    claims: int = 0
+    reviewed: int = 0
+    doubts: int = 0
+    """Claims that a check doubts and the analyst has not decided on."""
+
+
+class Version(Struct, frozen=True):
+    """An earlier text of a memo."""
+
+    id: str
+    at: datetime
+    """When that text was last edited."""
+    reason: str = ""
+    """Why it was kept, as in `Before Claude's draft`. It is empty for those that are kept as time passes."""
+
+
 @dataclass(frozen=True, eq=False)
 class CitedMemo(CitedText):
     """A memo as the checks, the side panel and the exporters see it."""
@@ -90,6 +114,15 @@ class CitedMemo(CitedText):
     @property
     def written_at(self) -> datetime:
         return self.memo.updated_at
+
+    @property
+    def unsourced(self) -> list[Claim]:
+        return [claim for claim in super().unsourced if not self.is_own_view(claim)]
+
+    def is_own_view(self, claim: Claim) -> bool:
+        """Say whether the analyst stands behind a statement that has no source, by having accepted it."""
+        review = self.memo.reviews.get(claim.id)
+        return not claim.citations and review is not None and review.decision is Decision.ACCEPTED
 
     @property
     def cited_claims(self) -> Mapping[int, Claim]:
@@ -119,6 +152,19 @@ def marked_words(body: Document) -> dict[int, str]:
             elif part.claim is not None:
                 words.setdefault(part.claim, []).append(part.text)
     return {claim_id: "".join(words.get(claim_id, ())) for claim_id in order}
+
+
+def still_held(memos: Sequence[MemoSummary]) -> str:
+    """Say what a deletion leaves behind in the memos that drew on what was deleted."""
+    titles = ", ".join(f"“{memo.title}”" for memo in memos)
+    who = f"The memo {titles} still holds" if len(memos) == 1 else f"The memos {titles} still hold"
+    return f"{who} the text that was added from it, with its quotes, notes and page copies."
+
+
+def corrected_claims(body: Document) -> set[int]:
+    """Return the claims that hold words which the analyst put in place of Claude's."""
+    texts = (part for run in runs_of(body) for part in run if not isinstance(part, Marker))
+    return {part.claim for part in texts if part.corrected and part.claim is not None}
 
 
 def _citations(memo: Memo, claim_id: int) -> tuple[Citation, ...]:

@@ -60,6 +60,7 @@ class ConversationStore:
         for conversation in list(self._held.values()):
             await self._reload(conversation)
         self._seen_version = version
+        self._events.caught_up.emit()
         self._events.library_changed.emit()
 
     async def switch_to(self, conversation: Conversation, turn: Turn) -> None:

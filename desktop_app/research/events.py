@@ -2,11 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Generic, TypeVarTuple
+from typing import TYPE_CHECKING, Generic, TypeVarTuple
 
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
+
+if TYPE_CHECKING:
+    from desktop_app.model.memo import Memo
 
 Args = TypeVarTuple("Args")
 
@@ -47,6 +50,10 @@ class Events:
         """The citations that are being checked have changed."""
         self.reloaded = Event[Conversation]()
         """Its branch has been switched, or another process has changed it and some turns are new objects."""
+        self.memo_changed: Event[Memo] = Event()
+        """Its text or title has been changed by something other than its editor."""
+        self.caught_up = Event[()]()
+        """The library has been read again, since another process or a restore has changed it."""
         self.library_changed = Event[()]()
         self.trouble = Event[BaseException]()
         """Background work has failed."""

@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from desktop_app.library import recovery
 from desktop_app.library.library import Library
 from desktop_app.model.turn import Turn
 from desktop_app.research.annotations import AnnotationStore
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from desktop_app.research.batch.batches import Batches
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.recheck import Rechecks
+    from desktop_app.research.memos.memos import Memos
     from desktop_app.research.projects import Projects
     from desktop_app.research.sharing import Sharing
 
@@ -101,7 +103,7 @@ class Research:
             asking=self.asking,
             checks=self.checks,
             jobs=self.jobs,
-            resumes=(self._resume_batches, self.checks.resume),
+            resumes=(self._resume_batches, self.checks.resume, self._resume_memos),
         )
 
     @cached_property
@@ -118,6 +120,19 @@ class Research:
             renewals=self.renewals,
             jobs=self.jobs,
             answers=JobAnswers(self.store, self.asking, self.checks, self.again),
+            maintenance=self.maintenance,
+        )
+
+    @cached_property
+    def memos(self) -> "Memos":
+        from desktop_app.research.memos.memos import Memos
+
+        return Memos(
+            library=self.library,
+            events=self.events,
+            annotations=self.annotations,
+            claims=self.claims,
+            checks=self.checks,
             maintenance=self.maintenance,
         )
 
@@ -168,11 +183,17 @@ class Research:
         await self.asking.close()
         await self.checks.close()
         await self.renewals.close()
+        if "memos" in vars(self):
+            await self.memos.close()
         await self.pages.close()
         await self.connection.close()
         await self.library.close()
         if self._scratch:
             self._scratch.cleanup()
+
+    async def _resume_memos(self) -> None:
+        if await self.library.read(recovery.has_unchecked_memos):
+            await self.memos.resume()
 
     async def _resume_batches(self) -> None:
         await self.batches.resume()

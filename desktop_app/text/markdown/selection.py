@@ -25,7 +25,7 @@ def cut(document: Document, start: Position, end: Position) -> Document:
     A claim that is selected only in part still gets its marker, so no cited words leave without it.
     """
     runs = [
-        _slice(run, start[1] if index == start[0] else 0, end[1] if index == end[0] else None)
+        slice_of(run, start[1] if index == start[0] else 0, end[1] if index == end[0] else None)
         if start[0] <= index <= end[0]
         else ()
         for index, run in enumerate(runs_of(document))
@@ -52,7 +52,7 @@ def cut_to_claim(document: Document, claim: int) -> Document:
     return cut(document, places[0], places[-1]) if places else ()
 
 
-def _slice(run: Inlines, start: int, end: int | None) -> Inlines:
+def slice_of(run: Inlines, start: int, end: int | None) -> Inlines:
     kept: list[Text | Marker] = []
     offset = 0
     for part in run:
