@@ -16,6 +16,9 @@ class SamplePage(_Entry, frozen=True):
     path: str
     title: str
     age: str | None = None
+    author: str = ""
+    published: str = ""
+    """The page states this day itself, whereas `age` is the search engine's guess."""
     body: str = ""
     """The body is written in Markdown."""
     pdf: str | None = None

@@ -19,6 +19,10 @@ def page_at(url: str, *, revised: bool) -> Whole:
 
     body = page.body.replace(*page.revision) if revised and page.revision else page.body
     document = Template(resource("demo", "page.html").read_text(encoding="utf-8")).substitute(
-        title=html.escape(page.title), site=html.escape(page.site), body=MarkdownIt("js-default").render(body)
+        title=html.escape(page.title),
+        site=html.escape(page.site),
+        author=html.escape(page.author),
+        published=page.published,
+        body=MarkdownIt("js-default").render(body),
     )
     return Whole(page.status, "text/html; charset=utf-8", document.encode())

@@ -124,7 +124,7 @@ def _passage(evidence: Evidence) -> str:
 
 
 def _record(evidence: Evidence) -> Iterator[str]:
-    yield f"{link(evidence.link, escape(evidence.address))} · {evidence.dates}"
+    yield f"{link(evidence.link, escape(evidence.address))} · {escape(evidence.dates)}"
     if copy := evidence.copy:
         origin = origin_label(copy, "the analyst")
         yield f"{origin[0].upper()}{origin[1:]}, {time_label(copy.taken_at)}"

@@ -141,7 +141,7 @@ def _footnote(evidence: Evidence) -> str:
     parts = [
         _LINE_OPENER.sub(r"\1\\", _escape(source_name(evidence))),
         _destination(evidence.link) if evidence.link else "",
-        evidence.dates,
+        _escape(evidence.dates),
         _escape(evidence.quotation),
         *(_escape(remark.text) for remark in evidence.remarks),
     ]

@@ -44,7 +44,7 @@ def _section(section: Section) -> list[str]:
 def _source(source: Evidence) -> str:
     address = html.link(source.link, html.escape(source.link or ""))
     name = html.escape(source_name(source))
-    return f'<p class="source"><b>[{source.number}] {name}</b> {address} {source.dates}</p>'
+    return f'<p class="source"><b>[{source.number}] {name}</b> {address} {html.escape(source.dates)}</p>'
 
 
 def _quote(evidence: Evidence) -> str:

@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 from desktop_app.formats.report import Evidence, Report, Section
+from desktop_app.model.publication import Publication
 
 _Cited = list[tuple[Section, Evidence]]
 
@@ -15,10 +16,15 @@ def ris(report: Report) -> bytes:
     lines = []
     for cited in _sources(report):
         source = cited[0][1]
+        stated = source.publication
         fields = [
             ("TY", "ELEC" if source.link else "GEN"),
             ("TI", source.title),
+            *(("AU", author) for author in stated.authors),
             ("T2", source.site if source.link else ""),
+            ("PB", stated.publisher),
+            ("PY", str(stated.date[0]) if stated.date else ""),
+            ("DA", stated.iso_date.replace("-", "/")),
             ("UR", source.link or ""),
             ("Y2", f"{source.accessed.astimezone():%Y/%m/%d}"),
             *(("N1", note) for note in _notes(cited)),
@@ -41,10 +47,21 @@ def csl_json(report: Report) -> bytes:
         }
         if source.link:
             item |= {"container-title": source.site, "URL": source.link}
+        item |= _stated_in_csl(source.publication)
         if len(report.chapters) == 1:  # Each conversation has its own numbers.
             item["citation-number"] = source.number
         items.append(item)
     return json.dumps(items, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _stated_in_csl(stated: Publication) -> dict[str, Any]:
+    fields = {
+        # A byline may be a desk or an agency, so no name is split into a given and a family name.
+        "author": [{"literal": author} for author in stated.authors],
+        "publisher": stated.publisher,
+        "issued": stated.date and {"date-parts": [stated.date]},
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
 def _sources(report: Report) -> list[_Cited]:

@@ -13,6 +13,7 @@ from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Re
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.page_age import PageAge
+from desktop_app.model.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
@@ -35,6 +36,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     address: str
     """As the service gave it, or the name of a document. Only `link` is fit to follow."""
     link: str | None
+    publication: Publication = NOT_STATED
+    """What the page states about itself. `age` is only the search engine's guess."""
     age: PageAge
     accessed: datetime
     claim: str
@@ -64,7 +67,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     @property
     def quote_link(self) -> str | None:
-        return link_to_quote(self.link, self.cited_text)
+        return link_to_quote(self.link, self.cited_text, self.pdf_page)
 
     @property
     def flag(self) -> str:
@@ -78,9 +81,12 @@ class Evidence(Struct, frozen=True, kw_only=True):
 
     @property
     def dates(self) -> str:
-        """Give the dates, as in `Page age: about 4 Mar 2021. Accessed 2 Jan 2027.`"""
-        accessed = f"Accessed {day_label(self.accessed)}."
-        return f"Page age: {self.age.fixed_label()}. {accessed}" if self.link else accessed
+        """Give the page's credit and dates, as in `Gridwire, published 4 Mar 2021. Accessed 2 Jan 2027.`
+
+        The search engine's age is given only where the page states no date. The names are the page's text.
+        """
+        age = f"Page age: {self.age.fixed_label()}." if self.link and not self.publication.date else ""
+        return " ".join(filter(None, (self.publication.credit, age, f"Accessed {day_label(self.accessed)}.")))
 
     @property
     def provenance(self) -> Remark | None:

@@ -8,6 +8,8 @@ from operator import attrgetter, itemgetter
 
 from msgspec import Struct, field
 
+from desktop_app.model.publication import NOT_STATED, Publication
+
 PDF_TYPE = "application/pdf"
 FIRST_READING = 1
 READING = 2
@@ -109,6 +111,7 @@ class Page(Struct, frozen=True):
     """In the order of the text. Header rows lie outside them."""
     reading: int = FIRST_READING
     """Which version of the readers made the text."""
+    publication: Publication = NOT_STATED
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
         """Yield the whole lines that overlap `text[start:end]`."""

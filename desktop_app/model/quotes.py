@@ -14,7 +14,9 @@ _LINK = re.compile(
     r"!?\[([^\[\]]*)\]\((?:https?:|mailto:|[/#.])"
     r"(?:[^()\s]|\([^()\s]*\))*(?: \"[^\"\n]*\")?(?:\)|\Z)"
 )
+_ANCHOR = re.compile(r"[\w-]*")
 _FRAGMENT_WORDS = 12
+_PDF_PLACES = ("page=", "nameddest=")
 
 
 def clean_quote(cited_text: str) -> tuple[str, bool]:
@@ -36,11 +38,23 @@ def display_quote(cited_text: str) -> str:
     return one_line(text) + ("…" if was_cut else "")
 
 
-def link_to_quote(url: str | None, cited_text: str) -> str | None:
-    """Make an address that opens the live page at the quote, in browsers that know text fragments."""
+def link_to_quote(url: str | None, cited_text: str, pdf_page: int | None = None) -> str | None:
+    """Make an address that opens the live page at the quote, or a PDF at `pdf_page`, counted from 0.
+
+    Only a plain anchor gives way to the quote. Any other fragment may be the route of an app, and stays:
+    browsers that know text fragments take ours off before the page sees it.
+    """
     link = web_link(url)
     if link is None:
         return None
+    address, _, own = link.partition("#")
+    own = own.partition(":~:")[0]
+    own = "" if _ANCHOR.fullmatch(own) else own
+    if pdf_page is not None:
+        kept = [each for each in own.split("&") if "=" in each and not each.startswith(_PDF_PLACES)]
+        return f"{address}#{'&'.join([f'page={pdf_page + 1}', *kept])}"
+    if own.startswith("page="):  # A PDF viewer would take our words for part of the number.
+        return link
     text, was_cut = clean_quote(cited_text)
     runs = [run.split() for run in _GAP.split(text)]
     if was_cut:
@@ -49,4 +63,4 @@ def link_to_quote(url: str | None, cited_text: str) -> str | None:
     if not words:
         return link
     fragment = percent_encode(" ".join(words), safe="").replace("-", "%2D")
-    return f"{link.partition('#')[0]}#:~:text={fragment}"
+    return f"{address}#{own}:~:text={fragment}"

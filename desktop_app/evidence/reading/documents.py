@@ -1,14 +1,19 @@
 """Word files, workbooks and CSV: as a page to check quotes in, and as the text that Claude is sent."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from desktop_app.evidence.reading.grid import GridCell, TextLine, build_grid
 from desktop_app.evidence.reading.plain import page_of
+from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.evidence.reading.word.runs import PICTURE
 from desktop_app.evidence.reading.word.text import TableRows, word_parts
 from desktop_app.evidence.reading.word.walk import INSERTED_FILE, read_word
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page
+from desktop_app.model.publication import Publication
 from desktop_app.office.delimited import split_delimited
 from desktop_app.office.package import open_package
 from desktop_app.office.rows import MOST_CELLS, NO_RESULT
@@ -39,7 +44,17 @@ def read_office(body: bytes) -> tuple[Page, Reason | None]:
     page = page_of(
         next(headings, ""), (part if isinstance(part, tuple) else build_grid(part) for part in parts)
     )
+    page = replace(page, publication=_publication(body, page.text))
     return page, Reason.UNREADABLE if NO_RESULT in page.text or INSERTED_FILE in page.text else None
+
+
+def _publication(body: bytes, text: str) -> Publication:
+    stated: dict[str, str] = {}
+    with suppress(Unreadable), open_package(body) as package:  # Damaged properties do not spoil the text.
+        for part in filter(package.has, ("docProps/core.xml", "docProps/app.xml")):
+            stated |= {each.tag: each.text or "" for each in package.tree(part)}
+    author, company, created = (stated.get(name, "") for name in ("creator", "Company", "created"))
+    return publication_of_file(text, author=author, company=company, created=created)
 
 
 def delimited_parts(text: str) -> list[Part]:

@@ -2,10 +2,13 @@
 
 from itertools import chain
 
+from msgspec.structs import replace
+
 from desktop_app.evidence.reading.embedded import embedded_texts
 from desktop_app.evidence.reading.grid import Grid, TextLine
 from desktop_app.evidence.reading.html_layout import Layout, parse
 from desktop_app.evidence.reading.plain import page_of
+from desktop_app.evidence.reading.publication import publication_in
 from desktop_app.evidence.reading.walls import Signs, signs_in
 from desktop_app.model.page import LineKind, Page
 from desktop_app.text.plain import one_line
@@ -28,4 +31,5 @@ def read_html(markup: str) -> tuple[Page, Signs]:
 
     leading = [title, *leading]
     trailing = [text for text in trailing if text not in leading]
-    return page_of(title, [*unseen(leading), *blocks, *unseen(trailing)]), signs_in(tree, markup)
+    page = page_of(title, [*unseen(leading), *blocks, *unseen(trailing)])
+    return replace(page, publication=publication_in(tree)), signs_in(tree, markup)

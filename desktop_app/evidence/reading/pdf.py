@@ -14,6 +14,7 @@ from desktop_app.evidence.reading.pdf_forms import open_page
 from desktop_app.evidence.reading.pdf_highlights import highlight_boxes
 from desktop_app.evidence.reading.pdf_layout import PageLayout
 from desktop_app.evidence.reading.plain import page_of
+from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.page import LineKind, Page, PdfPageImage, Table
 from desktop_app.text.marks import SCANNED_PAGE
@@ -38,7 +39,7 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], .
     with _opened(body) as document:
         if len(document) > _MOST_PDF_PAGES:
             raise Unreadable(Reason.TOO_LARGE)
-        title = one_line(_title(document))
+        title, author, created = (_property(document, name) for name in ("Title", "Author", "CreationDate"))
         for index in range(len(document)):
             pdf_page, fields = open_page(document, index)
             with closing(pdf_page):
@@ -59,7 +60,8 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], .
     lengths = [sum(len(line) + 1 for line in lines) for lines in printed]
     starts = tuple(accumulate(lengths[:-1], initial=0))
     page = replace(page_of(title, blocks), pdf_page_starts=starts)
-    page = replace(page, tables=tuple(_with_carried_headings(page)))
+    publication = publication_of_file(page.text, author=author, created=created.removeprefix("D:")[:8])
+    page = replace(page, tables=tuple(_with_carried_headings(page)), publication=publication)
     return page, obstacle, tuple(_margins(printed, starts, lengths))
 
 
@@ -145,8 +147,8 @@ def _opened(body: bytes) -> Iterator[pdfium.PdfDocument]:
         raise Unreadable(Reason.ENCRYPTED if locked else Reason.UNREADABLE) from error
 
 
-def _title(document: pdfium.PdfDocument) -> str:
+def _property(document: pdfium.PdfDocument, name: str) -> str:
     try:
-        return str(document.get_metadata_value("Title"))
+        return one_line(document.get_metadata_value(name))
     except UnicodeError:
         return ""
