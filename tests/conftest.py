@@ -1,4 +1,4 @@
-"""Every test gets its own home, keyring and environment, and can reach loopback only, and fails on a warning."""
+"""Every test has its own home, keyring and environment, can reach loopback only, and fails on a warning."""
 
 import ipaddress
 import os
@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from PySide6.QtWidgets import QApplication
 
+from tests.support.browser import chromium, screen  # noqa: F401
 from tests.support.keyrings import MemoryKeyring
 from tests.support.pages import PageServer
 from tests.support.qt_messages import qt_warnings  # noqa: F401
@@ -42,6 +43,8 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     folder = tmp_path / "home"
     monkeypatch.setenv("QUOTETRAIL_HOME", str(folder))
+    # No test starts a browser unless it takes the `chromium` fixture.
+    monkeypatch.setenv("QUOTETRAIL_BROWSER", str(tmp_path / "no-browser"))
     # For child processes, which would otherwise find the developer's own keyring.
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     return folder

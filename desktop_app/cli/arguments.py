@@ -19,7 +19,7 @@ def build_parser() -> ArgumentParser:
     def command(name: str, run: str, purpose: str, *, reads_library: bool = True) -> ArgumentParser:
         made = commands.add_parser(name, help=purpose, description=purpose)
         made.set_defaults(run=run, reads_library=reads_library, demo=False, capture=None, over_limit=False)
-        made.set_defaults(opinion=None)
+        made.set_defaults(opinion=None, browser=None)
         return made
 
     command("demo", "", "Open the window on prepared answers, with no key and no network")
@@ -67,6 +67,7 @@ def build_parser() -> ArgumentParser:
     check.add_argument(
         "--capture", action=BooleanOptionalAction, help="download the addresses, or leave them"
     )
+    _add_browser(check)
     check.add_argument("--opinion", action=BooleanOptionalAction, help="have a small model read the claims")
     check.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
     _add_output(check, ".xlsx, .csv or .jsonl")
@@ -129,6 +130,11 @@ def _add_project(command: ArgumentParser) -> None:
     )
 
 
+def _add_browser(command: ArgumentParser) -> None:
+    purpose = "let your browser load pages, running their scripts and contacting their third parties, or not"
+    command.add_argument("--browser", action=BooleanOptionalAction, help=purpose)
+
+
 def _add_json(command: ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help="print JSON")
 
@@ -152,6 +158,7 @@ def _add_asking_options(command: ArgumentParser) -> None:
     add("--search-mode", choices=[mode.value for mode in SearchMode])
     add("--attach", action="append", type=Path, metavar="FILE", help="turns search off, unless --search")
     add("--capture", action=BooleanOptionalAction, help="download cited pages and check the quotes, or not")
+    _add_browser(command)
     add("--opinion", action=BooleanOptionalAction, help="get a second opinion on the claims, or not")
     add("--over-limit", action="store_true", help="go on even past the monthly limit")
     add("--demo", action="store_true", help="use prepared answers and a throwaway library")

@@ -1,7 +1,7 @@
 """The JSON that other programs depend on. Fields may be added, never changed."""
 
 from desktop_app.model.check_wording import check_of, review_of, support_of
-from desktop_app.model.checks import Finding, Opinion, Support
+from desktop_app.model.checks import Copy, Finding, Opinion, Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
@@ -53,6 +53,13 @@ def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
         "conflicts": conflicts,
         "closest": [sentence.text for sentence in finding.closest],
         "opinion": _opinion(opinion) if opinion and not opinion.is_void else None,
+    }
+
+
+def origin_json(copy: Copy | None) -> Json:
+    return {
+        "origin": copy.origin if copy else None,
+        "copied_at": copy.taken_at.isoformat(timespec="seconds") if copy and copy.final_url else None,
     }
 
 
@@ -121,5 +128,6 @@ def _citation(holder: ClaimHolder, claim: Claim, citation: Citation) -> Json:
         "quote": citation.quote,
         **finding_json(check.finding, holder.opinions.get(claim.id)),
         "sha256": check.copy.sha256 if check.copy else None,
+        **origin_json(check.copy),
         **_review(holder, claim),
     }

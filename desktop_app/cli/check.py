@@ -5,11 +5,11 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable
 
-from desktop_app.cli.as_json import Json, finding_json
+from desktop_app.cli.as_json import Json, finding_json, origin_json
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
-from desktop_app.model.check_wording import finding_summary, support_of
-from desktop_app.model.checks import Reason
+from desktop_app.model.check_wording import copy_label, finding_summary, support_of
+from desktop_app.model.checks import Origin, Reason
 from desktop_app.model.errors import InvalidInput
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
@@ -33,10 +33,16 @@ async def check(research: Research, arguments: Namespace) -> bool:
         from desktop_app.research.checks.table_opinions import TableOpinions
 
         reading = TableOpinions(research.opinions.reader)
-    findings = await check_quotes(research.pages, rows, arguments.file.parent, opinions=reading)
+    checks = await check_quotes(
+        research.pages, research.finder, rows, arguments.file.parent, opinions=reading
+    )
+    findings = [each.finding for each in checks]
     opinions = reading.by_row if reading else {}
     checked = list(zip(rows, findings, map(opinions.get, range(len(rows))), strict=True))
-    results = [{"source": row.source, **finding_json(found, opinion)} for row, found, opinion in checked]
+    results = [
+        {"source": row.source, **finding_json(found, opinion), **origin_json(each.copy)}
+        for (row, found, opinion), each in zip(checked, checks, strict=True)
+    ]
     if output:
         if output.suffix.lower() in _JSON_SUFFIXES:
             beside = zip(results, table.other_cells(), strict=True)
@@ -44,18 +50,22 @@ async def check(research: Research, arguments: Namespace) -> bool:
                 {**result, "cells": own} if own else result for result, own in beside
             ).encode()
         else:
-            content = write_table(output.suffix, results_table(table, findings, opinions))
+            content = write_table(output.suffix, results_table(table, checks, opinions))
         write_atomically(output, content, overwrite=arguments.force)
     if arguments.json:
         put(_json_lines(results), end="")
     elif not output:
         for number, (row, finding, opinion) in enumerate(checked, 1):
             remarks = finding_summary(finding, opinion)
+            if (copy := checks[number - 1].copy) and copy.origin not in (Origin.DOWNLOADED, Origin.SUPPLIED):
+                remarks += f" Read in {copy_label(copy)}."
             support = support_of(finding, opinion)
             state = support if row.claim and support.is_doubted else finding.verdict
             put(f"{number:>4}  {state:<9}  {shorten(row.source, 100)}\n      {remarks}")
     if any(finding.reason is Reason.NOT_CAPTURED for finding in findings):
         note("Addresses were not downloaded. Add --capture to check those too.")
+    if research.consent.browser_choice is None and any(f.reason is Reason.NEEDS_SCRIPTS for f in findings):
+        note("Some pages need scripts. Add --browser to have your browser load those that are addresses.")
     verdicts = Counter(finding.verdict for finding in findings)
     counts = [f"{count:,} {verdict}" for verdict, count in verdicts.items()]
     doubted = {

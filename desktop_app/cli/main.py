@@ -8,9 +8,11 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cache
 
 from desktop_app.cli.arguments import build_parser
 from desktop_app.cli.terminal import note
+from desktop_app.model.check_wording import PICTURES_FULL
 from desktop_app.model.errors import AlreadyExists, InvalidInput, OverLimit, QuotetrailError
 from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
@@ -64,13 +66,19 @@ async def _run(arguments: Namespace) -> bool:
             demo,
             go_over_limit=_agree if arguments.over_limit else None,
             capture=arguments.capture,
+            browser=arguments.browser,
             opinions=arguments.opinion,
         )
         research.events.trouble.subscribe(troubles.append)
+        note_once = cache(note)
+        research.events.browser_unavailable.subscribe(note_once)
+        research.events.pictures_full.subscribe(lambda: note_once(PICTURES_FULL))
         try:
             if arguments.reads_library:
                 await research.store.refresh()
-            return bool(await command(research, arguments)) and not troubles
+            is_done = await command(research, arguments)
+            await research.pictures_taken()  # The results are out by now.
+            return bool(is_done) and not troubles
         finally:
             await research.close()
             for trouble in {str(each): each for each in troubles}.values():

@@ -50,6 +50,8 @@ class Limits(Struct, frozen=True):
 class Download(Struct, frozen=True):
     final_url: str
     file: PageFile
+    archived_at: str = ""
+    """The `Memento-Datetime` header, in which an archive says when it took the page."""
 
 
 class _HostQueue:
@@ -97,7 +99,8 @@ class Downloader:
             if not location:
                 # Sites often send a PDF as a nameless download.
                 content_type = PDF_TYPE if is_pdf(reply.body) else reply.content_type
-                return Download(str(address), await asyncio.to_thread(PageFile.of, reply.body, content_type))
+                file = await asyncio.to_thread(PageFile.of, reply.body, content_type)
+                return Download(str(address), file, reply.archived_at)
             address = transport.locate(location, base=address)
         raise Unreadable(Reason.SITE_ERROR)
 

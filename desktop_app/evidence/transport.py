@@ -30,6 +30,7 @@ class HttpReply(Struct, frozen=True):
     location: str = ""
     content_type: str = ""
     body: bytes = b""
+    archived_at: str = ""
 
 
 class _PinnedBackend(httpcore.AnyIOBackend):
@@ -142,11 +143,11 @@ class Transport:
         headers = httpx.Headers(response.headers)
         if response.status in _REDIRECTS and headers.get("location"):
             return HttpReply(location=headers["location"])
-        if response.status not in (200, 202, 203):
-            raise Unreadable(_REFUSALS.get(response.status, Reason.SITE_ERROR))
+        if refusal := refusal_for(response.status):
+            raise Unreadable(refusal, response.status)
         if int(headers.get("content-length", 0)) > self._size:
             raise Unreadable(Reason.TOO_LARGE)
-        encoding = headers.get("content-encoding", "").lower()
+        encoding = headers.get("content-encoding", "").lower().strip(", ")  # Some send an empty one too.
         if encoding in ("br", "zstd"):  # Sent although we did not ask for it.
             raise Unreadable(Reason.UNREADABLE)
         inflater = _Inflater() if encoding in ("gzip", "x-gzip", "deflate") else None
@@ -159,7 +160,14 @@ class Transport:
                 break
         if inflater and (not inflater.stream.eof or inflater.stream.unused_data.strip()):
             raise Unreadable(Reason.SITE_ERROR)  # Part of a page would make true quotes look absent.
-        return HttpReply(content_type=headers.get("content-type", ""), body=bytes(body))
+        return HttpReply(
+            "", headers.get("content-type", ""), bytes(body), headers.get("memento-datetime", "")
+        )
+
+
+def refusal_for(status: int) -> Reason | None:
+    """Say why a reply with this status holds no page, if it holds none."""
+    return None if status in (200, 202, 203) else _REFUSALS.get(status, Reason.SITE_ERROR)
 
 
 def _core_url(url: httpx.URL) -> httpcore.URL:

@@ -353,4 +353,39 @@ MIGRATIONS = (
         PRIMARY KEY (origin_id, memo_id)
     );
     """,
+    # Earlier copies can be found by their address, and pictures of pages are counted.
+    """
+    CREATE TABLE copies_of_address (
+        url TEXT NOT NULL,
+        holder_id TEXT NOT NULL,
+        sha256 TEXT NOT NULL,
+        taken_at REAL NOT NULL,
+        copy TEXT NOT NULL,
+        PRIMARY KEY (holder_id, sha256, url),
+        FOREIGN KEY (holder_id, sha256) REFERENCES holdings ON DELETE CASCADE
+    );
+    CREATE INDEX copies_by_address ON copies_of_address (url);
+    WITH
+        own AS (
+            SELECT id FROM turns WHERE NOT iif(
+                json_valid(CAST(record AS TEXT)),
+                ifnull(json_extract(CAST(record AS TEXT), '$.is_imported'), 0),
+                1
+            )
+        ),
+        kept AS (
+            SELECT holder_id, iif(
+                json_valid(CAST(value AS TEXT)),
+                json_extract(CAST(value AS TEXT), iif(kind = 'checks', '$.copy', '$')),
+                NULL
+            ) AS copy
+            FROM annotations WHERE kind IN ('checks', 'saved_pages') AND holder_id IN own
+        )
+    INSERT OR IGNORE INTO copies_of_address
+    SELECT json_extract(copy, '$.final_url'), holder_id, sha256,
+        strftime('%s', json_extract(copy, '$.taken_at')), copy
+    FROM kept JOIN holdings USING (holder_id) WHERE sha256 = json_extract(copy, '$.sha256');
+
+    CREATE TABLE pictures (sha256 TEXT PRIMARY KEY REFERENCES files ON DELETE CASCADE, size INTEGER NOT NULL);
+    """,
 )

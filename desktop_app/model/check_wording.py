@@ -55,6 +55,11 @@ class Remark(Struct, frozen=True):
 
 
 NO_SOURCE = Remark(Standing.UNSOURCED, "No source is cited for this statement.")
+NO_BROWSER = (
+    "No browser was found. Install Google Chrome, Microsoft Edge or Chromium, and Quotetrail can read "
+    "pages that need scripts or a sign-in."
+)
+PICTURES_FULL = "The room for pictures of pages is full, so no more are taken. Settings can give them more."
 _MOST_BRIEF_REMARKS = 4
 _URGENCY = {standing: rank for rank, standing in enumerate(Standing)}
 _SIGNS = {

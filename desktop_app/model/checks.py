@@ -57,13 +57,20 @@ class Reason(StrEnum):
     NEVER_CONTACT = "never contacted"
     NOT_CAPTURED = "not downloaded"
 
+    @property
+    def is_our_refusal(self) -> bool:
+        """Say whether our own rules kept us from the page, so that no other way to it is tried."""
+        return self in (Reason.PRIVATE_ADDRESS, Reason.NOT_WEB, Reason.NEVER_CONTACT, Reason.NOT_CAPTURED)
+
 
 class Unreadable(QuotetrailError):
     """A page could not be downloaded or read."""
 
-    def __init__(self, reason: Reason) -> None:
+    def __init__(self, reason: Reason, status: int | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
+        self.status = status
+        """The HTTP status, if that is the reason."""
 
 
 class Origin(StrEnum):
@@ -205,6 +212,14 @@ class Check(Struct, frozen=True, omit_defaults=True):
     `finding.passage` in the picture's own text. It may not be there, since a long page is cut off. A picture
     arrives after the finding, as a change of annotation, or never. It is as private as `copy`.
     """
+
+    @property
+    def wants_better_copy(self) -> bool:
+        """Say whether the page was tried, and another way to it might show what this one did not."""
+        reason = self.finding.reason
+        if reason is Reason.EMPTY_QUOTE or (reason and reason.is_our_refusal):
+            return False
+        return self.finding.verdict is not Verdict.FOUND
 
 
 NOT_CHECKED = Check(Finding(Verdict.UNCHECKED, Reason.NOT_CAPTURED))

@@ -5,8 +5,9 @@ looked for on today's pages. What is found is noted beside the old checks, where
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -30,9 +31,13 @@ from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
 from desktop_app.research.pages.consent import Consent, Occasion, Why
+from desktop_app.research.pages.sources import Wanted
 from desktop_app.research.pages.store import PageStore
 from desktop_app.research.spending import Spending
 from desktop_app.system.tasks import Tasks
+
+if TYPE_CHECKING:
+    from desktop_app.research.pages.finder import PageFinder
 
 _CONTEXT_NOTE = "Copied from the original conversation, as context. It is deleted with the original."
 
@@ -51,10 +56,12 @@ class AskAgain:
         asking: Asking,
         consent: Consent,
         pages: PageStore,
+        finder: "Callable[[], PageFinder]",
         claims: ClaimChecker,
         checks: CheckRunner,
         annotations: AnnotationStore,
     ) -> None:
+        self._finder = finder
         self._library, self._events, self._store = library, events, store
         self._connection, self._spending, self._asking = connection, spending, asking
         self._consent, self._pages, self._claims, self._checks = consent, pages, claims, checks
@@ -152,9 +159,9 @@ class AskAgain:
             file = await self._pages.file(fresh[url]) if url in fresh else None
             if file:
                 return await self._pages.keep(old.turn, file, fresh[url].final_url, fresh[url].origin)
-            return await self._pages.capture(old.turn, url, occasion)
+            return await self._finder().capture(old.turn, Wanted.of(old, cited[url]), occasion, live=True)
 
-        cited = {each.source.url for each in old.citations}
+        cited = {each.source.url: each.source for each in old.citations}
         urls = [url for url in cited if url and (may_download or url in fresh)]
         later = dict(zip(urls, await asyncio.gather(*map(todays, urls)), strict=True))
         for claim in old.claims.values():

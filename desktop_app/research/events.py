@@ -55,5 +55,9 @@ class Events:
         self.caught_up = Event[()]()
         """The library has been read again, since another process or a restore has changed it."""
         self.library_changed = Event[()]()
+        self.browser_unavailable = Event[str]()
+        """A page went without the browser that it was allowed. It says why, and what to do about it."""
+        self.pictures_full = Event[()]()
+        """The picture of a page was not kept, for want of room."""
         self.trouble = Event[BaseException]()
         """Background work has failed."""

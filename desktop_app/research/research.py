@@ -24,7 +24,6 @@ from desktop_app.research.listing import Listing
 from desktop_app.research.maintenance import Maintenance
 from desktop_app.research.pages.consent import Consent
 from desktop_app.research.pages.gate import DownloadGate
-from desktop_app.research.pages.sources import PlainDownload
 from desktop_app.research.pages.store import PageStore
 from desktop_app.research.spending import GoOverLimit, Spending
 from desktop_app.system.settings import Capture, Settings, SettingsFile
@@ -32,8 +31,12 @@ from desktop_app.system.settings import Capture, Settings, SettingsFile
 if TYPE_CHECKING:
     from desktop_app.research.batch.batches import Batches
     from desktop_app.research.checks.opinions import Opinions
+    from desktop_app.research.checks.other_ways import OtherWays
     from desktop_app.research.checks.recheck import Rechecks
     from desktop_app.research.memos.memos import Memos
+    from desktop_app.research.pages.browser import Browser
+    from desktop_app.research.pages.finder import PageFinder
+    from desktop_app.research.pages.pictures import Pictures
     from desktop_app.research.projects import Projects
     from desktop_app.research.sharing import Sharing
 
@@ -51,16 +54,17 @@ class Research:
         *,
         go_over_limit: GoOverLimit | None = None,
         capture: bool | None = None,
+        browser: bool | None = None,
         opinions: bool | None = None,
     ) -> None:
-        """With `demo`, all is saved in a throwaway folder. `capture` and `opinions` outrank every setting."""
+        """With `demo`, all is saved in a throwaway folder. The last three outrank every setting."""
         self._scratch, self._wants_opinions = None, opinions
         if demo:
             from tempfile import TemporaryDirectory
 
             self._scratch = TemporaryDirectory(prefix="quotetrail-demo-")
             settings = SettingsFile(Path(self._scratch.name))
-            settings.current = Settings(capture=Capture.ALWAYS)
+            settings.current = Settings(capture=Capture.ALWAYS, browser=Capture.NEVER)
         self.settings, self.is_demo = settings, demo is not None
         self.events = events = Events()
         self.library = library = Library(settings.folder)
@@ -72,14 +76,23 @@ class Research:
         self.spending = Spending(settings, library, go_over_limit)
         self.asking = Asking(settings, library, store, self.connection, self.spending, events)
 
-        self.consent = Consent(settings, store, capture)
-        self.pages = PageStore(library, DownloadGate(settings, self.consent, demo), [PlainDownload()])
+        self.consent = Consent(settings, store, capture, browser)
+        self._gate = DownloadGate(settings, self.consent, demo)
+        self.pages = PageStore(library, self._gate)
         self.attachments = Attachments(library, self.pages)
         self.claims = ClaimChecker(self.pages, self.annotations)
         self.renewals = Renewals(store, self.pages, self.claims, events)
         self.corrections = Corrections(self.annotations, self.claims)
         self.checks = CheckRunner(
-            library, store, self.consent, self.pages, self.claims, lambda: self.opinions, events
+            library,
+            store,
+            self.consent,
+            self.pages,
+            self.claims,
+            lambda: self.opinions,
+            lambda: self.other_ways,
+            lambda: self.pictures,
+            events,
         )
 
         self.again = AskAgain(
@@ -91,6 +104,7 @@ class Research:
             asking=self.asking,
             consent=self.consent,
             pages=self.pages,
+            finder=lambda: self.finder,
             claims=self.claims,
             checks=self.checks,
             annotations=self.annotations,
@@ -146,7 +160,35 @@ class Research:
     def rechecks(self) -> "Rechecks":
         from desktop_app.research.checks.recheck import Rechecks
 
-        return Rechecks(self.pages, self.claims, self.annotations)
+        return Rechecks(self.pages, self.finder, self.pictures, self.claims, self.annotations)
+
+    @cached_property
+    def browser(self) -> "Browser":
+        from desktop_app.research.pages.browser import Browser
+
+        return Browser(self.settings.folder, self.events)
+
+    @cached_property
+    def finder(self) -> "PageFinder":
+        from desktop_app.research.pages.finder import PageFinder
+
+        return PageFinder(self.pages, self._gate, self.browser)
+
+    @cached_property
+    def pictures(self) -> "Pictures":
+        from desktop_app.research.pages.pictures import Pictures
+
+        pictures = Pictures(
+            self.settings, self.library, self._gate, self.browser, self.pages, self.annotations, self.events
+        )
+        self.store.protect(pictures.is_taking)
+        return pictures
+
+    @cached_property
+    def other_ways(self) -> "OtherWays":
+        from desktop_app.research.checks.other_ways import OtherWays
+
+        return OtherWays(self._gate, self.browser, self.finder, self.pages, self.pictures, self.claims)
 
     @cached_property
     def opinions(self) -> "Opinions":
@@ -175,6 +217,11 @@ class Research:
         await self.asking.finished(turn)
         await self.checks.finished(turn)
 
+    async def pictures_taken(self) -> None:
+        """Wait for the pictures that are being taken, which `close` would give up."""
+        if "pictures" in vars(self):
+            await self.pictures.finished()
+
     async def close(self) -> None:
         """Stop what is running, and save it."""
         await self.maintenance.close()
@@ -185,6 +232,10 @@ class Research:
         await self.renewals.close()
         if "memos" in vars(self):
             await self.memos.close()
+        if "pictures" in vars(self):
+            await self.pictures.close()
+        if "browser" in vars(self):
+            await self.browser.close()
         await self.pages.close()
         await self.connection.close()
         await self.library.close()

@@ -37,6 +37,12 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     capture: Capture = Capture.ASK
     opinions: bool = True
     """Whether an answer whose pages are downloaded gets second opinions by itself."""
+    browser: Capture = Capture.ASK
+    """Whether a browser may load cited pages, which runs their scripts and contacts their third parties."""
+    picture_megabytes: Annotated[int, Meta(ge=0)] = 1000
+    """The room for pictures of pages. When it is full, no more are taken."""
+    archive: bool = False
+    """Whether the Wayback Machine is asked, without a click, for a page that is gone or lacks its quote."""
     contact: str = ""
     """An address for the User-Agent, which some filing sites ask for."""
     never_contact: tuple[str, ...] = ()

@@ -12,6 +12,9 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.pages.consent import Occasion, Why
+from desktop_app.research.pages.finder import PageFinder
+from desktop_app.research.pages.pictures import Pictures
+from desktop_app.research.pages.sources import Wanted
 from desktop_app.research.pages.store import MOST_LOCAL_BYTES, PageStore
 from desktop_app.system.files import read_file
 from desktop_app.system.threads import in_thread
@@ -20,21 +23,33 @@ from desktop_app.system.threads import in_thread
 class Rechecks:
     """Gets another copy of one source on request, and checks the claims that cite it."""
 
-    def __init__(self, pages: PageStore, claims: ClaimChecker, annotations: AnnotationStore) -> None:
+    def __init__(
+        self,
+        pages: PageStore,
+        finder: PageFinder,
+        pictures: Pictures,
+        claims: ClaimChecker,
+        annotations: AnnotationStore,
+    ) -> None:
+        self._finder, self._pictures = finder, pictures
         self._pages, self._claims, self._annotations = pages, claims, annotations
 
     async def check_again(self, text: CitedText, cited: Citation) -> None:
         """Download the source anew. A copy that gave a verdict stays, and the new look is noted beside it."""
-        source = cited.source
+        source, occasion = cited.source, Occasion(Why.CLICKED, text)
         if source.url is None:
             page = await self._pages.held_copy(text.holder, source)
         else:
-            page = await self._pages.capture(text.holder, source.url, Occasion(Why.CLICKED, text))
+            has_verdict = any(verdicts != {Verdict.UNCHECKED} for _, verdicts in _citing(text, cited))
+            page = await self._finder.capture(
+                text.holder, Wanted.of(text, source), occasion, live=has_verdict
+            )
         for claim, verdicts in _citing(text, cited):
             if verdicts == {Verdict.UNCHECKED}:
                 await self._claims.check(text, claim, {source.key: page})
             else:
                 await self._claims.note_recheck(text, claim, {source.key: page})
+        self._pictures.start(occasion, only=source)
 
     async def supply_file(self, text: CitedText, cited: Citation, path: Path) -> None:
         """Check a source against the page as the user saved it from their browser."""
@@ -54,7 +69,7 @@ class Rechecks:
 
     async def save_result(self, text: CitedText, url: str) -> None:
         """Keep a copy of a search result that was not cited."""
-        copy = await self._pages.capture(text.holder, url, Occasion(Why.CLICKED, text))
+        copy = await self._finder.capture(text.holder, Wanted(url), Occasion(Why.CLICKED, text), live=True)
         if isinstance(copy, Reason):
             raise QuotetrailError(f"The page was not saved: {explain_reason(copy)}.")
         await self._annotations.put(text, {url: copy})

@@ -2,8 +2,9 @@
 
 `start` looks at a text and begins what is still to do. It makes one task for each source, which gets our
 copy, and one for each whole claim, which waits for its sources. While an answer streams, `start` is called
-again every so often, and repeats nothing. When the last check of a whole text is done, one more task gets
-its second opinions, if they are wanted.
+again every so often, and repeats nothing. When the last check of a whole text is done, each source that has
+not shown its quotes gets a task that tries the other ways to it. After those, one more task gets the second
+opinions, if they are wanted, and the pictures of the pages begin, for which nothing waits.
 
 The text is marked in the library for as long as any task runs. If the process dies, the mark stays, and
 `resume` takes the work up at the next start.
@@ -34,6 +35,8 @@ from desktop_app.system.tasks import Tasks
 
 if TYPE_CHECKING:
     from desktop_app.research.checks.opinions import Opinions
+    from desktop_app.research.checks.other_ways import OtherWays
+    from desktop_app.research.pages.pictures import Pictures
 
 _LOOK_SECONDS = 0.15
 """How soon after a piece of the stream its new citations are taken up, all together."""
@@ -45,14 +48,16 @@ class _Work(Struct):
     """The tasks for one text. Each source is downloaded once, however often it is cited."""
 
     text: CitedText
+    occasion: Occasion
     copies: dict[str, asyncio.Task[Copy | Reason]] = {}
     claims: dict[int, asyncio.Task[None]] = {}
+    other_ways: dict[str, asyncio.Task[None]] = {}
     opinions: asyncio.Task[None] | None = None
     has_new_checks: bool = False
     """Whether a claim has been taken up since second opinions were last thought of."""
 
     def tasks(self) -> list[asyncio.Task[object]]:
-        tasks = (*self.copies.values(), *self.claims.values(), self.opinions)
+        tasks = (*self.copies.values(), *self.claims.values(), *self.other_ways.values(), self.opinions)
         return [task for task in tasks if task and not task.done()]
 
 
@@ -67,11 +72,13 @@ class CheckRunner:
         pages: PageStore,
         claims: ClaimChecker,
         opinions: "Callable[[], Opinions]",
+        other_ways: "Callable[[], OtherWays]",
+        pictures: "Callable[[], Pictures]",
         events: Events,
     ) -> None:
         self._library, self._store, self._consent = library, store, consent
         self._pages, self._claims, self._events = pages, claims, events
-        self._opinions = opinions
+        self._opinions, self._other_ways, self._pictures = opinions, other_ways, pictures
         self._tasks = Tasks(events.trouble.emit)
         self._work: dict[str, _Work] = {}
         self._streaming: dict[str, asyncio.TimerHandle | None] = {}
@@ -84,7 +91,7 @@ class CheckRunner:
         """Begin whatever is still to do and is allowed. Calling it again repeats nothing."""
         occasion = Occasion(why, text)
         may_download = self._consent.allows(occasion)
-        work = self._work.get(text.id) or _Work(text)
+        work = self._work.get(text.id) or _Work(text, occasion)
         for claim in text.claims.values():
             if claim.id in work.claims:
                 continue
@@ -97,6 +104,14 @@ class CheckRunner:
                 work.claims[claim.id] = self._spawn(work, self._check_when_ready(work, claim))
                 work.has_new_checks = True
         self._on_progress(work)
+
+    def look_further(self, text: CitedText) -> None:
+        """Try the other ways again, and take the pictures, after the user has allowed more of them."""
+        occasion = Occasion(Why.JUST_AGREED, text)
+        if text.id not in self._work:  # Or it will come to that by itself.
+            self._try_other_ways(_Work(text, occasion), wanting_sources(text))
+        if text.id not in self._work:
+            self._pictures().start(occasion)
 
     def start_branch(self, conversation: Conversation) -> None:
         """Start afresh on each answer in sight, after the user's choice about downloading has changed."""
@@ -128,8 +143,12 @@ class CheckRunner:
         if work is None:
             return set()
         text = work.text
+        further = {key for key, task in work.other_ways.items() if not task.done()}
         return {
-            each.key for each in text.citations if each.source.key in work.copies and _is_waiting(text, each)
+            each.key
+            for each in text.citations
+            if (each.source.key in work.copies and _is_waiting(text, each))
+            or (each.source.key in further and check_of(holder, each).wants_better_copy)
         }
 
     async def finished(self, holder: ClaimHolder) -> None:
@@ -143,6 +162,7 @@ class CheckRunner:
             for task in work.tasks():
                 task.cancel()
             self._finish(work)
+        self._pictures().cancel(filed_id)
 
     async def close(self) -> None:
         """Stop all checks. What is unfinished stays marked so, for the next start."""
@@ -177,11 +197,23 @@ class CheckRunner:
         if self._work.get(work.text.id) is not work:
             return
         if work.text.id not in self._streaming and not work.tasks():
+            sources = wanting_sources(work.text)
+            self._try_other_ways(work, [source for source in sources if source.key in work.copies])
+        if work.text.id not in self._streaming and not work.tasks():
+            if not work.opinions:
+                self._pictures().start(work.occasion)
             self._ask_for_opinions(work)
         if work.text.id in self._streaming or work.tasks():
             self._events.checks_running.emit(work.text)
         else:
             self._finish(work)
+
+    def _try_other_ways(self, work: _Work, sources: list[Source]) -> None:
+        for source in sources:
+            if source.key not in work.other_ways:
+                looking = self._other_ways().look_further(work.text, source, work.occasion)
+                work.other_ways[source.key] = self._spawn(work, looking)
+                work.has_new_checks = True
 
     def _ask_for_opinions(self, work: _Work) -> None:
         if work.has_new_checks and not work.text.is_arriving and self._opinions().is_automatic(work.text):
@@ -217,6 +249,12 @@ class CheckRunner:
             await self._claims.check(
                 work.text, claim, {key: work.copies[key].result() for key in keys & lacking}
             )
+
+
+def wanting_sources(text: CitedText) -> list[Source]:
+    """List the web sources that were tried, and have a quote that was not found."""
+    wanting = (each.source for each in text.citations if check_of(text.holder, each).wants_better_copy)
+    return list({source.key: source for source in wanting if _is_on_web(source)}.values())
 
 
 def _is_waiting(text: CitedText, citation: Citation) -> bool:

@@ -4,9 +4,12 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
+from desktop_app.model.checks import Origin
 from desktop_app.model.cited_text import CitedText, Filed
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.settings import Capture, SettingsFile
+
+_CHOICES = {Capture.ALWAYS: True, Capture.NEVER: False}
 
 
 class Why(Enum):
@@ -23,13 +26,34 @@ class Occasion(Struct, frozen=True):
 
     why: Why
     text: CitedText | None = None
+    chosen_way: Origin | None = None
+    """The way that the user has clicked on for this page, which then needs no standing consent."""
 
 
 class Consent:
     """The command line outranks the conversation, which outranks its project, which outranks Settings."""
 
-    def __init__(self, settings: SettingsFile, store: ConversationStore, override: bool | None) -> None:
-        self._settings, self._store, self._override = settings, store, override
+    def __init__(
+        self,
+        settings: SettingsFile,
+        store: ConversationStore,
+        override: bool | None,
+        browser_override: bool | None = None,
+    ) -> None:
+        self._settings, self._store = settings, store
+        self._override, self._browser_override = override, browser_override
+
+    @property
+    def browser_choice(self) -> bool | None:
+        """Say whether a browser may load pages. None means that the user has not been asked yet."""
+        if self._browser_override is not None:
+            return self._browser_override
+        return _CHOICES.get(self._settings.current.browser)
+
+    def allows_way(self, way: Origin, occasion: Occasion) -> bool:
+        """Say whether a page may be got in this way. A browser and an archive need more than a download."""
+        standing = {Origin.BROWSER: self.browser_choice, Origin.ARCHIVE: self._settings.current.archive}
+        return self.allows(occasion) and (occasion.chosen_way is way or bool(standing.get(way, True)))
 
     def choice_for(self, filed: Filed) -> bool | None:
         """Say whether its cited pages are downloaded. None means that the user has not been asked yet."""
@@ -49,5 +73,5 @@ class Consent:
         return bool(self.choice_for(text.filed_in))
 
     def _first_choice(self, *own: bool | None) -> bool | None:
-        setting = {Capture.ALWAYS: True, Capture.NEVER: False}.get(self._settings.current.capture)
+        setting = _CHOICES.get(self._settings.current.capture)
         return next((choice for choice in (self._override, *own, setting) if choice is not None), None)

@@ -1,13 +1,10 @@
 """Getting our copy of a page, keeping it, and reading it back."""
 
 import base64
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
-from desktop_app.library import copies
+from desktop_app.library import copies, earlier_copies
 from desktop_app.library.library import Library
 from desktop_app.model.blocks import text_at
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable
@@ -17,7 +14,8 @@ from desktop_app.model.page import PDF_TYPE, READING, Page, PageFile, PdfPageIma
 from desktop_app.model.sources import Source
 from desktop_app.research.pages.consent import Occasion
 from desktop_app.research.pages.gate import DownloadGate
-from desktop_app.research.pages.sources import PageSource
+from desktop_app.research.pages.sources import GotPage, PlainDownload, Wanted
+from desktop_app.system.threads import in_thread
 
 if TYPE_CHECKING:
     from desktop_app.evidence.checker import PageChecker
@@ -25,19 +23,11 @@ if TYPE_CHECKING:
 MOST_LOCAL_BYTES = 50_000_000
 
 
-class GotPage(Struct, frozen=True):
-    """A page as one of the sources gave it, before it is kept."""
-
-    file: PageFile
-    final_url: str
-    origin: Origin
-
-
 class PageStore:
     """Gets pages through the gate, keeps them in the library, and has the worker process read them."""
 
-    def __init__(self, library: Library, gate: DownloadGate, sources: Sequence[PageSource]) -> None:
-        self._library, self._gate, self._sources = library, gate, sources
+    def __init__(self, library: Library, gate: DownloadGate) -> None:
+        self._library, self._gate, self._download = library, gate, PlainDownload()
         self._checker: PageChecker | None = None
 
     @property
@@ -48,26 +38,19 @@ class PageStore:
         return self._checker
 
     async def get(self, url: str, occasion: Occasion) -> GotPage | Reason:
-        """Try each source until one gives readable text. If none does, the first one's result stands."""
+        """Download a page, or say why that failed. `PageFinder` knows the other ways to it."""
         self.checker.warm_up()
-        results: list[GotPage | Reason] = []
-        for source in self._sources:
-            try:
-                download = await self._gate.get(source, url, occasion)
-                results.append(GotPage(download.file, download.final_url, source.origin))
-                await self.checker.read(download.file)  # A wall or an empty shell shows only when it is read.
-            except Unreadable as failure:
-                results.append(failure.reason)
-            else:
-                return results[-1]
-        return results[0]
+        try:
+            return await self._gate.get(self._download, Wanted(url), occasion)
+        except Unreadable as failure:
+            return failure.reason
 
     async def capture(self, holder: ClaimHolder, url: str, occasion: Occasion) -> Copy | Reason:
         """Get a page and keep it for `holder`, or say why there is no copy."""
         got = await self.get(url, occasion)
         if isinstance(got, Reason):
             return got
-        return await self.keep(holder, got.file, got.final_url, got.origin)
+        return await self.keep_got(holder, url, got)
 
     async def held_copy(self, holder: ClaimHolder, source: Source) -> Copy | Reason:
         """Return the copy of a document that is in the conversation itself, so that nothing is downloaded."""
@@ -86,7 +69,21 @@ class PageStore:
     async def keep(self, holder: ClaimHolder, file: PageFile, final_url: str | None, origin: Origin) -> Copy:
         copy = Copy(file.sha256, file.content_type, final_url, now(), origin)
         await self._store(holder, file)
+        if final_url:
+            await self._library.write(earlier_copies.note, holder.id, final_url, copy)
         return copy
+
+    async def keep_got(self, holder: ClaimHolder, url: str, got: GotPage) -> Copy:
+        """Keep what was got for `url`, so that it can also serve later, should the site be gone."""
+        copy = got.as_copy()
+        await self._store(holder, got.file)
+        await self._library.write(earlier_copies.note, holder.id, url, copy)
+        return copy
+
+    async def earlier_copies(self, url: str) -> list[Copy]:
+        """List our latest copies of an address. Looking makes no library where there is none."""
+        has_library = await in_thread(self._library.path.exists)
+        return await self._library.read(earlier_copies.of, url) if has_library else []
 
     async def file(self, copy: Copy) -> PageFile | None:
         return (await self._library.read(copies.load_files, [copy])).get(copy.sha256)
@@ -121,8 +118,7 @@ class PageStore:
         return await self.checker.render_pdf_page(await self._required(copy), pdf_page, spans, width, stored)
 
     async def close(self) -> None:
-        for source in self._sources:
-            await source.close()
+        await self._download.close()
         if self._checker:
             await self._checker.aclose()
 

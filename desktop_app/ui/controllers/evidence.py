@@ -23,6 +23,7 @@ from desktop_app.ui.window.status import StatusReporter
 if TYPE_CHECKING:
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.recheck import Rechecks
+    from desktop_app.research.pages.finder import PageFinder
 
 _BUSY_MS = 100
 
@@ -43,7 +44,9 @@ class EvidenceController:
         review_controller: ReviewController,
         rechecks: "Callable[[], Rechecks]",
         opinions: "Callable[[], Opinions]",
+        finder: "Callable[[], PageFinder]",
     ) -> None:
+        self._finder = finder
         self._window, self._navigator, self._status, self._tasks = window, navigator, status, tasks
         self._pages, self._checks, self._rechecks, self._opinions = pages, checks, rechecks, opinions
         self._ask_controller, self._review_controller = ask_controller, review_controller
@@ -92,7 +95,7 @@ class EvidenceController:
 
         title = "Choose a table with the columns source and quote. Its addresses will be downloaded."
         for path in await choose_files(self._window, title, "Tables (*.csv *.tsv *.xlsx *.jsonl *.txt)"):
-            await check_table(self._window, self._pages, self._status.report, path)
+            await check_table(self._window, self._pages, self._finder(), self._status.report, path)
 
     def _text_of(self, turn: Turn) -> CitedAnswer:
         return CitedAnswer(self._navigator.conversation, turn)

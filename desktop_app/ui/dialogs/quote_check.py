@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.formats.tables.writing import write_table
 from desktop_app.model.check_wording import finding_standing, finding_summary
-from desktop_app.model.checks import Finding, Verdict
+from desktop_app.model.checks import Check, Finding, Verdict
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
+from desktop_app.research.pages.finder import PageFinder
 from desktop_app.research.pages.store import PageStore
 from desktop_app.system.files import write_atomically
 from desktop_app.system.tasks import Tasks
@@ -23,7 +24,7 @@ _COLUMNS = {"Verdict": 110, "Source": 190, "Quote": 250, "What we found": 300}
 
 
 async def check_table(
-    parent: QWidget, pages: PageStore, report: Callable[[BaseException], None], path: Path
+    parent: QWidget, pages: PageStore, finder: PageFinder, report: Callable[[BaseException], None], path: Path
 ) -> None:
     quotes = await read_quotes(path)
     rows = quotes.rows
@@ -35,7 +36,7 @@ async def check_table(
         lambda error: status.setText(str(error)) if isinstance(error, QuotetrailError) else report(error)
     )
     verdicts: Counter[Verdict] = Counter()
-    findings: list[Finding] = []
+    checks: list[Check] = []
 
     def on_checked(position: int, finding: Finding) -> None:
         row, remarks = rows[position], finding_summary(finding)
@@ -48,7 +49,7 @@ async def check_table(
         )
 
     async def run() -> None:
-        findings.extend(await check_quotes(pages, rows, path.parent, on_checked=on_checked))
+        checks.extend(await check_quotes(pages, finder, rows, path.parent, on_checked=on_checked))
         save.setEnabled(True)
 
     async def save_results() -> None:
@@ -56,7 +57,7 @@ async def check_table(
         if destination := await choose_destination(
             table.window(), "Save the results", f"{path.stem} checked.xlsx", kinds
         ):
-            content = await in_thread(write_table, destination.suffix, results_table(quotes, findings))
+            content = await in_thread(write_table, destination.suffix, results_table(quotes, checks))
             await in_thread(write_atomically, destination, content, overwrite=True)
             status.setText(f"Saved {destination.name}.")
 

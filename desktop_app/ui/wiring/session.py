@@ -113,6 +113,7 @@ class Session:
             self.review_controller,
             lambda: research.rechecks,
             lambda: research.opinions,
+            lambda: research.finder,
         )
         self.compare_controller = CompareController(
             window, navigator, tasks, events, asking, research.again, self.ask_controller

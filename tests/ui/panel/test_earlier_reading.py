@@ -29,7 +29,7 @@ def test_an_old_highlight_is_found_again_in_todays_reading():
     bookmark = Bookmark(copy, ((23, 42),), passage="Kestrel came close.")
 
     async def opened():
-        store = PageStore(ReleasedLibrary(), None, [])
+        store = PageStore(ReleasedLibrary(), None)
         try:
             return await store.page(copy), await store.highlights(copy, bookmark.passage, None)
         finally:
