@@ -40,7 +40,7 @@ class IndexedPage:
 
     def examine(self, quote: str, pdf_page: int | None, claim: str, question: str) -> Examined:
         """Look for the quote, and hold the claim against the passage that it leads to."""
-        finding = self.look_for(quote, pdf_page)
+        finding = replace(self.look_for(quote, pdf_page), publication=self.page.publication)
         if finding.verdict is Verdict.FOUND and split_quote(quote)[-1].trails_off:
             rest = _rest_of_sentence(self.page.text, finding.spans[-1][1])
             finding = replace(finding, whole_quote=one_line(f"{finding.passage}{rest}"))

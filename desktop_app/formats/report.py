@@ -36,7 +36,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
     address: str
     """As the service gave it, or the name of a document. Only `link` is fit to follow."""
     link: str | None
-    publication: Publication = NOT_STATED
+    publication: Publication
     """What the page states about itself. `age` is only the search engine's guess."""
     age: PageAge
     accessed: datetime
@@ -302,6 +302,7 @@ def _evidence(
         title=source.title or _UNTITLED,
         address=one_line(source.url or source.title),
         link=web_link(printable(source.url or "")),
+        publication=check.finding.publication if source.url or not withheld else NOT_STATED,
         age=age,
         accessed=check.copy.taken_at if check.copy else text.written_at,
         claim=claim.statement,

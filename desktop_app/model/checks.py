@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.publication import NOT_STATED, Publication
 from desktop_app.text.spans import Span
 
 CHECK_VERSION = 1
@@ -182,6 +183,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """Whether the claim has no quote, and no sentence on any of its pages is like it."""
     whole_quote: str | None = None
     """A quote that the service cut short, completed from our copy."""
+    publication: Publication = NOT_STATED
+    """What the page states about itself. It is kept here so that lists and exports need not load it."""
     version: int = 0
     """The `CHECK_VERSION` that made this finding."""
 

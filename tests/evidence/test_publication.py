@@ -7,6 +7,7 @@ import pytest
 
 from desktop_app.demo.content import pages
 from desktop_app.demo.web import page_at
+from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.reading import read_page
 from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.model.page import PageFile
@@ -72,6 +73,12 @@ def article(**fields):
 )
 def test_a_page_is_credited_as_it_states_and_no_further(head, stated):
     assert read_page(page(head)).page.publication == stated
+
+
+def test_a_finding_carries_it_whatever_its_verdict():
+    indexed = IndexedPage(page(meta(("author", "Ada Quill"))))
+    for quote in ("Prices fell.", "Wholly other words", ""):
+        assert indexed.examine(quote, None, "", "").finding.publication.byline == "Ada Quill"
 
 
 def test_the_properties_of_a_file_count_only_where_its_opening_agrees():
