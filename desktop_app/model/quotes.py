@@ -3,8 +3,13 @@
 import html
 import re
 from urllib.parse import quote as percent_encode
+from urllib.parse import unquote
 
 from desktop_app.text.plain import one_line, web_link
+
+FROM_FRAGMENT = "\u2060"
+"""Opens a quote that came from an address's `#:~:text=`. It gives only the two ends of a passage, and either
+may be cut at a hyphen or a decimal point. The character is invisible."""
 
 _CUT = "..."
 _TAG = re.compile(r"</?(?:strong|em|b|i|mark|span|br|p)\s*/?>", re.IGNORECASE)
@@ -16,12 +21,13 @@ _LINK = re.compile(
 )
 _ANCHOR = re.compile(r"[\w-]*")
 _FRAGMENT_WORDS = 12
+_LINE_NUMBER = re.compile(r"\Amatch at L\d+ ")  # ChatGPT leaves its own search's label in some fragments.
 _PDF_PLACES = ("page=", "nameddest=")
 
 
 def clean_quote(cited_text: str) -> tuple[str, bool]:
     """Return the quote as plain text, and whether the service cut it short (possibly inside a word)."""
-    text = cited_text.rstrip()
+    text = cited_text.rstrip().removeprefix(FROM_FRAGMENT)
     was_cut = text.endswith(_CUT)
     if was_cut:
         text = _HALF_TAG_OR_ENTITY.sub("", text.removesuffix(_CUT))
@@ -64,3 +70,12 @@ def link_to_quote(url: str | None, cited_text: str, pdf_page: int | None = None)
         return link
     fragment = percent_encode(" ".join(words), safe="").replace("-", "%2D")
     return f"{address}#{own}:~:text={fragment}"
+
+
+def fragment_quote(directive: str) -> str:
+    """Return the passage that an address asks a browser to show, given what follows its `:~:`."""
+    wanted = next((part[5:] for part in directive.split("&") if part.startswith("text=")), "")
+    ends = [part for part in wanted.split(",") if not part.endswith("-") and not part.startswith("-")]
+    ends = [_LINE_NUMBER.sub("", one_line(unquote(part))) for part in ends]
+    quote = " … ".join(filter(None, ends))
+    return FROM_FRAGMENT + quote if any(map(str.isalpha, quote)) else ""

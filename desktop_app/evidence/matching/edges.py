@@ -44,6 +44,12 @@ def inside_word(text: str, at: int) -> bool:
     return not (before.islower() and after.isupper())  # Two elements with no space between them.
 
 
+def splits_token(text: str, at: int) -> bool:
+    """Tell whether `at` lies between two digits, or between two letters of one word."""
+    pair = text[max(at - 1, 0) : at + 1]
+    return len(pair) == 2 and (pair.isdecimal() or (pair.isalpha() and inside_word(text, at)))
+
+
 def follows_negation(text: str, at: int) -> bool:
     return _NEGATION_BEFORE.search(text, max(at - 8, 0), at) is not None
 

@@ -122,6 +122,9 @@ class _Search:
         # A style sheet can break a line where the markup has no space.
         joins_previous, joins_next = self._joins_previous(index, start), self._joins_next(index, end)
         text, (first, after) = page.text, page.span(start, end)
+        if piece.is_fragment:
+            is_whole = not (edges.splits_token(text, first) or edges.splits_token(text, after))
+            return is_whole and self._same_numbers(piece, start, joins_previous=False)
         starts_badly = (
             page.key.endswith((MINUS, POINT), 0, start)
             or edges.starts_inside_number(text, first, joins_previous)
@@ -167,6 +170,8 @@ class _Search:
         if start == end:
             return True
         page, before, after = self._page, self._pieces[index - 1], self._pieces[index]
+        if after.is_fragment:
+            return True
         if self._swaps_figure(after, start, end):
             return False
         if after.elided:

@@ -23,6 +23,7 @@ from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING, live_text
 from desktop_app.text.spans import Span
 
 _LONGEST_STRUCK = 2000
+_LONGEST_FRAGMENT = 2000
 _REPLACEMENT_AFTER = re.compile(r"[^\d\n]{0,12}\d")
 _REPLACEMENT_BEFORE = re.compile(r"\d[^\d\n]{0,12}\Z")
 
@@ -63,6 +64,8 @@ class QuoteFinder:
         doubted = None
         for text, objections in self._forms():
             if spans := find_quote(pieces, self._fold(text), begin):
+                if pieces[0].is_fragment and spans[-1][1] - spans[0][0] < _LONGEST_FRAGMENT:
+                    spans = [(spans[0][0], spans[-1][1])]
                 differences = (*objections(spans), *_misleading_gaps(text, pieces, spans))
                 shown = spans if text is self._live else self._outside_margins(spans)
                 if not differences:
@@ -142,6 +145,6 @@ class QuoteFinder:
 
 
 def _misleading_gaps(text: str, pieces: list[QuotePart], spans: list[Span]) -> list[Difference]:
-    if not any(piece.elided for piece in pieces[1:]):
+    if pieces[0].is_fragment or not any(piece.elided for piece in pieces[1:]):
         return []
     return [hidden for pair in pairwise(spans) if (hidden := hidden_by_ellipsis(text, *pair))]

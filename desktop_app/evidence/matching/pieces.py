@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from desktop_app.evidence.matching.folding import Folded
-from desktop_app.model.quotes import clean_quote, without_links
+from desktop_app.model.quotes import FROM_FRAGMENT, clean_quote, without_links
 
 _JOINT = re.compile(r"(\[?(?:\.{3,}|…)\]?|\n\s*\n)|\s·\s|[|\n]")
 _SHORTEST_PASSAGE = 12
@@ -26,6 +26,8 @@ class QuotePart(Struct, frozen=True):
     """An ellipsis comes after it."""
     opens_passage: bool
     """A blank line comes before it."""
+    is_fragment: bool = False
+    """It only marks an end of a passage, so it may be cut at any sign, and what lies between is meant too."""
 
     @property
     def key(self) -> str:
@@ -37,6 +39,7 @@ def split_quote(cited_text: str) -> list[QuotePart]:
     was_cut = was_cut or text.endswith("…")
     parts = _JOINT.split(_SERVICE_LABEL.sub("", without_links(text.removesuffix("…"))))
     pieces = []
+    is_fragment = cited_text.startswith(FROM_FRAGMENT)
     elided, opens_passage, lead = False, False, ""
     for index in range(0, len(parts), 2):
         part = parts[index]
@@ -47,7 +50,7 @@ def split_quote(cited_text: str) -> list[QuotePart]:
             cut = was_cut and is_last and not part[-1].isspace()
             trails_off = was_cut if is_last else bool(parts[index + 1])
             lead = f"{lead} {folded.dropped_before(0)}"
-            pieces.append(QuotePart(folded, elided, lead, cut, trails_off, opens_passage))
+            pieces.append(QuotePart(folded, elided, lead, cut, trails_off, opens_passage, is_fragment))
             elided, opens_passage, lead = False, False, folded.dropped_before(len(folded.key))
         else:
             lead += f" {part}"

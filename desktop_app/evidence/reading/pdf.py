@@ -36,7 +36,7 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], .
     printed: list[list[str]] = []
     obstacle = None
     has_text = False
-    with _opened(body) as document:
+    with opened(body) as document:
         if len(document) > _MOST_PDF_PAGES:
             raise Unreadable(Reason.TOO_LARGE)
         title, author, created = (_property(document, name) for name in ("Title", "Author", "CreationDate"))
@@ -109,7 +109,7 @@ def _with_carried_headings(page: Page) -> Iterator[Table]:
 
 
 def is_encrypted(body: bytes) -> bool:
-    with _opened(body) as document:
+    with opened(body) as document:
         return bool(pdfium_c.FPDF_GetSecurityHandlerRevision(document) != -1)
 
 
@@ -117,7 +117,7 @@ def render_pdf_page(
     body: bytes, index: int, text: str, spans: Sequence[tuple[int, int]], width: int
 ) -> PdfPageImage:
     """Draw one page with `spans` of its `text` marked. They may reach past either end."""
-    with _opened(body) as document:
+    with opened(body) as document:
         if not 0 <= index < len(document):
             raise Unreadable(Reason.UNREADABLE)
         pdf_page, fields = open_page(document, index)
@@ -138,7 +138,8 @@ def render_pdf_page(
 
 
 @contextmanager
-def _opened(body: bytes) -> Iterator[pdfium.PdfDocument]:
+def opened(body: bytes) -> Iterator[pdfium.PdfDocument]:
+    """Open a PDF. Damage that is met inside the block is raised as `Unreadable`."""
     try:
         with closing(pdfium.PdfDocument(body)) as document:
             yield document

@@ -1,0 +1,157 @@
+"""Builds a memo's text and citations from a draft."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from desktop_app.evidence.reports.addresses import Sources
+from desktop_app.evidence.reports.claims import Claims, has_only_marks, texts
+from desktop_app.evidence.reports.draft import Block, Cells, Draft, Passage, Run, Words, joined
+from desktop_app.evidence.reports.marks import Mark, MarkFinder, widgets_in
+from desktop_app.evidence.reports.reference_lists import ReferenceLists, without_lists
+from desktop_app.model.audit import OutsideReport
+from desktop_app.text.markdown.dialect import MAX_COLUMNS
+from desktop_app.text.markdown.runs import MARKER, words_of
+from desktop_app.text.markdown.tree import (
+    Code,
+    Document,
+    Heading,
+    Inlines,
+    Listing,
+    Marker,
+    Node,
+    Paragraph,
+    Quote,
+    Table,
+)
+from desktop_app.text.plain import shorten
+
+_DEEPEST_LIST = 8
+_LONGEST_TITLE = 120
+_LONGEST_CAPTION = 2000
+
+
+def assemble(draft: Draft, name: str) -> OutsideReport:
+    """Read the draft's citations. `name` is the title, if it has no other."""
+    blocks, entries = without_lists([_tidied(block) for block in draft.blocks if _has_text(block)])
+    sources, claims = Sources(), Claims()
+    finder = MarkFinder(replace(draft, blocks=blocks), ReferenceLists(entries, sources), sources)
+    nodes = []
+    for position, block in _with_captions(blocks, finder):
+        if isinstance(block, Cells):
+            nodes.append((Passage(Words()), _table(block, position, finder, claims)))
+        else:
+            nodes.append((block, _node(block, position, finder, claims)))
+    body = _nested(nodes, 0)
+    heading = next((words_of(node.inlines) for node in body[:3] if isinstance(node, Heading)), "")
+    title = shorten(heading.strip() or draft.title or name, _LONGEST_TITLE)
+    return OutsideReport(title, body, claims.references, len(entries))
+
+
+def _has_text(block: Block) -> bool:
+    return bool(block.rows if isinstance(block, Cells) else block.words.text)
+
+
+def _tidied(block: Block) -> Block:
+    if isinstance(block, Cells):
+        return Cells([list(map(_tidied_words, row)) for row in block.rows])
+    return replace(block, words=_tidied_words(block.words))
+
+
+def _tidied_words(words: Words) -> Words:
+    if MARKER in words.text or "\xa0" in words.text:
+        words = Words(replace(run, text=run.text.replace(MARKER, "").replace("\xa0", " ")) for run in words.runs)
+    runs, reached = [], 0
+    for start, end, shown in widgets_in(words.text):
+        runs += [*words.cut(reached, start), replace(words.run_at(start), text=shown)]
+        reached = end
+    return Words([*runs, *words.cut(reached, len(words.text))]) if reached else words
+
+
+def _with_captions(blocks: list[Block], finder: MarkFinder) -> list[tuple[int, Block]]:
+    """Number the blocks, and join one that holds only marks to the passage that it follows."""
+    kept: list[tuple[int, Block]] = []
+    for position, block in enumerate(blocks):
+        before = kept[-1][1] if kept else None
+        if (
+            isinstance(block, Passage)
+            and isinstance(before, Passage)
+            and {block.kind, before.kind}.isdisjoint(("heading", "code"))
+            and len(block.words.text) + len(before.words.text) < 5 * _LONGEST_CAPTION
+            and has_only_marks(block.words, finder.marks_in(block.words, position))
+        ):
+            kept[-1] = position, replace(before, words=joined([before.words, block.words], "\n"))
+        else:
+            kept.append((position, block))
+    return kept
+
+
+def _node(passage: Passage, position: int, finder: MarkFinder, claims: Claims) -> Node:
+    if passage.kind == "code":
+        return Code(tuple(texts([Run(passage.words.text, code=True)])))
+    marks = finder.marks_in(passage.words, position)
+    if has_only_marks(passage.words, marks):  # Under a table or a heading. Its own words are all that it has.
+        marks = [replace(mark, stays=True) for mark in marks] if not any(run.note for run in passage.words.runs) else marks
+    inlines = claims.marked(passage.words, marks)
+    if passage.kind == "heading":
+        return Heading(min(max(passage.level, 1), 6), inlines)
+    return Quote((Paragraph(inlines),)) if passage.kind == "quote" else Paragraph(inlines)
+
+
+def _table(table: Cells, position: int, finder: MarkFinder, claims: Claims) -> Table:
+    width = min(max(map(len, table.rows)), MAX_COLUMNS)
+    rows = []
+    for index, row in enumerate(table.rows):
+        cells = [*row[: width - 1], joined(row[width - 1 :], " | ")]
+        cells += [Words()] * (width - len(cells))
+        marks = [finder.marks_in(cell, position) for cell in cells]
+        if index and _is_source_column(table.rows[0], width - 1):
+            marks[-1] = [replace(mark, stays=False) for mark in marks[-1]]
+        rows.append(tuple(_row(cells, marks, claims)))
+    return Table(("left",) * width, tuple(rows))
+
+
+def _is_source_column(header: list[Words], column: int) -> bool:
+    names = ("source", "reference", "citation", "link", "url", "evidence")
+    return 0 < column < len(header) and header[column].text.lower().removesuffix("s") in names
+
+
+def _row(cells: list[Words], marks: list[list[Mark]], claims: Claims) -> Iterator[Inlines]:
+    """Yield the cells. One that holds only marks cites those before it that have none of their own."""
+    waiting: list[Words] = []
+    for cell, own in zip(cells, marks, strict=True):
+        if not own:
+            waiting.append(cell)
+            continue
+        claim = None
+        if any(each.text for each in waiting) and has_only_marks(cell, own):
+            claim = claims.add([reference for mark in own for reference in mark.cited], [])
+        yield from (tuple(texts(each.runs, claim)) for each in waiting)
+        yield claims.marked(cell, own) if claim is None else (Marker(claim),)
+        waiting = []
+    yield from (tuple(texts(each.runs)) for each in waiting)
+
+
+def _nested(nodes: list[tuple[Passage, Node]], depth: int) -> Document:
+    """Put the nodes into the lists that their passages stand in. All stand in `depth` lists at least."""
+
+    def is_deeper(pair: tuple[Passage, Node]) -> bool:
+        return pair[0].kind != "heading" and min(pair[0].level, _DEEPEST_LIST) > depth
+
+    document: list[Node] = []
+    for deeper, group in groupby(nodes, key=is_deeper):
+        document += _lists(list(group), depth + 1) if deeper else (node for _, node in group)
+    return tuple(document)
+
+
+def _lists(nodes: list[tuple[Passage, Node]], depth: int) -> Iterator[Listing]:
+    lists: list[tuple[int | None, list[list[tuple[Passage, Node]]]]] = []
+    for passage, node in nodes:
+        if not lists or (passage.kind == "item" and min(passage.level, _DEEPEST_LIST) == depth):
+            start, items = lists[-1] if lists else (None, [])
+            if not lists or passage.number != (None if start is None else start + len(items)):
+                lists.append((passage.number, []))
+            lists[-1][1].append([])
+        lists[-1][1][-1].append((passage, node))
+    return (Listing(tuple(_nested(item, depth) for item in items), start) for start, items in lists)

@@ -1,0 +1,225 @@
+"""Reads a PDF as a draft: its lines become paragraphs again, across pages, and its footnotes become notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from desktop_app.evidence.reading.margins import margin_lengths
+from desktop_app.evidence.reading.pdf import opened
+from desktop_app.evidence.reading.pdf_characters import BROKEN_WORD
+from desktop_app.evidence.reports.draft import NOTE_MARK, Block, Cells, Draft, Passage, Run, Words
+from desktop_app.evidence.reports.marks import POWER
+from desktop_app.evidence.reports.pdf_text import BULLETS, Line, PrintedPage, PrintedTable
+from desktop_app.evidence.reports.reference_lists import LEVELLED
+from desktop_app.model.audit import MOST_CHARACTERS
+from desktop_app.model.checks import Reason, Unreadable
+
+Printed = list[Line | PrintedTable]
+
+_MOST_PDF_PAGES = 1000
+_PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-– ]*", re.IGNORECASE)
+_ITEM = re.compile(rf"(?:[{BULLETS}]\s*|[-–] |(\d{{1,4}})[.)] )(?=\S)")
+_ENTRY = re.compile(r"\[\d{1,4}\]:? \S|(?:\d{1,4}|[ivxl]{1,7}|[ⁱᵛˣˡ⁰¹²³⁴-⁹]{1,7}) ?https?://")
+_RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+")
+_FOOTNOTE = re.compile(r"([⁰¹²³⁴-⁹]+|\d{1,4})\.?\s*(?=\D)")
+_ENDED = re.compile(r"""[.!?:。]["”’')]*(?: ?(?:[⁰¹²³⁴-⁹ⁱᵛˣ,]|\[\d+\]|\d{1,3}\Z|\ufff9))*\Z""")
+_OPEN_ADDRESS = re.compile(r"(?:https?:/?/?|www\.)\S*\Z")
+_REST_OF_ADDRESS = re.compile(r"[a-z\d]\S*\Z|\S*[/_=%#&]|\S*\w[.-]\w\S*[.-]\w")
+_HEADING_SIZE = 1.12
+_LONGEST_HEADING = 250
+
+
+def pdf_draft(body: bytes) -> Draft:
+    pages = _without_margins(list(_printed_pages(body)))
+    sizes: Counter[int] = Counter()
+    for line in (line for page in pages for line in _lines(page)):
+        sizes[round(line.size)] += len(line.words.text)
+    if not any(pages):
+        raise Unreadable(Reason.SCANNED)
+    notes: dict[str, Words] = {}
+    pages = [_without_footnotes(page, index, notes) for index, page in enumerate(pages)]
+    return Draft(list(_Flow(pages, sizes).blocks()), notes)
+
+
+def _printed_pages(body: bytes) -> Iterator[Printed]:
+    length = 0
+    with opened(body) as document:
+        if len(document) > _MOST_PDF_PAGES:
+            raise Unreadable(Reason.TOO_LARGE)
+        for index in range(len(document)):
+            with closing(document[index]) as pdf_page:
+                page = list(PrintedPage(document, pdf_page).blocks())
+            length += sum(len(line.words.text) for line in _all_lines(page))
+            if length > MOST_CHARACTERS:
+                raise Unreadable(Reason.TOO_LARGE)
+            yield page
+
+
+def _lines(page: Printed) -> list[Line]:
+    return [block for block in page if isinstance(block, Line)]
+
+
+def _all_lines(page: Printed) -> Iterator[Line]:
+    for block in page:
+        yield from [block] if isinstance(block, Line) else (line for row in block for cell in row for line in cell)
+
+
+def _without_margins(pages: list[Printed]) -> list[Printed]:
+    """Drop running headers, footers and page numbers. They stand apart from the text."""
+    by_height = [sorted(_lines(page), key=lambda line: -line.baseline) for page in pages]
+    lengths = margin_lengths([[line.words.text for line in lines] for lines in by_height])
+    kept = []
+    for page, lines, edges in zip(pages, by_height, lengths, strict=True):
+        dropped: set[int] = set()
+        for inwards, length in zip((lines, lines[::-1]), edges, strict=True):
+            for count, (line, inner) in enumerate(pairwise(inwards[:4]), 1):
+                length -= len(line.words.text) + 1
+                if length < -1 and not _PAGE_NUMBER.fullmatch(line.words.text):
+                    break
+                if abs(line.baseline - inner.baseline) > 1.8 * line.size and not _FOOTNOTE.match(line.words.text.rstrip("-–/ 0123456789of")):
+                    dropped.update(map(id, inwards[:count]))
+        kept.append([block for block in page if id(block) not in dropped])
+    return kept
+
+
+def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Printed:
+    """Move the page's footnotes to `notes`. They stand last, under the numbers that are raised above them."""
+    raised: dict[str, float] = {}
+    start = None
+    for at, block in enumerate(page):
+        found = _FOOTNOTE.match(block.words.text) if isinstance(block, Line) else None
+        if found and isinstance(block, Line) and block.size < 0.95 * raised.get(found[1].translate(LEVELLED), 0):
+            if all(isinstance(each, Line) and each.size < 1.05 * block.size for each in page[at:]):
+                start = at
+                break
+        for line in _all_lines([block]):
+            raised |= {mark.translate(LEVELLED): line.size for mark in _RAISED_NUMBER.findall(line.words.text)}
+    if start is None:
+        return page
+    own: dict[str, list[Line]] = {}
+    lines: list[Line] = []
+    for line in _lines(page[start:]):
+        found = _FOOTNOTE.match(line.words.text)
+        if found and (number := found[1].translate(LEVELLED)) in raised and number not in own:
+            lines = own[number] = []
+            line = replace(line, words=Words(line.words.cut(found.end(), len(line.words.text))))
+        lines.append(line)
+    notes |= {f"{index} {number}": _unwrapped(lines) for number, lines in own.items()}
+    for line in _all_lines(page[:start]):
+        runs, reached = [], 0
+        for mark in _RAISED_NUMBER.finditer(line.words.text):
+            number = mark[0].translate(LEVELLED)
+            if number in own and not POWER.search(line.words.text[: mark.start()]):
+                runs += [*line.words.cut(reached, mark.start()), Run(NOTE_MARK, note=f"{index} {number}")]
+                reached = mark.end()
+        line.words = Words([*runs, *line.words.cut(reached, len(line.words.text))])
+    return page[:start]
+
+
+class _Flow:
+    """Joins the lines of all the pages into passages."""
+
+    def __init__(self, pages: list[Printed], sizes: Counter[int]) -> None:
+        self._pages = pages
+        self._body_size = sizes.most_common(1)[0][0] if sizes else 0
+        self._heading_sizes = sorted((size for size in sizes if size > _HEADING_SIZE * self._body_size), reverse=True)
+        pitches = Counter(
+            round((upper.baseline - lower.baseline) / lower.size, 1)
+            for page in pages
+            for upper, lower in pairwise(_lines(page))
+            if upper.baseline > lower.baseline and lower.words.text[:1].islower()
+        )
+        self._pitch = pitches.most_common(1)[0][0] if pitches else 1.3
+        self._margins: dict[int, float] = {}
+        widest = max((line.right for page in pages for line in _lines(page)), default=0)
+        for lines in map(_lines, pages):
+            middle = (min((line.left for line in lines), default=0) + widest) / 2
+            has_columns = sum(line.left > middle for line in lines) > len(lines) / 5
+            first_column = max((line.right for line in lines if line.right < middle), default=widest)
+            self._margins |= {id(line): first_column if has_columns and line.right < middle else widest for line in lines}
+
+    def blocks(self) -> Iterator[Block]:
+        gathered: list[list[Line] | Cells] = []
+        for page in self._pages:
+            for at, block in enumerate(page):
+                last = gathered[-1] if gathered else None
+                if not isinstance(block, Line):
+                    rows = [[_unwrapped(cell) for cell in row] for row in block]
+                    if not at and isinstance(last, Cells) and len(last.rows[0]) == len(rows[0]):
+                        is_repeat = [cell.text for cell in rows[0]] == [cell.text for cell in last.rows[0]]
+                        last.rows.extend(rows[1:] if is_repeat else rows)
+                    else:
+                        gathered.append(Cells(rows))
+                elif isinstance(last, list) and self._runs_on(last[-1], block, is_new_page=not at):
+                    last.append(block)
+                else:
+                    gathered.append([block])
+        return (each if isinstance(each, Cells) else self._passage(each) for each in gathered)
+
+    def _runs_on(self, upper: Line, lower: Line, *, is_new_page: bool) -> bool:
+        above, text = upper.words.text, lower.words.text
+        has_ended = _ENDED.search(above[-40:]) is not None
+        ends_in_address = _OPEN_ADDRESS.search(above) or (upper.words.runs[-1].link and " " not in above)
+        if abs(upper.size - lower.size) > 0.12 * upper.size:
+            return False
+        first_word = (lower.right - lower.left) * (len(text.split()[0]) + 2) / len(text)
+        is_full = upper.right + 1.25 * first_word > self._margins[id(upper)]
+        item = _ITEM.match(text)
+        if item and (not item[1] or not is_full or (len(item[1]) < 4 and has_ended) or ends_in_address or lower.left < upper.left - 2):
+            return False
+        if _ENTRY.match(text) and (ends_in_address or not is_full or "://" in text):
+            return False
+        drop = (upper.baseline - lower.baseline) / lower.size
+        is_heading = round(upper.size) in self._heading_sizes
+        if not is_new_page and drop > (1.7 if is_heading else 1.15 * self._pitch + 0.05):
+            return False
+        if is_heading or (text[0].islower() and not has_ended and not ends_in_address):
+            return True
+        if ends_in_address and not _continues_address(upper, lower):
+            return is_full and not text[0].isupper()
+        return is_full and not (upper.is_bold and not lower.is_bold and len(above) < 60)
+
+    def _passage(self, lines: list[Line]) -> Passage:
+        words, size = _unwrapped(lines), round(lines[0].size)
+        if len(words.text) < _LONGEST_HEADING and size in self._heading_sizes and "://" not in words.text:
+            return Passage(words, "heading", self._heading_sizes.index(size) + 1)
+        if item := _ITEM.match(words.text):
+            number = int(item[1]) if item[1] else None
+            return Passage(Words(words.cut(item.end(), len(words.text))), "item", 1, number)
+        if len(lines) == 1 and lines[0].is_bold and not _ENDED.search(words.text):
+            return Passage(words, "heading", len(self._heading_sizes) + 1)
+        return Passage(words)
+
+
+def _unwrapped(lines: list[Line]) -> Words:
+    runs = list(lines[0].words.runs) if lines else []
+    in_address = False
+    for upper, lower in pairwise(lines):
+        above, text = upper.words.text, lower.words.text
+        in_address = bool(_OPEN_ADDRESS.search(above) or (in_address and " " not in above))
+        in_address = in_address and _continues_address(upper, lower)
+        if above.endswith(BROKEN_WORD) and not in_address and _is_hyphenated(above, text):
+            runs[-1] = replace(runs[-1], text=runs[-1].text[:-1])
+        elif runs and not in_address and not above.endswith((BROKEN_WORD, "—")) and min(above[-1:], text[:1]) < "\u2e80":
+            runs.append(Run(" ", link=runs[-1].link if runs[-1].link == lower.words.runs[0].link else ""))
+        runs += lower.words.runs
+    return Words(replace(run, text=run.text.replace(BROKEN_WORD, "-")) for run in runs)
+
+
+def _is_hyphenated(above: str, below: str) -> bool:
+    """Tell a word that the typesetter broke from two that a hyphen joins, as far as the ending shows."""
+    return above[-2:-1].isalpha() and re.match(r"(?:[a-z]{0,3}(?:tion|sion|ment|ing|ity|ies|ly|ed|er|al|ent|ant|ance|ence|ous|ive|ble|ture|ic|ate)s?)\b", below) is not None and not re.match(r"(?:based|led|year|owned|level|rate|state|backed|making|per)\b", below)
+
+
+def _continues_address(upper: Line, lower: Line) -> bool:
+    link = upper.words.runs[-1].link if upper.words.runs else ""
+    if link:
+        return link == lower.words.runs[0].link
+    above, text = upper.words.text, lower.words.text
+    if text.startswith(("http", "www.")) or _ITEM.match(text):
+        return False
+    return above.endswith((BROKEN_WORD, *"-_=?&%")) or _REST_OF_ADDRESS.match(text) is not None

@@ -1,0 +1,74 @@
+"""Reads a Word file as a draft."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from desktop_app.evidence.reading.word import content
+from desktop_app.evidence.reading.word.walk import read_word
+from desktop_app.evidence.reports.draft import (
+    NOTE_MARK,
+    Block,
+    Draft,
+    MergedCell,
+    Passage,
+    Run,
+    Words,
+    joined,
+    table_of,
+)
+from desktop_app.office.package import open_package
+from desktop_app.text.marks import lowered, raised
+
+_PLAIN_NUMBER = re.compile(r"\W?(\d{1,9})\W?")
+
+
+def word_draft(body: bytes) -> Draft:
+    with open_package(body) as package:
+        document = read_word(package)
+    notes = {key: _all_words(note.blocks, " ") for key, note in document.notes.items()}
+    return Draft(list(_blocks(document.blocks)), notes)
+
+
+def _blocks(blocks: Sequence[content.Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, content.Paragraph):
+            if not block.style.startswith("toc "):
+                yield _passage(block)
+        elif all(len(row) == 1 for row in block.rows):  # A box around some text.
+            yield from _blocks([inner for row in block.rows for inner in row[0].blocks])
+        else:
+            yield table_of(
+                [MergedCell(_all_words(cell.blocks, "\n"), cell.columns, cell.rows) for cell in row]
+                for row in block.rows
+            )
+
+
+def _passage(paragraph: content.Paragraph) -> Passage:
+    words = _words(paragraph)
+    numbered = joined([Words([Run(paragraph.number)]), words], " ")
+    if paragraph.heading_level or paragraph.style == "title":
+        return Passage(numbered, "heading", paragraph.heading_level or 1)
+    if paragraph.list_level is not None:
+        number = _PLAIN_NUMBER.fullmatch(paragraph.number)
+        level = paragraph.list_level + 1
+        return Passage(words, "item", level, int(number[1])) if number else Passage(numbered, "item", level)
+    if paragraph.style in ("source code", "html preformatted"):
+        return Passage(words, "code")
+    return Passage(words, "quote" if "quote" in paragraph.style or paragraph.style == "block text" else "paragraph")
+
+
+def _all_words(blocks: Sequence[content.Block], between: str) -> Words:
+    return joined(map(_words, content.paragraphs_in(blocks)), between)
+
+
+def _words(paragraph: content.Paragraph) -> Words:
+    return Words(map(_run, paragraph.runs)).stripped()
+
+
+def _run(run: content.Run) -> Run:
+    if run.note:
+        return Run(NOTE_MARK, note=run.note)
+    look = run.look
+    text = raised(run.text) if look.raised else lowered(run.text) if look.lowered else run.text
+    link = "" if run.link.startswith("#") else run.link
+    return Run(text, look.bold, look.italic, run.is_equation, look.struck, link)
