@@ -1,16 +1,21 @@
 """Reads pages and checks claims against them, without ever holding up the caller's event loop."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from desktop_app.evidence import jobs
 from desktop_app.evidence.claims.report import Examined, conclude, unread
 from desktop_app.evidence.worker import Worker, WorkerLost
-from desktop_app.model.checks import Finding, Reason, Unreadable
+from desktop_app.model.checks import Finding, Reason, Unreadable, Verdict
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import Page, PageFile, PdfPageImage
+from desktop_app.model.quotes import FROM_ANY_SOURCE
+
+if TYPE_CHECKING:
+    from desktop_app.model.audit import OutsideReport
 
 _Result = TypeVar("_Result")
 
@@ -52,7 +57,19 @@ class PageChecker:
     async def check_claim(self, claim: str, question: str, cited: Sequence[CitedQuote]) -> list[Finding]:
         """Return one finding for each quote, each made in the light of all the cited pages."""
         results = [await self._examine(claim, question, each) for each in cited]
+        shared = [at for at, each in enumerate(cited) if each.quote.startswith(FROM_ANY_SOURCE)]
+        # A page that could not be read may be the one that holds the words.
+        if any(results[at].finding.verdict is not Verdict.ABSENT for at in shared):
+            for at in (at for at in shared if results[at].finding.verdict is Verdict.ABSENT):
+                results[at] = await self._examine(claim, question, replace(cited[at], quote=""))
         return conclude(claim, results)
+
+    async def read_report(self, name: str, body: bytes) -> "OutsideReport":
+        """Return the text and the citations of someone's report, or raise `QuotetrailError`."""
+        try:
+            return await self._worker.run(jobs.read_report, name, body)
+        except Unreadable as error:
+            raise QuotetrailError(f"{name} could not be audited: it is damaged or too complex.") from error
 
     async def render_pdf_page(
         self,

@@ -10,6 +10,7 @@ from desktop_app.model.page import Page, PageFile, PdfPageImage
 
 if TYPE_CHECKING:
     from desktop_app.evidence.indexed_page import IndexedPage
+    from desktop_app.model.audit import OutsideReport
 
 _KEPT_PAGES = 64
 _KEPT_BYTES = 100_000_000
@@ -59,6 +60,12 @@ def prepare(name: str, body: bytes) -> tuple[PageFile, int]:
     from desktop_app.evidence.attachments import prepare_attachment
 
     return prepare_attachment(name, body, read)
+
+
+def read_report(name: str, body: bytes) -> "OutsideReport":
+    from desktop_app.evidence.reports import reading
+
+    return reading.read_report(name, body)
 
 
 def _indexed(page: PageOrName) -> "IndexedPage":

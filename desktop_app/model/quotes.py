@@ -10,6 +10,8 @@ from desktop_app.text.plain import one_line, web_link
 FROM_FRAGMENT = "\u2060"
 """Opens a quote that came from an address's `#:~:text=`. It gives only the two ends of a passage, and either
 may be cut at a hyphen or a decimal point. The character is invisible."""
+FROM_ANY_SOURCE = "\u2063"
+"""Opens words that a report quotes before citing several sources. One of those is enough to hold them."""
 
 _CUT = "..."
 _TAG = re.compile(r"</?(?:strong|em|b|i|mark|span|br|p)\s*/?>", re.IGNORECASE)
@@ -25,9 +27,14 @@ _LINE_NUMBER = re.compile(r"\Amatch at L\d+ ")  # ChatGPT leaves its own search'
 _PDF_PLACES = ("page=", "nameddest=")
 
 
+def as_written(cited_text: str) -> str:
+    """Return the quote without the sign of where a report had it."""
+    return cited_text.lstrip(FROM_FRAGMENT + FROM_ANY_SOURCE)
+
+
 def clean_quote(cited_text: str) -> tuple[str, bool]:
     """Return the quote as plain text, and whether the service cut it short (possibly inside a word)."""
-    text = cited_text.rstrip().removeprefix(FROM_FRAGMENT)
+    text = as_written(cited_text).rstrip()
     was_cut = text.endswith(_CUT)
     if was_cut:
         text = _HALF_TAG_OR_ENTITY.sub("", text.removesuffix(_CUT))

@@ -59,7 +59,9 @@ class Sources:
             url = urlunsplit((parts.scheme, host, parts.path, query, route))
             self._by_page[page] = Source(url, shorten(title, _LONGEST_TITLE) or site_of(url), url)
         pdf_page = _PDF_PAGE.match(place)
-        return Reference(self._by_page[page], fragment_quote(directive), int(pdf_page[1]) - 1 if pdf_page else None)
+        return Reference(
+            self._by_page[page], fragment_quote(directive), int(pdf_page[1]) - 1 if pdf_page else None
+        )
 
 
 def unresolved(mark: str) -> Reference:

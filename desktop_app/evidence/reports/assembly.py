@@ -29,7 +29,7 @@ from desktop_app.text.plain import shorten
 
 _DEEPEST_LIST = 8
 _LONGEST_TITLE = 120
-_LONGEST_CAPTION = 2000
+_LONGEST_JOINED = 10_000
 
 
 def assemble(draft: Draft, name: str) -> OutsideReport:
@@ -37,7 +37,7 @@ def assemble(draft: Draft, name: str) -> OutsideReport:
     blocks, entries = without_lists([_tidied(block) for block in draft.blocks if _has_text(block)])
     sources, claims = Sources(), Claims()
     finder = MarkFinder(replace(draft, blocks=blocks), ReferenceLists(entries, sources), sources)
-    nodes = []
+    nodes: list[tuple[Passage, Node]] = []
     for position, block in _with_captions(blocks, finder):
         if isinstance(block, Cells):
             nodes.append((Passage(Words()), _table(block, position, finder, claims)))
@@ -61,7 +61,9 @@ def _tidied(block: Block) -> Block:
 
 def _tidied_words(words: Words) -> Words:
     if MARKER in words.text or "\xa0" in words.text:
-        words = Words(replace(run, text=run.text.replace(MARKER, "").replace("\xa0", " ")) for run in words.runs)
+        words = Words(
+            replace(run, text=run.text.replace(MARKER, "").replace("\xa0", " ")) for run in words.runs
+        )
     runs, reached = [], 0
     for start, end, shown in widgets_in(words.text):
         runs += [*words.cut(reached, start), replace(words.run_at(start), text=shown)]
@@ -78,7 +80,7 @@ def _with_captions(blocks: list[Block], finder: MarkFinder) -> list[tuple[int, B
             isinstance(block, Passage)
             and isinstance(before, Passage)
             and {block.kind, before.kind}.isdisjoint(("heading", "code"))
-            and len(block.words.text) + len(before.words.text) < 5 * _LONGEST_CAPTION
+            and len(block.words.text) + len(before.words.text) < _LONGEST_JOINED
             and has_only_marks(block.words, finder.marks_in(block.words, position))
         ):
             kept[-1] = position, replace(before, words=joined([before.words, block.words], "\n"))
@@ -92,7 +94,11 @@ def _node(passage: Passage, position: int, finder: MarkFinder, claims: Claims) -
         return Code(tuple(texts([Run(passage.words.text, code=True)])))
     marks = finder.marks_in(passage.words, position)
     if has_only_marks(passage.words, marks):  # Under a table or a heading. Its own words are all that it has.
-        marks = [replace(mark, stays=True) for mark in marks] if not any(run.note for run in passage.words.runs) else marks
+        marks = (
+            [replace(mark, stays=True) for mark in marks]
+            if not any(run.note for run in passage.words.runs)
+            else marks
+        )
     inlines = claims.marked(passage.words, marks)
     if passage.kind == "heading":
         return Heading(min(max(passage.level, 1), 6), inlines)
@@ -109,7 +115,7 @@ def _table(table: Cells, position: int, finder: MarkFinder, claims: Claims) -> T
         if index and _is_source_column(table.rows[0], width - 1):
             marks[-1] = [replace(mark, stays=False) for mark in marks[-1]]
         rows.append(tuple(_row(cells, marks, claims)))
-    return Table(("left",) * width, tuple(rows))
+    return Table(tuple("left" for _ in range(width)), tuple(rows))
 
 
 def _is_source_column(header: list[Words], column: int) -> bool:
@@ -141,7 +147,8 @@ def _nested(nodes: list[tuple[Passage, Node]], depth: int) -> Document:
 
     document: list[Node] = []
     for deeper, group in groupby(nodes, key=is_deeper):
-        document += _lists(list(group), depth + 1) if deeper else (node for _, node in group)
+        pairs = list(group)
+        document += _lists(pairs, depth + 1) if deeper else (node for _, node in pairs)
     return tuple(document)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from desktop_app.evidence.reports.draft import Run, Words
 from desktop_app.evidence.reports.marks import Mark
 from desktop_app.model.memo import Reference
+from desktop_app.model.quotes import FROM_ANY_SOURCE
 from desktop_app.text.markdown.runs import MARKER
 from desktop_app.text.markdown.tree import Inlines, Marker, Text
 from desktop_app.text.plain import one_line, printable
@@ -19,7 +20,11 @@ _LEAD_IN = r"(?:\b(?:sources?|see(?: also)?|via|refs?|quellen?|fuentes?|来源)[
 _OPENING = re.compile(rf"[(\[（⁽]\s*{_LEAD_IN}?\Z", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:,? [\w .]{0,12}\d{4})?\s*[)\]）⁾]")
 _ANNOUNCED = re.compile(rf"(?:(?:\A|(?<=[.!?。\n]))\s*{_LEAD_IN}|\s[—–]\s*)\Z", re.IGNORECASE)
-_QUOTATION = re.compile(r"""“([^“”]{1,1500})”|(?<!\w)"([^"]{1,1500})"(?!\w)|„([^„“]{1,1500})“|«([^«»]{1,1500})»|「([^「」]{1,1500})」|(?<!\w)‘((?:[^‘’]|’(?=\w)){1,1500})’(?!\w)""")  # fmt: skip
+_QUOTATION = re.compile(
+    r'“([^“”]{1,1500})”|(?<!\w)"([^"]{1,1500})"(?!\w)|„([^„“]{1,1500})“|«([^«»]{1,1500})»|「([^「」]{1,1500})」'
+    r"|(?<!\w)‘((?:[^‘’]|’(?=\w)){1,1500})’(?!\w)"
+)
+_SPACE_BEFORE_SIGN = re.compile(r" [.,;:!?)](?!\w)")
 _INSERTION = re.compile(r"\w*\[[^\[\]]*\]\w*")
 _FEWEST_QUOTED_WORDS = 4
 """Fewer are more often a term or a figure of speech than a quotation."""
@@ -45,7 +50,10 @@ class Claims:
         for end, cited in sorted(cited_at.items()):
             start = max(starts[max(bisect_left(starts, end) - 1, 0)], reached)
             # Those that end in the statement, or just after its mark.
-            first, last = (bisect_right(quotations, edge, key=re.Match.end) for edge in (start + 2 * bool(start), end + 3))
+            first, last = (
+                bisect_right(quotations, edge, key=re.Match.end)
+                for edge in (start + 2 * bool(start), end + 3)
+            )
             quoted = quotations[first:last]
             if quoted and quoted[0].start() < start:
                 start = max(starts[bisect_right(starts, quoted[0].start()) - 1], reached)
@@ -59,8 +67,12 @@ class Claims:
     def add(self, cited: list[Reference], quotations: list[str]) -> int:
         """Note a claim's citations, and return its id."""
         quote = "\n\n".join(quotations)
+        if quote and len({each.source.key for each in cited}) > 1:
+            quote = FROM_ANY_SOURCE + quote
         claim = len(self.references) + 1
-        self.references[claim] = tuple(dict.fromkeys(replace(each, quote=each.quote or quote) for each in cited))
+        self.references[claim] = tuple(
+            dict.fromkeys(replace(each, quote=each.quote or quote) for each in cited)
+        )
         return claim
 
 
@@ -132,7 +144,11 @@ def _grouped(text: str, marks: list[Mark]) -> list[Mark]:
     groups: list[Mark] = []
     for mark in marks:
         last = groups[-1] if groups and not groups[-1].stays and not mark.stays else None
-        if last and _BETWEEN_MARKS.fullmatch(text, last.end, mark.start) and _is_balanced(text[last.end : mark.start]):
+        if (
+            last
+            and _BETWEEN_MARKS.fullmatch(text, last.end, mark.start)
+            and _is_balanced(text[last.end : mark.start])
+        ):
             last.cited.extend(mark.cited)
             groups[-1] = replace(last, end=mark.end)
         else:
@@ -146,10 +162,14 @@ def _is_balanced(between: str) -> bool:
 
 def _widened(text: str, mark: Mark) -> Mark:
     start, end = mark.start, mark.end
-    while (opening := _OPENING.search(text, max(start - _REACH, 0), start)) and (closing := _CLOSING.match(text, end)):
+    while (opening := _OPENING.search(text, max(start - _REACH, 0), start)) and (
+        closing := _CLOSING.match(text, end)
+    ):
         start, end = opening.start(), closing.end()
     if announced := _ANNOUNCED.search(text, max(start - _REACH, 0), start):
         start = announced.start()
+    if _SPACE_BEFORE_SIGN.match(text, end):
+        end += 1
     if text[end : end + 1] == "." and text[max(start - _REACH, 0) : start].rstrip().endswith("."):
         end += 1
     return replace(mark, start=start, end=end)

@@ -1,4 +1,4 @@
-"""Reads HTML as a draft. A short link to a later place in the file is a note's mark, and that place the note."""
+"""Reads HTML as a draft. A short link to a later place in the file is a mark, and that place its note."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,9 @@ def html_draft(markup: str) -> Draft:
         node.decompose()
     document = _Document(tree)
     blocks = _Walk(document).read(tree.body) if tree.body else []
-    notes = {key: _all_words(_Walk(document, is_note=True).read(node)) for key, node in document.notes.items()}
+    notes = {
+        key: _all_words(_Walk(document, is_note=True).read(node)) for key, node in document.notes.items()
+    }
     return Draft(blocks, notes, one_line(title.text()) if title else "")
 
 
@@ -69,7 +71,9 @@ class _Document:
         self.looks = looks_in(tree)
         self.notes: dict[str, LexborNode] = {}
         self.seen: set[int] = set()
-        self._places = {node.attrs.get("id") or node.attrs.get("name"): node for node in tree.css("[id], a[name]")}
+        self._places = {
+            node.attrs.get("id") or node.attrs.get("name"): node for node in tree.css("[id], a[name]")
+        }
 
     def note_for(self, link: LexborNode, place: str) -> str:
         """Return the key of the note that a link within the file leads to, if it leads to one."""
@@ -134,7 +138,9 @@ class _Walk:
             self._block(node, look, "quote", self._level)
         elif tag == "pre":
             self._flush()
-            self._blocks.append(Passage(Words([Run(node.text().strip("\n"), code=True)]), "code", self._level))
+            self._blocks.append(
+                Passage(Words([Run(node.text().strip("\n"), code=True)]), "code", self._level)
+            )
         elif tag == "table" and _holds_data(node):
             self._flush()
             self._blocks.append(table_of(map(self._cells, _rows(node))))
@@ -195,7 +201,9 @@ class _Walk:
             if cell.tag in ("td", "th"):
                 self._document.seen.add(cell.mem_id)
                 words = _all_words(_Walk(self._document, is_note=self._is_note).read(cell), "\n")
-                columns, rows = (max(integer_in(cell.attrs.get(span), 1), 1) for span in ("colspan", "rowspan"))
+                columns, rows = (
+                    max(integer_in(cell.attrs.get(span), 1), 1) for span in ("colspan", "rowspan")
+                )
                 yield MergedCell(words, min(columns, _WIDEST_CELL), rows)
 
     def _flush(self) -> None:

@@ -17,7 +17,9 @@ from desktop_app.text.markdown.dialect import dialect
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?){1,40}---\n")
 _CODE = re.compile(r"(?ms)(^ {0,8}```.*?(?:^ {0,8}```|\Z)|`[^`\n]{1,200}`)")
-_IMAGE = re.compile(r"!\[[^\[\]\n]{0,300}\](?:\([^()\n]*\)|\[[^\[\]\n]{0,80}\])|^\[[^\[\]\n]{1,80}\]: <?data:.*", re.M)
+_IMAGE = re.compile(
+    r"!\[[^\[\]\n]{0,300}\](?:\([^()\n]*\)|\[[^\[\]\n]{0,80}\])|^\[[^\[\]\n]{1,80}\]: <?data:.*", re.M
+)
 _FOOTNOTE = re.compile(r"^ {0,3}\[\^([^\[\]\s]{1,80})\]:(.*(?:\n+(?: {2,}|\t)\S.*)*)", re.M)
 _FOOTNOTE_MARK = re.compile(r"\[\^([^\[\]\s]{1,80})\](?!\(http)")
 _DEFINITION = re.compile(

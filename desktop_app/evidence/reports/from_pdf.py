@@ -29,6 +29,9 @@ _FOOTNOTE = re.compile(r"([⁰¹²³⁴-⁹]+|\d{1,4})\.?\s*(?=\D)")
 _ENDED = re.compile(r"""[.!?:。]["”’')]*(?: ?(?:[⁰¹²³⁴-⁹ⁱᵛˣ,]|\[\d+\]|\d{1,3}\Z|\ufff9))*\Z""")
 _OPEN_ADDRESS = re.compile(r"(?:https?:/?/?|www\.)\S*\Z")
 _REST_OF_ADDRESS = re.compile(r"[a-z\d]\S*\Z|\S*[/_=%#&]|\S*\w[.-]\w\S*[.-]\w")
+_WORD = re.compile(r"[^\W\d_]+")
+_WORD_BEFORE_BREAK = re.compile(rf"(?:\A| )([^\W\d_]+){BROKEN_WORD}\Z")
+_SOFT_HYPHEN = "\xad"
 _HEADING_SIZE = 1.12
 _LONGEST_HEADING = 250
 
@@ -40,6 +43,7 @@ def pdf_draft(body: bytes) -> Draft:
         sizes[round(line.size)] += len(line.words.text)
     if not any(pages):
         raise Unreadable(Reason.SCANNED)
+    _mark_broken_words([line for page in pages for line in _all_lines(page)])
     notes: dict[str, Words] = {}
     pages = [_without_footnotes(page, index, notes) for index, page in enumerate(pages)]
     return Draft(list(_Flow(pages, sizes).blocks()), notes)
@@ -65,7 +69,9 @@ def _lines(page: Printed) -> list[Line]:
 
 def _all_lines(page: Printed) -> Iterator[Line]:
     for block in page:
-        yield from [block] if isinstance(block, Line) else (line for row in block for cell in row for line in cell)
+        yield from (
+            [block] if isinstance(block, Line) else (line for row in block for cell in row for line in cell)
+        )
 
 
 def _without_margins(pages: list[Printed]) -> list[Printed]:
@@ -80,7 +86,9 @@ def _without_margins(pages: list[Printed]) -> list[Printed]:
                 length -= len(line.words.text) + 1
                 if length < -1 and not _PAGE_NUMBER.fullmatch(line.words.text):
                     break
-                if abs(line.baseline - inner.baseline) > 1.8 * line.size and not _FOOTNOTE.match(line.words.text.rstrip("-–/ 0123456789of")):
+                if abs(line.baseline - inner.baseline) > 1.8 * line.size and not _FOOTNOTE.match(
+                    line.words.text.rstrip("-–/ 0123456789of")
+                ):
                     dropped.update(map(id, inwards[:count]))
         kept.append([block for block in page if id(block) not in dropped])
     return kept
@@ -91,13 +99,13 @@ def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Pr
     raised: dict[str, float] = {}
     start = None
     for at, block in enumerate(page):
-        found = _FOOTNOTE.match(block.words.text) if isinstance(block, Line) else None
-        if found and isinstance(block, Line) and block.size < 0.95 * raised.get(found[1].translate(LEVELLED), 0):
-            if all(isinstance(each, Line) and each.size < 1.05 * block.size for each in page[at:]):
-                start = at
-                break
+        if _opens_footnotes(page[at:], raised):
+            start = at
+            break
         for line in _all_lines([block]):
-            raised |= {mark.translate(LEVELLED): line.size for mark in _RAISED_NUMBER.findall(line.words.text)}
+            raised |= {
+                mark.translate(LEVELLED): line.size for mark in _RAISED_NUMBER.findall(line.words.text)
+            }
     if start is None:
         return page
     own: dict[str, list[Line]] = {}
@@ -120,13 +128,33 @@ def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Pr
     return page[:start]
 
 
+def _opens_footnotes(rest: Printed, raised: dict[str, float]) -> bool:
+    """Tell whether small print fills the rest of a page, and opens with a number that was raised above."""
+    first = rest[0]
+    if not isinstance(first, Line) or not (found := _FOOTNOTE.match(first.words.text)):
+        return False
+    is_small = first.size < 0.95 * raised.get(found[1].translate(LEVELLED), 0)
+    return is_small and all(isinstance(each, Line) and each.size < 1.05 * first.size for each in rest)
+
+
+def _mark_broken_words(lines: list[Line]) -> None:
+    """Keep the hyphen at the end of a line, unless the report has the word without it elsewhere."""
+    known = {word.lower() for line in lines for word in _WORD.findall(line.words.text)}
+    for upper, lower in pairwise(lines):
+        head, tail = _WORD_BEFORE_BREAK.search(upper.words.text[-40:]), _WORD.match(lower.words.text)
+        if head and tail and (head[1] + tail[0]).lower() in known:
+            upper.words = Words([*upper.words.cut(0, len(upper.words.text) - 1), Run(_SOFT_HYPHEN)])
+
+
 class _Flow:
     """Joins the lines of all the pages into passages."""
 
     def __init__(self, pages: list[Printed], sizes: Counter[int]) -> None:
         self._pages = pages
         self._body_size = sizes.most_common(1)[0][0] if sizes else 0
-        self._heading_sizes = sorted((size for size in sizes if size > _HEADING_SIZE * self._body_size), reverse=True)
+        self._heading_sizes = sorted(
+            (size for size in sizes if size > _HEADING_SIZE * self._body_size), reverse=True
+        )
         pitches = Counter(
             round((upper.baseline - lower.baseline) / lower.size, 1)
             for page in pages
@@ -140,7 +168,9 @@ class _Flow:
             middle = (min((line.left for line in lines), default=0) + widest) / 2
             has_columns = sum(line.left > middle for line in lines) > len(lines) / 5
             first_column = max((line.right for line in lines if line.right < middle), default=widest)
-            self._margins |= {id(line): first_column if has_columns and line.right < middle else widest for line in lines}
+            self._margins |= {
+                id(line): first_column if has_columns and line.right < middle else widest for line in lines
+            }
 
     def blocks(self) -> Iterator[Block]:
         gathered: list[list[Line] | Cells] = []
@@ -169,7 +199,13 @@ class _Flow:
         first_word = (lower.right - lower.left) * (len(text.split()[0]) + 2) / len(text)
         is_full = upper.right + 1.25 * first_word > self._margins[id(upper)]
         item = _ITEM.match(text)
-        if item and (not item[1] or not is_full or (len(item[1]) < 4 and has_ended) or ends_in_address or lower.left < upper.left - 2):
+        if item and (
+            not item[1]
+            or not is_full
+            or (len(item[1]) < 4 and has_ended)
+            or ends_in_address
+            or lower.left < upper.left - 2
+        ):
             return False
         if _ENTRY.match(text) and (ends_in_address or not is_full or "://" in text):
             return False
@@ -202,17 +238,17 @@ def _unwrapped(lines: list[Line]) -> Words:
         above, text = upper.words.text, lower.words.text
         in_address = bool(_OPEN_ADDRESS.search(above) or (in_address and " " not in above))
         in_address = in_address and _continues_address(upper, lower)
-        if above.endswith(BROKEN_WORD) and not in_address and _is_hyphenated(above, text):
-            runs[-1] = replace(runs[-1], text=runs[-1].text[:-1])
-        elif runs and not in_address and not above.endswith((BROKEN_WORD, "—")) and min(above[-1:], text[:1]) < "\u2e80":
+        if above.endswith(_SOFT_HYPHEN):
+            runs[-1] = replace(runs[-1], text=runs[-1].text[:-1] + ("-" if in_address else ""))
+        elif (
+            runs
+            and not in_address
+            and not above.endswith((BROKEN_WORD, "—"))
+            and min(above[-1:], text[:1]) < "\u2e80"
+        ):
             runs.append(Run(" ", link=runs[-1].link if runs[-1].link == lower.words.runs[0].link else ""))
         runs += lower.words.runs
     return Words(replace(run, text=run.text.replace(BROKEN_WORD, "-")) for run in runs)
-
-
-def _is_hyphenated(above: str, below: str) -> bool:
-    """Tell a word that the typesetter broke from two that a hyphen joins, as far as the ending shows."""
-    return above[-2:-1].isalpha() and re.match(r"(?:[a-z]{0,3}(?:tion|sion|ment|ing|ity|ies|ly|ed|er|al|ent|ant|ance|ence|ous|ive|ble|ture|ic|ate)s?)\b", below) is not None and not re.match(r"(?:based|led|year|owned|level|rate|state|backed|making|per)\b", below)
 
 
 def _continues_address(upper: Line, lower: Line) -> bool:

@@ -54,7 +54,9 @@ def _passage(paragraph: content.Paragraph) -> Passage:
         return Passage(words, "item", level, int(number[1])) if number else Passage(numbered, "item", level)
     if paragraph.style in ("source code", "html preformatted"):
         return Passage(words, "code")
-    return Passage(words, "quote" if "quote" in paragraph.style or paragraph.style == "block text" else "paragraph")
+    return Passage(
+        words, "quote" if "quote" in paragraph.style or paragraph.style == "block text" else "paragraph"
+    )
 
 
 def _all_words(blocks: Sequence[content.Block], between: str) -> Words:

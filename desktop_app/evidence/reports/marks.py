@@ -17,8 +17,12 @@ from desktop_app.model.memo import Reference
 
 _NUMBERS = r"[1-9]\d{0,3}(?:\s?[,;，–—-]\s?[1-9]\d{0,3}){0,30}"
 _PAGES = r"(?:[,:]\s?(?:pp?|ch|sec)\.?\s?[\d–, -]{1,20})?"
-_BRACKETED = re.compile(rf"(?:\[\[?|【)(?:\^|cite: ?|citation:|web:|(?:source|ref)\.? )?({_NUMBERS}){_PAGES}(?:\]\]?|】)", re.I)
-_RAISED = re.compile(r"⁽?[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,3}(?:(?:[,˒⁻] ?| )[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,3}){0,30}⁾?|[ⁱᵛˣˡ]+|(?<=\.)[ivxl]{3,7}\b")
+_BRACKETED = re.compile(
+    rf"(?:\[\[?|【)(?:\^|cite: ?|citation:|web:|(?:source|ref)\.? )?({_NUMBERS}){_PAGES}(?:\]\]?|】)", re.I
+)
+_RAISED = re.compile(
+    r"⁽?[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,3}(?:(?:[,˒⁻] ?| )[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,3}){0,30}⁾?|[ⁱᵛˣˡ]+|(?<=\.)[ivxl]{3,7}\b"
+)
 POWER = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|mi|yd|[^\W\d])|(?<![\d.,])10|[⁰¹²³⁴-⁹⁻⁺])\Z")
 _BARE = re.compile(r"""(?:[.!?]["”’')]{0,2}|。)([1-9]\d{0,2}(?:,[1-9]\d{0,2}){0,9})(?=\s+[^\sa-z%]|\s*\Z)""")
 _BEFORE_A_FIGURE = re.compile(
@@ -38,7 +42,10 @@ _TOKEN = re.compile(r"turn\d+[a-z]+\d+")
 _WIDGET = re.compile(r"\ue200(\w+)\ue202([^\ue200\ue201]*)\ue201")
 _NAME = r"(?:(?:van|von|de|der|den|di|da|la|le) ){0,2}[^\W\da-z][\w'’.&-]{0,30}"
 _AUTHORS = rf"{_NAME}(?:(?:,? (?:and|&|of|for(?: the)?|on) |,? ){_NAME}){{0,7}}(?: et al\.?)?"
-_AUTHOR_YEAR = re.compile(rf"\s*(?:(?:see(?: also)?|e\.g\.|cf\.),? )?({_AUTHORS})(,?) ({YEAR}(?:, {YEAR})*)(?:[,:] ?[\w. –-]{{1,20}})?\s*")
+_AUTHOR_YEAR = re.compile(
+    rf"\s*(?:(?:see(?: also)?|e\.g\.|cf\.),? )?({_AUTHORS})(,?) ({YEAR}(?:, {YEAR})*)"
+    r"(?:[,:] ?[\w. –-]{1,20})?\s*"
+)
 _PARENTHESES = re.compile(r"[(\[]([^()\[\]]{6,400})[)\]]")
 _YEAR_ALONE = re.compile(rf" \(({YEAR}){_PAGES}\)")
 _AUTHORS_BEFORE = re.compile(rf"(?<![\w'’.&-])({_AUTHORS})\Z")
@@ -48,7 +55,9 @@ _DATE_WORD = re.compile(
 )
 _LABEL = re.compile(r"[\W_]*(?:\d{1,3}(?:\W+\d{1,3})*|source ?\d*|link|ref ?\d*)?[\W_]*", re.IGNORECASE)
 _SITE = re.compile(r"\W?[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}(?: ?\+\d+)?\W?")
-_OPENS = re.compile(r"(?:[(\[（]\s*(?:(?:sources?|see(?: also)?|via):? )?|\bsources?:\s*|\s[—–]\s)\Z", re.IGNORECASE)
+_OPENS = re.compile(
+    r"(?:[(\[（]\s*(?:(?:sources?|see(?: also)?|via):? )?|\bsources?:\s*|\s[—–]\s)\Z", re.IGNORECASE
+)
 _CLOSES = re.compile(r"(?:,? [\w .]{0,12}\d{4})?\s*[)\]）]|\.?[ \t]*(?:\n|\Z)")
 _AFTER_STOP = re.compile(r"""[.!?。]["”’')]*\s*\Z""")
 _BEFORE_SENTENCE = re.compile(r"\.?[ \t]*(?:\n|\Z)|\s+(?:[A-Z][a-z]|A )")
@@ -121,14 +130,20 @@ class MarkFinder:
             stands_apart = bool(
                 (_OPENS.search(before) and _CLOSES.match(text, last))
                 or (text[group[0][0]] in "([" and text[last - 1] in ")]")
-                or (_AFTER_STOP.search(before) and _BEFORE_SENTENCE.match(text, last) and text[last - 1] != ".")
+                or (
+                    _AFTER_STOP.search(before)
+                    and _BEFORE_SENTENCE.match(text, last)
+                    and text[last - 1] != "."
+                )
             )
             for start, end, address in group:
                 label = text[start:end].strip()
                 is_label = _LABEL.fullmatch(label.translate(LEVELLED)) and not _is_figure(text, start, end)
                 is_mark = bool(is_label or ADDRESS.match(label) or _SITE.fullmatch(label))
                 title = label.strip("()") if stands_apart and not is_mark else ""
-                yield Mark(start, end, [self._sources.reference(address, title)], not (is_mark or stands_apart))
+                yield Mark(
+                    start, end, [self._sources.reference(address, title)], not (is_mark or stands_apart)
+                )
 
     def _listed(self, numbers: str, position: int) -> list[Reference]:
         cited = []
@@ -203,16 +218,19 @@ def _without_address(text: str) -> Iterator[Mark]:
 
 
 def _is_figure(text: str, start: int, end: int) -> bool:
-    """Tell whether a linked number is one of the sentence's own, as in "rose [12%](…)" or "has [40](…) shops"."""
+    """Tell whether a linked number belongs to its sentence, as in "rose 12%" or "has 40 shops"."""
     label = text[start:end].strip()
     if re.search(r"[%$€£¥]|\d[.,]\d{3}|\d\.\d", label):
         return True
-    return label.isdecimal() and re.fullmatch(r"\w  [a-z]", text[max(start - 2, 0) : start] + text[end : end + 2]) is not None
+    return (
+        label.isdecimal()
+        and re.fullmatch(r"\w  [a-z]", text[max(start - 2, 0) : start] + text[end : end + 2]) is not None
+    )
 
 
 def _spelled_out(numbers: str) -> list[str]:
     """Return each number of a mark such as `1, 3–5`."""
-    spelled = []
+    spelled: list[str] = []
     for first, last in re.findall(r"(\w+)(?:\s?[–—-]\s?(\d+))?", numbers):
         is_range = last and 0 < int(last) - int(first) <= _LONGEST_RANGE
         spelled += map(str, range(int(first), int(last) + 1)) if is_range else filter(None, (first, last))

@@ -81,7 +81,9 @@ class PrintedPage:
         for level in _by_level(sorted(lines, key=lambda line: -line.baseline)):
             for before, line in pairwise(level):
                 count = (id(before) in bubbles) + (id(line) in bubbles)
-                reach = 3 if _LIST_MARK.fullmatch(before.text) and before is level[0] else (0, 1.6, 2.2)[count]
+                reach = (
+                    3 if _LIST_MARK.fullmatch(before.text) and before is level[0] else (0, 1.6, 2.2)[count]
+                )
                 if reach and line.left - before.right < reach * usual:
                     following[id(before)] = line
         drawn = {id(line): at for at, line in enumerate(lines)}
@@ -95,8 +97,13 @@ class PrintedPage:
                 main = max(parts, key=lambda part: (id(part) not in bubbles, len(part.text)))
                 order: float = drawn[id(main)]
                 if id(main) in bubbles:  # It has a line to itself.
-                    above = (each for each in lines if each.baseline > main.baseline and id(each) not in bubbles)
-                    order = drawn[id(min(above, key=lambda each: (each.baseline, -each.left), default=main))] + 0.5
+                    above = (
+                        each for each in lines if each.baseline > main.baseline and id(each) not in bubbles
+                    )
+                    order = (
+                        drawn[id(min(above, key=lambda each: (each.baseline, -each.left), default=main))]
+                        + 0.5
+                    )
                 size = usual if id(main) in bubbles else main.size
                 placed.append((order, self._one_line(parts, main.baseline, size, bubbles)))
         return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
@@ -117,7 +124,9 @@ class PrintedPage:
         return Line(words, first.left, last.right, first.baseline, first.size, is_bold)
 
     def _runs(self, line: PdfLine) -> Iterator[Run]:
-        bands = range(int((line.baseline - line.size) // _BAND), int((line.baseline + line.size) // _BAND) + 1)
+        bands = range(
+            int((line.baseline - line.size) // _BAND), int((line.baseline + line.size) // _BAND) + 1
+        )
         if not any(band in self._links for band in bands):
             yield Run(line.text)
             return
@@ -159,5 +168,8 @@ def _links(document: pdfium.PdfDocument, pdf_page: pdfium.PdfPage) -> Iterator[t
         if length and pdfium_c.FPDFLink_GetAnnotRect(link, place):
             address = ctypes.create_string_buffer(length)
             pdfium_c.FPDFAction_GetURIPath(document, action, address, length)
-            (left, right), (bottom, top) = sorted((place.left, place.right)), sorted((place.bottom, place.top))
+            (left, right), (bottom, top) = (
+                sorted((place.left, place.right)),
+                sorted((place.bottom, place.top)),
+            )
             yield (left, top, right, bottom), address.value.decode(errors="replace")

@@ -1,7 +1,7 @@
 """Takes the lists of sources out of a report, and looks its marks up in them.
 
 Under a title such as "Works cited", whatever looks like an entry is one. Without a title, a line must say so
-itself: it opens with `[3]` and has an address, or it stands at the very end under a number that the text cites.
+itself: it opens with `[3]` and has an address, or it is numbered, at the end of a text that cites by number.
 """
 
 import re
@@ -23,8 +23,9 @@ _TITLE = re.compile(
     r"[\W\d]{0,8}(?:appendix \w{0,2}\W{1,3})?(?:(?:key|selected|main|primary|data|cited|full|list of) )?"
     r"(?:(?:references?|sources?|citations?|bibliography|(?:works|literature) cited|(?:foot|end) ?notes"
     r"|further reading|(?P<weak>notes|links)|quellen(?:verzeichnis)?|literatur(?:verzeichnis)?|références"
-    r"|bibliographie|referencias|referências|fuentes|fontes|fonti|bibliograf[ií]a|obras citadas|bronnen|źródła"
-    r"|источники|список литературы|[参參]考(?:文[献獻]|[资資]料|[来來]源)|引用的著作|引用文献|[来來]源|出典|참고 ?(?:문헌|자료))"
+    r"|bibliographie|referencias|referências|fuentes|fontes|fonti|bibliograf[ií]a"
+    r"|obras citadas|bronnen|źródła|источники|список литературы"
+    r"|[参參]考(?:文[献獻]|[资資]料|[来來]源)|引用的著作|引用文献|[来來]源|出典|참고 ?(?:문헌|자료))"
     r"(?: and | & )?){1,2}(?: (?:list|cited|used|consulted|addendum))?\W{0,3}(?:\([^()]{0,60}\))?\W{0,3}",
     re.IGNORECASE,
 )
@@ -33,7 +34,9 @@ _NUMBERED = re.compile(r"\(?(\d{1,4}(?!\d)|[ivxl]{1,7}(?=[\s.A-Z]|http))(?:[.):]
 _CITED_NUMBER = re.compile(r"\[\d{1,4}[\],–-]|[⁰¹²³⁴-⁹ⁱᵛˣ]|[^\d\s]\.\d{1,3}(?!\S)")
 _DATED = re.compile(rf"(?<![\d/-]){YEAR}(?![\d/])")
 _AUTHOR_AND_YEAR = re.compile(rf"[^\W\d][^()\d]{{1,200}}?(?:\({YEAR}[^()]{{0,20}}\)[.,:]|[.,] {YEAR}\.) ")
-_ACCESSED = re.compile(r"[,.]?\s*\(?\b(?:accessed|retrieved|available (?:at|from)|last visited)\b.*", re.I | re.S)
+_ACCESSED = re.compile(
+    r"[,.]?\s*\(?\b(?:accessed|retrieved|available (?:at|from)|last visited)\b.*", re.I | re.S
+)
 _EDGES = " \n-–—:;,.|<>()[]↩︎↑^"
 _LONGEST_ENTRY = 700
 _LONGEST_NAME = 200
@@ -74,7 +77,7 @@ class ReferenceLists:
         for entry in entries:
             cited = references_in(entry.words, sources)
             for label in entry.labels:
-                self._by_label[label].append((entry.position, cited))
+                self._by_label[label].append((entry.position, _under(f"[{label}]", cited)))
             text = ADDRESS.sub("", _ACCESSED.sub("", entry.words.text))
             if year := _DATED.search(text):
                 names = _names(text[: min(year.start(), _LONGEST_NAME)])
@@ -103,7 +106,14 @@ class ReferenceLists:
             fitting = [each for each in fitting if each[0][:1] == names[:1]]
         if len(fitting) > 1 and "et al" not in authors:
             fitting = [each for each in fitting if set(each[0]) <= {*names, "and"}]
-        return fitting[0][1] if len(fitting) == 1 else []
+        return _under(f"({authors}, {year})", fitting[0][1]) if len(fitting) == 1 else []
+
+
+def _under(mark: str, cited: list[Reference]) -> list[Reference]:
+    """Name an entry that has no address by its mark too, so that it can be found in the report."""
+    return [
+        unresolved(f"{mark} {each.source.title}") if each.source.is_unresolved else each for each in cited
+    ]
 
 
 def _names(text: str) -> list[str]:
@@ -199,11 +209,20 @@ def _under_titles(blocks: list[Block], lines: list[_Line]) -> set[int]:
             reached += 1
             if _is_entry(lines[reached - 1], is_weak=bool(title["weak"])):
                 end = reached
-        while start + 1 < end < reached and _is_item(blocks[lines[end].block]) and not _is_heading(blocks[lines[end].block]):
+        while (
+            start + 1 < end < reached
+            and _is_item(blocks[lines[end].block])
+            and not _is_heading(blocks[lines[end].block])
+        ):
             end += 1
         is_empty = start + 1 == len(lines)  # Its entries were notes.
         # "Source:" and a link, in the middle of the text, cite what stands above them.
-        is_caption = block.kind != "heading" and reached < len(lines) and end - start == 2 and not lines[end - 1].labels
+        is_caption = (
+            block.kind != "heading"
+            and reached < len(lines)
+            and end - start == 2
+            and not lines[end - 1].labels
+        )
         if is_empty or (end > start + 1 and not is_caption):
             listed.update(range(start, end))
         reached = end
@@ -243,7 +262,9 @@ def _untitled(blocks: list[Block], lines: list[_Line], titled: set[int]) -> set[
             if lines[at].is_bracketed and lines[at].label_length < len(lines[at].whole.text):
                 listed |= {at} if {at - 1, at + 1} & listed else set()
     start = len(lines)
-    while start and (start - 1 in listed or _may_end_report(lines[start - 1], blocks[lines[start - 1].block])):
+    while start and (
+        start - 1 in listed or _may_end_report(lines[start - 1], blocks[lines[start - 1].block])
+    ):
         start -= 1
         if lines[start].labels in (("1",), ("i",)):
             break
