@@ -1,5 +1,6 @@
 """Fits a table to the width of a page without breaking a number."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -9,8 +10,8 @@ from desktop_app.text.markdown.runs import words_of
 
 # All widths are counted in digits of the table's type.
 _PAGE, _PADDING, _MARKER = 84, 2.5, 3
-_KEPT_WHOLE = 16
-"""A cell this short stays on one line, as `1 234 567` and `$1.2 million` must."""
+_UNBROKEN = re.compile(r"[^\s\d]*\d(?:\S| (?=\d))*(?: (?:[mb]illion|trillion|thousand|bn|mn?)\b)?|\S+")
+"""A word, or a figure that must stay on one line, such as `1 234 567` or `$1.2 million`."""
 _WIDEST = 36
 
 
@@ -54,8 +55,6 @@ def _shares(least: Sequence[float], rows: Sequence[Sequence[tree.Inlines]]) -> t
 
 
 def _least_width(cell: tree.Inlines) -> float:
-    words = words_of(cell).strip()
-    is_short_figure = len(words) <= _KEPT_WHOLE and any(map(str.isdigit, words))
-    unbroken = len(words) if is_short_figure else max(map(len, words.split()), default=0)
+    unbroken = max(map(len, _UNBROKEN.findall(words_of(cell))), default=0)
     markers = sum(isinstance(each, tree.Marker) for each in cell)
     return min(unbroken + _MARKER * markers, _WIDEST) + _PADDING
