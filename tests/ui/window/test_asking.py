@@ -73,7 +73,7 @@ async def test_stop_keeps_what_arrived_and_continue_goes_on(service):
 
 
 async def test_answers_stream_on_while_another_conversation_is_open(service):
-    service.reply(Message([text("The first answer, at length.")], hang_after=4))
+    service.reply(Message([text("Here is the first answer, at length.")], hang_after=4))
     async with opened_window() as user:
         first = await user.send("First?")
         await until(lambda: service.hanging)
@@ -83,7 +83,7 @@ async def test_answers_stream_on_while_another_conversation_is_open(service):
         service.release()
         await user.settled(first)
         await user.open_saved("First?")
-        await until(lambda: shown(user, user.conversation.tip) == "The first answer, at length.")
+        await until(lambda: shown(user, user.conversation.tip) == "Here is the first answer, at length.")
 
 
 async def test_enter_that_confirms_a_composition_sends_nothing(service):
