@@ -11,7 +11,7 @@ from desktop_app.evidence.claims.report import Examined, conclude, unread
 from desktop_app.evidence.worker import Worker, WorkerLost
 from desktop_app.model.checks import Finding, Reason, Unreadable, Verdict
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import Page, PageFile, PdfPageImage
+from desktop_app.model.page import Clipping, Framing, Page, PageFile, PdfPageImage
 from desktop_app.model.quotes import FROM_ANY_SOURCE
 
 if TYPE_CHECKING:
@@ -76,11 +76,15 @@ class PageChecker:
         file: PageFile,
         pdf_page: int,
         spans: Sequence[tuple[int, int]],
-        width: int,
+        width: int | Framing,
         stored: tuple[int, str] | None = None,
     ) -> PdfPageImage:
         """Draw one page of a PDF. `stored` is the `Page.pdf_page_text` in which the spans count."""
         return await self._run_on(file, jobs.render, pdf_page, tuple(spans), width, stored)
+
+    async def clip(self, file: PageFile, finding: Finding) -> Clipping | None:
+        """Cut a finding's passage out of a PDF or a picture. Returns None unless its very words are there."""
+        return await self._run_on(file, jobs.clip, finding)
 
     async def prepare_document(self, name: str, body: bytes) -> PreparedDocument:
         """Return an attachment as a PDF or as UTF-8 text.

@@ -6,7 +6,8 @@ The parent imports this module to name the jobs, so each job imports what it nee
 from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_app.evidence.claims.report import Examined
-from desktop_app.model.page import Page, PageFile, PdfPageImage
+from desktop_app.model.checks import Finding, Verdict
+from desktop_app.model.page import Clipping, Framing, Page, PageFile, PdfPageImage
 
 if TYPE_CHECKING:
     from desktop_app.evidence.indexed_page import IndexedPage
@@ -45,7 +46,7 @@ def render(
     page: PageOrName,
     pdf_page: int,
     spans: tuple[tuple[int, int], ...],
-    width: int,
+    width: int | Framing,
     stored: tuple[int, str] | None,
 ) -> PdfPageImage:
     from desktop_app.evidence.reading.pdf import render_pdf_page
@@ -54,6 +55,17 @@ def render(
     start, text = stored or (indexed.page.pdf_page_text(pdf_page) if spans else (0, ""))
     on_pdf_page = [(first - start, end - start) for first, end in spans]
     return render_pdf_page(indexed.file.body, pdf_page, text, on_pdf_page, width)
+
+
+def clip(page: PageOrName, finding: Finding) -> Clipping | None:
+    from desktop_app.evidence import clipping
+
+    indexed = _indexed(page)
+    if indexed.page.passage(finding.spans) != finding.passage:  # It was found in the copy, not the picture.
+        finding = indexed.look_for(finding.passage or "", finding.pdf_page)
+        if finding.verdict is not Verdict.FOUND:
+            return None
+    return clipping.clip(indexed.file.body, indexed.page, finding.spans)
 
 
 def prepare(name: str, body: bytes) -> tuple[PageFile, int]:

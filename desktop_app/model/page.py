@@ -40,6 +40,8 @@ class LineKind(StrEnum):
     TABLE_ROW = "r"
     QUOTE = "q"
     CODE = "c"
+    CAPTION = "f"
+    FOLD = "o"  # Stands for lines that are folded away. Only a `FoldedPage` has these.
     EMBEDDED = "e"  # The description or embedded article text, which a browser does not show.
 
 
@@ -112,6 +114,8 @@ class Page(Struct, frozen=True):
     reading: int = FIRST_READING
     """Which version of the readers made the text."""
     publication: Publication = NOT_STATED
+    asides: tuple[tuple[int, int], ...] = ()
+    """The menus, footers and the like, as spans of whole lines in order. They are searched like the rest."""
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
         """Yield the whole lines that overlap `text[start:end]`."""
@@ -157,6 +161,16 @@ class Page(Struct, frozen=True):
         return max(bisect_right(self.pdf_page_starts, offset) - 1, 0)
 
 
+class Framing(Struct, frozen=True):
+    """Asks for a PDF page at the size that suits its highlights. All three are in pixels."""
+
+    room: int
+    """The width that the column of print should fill."""
+    least_line: float
+    most_line: float
+    """The limits on the height of a line, which outrank `room`."""
+
+
 class PdfPageImage(Struct, frozen=True):
     """One rendered page of a PDF."""
 
@@ -168,3 +182,23 @@ class PdfPageImage(Struct, frozen=True):
     """Left, top, width and height, in pixels."""
     page_count: int = 1
     """How many pages the whole file has."""
+    scale: float = 1
+    """Pixels to a point."""
+    column: tuple[float, float] = (0, 0)
+    """The left and right of the lines that the highlights are on, or else of all the text, in pixels."""
+
+    @property
+    def line_height(self) -> float:
+        """Return the usual height of a highlighted line, in pixels."""
+        heights = sorted(min(box[2:]) for box in self.highlights) or [1]
+        return max(heights[len(heights) // 2], 1)
+
+
+class Clipping(Struct, frozen=True):
+    """A passage as it stands in a PDF or a picture, highlighted and with a few lines around it."""
+
+    png: bytes
+    width: int
+    height: int
+    line_height: float
+    """In pixels. It lets every clipping be printed with letters of one size."""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.reading.embedded import embedded_texts
 from desktop_app.evidence.reading.grid import Grid, TextLine
+from desktop_app.evidence.reading.html_asides import asides_in
 from desktop_app.evidence.reading.html_layout import Layout, parse
 from desktop_app.evidence.reading.plain import page_of
 from desktop_app.evidence.reading.publication import publication_in
@@ -31,5 +32,7 @@ def read_html(markup: str) -> tuple[Page, Signs]:
 
     leading = [title, *leading]
     trailing = [text for text in trailing if text not in leading]
-    page = page_of(title, [*unseen(leading), *blocks, *unseen(trailing)])
-    return replace(page, publication=publication_in(tree)), signs_in(tree, markup)
+    blocks = [*unseen(leading), *blocks, *unseen(trailing)]
+    page = page_of(title, blocks)
+    asides = asides_in(page, blocks, [one_line(node.text()) for node in tree.css("h1")])
+    return replace(page, asides=asides, publication=publication_in(tree)), signs_in(tree, markup)

@@ -7,9 +7,13 @@ line ends inside it. Only a frame or a slot starts a walk of its own.
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from desktop_app.evidence.reading.grid import TextLine
+from desktop_app.evidence.reading.html_asides import AsideLine, LinkLine, aside_elements
 from desktop_app.evidence.reading.html_lists import item_numbers
 from desktop_app.evidence.reading.html_markup import SHADOW_ROOT, with_shadow_roots
 from desktop_app.evidence.reading.html_maths import maths_text
@@ -24,6 +28,8 @@ _KINDS = {
     "li": LineKind.LIST_ITEM,
     "blockquote": LineKind.QUOTE,
     "pre": LineKind.CODE,
+    "figcaption": LineKind.CAPTION,
+    "caption": LineKind.CAPTION,
 }
 _LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
 _WRITERS = {Look.RAISED: raised, Look.LOWERED: lowered, Look.STRUCK: struck}
@@ -49,6 +55,8 @@ _BLOCKS = {
 }
 # fmt: on
 _DRAWN_AGAIN = ".katex-mathml + .katex-html"  # The same formula, as loose glyphs.
+_CAPTIONS = ':is(p, div):is([class$="caption" i], [class*="caption " i], .wp-caption-text):not(:has(table))'
+_BETWEEN_LINKS = " \t\r\n\xa0|·•/>›»,-–"
 _DEEPEST_WALK = 20
 _WHOLE_PRICE = re.compile(r"[$€£]\s?\d{1,3}(?:,?\d{3})?\Z")
 _CENTS = re.compile(r"\d\d")
@@ -76,6 +84,10 @@ class Layout:
         self._slotted = _slotted(tree)
         self._read_as = {node.mem_id: _ROLES[node.attrs["role"] or ""] for node in tree.css(_WITH_ROLES)}
         self._read_as |= {node.mem_id: "-comment" for node in tree.css(_DRAWN_AGAIN)}
+        self._read_as = {node.mem_id: "figcaption" for node in tree.css(_CAPTIONS)} | self._read_as
+        self._asides = aside_elements(tree)
+        self._open_asides = self._open_links = 0
+        self._is_all_links = True
 
     def run(self) -> list[Block]:
         if self._tree.body:
@@ -93,8 +105,13 @@ class Layout:
                     self._close_look(node)
                 if tag in _BLOCKS:
                     self._close(tag, node)
+                    self._open_asides -= node.mem_id in self._asides
+                elif tag == "a":
+                    self._open_links -= 1
             elif (tag := self._read_as.get(node.mem_id) or node.tag or "") == "-text":
                 self._words.append(node.text_content or "")
+                if self._is_all_links and not self._open_links:
+                    self._is_all_links = not self._words[-1].strip(_BETWEEN_LINKS)
             elif tag == "math":
                 self._words.append(maths_text(node))
             elif tag == "iframe":
@@ -104,6 +121,9 @@ class Layout:
             elif tag not in _SKIPPED:
                 if tag in _BLOCKS:
                     self._open(tag, node)
+                    self._open_asides += node.mem_id in self._asides
+                elif tag == "a":
+                    self._open_links += 1
                 look = _LOOKS.get(tag) or self._looks.get(node.mem_id)
                 parents.append((node, tag, look if look and self._open_look(look) else None))
                 node = node.first_child
@@ -196,13 +216,17 @@ class Layout:
             self._open_looks = [(look, 0) for look, _ in self._open_looks]
         text, kind = "".join(self._words), self._kinds[-1]
         self._words.clear()
+        sort: Callable[[TextLine], Any] = (
+            AsideLine if self._open_asides else LinkLine if self._is_all_links else tuple
+        )
+        self._is_all_links = True
         for line in text.split("\n") if kind is LineKind.CODE else (text,):
             line = one_line(line).strip(" \u200b\ufeff")
             if line and self._number:
-                self._blocks.append((LineKind.NUMBERED_ITEM, f"{self._number} {line}"))
+                self._blocks.append(sort((LineKind.NUMBERED_ITEM, f"{self._number} {line}")))
                 self._number = ""
             elif line:
-                self._blocks.append((kind, line))
+                self._blocks.append(sort((kind, line)))
 
 
 def _is_menu(ordered: LexborNode) -> bool:

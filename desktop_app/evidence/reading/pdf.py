@@ -10,13 +10,15 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.reading.grid import Grid, TextLine
 from desktop_app.evidence.reading.margins import margin_lengths
+from desktop_app.evidence.reading.pdf_characters import Box
 from desktop_app.evidence.reading.pdf_forms import open_page
+from desktop_app.evidence.reading.pdf_framing import column_around, scale_for
 from desktop_app.evidence.reading.pdf_highlights import highlight_boxes
 from desktop_app.evidence.reading.pdf_layout import PageLayout
 from desktop_app.evidence.reading.plain import page_of
 from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import LineKind, Page, PdfPageImage, Table
+from desktop_app.model.page import Framing, LineKind, Page, PdfPageImage, Table
 from desktop_app.text.marks import SCANNED_PAGE
 from desktop_app.text.plain import one_line
 
@@ -114,27 +116,35 @@ def is_encrypted(body: bytes) -> bool:
 
 
 def render_pdf_page(
-    body: bytes, index: int, text: str, spans: Sequence[tuple[int, int]], width: int
+    body: bytes, index: int, text: str, spans: Sequence[tuple[int, int]], width: int | Framing
 ) -> PdfPageImage:
     """Draw one page with `spans` of its `text` marked. They may reach past either end."""
     with opened(body) as document:
         if not 0 <= index < len(document):
             raise Unreadable(Reason.UNREADABLE)
         pdf_page, fields = open_page(document, index)
-        size = pdf_page.get_size()
-        # pdfium rounds the width up.
-        scale = min((max(width, 1) - 0.01) / size[0], _LARGEST_SIDE / max(size))
+        text = text.removesuffix(SCANNED_PAGE)
+        boxes = list(highlight_boxes(PageLayout(pdf_page, fields), text, spans)) if spans else []
+        column, size = column_around(pdf_page, boxes), pdf_page.get_size()
+        if isinstance(width, Framing):
+            scale = scale_for(width, pdf_page, column, boxes)
+        else:
+            scale = (max(width, 1) - 0.01) / size[0]  # pdfium rounds the width up.
+        scale = min(scale, _LARGEST_SIDE / max(size))
         bitmap = pdf_page.render(scale, force_bitmap_format=pdfium_c.FPDFBitmap_BGR, rev_byteorder=True)
         to_pixels = bitmap.get_posconv(pdf_page).to_bitmap
-        highlights = []
-        text = text.removesuffix(SCANNED_PAGE)
-        boxes = highlight_boxes(PageLayout(pdf_page, fields), text, spans) if spans else ()
-        for left, top, right, bottom in boxes:
-            (x1, y1), (x2, y2) = to_pixels(left, top), to_pixels(right, bottom)
-            highlights.append((min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)))
+
+        def in_pixels(box: Box) -> tuple[float, float, float, float]:
+            (x1, y1), (x2, y2) = to_pixels(*box[:2]), to_pixels(*box[2:])
+            return min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1)
+
+        left, _, across, _ = in_pixels(column) if column else (0, 0, bitmap.width, 0)
         pixels, row = bytes(bitmap.buffer), bitmap.width * 3
         rgb = b"".join(pixels[start : start + row] for start in range(0, len(pixels), bitmap.stride))
-        return PdfPageImage(bitmap.width, bitmap.height, rgb, tuple(highlights), len(document))
+        highlights = tuple(map(in_pixels, boxes))
+        return PdfPageImage(
+            bitmap.width, bitmap.height, rgb, highlights, len(document), scale, (left, left + across)
+        )
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QTextLength,
     QTextListFormat,
     QTextOption,
+    QTextTable,
     QTextTableFormat,
 )
 
@@ -72,6 +73,8 @@ class PageDocument(QTextDocument):
         self._texts: list[str] = []
         self._offsets: list[int] = []
         self._positions: list[int] = []
+        self.tables: dict[int, QTextTable] = {}
+        """By the number of the line at which each begins in the page, which may be above the stretch."""
 
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -86,7 +89,9 @@ class PageDocument(QTextDocument):
         self._cursor.beginEditBlock()
         for kind, lines in groupby(self._lines(page), _run_kind):
             if kind is LineKind.TABLE_ROW:
-                self._add_table(list(lines))
+                rows = list(lines)
+                above = page.kinds[: page.text.count("\n", 0, rows[0].start)]
+                self.tables[len(above.rstrip("".join(_TABLE_KINDS)))] = self._add_table(rows)
             else:
                 self._add_paragraphs(kind, lines)
         self._cursor.endEditBlock()
@@ -168,7 +173,7 @@ class PageDocument(QTextDocument):
                 bullets.add(self._cursor.block())
             self._write(line.start, line.text, letters)
 
-    def _add_table(self, lines: list[Line]) -> None:
+    def _add_table(self, lines: list[Line]) -> QTextTable:
         rows = [line.text.split("\t", _MOST_COLUMNS - 1) for line in lines]
         longest = [max(map(len, cells)) for cells in zip_longest(*rows, fillvalue="")]
         shape = _table_format(longest, self.laid_out_for - 2 * _MARGIN)
@@ -187,6 +192,7 @@ class PageDocument(QTextDocument):
                 offset += len(text) + 1
         self._cursor.movePosition(QTextCursor.MoveOperation.End)
         self._block_is_free = True
+        return table
 
 
 def _run_kind(line: Line) -> LineKind:
@@ -220,6 +226,13 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
         case LineKind.QUOTE:
             shape.setLeftMargin(px(18))
             letters.setFontItalic(True)
+        case LineKind.CAPTION:
+            shape.setLineHeight(px(17), QTextBlockFormat.LineHeightTypes.MinimumHeight.value)
+            shape.setLeftMargin(px(12))
+            letters = _letters(SMALL, muted=True)
+            letters.setFontItalic(True)
+        case LineKind.FOLD:
+            letters = _letters(SMALL, muted=True)
         case LineKind.EMBEDDED:
             shape.setLeftMargin(px(12))
             letters = _letters(NORMAL, muted=True)
@@ -251,6 +264,6 @@ def _table_format(longest: list[int], width: int) -> QTextTableFormat:
     table.setCellPadding(px(4))
     table.setCellSpacing(0)
     table.setTopMargin(px(10))
-    table.setBottomMargin(px(12))
+    table.setBottomMargin(px(18))
     table.setAlignment(Qt.AlignmentFlag.AlignLeft)
     return table

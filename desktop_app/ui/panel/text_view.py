@@ -2,29 +2,43 @@
 
 Only a few screens around the reader's place are laid out, and that stretch slides as they scroll.
 So the place, the highlight and the selection are all kept as offsets into the page, and a page that
-is not laid out whole gets a scroll bar that counts in characters.
+is not laid out whole gets a scroll bar that counts in characters. Menus and footers are folded away, so
+inside this view an offset counts in the folded page, and outside it in the whole one.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCharFormat
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QResizeEvent,
+    QTextCharFormat,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
+from desktop_app.model.folded_page import FoldedPage, asides_holding
 from desktop_app.model.page import Page
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.page_document import PageDocument, selected_cells, stretch_around
+from desktop_app.ui.panel.table_bars import TableBars
 from desktop_app.ui.theme import colours, px
 
 _NO_PAGE = Page("", "", "p")
+_PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 class TextView(QTextEdit):
     def __init__(self) -> None:
         super().__init__()
+        self._folded = FoldedPage(_NO_PAGE)
         self._page = _NO_PAGE
+        self.table_bars = TableBars(self)
         self._spans: tuple[Span, ...] = ()
         self.closest: tuple[Span, ...] = ()
         self.differing: tuple[Span, ...] = ()
@@ -40,6 +54,8 @@ class TextView(QTextEdit):
         self.setAccessibleName("Text of our copy")
         self.setProperty("role", "bare")
         self.setReadOnly(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalScrollBar().rangeChanged.connect(lambda: self.horizontalScrollBar().setMaximum(0))
         self.setAcceptDrops(False)
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(
@@ -59,8 +75,11 @@ class TextView(QTextEdit):
 
     def show_page(self, page: Page, spans: tuple[Span, ...], offset: int, match: Span | None = None) -> None:
         """Open at `offset`, with the passage's `spans` and a `match` of the find bar marked."""
-        self._page, self._spans, self._match = page, spans, match
-        self._jump(offset)
+        self._spans, self._match = spans, match
+        opened = asides_holding(page, (*(spans or self.closest[:1]), *([match] if match else [])))
+        self.table_bars.shifts.clear()
+        self._fold(page, opened | self._folded.opened if page is self._folded.whole else opened)
+        self._jump(self._folded.shown(offset))
 
     def clear_page(self) -> None:
         self.show_page(_NO_PAGE, (), 0)
@@ -70,18 +89,20 @@ class TextView(QTextEdit):
         self._mark()
 
     def top_offset(self) -> int:
-        return self._offset_at(0)
+        return self._folded.original(self._offset_at(0))
 
     def reading_offset(self) -> int:
         """Where the page was opened or, once the user has scrolled, the first text in sight."""
-        return self.top_offset() if self._pinned is None else self._pinned
+        return self.top_offset() if self._pinned is None else self._folded.original(self._pinned)
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """The page's own text, with tabs between cells, even where it is no longer laid out."""
         (start, end), (first, last) = sorted(self._selection), self._document.stretch
         cursor, data = self.textCursor(), QMimeData()
         is_block_of_cells = cursor.hasComplexSelection() and first <= start and end <= last
-        data.setText(selected_cells(cursor) if is_block_of_cells else self._page.text[start:end])
+        whole = self._folded.whole.text
+        selected = whole[self._folded.original(start) : self._folded.original(end)]
+        data.setText(selected_cells(cursor) if is_block_of_cells else selected)
         return data
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -91,8 +112,30 @@ class TextView(QTextEdit):
             self._jump(len(self._page.text))
         elif event.matches(QKeySequence.StandardKey.Copy) and self._selection[0] != self._selection[1]:
             QApplication.clipboard().setMimeData(self.createMimeDataFromSelection())
+        elif event.key() in _PRESS_KEYS and (aside := self._folded.aside_at(self._selection[1])):
+            self._toggle(aside)
         else:
             super().keyPressEvent(event)
+            self.table_bars.reveal(self.cursorRect())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        shape = Qt.CursorShape
+        self.viewport().setCursor(shape.PointingHandCursor if self._aside_under(event) else shape.IBeamCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        is_click = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
+        if is_click and (aside := self._aside_under(event)):
+            self._toggle(aside)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn, has_shift = event.angleDelta(), event.modifiers() == Qt.KeyboardModifier.ShiftModifier
+        bar = self.table_bars.bar_at(round(event.position().y()))
+        if bar and (has_shift or abs(turn.x()) > abs(turn.y())):
+            bar.setValue(bar.value() - (turn.x() or turn.y()) // 2)
+        else:
+            super().wheelEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -101,7 +144,7 @@ class TextView(QTextEdit):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() is QEvent.Type.StyleChange and self._page.text:
-            anchor = self.reading_offset()
+            anchor = self._offset_at(0) if self._pinned is None else self._pinned
             self._lay_out(anchor, self._height_of(anchor))
 
     @contextmanager
@@ -111,6 +154,22 @@ class TextView(QTextEdit):
             yield
         finally:
             self._moving = was_moving
+
+    def _fold(self, page: Page, opened: Collection[Span]) -> None:
+        self._folded = FoldedPage(page, opened)
+        self._page = self._folded.page
+
+    def _aside_under(self, event: QMouseEvent) -> Span | None:
+        cursor = self.cursorForPosition(event.position().toPoint())
+        return self._folded.aside_at(self._document.offset_of(cursor.position()))
+
+    def _toggle(self, aside: Span) -> None:
+        """Open or close an aside. Its label stays where it is on the screen."""
+        label = self._folded.labels[aside][0]
+        height = self._height_of(label)
+        self._fold(self._folded.whole, self._folded.opened ^ {aside})
+        self._selection, self._pinned = (label, label), None
+        self._lay_out(label, height)
 
     def _outer_width(self) -> int:
         """Less room for one scroll bar, whichever of the two is showing."""
@@ -143,7 +202,7 @@ class TextView(QTextEdit):
             self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if whole else policy.ScrollBarAlwaysOff)
             self.page_bar.setVisible(not whole)
             QApplication.sendPostedEvents(self.parentWidget(), QEvent.Type.LayoutRequest)
-            sideways = self.horizontalScrollBar().value()
+            self.table_bars.clear()
             old, self._document = self._document, PageDocument(self._page, stretch, self._outer_width(), self)
             self._document.setLayoutEnabled(False)  # Or Qt lays it out several times while adopting it.
             self.setDocument(self._document)
@@ -151,9 +210,9 @@ class TextView(QTextEdit):
             old.deleteLater()
             self.setTextCursor(self._document.cursor_over(*self._selection))
             self._mark()
+            self._document.size()
+            self.table_bars.adopt(self._document.tables)
             self._scroll(offset, height)
-            if self._pinned is None:
-                self.horizontalScrollBar().setValue(sideways)
             self._update_page_bar()
 
     def _scroll(self, offset: int, height: int) -> None:
@@ -161,9 +220,8 @@ class TextView(QTextEdit):
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + self._height_of(offset) - height)
         if self._pinned is not None:  # In a wide table the passage may be off to the side.
-            sideways, width = self.horizontalScrollBar(), self.viewport().width()
-            left = sideways.value() + self.cursorRect(self._document.cursor_over(offset, offset)).left()
-            sideways.setValue(left - width // 3 if left > width - px(60) else 0)
+            self.table_bars.reveal(self.cursorRect(self._document.cursor_over(offset, offset)))
+        self.table_bars.place()
 
     def _mark(self) -> None:
         named = colours()
@@ -178,7 +236,7 @@ class TextView(QTextEdit):
             letters.setForeground(QColor(ink))
             letters.setBackground(QColor(wash))
             letters.setFontUnderline(wash == named.warning_wash)
-            for cursor in self._document.cursors_over(span):
+            for cursor in self._document.cursors_over(self._folded.shown_span(span)):
                 selection = QTextEdit.ExtraSelection()
                 selection.cursor, selection.format = cursor, letters
                 selections.append(selection)
@@ -189,6 +247,7 @@ class TextView(QTextEdit):
 
     def _on_scrolled(self) -> None:
         if not self._moving:
+            self.table_bars.place()
             self._settle_soon.start()
 
     def _settle(self) -> None:
@@ -203,12 +262,13 @@ class TextView(QTextEdit):
         if more_above or more_below or self._document.laid_out_for != self._outer_width():
             anchor = self._offset_at(height // 2) if self._pinned is None else self._pinned
             self._lay_out(anchor, self._height_of(anchor))
+        self.table_bars.place()
         self._update_page_bar()
 
     def _update_page_bar(self) -> None:
         if self.page_bar.isSliderDown():
             return
-        top = self.top_offset()
+        top = self._offset_at(0)
         in_sight = max(self._offset_at(self.viewport().height()) - top, 1)
         self.page_bar.blockSignals(True)
         self.page_bar.setRange(0, max(len(self._page.text) - in_sight, 0))
