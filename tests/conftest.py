@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from PySide6.QtWidgets import QApplication
 
+from tests.support.archive import archive  # noqa: F401
 from tests.support.browser import chromium, screen  # noqa: F401
 from tests.support.keyrings import MemoryKeyring
 from tests.support.pages import PageServer

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from desktop_app.cli.as_json import Json, finding_json, origin_json
+from desktop_app.cli.hints import page_hints
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.model.check_wording import copy_label, finding_summary, support_of
@@ -64,8 +65,13 @@ async def check(research: Research, arguments: Namespace) -> bool:
             put(f"{number:>4}  {state:<9}  {shorten(row.source, 100)}\n      {remarks}")
     if any(finding.reason is Reason.NOT_CAPTURED for finding in findings):
         note("Addresses were not downloaded. Add --capture to check those too.")
-    if research.consent.browser_choice is None and any(f.reason is Reason.NEEDS_SCRIPTS for f in findings):
-        note("Some pages need scripts. Add --browser to have your browser load those that are addresses.")
+    from_web = [
+        (row.source, each.finding.reason)
+        for row, each in zip(rows, checks, strict=True)
+        if each.copy is None or each.copy.final_url
+    ]
+    for hint in dict.fromkeys(page_hints(from_web, research.settings.current, research.consent)):
+        note(hint)
     verdicts = Counter(finding.verdict for finding in findings)
     counts = [f"{count:,} {verdict}" for verdict, count in verdicts.items()]
     doubted = {

@@ -8,11 +8,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import cache
 
 from desktop_app.cli.arguments import build_parser
+from desktop_app.cli.hints import outcomes_of, page_hints
 from desktop_app.cli.terminal import note
 from desktop_app.model.check_wording import PICTURES_FULL
+from desktop_app.model.cited_text import CitedText
 from desktop_app.model.errors import AlreadyExists, InvalidInput, OverLimit, QuotetrailError
 from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
@@ -70,9 +71,7 @@ async def _run(arguments: Namespace) -> bool:
             opinions=arguments.opinion,
         )
         research.events.trouble.subscribe(troubles.append)
-        note_once = cache(note)
-        research.events.browser_unavailable.subscribe(note_once)
-        research.events.pictures_full.subscribe(lambda: note_once(PICTURES_FULL))
+        hints = _gather_hints(research)
         try:
             if arguments.reads_library:
                 await research.store.refresh()
@@ -81,8 +80,25 @@ async def _run(arguments: Namespace) -> bool:
             return bool(is_done) and not troubles
         finally:
             await research.close()
+            for hint in hints:
+                note(hint)
             for trouble in {str(each): each for each in troubles}.values():
                 _tell(trouble)
+
+
+def _gather_hints(research: Research) -> dict[str, None]:
+    """Collect, each once, what the user could do about pages that were not read."""
+    hints: dict[str, None] = {}
+
+    def on_checks(text: CitedText) -> None:
+        if not research.checks.is_running(text.holder) and not research.is_demo:
+            found = page_hints(outcomes_of(text), research.settings.current, research.consent)
+            hints.update(dict.fromkeys(found))
+
+    research.events.checks_running.subscribe(on_checks)
+    research.events.browser_unavailable.subscribe(hints.setdefault)
+    research.events.pictures_full.subscribe(lambda: hints.setdefault(PICTURES_FULL))
+    return hints
 
 
 async def _agree(warning: str) -> bool:

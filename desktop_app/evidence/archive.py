@@ -49,7 +49,7 @@ class WaybackMachine:
             raise Unreadable(Reason.PRIVATE_ADDRESS)  # Even its address is not for outsiders.
         self._downloader.policy = policy
         await self._wait_for_turn()
-        query = urlencode({"url": url, "timestamp": day.astimezone(UTC).strftime(_STAMP)})
+        query = urlencode({"url": url, "timestamp": day.astimezone(UTC).strftime("%Y%m%d")})
         stamp = _closest_stamp((await self._get(f"{self._index}/wayback/available?{query}")).file.body)
         copy = await self._get(f"{self._copies}/web/{stamp}id_/{url}")
         try:

@@ -17,6 +17,10 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _WRAPPING = "\"'“”‘’<>()[]•`"
 _ADDRESS = re.compile(r"(?:https?://|site:)?(?:\*?\.)?(?P<host>[^/?#]+)(?P<path>[^?#]*).*", re.IGNORECASE)
 _DOMAIN = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.)+[a-z][a-z0-9-]{0,61}[a-z0-9]")
+_ASKING_FOR_CONTACT = (
+    *("sec.gov", "bls.gov", "wikipedia.org", "wikimedia.org", "wikidata.org", "wiktionary.org"),
+    *("wikisource.org", "wikinews.org", "wikiquote.org", "wikibooks.org", "wikivoyage.org"),
+)
 
 
 def split_list(typed: str | Iterable[str]) -> list[str]:
@@ -46,6 +50,17 @@ def site_name(typed: str) -> str:
     """Return the host without its `www.`, so that it covers the site's other subdomains too."""
     host = host_name(typed)
     return host.removeprefix("www.") if host.count(".") > 1 else host
+
+
+def asks_for_contact(url: str) -> bool:
+    """Say whether the site is known to refuse programs that give no contact address."""
+    return any(f".{host_name(url)}".endswith(f".{site}") for site in _ASKING_FOR_CONTACT)
+
+
+def tidy_contact(typed: str) -> str:
+    if not re.fullmatch(r"[ -~]{0,200}", contact := typed.strip()):
+        raise InvalidInput("The contact address can hold only plain ASCII letters, digits and signs.")
+    return contact
 
 
 def tidy_hosts(typed: str) -> tuple[str, ...]:

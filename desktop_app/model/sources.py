@@ -34,6 +34,11 @@ class Source(Struct, frozen=True):
         return cls(f"file:{attachment.copy.sha256}", one_line(attachment.name), attachment=attachment)
 
     @property
+    def is_on_web(self) -> bool:
+        """Say whether a copy has to come from its site, as we hold none with the conversation."""
+        return self.url is not None and self.fetched is None
+
+    @property
     def site(self) -> str:
         return site_of(self.url) or ("your document" if self.attachment else "document")
 

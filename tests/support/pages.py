@@ -113,17 +113,21 @@ class PageServer:
         self._server.shutdown()
         self._server.server_close()
 
-    def add(self, path, body=b"", content_type=HTML, *, status=200, headers=None, delay=0):
-        """Serve `body` at `path`, in place of what was there, and return its address."""
+    def add(self, path, body=b"", content_type=HTML, *, status=200, headers=None, delay=0, cookie=None):
+        """Serve `body` at `path`, in place of what was there, and return its address.
+
+        With `cookie`, it is served only to visitors who send that.
+        """
         headers = {"Content-Type": content_type, "Content-Length": len(body), **(headers or {})}
-        self._pages[path] = (status, headers, body, delay)
+        self._pages[(path, cookie) if cookie else path] = (status, headers, body, delay)
         return self.url + path if path.startswith("/") else path
 
     def redirect(self, path, location):
         return self.add(path, status=302, headers={"Location": location})
 
     def _answer(self, handler):
-        status, headers, body, delay = self._pages.get(handler.path, (404, {}, b"", 0))
+        own = self._pages.get((handler.path, handler.headers.get("Cookie")))
+        status, headers, body, delay = own or self._pages.get(handler.path, (404, {}, b"", 0))
         with self._lock:
             self.requests.append(Request(handler.path, {k.lower(): v for k, v in handler.headers.items()}))
             self._active += 1

@@ -117,7 +117,8 @@ class BrowserWindow:
 
     async def closed(self) -> None:
         """Wait until the user closes the window."""
-        await self._running.run(lambda _: self._visit.closed.wait())
+        with suppress(Unreadable):  # It has closed already.
+            await self._running.run(lambda _: self._visit.closed.wait())
 
 
 class BrowserDriver:

@@ -16,8 +16,8 @@ _MOST_BYTES = 20_000_000
 class SignIns:
     """A file for each site, so that a page is never loaded with the sign-in of another. It uses the disk."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, data_folder: Path) -> None:
+        self._folder = data_folder / "browser"
 
     def count(self) -> int:
         return len(list(self._folder.glob("*.json")))

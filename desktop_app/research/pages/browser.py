@@ -37,7 +37,7 @@ class Browser:
     def sign_ins(self) -> "SignIns":
         from desktop_app.evidence.browser.sign_ins import SignIns
 
-        return SignIns(self._folder / "browser")
+        return SignIns(self._folder)
 
     async def is_installed(self) -> bool:
         from desktop_app.evidence.browser.installed import find_browser

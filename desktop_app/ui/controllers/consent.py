@@ -1,5 +1,7 @@
 """Asks whether cited pages may be downloaded, and starts the checks once the user has agreed."""
 
+from desktop_app.model.check_wording import check_of
+from desktop_app.model.checks import Reason
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 from desktop_app.research.checks.runner import CheckRunner
@@ -18,6 +20,7 @@ _INVITATION = (
     "The site sees your network address, as when you visit it."
 )
 _WITH_OPINIONS = " A small model then reads the claims, for about 1 to 2% of the answer's cost."
+_WITH_CONTACT = " Some sites, such as sec.gov, want a contact address."
 
 
 class ConsentController:
@@ -42,6 +45,7 @@ class ConsentController:
         # A quick answer has its sources numbered only when it is saved, after its last change.
         for event in (events.turn_changed, events.turn_ended):
             event.subscribe(self._on_turn_changed)
+        events.annotated.subscribe(lambda _: self._ask_for_consent())
         navigator.opened.subscribe(lambda _: self._ask_for_consent())
         settings_controller.changed.subscribe(self._ask_for_consent)
 
@@ -74,14 +78,19 @@ class ConsentController:
     def _ask_for_consent(self) -> None:
         conversation, offers = self._navigator.conversation, self._window.offers
         is_open = self._consent.choice_for(conversation) is None and conversation.id not in self._put_off
-        if is_open and any(source.startswith("http") for source in conversation.numbers):
+        if is_open and _lacks_pages(conversation):
             choices = {
                 "Always": self._always,
                 "This conversation": self._tasks.later(self.set_capture, True),
                 "Not now": self._not_now,
             }
+            has_contact = bool(self._settings.current.contact)
+            if not has_contact:
+                choices["Contact address…"] = self._tasks.later(self._settings_controller.ask_for_contact)
             invitation = _INVITATION + _WITH_OPINIONS if self._settings.current.opinions else _INVITATION
-            offers.say("capture", invitation, choices, closable=False)
+            offers.say(
+                "capture", invitation if has_contact else invitation + _WITH_CONTACT, choices, closable=False
+            )
         else:
             offers.clear("capture")
 
@@ -92,3 +101,13 @@ class ConsentController:
     def _not_now(self) -> None:
         self._put_off.add(self._navigator.conversation.id)
         self._ask_for_consent()
+
+
+def _lacks_pages(conversation: Conversation) -> bool:
+    """Say whether it cites a web page that we have neither a copy of nor tried to get."""
+    for turn in reversed(conversation.branch()):
+        for citation in conversation.answer(turn).citations:
+            check = check_of(turn, citation)
+            if citation.source.is_on_web and not check.copy and check.finding.reason is Reason.NOT_CAPTURED:
+                return True
+    return False

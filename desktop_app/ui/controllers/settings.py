@@ -88,6 +88,12 @@ class SettingsController:
         self.changed.emit()
         return has_key
 
+    async def ask_for_contact(self) -> None:
+        from desktop_app.ui.settings.contact import ask_for_contact
+
+        if contact := await ask_for_contact(self._window, self._settings.current.contact):
+            self.change(contact=contact)
+
     def refresh_models(self) -> None:
         """List the models once, when the service is contacted anyway. Until then the bundled table serves."""
 

@@ -35,6 +35,9 @@ class Requests(QWidget):
     """Carries the text, the claim's id and the review. Each key typed in a note sends it, so none is lost."""
     check_requested = Signal(object, object)
     """Carries the text and the citation."""
+    open_requested = Signal(object, object)
+    archive_requested = Signal(object, object)
+    """Both carry the text and the source."""
     file_supplied = Signal(object, object, object)
     """Carries the text, the citation and the path."""
     opinion_requested = Signal(object, int)

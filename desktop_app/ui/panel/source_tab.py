@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QMimeData, Qt, Signal, SignalInstance
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QStackedWidget
 
-from desktop_app.model.checks import Reason
+from desktop_app.model.checks import Reason, Verdict
 from desktop_app.model.quotes import link_to_quote
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import web_link
@@ -28,6 +28,8 @@ from desktop_app.ui.widgets.scrolling import scrolling
 
 _SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.mhtml *.mht *.pdf *.docx *.xlsx *.txt);;All files (*)"
 _SUPPLY_ADVICE = "Save the page from your browser, and drop the file on the Source tab."
+_OPEN, _ARCHIVE = "Open and capture…", "Look in the Wayback Machine"
+_ARCHIVE_NOTE = "The Internet Archive learns which page you are reading."
 _SIDE_BY_SIDE = 760
 _FIXED_HEIGHT = 310
 """What the title, the buttons and a few lines of the page take."""
@@ -45,10 +47,11 @@ class SourceTab(QStackedWidget):
         self._shows_recheck = False
 
         self._live = button("Open live page ↗", self._open_live, "quiet")
+        self._get_in = button(_OPEN, partial(self._request, requests.open_requested), "quiet")
         self._more = button("More ▾", self._show_menu, "quiet", name="More actions for this source")
         self.decision = DecisionBar()
         self.decision.take_keys(self, self.stepped.emit, self.take_focus)
-        self.details = SourceDetails(self.decision, self._live, self._more)
+        self.details = SourceDetails(self.decision, self._live, self._get_in, self._more)
 
         self._widen = switch("Widen", "Narrow", "Widen the panel")
         self._widen.toggled.connect(requests.widen_toggled)
@@ -57,7 +60,10 @@ class SourceTab(QStackedWidget):
 
         self._download = button("Download and check", self._on_download, "primary")
         self._supply = button("Choose a saved file…", self._choose_file)
-        self._no_copy = Notice(self._download, self._supply)
+        self._open = button(_OPEN, partial(self._request, requests.open_requested))
+        self._archive = button(_ARCHIVE, partial(self._request, requests.archive_requested))
+        self._archive.setToolTip(_ARCHIVE_NOTE)
+        self._no_copy = Notice(self._download, self._open, self._archive, self._supply)
         self._no_copy_card = frame("card", column(self._no_copy))
         self._no_copy_card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -94,7 +100,11 @@ class SourceTab(QStackedWidget):
             subject, listed, bookmark.copy if bookmark else None, is_busy=self._is_busy()
         )
         self.decision.show_claim(listed)
-        self._live.setVisible(web_link(subject.url) is not None)
+        # Where our copy is only of a wall, the way past it takes the place of the link.
+        is_walled = subject.check.finding.reason in (Reason.WALL, Reason.BLOCKED, Reason.NEEDS_SCRIPTS)
+        offers_way_in = is_walled and bookmark is not None and self._has_other_ways(subject)
+        self._get_in.setVisible(offers_way_in)
+        self._live.setVisible(web_link(subject.url) is not None and not offers_way_in)
         self._more.setVisible(bool(self._menu_actions(subject)))
         if bookmark is None:
             self._explain_no_copy(subject)
@@ -164,10 +174,23 @@ class SourceTab(QStackedWidget):
     def _can_supply(self) -> bool:
         return bool(self._subject and self._subject.citation and not self._subject.citation.source.attachment)
 
+    def _has_other_ways(self, subject: Subject) -> bool:
+        """Say whether a browser or the archive may show a quote that has not been found."""
+        is_open = subject.check.finding.verdict is not Verdict.FOUND and not self._is_busy()
+        return bool(is_open and subject.citation and web_link(subject.url))
+
+    def _request(self, way: SignalInstance) -> None:
+        if self._subject and self._subject.citation:
+            way.emit(self._subject.text, self._subject.citation.source)
+
     def _explain_no_copy(self, subject: Subject) -> None:
         self._download.setText("Download and check" if subject.citation else "Save a copy")
         self._download.setVisible(web_link(subject.url) is not None and not self._is_busy())
         self._supply.setVisible(self._can_supply() and not self._is_busy())
+        has_failed = self._has_other_ways(subject) and subject.check.wants_better_copy
+        is_gone = subject.check.finding.reason in (Reason.GONE, Reason.OFFLINE, Reason.SITE_ERROR)
+        self._open.setVisible(has_failed and not is_gone)
+        self._archive.setVisible(has_failed and is_gone)
         if self._is_busy():
             self._no_copy.say("Getting the page…", "It opens here at the quote.")
         elif subject.citation is None and subject.claim_id is not None:
@@ -182,6 +205,8 @@ class SourceTab(QStackedWidget):
             self._no_copy.say(
                 "No copy yet", "Download the page to find the quote. The site sees your address."
             )
+        elif has_failed and is_gone:
+            self._no_copy.say("We have no copy", f"The Wayback Machine may have one. {_ARCHIVE_NOTE}")
         else:
             self._no_copy.say("We have no copy", _SUPPLY_ADVICE)
 
@@ -194,6 +219,9 @@ class SourceTab(QStackedWidget):
             if check.recheck and check.recheck.copy:
                 which = "first" if self._shows_recheck else "newer"
                 actions[f"Read the {which} copy"] = self._toggle_recheck
+            if self._has_other_ways(subject):
+                actions[_OPEN] = partial(self._request, self._requests.open_requested)
+                actions[_ARCHIVE] = partial(self._request, self._requests.archive_requested)
             if self._can_supply():
                 actions["Supply a saved file…"] = self._choose_file
             if check.copy:

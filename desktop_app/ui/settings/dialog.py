@@ -3,6 +3,7 @@
 from msgspec import structs
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from desktop_app.evidence.browser.sign_ins import SignIns
 from desktop_app.model.errors import InvalidInput
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.system.settings import SettingsFile
@@ -10,11 +11,12 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.ui.settings.key_form import KeyForm
 from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
 from desktop_app.ui.settings.profiles import ProfilesPage
+from desktop_app.ui.settings.ways_in import WaysInPage
 from desktop_app.ui.widgets.forms import FormDialog
 from desktop_app.ui.widgets.prompts import fit
 from desktop_app.ui.widgets.scrolling import scrolling
 
-_Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | ConnectionPage
+_Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | WaysInPage | ConnectionPage
 
 
 async def edit_settings(
@@ -36,6 +38,7 @@ async def edit_settings(
         "Cited pages": CitedPagesPage(settings),
     }
     if not is_demo:
+        pages["Ways in"] = WaysInPage(settings, SignIns(file.folder), tasks)
         pages["Connection"] = ConnectionPage(settings, KeyForm(connection, tasks))
     tabs = QTabWidget()
     tabs.tabBar().setAccessibleName("Settings pages")

@@ -6,7 +6,7 @@ import re
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSpinBox, QWidget
 
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.sites import tidy_hosts, tidy_sites
+from desktop_app.model.sites import tidy_contact, tidy_hosts, tidy_sites
 from desktop_app.system.settings import (
     DEFAULT_ENDPOINT,
     Capture,
@@ -79,7 +79,7 @@ class CitedPagesPage(Form):
         self.add(
             "Contact address",
             self._contact,
-            "Optional. It is sent to each site; some filing sites ask for one.",
+            "Optional. It is sent to each site that we download from. Wikipedia and sec.gov ask for one.",
         )
         self.add("Never contact", self._never, "These sites and their subdomains are never downloaded from.")
         self.add(
@@ -89,13 +89,10 @@ class CitedPagesPage(Form):
         )
 
     def changes(self) -> Changes:
-        contact = self._contact.text().strip()
-        if not re.fullmatch(r"[ -~]{0,200}", contact):
-            raise InvalidInput("The contact address can hold only plain ASCII letters, digits and signs.")
         return {
             "capture": self._capture.value,
             "opinions": self._opinions.isChecked(),
-            "contact": contact,
+            "contact": tidy_contact(self._contact.text()),
             "never_contact": tidy_sites(self._never.toPlainText(), paths=False),
             "trusted_hosts": tidy_hosts(self._trusted.toPlainText()),
         }

@@ -18,6 +18,7 @@ from desktop_app.ui.batch.controller import BatchController
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.compare.controller import CompareController
 from desktop_app.ui.controllers.ask import AskController
+from desktop_app.ui.controllers.capture import CaptureController
 from desktop_app.ui.controllers.composer import ComposerController
 from desktop_app.ui.controllers.consent import ConsentController
 from desktop_app.ui.controllers.costs import CostsController
@@ -27,6 +28,7 @@ from desktop_app.ui.controllers.help import HelpController
 from desktop_app.ui.controllers.review import ReviewController
 from desktop_app.ui.controllers.settings import SettingsController
 from desktop_app.ui.controllers.view import ViewController
+from desktop_app.ui.controllers.ways_in import WaysInController
 from desktop_app.ui.controllers.welcome import WelcomeController
 from desktop_app.ui.library.actions import LibraryActions
 from desktop_app.ui.library.controller import LibraryController
@@ -97,6 +99,27 @@ class Session:
             research.consent,
             research.checks,
             self.settings_controller,
+        )
+        self.ways_in_controller = WaysInController(
+            window,
+            navigator,
+            tasks,
+            events,
+            settings,
+            research.consent,
+            research.checks,
+            self.settings_controller,
+            lambda: research.browser,
+            lambda: research.rechecks,
+        )
+        self.capture_controller = CaptureController(
+            window,
+            navigator.panel,
+            status,
+            tasks,
+            research.consent,
+            lambda: research.browser,
+            lambda: research.other_ways,
         )
         self.review_controller = ReviewController(
             window, navigator, tasks, research.annotations, research.corrections
