@@ -50,6 +50,8 @@ def build_parser() -> ArgumentParser:
     memo = command("memo", "", "Make a memo, add answers to it, or have Claude draft it")
     _add_memo_actions(memo)
 
+    _add_audit_options(command("audit", "audit:audit", "Read someone's report into a memo, and check it"))
+
     listing = command("list", "saved:list_saved", "List or search conversations and memos, newest first")
     listing.add_argument("words", nargs="*")
     _add_json(listing)
@@ -103,6 +105,19 @@ def _add_memo_actions(memo: ArgumentParser) -> None:
     add.add_argument("id", help="a conversation's id")
     add.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
     _add_json(add)
+
+
+def _add_audit_options(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", nargs="?", type=Path, help="Word, PDF, Markdown or HTML; - reads standard input")
+    add("--capture", action=BooleanOptionalAction, help="download the cited pages, or leave them")
+    _add_browser(command)
+    add("--opinion", action=BooleanOptionalAction, help="send the claims to a small model to be read")
+    add("--over-limit", action="store_true", help="go on even past the monthly limit")
+    add("--demo", action="store_true", help="use a flawed report and a throwaway library")
+    _add_project(command)
+    _add_output(command, "any format that export writes")
+    _add_json(command)
 
 
 def _add_batch_options(command: ArgumentParser) -> None:

@@ -6,6 +6,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.memo import CitedMemo, Memo, corrected_claims
+from desktop_app.model.quotes import as_written
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.outline import outline_text
@@ -125,7 +126,7 @@ def _citation(holder: ClaimHolder, claim: Claim, citation: Citation) -> Json:
         "title": citation.source.title,
         "claim": claim.markdown,
         "statement": claim.statement,
-        "quote": citation.quote,
+        "quote": as_written(citation.quote),
         **finding_json(check.finding, holder.opinions.get(claim.id)),
         "sha256": check.copy.sha256 if check.copy else None,
         **origin_json(check.copy),

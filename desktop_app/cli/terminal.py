@@ -22,6 +22,12 @@ def note(text: str) -> None:
     _write(text + "\n", sys.stderr)
 
 
+def show_progress(text: str) -> None:
+    """Write over the last line of progress, if someone is watching."""
+    if sys.stderr.isatty():
+        print(f"\r{text:<60}\r", end="", file=sys.stderr, flush=True)
+
+
 def read_input(most_characters: int, *, secret_prompt: str = "") -> str:
     """Standard input. With `secret_prompt`, a terminal asks for one line and does not show it."""
     from getpass import getpass

@@ -9,6 +9,7 @@ from desktop_app.text.plain import shorten
 
 MOST_BYTES = 50_000_000
 MOST_CHARACTERS = 2_000_000
+TOO_LONG = f"it has more than {MOST_CHARACTERS:,} characters of text. Split it, and audit each part"
 
 
 class OutsideReport(Struct, frozen=True):

@@ -29,6 +29,7 @@ from desktop_app.research.spending import GoOverLimit, Spending
 from desktop_app.system.settings import Capture, Settings, SettingsFile
 
 if TYPE_CHECKING:
+    from desktop_app.research.audit import Audits
     from desktop_app.research.batch.batches import Batches
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.other_ways import OtherWays
@@ -149,6 +150,12 @@ class Research:
             checks=self.checks,
             maintenance=self.maintenance,
         )
+
+    @cached_property
+    def audits(self) -> "Audits":
+        from desktop_app.research.audit import Audits
+
+        return Audits(self.memos, self.pages, self.checks, self.consent)
 
     @cached_property
     def projects(self) -> "Projects":

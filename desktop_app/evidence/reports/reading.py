@@ -8,16 +8,15 @@ from desktop_app.evidence.reading.mhtml import is_mhtml, markup_in
 from desktop_app.evidence.reading.plain import decode
 from desktop_app.evidence.reports.assembly import assemble
 from desktop_app.evidence.reports.draft import Draft, words_in
-from desktop_app.model.audit import MOST_CHARACTERS, OutsideReport, UnreadableReport
+from desktop_app.model.audit import MOST_CHARACTERS, TOO_LONG, OutsideReport, UnreadableReport
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.office.package import is_office_file, is_old_office_file
 
-_TOO_LONG = f"it has more than {MOST_CHARACTERS:,} characters of text. Split it, and audit each part"
 _NOT_A_REPORT = "it is damaged, or is not a Word, PDF, Markdown or HTML file"
 _CAUSES = {
     Reason.ENCRYPTED: "it needs a password. Save a copy without one",
     Reason.SCANNED: "it is a scan, with no text to read",
-    Reason.TOO_LARGE: _TOO_LONG,
+    Reason.TOO_LARGE: TOO_LONG,
 }
 _PICTURE_DATA = re.compile(r"data:[\w/+.-]{1,40};base64,[\w+/=]*")
 _MARKUP_PER_CHARACTER = 5
@@ -33,7 +32,7 @@ def read_report(name: str, body: bytes) -> OutsideReport:
         raise UnreadableReport(name, "its parts are nested too deeply") from error
     length = sum(len(words.text) for words in words_in(draft.blocks))
     if not length or length > MOST_CHARACTERS:
-        raise UnreadableReport(name, _TOO_LONG if length else "it has no text")
+        raise UnreadableReport(name, TOO_LONG if length else "it has no text")
     return assemble(draft, PurePath(name).stem)
 
 

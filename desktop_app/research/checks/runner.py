@@ -92,12 +92,13 @@ class CheckRunner:
         occasion = Occasion(why, text)
         may_download = self._consent.allows(occasion)
         work = self._work.get(text.id) or _Work(text, occasion)
+        kept_copies = _kept_copies(text)
         for claim in text.claims.values():
             if claim.id in work.claims:
                 continue
             waiting = [each for each in claim.citations if _is_waiting(text, each)]
             for source in (each.source for each in waiting if each.source.key not in work.copies):
-                kept = _kept_copy(text, source)
+                kept = kept_copies.get(source.key)
                 if may_download or kept or not _is_on_web(source):
                     work.copies[source.key] = self._spawn(work, self._obtain(text, source, kept, occasion))
             if text.is_whole(claim) and any(each.source.key in work.copies for each in waiting):
@@ -128,9 +129,9 @@ class CheckRunner:
             conversation = await self._store.open(conversation_id)
             await self.check_stored(CitedAnswer(conversation, conversation.turns[turn_id]))
 
-    async def check_stored(self, text: CitedText) -> None:
+    async def check_stored(self, text: CitedText, why: Why = Why.CITED) -> None:
         """Start on a text that the library has marked as ours, and take the mark off if nothing is to do."""
-        self.start(text)
+        self.start(text, why)
         if not self.is_running(text.holder):
             await self._library.write(conversations.set_checker, text.id, None)
 
@@ -261,10 +262,10 @@ def _is_waiting(text: CitedText, citation: Citation) -> bool:
     return check_of(text.holder, citation).finding.reason is Reason.NOT_CAPTURED
 
 
-def _kept_copy(text: CitedText, source: Source) -> Copy | None:
-    citations = text.citations if text.holder.checks else ()
-    copies = (check_of(text.holder, each).copy for each in citations if each.source.key == source.key)
-    return next(filter(None, copies), None)
+def _kept_copies(text: CitedText) -> dict[str, Copy]:
+    """Return the first copy that the text has of each source, by `Source.key`."""
+    citations = reversed(text.citations) if text.holder.checks else ()
+    return {each.source.key: copy for each in citations if (copy := check_of(text.holder, each).copy)}
 
 
 def _is_on_web(source: Source) -> bool:

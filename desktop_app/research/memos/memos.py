@@ -24,6 +24,7 @@ from desktop_app.research.events import Events
 from desktop_app.research.maintenance import Maintenance
 from desktop_app.research.memos import taking
 from desktop_app.research.memos.open_memo import OpenMemo, Surroundings
+from desktop_app.research.pages.consent import Why
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.merging import merged
 from desktop_app.text.markdown.omitting import without_claims
@@ -217,7 +218,11 @@ class Memos:
     async def resume(self) -> None:
         """Take up the checks that a closed or killed process left unfinished."""
         for memo_id in await self._library.write(memos.adopt_checks, self._library.owner):
-            await self._checks.check_stored(CitedMemo(await self.open(memo_id)))
+            memo = await self.open(memo_id)
+            is_agreed_audit = memo.original is not None and memo.capture
+            await self._checks.check_stored(
+                CitedMemo(memo), Why.JUST_AGREED if is_agreed_audit else Why.CITED
+            )
 
     async def save_all(self) -> None:
         for held in list(self._open.values()):
