@@ -48,7 +48,7 @@ class LivePrinter:
             self._offset = len(words)
             if self._piece == len(answer.pieces) - 1 and is_writing:
                 return
-            cited = answer.claims[piece.claim].citations if piece.claim is not None else ()
+            cited = answer.cited_blocks[piece.claim].citations if piece.claim is not None else ()
             self._put(
                 "".join(dict.fromkeys(f"[{each.number}]" for each in cited)) + piece.markdown[len(words) :]
             )

@@ -388,4 +388,8 @@ MIGRATIONS = (
 
     CREATE TABLE pictures (sha256 TEXT PRIMARY KEY REFERENCES files ON DELETE CASCADE, size INTEGER NOT NULL);
     """,
+    # A row of a table can be put in line for some of its columns.
+    """
+    ALTER TABLE batch_rows ADD COLUMN due TEXT;  -- Their names as a JSON list, or NULL for all.
+    """,
 )

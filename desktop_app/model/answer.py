@@ -19,6 +19,7 @@ from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.narration import GAP, fold_narration
 from desktop_app.model.searches import Search, read_searches
 from desktop_app.model.sources import Source, document_source, web_source
+from desktop_app.model.table.columns import CellReply, read_request
 from desktop_app.model.turn import Status, Turn, is_in_history
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.plain import one_line, site_of
@@ -36,6 +37,10 @@ class Answer(Struct, frozen=True):
     """The cited blocks by `Claim.id`, in reading order. `CitedAnswer.claims` has their statements."""
     searches: tuple[Search, ...]
     thinking: str
+    cited_blocks: dict[int, Claim]
+    """What the service cited, by block. These are `claims` too, unless cells have been drawn from them."""
+    cells: tuple[CellReply, ...] = ()
+    """One for each column that was asked, if this answers a row of a table."""
 
     @property
     def markdown(self) -> str:
@@ -44,6 +49,11 @@ class Answer(Struct, frozen=True):
     @property
     def citations(self) -> list[Citation]:
         return [citation for claim in self.claims.values() for citation in claim.citations]
+
+    @property
+    def block_citations(self) -> list[Citation]:
+        """List the citations as the record has them: `claim_id` is the index of a block."""
+        return [citation for claim in self.cited_blocks.values() for citation in claim.citations]
 
 
 def read_answer(
@@ -69,7 +79,7 @@ def read_answer(
 
     pieces: list[Piece] = []
     claims: dict[int, Claim] = {}
-    known = so_far.claims if so_far else {}
+    known = so_far.cited_blocks if so_far else {}
     after_gap = has_searched = False
     before_search, after_search = set(), set()
     # The service asks that what came before a refusal be discarded.
@@ -98,7 +108,14 @@ def read_answer(
     thoughts = (text_at(block, "thinking").strip() for block in turn.blocks if is_thinking(block))
     searches = read_searches(turn, so_far.searches if so_far else ())
     body, narration = fold_narration(pieces, before_search, after_search)
-    return Answer(tuple(pieces), body, narration, claims, searches, "\n\n".join(filter(None, thoughts)))
+    cited_blocks = claims
+    cells: tuple[CellReply, ...] = ()
+    if request := read_request(turn.question):
+        from desktop_app.model.table.reply import read_cells  # Its patterns are slow to compile.
+
+        body, claims, cells = read_cells(request, body, claims, is_whole=turn.status is Status.COMPLETE)
+    thinking = "\n\n".join(filter(None, thoughts))
+    return Answer(tuple(pieces), body, narration, claims, searches, thinking, cited_blocks, cells)
 
 
 def _documents_in(turns: Iterable[Turn]) -> list[Source]:

@@ -5,15 +5,17 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
+from desktop_app.model.cells import Cell
 from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.costs import Cost
 from desktop_app.model.ids import new_id
 from desktop_app.model.jobs import RETRIABLE, UNFINISHED, Job, State
 from desktop_app.model.options import Options
 from desktop_app.model.sources import Attachment
+from desktop_app.model.table.columns import Column, write_request
 from desktop_app.model.template import fill
 from desktop_app.model.turn import Setup
-from desktop_app.text.plain import counted
+from desktop_app.text.plain import counted, shorten
 
 
 class Terms(Struct, frozen=True, kw_only=True):
@@ -35,11 +37,23 @@ class Terms(Struct, frozen=True, kw_only=True):
     attached_tokens: int = 0
     """These two are the size of the longest question, and of the attachments that every row shares."""
     again_of: str | None = None
+    asked: tuple[Column, ...] = ()
+    """The columns that Claude fills, which make the batch a table. `columns` are the user's own."""
 
     def question(self, cells: tuple[str, ...]) -> str | None:
         """Fill in the template for one row, or return None if a cell that it needs is empty."""
         values = {name: cells[at] for name, at in self.positions.items()}
         return fill(self.template, values) if all(values.values()) else None
+
+    def subject(self, cells: tuple[str, ...]) -> str:
+        """Name a row by those of its own cells that the question uses."""
+        return shorten(", ".join(cells[at] for at in dict.fromkeys(self.positions.values())), 200)
+
+    def request(self, row: "Row") -> str:
+        """Return what is sent for a row: its question and, in a table, the columns that are due."""
+        question = self.question(row.cells) or ""
+        columns = [each for each in self.asked if row.due is None or each.name in row.due]
+        return write_request(question, self.subject(row.cells), columns) if columns else question
 
 
 class Batch(Job, frozen=True, kw_only=True):
@@ -87,6 +101,8 @@ class RowSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
     changes: str = ""
     figures_changed: bool = False
     """These three are for a row that was asked again."""
+    values: dict[str, Cell] = {}
+    """In a table, the cells that have been answered, by column."""
 
     @property
     def is_doubted(self) -> bool:
@@ -106,6 +122,17 @@ class Row(Struct, frozen=True, kw_only=True):
     cost: Cost = Cost()
     outcome: RowSummary | None = None
     revision: int = 0
+    due: tuple[str, ...] | None = None
+    """The columns that it was last put in line for. None stands for all of them."""
+
+    @property
+    def values(self) -> dict[str, Cell]:
+        return self.outcome.values if self.outcome else {}
+
+    def is_asking(self, column: str) -> bool:
+        """Say whether an answer for this cell is on its way, or in line."""
+        is_pending = self.state in (State.WAITING, State.QUEUED, State.ANSWERING)
+        return is_pending and (self.due is None or column in self.due)
 
     @property
     def remark(self) -> str:
@@ -127,6 +154,30 @@ class Submission(Struct, frozen=True, kw_only=True):
     sent_at: datetime
     setup: Setup
     service_id: str = ""
+
+
+class RowChange(Struct, frozen=True):
+    """Something that a run really says differently from the run before."""
+
+    row: Row
+    subject: str
+    column: str | None
+    """None in a batch without columns."""
+    summary: str
+
+    def __str__(self) -> str:
+        return f"{' · '.join(filter(None, (self.subject, self.column)))}: {self.summary}"
+
+
+def changes_in(terms: Terms, rows: Iterable[Row]) -> list[RowChange]:
+    """List the real changes. Other wording or other sources alone are none."""
+    changes = []
+    for row in rows:
+        found: dict[str | None, str] = {name: cell.change for name, cell in row.values.items() if cell.change}
+        if not terms.asked and row.outcome and row.outcome.figures_changed:
+            found[None] = row.outcome.changes
+        changes += [RowChange(row, terms.subject(row.cells), *each) for each in found.items()]
+    return changes
 
 
 def doubted_claims(rows: Iterable[Row]) -> int:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
+from msgspec.structs import replace
+
 from desktop_app.model.answer import Answer
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
@@ -121,7 +123,14 @@ class CitedAnswer(CitedText):
 
     @property
     def answer(self) -> Answer:
-        return self.conversation.answer(self.turn)
+        answer, reviews = self.conversation.answer(self.turn), self.turn.reviews
+        gaps = (cell.claim_id for cell in answer.cells if cell.claim_id not in answer.claims)
+        if filled := [gap for gap in gaps if gap in reviews and reviews[gap].correction]:
+            from desktop_app.model.table.reply import with_gaps_filled
+
+            body, claims = with_gaps_filled(answer.body, answer.claims, answer.cells, filled)
+            return replace(answer, body=body, claims=claims)
+        return answer
 
     @property
     def holder(self) -> Turn:

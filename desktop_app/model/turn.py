@@ -13,6 +13,7 @@ from desktop_app.model.ids import now
 from desktop_app.model.options import Options
 from desktop_app.model.problems import Problem
 from desktop_app.model.sources import Attachment
+from desktop_app.model.table.columns import read_request
 from desktop_app.text.plain import shorten
 
 FIX_HEADLINE = "Fix the claims that do not stand in your last answer."
@@ -91,6 +92,8 @@ class Turn(ClaimHolder, kw_only=True):
 
         The rest of that quotes doubted figures, which must not pass for figures that the user gave.
         """
+        if request := read_request(self.question):
+            return request.headline
         return FIX_HEADLINE if self.question.startswith(f"{FIX_HEADLINE}\n\n") else self.question
 
     def copies(self) -> list[Copy]:

@@ -25,9 +25,10 @@ class Corrections:
         """Put `wording` in place of the claim's own. An empty one takes the correction back."""
         if len(wording) > _LONGEST:
             raise QuotetrailError(f"A correction can have up to {_LONGEST:,} characters.")
-        claim, review = text.claims[claim_id], review_of(text.holder, claim_id)
+        # A cell in which nothing was found becomes a claim only by its correction.
+        claim, review = text.claims.get(claim_id), review_of(text.holder, claim_id)
         wording = "\n".join(map(one_line, wording.strip().split("\n")))
-        correction = "" if wording == claim.wording else wording
+        correction = "" if claim and wording == claim.wording else wording
         if correction == review.correction:
             return
         # A decision and an opinion were about other words.
@@ -37,7 +38,7 @@ class Corrections:
             saving.append(self._annotations.put(text, {claim_id: Opinion.void(opinion.model, opinion.cost)}))
         for save in saving:
             await save
-        if claim.citations:
+        if claim and claim.citations:
             await self._claims.check(text, text.claims[claim_id], {})
 
 

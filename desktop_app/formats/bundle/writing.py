@@ -71,7 +71,7 @@ def _shared(original: Conversation, part: Part, selection: Selection) -> Convers
     cited: set[str] = set()
     for turn in list(original.turns.values()) if is_whole and selection.with_branches else part.turns:
         answer, copy = original.answer(turn), portable_turn(turn)
-        cited.update(citation.source.key for citation in answer.citations)
+        cited.update(citation.source.key for citation in answer.block_citations)
         keys = {citation.key for citation in answer.citations}
         copy.checks = {key: check for key, check in turn.checks.items() if key in keys}
         copy.opinions = {at: opinion for at, opinion in turn.opinions.items() if at in answer.claims}
@@ -105,7 +105,7 @@ def _stand_alone(turn: Turn, answer: Answer) -> None:
 
     A document is cited by its position, which means nothing without the earlier turns.
     """
-    for citation in answer.citations:
+    for citation in answer.block_citations:
         source, cited = (
             citation.source,
             objects_at(turn.blocks[citation.claim_id], "citations")[citation.position],
@@ -131,7 +131,9 @@ def _withhold_attachments(turn: Turn, answer: Answer) -> None:
                 turn.checks[citation.key] = _without_page_figures(check)
     # What is kept is listed, because a refused turn has citations that its answer does not show.
     public = {
-        (each.claim_id, each.position) for each in answer.citations if not privacy.cites_attachment(each)
+        (each.claim_id, each.position)
+        for each in answer.block_citations
+        if not privacy.cites_attachment(each)
     }
     for index, block in enumerate(turn.blocks):
         if block.get("type") == "thinking":  # Claude quotes the files to itself.

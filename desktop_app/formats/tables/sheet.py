@@ -1,10 +1,41 @@
 """A table of text with named columns."""
 
 from collections.abc import Sequence
+from datetime import date
+from enum import Enum, auto
 
 from msgspec import Struct
 
 from desktop_app.office.rows import FileRow, check_size, column_key
+
+
+class Mark(Enum):
+    """How a workbook sets a cell apart."""
+
+    DOUBTED = auto()
+    REJECTED = auto()
+    EMPTY = auto()
+
+
+class TypedText(str):
+    """A cell that is this text in CSV, and in a workbook a number or date, perhaps marked and with a note."""
+
+    value: float | date | None
+    number_format: str
+    mark: Mark | None
+    note: str
+
+    def __new__(
+        cls,
+        text: str,
+        value: float | date | None = None,
+        number_format: str = "General",
+        mark: Mark | None = None,
+        note: str = "",
+    ) -> "TypedText":
+        made = super().__new__(cls, text)
+        made.value, made.number_format, made.mark, made.note = value, number_format, mark, note
+        return made
 
 
 class Sheet(Struct, frozen=True):

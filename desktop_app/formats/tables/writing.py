@@ -1,12 +1,14 @@
-"""Tables out, as CSV or a workbook. Every cell is text, and stays so."""
+"""Tables out, as CSV or a workbook. Text stays text, and only a `TypedText` becomes a number or date."""
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import date
+from functools import cache
 from typing import Any
 
 from desktop_app.formats.tables.formula_guard import guard, guard_commas
-from desktop_app.formats.tables.sheet import Sheet
+from desktop_app.formats.tables.sheet import Mark, Sheet, TypedText
 from desktop_app.model.errors import InvalidInput
 from desktop_app.text.plain import printable, web_link
 
@@ -16,6 +18,13 @@ _NARROWEST, _WIDEST = 9, 48
 _LINE_POINTS, _MOST_LINES = 15, 8
 # Excel's own limits.
 _LONGEST_CELL, _LONGEST_LINK, _MOST_LINKS = 32_767, 2_000, 65_000
+_MARKS: dict[Mark | None, dict[str, object]] = {
+    None: {},
+    Mark.DOUBTED: {"bg_color": "#FCE9C7", "font_color": "#8A4B00"},
+    Mark.REJECTED: {"bg_color": "#FBE3E3", "font_color": "#A82424", "font_strikeout": True},
+    Mark.EMPTY: {"font_color": "#596070", "italic": True},
+}
+_TypedStyle = Callable[[str, Mark | None], Any]
 
 
 def write_table(suffix: str, sheet: Sheet) -> bytes:
@@ -53,23 +62,32 @@ def write_workbook(sheets: Mapping[str, Sheet]) -> bytes:
             "text": book.add_format(cell),
             "link": book.add_format({**cell, "font_color": "#2153B3", "underline": 1}),
         }
+
+        @cache
+        def typed_style(number_format: str, mark: Mark | None) -> Any:
+            return book.add_format({**cell, "num_format": number_format, **_MARKS[mark]})
+
         for name, sheet in sheets.items():
-            _fill(book.add_worksheet(name), sheet, styles)
+            _fill(book.add_worksheet(name), sheet, styles, typed_style)
     return buffer.getvalue()
 
 
-def _fill(worksheet: Any, sheet: Sheet, styles: dict[str, Any]) -> None:
+def _fill(worksheet: Any, sheet: Sheet, styles: dict[str, Any], typed_style: _TypedStyle) -> None:
     rows = (sheet.columns, *sheet.rows)
     # The header needs room for its filter button.
     widths = [
-        min(_WIDEST, max(_NARROWEST, len(name) + 4, *(len(cell) + 2 for cell in cells)))
+        min(_WIDEST, max(_NARROWEST, len(name) + 4, *(_width(cell) + 2 for cell in cells)))
         for name, *cells in zip(*rows, strict=True)
     ]
     for column, width in enumerate(widths):
         worksheet.set_column(column, column, width)
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
-            _write_cell(worksheet, (number, column), printable(cell), styles)
+            if isinstance(cell, TypedText):
+                style = typed_style(cell.number_format, cell.mark)
+                _write_typed(worksheet, (number, column), cell, {**styles, "text": style})
+            else:
+                _write_cell(worksheet, (number, column), printable(cell), styles)
         # Not every spreadsheet program fits a row to its wrapped text, and none stops at a readable height.
         lines = max(len(cell) // (_WIDEST - 4) + cell.count("\n") + 1 for cell in row)
         if lines > 1:
@@ -79,6 +97,24 @@ def _fill(worksheet: Any, sheet: Sheet, styles: dict[str, Any]) -> None:
     worksheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     worksheet.set_landscape()
     worksheet.repeat_rows(0)
+
+
+def _width(cell: str) -> int:
+    """A number that is wider than its column shows as `####`."""
+    if isinstance(cell, TypedText) and isinstance(cell.value, int | float):
+        return len(f"{cell.value:,}") + len(cell.number_format.strip("#,0."))
+    return len(cell)
+
+
+def _write_typed(worksheet: Any, place: tuple[int, int], cell: TypedText, styles: dict[str, Any]) -> None:
+    if isinstance(cell.value, date):
+        worksheet.write_datetime(*place, cell.value, styles["text"])
+    elif cell.value is None:
+        _write_cell(worksheet, place, printable(cell), styles)
+    else:
+        worksheet.write_number(*place, cell.value, styles["text"])
+    if cell.note:
+        worksheet.write_comment(*place, printable(cell.note)[:_LONGEST_CELL], {"author": "Quotetrail"})
 
 
 def _write_cell(worksheet: Any, place: tuple[int, int], text: str, styles: dict[str, Any]) -> None:

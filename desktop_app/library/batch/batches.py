@@ -32,16 +32,20 @@ def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFil
             *(msgspec.json.encode(batch.terms), batch.project_id),
         ),
     )
+    add_rows(db, batch.id, rows)
+    for file in files:
+        copies.keep(db, batch.id, file)
+
+
+def add_rows(db: Database, batch_id: str, rows: Iterable[Row]) -> None:
     db.executemany(
         "INSERT INTO batch_rows (batch_id, position, conversation_id, earlier_id, state, cells)"
         " VALUES (?, ?, ?, ?, ?, ?)",
         (
-            (batch.id, row.position, row.conversation_id, row.earlier_id, row.state, json.dumps(row.cells))
+            (batch_id, row.position, row.conversation_id, row.earlier_id, row.state, json.dumps(row.cells))
             for row in rows
         ),
     )
-    for file in files:
-        copies.keep(db, batch.id, file)
 
 
 def load(db: Database, batch_id: str) -> Batch:
@@ -61,7 +65,10 @@ def newest(db: Database) -> list[Batch]:
 
 def rows(db: Database, batch_id: str, known: Mapping[int, Row] | None = None) -> list[Row]:
     """List the rows. Those in `known`, by position, are read again only if they have changed."""
-    found, known = [], known or {}
+    if not known:
+        every = "SELECT * FROM batch_rows WHERE batch_id = ? AND state != ? ORDER BY position"
+        return [_row(each) for each in db.execute(every, (batch_id, State.HIDDEN))]
+    found = []
     listed = "SELECT position, revision FROM batch_rows WHERE batch_id = ? AND state != ? ORDER BY position"
     for position, revision in db.execute(listed, (batch_id, State.HIDDEN)).fetchall():
         if (row := known.get(position)) is None or row.revision != revision:
@@ -140,4 +147,5 @@ def _row(stored: sqlite3.Row) -> Row:
         cost=Cost(stored["usd"], bool(stored["exact"])),
         outcome=msgspec.json.decode(stored["outcome"], type=RowSummary) if stored["outcome"] else None,
         revision=stored["revision"],
+        due=msgspec.json.decode(stored["due"], type=tuple[str, ...]) if stored["due"] else None,
     )

@@ -14,6 +14,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import State
+from desktop_app.model.table.columns import read_request
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import shorten
 
@@ -40,12 +41,17 @@ def refresh_some(db: Database) -> bool:
             )
             continue
         turn, cost = conversation.branch()[0], row_cost(conversation)
+        versions = conversation.versions(turn)
+        if read_request(versions[0].question):
+            turn, outcome = versions[-1], _table_outcome(db, conversation, versions[-1])
+        else:
+            outcome = _outcome(db, conversation, turn)
         db.execute(
             "UPDATE batch_rows SET stale = 0, state = ?, usd = ?, exact = ?, outcome = ?"
             " WHERE conversation_id = ?",
             (
                 state if state in _NOT_FROM_A_TURN else turn.status,
-                *(cost.usd, cost.exact, msgspec.json.encode(_outcome(db, conversation, turn))),
+                *(cost.usd, cost.exact, msgspec.json.encode(outcome)),
                 conversation_id,
             ),
         )
@@ -57,6 +63,27 @@ def row_cost(conversation: Conversation) -> Cost:
     attempts = (turn for turn in conversation.turns.values() if turn.parent_id is None)
     ended = [turn for turn in attempts if turn.status is not Status.ANSWERING]
     return total_cost(cost for turn in ended for cost in (turn.cost, turn.opinions_cost))
+
+
+def conversation_or_none(db: Database, conversation_id: str | None) -> Conversation | None:
+    with suppress(NotInLibrary):
+        return conversations.load(db, conversation_id or "")
+    return None
+
+
+def _table_outcome(db: Database, conversation: Conversation, latest: Turn) -> RowSummary:
+    from desktop_app.model.row_cells import cells_of  # It is slow to import.
+
+    earlier = conversation_or_none(db, conversation.again_of[0]) if conversation.again_of else None
+    cells = cells_of(conversation, earlier)
+    changed = {name: cell for name, cell in cells.items() if cell.before is not None}
+    return RowSummary(
+        problem=str(latest.problem or ""),
+        doubted=sum(cell.is_doubted for cell in cells.values()),
+        changes=" · ".join(f"{name}: {c.before} → {c.replaced or c.text}" for name, c in changed.items()),
+        figures_changed=bool(changed),
+        values=cells,
+    )
 
 
 def _outcome(db: Database, conversation: Conversation, turn: Turn) -> RowSummary:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from desktop_app.library import conversations, ledger
+from desktop_app.library import annotations, conversations, ledger
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.batch import Row, Submission
@@ -76,5 +76,6 @@ def land(
     snapshot = Snapshot.of(conversation, turn)
     conversations.begin_turn(db, conversation, snapshot, files, owner)
     conversations.save_turn(db, snapshot)
+    annotations.put(db, turn.id, turn.reviews)
     conversations.set_checker(db, turn.id, owner)
     return True

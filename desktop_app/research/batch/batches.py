@@ -1,7 +1,7 @@
 """What the user does with a batch: start, watch, cancel, resume and delete it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,12 +11,16 @@ from msgspec import structs
 from desktop_app.claude import queue
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.library import erasing, recovery
-from desktop_app.library.batch import batches, submissions
+from desktop_app.library.batch import batches, growing, submissions
+from desktop_app.library.database import Database
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch, BatchSummary, Row
+from desktop_app.model.batch import Batch, BatchSummary, Row, RowChange, changes_in
+from desktop_app.model.cells import Cell
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError, RunningElsewhere
-from desktop_app.model.jobs import asked_anew
+from desktop_app.model.jobs import State, asked_anew
 from desktop_app.model.options import Options
+from desktop_app.model.table.columns import Column
 from desktop_app.research.attachments import load_attached_files
 from desktop_app.research.batch.now import RunNow
 from desktop_app.research.batch.planning import (
@@ -24,8 +28,10 @@ from desktop_app.research.batch.planning import (
     asking_again,
     check_cap,
     estimate_row,
+    fitted,
     plan_batch,
     priced,
+    rows_for,
 )
 from desktop_app.research.batch.queued import RunQueued
 from desktop_app.research.batch.run import Allowance, BatchRun, catch_up
@@ -104,8 +110,34 @@ class Batches:
             queued=queued,
             cap_usd=cap_usd,
             capture=capture,
+            columns=terms.asked,
         )
         return asking_again(plan, earlier, rows)
+
+    async def changes(self, batch_id: str) -> list[RowChange]:
+        """List what a run really says differently from the run that it repeats, by row and column."""
+        return changes_in((await self.load(batch_id)).terms, await self.rows(batch_id))
+
+    async def add_columns(self, batch_id: str, columns: Sequence[Column]) -> None:
+        """Ask every row of a table for these columns alone."""
+        rows = (await self.load(batch_id)).progress.total
+        await self._ask_more(batch_id, rows, partial(growing.add_columns, batch_id=batch_id, columns=columns))
+
+    async def add_rows(self, batch_id: str, sheet: Sheet) -> int:
+        """Ask those rows of `sheet` that the batch does not have yet, and count them."""
+        terms = (await self.load(batch_id)).terms
+        there = {terms.question(row.cells) for row in await self.rows(batch_id)}
+        rows, _ = rows_for(terms, fitted(terms, sheet))
+        new = [row for row in rows if row.state is State.WAITING and terms.question(row.cells) not in there]
+        if not new:
+            raise InvalidInput("The batch has all of these rows already.")
+        await self._ask_more(batch_id, len(new), partial(growing.add_rows, batch_id=batch_id, rows=new))
+        return len(new)
+
+    async def ask_cell(self, batch_id: str, position: int, column: str) -> None:
+        """Ask for one cell afresh. What it says now is kept, and the new answer is compared with it."""
+        again = partial(growing.ask_cell, batch_id=batch_id, position=position, name=column)
+        await self._ask_more(batch_id, 1, again)
 
     async def go_on(self, batch_id: str, *, retry_failed: bool = False) -> None:
         """Ask the rows that are waiting or were broken off. A row with an answer is never asked again."""
@@ -146,6 +178,13 @@ class Batches:
                 await self._renewals.renew_branch(await self._store.open(row.conversation_id))
         await export_batch(self._library, batch, rows, path, overwrite=overwrite)
 
+    async def answer_of(self, row: Row, cell: Cell) -> CitedAnswer:
+        """Return the answer in which a cell's claim stands."""
+        conversation = await self._store.open(row.conversation_id)
+        if cell.turn_id not in conversation.turns:  # Another process has just asked it.
+            await self._store.refresh(force=True)
+        return CitedAnswer(conversation, conversation.turns[cell.turn_id])
+
     async def hide(self, batch_id: str) -> None:
         """Stop a batch and take it off the list, in a way that `unhide` undoes until it is deleted."""
         async with self._jobs.halted(batch_id):
@@ -174,6 +213,18 @@ class Batches:
             with suppress(QuotetrailError, TimeoutError):  # Being offline must not prevent a deletion.
                 async with asyncio.timeout(_FAREWELL_SECONDS):
                     await queue.withdraw(await self._connection.client(), submission.service_id)
+
+    async def _ask_more(self, batch_id: str, rows: int, make_due: Callable[[Database], None]) -> None:
+        """Put more work in line and start it. Without a key, or past the monthly limit, nothing changes."""
+        batch = await self.load(batch_id)
+        if batch.running and not self._jobs.is_running_here(batch_id):
+            raise RunningElsewhere
+        await self._connection.client()
+        due = rows + batch.progress.count(State.WAITING)
+        permit = await self._spending.permit(batch.likely_usd(due), job_id=batch_id)
+        await self._library.write(make_due)
+        await self._store.refresh()
+        await self._jobs.start(await self._run_of(batch_id, permit), lambda _: None)
 
     async def _ask_what_is_due(self, batch_id: str, permit: Permit, *, retry_failed: bool) -> None:
         await self._store.refresh()

@@ -3,6 +3,7 @@
 import asyncio
 import time
 
+from desktop_app.library import annotations
 from desktop_app.library.batch import batches
 from desktop_app.model.batch import Batch, Row
 from desktop_app.model.cited_text import CitedAnswer
@@ -64,13 +65,19 @@ class RunNow(BatchRun):
         return False
 
     async def _ask(self, row: Row, reservation: Reservation) -> CitedAnswer:
-        question, options = self.terms.question(row.cells) or "", self.terms.options
+        question, options = self.terms.request(row), self.terms.options
         try:
-            new = await self.new_conversation(row)
-            return await self.answers.ask(new, question, options, self.documents, self.permit, reservation)
+            new, corrections = await self.new_conversation(row), await self.corrections_of(row)
+            answer = await self.answers.ask(new, question, options, self.documents, self.permit, reservation)
         except BaseException:
             await self.spending.give_up([reservation.id], broken=False)
             raise
+        if corrections:
+            answer.turn.annotate(corrections)
+            # Writes go in order, so these are saved before the answer is. Saving that reports any failure.
+            saving = self.library.write(annotations.put, answer.id, corrections)
+            saving.add_done_callback(asyncio.Future.exception)
+        return answer
 
     async def _follow(self, answer: CitedAnswer) -> None:
         await self.answers.see_through(answer)

@@ -15,6 +15,7 @@ from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.options import Options
+from desktop_app.model.table.columns import Column, check_columns, write_request
 from desktop_app.model.template import columns_in
 from desktop_app.model.turn import title_from
 from desktop_app.office.rows import column_key, tidy_rows
@@ -80,7 +81,7 @@ class Plan(Struct, frozen=True):
 
 def read_rows(name: str, body: bytes, template: str) -> Sheet:
     try:
-        return read_table(name, body, wanted=columns_in(template))
+        return read_table(name, body, wanted=columns_in(template) if template.strip() else ())
     except QuotetrailError as error:  # Either the table or the question is to be put right.
         raise InvalidInput(str(error)) from error
 
@@ -107,7 +108,12 @@ def plan_batch(
     queued: bool = False,
     cap_usd: float | None = None,
     capture: bool | None = None,
+    columns: Sequence[Column] = (),
 ) -> Plan:
+    """With `columns`, the batch is a table, and its question may be left empty."""
+    check_columns(columns)
+    if columns and not template.strip() and sheet.columns:
+        template = f"{{{sheet.columns[0]}}}"
     template = tidy_question(template)
     options.check()
     check_room(documents, catalog.info(options.model))
@@ -121,19 +127,10 @@ def plan_batch(
         attachments=tuple(document.attachment for document in documents),
         queued=queued,
         capture=capture,
+        asked=tuple(columns),
     )
-    rows, questions = [], []
-    for position, cells in enumerate(sheet.rows):
-        if question := terms.question(cells):
-            if len(question) > MOST_QUESTION_CHARACTERS:
-                raise InvalidInput(
-                    f"Row {position + 1} makes a question over {MOST_QUESTION_CHARACTERS:,} characters."
-                )
-            questions.append(question)
-        rows.append(Row(position=position, cells=cells, state=State.WAITING if question else State.SKIPPED))
-    if not questions:
-        raise InvalidInput("No row has a value in every column that the question names.")
-    batch = Batch(title=title_from(template), terms=terms, cap_usd=cap_usd)
+    rows, questions = rows_for(terms, sheet.rows)
+    batch = Batch(title=_title(terms), terms=terms, cap_usd=cap_usd)
     plan = priced(
         catalog,
         Plan(batch, tuple(rows), tuple(documents), tuple(questions), table_notes=sheet.notes),
@@ -143,9 +140,43 @@ def plan_batch(
     return plan
 
 
+def rows_for(terms: Terms, table: Sequence[tuple[str, ...]]) -> tuple[list[Row], list[str]]:
+    """Return a row for each line of `table`, and the questions of those that are not skipped."""
+    rows, questions = [], []
+    for position, cells in enumerate(table):
+        if question := terms.question(cells):
+            if len(question) > MOST_QUESTION_CHARACTERS:
+                raise InvalidInput(
+                    f"Row {position + 1} makes a question over {MOST_QUESTION_CHARACTERS:,} characters."
+                )
+            questions.append(question)
+        rows.append(Row(position=position, cells=cells, state=State.WAITING if question else State.SKIPPED))
+    if not questions:
+        raise InvalidInput("No row has a value in every column that the question names.")
+    return rows, questions
+
+
+def fitted(terms: Terms, sheet: Sheet) -> list[tuple[str, ...]]:
+    """Put more rows into a batch's own columns. A bare list fills the one column that its question uses."""
+    used = set(terms.positions.values())
+    places = [sheet.find(name) for name in terms.columns]
+    if sheet.columns == (LIST_COLUMN,) and len(used) == 1:
+        places = [0 if at in used else None for at in range(len(terms.columns))]
+    if lacking := [terms.columns[at] for at in sorted(used) if places[at] is None]:
+        raise InvalidInput(f"The new rows need a first line that names their columns: {', '.join(lacking)}.")
+    return [tuple("" if at is None else cells[at] for at in places) for cells in sheet.rows]
+
+
+def _title(terms: Terms) -> str:
+    is_bare = terms.asked and re.fullmatch(r"\{[^{}]*\}", terms.template)
+    names = ", ".join(column.name for column in terms.asked)
+    return title_from(f"{terms.template[1:-1]}: {names}" if is_bare else terms.template)
+
+
 def priced(catalog: Catalog, plan: Plan, attached_tokens: int) -> Plan:
     """Work out what a row of the plan costs, if its attachments are so many tokens."""
-    longest = tokens_in(max(plan.questions, key=len))
+    question, asked = max(plan.questions, key=len), plan.batch.terms.asked
+    longest = tokens_in(write_request(question, "", asked) if asked else question)
     terms = structs.replace(plan.batch.terms, question_tokens=longest, attached_tokens=attached_tokens)
     estimate = estimate_row(catalog, terms)
     is_priced = catalog.info(terms.options.model).prices is not None

@@ -169,7 +169,7 @@ class RunQueued(BatchRun):
 
     def _turn(self, submission: Submission, row: Row | None) -> Turn:
         return Turn(
-            question=tidy_question(self.terms.question(row.cells) or "") if row else "",
+            question=tidy_question(self.terms.request(row)) if row else "",
             options=self.terms.options,
             attachments=self.terms.attachments,
             asked_at=submission.sent_at,
@@ -246,7 +246,8 @@ class RunQueued(BatchRun):
         if turn.charges:
             turn.notes.append(_QUEUED_NOTE)
         new = await self.new_conversation(row)
-        new.title, new.created_at = title_from(turn.question), submission.sent_at
+        new.title, new.created_at = new.title or title_from(turn.question), submission.sent_at
+        turn.annotate(await self.corrections_of(row))
         files = [document.file for document in self.documents]
         if await self.library.write(submissions.land, submission, new, turn, files, self.library.owner.id):
             self._landed.append((new.id, turn.id))

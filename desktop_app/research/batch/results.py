@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
+from desktop_app.formats.cells import source_lines, write_cells
 from desktop_app.formats.plain import document_text, source_line
 from desktop_app.formats.report import build_section, by_source
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.library import conversations
+from desktop_app.library.batch import row_summaries
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, Row, RowSummary, Terms
@@ -42,8 +45,17 @@ async def export_batch(
     library: Library, batch: Batch, rows: Sequence[Row], path: Path, *, overwrite: bool
 ) -> None:
     check_destination(path, overwrite=overwrite)
-    sheet = await results_sheet(library, batch, rows)
-    await in_thread(lambda: write_atomically(path, write_table(path.suffix, sheet), overwrite=overwrite))
+    if batch.terms.asked:
+        sources = [line for row in rows for line in await library.read(_source_lines, batch.terms, row)]
+        write = partial(write_cells, path.suffix, batch.terms, rows, sources)
+    else:
+        write = partial(write_table, path.suffix, await results_sheet(library, batch, rows))
+    await in_thread(lambda: write_atomically(path, write(), overwrite=overwrite))
+
+
+def _source_lines(db: Database, terms: Terms, row: Row) -> list[tuple[str, ...]]:
+    conversation = row_summaries.conversation_or_none(db, row.conversation_id)
+    return list(source_lines(terms, row, conversation)) if conversation else []
 
 
 async def results_sheet(library: Library, batch: Batch, rows: Sequence[Row]) -> Sheet:

@@ -7,12 +7,15 @@ from contextlib import suppress
 from msgspec import Struct
 
 from desktop_app.library import conversations, recovery, reservations
-from desktop_app.library.batch import batches, row_summaries
+from desktop_app.library.batch import batches, growing, row_summaries
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, Row
 from desktop_app.model.budget import Estimate
+from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary, OverCap, OverLimit, QuotetrailError
+from desktop_app.model.table.columns import read_request
+from desktop_app.model.turn import Status, Turn, title_from
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
@@ -37,6 +40,15 @@ async def catch_up(library: Library) -> None:
     if await library.read(row_summaries.any_stale):
         while await library.write(row_summaries.refresh_some):
             pass
+
+
+def _fullest_answer(row: Conversation) -> Turn:
+    """Return the row's answer. In a table, later ones may be for a single cell."""
+    first = row.branch()[0]
+    whole = [each for each in row.versions(first)[::-1] if each.status is Status.COMPLETE]
+    if not whole or read_request(first.question) is None:
+        return first
+    return max(whole, key=lambda turn: len(row.answer(turn).cells))
 
 
 class BatchRun(Run):
@@ -98,11 +110,18 @@ class BatchRun(Run):
     async def new_conversation(self, row: Row) -> Conversation:
         conversation = Conversation(id=row.conversation_id, batch_id=self.job_id, capture=self.terms.capture)
         conversation.project_id = await self.library.read(batches.project_of, self.job_id)
+        if self.terms.asked:
+            conversation.title = title_from(self.terms.question(row.cells) or "")
         if row.earlier_id:
             with suppress(NotInLibrary):
                 original = await self.library.read(conversations.load, row.earlier_id)
-                conversation.again_of = (original.id, original.branch()[0].id)
+                conversation.again_of = (original.id, _fullest_answer(original).id)
         return conversation
+
+    async def corrections_of(self, row: Row) -> dict[int, Review]:
+        """Return the analyst's corrections of the cells that are about to be asked, for the new answer."""
+        request = read_request(self.terms.request(row)) if row.outcome or row.earlier_id else None
+        return await self.library.read(growing.corrections, row, request) if request else {}
 
     async def _load(self) -> Batch:
         await catch_up(self.library)

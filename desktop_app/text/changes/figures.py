@@ -55,20 +55,20 @@ def figure_changes(old: Sequence[Statement], new: Sequence[Statement], question:
             one, other = earlier[old_at], later[new_at]
             if may_pair(one, other):
                 likeness += _SAME_OWNER_BONUS * (any(one.owners) and one.owners == other.owners)
-                if _same(one.figure, other.figure):
+                if says_the_same(one.figure, other.figure):
                     yield likeness + _SAME_VALUE_BONUS, old_at, new_at
                 elif likeness >= _LEAST_LIKENESS and _may_replace(one, other):
                     yield likeness, old_at, new_at
 
     def is_kept(one: _Stated, others: Sequence[_Stated]) -> bool:
-        return any(_same(one.figure, other.figure) and may_pair(one, other) for other in others)
+        return any(says_the_same(one.figure, other.figure) and may_pair(one, other) for other in others)
 
     partners = best_pairs(candidates())
     taken = set(partners.values())
     changes = [
         (earlier[old_at].figure.text, later[new_at].figure.text, later[new_at].context)
         for new_at, old_at in sorted(partners.items())
-        if not _same(earlier[old_at].figure, later[new_at].figure)
+        if not says_the_same(earlier[old_at].figure, later[new_at].figure)
     ]
     unpaired = [each for at, each in enumerate(later) if at not in partners]
     dropped = [each for at, each in enumerate(earlier) if at not in taken]
@@ -84,7 +84,7 @@ def figure_changes(old: Sequence[Statement], new: Sequence[Statement], question:
     ]
 
 
-def _same(one: Figure, other: Figure) -> bool:
+def says_the_same(one: Figure, other: Figure) -> bool:
     return _stands_for(one, other) or _stands_for(other, one)
 
 
