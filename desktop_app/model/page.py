@@ -202,3 +202,7 @@ class Clipping(Struct, frozen=True):
     height: int
     line_height: float
     """In pixels. It lets every clipping be printed with letters of one size."""
+    caption: str = ""
+    """What it was cut from, as in `Page 12 of the PDF, 2 Jan 2027. Highlight added.`"""
+    words: str = ""
+    """The passage, for those who cannot see the picture."""
