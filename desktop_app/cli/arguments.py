@@ -1,6 +1,7 @@
 """The commands and their options. Each names the module that runs it, which is loaded only then."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
+from datetime import date
 from pathlib import Path
 
 from desktop_app import __version__
@@ -54,6 +55,10 @@ def build_parser() -> ArgumentParser:
 
     listing = command("list", "saved:list_saved", "List or search conversations and memos, newest first")
     listing.add_argument("words", nargs="*")
+    listing.add_argument("--project", metavar="NAME", help="only what is in this project")
+    listing.add_argument("--kind", choices=("conversation", "table", "memo", "source"))
+    listing.add_argument("--since", type=day, metavar="YYYY-MM-DD", help="changed on this day or later")
+    listing.add_argument("--until", type=day, metavar="YYYY-MM-DD", help="changed on this day or earlier")
     _add_json(listing)
 
     show = command("show", "saved:show", "Print a conversation or a memo")
@@ -148,6 +153,11 @@ def _add_project(command: ArgumentParser) -> None:
 def _add_browser(command: ArgumentParser) -> None:
     purpose = "let your browser load pages, running their scripts and contacting their third parties, or not"
     command.add_argument("--browser", action=BooleanOptionalAction, help=purpose)
+
+
+def day(typed: str) -> date:
+    """Read a date. argparse names this function in its complaint about a wrong one."""
+    return date.fromisoformat(typed)
 
 
 def _add_json(command: ArgumentParser) -> None:

@@ -1,47 +1,76 @@
 """`quotetrail list`, `show` and `delete`."""
 
 from argparse import Namespace
+from collections.abc import Mapping
 
-from desktop_app.cli.as_json import conversation_json
+from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.memo import put_memo, settled_memo
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Summary
-from desktop_app.model.memo import MemoSummary, still_held
+from desktop_app.model.conversation import CONVERSATION, SOURCE, Hit, Project
+from desktop_app.model.errors import InvalidInput, NotInLibrary
+from desktop_app.model.memo import still_held
+from desktop_app.model.search_filter import EVERYTHING, KINDS, SearchFilter
 from desktop_app.research.research import Research
 from desktop_app.text.plain import one_line
 
 
 async def list_saved(research: Research, arguments: Namespace) -> bool:
-    found: list[tuple[Summary | MemoSummary, str]]
-    if words := " ".join(arguments.words).strip():
-        hits = await research.listing.find(words, limit=None)
-        found = [(hit.summary, hit.snippet) for hit in hits]
+    only = await _chosen_filter(research, arguments)
+    words = " ".join(arguments.words).strip()
+    if words:
+        # Programs get every conversation that matches, and a reader gets each source once.
+        hits = await research.listing.find(words, None, only, grouped=not arguments.json)
+    elif only.kind == SOURCE:
+        raise InvalidInput("Give words to look for in the sources.")
     else:
-        found = [(summary, "") for summary in await research.listing.newest()]
-        found += [(summary, "") for summary in await research.memos.newest()]
-        found.sort(key=lambda each: each[0].updated_at, reverse=True)
+        hits = [Hit(summary, None, "", "") for summary in await research.listing.newest(only)]
     if arguments.json:
-        put_json(
-            [
-                {"id": each.id, "title": each.title, "updated_at": each.updated_at.isoformat()}
-                | {"sources": each.sources, "snippet": snippet or None}
-                | {"pinned": isinstance(each, Summary) and each.pinned}
-                | {"kind": "conversation" if isinstance(each, Summary) else "memo"}
-                for each, snippet in found
-            ]
-        )
-    elif found:
-        lines = (
-            f"{each.id}  {each.updated_at.astimezone():%Y-%m-%d}  {one_line(each.title)}"
-            + ("" if isinstance(each, Summary) else "  (memo)")
-            + (f"\n    {snippet}" if snippet else "")
-            for each, snippet in found
-        )
-        put("\n".join(lines))
+        put_json([_hit_json(hit, research.store.projects) for hit in hits])
+    elif hits:
+        put("\n".join(map(_hit_text, hits)))
     else:
-        note("Nothing matches." if words else "The library is empty.")
+        note("Nothing matches." if words or only != EVERYTHING else "The library is empty.")
     return True
+
+
+async def _chosen_filter(research: Research, arguments: Namespace) -> SearchFilter:
+    project = None if arguments.project is None else await research.projects.find(arguments.project)
+    if arguments.project is not None and project is None:
+        raise NotInLibrary("project", arguments.project)
+    return SearchFilter(
+        project.id if project else None, KINDS.get(arguments.kind), arguments.since, arguments.until
+    )
+
+
+def _word_for(kind: str) -> str:
+    return next((word for word, each in KINDS.items() if each == kind), kind)
+
+
+def _hit_json(hit: Hit, projects: Mapping[str, Project]) -> Json:
+    entry, project = hit.summary, projects.get(hit.summary.project_id or "")
+    return {
+        "id": entry.id,
+        "title": hit.source.title if hit.source else entry.title,
+        "updated_at": entry.updated_at.isoformat(),
+        "sources": entry.sources,
+        "pinned": entry.pinned,
+        "snippet": hit.snippet or None,
+        "kind": _word_for(SOURCE if hit.source else entry.kind),
+        "project": project.name if project else None,
+        "url": hit.source.url if hit.source else None,
+    }
+
+
+def _hit_text(hit: Hit) -> str:
+    entry = hit.summary
+    line = f"{entry.id}  {entry.updated_at.astimezone():%Y-%m-%d}  {one_line(entry.title)}"
+    if entry.kind != CONVERSATION:
+        line += f"  ({_word_for(entry.kind)})"
+    if hit.others:
+        line += f"  (and {hit.others:,} more)"
+    source = f"{hit.source.title}  {one_line(hit.source.url or '')}".rstrip() if hit.source else ""
+    return "\n    ".join(filter(None, (line, source, hit.snippet)))
 
 
 async def show(research: Research, arguments: Namespace) -> bool:

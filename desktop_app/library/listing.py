@@ -1,4 +1,4 @@
-"""Lists and arranges conversations: titles, pins, projects and drafts. The tables say folder for project."""
+"""Lists and arranges entries: titles, pins, projects and drafts. The tables say folder for project."""
 
 import json
 from collections.abc import Iterable
@@ -7,20 +7,38 @@ import msgspec
 
 from desktop_app.library import erasing, index
 from desktop_app.library.database import Database
-from desktop_app.model.conversation import Project, Summary
+from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, SOURCE, Project, Summary
 
-_SUMMARIES = """
-    SELECT id, title, updated_at, folder_id AS project_id, batch_id, pinned, sources, claims, reviewed,
-           doubts,
-           EXISTS (
-               SELECT 1 FROM turns WHERE conversation_id = conversations.id AND answered_by IS NOT NULL
-           ) AS answering
-    FROM conversations WHERE deleted_by IS NULL
-"""
+_SUMMARIES = {
+    CONVERSATION: """
+        SELECT id, title, updated_at, folder_id AS project_id, batch_id, pinned,
+               sources, claims, reviewed, doubts, EXISTS (
+                   SELECT 1 FROM turns WHERE conversation_id = conversations.id AND answered_by IS NOT NULL
+               ) AS answering
+        FROM conversations WHERE deleted_by IS NULL
+    """,
+    BATCH: """
+        SELECT id, title, updated_at, folder_id AS project_id, run_by IS NOT NULL AS answering, (
+            SELECT ifnull(sum(doubts), 0) FROM conversations
+            WHERE batch_id = batches.id AND deleted_by IS NULL
+        ) AS doubts
+        FROM batches WHERE deleted_by IS NULL
+    """,
+    MEMO: """
+        SELECT id, title, updated_at, folder_id AS project_id, sources, claims, reviewed, doubts
+        FROM memos WHERE deleted_by IS NULL
+    """,
+    SOURCE: """
+        SELECT id, json_extract(CAST(record AS TEXT), '$.source.title') AS title, folder_id AS project_id,
+               json_extract(CAST(record AS TEXT), '$.copies[0].taken_at') AS updated_at
+        FROM added_sources WHERE TRUE
+    """,
+}
+"""For each kind of entry, a query for the fields of `Summary`. Further conditions are appended to it."""
 
 
-def newest(db: Database) -> list[Summary]:
-    return _summaries(db, "ORDER BY updated_at DESC")
+def newest(db: Database, kinds: Iterable[str] = (CONVERSATION,)) -> list[Summary]:
+    return _newest_first(summary for kind in kinds for summary in _summaries(db, kind, ""))
 
 
 def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Summary]:
@@ -28,18 +46,32 @@ def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Su
 
     None stands for the top of the library. Rows of a batch are listed with their batch instead.
     """
-    order = "ORDER BY pinned DESC, updated_at DESC"
-    return _summaries(db, f"AND folder_id IS ? AND batch_id IS NULL {order} LIMIT ?", project_id, limit)
+    clauses = "AND folder_id IS ? AND batch_id IS NULL ORDER BY pinned DESC, updated_at DESC LIMIT ?"
+    return _summaries(db, CONVERSATION, clauses, project_id, limit)
+
+
+def entries(db: Database, project_id: str | None, limit: int | None = None) -> list[Summary]:
+    """Lists all that a project or the top of the library holds, pinned ones first and then the latest."""
+    most = -1 if limit is None else limit
+    found = in_project(db, project_id, most)
+    for kind in (each for each in _SUMMARIES if each not in (CONVERSATION, SOURCE)):
+        found += _summaries(db, kind, "AND folder_id IS ? ORDER BY updated_at DESC LIMIT ?", project_id, most)
+    return sorted(found, key=lambda summary: (summary.pinned, summary.updated_at), reverse=True)[:limit]
 
 
 def summaries_of(db: Database, ids: Iterable[str]) -> list[Summary]:
-    found = _summaries(db, "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
-    return sorted(found, key=lambda summary: summary.updated_at, reverse=True)
+    """Looks up entries of any kind."""
+    chosen, listed = "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids))
+    return _newest_first(summary for kind in _SUMMARIES for summary in _summaries(db, kind, chosen, listed))
 
 
-def _summaries(db: Database, clauses: str, *values: object) -> list[Summary]:
-    rows = [dict(row) for row in db.execute(_SUMMARIES + clauses, values)]
+def _summaries(db: Database, kind: str, clauses: str, *values: object) -> list[Summary]:
+    rows = [dict(row, kind=kind) for row in db.execute(_SUMMARIES[kind] + clauses, values)]
     return msgspec.convert(rows, list[Summary], strict=False)
+
+
+def _newest_first(summaries: Iterable[Summary]) -> list[Summary]:
+    return sorted(summaries, key=lambda summary: summary.updated_at, reverse=True)
 
 
 def rename(db: Database, conversation_id: str, title: str) -> None:

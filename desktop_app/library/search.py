@@ -1,16 +1,25 @@
-"""Finds conversations by their words. What the user types is only ever text, never FTS5 syntax."""
+"""Finds entries by their words. What the user types is only ever text, never FTS5 syntax.
+
+Two indexes are searched, each from its newest row until enough is found: that of the entries' own words, and
+that of saved pages. A plain search gives a hit for each entry that has the words or keeps a page with them. A
+grouped one is for reading: a page is one hit however many entries keep it, and so are the rows of a batch.
+"""
 
 import json
 import re
-from collections.abc import Collection, Iterable
-from sqlite3 import Row
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterator
+from sqlite3 import Cursor
 
-from desktop_app.library import copy_folder, listing, page_index
+from msgspec import Struct, structs
+
+from desktop_app.library import copy_folder, listing, page_index, projects
 from desktop_app.library.database import Database
 from desktop_app.library.index import PUNCTUATION, SEPARATOR, separated
-from desktop_app.model.conversation import Hit
+from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, SOURCE, Hit, Summary
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.project_sources import identity_of
+from desktop_app.model.search_filter import EVERYTHING, SearchFilter
 from desktop_app.text.plain import one_line, printable
 
 MOST_CHARACTERS = 1000
@@ -18,8 +27,13 @@ MOST_CHARACTERS = 1000
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 _INDEXED = re.compile(r"[^\W_]|[&+#%$€£¥]")
 _MATCHES = """
-    SELECT search.rowid, conversation_id, holder_id FROM {tables} ON entries.id = search.rowid
-    WHERE {condition} AND conversation_id IS NOT NULL ORDER BY {order} DESC
+    SELECT search.rowid, coalesce(conversation_id, holder_id), holder_id,
+           (SELECT batch_id FROM conversations WHERE id = conversation_id)
+    FROM {tables} ON entries.id = search.rowid WHERE {condition} ORDER BY {order} DESC
+"""
+_KEEPERS = """
+    SELECT coalesce(conversation_id, holder_id), holder_id FROM holdings LEFT JOIN turns ON id = holder_id
+    WHERE sha256 = ?
 """
 _BY_WORDS = _MATCHES.format(
     tables="search CROSS JOIN entries", condition="search MATCH ?", order="search.rowid"
@@ -34,67 +48,107 @@ _OPEN, _CLOSE = "\x02", "\x03"
 _MARKED_WORDS = f"highlight(search, 0, '{_OPEN}', '{_CLOSE}') FROM search(?1) WHERE rowid >= ?3 AND +rowid"
 _MARKED_TEXT = f"replace(text, ?1, '{_OPEN}' || ?1 || '{_CLOSE}') FROM search WHERE rowid >= ?3 AND rowid"
 _BEFORE, _AFTER = 24, 140
+_MATCHES_AT_ONCE, _PAGES_AT_ONCE = 200, 60
 
 
-class _Place(NamedTuple):
-    """Where a conversation matched: the fields of a `Hit` that follow its summary."""
+class _Search(Struct, frozen=True):
+    query: str
+    limit: int | None
+    only: SearchFilter
+    grouped: bool
 
-    turn_id: str | None
-    snippet: str
-    match: str
-    page_sha256: str | None = None
+    def has_enough(self, found: Collection[object]) -> bool:
+        return self.limit is not None and len(found) >= self.limit
 
 
-def find(db: Database, words: str, limit: int | None = 50) -> list[Hit]:
-    """Returns the conversations whose text matched most recently, newest first."""
+def find(
+    db: Database, words: str, limit: int | None = 50, only: SearchFilter = EVERYTHING, grouped: bool = False
+) -> list[Hit]:
+    """Returns what matched most recently, newest first. A search for sources alone is always grouped."""
     if len(words) > MOST_CHARACTERS:
         raise InvalidInput(f"A search can be at most {MOST_CHARACTERS:,} characters long.")
-    query = _query(printable(words))
-    if query:
-        own = _in_own_words(db, db.execute(_BY_WORDS, (query,)), _MARKED_WORDS, query, limit)
-        places = _in_pages(db, query, limit) | own  # Its own words say more than a page that it cites.
-    else:  # Punctuation alone is not in the index.
-        query = separated(one_line(words))
-        longest = max(PUNCTUATION.findall(query), key=len, default="")
-        places = _in_own_words(db, db.execute(_BY_PUNCTUATION, (longest, query)), _MARKED_TEXT, query, limit)
-    return [Hit(summary, *places[summary.id]) for summary in listing.summaries_of(db, places)[:limit]]
+    search = _Search(_query(printable(words)), limit, only, grouped or only.kind == SOURCE)
+    if not search.query:  # Punctuation alone is not in the index.
+        search = structs.replace(search, query=separated(one_line(words)))
+        longest = max(PUNCTUATION.findall(search.query), key=len, default="")
+        hits = _in_own_words(db, search, db.execute(_BY_PUNCTUATION, (longest, search.query)), _MARKED_TEXT)
+    elif only.kind == SOURCE:
+        hits = _in_sources(db, search)
+    else:
+        hits = _in_own_words(db, search, db.execute(_BY_WORDS, (search.query,)), _MARKED_WORDS)
+        if not search.grouped:
+            # An entry's own words say more than a page that it cites.
+            hits = list({hit.summary.id: hit for hit in (*_in_kept_pages(db, search), *hits)}.values())
+        elif only.kind is None:
+            hits += _in_sources(db, search)
+    return sorted(hits, key=lambda hit: hit.summary.updated_at, reverse=True)[:limit]
 
 
-def _in_own_words(
-    db: Database, matches: Iterable[Row], marked: str, query: str, limit: int | None
-) -> dict[str, _Place]:
-    newest: dict[str, tuple[int, str | None]] = {}
-    for entry, conversation_id, turn_id in matches:
-        if len(newest) == limit:
+def _in_own_words(db: Database, search: _Search, matches: Cursor, marked: str) -> list[Hit]:
+    joins_rows = search.grouped and search.only.kind != BATCH
+    newest: dict[str, tuple[Summary, int, str | None]] = {}
+    """By entry, or by batch where its rows are joined."""
+    seen: set[str] = set()
+    counts: Counter[str] = Counter()
+    while not search.has_enough(newest) and (some := matches.fetchmany(_MATCHES_AT_ONCE)):
+        unknown = {entry_id for _, entry_id, _, batch_id in some if not (joins_rows and batch_id in newest)}
+        allowed = {
+            each.id: each for each in listing.summaries_of(db, unknown - seen) if search.only.allows(each)
+        }
+        for row, entry_id, holder_id, batch_id in some:
+            group = batch_id if joins_rows and batch_id else entry_id
+            if entry_id in allowed and not search.has_enough(newest):
+                newest.setdefault(group, (allowed[entry_id], row, holder_id))
+            counts[group] += group in newest and entry_id not in seen
+            seen.add(entry_id)
+    matches.close()
+    snippets = _snippets(db, marked, search.query, [row for _, row, _ in newest.values()])
+    return [
+        Hit(summary, holder_id, *snippets[row], others=counts[group] - 1)
+        for group, (summary, row, holder_id) in newest.items()
+    ]
+
+
+def _in_kept_pages(db: Database, search: _Search) -> list[Hit]:
+    """Gives a hit for each conversation and memo that keeps a page with the words."""
+    hits: dict[str, Hit] = {}
+    for sha256, snippet, keepers in _matching_pages(db, search):
+        for summary in listing.summaries_of(db, keepers.keys() - hits.keys()):
+            if summary.kind in (CONVERSATION, MEMO) and search.only.allows(summary):
+                hits[summary.id] = Hit(summary, keepers[summary.id], *snippet, sha256)
+        if search.has_enough(hits):
             break
-        newest.setdefault(conversation_id, (entry, turn_id))
-    snippets = _snippets(db, marked, query, [entry for entry, _ in newest.values()])
-    return {each: _Place(turn_id, *snippets[entry]) for each, (entry, turn_id) in newest.items()}
+    return list(hits.values())
 
 
-def _in_pages(db: Database, query: str, limit: int | None) -> dict[str, _Place]:
-    places: dict[str, _Place] = {}
+def _in_sources(db: Database, search: _Search) -> list[Hit]:
+    """Gives a hit for each source, in its newest copy that has the words."""
+    hits: dict[str, Hit] = {}
+    places: dict[str, set[str]] = {}
+    for sha256, snippet, keepers in _matching_pages(db, search):
+        having = [each for each in listing.summaries_of(db, keepers) if search.only.allows_place(each)]
+        found = projects.source_of_copy(db, having[0], keepers[having[0].id], sha256) if having else None
+        if found:
+            key = identity_of(found[0])
+            hits.setdefault(key, Hit(having[0], keepers[having[0].id], *snippet, sha256, *found))
+            places.setdefault(key, set()).update(each.id for each in having if each.kind != BATCH)
+        if search.has_enough(hits):
+            break
+    return [structs.replace(hit, others=max(len(places[key]) - 1, 0)) for key, hit in hits.items()]
+
+
+def _matching_pages(db: Database, search: _Search) -> Iterator[tuple[str, tuple[str, str], dict[str, str]]]:
+    """Yields each page's hash, its snippet and match, and a holder of it for each entry that keeps it."""
+    query = "SELECT max(rowid), name FROM search(?) GROUP BY name ORDER BY 1 DESC"
     for shard in page_index.shards(db):
-        if limit is not None and len(places) >= limit:
-            break
         with page_index.reading(db, shard) as index:
-            if index:
-                places = _in_shard(db, index, query) | places
-    return places
-
-
-def _in_shard(db: Database, index: Database, query: str) -> dict[str, _Place]:
-    newest: dict[str, tuple[int, str, str]] = {}
-    keepers = "SELECT conversation_id, id FROM holdings JOIN turns ON id = holder_id WHERE sha256 = ?"
-    pages = "SELECT max(rowid), name FROM search(?) GROUP BY name ORDER BY 1 DESC"
-    for part, name in index.execute(pages, (query,)):
-        sha256 = copy_folder.sha256_in(name)
-        for conversation_id, turn_id in db.execute(keepers, (sha256,)):
-            newest.setdefault(conversation_id, (part, turn_id, sha256))
-    snippets = _snippets(index, _MARKED_WORDS, query, [part for part, _, _ in newest.values()])
-    return {
-        each: _Place(turn_id, *snippets[part], sha256) for each, (part, turn_id, sha256) in newest.items()
-    }
+            pages = index.execute(query, (search.query,)).fetchall() if index else []
+            for start in range(0, len(pages), _PAGES_AT_ONCE):
+                some = dict(pages[start : start + _PAGES_AT_ONCE])
+                snippets = _snippets(index, _MARKED_WORDS, search.query, some) if index else {}
+                for part, name in some.items():
+                    sha256 = copy_folder.sha256_in(name)
+                    yield sha256, snippets[part], dict(db.execute(_KEEPERS, (sha256,)).fetchall())
 
 
 def _snippets(index: Database, marked: str, query: str, rows: Collection[int]) -> dict[int, tuple[str, str]]:

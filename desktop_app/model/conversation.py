@@ -1,16 +1,21 @@
 """A tree of turns, of which one branch is being read."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 
 from msgspec import Struct, field
 
 from desktop_app.model.answer import Answer, read_answer
+from desktop_app.model.checks import Copy
 from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.ids import new_id, now
 from desktop_app.model.searches import Result, Search, read_searches
+from desktop_app.model.sources import Source
 from desktop_app.model.turn import Turn
+
+CONVERSATION, BATCH, MEMO, SOURCE, PROJECT = "conversation", "batch", "memo", "source", "project"
+"""The kinds of entry in the library. A source is one only if it was added to a project."""
 
 
 class Conversation(Struct, kw_only=True, dict=True, weakref=True):
@@ -39,6 +44,17 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
     def cost(self) -> Cost:
         """Add up the cost of all branches, since all were paid for."""
         return total_cost(cost for turn in self.turns.values() for cost in (turn.cost, turn.opinions_cost))
+
+    @property
+    def summary(self) -> "Summary":
+        """Return its name and place. Only the library knows its pin and its counts."""
+        return Summary(
+            id=self.id,
+            title=self.title,
+            updated_at=self.created_at,
+            project_id=self.project_id,
+            batch_id=self.batch_id,
+        )
 
     def add(self, turn: Turn) -> None:
         self.turns[turn.id] = turn
@@ -99,10 +115,15 @@ class Project(Struct, frozen=True, kw_only=True):
     profile: str = ""
     """The source profile that new questions in it start with."""
 
+    @property
+    def summary(self) -> "Summary":
+        return Summary(kind=PROJECT, id=self.id, title=self.name, updated_at=datetime.min.replace(tzinfo=UTC))
+
 
 class Summary(Struct, frozen=True, kw_only=True):
     """A line of the library list."""
 
+    kind: str = CONVERSATION
     id: str
     title: str
     updated_at: datetime
@@ -126,12 +147,18 @@ class Restored(Struct, frozen=True):
 
 
 class Hit(Struct, frozen=True):
-    """A conversation that a library search found, and where."""
+    """An entry that a library search found, and where."""
 
     summary: Summary
     turn_id: str | None
+    """The turn, or whatever else holds the words or the page."""
     snippet: str
     match: str
     """The words that matched, as the text writes them."""
     page_sha256: str | None = None
     """Set when the match is in a saved page."""
+    source: Source | None = None
+    copy: Copy | None = None
+    """In a grouped search, the hit stands for this source, and `summary` for the newest entry that has it."""
+    others: int = 0
+    """In a grouped search, how many more entries have the source, or more rows of the batch match."""

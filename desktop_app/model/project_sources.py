@@ -79,12 +79,12 @@ def each_once(sources: Iterable[ProjectSource]) -> list[ProjectSource]:
     """Join the entries that are the same source, in the order in which each first comes."""
     groups: dict[str, list[ProjectSource]] = {}
     for each in sources:
-        groups.setdefault(_identity(each.source), []).append(each)
+        groups.setdefault(identity_of(each.source), []).append(each)
     return [_joined(group) for group in groups.values()]
 
 
-def _identity(source: Source) -> str:
-    """Ignore what tells two addresses apart but not their pages."""
+def identity_of(source: Source) -> str:
+    """Name a source, leaving out what tells two addresses apart but not their pages."""
     if not source.url:
         return source.key
     address, _, fragment = source.url.partition("#")

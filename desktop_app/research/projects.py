@@ -1,18 +1,22 @@
 """Projects, and the sources that have been gathered in them."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+
+from msgspec import structs
 
 from desktop_app.library import listing, projects
 from desktop_app.library.library import Library
 from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Copy, Reason, Unreadable
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Project
-from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError
 from desktop_app.model.ids import now
+from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
-from desktop_app.model.project_sources import Highlight, ProjectSource, each_once
+from desktop_app.model.project_sources import Highlight, Mention, ProjectSource, each_once
 from desktop_app.model.sources import Source
 from desktop_app.research.attachments import Attachments
 from desktop_app.research.conversation_store import ConversationStore, tidy_name
@@ -35,9 +39,10 @@ class Projects:
         store: ConversationStore,
         pages: PageStore,
         attachments: Attachments,
+        open_memo: Callable[[str], Awaitable[Memo]],
     ) -> None:
         self._library, self._events, self._store = library, events, store
-        self._pages, self._attachments = pages, attachments
+        self._pages, self._attachments, self._open_memo = pages, attachments, open_memo
         self._known: dict[str, tuple[str, list[ProjectSource]]] = {}
         """The version and sources of each entry of the project that was last asked about."""
 
@@ -54,6 +59,12 @@ class Projects:
         project_id = await self._library.write(projects.make_once, Project(name=tidy_name(name)))
         await self._store.refresh(force=True)
         return self._store.projects[project_id]
+
+    async def rename(self, project_id: str, name: str) -> None:
+        """Rename a project. Names stay apart, since the commands find a project by its name."""
+        if (other := await self.find(name)) and other.id != project_id:
+            raise InvalidInput(f"There is a project “{other.name}” already.")
+        await self._store.save_project(structs.replace(self._store.projects[project_id], name=name))
 
     async def move_job(self, job_id: str, project_id: str | None) -> None:
         """Put a batch or other job in a project, or in none, with its conversations."""
@@ -102,19 +113,27 @@ class Projects:
         await self._library.write(projects.remove_source, project_id, [copy.sha256 for copy in added.copies])
         self._events.library_changed.emit()
 
+    async def citing(self, mention: Mention) -> tuple[str, CitedText | None]:
+        """Open the text in which a source is cited, with the title of its entry. It may have been deleted."""
+        with suppress(NotInLibrary):
+            if mention.entry_id == mention.holder_id:
+                memo = await self._open_memo(mention.entry_id)
+                return memo.title, CitedMemo(memo)
+            conversation = await self._store.open(mention.entry_id)
+            if turn := conversation.turns.get(mention.holder_id):
+                return conversation.title, CitedAnswer(conversation, turn)
+        return "", None
+
+    async def credit(self, copy: Copy) -> str:
+        """Say who published a copy and when, as far as it states that."""
+        try:
+            stated = (await self._pages.page(copy)).publication
+        except Unreadable:
+            return ""
+        return " · ".join(filter(None, (stated.publisher or site_of(copy.final_url), stated.date_label)))
+
     async def highlights(self, copies: Iterable[Copy]) -> list[Highlight]:
-        return await self._library.read(projects.highlights, [copy.sha256 for copy in copies])
-
-    async def highlight(self, copy: Copy, start: int, text: str) -> None:
-        """Mark `text`, which begins at `start` in the copy's page."""
-        await self._library.write(
-            projects.add_highlight, Highlight(sha256=copy.sha256, start=start, text=text)
-        )
-        self._events.library_changed.emit()
-
-    async def remove_highlight(self, highlight: Highlight) -> None:
-        await self._library.write(projects.remove_highlight, highlight.id)
-        self._events.library_changed.emit()
+        return await self._pages.own_highlights.of(copies)
 
     async def _add(self, project_id: str, source: Source, copy: Copy, file: PageFile) -> Source:
         added = ProjectSource(source, (copy,), is_added=True)

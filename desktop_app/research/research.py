@@ -161,7 +161,14 @@ class Research:
     def projects(self) -> "Projects":
         from desktop_app.research.projects import Projects
 
-        return Projects(self.library, self.events, self.store, self.pages, self.attachments)
+        return Projects(
+            self.library,
+            self.events,
+            self.store,
+            self.pages,
+            self.attachments,
+            lambda memo_id: self.memos.open(memo_id),
+        )
 
     @cached_property
     def rechecks(self) -> "Rechecks":

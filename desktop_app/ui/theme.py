@@ -35,6 +35,7 @@ class Colours(NamedTuple):
     rejected_wash: str
     neutral_wash: str
     highlight: str
+    own_highlight: str
 
     def of_standing(self, standing: str) -> tuple[str, str]:
         """Text and background for a `findings.Standing`."""
@@ -65,6 +66,7 @@ LIGHT = Colours(
     rejected_wash="#fbe3e3",
     neutral_wash="#eaecf0",
     highlight="#fdeea0",
+    own_highlight="#ead9fb",
 )
 DARK = Colours(
     page="#1b1d21",
@@ -84,6 +86,7 @@ DARK = Colours(
     rejected_wash="#482525",
     neutral_wash="#31353c",
     highlight="#5a4d12",
+    own_highlight="#4a3566",
 )
 
 _name, _colours, _zoom = "system", LIGHT, 1.0

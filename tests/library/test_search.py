@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 from desktop_app.library import conversations, copies, erasing, listing, search
 from desktop_app.library.database import connect, migrate
 from desktop_app.model.checks import Copy, Origin, Review
+from desktop_app.model.conversation import BATCH, CONVERSATION
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import now
 from desktop_app.model.page import Page, PageFile
+from desktop_app.model.search_filter import SearchFilter
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.streams import A
 
@@ -118,3 +120,20 @@ def test_the_newest_come_first_and_hidden_ones_not_at_all(db):
 def test_punctuation_is_found_in_any_part_of_a_run(db):
     add(db, "section", text("See (§§ 12) -- or not."))
     assert [titles(db, words) for words in ("§", "(§", ") --", "§§§")] == [["section"]] * 3 + [[]]
+
+
+def test_a_grouped_search_gives_a_source_and_a_batch_once(db):
+    file = PageFile.of(b"page", "text/plain")
+    for number in range(5):
+        conversation = conversation_of([text("Okapi.")], title=f"Row {number}")
+        conversation.batch_id = "batch"
+        conversation.tip.saved_pages[A] = Copy(file.sha256, file.content_type, A, now(), Origin.DOWNLOADED)
+        conversations.add_whole(db, conversation, {file.sha256: file}, "owner")
+    copies.keep_page(db, file, Page("", "A pangolin.", "p"))
+    (source,) = search.find(db, "pangolin", grouped=True)
+    assert (source.source.url, source.snippet, source.others) == (A, "A pangolin.", 4)
+    assert [(hit.summary.title, hit.others) for hit in search.find(db, "okapi", grouped=True)] == [
+        ("Row 4", 4)
+    ]
+    assert len(titles(db, "okapi", only=SearchFilter(kind=BATCH), grouped=True)) == 5
+    assert titles(db, "okapi", only=SearchFilter(kind=CONVERSATION)) == []

@@ -58,7 +58,7 @@ async def test_a_source_is_added_by_address_or_file_and_removed_without_trace(re
             await projects.add_address(project.id, typed)
     page, file = await projects.sources(project.id)
     assert (page.is_added, file.source.title, file.copies[0].is_private) == (True, "minutes.txt", True)
-    await projects.highlight(file.copies[0], 0, "the aardvark")
+    await research.pages.own_highlights.add(file.copies[0], 0, "the aardvark")
     (highlight,) = await projects.highlights(file.copies)
     assert highlight.span_in((await research.pages.page(file.copies[0])).text) == (14, 26)
     await projects.remove_source(project.id, file)

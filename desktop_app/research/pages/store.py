@@ -14,6 +14,7 @@ from desktop_app.model.page import PDF_TYPE, READING, Page, PageFile, PdfPageIma
 from desktop_app.model.sources import Source
 from desktop_app.research.pages.consent import Occasion
 from desktop_app.research.pages.gate import DownloadGate
+from desktop_app.research.pages.highlights import Highlights
 from desktop_app.research.pages.sources import GotPage, PlainDownload, Wanted
 from desktop_app.system.threads import in_thread
 
@@ -29,6 +30,7 @@ class PageStore:
     def __init__(self, library: Library, gate: DownloadGate) -> None:
         self._library, self._gate, self._download = library, gate, PlainDownload()
         self._checker: PageChecker | None = None
+        self.own_highlights = Highlights(library)
 
     @property
     def checker(self) -> "PageChecker":

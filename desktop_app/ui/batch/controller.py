@@ -1,13 +1,17 @@
 """Asking one question for each row of a table."""
 
-from functools import cached_property
+from collections.abc import Awaitable, Callable, Collection
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from desktop_app.model.conversation import BATCH
 from desktop_app.system.tasks import Tasks
+from desktop_app.ui.batch.exporting import export_batch
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.compare.controller import CompareController
 from desktop_app.ui.controllers.ask import AskController
 from desktop_app.ui.controllers.composer import ComposerController
+from desktop_app.ui.library.kinds import Deletion, EntryKind
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
@@ -41,15 +45,29 @@ class BatchController:
 
     def commands(self) -> list[Command]:
         return [
-            Command("batch.new", Group.TOOLS, "New &batch…", self.new_batch, keys=("Ctrl+Shift+B",)),
+            Command(
+                "batch.new", Group.TOOLS, "New &batch…", self.new_batch, keys=("Ctrl+Shift+B",), starts=True
+            ),
         ]
+
+    def entry_kind(self, move: Callable[[str, str | None], Awaitable[None]]) -> EntryKind:
+        batches = self._parts.batches
+        return EntryKind(
+            BATCH,
+            "table",
+            self.open_batch,
+            rename=self._parts.jobs.rename,
+            move=move,
+            export=partial(export_batch, self._window, batches),
+            delete=Deletion(batches.hide, batches.unhide, self._erase),
+        )
 
     async def new_batch(self) -> None:
         from desktop_app.ui.batch.dialog import new_batch
 
         options = self._composer_controller.options
         if await self._ask_controller.has_key() and (
-            batch_id := await new_batch(self._window, self._parts, options)
+            batch_id := await new_batch(self._window, self._parts, options, self._navigator.project_id)
         ):
             await self.open_batch(batch_id)
 
@@ -65,6 +83,10 @@ class BatchController:
         pane.conversation_opened.connect(self._open)
         pane.batch_opened.connect(self._navigator.batch_chosen.emit)
         return pane
+
+    async def _erase(self, batch_ids: Collection[str]) -> None:
+        for batch_id in batch_ids:
+            await self._parts.batches.delete(batch_id)
 
     def _open(self, conversation_id: str) -> None:
         self._tasks.start(self._navigator.open(conversation_id))

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
 from shiboken6 import isValid
@@ -38,9 +39,11 @@ _MOST_COLUMN_BUTTONS = 12
 _WAYS = (("Now, a few rows at a time", False), ("Queued: tokens at half price, within a day", True))
 
 
-async def new_batch(parent: QWidget, parts: BatchParts, options: Options) -> str | None:
+async def new_batch(
+    parent: QWidget, parts: BatchParts, options: Options, project_id: str | None = None
+) -> str | None:
     """Returns the id of the batch, once it has started."""
-    dialog = BatchDialog(parent, parts, options)
+    dialog = BatchDialog(parent, parts, options, project_id=project_id)
     if parts.is_demo:
         from desktop_app.demo.questions import sample_batch
 
@@ -51,17 +54,23 @@ async def new_batch(parent: QWidget, parts: BatchParts, options: Options) -> str
 
 
 async def again_batch(parent: QWidget, parts: BatchParts, earlier: Batch) -> str | None:
-    return await BatchDialog(parent, parts, earlier.terms.options, earlier).outcome()
+    return await BatchDialog(parent, parts, earlier.terms.options, earlier, earlier.project_id).outcome()
 
 
 class BatchDialog(QDialog):
     """Sets up a batch. It stays open until the batch has started, so an error loses nothing typed."""
 
     def __init__(
-        self, parent: QWidget, parts: BatchParts, options: Options, earlier: Batch | None = None
+        self,
+        parent: QWidget,
+        parts: BatchParts,
+        options: Options,
+        earlier: Batch | None = None,
+        project_id: str | None = None,
     ) -> None:
         super().__init__(parent)
         self._parts, self._options, self._earlier = parts, options, earlier
+        self._project_id = project_id
         self._tasks = Tasks(self._on_failure)
         self._previewing: asyncio.Task[None] | None = None
         self._batch_id: str | None = None
@@ -83,7 +92,7 @@ class BatchDialog(QDialog):
         self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
         self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
         self.capture = QCheckBox("Download cited pages and check the quotes")
-        self._usual_capture = parts.consent.choice_for(Conversation())
+        self._usual_capture = parts.consent.choice_for(Conversation(project_id=project_id))
         chosen = earlier.terms.capture if earlier else None
         self.capture.setChecked(bool(self._usual_capture if chosen is None else chosen))
         self.questions = QStringListModel(self)
@@ -193,7 +202,9 @@ class BatchDialog(QDialog):
         self._typing.stop()
         self.error.clear()
         try:
-            self._batch_id = await self._parts.batches.begin(await self._plan())
+            plan = await self._plan()
+            filed = structs.replace(plan.batch, project_id=self._project_id)
+            self._batch_id = await self._parts.batches.begin(structs.replace(plan, batch=filed))
             super().accept()
         except OverLimit:
             pass  # The user has just been asked, and said no.

@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from desktop_app.formats.export import file_name
 from desktop_app.model.batch import Batch, Row, doubts_label
 from desktop_app.model.catalog import model_name
 from desktop_app.model.costs import Cost
@@ -23,7 +22,7 @@ from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import Choice, FormDialog, line
 from desktop_app.ui.widgets.listening import listen
-from desktop_app.ui.widgets.prompts import choose_destination, confirm
+from desktop_app.ui.widgets.prompts import confirm
 
 _FRAME_MS = 200
 _ELSEWHERE_MS = 1500
@@ -66,8 +65,7 @@ class BatchPane(QWidget):
         self._cap = self._action("Set a cap…", self._change_cap)
         self._again = self._action("Ask again…", self._ask_again)
         self._open = button("Open row", lambda: self._open_row(self.grid.current_row))
-        export = self._action("Export…", self._export)
-        actions = Flow(self._resume, self._cancel, self._retry, self._cap, self._open, export, self._again)
+        actions = Flow(self._resume, self._cancel, self._retry, self._cap, self._open, self._again)
         heading = column(self._title, self._terms, spacing=2)
         progress = row(self.status, self.filter)
         progress.setStretch(0, 1)
@@ -224,11 +222,6 @@ class BatchPane(QWidget):
             await self._parts.batches.set_cap(batch.id, *chosen)
             if batch.is_held_by_cap:
                 await self._go_on(await self._parts.batches.load(batch.id))
-
-    async def _export(self, batch: Batch) -> None:
-        name = file_name(batch.title, ".xlsx")
-        if path := await choose_destination(self, "Export the batch", name, "Tables (*.xlsx *.csv)"):
-            await self._parts.batches.export(batch.id, path, overwrite=True)
 
     async def _ask_again(self, batch: Batch) -> None:
         from desktop_app.ui.batch.dialog import again_batch

@@ -87,18 +87,20 @@ class ExportController:
     async def export_answer(self, turn: Turn, suffix: str | None = None) -> None:
         from desktop_app.formats.export import Part
 
-        await self._export(turn.question, (Part.of_turns(self._navigator.conversation, (turn,)),), suffix)
+        await self.export_parts(
+            turn.question, (Part.of_turns(self._navigator.conversation, (turn,)),), suffix
+        )
 
     async def export_conversation(self, conversation_id: str) -> None:
         from desktop_app.research.sharing import whole
 
         part = whole(await self._store.open(conversation_id))
-        await self._export(part.title, (part,))
+        await self.export_parts(part.title, (part,))
 
     async def export_project(self, project: Project) -> None:
 
         if parts := await self._sharing().project_parts(project.id):
-            await self._export(project.name, parts)
+            await self.export_parts(project.name, parts)
         else:
             self._status.say("That project is empty.")
 
@@ -145,7 +147,7 @@ class ExportController:
             )
         menu.popup(point)
 
-    async def _export(self, title: str, parts: "tuple[Part, ...]", suffix: str | None = None) -> None:
+    async def export_parts(self, title: str, parts: "tuple[Part, ...]", suffix: str | None = None) -> None:
         from desktop_app.formats.export import Selection
         from desktop_app.ui.dialogs.export import choose_export
 

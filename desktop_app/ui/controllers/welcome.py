@@ -48,7 +48,7 @@ class WelcomeController:
 
     async def notice_first_start(self) -> None:
         """Look for a key only if the library is empty, since a locked keyring asks for its password."""
-        if not await self._listing.in_project(None, 1):
+        if not await self._listing.entries(None, 1):
             self._needs_key = not self._store.projects and not self._window.is_demo
             self._tasks.start(self._look_for_key())
 

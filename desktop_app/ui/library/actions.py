@@ -1,246 +1,164 @@
-"""Renaming, pinning, filing and deleting what is in the library."""
+"""Renaming, pinning, filing, exporting and deleting entries of any kind, one or several at a time."""
 
-import asyncio
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from desktop_app.model.conversation import Project
-from desktop_app.research.batch.batches import Batches
+from desktop_app.model.conversation import Project, Summary
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.listing import Listing
-from desktop_app.research.maintenance import Maintenance
-from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
-from desktop_app.text.plain import shorten
 from desktop_app.ui.controllers.export import ExportController
 from desktop_app.ui.library.controller import LibraryController
-from desktop_app.ui.library.rows import Entry
+from desktop_app.ui.library.deleting import Deleter
+from desktop_app.ui.library.entry_list import EntryList
+from desktop_app.ui.library.kinds import Deletion, EntryKinds
 from desktop_app.ui.widgets.menus import add_item, passing_menu
-from desktop_app.ui.widgets.prompts import ask_text, confirm
+from desktop_app.ui.widgets.prompts import ask_text
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
-UNDO_SECONDS = 10.0
-
-
-class _Deletion(NamedTuple):
-    countdown: asyncio.Task[None]
-    is_batch: bool
-
 
 class LibraryActions:
-    """Renames, pins, moves and deletes library entries. What is deleted can briefly come back."""
+    """Offers what the kinds of some entries allow: in the list, in the header and in the Edit menu."""
 
     def __init__(
         self,
         window: MainWindow,
         navigator: Navigator,
         tasks: Tasks,
-        settings: SettingsFile,
         store: ConversationStore,
         listing: Listing,
-        jobs: JobRunner,
-        maintenance: Maintenance,
-        batches: Batches,
+        kinds: EntryKinds,
         export_controller: ExportController,
         library_controller: LibraryController,
+        new_project: Callable[[], Coroutine[None, None, Project | None]],
     ) -> None:
-        self._window = window
-        self._navigator = navigator
-        self._tasks = tasks
-        self._settings = settings
-        self._store = store
-        self._listing = listing
-        self._jobs = jobs
-        self._maintenance = maintenance
-        self._batches = batches
-        self._export_controller = export_controller
-        self._library_controller = library_controller
-        self._deleting: dict[str, _Deletion] = {}
-        """The conversations and batches that can still be brought back."""
-        library_controller.pane.menu_requested.connect(self._show_menu)
-        library_controller.pane.rename_requested.connect(lambda entry: tasks.start(self._rename_entry(entry)))
-        library_controller.pane.delete_requested.connect(lambda entry: tasks.start(self._delete_entry(entry)))
+        self._window, self._navigator, self._tasks = window, navigator, tasks
+        self._store, self._listing, self._kinds = store, listing, kinds
+        self._export_controller, self._library_controller = export_controller, library_controller
+        self._new_project = new_project
+        self.deleter = Deleter(window, navigator, tasks, kinds)
+        self.serve(library_controller.pane.list)
 
     def commands(self) -> list[Command]:
-        navigator = self._navigator
+        def for_what_is_open(
+            name: str, label: str, title: str, act: Callable[[Summary], Awaitable[object]]
+        ) -> Command:
+            async def run() -> None:
+                if entry := await self._listing.summary_of(self._navigator.open_id):
+                    await act(entry)
+
+            def is_allowed() -> bool:
+                entry = self._navigator.entry
+                return bool(entry and getattr(self._kinds[entry.kind], name))
+
+            return Command(f"entry.{name}", Group.CONVERSATION, label, run, long_title=title, when=is_allowed)
+
+        def open_entries() -> list[Summary]:
+            return [self._navigator.entry] if self._navigator.entry else []
+
         return [
-            Command("project.new", Group.NEW, "New &project…", self.edit_project, keys=("Ctrl+Shift+N",)),
+            for_what_is_open("rename", "&Rename what is open…", "Rename what is open", self.rename),
+            for_what_is_open("pin", "P&in or unpin it", "Pin or unpin what is open", self._toggle_pin),
             Command(
-                "conversation.rename",
-                Group.CONVERSATION,
-                "&Rename the conversation…",
-                lambda: self.rename(navigator.conversation.id, navigator.conversation.title),
-                when=lambda: navigator.is_reading,
-            ),
-            Command(
-                "conversation.pin",
-                Group.CONVERSATION,
-                "P&in or unpin it",
-                lambda: self.toggle_pin(navigator.conversation.id),
-                long_title="Pin or unpin the conversation",
-                when=lambda: navigator.is_reading,
-            ),
-            Command(
-                "conversation.move",
+                "entry.move",
                 Group.CONVERSATION,
                 "&Move it to",
-                long_title="Move the conversation to a project",
-                when=lambda: navigator.is_reading and not navigator.conversation.batch_id,
-                fill=lambda menu: self.fill_move_menu(
-                    menu, navigator.conversation.id, navigator.conversation.project_id
-                ),
+                long_title="Move what is open to a project",
+                when=lambda: self._movable(open_entries()),
+                fill=lambda menu: self._fill_move_menu(menu, open_entries()),
+            ),
+            for_what_is_open(
+                "delete", "&Delete it", "Delete what is open", lambda entry: self.deleter.delete([entry])
             ),
             Command(
-                "conversation.delete",
-                Group.CONVERSATION,
-                "&Delete it",
-                lambda: self.delete(navigator.conversation.id, navigator.conversation.title),
-                long_title="Delete the conversation",
-                when=lambda: navigator.is_reading,
-            ),
-            Command(
-                "conversation.undelete",
+                "entry.undelete",
                 Group.CONVERSATION,
                 "U&ndo the deletion",
-                self.undo_delete,
+                self.deleter.undo,
                 keys=("Ctrl+Shift+T",),
-                when=lambda: self.can_undo,
+                when=lambda: self.deleter.can_undo,
             ),
         ]
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._deleting)
+    def serve(self, entries: EntryList) -> None:
+        """Do what the user asks of the entries in a list."""
+        start = self._tasks.start
+        entries.menu_requested.connect(self.show_menu)
+        entries.rename_requested.connect(lambda entry: start(self.rename(entry)))
+        entries.delete_requested.connect(lambda chosen: start(self.deleter.delete(chosen)))
+        entries.dropped.connect(lambda chosen, project_id: start(self.move(chosen, project_id)))
 
-    async def rename(self, conversation_id: str, title: str) -> None:
-        if typed := await self._ask_title(title):
-            await self._store.rename(conversation_id, typed)
-            self._navigator.show_title()
+    def show_menu(self, entries: Sequence[Summary], point: QPoint) -> None:
+        later, menu = self._tasks.later, passing_menu(self._window)
+        kinds = [self._kinds[entry.kind] for entry in entries]
+        if len(entries) == 1:
+            (entry,), (kind,) = entries, kinds
+            for text, chosen in (kind.more(entry.id) if kind.more else {}).items():
+                add_item(menu, text, chosen)
+            if kind.rename:
+                add_item(menu, "Rename…", later(self.rename, entry))
+            if kind.pin:
+                add_item(menu, "Unpin" if entry.pinned else "Pin", later(self._toggle_pin, entry))
+        if self._movable(entries):
+            self._fill_move_menu(menu.addMenu("Move to"), entries)
+        if kinds and all(kind.export for kind in kinds):
+            add_item(menu, "Export…", later(self.export, entries))
+        if undoable := sum(isinstance(kind.delete, Deletion) for kind in kinds):
+            text = "Delete" if len(entries) == 1 else f"Delete {undoable:,}"
+            add_item(menu, text, later(self.deleter.delete, entries))
+        elif len(kinds) == 1 and kinds[0].delete:
+            add_item(menu, "Remove…", later(self.deleter.delete, entries))
+        if not entries:
+            add_item(menu, "New project…", later(self._new_project))
+        menu.popup(point)
 
-    async def toggle_pin(self, conversation_id: str) -> None:
-        if summary := await self._listing.summary_of(conversation_id):
-            await self._store.pin(conversation_id, not summary.pinned)
+    async def rename(self, entry: Summary) -> None:
+        rename = self._kinds[entry.kind].rename
+        if rename and (typed := await ask_text(self._window, "Rename", "Title", "Rename", entry.title)):
+            await rename(entry.id, typed)
 
-    async def delete(self, conversation_id: str, title: str) -> None:
-        await self._maintenance.hide(conversation_id)
-        self._offer_undo(conversation_id, title, is_batch=False)
-
-    async def delete_batch(self, batch_id: str, title: str) -> None:
-        await self._batches.hide(batch_id)
-        self._offer_undo(batch_id, title, is_batch=True)
-
-    async def undo_delete(self, entry_id: str | None = None) -> None:
-        entry_id = entry_id or next(reversed(self._deleting), "")
-        if (deletion := self._deleting.pop(entry_id, None)) is None:
-            return
-        deletion.countdown.cancel()
-        self._window.banners.clear(entry_id)
-        if deletion.is_batch:
-            await self._batches.unhide(entry_id)
-            self._navigator.batch_chosen.emit(entry_id)
-        else:
-            await self._maintenance.unhide(entry_id)
-            await self._navigator.open(entry_id)
-
-    async def finish_deleting(self) -> None:
-        """When the window closes, the time to undo is over."""
-        doomed, self._deleting = self._deleting, {}
-        for deletion in doomed.values():
-            deletion.countdown.cancel()
-        if conversation_ids := [each for each, deletion in doomed.items() if not deletion.is_batch]:
-            await self._maintenance.erase(conversation_ids)
-        for batch_id in doomed.keys() - conversation_ids:
-            await self._batches.delete(batch_id)
-
-    async def edit_project(self, project: Project | None = None, *, then_move: str | None = None) -> None:
-        from desktop_app.ui.dialogs.project import edit_project
-
-        profiles = list(self._settings.current.profiles())
-        if edited := await edit_project(self._window, project, profiles):
-            await self._store.save_project(edited)
-            if then_move:
-                await self._move(then_move, edited.id)
-
-    def fill_move_menu(self, menu: QMenu, conversation_id: str, project_id: str | None) -> None:
-        menu.clear()
-        places = [("No project", None), *((each.name, each.id) for each in self._store.projects.values())]
-        for name, place in places:
-            add_item(
-                menu, name, self._tasks.later(self._move, conversation_id, place), checked=place == project_id
-            )
-        menu.addSeparator()
-        add_item(menu, "New project…", self._tasks.later(self.edit_project, then_move=conversation_id))
-
-    async def _move(self, conversation_id: str, project_id: str | None) -> None:
-        await self._store.move(conversation_id, project_id)
+    async def move(self, entries: Sequence[Summary], project_id: str | None) -> None:
+        for entry in self._movable(entries):
+            if (move := self._kinds[entry.kind].move) and entry.project_id != project_id:
+                await move(entry.id, project_id)
         if project_id:
             self._library_controller.unfold(project_id)
 
-    def _offer_undo(self, entry_id: str, title: str, *, is_batch: bool) -> None:
-        if entry_id in self._deleting:  # A second countdown would outlive Undo.
-            return
-        shown = self._navigator.conversation
-        if entry_id in (self._navigator.open_id, shown.id, shown.batch_id):
-            self._navigator.begin_new()
-        self._deleting[entry_id] = _Deletion(self._tasks.start(self._erase_later(entry_id)), is_batch)
-        undo = {"Undo": self._tasks.later(self.undo_delete, entry_id)}
-        self._window.banners.say(entry_id, f"Deleted “{shorten(title, 60)}”.", undo)
+    async def export(self, entries: Sequence[Summary]) -> None:
+        """Export entries. Those that can share a file do, oldest first, and each other one gets its own."""
+        shared = []
+        for entry in sorted(entries, key=lambda each: each.updated_at):
+            kind = self._kinds[entry.kind]
+            if kind.part and len(entries) > 1:
+                shared.append(await kind.part(entry.id))
+            elif kind.export:
+                await kind.export(entry.id)
+        if shared:
+            projects = {entry.project_id for entry in entries}
+            project = self._store.projects.get(projects.pop() or "") if len(projects) == 1 else None
+            await self._export_controller.export_parts(project.name if project else "Research", tuple(shared))
 
-    async def _erase_later(self, entry_id: str) -> None:
-        await asyncio.sleep(UNDO_SECONDS)
-        self._window.banners.clear(entry_id)
-        if self._deleting.pop(entry_id).is_batch:
-            await self._batches.delete(entry_id)
-        else:
-            await self._maintenance.erase([entry_id])
+    def _movable(self, entries: Sequence[Summary]) -> list[Summary]:
+        """A row of a batch stays with its batch."""
+        return [each for each in entries if self._kinds[each.kind].move and not each.batch_id]
 
-    async def _rename_entry(self, entry: Entry) -> None:
-        if entry.kind == "conversation":
-            await self.rename(entry.id, entry.title)
-        elif entry.kind == "project":
-            await self.edit_project(self._store.projects[entry.id])
-        elif entry.kind == "batch" and (typed := await self._ask_title(entry.title)):
-            await self._jobs.rename(entry.id, typed)
+    def _fill_move_menu(self, menu: QMenu, entries: Sequence[Summary]) -> None:
+        menu.clear()
+        now_in = {entry.project_id for entry in entries}
+        places = [("No project", None), *((each.name, each.id) for each in self._store.projects.values())]
+        for name, place in places:
+            add_item(menu, name, self._tasks.later(self.move, entries, place), checked=now_in == {place})
+        menu.addSeparator()
+        add_item(menu, "New project…", self._tasks.later(self._move_to_new_project, entries))
 
-    async def _ask_title(self, title: str) -> str | None:
-        return await ask_text(self._window, "Rename", "Title", "Rename", title)
+    async def _move_to_new_project(self, entries: Sequence[Summary]) -> None:
+        if project := await self._new_project():
+            await self.move(entries, project.id)
 
-    async def _delete_entry(self, entry: Entry) -> None:
-        window = self._window
-        if entry.kind == "conversation":
-            await self.delete(entry.id, entry.title)
-        elif entry.kind == "project":
-            message = f"The conversations in “{entry.title}” stay in the library."
-            if await confirm(window, "Remove this project?", message, "Remove"):
-                await self._store.remove_project(entry.id)
-        elif entry.kind == "batch":
-            await self.delete_batch(entry.id, entry.title)
-
-    def _show_menu(self, entry: Entry | None, point: QPoint) -> None:
-        later, menu = self._tasks.later, passing_menu(self._window)
-        if entry and (summary := entry.summary):
-            add_item(menu, "Rename…", later(self._rename_entry, entry))
-            add_item(menu, "Unpin" if summary.pinned else "Pin", later(self.toggle_pin, entry.id))
-            if not summary.batch_id:
-                self.fill_move_menu(menu.addMenu("Move to"), entry.id, summary.project_id)
-            add_item(menu, "Export…", later(self._export_controller.export_conversation, entry.id))
-            add_item(menu, "Delete", later(self._delete_entry, entry))
-        elif entry and entry.kind == "project":
-            add_item(menu, "New question here", partial(self._navigator.begin_new, entry.id))
-            add_item(menu, "Project settings…", later(self._rename_entry, entry))
-            add_item(
-                menu, "Export…", later(self._export_controller.export_project, self._store.projects[entry.id])
-            )
-            add_item(menu, "Remove project…", later(self._delete_entry, entry))
-        elif entry and entry.kind == "batch":
-            add_item(menu, "Rename…", later(self._rename_entry, entry))
-            add_item(menu, "Delete", later(self._delete_entry, entry))
-        else:
-            add_item(menu, "New project…", later(self.edit_project))
-        menu.popup(point)
+    async def _toggle_pin(self, entry: Summary) -> None:
+        if pin := self._kinds[entry.kind].pin:
+            await pin(entry.id, not entry.pinned)

@@ -1,28 +1,32 @@
 """Keeps the library list up to date, and opens what is chosen in it."""
 
-from desktop_app.model.conversation import Conversation, Hit, Summary
-from desktop_app.model.turn import Turn
-from desktop_app.research.batch.batches import Batches
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from desktop_app.model.conversation import PROJECT, Hit, Summary
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
 from desktop_app.research.listing import Listing
-from desktop_app.research.pages.store import PageStore
 from desktop_app.system.tasks import Tasks
-from desktop_app.text.plain import one_line, site_of
+from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.pane import LibraryPane
-from desktop_app.ui.library.rows import Entry, conversation_entry, found_entries, heading, listed_entries
+from desktop_app.ui.library.rows import MORE, Entry, entry_of, found_entry, heading, under_dates
+from desktop_app.ui.widgets.basic import bind
+from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.soon import Soon
-from desktop_app.ui.window.commands import Command, Group
+from desktop_app.ui.window.commands import Command, CommandTable, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
-_PAGE, _FIRST_BATCHES = 60, 4
-_BATCHES = "batches"
+if TYPE_CHECKING:
+    from desktop_app.ui.library.filter_bar import FilterBar
+
+_PAGE, _FIRST_OF_A_PROJECT = 60, 8
 _UPDATE_MS = 120
 
 
 class LibraryController:
-    """Fills the library pane with projects, batches, conversations or search hits, and opens them."""
+    """Fills the library pane with projects and recent entries, or with search hits, and opens them."""
 
     def __init__(
         self,
@@ -32,49 +36,56 @@ class LibraryController:
         events: Events,
         store: ConversationStore,
         listing: Listing,
-        pages: PageStore,
-        batches: Batches,
+        kinds: EntryKinds,
+        table: CommandTable,
     ) -> None:
-        self._window = window
-        self._navigator = navigator
-        self._tasks = tasks
-        self._store = store
-        self._listing = listing
-        self._pages = pages
-        self._batches = batches
-        self._limit, self._batch_limit = _PAGE, _FIRST_BATCHES
+        self._window, self._navigator, self._tasks = window, navigator, tasks
+        self._store, self._listing, self._kinds, self._table = store, listing, kinds, table
+        self._limit = _PAGE
         self._unfolded: dict[str, int] = {}
-        """How many conversations each open project shows."""
+        """How many entries each open project shows."""
         self._updates = 0
-        self.pane = LibraryPane()
-        self._soon = Soon(self.pane, _UPDATE_MS, self.update)
-        window.fill(window.left, self.pane)
+        self.pane = pane = LibraryPane()
+        self._soon = Soon(pane, _UPDATE_MS, self.update)
+        window.fill(window.left, pane)
         events.library_changed.subscribe(self._soon.request)
         navigator.navigated.subscribe(self.update)
-        events.turn_began.subscribe(self._on_turn_began)
-        self.pane.new.clicked.connect(lambda: navigator.begin_new())
-        self.pane.search.textChanged.connect(self._on_search_changed)
-        self.pane.chosen.connect(self._on_chosen)
+        pane.new.clicked.connect(lambda: navigator.begin_new())
+        pane.others.clicked.connect(self._offer_starts)
+        pane.settings.clicked.connect(lambda: table["settings.edit"].start(tasks))
+        pane.search.textChanged.connect(self._on_search_changed)
+        pane.list.chosen.connect(self._on_chosen)
+        bind(pane.list, "Left", partial(self._fold_current, is_folded=True))
+        bind(pane.list, "Right", partial(self._fold_current, is_folded=False))
 
     def commands(self) -> list[Command]:
+        keys = ("Ctrl+K", "Ctrl+Shift+F")
         return [
-            Command(
-                "library.search",
-                Group.FIND,
-                "Search &everything",
-                self._focus_search,
-                keys=(
-                    "Ctrl+K",
-                    "Ctrl+Shift+F",
-                ),
-            ),
+            Command("library.search", Group.FIND, "Search &everything", self._focus_search, keys=keys),
             Command(
                 "go.library", Group.GO_TO, "Go to the li&brary", self._focus_list, keys=("Ctrl+Shift+L",)
             ),
         ]
 
+    def update(self) -> None:
+        self._tasks.start(self._update())
+
+    def unfold(self, project_id: str) -> None:
+        self._unfolded.setdefault(project_id, _FIRST_OF_A_PROJECT)
+        self.update()
+
+    @cached_property
+    def _filters(self) -> "FilterBar":
+        from desktop_app.ui.library.filter_bar import FilterBar
+
+        bar = FilterBar(lambda: self._store.projects)
+        bar.changed.connect(self._on_search_changed)
+        self.pane.top.addWidget(bar)
+        return bar
+
     def _focus_search(self) -> None:
         self._window.left.show()
+        self.pane.search.show()
         self.pane.search.setFocus()
         self.pane.search.selectAll()
 
@@ -82,102 +93,94 @@ class LibraryController:
         self._window.left.show()
         self.pane.focus_list()
 
-    def update(self) -> None:
-        self._tasks.start(self._update())
+    def _offer_starts(self) -> None:
+        menu = passing_menu(self._window)
+        for command in self._table.all():
+            if (command.group is Group.NEW or command.starts) and command.applies():
+                add_item(menu, command.label.replace("&", ""), partial(command.start, self._tasks))
+        menu.popup(self.pane.new.mapToGlobal(self.pane.new.rect().bottomLeft()))
 
     async def _update(self) -> None:
         self._updates = mine = self._updates + 1
         words = self.pane.search.text().strip()
         entries = await (self._found(words) if words else self._listed())
         if mine == self._updates:
-            self.pane.show_entries(entries)
+            self.pane.list.show_entries(entries)
+            if entries:
+                self.pane.search.show()
 
     async def _found(self, words: str) -> list[Entry]:
-        hits = await self._listing.find(words, self._limit)
-        return [*found_entries(hits, self._navigator.open_id), *_more(hits, self._limit)]
+        hits = await self._listing.find(words, self._limit, self._filters.value, grouped=True)
+        open_id, kinds = self._navigator.open_id, self._kinds
+        shown = [hit for hit in hits if hit.summary.kind in kinds]
+        entries = [found_entry(hit, kinds[hit.summary.kind].icon, open_id) for hit in shown]
+        return [
+            heading("Found, newest first" if shown else "Nothing matches"),
+            *entries,
+            *_more(hits, self._limit),
+        ]
 
     async def _listed(self) -> list[Entry]:
-        projects = self._store.projects
-        summaries = await self._listing.in_project(None, self._limit)
-        groups = [heading("Projects")] if projects else []
-        for project in list(projects.values()):
+        """Pins and projects come first, since the dates go on without end."""
+        summaries = await self._listing.entries(None, self._limit)
+        pinned = self._entries([each for each in summaries if each.pinned])
+        entries = [heading("Pinned"), *pinned] if pinned else []
+        if projects := list(self._store.projects.values()):
+            entries.append(heading("Projects"))
+        for project in projects:
             limit = self._unfolded.get(project.id)
-            groups.append(Entry("project", project.id, project.name, is_open=bool(limit)))
+            icon = "folder-open" if limit else "folder"
+            entries.append(entry_of(project.summary, icon, self._navigator.open_id))
             if limit:
-                inside = await self._listing.in_project(project.id, limit)
-                groups += (
-                    conversation_entry(each, self._navigator.open_id, indented=True) for each in inside
-                )
-                groups += _more(inside, limit, project.id)
-        if batches := await self._batches.listed():
-            groups.append(heading("Batches"))
-            for batch in batches[: self._batch_limit]:
-                groups.append(
-                    Entry(
-                        "batch",
-                        batch.id,
-                        one_line(batch.title),
-                        batch.detail,
-                        batch.id == self._navigator.open_id,
-                    )
-                )
-            if len(batches) > self._batch_limit:
-                groups.append(Entry("more", _BATCHES, "Show more"))
-        entries = [
-            *listed_entries(summaries, groups, self._navigator.open_id),
-            *_more(summaries, self._limit),
-        ]
-        return entries or [heading("Nothing saved yet")]
+                held = await self._listing.entries(project.id, limit + 1)
+                entries += [*self._entries(held[:limit], indented=True), *_more(held, limit + 1, project.id)]
+        recent = self._entries([each for each in summaries if not each.pinned])
+        return [*entries, *under_dates(recent), *_more(summaries, self._limit)]
 
-    def unfold(self, project_id: str) -> None:
-        self._unfolded.setdefault(project_id, _PAGE)
-        self.update()
-
-    def _on_turn_began(self, conversation: Conversation, _: Turn) -> None:
-        if conversation is self._navigator.conversation and conversation.project_id:
-            self.unfold(conversation.project_id)
+    def _entries(self, summaries: list[Summary], *, indented: bool = False) -> list[Entry]:
+        kinds, open_id = self._kinds, self._navigator.open_id
+        known = (each for each in summaries if each.kind in kinds)
+        return [entry_of(each, kinds[each.kind].icon, open_id, indented=indented) for each in known]
 
     def _on_search_changed(self) -> None:
         self._limit = _PAGE
+        is_searching = bool(self.pane.search.text())
+        self._filters.setVisible(is_searching)
+        if not is_searching:
+            self._filters.reset()
         self.pane.list.scrollToTop()
         self.update()
 
     def _on_chosen(self, entry: Entry) -> None:
-        if entry.kind == "conversation":
-            self._tasks.start(self._open(entry.id, entry.hit))
-        elif entry.kind == "batch":
-            self._navigator.batch_chosen.emit(entry.id)
+        if entry.kind == MORE:
+            self._show_more(entry.id)
+        elif entry.kind == PROJECT and entry.is_open:
+            self._fold(entry.id, is_folded=entry.id in self._unfolded)
         else:
-            self._show_more_or_less(entry)
+            self._tasks.start(self._open(entry))
 
-    def _show_more_or_less(self, entry: Entry) -> None:
-        match entry.kind:
-            case "project" if self._unfolded.pop(entry.id, None) is None:
-                self._unfolded[entry.id] = _PAGE
-            case "more" if entry.id == _BATCHES:
-                self._batch_limit += _PAGE
-            case "more" if entry.id:
-                self._unfolded[entry.id] *= 3
-            case "more":
-                self._limit *= 3
+    async def _open(self, entry: Entry) -> None:
+        kind = self._kinds[entry.kind]
+        await (kind.open_hit(entry.hit) if entry.hit and kind.open_hit else kind.open(entry.id))
+
+    def _show_more(self, project_id: str) -> None:
+        if project_id:
+            self._unfolded[project_id] *= 3
+        else:
+            self._limit *= 3
         self.update()
 
-    async def _open(self, conversation_id: str, hit: Hit | None) -> None:
-        if not await self._navigator.open(conversation_id) or not hit:
-            return
-        conversation = self._navigator.conversation
-        if (turn := conversation.turns.get(hit.turn_id or "")) is None:
-            return
-        if all(each is not turn for each in conversation.branch()):
-            await self._store.switch_to(conversation, turn)
-        self._navigator.transcript.reveal(turn, words="" if hit.page_sha256 else hit.match)
-        if copy := next((each for each in turn.copies() if each.sha256 == hit.page_sha256), None):
-            page = await self._pages.page(copy)
-            self._window.set_panel_wanted(True)
-            self._navigator.panel.show_copy(
-                page.title or site_of(copy.final_url) or "Your document", copy.final_url, copy, hit.match
-            )
+    def _fold_current(self, *, is_folded: bool) -> None:
+        if (entry := self.pane.list.current) and entry.kind == PROJECT:
+            self._fold(entry.id, is_folded=is_folded)
+
+    def _fold(self, project_id: str, *, is_folded: bool) -> None:
+        if is_folded:
+            self._unfolded.pop(project_id, None)
+            self.update()
+        else:
+            self.unfold(project_id)
 
 
 def _more(shown: list[Summary] | list[Hit], limit: int, project_id: str = "") -> list[Entry]:
-    return [Entry("more", project_id, "Show more", indented=bool(project_id))] if len(shown) == limit else []
+    return [Entry(MORE, project_id, "Show more", indented=bool(project_id))] if len(shown) >= limit else []

@@ -1,71 +1,54 @@
-"""The left pane: a new question, a search field and the list. It shows what it is given."""
+"""The left pane: what can be started, a search field, the list and Settings. It shows what it is given."""
 
-from collections.abc import Sequence
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from PySide6.QtCore import QPoint, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QListWidgetItem, QWidget
-
-from desktop_app.ui.library.rows import Entry
-from desktop_app.ui.widgets.basic import bind, button, column
+from desktop_app.ui.icons import icon, icon_button
+from desktop_app.ui.library.entry_list import EntryList
+from desktop_app.ui.library.rows import HEADING, Entry
+from desktop_app.ui.widgets.basic import bind, column, frame, row
 from desktop_app.ui.widgets.forms import line
-from desktop_app.ui.widgets.rows import RowList
 
 
 class LibraryPane(QWidget):
-    chosen = Signal(object)
-    menu_requested = Signal(object, QPoint)
-    rename_requested = Signal(object)
-    delete_requested = Signal(object)
+    """Lays out the library. The search field appears once there is something to find."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.new = button("+ New question", role="strong")
+        self.new = icon_button("plus", "New question", role="start")
+        self.others = icon_button("chevron-down", role="start", name="Start something else")
+        starts = row(self.new, self.others, spacing=0, margin=1)
+        starts.setStretch(0, 1)
         self.search = line("", "Search everything", name="Search the library")
+        self.search.setProperty("role", "place")
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(200)
-        self.list = RowList[Entry]("Saved conversations")
-        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        top = column(self.new, self.search)
-        top.setContentsMargins(10, 12, 10, 0)
-        self.setLayout(column(top, self.list, spacing=2))
+        self._glass = self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.list = EntryList("Library")
+        self.settings = icon_button("sliders-horizontal", "Settings", role="place")
+        self.top = column(frame("starts", starts), self.search, spacing=6)
+        self.top.setContentsMargins(10, 10, 10, 0)
+        bottom = column(self.settings)
+        bottom.setContentsMargins(10, 2, 10, 8)
+        self.setLayout(column(self.top, self.list, bottom, spacing=0))
+        self.search.hide()
 
-        self.list.itemClicked.connect(self._on_clicked)
-        self.list.entered_row.connect(self.chosen)
-        self.list.customContextMenuRequested.connect(self._on_menu_requested)
         self.search.returnPressed.connect(self._open_first)
         bind(self.search, "Down", self.focus_list)
         bind(self, "Esc", self.search.clear)
-        bind(self.list, "F2", lambda: self._emit_current(self.rename_requested))
-        bind(self.list, "Del", lambda: self._emit_current(self.delete_requested), repeat=False)
-
-    def show_entries(self, entries: Sequence[Entry]) -> None:
-        before = self.list.rows
-        self.list.set_rows(entries)
-        for position, entry in enumerate(entries):
-            if position >= len(before) or before[position].kind != entry.kind:  # The arrows skip headings.
-                flags = Qt.ItemFlag.NoItemFlags if entry.kind == "heading" else Qt.ItemFlag.ItemIsEnabled
-                self.list.item(position).setFlags(flags)
 
     def focus_list(self) -> None:
         if self.list.current is None and (first := self._first()):
             self.list.set_current(first.key)
         self.list.setFocus()
 
-    def _emit_current(self, signal: SignalInstance) -> None:
-        if self.list.current:
-            signal.emit(self.list.current)
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.StyleChange:
+            self._glass.setIcon(icon("search"))
 
     def _first(self) -> Entry | None:
-        return next((entry for entry in self.list.rows if entry.kind != "heading"), None)
+        return next((entry for entry in self.list.rows if entry.kind != HEADING), None)
 
     def _open_first(self) -> None:
         if self.search.text() and (first := self._first()):
-            self.chosen.emit(first)
-
-    def _on_clicked(self, item: QListWidgetItem) -> None:
-        self.chosen.emit(self.list.rows[self.list.row(item)])
-
-    def _on_menu_requested(self, point: QPoint) -> None:
-        position = self.list.indexAt(point).row()
-        entry = self.list.rows[position] if position >= 0 else None
-        self.menu_requested.emit(entry, self.list.viewport().mapToGlobal(point))
+            self.list.chosen.emit(first)

@@ -2,109 +2,161 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import Literal
 
 from msgspec import Struct
-from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
 
 from desktop_app.model.conversation import Hit, Summary
 from desktop_app.text.plain import counted, month_label, one_line
+from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
-from desktop_app.ui.widgets.painting import draw_box, draw_line
+from desktop_app.ui.widgets.painting import draw_box, draw_line, text_width
 from desktop_app.ui.widgets.rows import Look
 
-Kind = Literal["heading", "conversation", "project", "batch", "more"]
-_INSET, _INDENT = 10, 14
+HEADING, MORE = "heading", "more"
+"""The two kinds of line that stand for no entry."""
+_INSET, _INDENT, _LINE = 10, 14, 30
 
 
 class Entry(Struct, frozen=True):
-    kind: Kind
+    """One line of the list."""
+
+    kind: str
     id: str
     title: str
+    icon: str = ""
     detail: str = ""
+    """A second line, such as the words around a search's match."""
     is_open: bool = False
-    """It is in sight or, for a project, unfolded."""
     indented: bool = False
     summary: Summary | None = None
     hit: Hit | None = None
 
     @property
     def key(self) -> object:
-        return self.kind, self.id
+        return self.kind, self.id, self.hit and self.hit.page_sha256
 
     def describe(self) -> str:
-        state = (
-            {True: "Open project", False: "Closed project"}[self.is_open] if self.kind == "project" else ""
-        )
-        return "\n".join(filter(None, (self.title, self.detail, state)))
+        state = progress_of(self.summary) if self.summary and not self._is_source else ""
+        return "\n".join(filter(None, (self.title, self.detail, self._also, state)))
 
     def height(self, width: int) -> int:
-        return px(50 if self.detail else 34)
+        if self.kind == HEADING:
+            return px(40)
+        return px(_LINE + 18 * (bool(self.detail) + bool(self._also)))
 
     def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
         named = colours()
-        box = area.adjusted(_INSET + px(_INDENT) * self.indented, 1, -_INSET, -1)
-        text = box.adjusted(8, 0, -6, 0)
-        if self.kind == "heading":
-            draw_line(painter, text.adjusted(0, px(8), 0, 0), self.title, font(SMALL, bold=True), named.muted)
+        box = area.adjusted(_INSET, 1, -_INSET, -1)
+        line = QRect(box.left() + 8, area.top(), box.width() - 16, px(_LINE))
+        if self.kind == HEADING:
+            draw_line(painter, line.translated(0, px(11)), self.title, font(SMALL, bold=True), named.muted)
             return
-        is_chosen = self.is_open and self.kind != "project"
+        is_chosen = self.is_open or look.selected
         if is_chosen or look.hovered or look.focused:
             fill = named.accent_wash if is_chosen else named.hover
             draw_box(painter, box, 7, fill, named.accent if look.focused else None)
-        title = f"{'▾' if self.is_open else '▸'} {self.title}" if self.kind == "project" else self.title
-        first = text.adjusted(0, px(5), 0, -px(22)) if self.detail else text
-        draw_line(painter, first, title, font(NORMAL), named.accent if self.kind == "more" else named.text)
+        line.adjust(px(_INDENT) * self.indented, 0, 0, 0)
+        if self.icon:
+            ink = named.accent if self.is_open else named.muted
+            draw_icon(painter, self.icon, line.left(), line.center().y() + 1, ink)
+        line.adjust(px(24), 0, 0, 0)
+        title = line.adjusted(0, 0, -self._paint_state(painter, line), 0)
+        ink = named.accent if self.kind == MORE else named.text
+        draw_line(painter, title, self.title, font(NORMAL), ink)
+        below = QRect(line.left(), line.bottom() - px(5), line.width(), px(18))
         if self.detail:
-            draw_line(painter, text.adjusted(0, px(25), 0, -px(5)), self.detail, font(SMALL), named.muted)
+            _paint_snippet(painter, below, self.detail, self.hit.match if self.hit else "")
+        if self._also:
+            draw_line(painter, below.translated(0, px(18)), self._also, font(SMALL), named.muted)
 
+    @property
+    def _is_source(self) -> bool:
+        return bool(self.hit and self.hit.source)
 
-def listed_entries(summaries: Sequence[Summary], groups: Sequence[Entry], open_id: str) -> Iterator[Entry]:
-    """Pins and `groups`, which are projects and batches, come first, since the dates go on without end."""
-    if pinned := [each for each in summaries if each.pinned]:
-        yield heading("Pinned")
-        yield from (conversation_entry(each, open_id) for each in pinned)
-    yield from groups
-    today, period = date.today(), ""  # noqa: DTZ011
-    for summary in summaries[len(pinned) :]:
-        if period != (period := _period(summary.updated_at.astimezone().date(), today)):
-            yield heading(period)
-        yield conversation_entry(summary, open_id)
+    @property
+    def _also(self) -> str:
+        if self.hit and self.hit.source:
+            places = f"in {counted(self.hit.others + 1, 'place')}" if self.hit.others else ""
+            return " · ".join(filter(None, (self.hit.source.site, places)))
+        return f"and {counted(self.hit.others, 'more row')}" if self.hit and self.hit.others else ""
 
-
-def found_entries(hits: Sequence[Hit], open_id: str) -> Iterator[Entry]:
-    yield heading("Found, newest first" if hits else "Nothing matches")
-    for hit in hits:
-        summary, detail = hit.summary, f"Page: {hit.snippet}" if hit.page_sha256 else hit.snippet
-        yield Entry(
-            "conversation",
-            summary.id,
-            one_line(summary.title),
-            detail,
-            summary.id == open_id,
-            summary=summary,
-            hit=hit,
+    def _paint_state(self, painter: QPainter, line: QRect) -> int:
+        """Draw the count of doubts, or that work is going on, at the right. Return the width taken."""
+        summary = self.summary
+        if summary is None or self._is_source or not (summary.answering or summary.doubts):
+            return 0
+        text, ink = (
+            ("…", colours().accent) if summary.answering else (f"{summary.doubts:,} !", colours().warning)
         )
+        width = text_width(text, face := font(SMALL, bold=True))
+        draw_line(painter, QRect(line.right() - width + 2, line.top(), width, line.height()), text, face, ink)
+        return width + px(4)
+
+
+def progress_of(summary: Summary) -> str:
+    """Say how far an entry has come, as in `6 sources · 2 to look at`."""
+    if summary.answering:
+        return "Answering…"
+    facts = [counted(summary.sources, "source")] if summary.sources else []
+    if summary.doubts:
+        facts.append(f"{summary.doubts:,} to look at")
+    elif summary.claims and summary.reviewed == summary.claims:
+        facts.append("reviewed")
+    return " · ".join(facts)
 
 
 def heading(title: str) -> Entry:
-    return Entry("heading", title, title)
+    return Entry(HEADING, title, title)
 
 
-def conversation_entry(summary: Summary, open_id: str, *, indented: bool = False) -> Entry:
-    detail = counted(summary.sources, "source") if summary.sources else "No sources"
-    if summary.answering:
-        detail = "Answering…"
-    elif summary.doubts:
-        detail += f" · {summary.doubts} to look at"
-    elif summary.claims and summary.reviewed == summary.claims:
-        detail += " · reviewed"
-    if summary.pinned and indented:
-        detail = f"Pinned · {detail}"
-    return Entry(
-        "conversation", summary.id, one_line(summary.title), detail, summary.id == open_id, indented, summary
-    )
+def under_dates(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Put a heading before each day, week or month of entries, which come newest first."""
+    today, last = date.today(), ""  # noqa: DTZ011
+    for entry in entries:
+        period = _period(entry.summary.updated_at.astimezone().date(), today) if entry.summary else last
+        if period != last:
+            yield heading(period)
+        last = period
+        yield entry
+
+
+def entry_of(summary: Summary, icon: str, open_id: str, *, indented: bool = False) -> Entry:
+    icon = "pin" if summary.pinned and indented else icon
+    title, is_open = one_line(summary.title), summary.id == open_id
+    return Entry(summary.kind, summary.id, title, icon, "", is_open, indented, summary)
+
+
+def found_entry(hit: Hit, icon: str, open_id: str) -> Entry:
+    summary, source = hit.summary, hit.source
+    if source:  # It has no summary, so that nothing is done to the entry that happens to keep it.
+        return Entry(summary.kind, summary.id, source.title, source_icon(source.url), hit.snippet, hit=hit)
+    title, is_open = one_line(summary.title), summary.id == open_id
+    return Entry(summary.kind, summary.id, title, icon, hit.snippet, is_open, False, summary, hit)
+
+
+def source_icon(url: str | None) -> str:
+    return "globe" if url else "paperclip"
+
+
+def _paint_snippet(painter: QPainter, area: QRect, snippet: str, match: str) -> None:
+    """Draw one line with the match marked, cutting what leads up to it so that it is always in sight."""
+    named, face = colours(), font(SMALL)
+    lead, match, rest = snippet.partition(match) if match and match in snippet else ("", "", snippet)
+    room = max(area.width() // 3, area.width() - text_width(match + rest, face))
+    room = min(room, area.width() - text_width(match, face))
+    lead = QFontMetrics(face).elidedText(lead, Qt.TextElideMode.ElideLeft, max(room, 0))
+    area = QRect(area)
+    for text, is_match in ((lead, False), (match, True), (rest, False)):
+        if text and is_match:
+            wash = QRect(
+                area.left() - 1, area.top(), min(text_width(text, face), area.width()), area.height()
+            )
+            draw_box(painter, wash, 3, named.highlight)
+        area.setLeft(
+            area.left() + draw_line(painter, area, text, face, named.text if is_match else named.muted)
+        )
 
 
 def _period(day: date, today: date) -> str:

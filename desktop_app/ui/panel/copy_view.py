@@ -12,10 +12,12 @@ from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Copy, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import FIRST_READING, LineKind, Page
+from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.marks import SCANNED_PAGE
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.finder import PageFinder
+from desktop_app.ui.panel.highlighter import Highlighter
 from desktop_app.ui.panel.parts import Notice, holds_focus, switch
 from desktop_app.ui.panel.pdf_page_view import PdfPageView
 from desktop_app.ui.panel.ports import CopyReader
@@ -80,6 +82,7 @@ class CopyView(QFrame):
         self._notice = Notice()
         self._notice.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.text = TextView()
+        self.highlighter = Highlighter(self.text, pages.own_highlights, tasks)
         self._text_pane = frame("bare", row(self.text, self.text.page_bar, spacing=0))
         self.pdf_pages = PdfPageView(pages, tasks)
         self.pdf_pages.failed.connect(self._on_pdf_page_failed)
@@ -88,7 +91,9 @@ class CopyView(QFrame):
             self._stack.addWidget(each)
         self._pdf_page_bar = self._build_pdf_page_bar()
 
-        tool_bar = row(self._find_button, self._to_passage, STRETCH, *tools, spacing=0, margin=4)
+        tool_bar = row(
+            self._find_button, self._to_passage, self.highlighter.button, STRETCH, *tools, spacing=0, margin=4
+        )
         layout = column(tool_bar, self.finder.bar, self._stack, self._pdf_page_bar, spacing=0, margin=1)
         layout.setContentsMargins(1, 0, 1, 4)
         layout.setStretchFactor(self._stack, 1)
@@ -130,6 +135,10 @@ class CopyView(QFrame):
         if bookmark:
             self._loading = self._tasks.start(self._load(bookmark))
 
+    def show_highlight(self, copy: Copy, highlight: Highlight) -> None:
+        span = highlight.start, highlight.start + len(highlight.text)
+        self.show_bookmark(Bookmark(copy, (span,), passage=highlight.text), again=True)
+
     def sizeHint(self) -> QSize:
         """A few lines. With less room than this, the tab around it scrolls."""
         return QSize(px(240), px(140))
@@ -160,6 +169,7 @@ class CopyView(QFrame):
             self._say("This copy has no text", "The page that we saved holds nothing to read.")
             return
         self._page = page
+        self.highlighter.follow((bookmark.copy, page))
         self.finder.set_text(page.text)
         self._find_button.setEnabled(True)
         self._pdf_page_bar.setVisible(bool(page.pdf_page_starts))
@@ -180,6 +190,7 @@ class CopyView(QFrame):
 
     def _say(self, title: str, body: str) -> None:
         self._page = None
+        self.highlighter.follow(None)
         self._notice.say(title, body)
         self._switch_to(self._notice)
         self.text.clear_page()

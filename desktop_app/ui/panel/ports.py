@@ -7,11 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.checks import Copy
 from desktop_app.model.page import Page, PdfPageImage
+from desktop_app.research.pages.highlights import Highlights
 from desktop_app.text.spans import Span
 
 
 class CopyReader(Protocol):
     """Reads stored copies. Each call may raise a `QuotetrailError`, which the panel shows in place."""
+
+    own_highlights: Highlights
 
     async def page(self, copy: Copy) -> Page: ...
 

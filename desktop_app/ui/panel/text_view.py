@@ -43,6 +43,7 @@ class TextView(QTextEdit):
         self.closest: tuple[Span, ...] = ()
         self.differing: tuple[Span, ...] = ()
         """The sentences closest to the claim and the words that differ from it, for `show_page` to mark."""
+        self._own_highlights: tuple[Span, ...] = ()
         self._match: Span | None = None
         self._selection = (0, 0)
         self._pinned: int | None = None
@@ -87,6 +88,19 @@ class TextView(QTextEdit):
     def clear_match(self) -> None:
         self._match = None
         self._mark()
+
+    def show_own_highlights(self, spans: tuple[Span, ...]) -> None:
+        self._own_highlights = spans
+        self._mark()
+
+    @property
+    def selected_span(self) -> Span:
+        return self._folded.original(min(self._selection)), self._folded.original(max(self._selection))
+
+    def clear_selection(self) -> None:
+        cursor = self.textCursor()
+        cursor.clearSelection()
+        self.setTextCursor(cursor)
 
     def top_offset(self) -> int:
         return self._folded.original(self._offset_at(0))
@@ -227,6 +241,7 @@ class TextView(QTextEdit):
         named = colours()
         marks = [(span, named.text, named.accent_wash) for span in self.closest]
         marks += [(span, named.text, named.highlight) for span in self._spans]
+        marks += [(span, named.text, named.own_highlight) for span in self._own_highlights]
         marks += [(span, named.warning, named.warning_wash) for span in self.differing]
         if self._match:
             marks.append((self._match, named.on_accent, named.accent))

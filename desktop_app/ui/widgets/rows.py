@@ -19,6 +19,7 @@ class Look(Struct, frozen=True):
     current: bool
     focused: bool
     hovered: bool
+    selected: bool = False
 
 
 class PaintedRow(Protocol):
@@ -132,6 +133,7 @@ class _RowPainter(QStyledItemDelegate, Generic[RowT]):
         painter.save()
         painter.setClipRect(area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        look = Look(current, current and self._view.hasFocus(), hovered)
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        look = Look(current, current and self._view.hasFocus(), hovered, selected)
         self._view.rows[index.row()].paint(painter, area, look)
         painter.restore()

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
+from inspect import iscoroutine
 from typing import Protocol
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
+
+from desktop_app.system.tasks import Tasks
 
 
 class Group(Enum):
@@ -52,6 +55,8 @@ class Command:
     submenu: str = ""
     fill: Callable[[QMenu], None] | None = None
     """Makes the command a submenu, which this fills each time that it opens."""
+    starts: bool = False
+    """It starts new work, so it is offered beside New question, as all of `Group.NEW` are."""
     role: QAction.MenuRole = QAction.MenuRole.NoRole
 
     @property
@@ -61,6 +66,13 @@ class Command:
 
     def applies(self) -> bool:
         return self.when is None or bool(self.when())
+
+    def start(self, tasks: Tasks) -> None:
+        """Run the command, if it applies."""
+        if self.run and self.applies():
+            work = self.run()
+            if iscoroutine(work):
+                tasks.start(work)
 
 
 class Controller(Protocol):
@@ -79,6 +91,9 @@ class CommandTable:
                 if command.id in self._by_id:
                     raise ValueError(f"Two commands have the id {command.id}.")
                 self._by_id[command.id] = command
+
+    def __getitem__(self, command_id: str) -> Command:
+        return self._by_id[command_id]
 
     def all(self) -> list[Command]:
         groups = list(Group)

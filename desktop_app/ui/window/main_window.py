@@ -13,9 +13,9 @@ from desktop_app.ui.widgets.banners import Banners
 from desktop_app.ui.widgets.basic import column, frame
 from desktop_app.ui.window_state import window_file
 
-_SIDES, _NARROW_SIDES = (240, 400), (190, 320)
+_SIDES, _NARROW_SIDES = (240, 400), (200, 320)
 _ROOM_FOR_THREE, _ROOM_TO_READ = 800, 500
-_LEAST_SIDES = (180, 300)
+_LEAST_SIDES = (196, 300)
 _TITLE_BAR = 30
 _MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
 
@@ -45,8 +45,9 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         self.pages.setMinimumHeight(1)  # Or a page that is out of sight could push the window off the screen.
         self.below = frame("bare", column(self.offers, self.composer, spacing=6))
-        middle = column(self.banners, self.pages, self.below, spacing=0)
-        middle.setStretch(1, 1)
+        self.top = frame("bare", column())
+        middle = column(self.top, self.banners, self.pages, self.below, spacing=0)
+        middle.setStretchFactor(self.pages, 1)
         self.left, self.middle, self.right = (
             frame("panel", column()),
             frame("page", middle),

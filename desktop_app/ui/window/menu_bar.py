@@ -1,7 +1,5 @@
 """Shows the table of commands as menus with shortcuts."""
 
-from inspect import iscoroutine
-
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -40,14 +38,8 @@ class MenuBar:
         action.setShortcuts([QKeySequence(each) for each in command.keys])
         action.setCheckable(command.checked is not None)
         action.setMenuRole(command.role)
-        action.triggered.connect(lambda: self._run(command))
+        action.triggered.connect(lambda: command.start(self._tasks))
         return action
-
-    def _run(self, command: Command) -> None:
-        if command.run and command.applies():
-            work = command.run()
-            if iscoroutine(work):
-                self._tasks.start(work)
 
     def _show_states(self) -> None:
         for action, command in self._actions.items():

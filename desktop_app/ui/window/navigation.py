@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Conversation
+from desktop_app.model.conversation import PROJECT, Conversation, Summary
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Event, Events
@@ -13,6 +13,7 @@ from desktop_app.text.plain import one_line
 from desktop_app.ui.chat.transcript import Transcript
 from desktop_app.ui.panel.side_panel import SidePanel
 from desktop_app.ui.welcome import Welcome
+from desktop_app.ui.window.header import Header
 from desktop_app.ui.window.main_window import MainWindow
 
 
@@ -25,7 +26,11 @@ class Navigator:
         self._window, self._store = window, store
         self.conversation = Conversation()
         self.open_id = ""
-        """The id of the conversation or batch in sight."""
+        """The id of the entry or project in sight."""
+        self.entry: Summary | None = None
+        """What the library lists for that, if anything. The header's controller keeps it up to date."""
+        self.header = Header()
+        window.fill(window.top, self.header)
         self.opened = Event[Conversation]()
         """Another conversation is open, or the same one shows another branch."""
         self.navigated = Event[()]()
@@ -51,6 +56,15 @@ class Navigator:
     def is_reading(self) -> bool:
         """Whether a saved conversation is in sight."""
         return bool(self.conversation.turns) and self._window.pages.currentWidget() is self.transcript
+
+    @property
+    def project_id(self) -> str | None:
+        """The project in sight, or the one that holds what is."""
+        if self.open_id == self.conversation.id:
+            return self.conversation.project_id
+        if self.entry is None:
+            return None
+        return self.entry.id if self.entry.kind == PROJECT else self.entry.project_id
 
     def with_turn(self, act: Callable[[Turn], object]) -> Callable[[], object]:
         """Return a callback that acts on the turn being read, if there is one."""
@@ -86,8 +100,10 @@ class Navigator:
         self.navigated.emit()
 
     def show_title(self) -> None:
-        title = one_line(self.conversation.title) if self.is_reading else "New question"
-        parts = [title] if not self._window.below.isHidden() else []
+        if self._window.pages.currentWidget() is self.welcome:
+            parts = ["New question"]
+        else:
+            parts = [one_line(self.entry.title)] if self.entry else []
         parts += ["Demo"] if self._window.is_demo else []
         # Qt reads `[*]` in a title as a placeholder.
         self._window.setWindowTitle(" – ".join([*parts, "Quotetrail"]).replace("[*]", "[*][*]"))

@@ -25,6 +25,7 @@ from desktop_app.ui.controllers.costs import CostsController
 from desktop_app.ui.controllers.evidence import EvidenceController
 from desktop_app.ui.controllers.export import ExportController
 from desktop_app.ui.controllers.help import HelpController
+from desktop_app.ui.controllers.outline import OutlineController
 from desktop_app.ui.controllers.review import ReviewController
 from desktop_app.ui.controllers.settings import SettingsController
 from desktop_app.ui.controllers.view import ViewController
@@ -32,8 +33,12 @@ from desktop_app.ui.controllers.ways_in import WaysInController
 from desktop_app.ui.controllers.welcome import WelcomeController
 from desktop_app.ui.library.actions import LibraryActions
 from desktop_app.ui.library.controller import LibraryController
+from desktop_app.ui.library.conversations import conversation_kind
+from desktop_app.ui.library.header import HeaderController
+from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.maintenance import MaintenanceController
 from desktop_app.ui.panel.side_panel import SidePanel
+from desktop_app.ui.project.controller import ProjectController
 from desktop_app.ui.widgets.prompts import confirm
 from desktop_app.ui.window.commands import CommandTable
 from desktop_app.ui.window.main_window import MainWindow
@@ -60,6 +65,7 @@ class Session:
     """Builds one window's controllers, hands each what it uses, and runs until the window closes.
 
     A new feature is one more controller here, and one more name in the table if it has commands.
+    If it brings a kind of entry, add that to `kinds`.
     """
 
     def __init__(self, window: MainWindow, research: Research, open_demo: Callable[[], None]) -> None:
@@ -153,21 +159,54 @@ class Session:
         self.export_controller = ExportController(
             window, navigator, status, tasks, store, lambda: research.sharing
         )
+        self.kinds = kinds = EntryKinds()
         self.library_controller = LibraryController(
-            window, navigator, tasks, events, store, listing, pages, research.batches
+            window, navigator, tasks, events, store, listing, kinds, self.commands
+        )
+        self.project_controller = ProjectController(
+            window,
+            navigator,
+            status,
+            tasks,
+            events,
+            settings,
+            store,
+            listing,
+            pages,
+            lambda: research.projects,
+            kinds,
+            self.commands,
+            self.export_controller,
         )
         self.library_actions = LibraryActions(
             window,
             navigator,
             tasks,
-            settings,
             store,
             listing,
-            research.jobs,
-            research.maintenance,
-            research.batches,
+            kinds,
             self.export_controller,
             self.library_controller,
+            self.project_controller.edit,
+        )
+        self.project_controller.list_built.subscribe(self.library_actions.serve)
+        self.header_controller = HeaderController(
+            window,
+            navigator,
+            tasks,
+            events,
+            store,
+            listing,
+            kinds,
+            self.library_controller,
+            self.library_actions,
+        )
+        kinds.add(
+            conversation_kind(
+                window, navigator, store, research.maintenance, self.export_controller, lambda: research.memos
+            ),
+            self.batch_controller.entry_kind(lambda *move: research.projects.move_job(*move)),
+            *self.project_controller.entry_kinds(),
         )
         self.maintenance_controller = MaintenanceController(window, status, tasks, research.maintenance)
         self.costs_controller = CostsController(window, navigator, tasks, events, settings, research.spending)
@@ -184,17 +223,20 @@ class Session:
             tasks.later(self.batch_controller.new_batch),
             open_demo,
         )
+        self.outline_controller = OutlineController(navigator, events)
         self.view_controller = ViewController(window, navigator)
         self.help_controller = HelpController(window, settings, self.commands, open_demo)
         self.commands.add(
             [
                 self.settings_controller,
                 self.view_controller,
+                self.outline_controller,
                 self.ask_controller,
                 self.composer_controller,
                 self.export_controller,
                 self.library_controller,
                 self.library_actions,
+                self.project_controller,
                 self.maintenance_controller,
                 self.compare_controller,
                 self.batch_controller,
@@ -222,7 +264,7 @@ class Session:
         self.window.hide()
         for last_step in (
             self.composer_controller.save,
-            self.library_actions.finish_deleting,
+            self.library_actions.deleter.finish,
             self.research.maintenance.scrub,
         ):
             with suppress(QuotetrailError):  # There is no window left to say so.

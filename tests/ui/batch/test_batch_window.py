@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.options import Options
 from desktop_app.ui.batch.dialog import BatchDialog, new_batch
+from desktop_app.ui.batch.exporting import export_batch
 from desktop_app.ui.batch.money import read_cap
 from desktop_app.ui.batch.table_input import RawTable
 from desktop_app.ui.wiring.session import batch_parts
@@ -83,11 +84,12 @@ async def test_the_demo_batch_from_dialog_to_export_and_asking_again(home, tmp_p
             QTest.keyClick(pane.grid, Qt.Key.Key_Return)
             assert "Tessaly" in (await research.store.open(shown.pop())).title
 
-            await press(pane, "Export…")
+            (listed,) = await research.batches.listed()
+            exporting = asyncio.create_task(export_batch(pane, research.batches, listed.id))
             chooser = await dialog_of(pane, QFileDialog)
             chooser.findChild(QLineEdit).setText(str(output := tmp_path / "out.csv"))
             chooser.accept()
-            await until(output.exists)
+            await exporting
             assert "Tessaly Grid,00002761," in output.read_text(encoding="utf-8")
 
             await press(pane, "Ask again…")

@@ -22,6 +22,7 @@ from desktop_app.model.checks import (
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.ids import new_id, now
 from desktop_app.model.page import Page
+from desktop_app.research.events import Event
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.side_panel import SidePanel
 from desktop_app.ui.theme import colours
@@ -62,11 +63,19 @@ def filing(rows, columns=6):
     return page_of(*lines)
 
 
+class NoHighlights:
+    def __init__(self):
+        self.changed = Event()
+
+    async def of(self, copies):
+        return []
+
+
 class ConversationStore:
     """Pages that have been read already."""
 
     def __init__(self):
-        self.pages, self.slow = {}, {}
+        self.pages, self.slow, self.own_highlights = {}, {}, NoHighlights()
 
     def keep(self, page):
         copy = Copy(new_id(), "text/html", None, now(), Origin.DOWNLOADED)
@@ -86,6 +95,7 @@ class Files:
 
     def __init__(self):
         self.checker, self._files, self._pages = PageChecker(), {}, {}
+        self.own_highlights = NoHighlights()
 
     async def check(self, file, claim, quote):
         copy = Copy(file.sha256, file.content_type, None, now(), Origin.DOWNLOADED)

@@ -3,7 +3,7 @@
 import pytest
 
 from desktop_app.library import listing
-from desktop_app.ui.library import actions
+from desktop_app.ui.library import deleting
 from tests.research.batch.test_queued import held_in_queue
 from tests.support.batches import run
 from tests.support.research import files_holding, opened
@@ -14,17 +14,17 @@ from tests.ui.window.test_library_pane import pick
 
 async def test_undo_brings_back_every_row_and_waiting_erases_them(home, service, monkeypatch):
     async with opened_window() as user:
-        research, deleting = user.session.research, user.session.library_actions
+        research, deleter = user.session.research, user.session.library_actions.deleter
         batch = await run(research, 3)
         await pick(user, batch.title, "Delete")
-        await until(lambda: deleting.can_undo and batch.title not in user.listed())
+        await until(lambda: deleter.can_undo and batch.title not in user.listed())
         assert await research.library.read(listing.newest) == []
-        await deleting.undo_delete()
+        await deleter.undo()
         await until(lambda: batch.title in user.listed())
         assert (await research.batches.load(batch.id)).progress == batch.progress
         assert len(await research.library.read(listing.newest)) == 3
 
-        monkeypatch.setattr(actions, "UNDO_SECONDS", 0)
+        monkeypatch.setattr(deleting, "UNDO_SECONDS", 0)
         await pick(user, batch.title, "Delete")
         await until(lambda: not files_holding(home, "Who audits"))
 

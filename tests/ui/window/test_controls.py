@@ -56,7 +56,15 @@ async def test_tab_goes_from_pane_to_pane_in_order():
         await user.ask("How did it do?")
         await until(lambda: {"Review", "Not now"} <= chat.buttons(user.window).keys())
         window, panes = user.window, []
-        parts = (window.left, window.pages, window.offers, window.composer, window.right, window.statusBar())
+        parts = (
+            window.left,
+            window.top,
+            window.pages,
+            window.offers,
+            window.composer,
+            window.right,
+            window.statusBar(),
+        )
         user.library.new.setFocus()
         while not panes or not user.library.new.hasFocus():
             panes.append(next(at for at, each in enumerate(parts) if each.isAncestorOf(window.focusWidget())))

@@ -130,7 +130,7 @@ async def test_a_fault_is_shown_and_logged_without_its_message(home):
     async with opened_window(faults_expected=True) as user:
         question = "A confidential question"
         user.library.new.clicked.connect(lambda: int(question))
-        await user.click("+ New question")
+        user.library.new.click()
         await user.sees("a fault of its own (ValueError)")
         assert (await user.ask("Still there?")).status is Status.COMPLETE
     log = (home / "faults.log").read_text()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
 from desktop_app.model.turn import Status
-from desktop_app.ui.library import actions
+from desktop_app.ui.library import deleting
 from tests.support.blocks import text
 from tests.support.research import files_holding, opened, start
 from tests.support.service import Message
@@ -15,7 +15,7 @@ from tests.support.window import named, opened_window
 
 
 async def pick(user, title, item):
-    user.library.menu_requested.emit(await user.entry(title), QPoint())
+    user.library.list.menu_requested.emit([(await user.entry(title)).summary], QPoint())
     user.choose(await user.dialog(QMenu), item)
 
 
@@ -50,7 +50,7 @@ async def test_delete_can_be_undone_and_then_leaves_no_trace(home, monkeypatch):
         await until(lambda: user.listed() == ["About Zanzibarite?"] and user.navigator.is_reading)
 
         user.field.insertPlainText("more on Zanzibarite")
-        monkeypatch.setattr(actions, "UNDO_SECONDS", 0.01)
+        monkeypatch.setattr(deleting, "UNDO_SECONDS", 0.01)
         user.choose("Edit", "Delete it")
         await until(lambda: not user.listed() and not files_holding(home, "Zanzibarite"))
 
@@ -121,18 +121,18 @@ async def test_a_damaged_library_is_set_aside_and_a_backup_restored(home, tmp_pa
 
 
 async def test_undo_holds_after_delete_was_pressed_twice(home, monkeypatch):
-    monkeypatch.setattr(actions, "UNDO_SECONDS", 0.5)
+    monkeypatch.setattr(deleting, "UNDO_SECONDS", 0.5)
     async with opened_window() as user:
         await user.ask("Disposable?")
-        disposable = user.conversation.id
+        disposable = user.conversation.summary
         await user.press("Ctrl+N")
         await user.ask("Worth keeping?")
-        deleting = user.session.library_actions
-        await asyncio.gather(*(deleting.delete(user.conversation.id, "Worth keeping?") for _ in range(2)))
-        await deleting.undo_delete()
+        deleter = user.session.library_actions.deleter
+        await asyncio.gather(*(deleter.delete([user.conversation.summary]) for _ in range(2)))
+        await deleter.undo()
         # Once this later countdown has run out, so has any that Undo missed.
-        await deleting.delete(disposable, "Disposable?")
-        await until(lambda: not deleting.can_undo)
+        await deleter.delete([disposable])
+        await until(lambda: not deleter.can_undo)
         await until(lambda: not files_holding(home, "Disposable"))
         assert files_holding(home, "Worth keeping")
         await until(lambda: "Disposable?" not in user.listed())

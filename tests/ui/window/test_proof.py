@@ -136,8 +136,8 @@ async def test_a_search_hit_in_a_saved_page_opens_that_page():
         await checked_answer(user)
         await user.press("Ctrl+N")
         user.library.search.setText("velmouth")
-        await until(lambda: any(each.hit for each in user.library.list.rows))
-        await user.open_saved("How did it do?")
+        found = await until(lambda: [each for each in user.library.list.rows if each.hit])
+        await user.open_saved(found[0].hit.source.title)
         await until(lambda: "Velmouth" in highlighted(user))
 
 

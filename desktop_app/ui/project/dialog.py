@@ -7,11 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.conversation import Project
 from desktop_app.model.errors import InvalidInput
+from desktop_app.text.plain import one_line
 from desktop_app.ui.widgets.forms import Choice, Form, FormDialog, line
 
 
-async def edit_project(parent: QWidget, project: Project | None, profiles: Sequence[str]) -> Project | None:
-    """With no `project`, a new one."""
+async def edit_project(
+    parent: QWidget, project: Project | None, profiles: Sequence[str], taken: Sequence[str]
+) -> Project | None:
+    """Edit a project, or a new one if there is none. `taken` are the names of the others."""
     shown = project or Project(name="")
     name = line(shown.name)
     profile = Choice([("As in Settings", ""), *((each, each) for each in profiles)], shown.profile)
@@ -26,6 +29,9 @@ async def edit_project(parent: QWidget, project: Project | None, profiles: Seque
     def read() -> Project:
         if not name.text().strip():
             raise InvalidInput("Give the project a name.")
+        typed = one_line(name.text())
+        if typed != shown.name and typed.casefold() in map(str.casefold, taken):
+            raise InvalidInput("There is a project of that name already.")
         return structs.replace(shown, name=name.text(), profile=profile.value, capture=capture.value)
 
     dialog = FormDialog(parent, "Project settings" if project else "New project", form, "Save", read)

@@ -1,0 +1,1 @@
+"""A project's page: its conversations, memos and sources."""
