@@ -1,6 +1,6 @@
 """The commands and their options. Each names the module that runs it, which is loaded only then."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser, BooleanOptionalAction, _SubParsersAction
 from datetime import date
 from pathlib import Path
 
@@ -53,6 +53,8 @@ def build_parser() -> ArgumentParser:
 
     _add_audit_options(command("audit", "audit:audit", "Read someone's report into a memo, and check it"))
 
+    _add_watch_actions(command("watch", "", "Ask a question or a table again each day, week or month"))
+
     listing = command("list", "saved:list_saved", "List or search conversations and memos, newest first")
     listing.add_argument("words", nargs="*")
     listing.add_argument("--project", metavar="NAME", help="only what is in this project")
@@ -94,18 +96,14 @@ def build_parser() -> ArgumentParser:
 
 def _add_memo_actions(memo: ArgumentParser) -> None:
     actions = memo.add_subparsers(title="actions", metavar="ACTION", required=True)
-
-    def action(name: str, purpose: str) -> ArgumentParser:
-        made = actions.add_parser(name, help=purpose, description=purpose)
-        made.set_defaults(run=f"memo:{name}")
-        return made
-
-    new = action("new", "Make a memo and print its id")
+    new = _action(actions, "new", "memo:new", "Make a memo and print its id")
     new.add_argument("title")
     _add_project(new)
     _add_json(new)
 
-    add = action("add", "Add a conversation's answers, without narration and rejected claims")
+    add = _action(
+        actions, "add", "memo:add", "Add a conversation's answers, without narration and rejected claims"
+    )
     add.add_argument("memo", help="a memo's id")
     add.add_argument("id", help="a conversation's id")
     add.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
@@ -123,6 +121,28 @@ def _add_audit_options(command: ArgumentParser) -> None:
     _add_project(command)
     _add_output(command, "any format that export writes")
     _add_json(command)
+
+
+def _add_watch_actions(watch: ArgumentParser) -> None:
+    actions = watch.add_subparsers(title="actions", metavar="ACTION", required=True)
+    add = _action(actions, "add", "watch:add", "Watch a conversation's question or a table")
+    add.add_argument("id")
+    add.add_argument("--every", choices=("day", "week", "month"), required=True)
+    add.add_argument("--max-cost", type=float, metavar="USD", required=True, help="the cap for each run")
+    add.add_argument("--turn", type=int, metavar="N", help="which question, counted from 1")
+    _add_json(_action(actions, "list", "watch:list_watches", "List the watches"))
+    _action(actions, "remove", "watch:remove", "Stop watching").add_argument("id")
+    run = _action(actions, "run", "watch:run", "Do what is due, and print what changed")
+    run.add_argument("id", nargs="?", help="run this watch now, due or not")
+    _add_json(run)
+
+
+def _action(
+    actions: "_SubParsersAction[ArgumentParser]", name: str, run: str, purpose: str
+) -> ArgumentParser:
+    made = actions.add_parser(name, help=purpose, description=purpose)
+    made.set_defaults(run=run)
+    return made
 
 
 def _add_batch_options(command: ArgumentParser) -> None:

@@ -9,6 +9,18 @@ from desktop_app.model.errors import NotInLibrary, RunningElsewhere
 from desktop_app.model.ids import now
 
 
+def add(db: Database, job_id: str, kind: str) -> None:
+    """Store a job that is no batch. What it is about stands in a table of its own."""
+    db.execute(
+        "INSERT INTO batches (id, kind, title, updated_at, terms) VALUES (?, ?, '', ?, '')",
+        (job_id, kind, stamp(now())),
+    )
+
+
+def is_cancelled(db: Database, job_id: str) -> bool:
+    return db.execute("SELECT 1 FROM batches WHERE id = ? AND NOT cancelled", (job_id,)).fetchone() is None
+
+
 def claim(db: Database, job_id: str, owner: Owner) -> None:
     """Make `owner` the one process that works on a job, until it lets go or dies."""
     if (stored := db.execute("SELECT run_by FROM batches WHERE id = ?", (job_id,)).fetchone()) is None:

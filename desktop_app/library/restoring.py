@@ -18,8 +18,9 @@ from desktop_app.model.conversation import Restored
 from desktop_app.model.turn import Status
 
 _NOT_COPIED = re.compile(r"(search|sqlite|packed)_.*|search|entries|scrubs_due|pages|numbers|annotations")
-_MARKS = {"deleted_by": None, "answered_by": "backup", "checked_by": "backup"}
-"""What becomes of an owner's marks. Whoever was at work when the backup was made is not working here."""
+_MARKS = {"due_on": None, "deleted_by": None, "answered_by": "backup", "checked_by": "backup"}
+"""What becomes of marks. Whoever was at work when the backup was made is not working here, and a watch comes
+back paused, since the user may have removed it to stop its spending."""
 _ANY_CONVERSATION = "SELECT id FROM conversations WHERE deleted_by IS NULL"
 
 

@@ -392,4 +392,23 @@ MIGRATIONS = (
     """
     ALTER TABLE batch_rows ADD COLUMN due TEXT;  -- Their names as a JSON list, or NULL for all.
     """,
+    # Jobs of other kinds than batches, and watches.
+    """
+    ALTER TABLE batches ADD COLUMN kind TEXT NOT NULL DEFAULT 'batch';
+    CREATE TABLE watches (
+        id TEXT PRIMARY KEY REFERENCES batches ON DELETE CASCADE,
+        conversation_id TEXT REFERENCES conversations ON DELETE CASCADE,
+        turn_id TEXT UNIQUE REFERENCES turns ON DELETE CASCADE,
+        table_id TEXT UNIQUE REFERENCES batches ON DELETE CASCADE,
+        every TEXT NOT NULL,
+        cap_usd REAL NOT NULL,
+        due_on TEXT,
+        latest_id TEXT,
+        pending_id TEXT,
+        news_id TEXT
+    );
+    CREATE TRIGGER watch_removed AFTER DELETE ON watches BEGIN
+        DELETE FROM batches WHERE id = old.id;
+    END;
+    """,
 )

@@ -53,4 +53,4 @@ class NotInLibrary(QuotetrailError):
 
 class RunningElsewhere(QuotetrailError):
     def __init__(self) -> None:
-        super().__init__("Another Quotetrail window or command is running this batch.")
+        super().__init__("Another Quotetrail window or command is running this.")

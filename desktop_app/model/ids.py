@@ -1,7 +1,7 @@
 """The id and the time that each new thing gets."""
 
 import os
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 
 def new_id() -> str:
@@ -10,3 +10,8 @@ def new_id() -> str:
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def today() -> date:
+    """Return the day in the user's time zone."""
+    return now().astimezone().date()

@@ -33,7 +33,7 @@ from desktop_app.research.events import Events
 from desktop_app.research.pages.consent import Consent, Occasion, Why
 from desktop_app.research.pages.sources import Wanted
 from desktop_app.research.pages.store import PageStore
-from desktop_app.research.spending import Spending
+from desktop_app.research.spending import Permit, Spending
 from desktop_app.system.tasks import Tasks
 
 if TYPE_CHECKING:
@@ -75,17 +75,21 @@ class AskAgain:
         turn: Turn,
         options: Options | None = None,
         documents: Sequence[AttachedFile] | None = None,
+        *,
+        permit: Permit | None = None,
+        as_id: str | None = None,
     ) -> tuple[Conversation, Turn]:
         """Save the question in a new conversation and return. Options and files default to the turn's own."""
         options = options or turn.options
         options.check()
-        permit = await self._spending.permit()
+        permit = permit or await self._spending.permit()
         await self._connection.client()
         if documents is None:
             documents = await attached_files_of(self._library, [turn])
             if len(documents) < len(turn.attachments):
                 raise InvalidInput("This question had attached files, and its bundle came without them.")
         again = Conversation(
+            id=as_id or new_id(),
             title=title_from(f"Again: {turn.question}"),
             project_id=conversation.project_id,
             capture=conversation.capture,

@@ -140,6 +140,13 @@ class Asking:
             attached = await self._sizes.tokens(documents, turn.options.model)
         return estimate_answer(self._connection.catalog, turn.options, history_tokens(turns) + attached)
 
+    async def retry(self, conversation: Conversation, turn: Turn, permit: Permit) -> Turn:
+        """Ask the question of `turn` once more, as another version of it."""
+        files = await attached_files_of(self._library, [turn])
+        return await self.ask(
+            conversation, turn.question, turn.options, files, instead_of=turn, permit=permit
+        )
+
     async def _begin(self, conversation: Conversation, turn: Turn, documents: Sequence[AttachedFile]) -> None:
         """Save a question. If this raises, nothing has changed."""
         titled = structs.replace(conversation, title=conversation.title or title_from(turn.question))

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from desktop_app.research.pages.pictures import Pictures
     from desktop_app.research.projects import Projects
     from desktop_app.research.sharing import Sharing
+    from desktop_app.research.watches.watches import Watches
 
 
 class Research:
@@ -168,6 +169,22 @@ class Research:
             self.pages,
             self.attachments,
             lambda memo_id: self.memos.open(memo_id),
+        )
+
+    @cached_property
+    def watches(self) -> "Watches":
+        from desktop_app.research.watches.subjects import WatchedQuestion
+        from desktop_app.research.watches.watches import Watches
+
+        answers = JobAnswers(self.store, self.asking, self.checks, self.again)
+        return Watches(
+            library=self.library,
+            events=self.events,
+            store=self.store,
+            connection=self.connection,
+            jobs=self.jobs,
+            batches=self.batches,
+            question=WatchedQuestion(self.library, self.store, self.again, self.checks, answers),
         )
 
     @cached_property

@@ -69,9 +69,11 @@ class Spending:
         self._running: set[str] = set()
         self._settled = asyncio.Event()
 
-    async def permit(self, likely_usd: float | None = None, *, job_id: str | None = None) -> Permit:
+    async def permit(
+        self, likely_usd: float | None = None, *, job_id: str | None = None, quiet: bool = False
+    ) -> Permit:
         """Allow work that is likely to cost so much, or as much as a question. Raises `OverLimit`."""
-        permit = Permit(job_id=job_id)
+        permit = Permit(job_id=job_id, quiet=quiet)
         if self._settings.current.monthly_limit is not None:
             usd = _USUAL_USD if likely_usd is None else likely_usd
             _, _, month = await self._admit([], Estimate(usd, usd), permit)

@@ -20,7 +20,7 @@ from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import Progress, State
 from desktop_app.model.page import PageFile
 
-_SHOWN = "SELECT * FROM batches WHERE deleted_by IS NULL"
+_SHOWN = "SELECT * FROM batches WHERE kind = 'batch' AND deleted_by IS NULL"
 
 
 def add(db: Database, batch: Batch, rows: Iterable[Row], files: Iterable[PageFile]) -> None:

@@ -85,14 +85,14 @@ class Batches:
         await catch_up(self._library)
         return await self._library.read(batches.rows, batch_id, known)
 
-    async def begin(self, plan: Plan) -> str:
+    async def begin(self, plan: Plan, *, quiet: bool = False) -> str:
         """Save a batch and start it. Without a key, or past the monthly limit, nothing is saved."""
         platform = (await self._connection.client()).platform
         if plan.batch.terms.queued and not platform.has_queue:
             raise InvalidInput(f"{platform.name} has no queue. Ask the rows now instead.")
         tokens = await DocumentSizes(self._connection).tokens(plan.documents, plan.batch.terms.options.model)
         plan = priced(self._connection.catalog, plan, tokens)
-        permit = await self._spending.permit(plan.likely_usd, job_id=plan.batch.id)
+        permit = await self._spending.permit(plan.likely_usd, job_id=plan.batch.id, quiet=quiet)
         await self._library.write(batches.add, plan.batch, plan.rows, [each.file for each in plan.documents])
         await self._ask_what_is_due(plan.batch.id, permit, retry_failed=False)
         return plan.batch.id
@@ -139,13 +139,13 @@ class Batches:
         again = partial(growing.ask_cell, batch_id=batch_id, position=position, name=column)
         await self._ask_more(batch_id, 1, again)
 
-    async def go_on(self, batch_id: str, *, retry_failed: bool = False) -> None:
+    async def go_on(self, batch_id: str, *, retry_failed: bool = False, quiet: bool = False) -> None:
         """Ask the rows that are waiting or were broken off. A row with an answer is never asked again."""
         batch = await self.load(batch_id)
         due = batch.progress.due(retry_failed=retry_failed)
         permit = Permit(job_id=batch_id, quiet=True)
         if due:
-            permit = await self._spending.permit(batch.likely_usd(due), job_id=batch_id)
+            permit = await self._spending.permit(batch.likely_usd(due), job_id=batch_id, quiet=quiet)
         await self._connection.client()
         await self._ask_what_is_due(batch_id, permit, retry_failed=retry_failed)
 

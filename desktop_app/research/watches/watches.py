@@ -1,0 +1,148 @@
+"""What the user does with watches: add, list, run and remove them."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import date, datetime
+
+from msgspec import Struct, structs
+
+from desktop_app.library import watches
+from desktop_app.library.library import Library
+from desktop_app.model.batch import Batch, RowChange
+from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.comparison import Comparison
+from desktop_app.model.errors import InvalidInput, NotInLibrary, RunningElsewhere
+from desktop_app.model.ids import today
+from desktop_app.model.turn import Status
+from desktop_app.model.watch import Every, Watch
+from desktop_app.research.batch.batches import Batches
+from desktop_app.research.connection import ServiceConnection
+from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.events import Events
+from desktop_app.research.jobs.runner import JobRunner
+from desktop_app.research.watches.run import WatchRun
+from desktop_app.research.watches.subjects import WatchedQuestion, WatchedTable
+from desktop_app.text.plain import counted
+
+_LOOK_SECONDS = 30 * 60
+"""How often an open window looks for what is due, and so tries again after a failure."""
+
+
+class WatchResult(Struct, frozen=True):
+    """What one run found. It has a comparison or rows only if something really changed."""
+
+    watch: Watch
+    run_id: str | None
+    comparison: Comparison | None = None
+    rows: tuple[RowChange, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        if self.comparison:
+            return self.comparison.summary()
+        return counted(len(self.rows), "change") if self.rows else ""
+
+
+class Watches:
+    """Keeps the list of watches, and runs those that are due as jobs."""
+
+    def __init__(
+        self,
+        *,
+        library: Library,
+        events: Events,
+        store: ConversationStore,
+        connection: ServiceConnection,
+        jobs: JobRunner,
+        batches: Batches,
+        question: WatchedQuestion,
+    ) -> None:
+        self._library, self._events, self._store, self._connection = library, events, store, connection
+        self._jobs, self._batches = jobs, batches
+        self._question, self._table = question, WatchedTable(library, batches, jobs)
+
+    async def add(self, subject: CitedAnswer | Batch, every: Every, cap_usd: float) -> Watch:
+        """Watch an answer or a table. It is first due one period after it was last asked."""
+        if not (math.isfinite(cap_usd) and cap_usd > 0):
+            raise InvalidInput("The cap must be an amount of US dollars above zero.")
+        watch = Watch(every=every, cap_usd=cap_usd, due_on=None)
+        if isinstance(subject, Batch):
+            watch = structs.replace(watch, table_id=subject.id)
+            asked_at, model, is_answered = (
+                subject.updated_at,
+                subject.terms.options.model,
+                subject.progress.answered > 0,
+            )
+        else:
+            turn = subject.turn
+            watch = structs.replace(watch, conversation_id=subject.conversation.id, turn_id=turn.id)
+            asked_at, model, is_answered = turn.asked_at, turn.options.model, turn.status is Status.COMPLETE
+        if not is_answered:
+            raise InvalidInput("There is no whole answer yet that a later one could be compared with.")
+        if self._connection.catalog.prices(model, 0) is None:
+            raise InvalidInput("The prices of this model are unknown, so a cap could not be kept.")
+        watch = structs.replace(watch, due_on=every.after(await self._last_asked(watch, asked_at)))
+        watch_id = await self._library.write(watches.add, watch)
+        self._events.library_changed.emit()
+        return await self.load(watch_id)
+
+    async def listed(self) -> list[Watch]:
+        return await self._library.read(watches.listed)
+
+    async def load(self, watch_id: str) -> Watch:
+        """Find a watch by its own id, or by that of what it watches."""
+        return await self._library.read(watches.load, watch_id)
+
+    async def remove(self, watch: Watch) -> None:
+        """Stop watching. The answers of its runs stay in the library."""
+        async with self._jobs.halted(watch.id):
+            await (self._table if watch.table_id else self._question).cancel(await self.load(watch.id))
+            await self._library.write(watches.remove, watch.id)
+        self._events.library_changed.emit()
+
+    async def cancel(self, watch: Watch) -> None:
+        """Give up the run that is under way, in whichever process. The next is due as usual."""
+        await self._jobs.cancel(watch.id)
+
+    async def mark_seen(self, watch: Watch) -> None:
+        await self._library.write(watches.change, watch.id, news_id=None)
+        self._events.library_changed.emit()
+
+    async def run(self, watch: Watch, *, early: bool = False) -> WatchResult:
+        """Run a watch if it is due, or at once if `early`. Raises `RunningElsewhere`."""
+        if self._jobs.is_running_here(watch.id):
+            raise RunningElsewhere
+        subject = self._table if watch.table_id else self._question
+        run = WatchRun(self._library, self._events, watch.id, subject, early=early)
+        await self._store.refresh()  # It settles what a killed process left.
+        await self._jobs.start(run, make_due=lambda db: None)
+        await self._jobs.finished(watch.id)
+        watch, outcome = await self.load(watch.id), run.outcome
+        if not (outcome and outcome.run_id and outcome.has_news):
+            return WatchResult(watch, outcome.run_id if outcome else None)
+        if watch.table_id:
+            return WatchResult(watch, outcome.run_id, rows=tuple(await self._batches.changes(outcome.run_id)))
+        return WatchResult(watch, outcome.run_id, await self._question.comparison(outcome.run_id))
+
+    async def run_due(self) -> AsyncIterator[WatchResult]:
+        """Run what is due, one at a time, apart from what another process is running."""
+        for watch in await self.listed():
+            if watch.is_due(today()):
+                with suppress(RunningElsewhere, NotInLibrary):
+                    yield await self.run(watch)
+
+    async def keep_running(self) -> AsyncIterator[WatchResult]:
+        """Run each watch as it falls due, for as long as the caller listens."""
+        while True:
+            async for result in self.run_due():
+                yield result
+            await asyncio.sleep(_LOOK_SECONDS)
+
+    async def _last_asked(self, watch: Watch, asked_at: datetime) -> date:
+        """Return the day to count from, which is today for a watch that has run and is being changed."""
+        with suppress(NotInLibrary):
+            if (await self.load(watch.conversation_id or watch.table_id or "")).latest_id:
+                return today()
+        return asked_at.astimezone().date()
