@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from string import Template
 
+from desktop_app.formats import appendix
 from desktop_app.formats.evidence_table import time_label
-from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link, remark_spans
-from desktop_app.formats.report import Evidence, Report, Section, Unsourced
+from desktop_app.formats.footnotes import listed_source
+from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link, reference, remark_spans
+from desktop_app.formats.report import Evidence, Report, Section, Unsourced, by_source, distinct_markers
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
 from desktop_app.model.check_wording import Standing, origin_label
 from desktop_app.model.ids import now
@@ -15,10 +17,31 @@ from desktop_app.text.plain import counted, day_label, one_line, shorten
 
 _TABLE_TAGS = ('<div class="wide" tabindex="0"><table>', "</table></div>")
 _LONGEST_ENTRY = 140
+_PREFACE = f"{appendix.PREFACE} A page age is a search engine's estimate, not a publication date."
+_FOOTER = '<footer class="meta">Answers by Claude. Exported from Quotetrail.</footer>'
 
 
 def dossier(report: Report) -> bytes:
     sections = [section for _, section in report.sections()]
+    parts = [*_answers(report), *_sources(report)]
+    if report.has_appendix:
+        parts += [f'<h2 id="evidence" class="part">Evidence</h2><p class="meta">{_PREFACE}</p>']
+        parts += list(_evidence(sections)) or ["<p>Nothing is cited.</p>"]
+    has_log = report.has_appendix and any(section.turn for section in sections)
+    if has_log:
+        parts += ['<h2 id="search-log" class="part">Search log</h2>', *_search_log(report)]
+    page = Template(resource("export", "dossier.html").read_text(encoding="utf-8")).substitute(
+        style=resource("export", "dossier.css").read_text(encoding="utf-8"),
+        title=escape(report.title),
+        direction=direction(report.title),
+        lead=f'<p class="meta">{sections[0].byline}</p>' if report.is_finished else _lead(sections, has_log),
+        main="\n".join(parts),
+        footer="" if report.is_finished else _FOOTER,
+    )
+    return page.encode()
+
+
+def _lead(sections: list[Section], has_log: bool) -> str:
     evidence = [each for section in sections for each in section.evidence]
     counts = [
         counted(len(sections), "answer"),
@@ -26,16 +49,30 @@ def dossier(report: Report) -> bytes:
         counted(len({each.source_key for each in evidence}), "source"),
         f"exported {day_label(now())}",
     ]
-    page = Template(resource("export", "dossier.html").read_text(encoding="utf-8")).substitute(
-        style=resource("export", "dossier.css").read_text(encoding="utf-8"),
-        title=escape(report.title),
-        counts=" · ".join(counts),
-        contents=_contents(sections),
-        answers="\n".join(_answers(report)),
-        evidence="\n".join(_evidence(sections)) or "<p>These answers cite nothing.</p>",
-        log="\n".join(_search_log(report)),
-    )
-    return page.encode()
+    links = '<a href="#evidence">Evidence</a> <a href="#search-log">Search log</a>' if has_log else ""
+    contents = f'<nav aria-label="Contents">{_contents(sections)}{links}</nav>'
+    return f'<p class="meta">{" · ".join(counts)}</p>{contents}'
+
+
+def _sources(report: Report) -> Iterator[str]:
+    """List each source once, in full. Each chapter has its own numbers, and so its own list."""
+    cited = [by_source(e for each in chapter.sections for e in each.evidence) for chapter in report.chapters]
+    if any(cited):
+        yield '<h2 id="sources" class="part">Sources</h2>'
+    for chapter, groups in zip(report.chapters, cited, strict=True):
+        if groups and len(cited) > 1:
+            yield f"<h3>{escape(chapter.title)}</h3>"
+        items = "".join(
+            f'<li id="{_source_id(group[0])}" value="{group[0].number}">'
+            f"{reference(listed_source(group))}</li>"
+            for group in groups
+        )
+        yield f'<ol class="sources">{items}</ol>' if items else ""
+
+
+def _source_id(evidence: Evidence) -> str:
+    chapter = evidence.id.partition("-")[0]
+    return f"source-{chapter}-{evidence.number}"
 
 
 def _entry(section: Section) -> str:
@@ -49,6 +86,7 @@ def _contents(sections: list[Section]) -> str:
 
 def _answers(report: Report) -> Iterator[str]:
     count = 0
+    markers = _markers if report.has_appendix else _source_markers
     for level, heading, section in report.outline():
         title = (
             f'<h{level + 1} class="question"{direction(heading)}>{lines(heading)}</h{level + 1}>'
@@ -59,19 +97,33 @@ def _answers(report: Report) -> Iterator[str]:
             yield title
             continue
         count += 1
-        yield f'<article id="answer-{count}">{title}<p class="meta">{escape(section.byline)}</p>'
+        yield f'<article id="answer-{count}">{title}'
+        if not report.is_finished:
+            yield f'<p class="meta">{escape(section.byline)}</p>'
         if section.unfinished:
             yield f'<p class="unfinished">{section.unfinished}.</p>'
         offset = section.heading_offset(level + bool(heading))
-        yield HtmlWriter(section, _markers, offset, _TABLE_TAGS).document(section.document)
-        yield f'<p class="meta tally">{section.tally}</p></article>'
+        yield HtmlWriter(section, markers, offset, _TABLE_TAGS).document(section.document)
+        if section.tally:
+            yield f'<p class="meta tally">{section.tally}</p>'
+        yield "</article>"
 
 
 def _markers(cited: tuple[Evidence, ...]) -> str:
-    return "".join(
-        f'<a class="marker {each.standing}" id="marker-{each.id}" href="#evidence-{each.id}" '
-        f'title="{escape(each.title)}">{_badge(each)}</a>'
-        for each in cited
+    return "".join(_marker(each, f"evidence-{each.id}") for each in cited)
+
+
+def _source_markers(cited: tuple[Evidence, ...]) -> str:
+    return "".join(_marker(each, _source_id(each)) for each in distinct_markers(cited))
+
+
+def _marker(evidence: Evidence, target: str) -> str:
+    look, words = (
+        (evidence.standing, _badge(evidence)) if evidence.is_labelled else ("raised", evidence.number)
+    )
+    return (
+        f'<a class="marker {look}" id="marker-{evidence.id}" href="#{target}" '
+        f'title="{escape(evidence.title)}">{words}</a>'
     )
 
 
@@ -111,7 +163,7 @@ def _card(evidence: Evidence) -> str:
 {_passage(evidence)}
 <dt>Checked</dt><dd><ul class="remarks">{remarks}</ul></dd></dl>
 <p class="meta record">{"<br>".join(_record(evidence))}</p>
-<a class="back" href="#marker-{evidence.id}">Back to the answer</a></section>"""
+<a class="back" href="#marker-{evidence.id}">Back to the text</a></section>"""
 
 
 def _passage(evidence: Evidence) -> str:

@@ -8,7 +8,7 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.page import PageFile
 from desktop_app.text.plain import one_line
 
-__all__ = ["FORMATS", "Part", "Selection", "file_name", "render"]
+__all__ = ["DOCUMENTS", "FORMATS", "Part", "Selection", "file_name", "render"]
 
 FORMATS = {
     ".docx": "Word document",
@@ -21,6 +21,9 @@ FORMATS = {
     ".json": "References (CSL JSON)",
     ".zip": "Bundle with page copies",
 }
+
+DOCUMENTS = (".docx", ".pdf", ".html", ".md")
+"""The formats that hold the text itself, and may have an evidence appendix."""
 
 _NOT_IN_NAMES = re.compile(r'[<>:"/\\|?*\u200e\u200f\u2066-\u2069]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", re.IGNORECASE)
@@ -46,7 +49,7 @@ def render(suffix: str, selection: Selection, *, load_file: Callable[[str], Page
         raise InvalidInput(f"The name of the file must end in one of {', '.join(FORMATS)}.")
     if not any(part.texts for part in selection.parts):
         raise InvalidInput("There is nothing to export.")
-    report = build_report(selection)
+    report = build_report(selection, suffix)
     if suffix == ".zip":
         return bundle.write_bundle(selection, dossier.dossier(report), load_file)
     if suffix == ".pdf":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
+from desktop_app.formats.footnotes import Footnote
 from desktop_app.formats.paged_tables import fitted
 from desktop_app.formats.report import Evidence, Section, claim_flag, distinct_markers, heading_level
 from desktop_app.model.check_wording import Remark
@@ -38,6 +39,11 @@ def link(url: str | None, content: str) -> str:
 
 def remark_spans(remarks: Iterable[Remark]) -> str:
     return " ".join(f'<span class="{remark.standing}">{escape(remark.text)}</span>' for remark in remarks)
+
+
+def reference(note: Footnote) -> str:
+    parts = [escape(note.name), link(note.link, escape(note.link or "")), escape(note.access)]
+    return " ".join(filter(None, parts))
 
 
 def linked_markers(cited: tuple[Evidence, ...]) -> str:

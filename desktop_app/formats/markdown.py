@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from msgspec import structs
 
-from desktop_app.formats.plain import bullets, hanging, quoted, source_name
+from desktop_app.formats import appendix
+from desktop_app.formats.footnotes import Footnote, Footnotes, footnoted
+from desktop_app.formats.plain import bullets, hanging, quoted
 from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
+from desktop_app.model.check_wording import Remark
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import one_line, printable
 
@@ -22,29 +26,51 @@ def markdown(report: Report) -> bytes:
     for level, heading, section in report.outline():
         blocks.append(_heading(level + 1, _escape(one_line(heading))) if heading else "")
         blocks += writer.section(section, level + bool(heading)) if section else []
+    blocks += _appendix(report)
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+
+
+def _appendix(report: Report) -> Iterator[str]:
+    for at, (heading, entries) in enumerate(appendix.parts(report)):
+        if not at:
+            yield from (_heading(2, appendix.TITLE), appendix.PREFACE)
+        if heading:
+            yield _heading(3, _escape(heading))
+        yield "\n".join(_entry(number, entry) for number, entry in enumerate(entries, 1))
+
+
+def _entry(number: int, entry: appendix.Entry) -> str:
+    points = [
+        [appendix.source_label(each), *appendix.quotations(each), _remarks(appendix.findings(each))]
+        for each in entry.cited
+    ]
+    lines = [*map(" ".join, points), _remarks(entry.remarks)]
+    return hanging(
+        f"{number}. ", "\n".join([_line(entry.claim), *(f"- {_line(each)}" for each in lines if each)])
+    )
+
+
+def _remarks(remarks: Iterable[Remark]) -> str:
+    return " ".join(remark.text for remark in remarks)
 
 
 class _Writer:
     def __init__(self) -> None:
         self._uses: Counter[int] = Counter()
-        self._labels: dict[str, str] = {}
+        self._wording = Footnotes()
+        self._footnotes: list[str] = []
         self._by_claim: dict[int, tuple[Evidence, ...]] = {}
         self._heading_offset = 0
 
     def section(self, section: Section, level: int) -> list[str]:
         self._by_claim, self._heading_offset = section.by_claim, section.heading_offset(level)
-        for evidence in section.evidence:
-            # Each marker keeps its own quote, so a source's second marker is [^1-2].
-            self._uses[evidence.number] += 1
-            use = self._uses[evidence.number]
-            self._labels[evidence.id] = f"[^{evidence.number}{f'-{use}' if use > 1 else ''}]"
+        self._footnotes = []
         return [
             f"*{_escape(section.byline)}*",
             f"> **{section.unfinished}.**" if section.unfinished else "",
             self._document(section.document),
             f"*{section.tally}*" if section.tally else "",
-            *(f"{self._labels[evidence.id]}: {_footnote(evidence)}" for evidence in section.evidence),
+            *self._footnotes,
         ]
 
     def _document(self, document: tree.Document) -> str:
@@ -97,7 +123,15 @@ class _Writer:
 
     def _marker(self, cited: tuple[Evidence, ...]) -> str:
         flag = claim_flag(cited)
-        return "".join(self._labels[evidence.id] for evidence in cited) + (f" \\[{flag}\\]" if flag else "")
+        return "".join(map(self._add_footnote, footnoted(cited))) + (f" \\[{flag}\\]" if flag else "")
+
+    def _add_footnote(self, evidence: Evidence) -> str:
+        # Each marker has a footnote of its own, so a source's second marker is [^1-2].
+        self._uses[evidence.number] += 1
+        use = self._uses[evidence.number]
+        label = f"[^{evidence.number}{f'-{use}' if use > 1 else ''}]"
+        self._footnotes.append(f"{label}: {_footnote(self._wording.next(evidence))}")
+        return label
 
 
 def _joined(inlines: tree.Inlines) -> list[tree.Text | tree.Marker]:
@@ -137,15 +171,14 @@ def _styled(run: tree.Text, before: str, following: tree.Text | tree.Marker | No
     return lead + text + trail
 
 
-def _footnote(evidence: Evidence) -> str:
-    parts = [
-        _LINE_OPENER.sub(r"\1\\", _escape(source_name(evidence))),
-        _destination(evidence.link) if evidence.link else "",
-        _escape(evidence.dates),
-        _escape(evidence.quotation),
-        *(_escape(remark.text) for remark in evidence.remarks),
-    ]
+def _footnote(note: Footnote) -> str:
+    parts = [_line(note.name), _destination(note.link) if note.link else "", _escape(note.access)]
     return " ".join(filter(None, parts))
+
+
+def _line(text: str) -> str:
+    """Escape text that opens a line."""
+    return _LINE_OPENER.sub(r"\1\\", _escape(" ".join(text.split())))
 
 
 def _heading(level: int, text: str) -> str:

@@ -1,55 +1,91 @@
 """The page that becomes the PDF, in the HTML and CSS that Qt's text engine knows."""
 
-from desktop_app.formats import html
-from desktop_app.formats.plain import source_name
-from desktop_app.formats.report import Evidence, Report, Section, by_source
+from collections.abc import Iterator
+
+from desktop_app.formats import appendix, html
+from desktop_app.formats.footnotes import listed_source
+from desktop_app.formats.report import Chapter, Evidence, Report, Section, by_source
 from desktop_app.system.bundled import resource
-from desktop_app.text.bidi import isolated
-from desktop_app.text.plain import shorten
 
 _TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
-_LONGEST_CLAIM = 90
+_BLOCKS_IN_A_SECTION = 60
+_OPENERS = ("<h", '<p class="byline"')
 
 
 def printed_page(report: Report) -> str:
     title = html.escape(report.title)
     style = resource("export", "printed.css").read_text(encoding="utf-8")
-    blocks = [f"<html><head><title>{title}</title><style>{style}</style></head><body>"]
-    blocks.append(f"<section><h1{html.direction(report.title)}>{title}</h1>")
+    blocks = [f"<h1{html.direction(report.title)}>{title}</h1>", *_body(report), *_appendix(report)]
+    head = f"<html><head><title>{title}</title><style>{style}</style></head>"
+    return f"{head}<body><section>{''.join(_in_sections(blocks))}</section></body></html>"
+
+
+def _in_sections(blocks: list[str]) -> Iterator[str]:
+    """Keep each section short, since Qt's cost grows with the square of one. None ends with a heading."""
+    count = 0
+    for block in filter(None, blocks):
+        yield f"{block}\n"
+        count += 1
+        if count >= _BLOCKS_IN_A_SECTION and not block.startswith(_OPENERS):
+            yield "</section><section>"
+            count = 0
+
+
+def _body(report: Report) -> Iterator[str]:
+    ending = {id(chapter.sections[-1]): chapter for chapter in report.chapters if chapter.sections}
     for level, heading, section in report.outline():
-        blocks += (
-            [f"<h{level + 1}{html.direction(heading)}>{html.lines(heading)}</h{level + 1}>"]
-            if heading
-            else []
-        )
-        blocks += [*_section(section), "</section><section>"] if section else []
-    return "\n".join(blocks).removesuffix("<section>") + "</body></html>"
+        if heading:
+            yield _heading(level + 1, heading)
+        if section:
+            yield from _section(section, 1 if report.is_finished else 3)
+            if id(section) in ending:
+                yield from _sources(ending[id(section)], 2 if report.is_finished else 6)
 
 
-def _section(section: Section) -> list[str]:
+def _section(section: Section, above: int) -> Iterator[str]:
     writer = html.HtmlWriter(
-        section, heading_offset=section.heading_offset(3), table_tags=(_TABLE, "</table>"), is_paged=True
+        section, heading_offset=section.heading_offset(above), table_tags=(_TABLE, "</table>"), is_paged=True
     )
-    groups = by_source(section.evidence)
-    return [
-        f'<p class="byline">{html.escape(section.byline)}</p>',
-        f'<p class="unfinished">{section.unfinished}.</p>' if section.unfinished else "",
-        writer.document(section.document),
-        f'<p class="byline">{section.tally}</p>' if section.tally else "",
-        "<h6>Sources</h6>" if groups else "",
-        *(line for group in groups for line in (_source(group[0]), *map(_quote, group))),
-    ]
+    yield f'<p class="byline">{html.escape(section.byline)}</p>'
+    if section.unfinished:
+        yield f'<p class="unfinished">{section.unfinished}.</p>'
+    yield from (writer.document((node,)) for node in section.document)
+    if section.tally:
+        yield f'<p class="tally">{section.tally}</p>'
 
 
-def _source(source: Evidence) -> str:
-    address = html.link(source.link, html.escape(source.link or ""))
-    name = html.escape(source_name(source))
-    return f'<p class="source"><b>[{source.number}] {name}</b> {address} {html.escape(source.dates)}</p>'
+def _sources(chapter: Chapter, level: int) -> Iterator[str]:
+    groups = by_source(each for section in chapter.sections for each in section.evidence)
+    if groups:
+        yield _heading(level, "Sources")
+    for group in groups:
+        yield f'<p class="source"><b>[{group[0].number}]</b> {html.reference(listed_source(group))}</p>'
 
 
-def _quote(evidence: Evidence) -> str:
-    claim = html.escape(isolated(shorten(evidence.claim, _LONGEST_CLAIM)))
+def _appendix(report: Report) -> Iterator[str]:
+    for at, (heading, entries) in enumerate(appendix.parts(report)):
+        if not at:
+            yield _heading(2, appendix.TITLE)
+            yield f'<p class="byline">{appendix.PREFACE}</p>'
+        if heading:
+            yield _heading(5, heading)
+        for entry in entries:
+            claim = f'<p class="claim"{html.direction(entry.claim)}>{html.escape(entry.claim)}</p>'
+            remarks = f'<p class="evidence">{html.remark_spans(entry.remarks)}</p>' if entry.remarks else ""
+            yield claim + "".join(map(_evidence, entry.cited)) + remarks
+
+
+def _evidence(evidence: Evidence) -> str:
+    name = html.escape(appendix.source_label(evidence))
+    quotes = "".join(
+        f'<p class="quote"{html.direction(line)}>{html.escape(line)}</p>'
+        for line in appendix.quotations(evidence)
+    )
     return (
-        f'<p class="quote"><span class="unchecked">For: {claim}</span><br>'
-        f"<i>{html.escape(isolated(evidence.quotation))}</i> {html.remark_spans(evidence.remarks)}</p>"
+        f'<p class="evidence"><b>[{evidence.number}]</b> {name}</p>{quotes}'
+        f'<p class="evidence">{html.remark_spans(appendix.findings(evidence))}</p>'
     )
+
+
+def _heading(level: int, text: str) -> str:
+    return f"<h{level}{html.direction(text)}>{html.lines(text)}</h{level}>"

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from desktop_app.formats import privacy
 from desktop_app.formats.selection import Selection
 from desktop_app.model import check_wording
 from desktop_app.model.check_wording import Remark, Standing
-from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Review
+from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Review, Support
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.page_age import PageAge
@@ -17,11 +17,14 @@ from desktop_app.model.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.runs import text_of
 from desktop_app.text.markdown.statements import map_runs
 from desktop_app.text.markdown.tree import Document, Heading, Inlines, Marker, Text
-from desktop_app.text.plain import day_label, one_line, printable, web_link
+from desktop_app.text.plain import day_label, one_line, printable, shorten, web_link
 
 _UNTITLED = "Untitled"
+_LONGEST_WORDING = 600
+_UNRESOLVED = Remark(Standing.UNCHECKED, "Not checked: this citation names no address.")
 
 
 class Evidence(Struct, frozen=True, kw_only=True):
@@ -47,11 +50,30 @@ class Evidence(Struct, frozen=True, kw_only=True):
     finding: Finding
     copy: Copy | None
     pdf_page: int | None
+    support: Support
     standing: Standing
     checks: tuple[Remark, ...]
     corrected: tuple[Remark, ...]
     decision: Decision | None
     note: str
+    is_labelled: bool = True
+    """Whether its marker tells how the claim stands. In a finished document it does not."""
+    is_unresolved: bool = False
+    """An outside report cited it by a mark that names no address."""
+    was_searched: bool = True
+    """Whether Claude saw the page on the day of `accessed`, even if we have no copy."""
+
+    @property
+    def page_wording(self) -> str:
+        """Return what the page says on the claim: where it differs, the passage, or the closest sentence."""
+        finding = self.finding
+        differing = [
+            sentence.text
+            for sentence in finding.closest
+            if any(conflict.page in sentence.text for conflict in finding.conflicts)
+        ]
+        closest = [] if finding.resembles_nothing else [sentence.text for sentence in finding.closest]
+        return shorten(next(filter(None, [*differing, finding.passage, *closest]), ""), _LONGEST_WORDING)
 
     @property
     def quote(self) -> str:
@@ -100,13 +122,18 @@ class Evidence(Struct, frozen=True, kw_only=True):
     def remarks(self) -> list[Remark]:
         """List what was checked and in which copy, then what the analyst made of it."""
         got = [self.provenance] if self.provenance else []
-        review = check_wording.review_remarks(Review(self.decision, self.note))
-        return [*self.checks, *got, *self.corrected, *review]
+        return [*self.checks, *got, *self.review_remarks]
+
+    @property
+    def review_remarks(self) -> list[Remark]:
+        """List the analyst's correction, decision and note, which all the claim's citations share."""
+        return [*self.corrected, *check_wording.review_remarks(Review(self.decision, self.note))]
 
 
 class Unsourced(Struct, frozen=True, kw_only=True):
     """A statement of fact that cites nothing."""
 
+    claim_id: int
     claim: str
     checks: tuple[Remark, ...]
     decision: Decision | None
@@ -141,7 +168,7 @@ class Section(Struct, frozen=True, kw_only=True):
     def byline(self) -> str:
         """Say when the text was written and, for an answer, by which model."""
         day = day_label(self.text.written_at)
-        return f"Asked {day} · {one_line(self.turn.model)}" if self.turn else f"Written {day}"
+        return f"Asked {day} · {one_line(self.turn.model)}" if self.turn else day
 
     @property
     def turn(self) -> Turn | None:
@@ -163,6 +190,11 @@ class Chapter(Struct, frozen=True):
 class Report(Struct, frozen=True):
     title: str
     chapters: tuple[Chapter, ...]
+    is_finished: bool = False
+    """Whether it is a memo by itself, whose body holds its author's words and nothing of ours."""
+    has_appendix: bool = True
+    has_comments: bool = False
+    template: str = ""
 
     def sections(self) -> Iterator[tuple[Chapter, Section]]:
         return ((chapter, section) for chapter in self.chapters for section in chapter.sections)
@@ -182,7 +214,9 @@ class Report(Struct, frozen=True):
                 yield 1 + is_project, "" if repeats else section.question, section
 
 
-def build_report(selection: Selection) -> Report:
+def build_report(selection: Selection, suffix: str = ".html") -> Report:
+    """Make a selection ready to write in the format that `suffix` names."""
+    is_finished = selection.memo is not None
     title = one_line(selection.title) or _UNTITLED
     chapters = []
     for at, part in enumerate(selection.parts, 1):
@@ -192,12 +226,20 @@ def build_report(selection: Selection) -> Report:
                 name=f"{at}-{position}",
                 with_notes=selection.with_notes,
                 with_attachments=selection.with_attachments,
+                finished_as=title if is_finished else None,
             )
             for position, text in enumerate(part.texts, 1)
         )
         own_title = one_line(part.title) or _UNTITLED
         chapters.append(Chapter(own_title if len(selection.parts) > 1 else title, sections))
-    return Report(title, tuple(chapters))
+    return Report(
+        title,
+        tuple(chapters),
+        is_finished=is_finished,
+        has_appendix=selection.has_appendix(suffix),
+        has_comments=selection.has_comments(suffix),
+        template=selection.template or "",
+    )
 
 
 def build_section(
@@ -206,8 +248,12 @@ def build_section(
     name: str = "1",
     with_notes: bool = False,
     with_attachments: bool = False,
+    finished_as: str | None = None,
 ) -> Section:
-    """Make a text ready to write. `name` keeps the ids of its evidence apart from other sections'."""
+    """Make a text ready to write. `name` keeps the ids of its evidence apart from other sections'.
+
+    `finished_as` is the title of the finished document that the text is, with no labels and no tally.
+    """
     ages = {result.url: result.age for search in _searches_of(text)[::-1] for result in search.results}
 
     def age_of(url: str | None) -> PageAge:
@@ -223,15 +269,35 @@ def build_section(
         )
         for claim_id, claim in text.claims.items()
     }
+    if finished_as is None:
+        document = flagged(text, text.document)
+        tally = " · ".join(remark.text for remark in check_wording.tally(text))
+    else:
+        document, tally = _unlabelled(text, finished_as), ""
+        for claim_id, cited in by_claim.items():
+            by_claim[claim_id] = tuple(structs.replace(each, is_labelled=False) for each in cited)
     return Section(
         text=text,
         question=printable(text.question).strip(),
-        document=flagged(text, text.document),
+        document=document,
         by_claim=by_claim,
         unsourced=tuple(_unsourced(text, claim, with_notes) for claim in text.unsourced),
         unfinished=check_wording.unfinished_label(text.holder),
-        tally=" · ".join(remark.text for remark in check_wording.tally(text)),
+        tally=tally,
     )
+
+
+def _unlabelled(text: CitedText, title: str) -> Document:
+    """Return the document with only its citations' markers, and without a heading that repeats the title."""
+    document, claims = text.document, text.claims
+    match document:
+        case (Heading(inlines=inlines), *_) if one_line(text_of(inlines)).casefold() == title.casefold():
+            document = document[1:]
+
+    def shown(part: Text | Marker) -> bool:
+        return isinstance(part, Text) or bool(claims[part.claim].citations)
+
+    return map_runs(document, lambda run, _: tuple(filter(shown, run)))
 
 
 def flagged(text: CitedText, document: Document) -> Document:
@@ -263,6 +329,7 @@ def own_flag(text: CitedText, claim: Claim) -> str:
 def _unsourced(text: CitedText, claim: Claim, with_notes: bool) -> Unsourced:
     review = check_wording.review_of(text.holder, claim.id)
     return Unsourced(
+        claim_id=claim.id,
         claim=claim.statement,
         checks=(check_wording.NO_SOURCE, *check_wording.correction_remarks(claim)),
         decision=review.decision,
@@ -294,6 +361,8 @@ def _evidence(
         finding = privacy.bare_finding(finding)
         recheck = recheck and Recheck(recheck.at, privacy.bare_finding(recheck.finding), None)
     checks = check_wording.check_remarks(Check(finding, check.copy, recheck), opinion)
+    if source.is_unresolved:
+        checks = [_UNRESOLVED]
     return Evidence(
         id=f"{name}-{citation.claim_id}-{citation.position}",
         number=citation.number,
@@ -307,10 +376,13 @@ def _evidence(
         accessed=check.copy.taken_at if check.copy else text.written_at,
         claim=claim.statement,
         cited_text="" if withheld else printable(finding.whole_quote or citation.quote),
-        withheld=withheld,
+        withheld=withheld and not source.is_unresolved,
+        is_unresolved=source.is_unresolved,
+        was_searched=isinstance(text, CitedAnswer),
         finding=finding,
         copy=check.copy,
         pdf_page=citation.pdf_page if finding.pdf_page is None else finding.pdf_page,
+        support=check_wording.citation_support(holder, citation),
         standing=check_wording.citation_standing(holder, citation),
         checks=tuple(Remark(remark.standing, one_line(remark.text)) for remark in checks),
         corrected=tuple(check_wording.correction_remarks(claim)),
@@ -334,7 +406,7 @@ def distinct_markers(evidence: Iterable[Evidence]) -> list[Evidence]:
 
 def claim_flag(cited: Iterable[Evidence]) -> str:
     """Return a claim's flag. A decision covers all its citations, so their flags never differ."""
-    return next((each.flag for each in cited if each.flag), "")
+    return next((each.flag for each in cited if each.flag and each.is_labelled), "")
 
 
 def heading_level(heading: Heading, offset: int) -> int:

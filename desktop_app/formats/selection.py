@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.turn import Turn, title_from
 
 
@@ -49,6 +50,33 @@ class Selection(Struct, frozen=True):
     with_attachments: bool = False
     with_branches: bool = False
     """Whether a bundle also holds the questions that were edited away, and the answers that were retried."""
+    with_evidence: bool | None = None
+    """Whether a document ends with its quotes and checks. None leaves that to `has_appendix`."""
+    with_comments: bool | None = None
+    """Whether a Word file has a comment on each doubted claim. None leaves that to `has_comments`."""
+    template: str | None = None
+    """The path of a Word template. None follows Settings, and an empty one asks for Quotetrail's own look."""
+
+    @property
+    def memo(self) -> Memo | None:
+        """Return the memo, if one is exported by itself. It is then written as a finished document."""
+        texts = [text for part in self.parts for text in part.texts]
+        return texts[0].memo if len(texts) == 1 and isinstance(texts[0], CitedMemo) else None
+
+    def has_comments(self, suffix: str) -> bool:
+        """Say whether that format gets comments. Unless told, an audited report's Word file does."""
+        is_audit = self.memo is not None and self.memo.original is not None
+        return suffix == ".docx" and (is_audit if self.with_comments is None else self.with_comments)
+
+    def has_appendix(self, suffix: str) -> bool:
+        """Say whether that format gets the appendix. Unless told, only a memo to hand in lacks it."""
+        if suffix == ".zip":
+            return True
+        if self.with_evidence is not None:
+            return self.with_evidence
+        if self.memo is None or suffix == ".html" or self.with_notes or self.with_attachments:
+            return True
+        return self.memo.original is not None and not self.has_comments(suffix)
 
 
 def _title_to_share(conversation: Conversation) -> str:

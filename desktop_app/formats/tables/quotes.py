@@ -10,6 +10,9 @@ from desktop_app.formats.tables.reading import read_table
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.office.rows import column_key
 
+NO_SOURCE = "no source"
+"""The verdict, in our evidence table, of a statement that cites nothing. It has no quote to check."""
+
 
 class QuoteRow(Struct, frozen=True):
     source: str
@@ -44,6 +47,11 @@ class QuoteTable(Struct, frozen=True):
 def read_quote_table(name: str, body: bytes) -> QuoteTable:
     sheet = read_table(name, body, wanted=("source", "quote"), optional=("claim", "question"))
     sheet = replace(sheet, rows=tuple(tuple(map(unguard, row)) for row in sheet.rows))
+    verdict, source = sheet.find("verdict"), sheet.find("source")
+    if verdict is not None and source is not None:
+        sheet = replace(
+            sheet, rows=tuple(row for row in sheet.rows if row[source] or row[verdict] != NO_SOURCE)
+        )
     positions = [sheet.find(field) for field in QuoteRow.__struct_fields__]
     rows = [QuoteRow(*("" if at is None else row[at] for at in positions)) for row in sheet.rows]
     return QuoteTable(sheet, rows)

@@ -83,8 +83,30 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="FootnoteText">
     <w:name w:val="footnote text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="0" w:after="50" w:line="240" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:spacing w:before="0" w:after="20" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:color w:val="404654"/><w:sz w:val="16"/><w:szCs w:val="16"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="EvidenceClaim">
+    <w:name w:val="Evidence Claim"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:pBdr><w:top w:val="single" w:sz="4" w:space="6" w:color="DFE2E7"/></w:pBdr><w:spacing w:before="160" w:after="60" w:line="240" w:lineRule="auto"/></w:pPr>
+    <w:rPr><w:b/><w:bCs/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="EvidenceText">
+    <w:name w:val="Evidence Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:spacing w:before="0" w:after="50" w:line="240" w:lineRule="auto"/><w:ind w:left="284"/></w:pPr>
+    <w:rPr><w:color w:val="596070"/><w:sz w:val="17"/><w:szCs w:val="17"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="EvidenceQuote">
+    <w:name w:val="Evidence Quote"/><w:basedOn w:val="EvidenceText"/><w:qFormat/>
+    <w:rPr><w:i/><w:iCs/><w:color w:val="1C1F26"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="CommentText">
+    <w:name w:val="annotation text"/><w:basedOn w:val="Normal"/>
+    <w:pPr><w:spacing w:before="0" w:after="60" w:line="240" w:lineRule="auto"/></w:pPr>
+  </w:style>
+  <w:style w:type="character" w:styleId="CommentReference">
+    <w:name w:val="annotation reference"/>
+    <w:rPr><w:sz w:val="16"/><w:szCs w:val="16"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Footer">
     <w:name w:val="footer"/><w:basedOn w:val="Normal"/><w:qFormat/>

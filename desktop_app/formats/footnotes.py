@@ -1,0 +1,103 @@
+"""How a source is cited: in full the first time, and briefly after that. Every format words it this way."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from desktop_app.formats.report import Evidence
+from desktop_app.model.check_wording import origin_label
+from desktop_app.text.bidi import is_right_to_left, isolated
+from desktop_app.text.plain import day_label
+
+_SHORT_TITLE = 48
+
+
+class Footnote(Struct, frozen=True):
+    """The words of a reference on each side of its address, which a writer makes into a link."""
+
+    name: str
+    link: str | None = None
+    access: str = ""
+
+
+class Footnotes:
+    """Words the footnotes of one file. Ask for them in the order in which they are read."""
+
+    def __init__(self) -> None:
+        self._access: dict[str, set[str]] = {}
+        self._first_named: dict[str, str] = {}
+
+    def next(self, evidence: Evidence) -> Footnote:
+        key, access = evidence.source_key, _access(evidence)
+        is_first = key not in self._access
+        told = self._access.setdefault(key, set())
+        is_new_copy = access not in told and evidence.copy is not None
+        told.add(access)
+        is_ambiguous = self._first_named.setdefault(short_name(evidence), key) != key
+        if is_first:
+            return Footnote(_sentence(*_full_name(evidence), _page(evidence)), evidence.link, access)
+        name = _sentence(short_name(evidence), _page(evidence))
+        return Footnote(name, evidence.link if is_ambiguous else None, access if is_new_copy else "")
+
+
+def listed_source(cited: list[Evidence]) -> Footnote:
+    """Word a source for a list that has each once, given its citations. It tells how each copy was got."""
+    copied = [each for each in cited if each.copy] or cited[:1]
+    access = " ".join(dict.fromkeys(map(_access, copied)))
+    return Footnote(_sentence(*_full_name(copied[0])), cited[0].link, access)
+
+
+def footnoted(cited: Iterable[Evidence]) -> list[Evidence]:
+    """Choose those of a claim's citations that get a footnote. Two quotes from one page share theirs."""
+    chosen: dict[tuple[str, int | None], Evidence] = {}
+    for each in cited:
+        chosen.setdefault((each.source_key, each.pdf_page), each)
+    return list(chosen.values())
+
+
+def short_name(evidence: Evidence) -> str:
+    """Name a source that has been cited in full, as in `Gridwire, “Norvane wins an order”`."""
+    if evidence.link is None:
+        return _in_line(evidence.title)
+    who = _in_line(evidence.publication.publisher or evidence.site)
+    return who if evidence.title == evidence.site else f"{who}, “{_in_line(_short_title(evidence.title))}”"
+
+
+def _full_name(evidence: Evidence) -> list[str]:
+    if evidence.is_unresolved:
+        return [_in_line(evidence.title)]
+    stated = evidence.publication
+    publisher = stated.publisher or (evidence.site if evidence.link else "")
+    title = "" if evidence.title == evidence.site else f"“{_in_line(evidence.title)}”"
+    if stated.byline and stated.byline != publisher:
+        return [_in_line(stated.byline), title, _in_line(publisher), stated.date_label]
+    return [_in_line(publisher), title, stated.date_label]
+
+
+def _short_title(title: str) -> str:
+    """Drop the site's name that follows a bar, and cut what is still long between two words."""
+    title = title.partition(" | ")[0] or title
+    if len(title) <= _SHORT_TITLE:
+        return title
+    start = title[:_SHORT_TITLE]
+    return (start.rpartition(" ")[0] or start).rstrip(" ,;:-–—") + "…"
+
+
+def _access(evidence: Evidence) -> str:
+    day = day_label(evidence.accessed)
+    if evidence.copy:
+        return f"Accessed {day} ({origin_label(evidence.copy, 'the analyst')})."
+    return f"Accessed {day} (no copy kept)." if evidence.was_searched else ""
+
+
+def _page(evidence: Evidence) -> str:
+    return "" if evidence.pdf_page is None else f"p. {evidence.pdf_page + 1}"
+
+
+def _sentence(*parts: str) -> str:
+    return ", ".join(filter(None, parts)).removesuffix(".") + "."
+
+
+def _in_line(name: str) -> str:
+    """Keep a right-to-left name from swapping places with the parts beside it."""
+    return isolated(name) if is_right_to_left(name) else name

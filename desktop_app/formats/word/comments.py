@@ -1,0 +1,84 @@
+"""Comments in the margin, on each claim that its reader should look at."""
+
+from collections.abc import Iterator
+
+from desktop_app.formats import appendix
+from desktop_app.formats.report import Evidence, Section
+from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
+from desktop_app.model.check_wording import Standing
+from desktop_app.model.checks import Decision, Reason
+from desktop_app.model.ids import now
+from desktop_app.text.markdown import tree
+
+_STYLE = "CommentText"
+
+
+class Comments:
+    """Collects the comments as the body reaches their claims."""
+
+    def __init__(self) -> None:
+        self.written: list[str] = []
+        self.links = Links()
+        self._waiting: dict[int, appendix.Entry] = {}
+        self._date = f"{now():%Y-%m-%dT%H:%M:%SZ}"
+
+    def expect(self, section: Section) -> None:
+        """Choose the claims of a text that get a comment."""
+        accepted = {each.claim_id for each in section.unsourced if each.decision is Decision.ACCEPTED}
+        self._waiting = {
+            entry.claim_id: entry
+            for entry in appendix.entries(section)
+            if any(map(_needs_a_look, entry.cited)) or not (entry.cited or entry.claim_id in accepted)
+        }
+
+    def anchored(self, inlines: tree.Inlines, runs: list[str]) -> list[str]:
+        """Put a comment's range around the `runs` of each waiting claim, one run for each of `inlines`.
+
+        A claim that spans several paragraphs or cells has its comment in the one with its marker.
+        """
+        places: dict[int, list[int]] = {}
+        for at, part in enumerate(inlines):
+            if part.claim is not None and part.claim in self._waiting:
+                places.setdefault(part.claim, []).append(at)
+        runs = list(runs)
+        for claim_id, own in places.items():
+            if self._waiting[claim_id].cited and not any(isinstance(inlines[at], tree.Marker) for at in own):
+                continue
+            name = f'w:id="{len(self.written)}"'
+            text = "".join(self._paragraphs(self._waiting.pop(claim_id)))
+            by = f'w:author="Quotetrail" w:initials="Q" w:date="{self._date}"'
+            self.written.append(f"<w:comment {name} {by}>{text}</w:comment>")
+            reference = styled(f"<w:commentReference {name}/>", "CommentReference")
+            runs[own[0]] = f"<w:commentRangeStart {name}/>{runs[own[0]]}"
+            runs[own[-1]] += f"<w:commentRangeEnd {name}/>{reference}"
+        return runs
+
+    def _paragraphs(self, entry: appendix.Entry) -> Iterator[str]:
+        if entry.remarks:
+            yield paragraph(_STYLE, run(" ".join(remark.text for remark in entry.remarks), rtl=False))
+        told = (tuple(self._findings(each)) for each in entry.cited if _needs_a_look(each))
+        for paragraphs in dict.fromkeys(told):
+            yield from paragraphs
+
+    def _findings(self, evidence: Evidence) -> Iterator[str]:
+        doubts = [remark for remark in evidence.checks if remark.standing is Standing.DOUBTED]
+        words = " ".join(remark.text for remark in doubts or evidence.checks)
+        is_dead = evidence.finding.reason is Reason.GONE
+        yield paragraph(_STYLE, run(f"Dead link. {words}" if is_dead else words, rtl=False))
+        if evidence.page_wording:
+            lead = (
+                "On the page"
+                if evidence.finding.conflicts or evidence.finding.passage
+                else "Closest on the page"
+            )
+            yield plain_paragraph(_STYLE, f"{lead}: “{evidence.page_wording}”")
+        yield paragraph(_STYLE, self.links.address(evidence.link) or run(evidence.address))
+        if evidence.provenance:
+            yield paragraph(_STYLE, run(evidence.provenance.text))
+
+
+def _needs_a_look(evidence: Evidence) -> bool:
+    """Say whether a citation is doubted, rejected, unresolved, or of a page that was tried and not read."""
+    if evidence.is_unresolved:
+        return evidence.decision is not Decision.ACCEPTED
+    return evidence.standing in (Standing.DOUBTED, Standing.REJECTED, Standing.UNCHECKED)
