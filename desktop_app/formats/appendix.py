@@ -33,7 +33,9 @@ def parts(report: Report) -> Iterator[tuple[str, list[Entry]]]:
     listed = [(chapter, section) for chapter, section in report.sections() if section.by_claim]
     for chapter, section in listed if report.has_appendix else ():
         heading = shorten(section.question or chapter.title, _LONGEST_HEADING) if len(listed) > 1 else ""
-        if found := entries(section):
+        # Elsewhere than in a finished document, the body itself says that a statement has no source.
+        found = [each for each in entries(section) if report.is_finished or each.cited or each.remarks[1:]]
+        if found:
             yield heading, found
 
 

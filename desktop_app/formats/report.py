@@ -154,6 +154,7 @@ class Section(Struct, frozen=True, kw_only=True):
     unsourced: tuple[Unsourced, ...]
     unfinished: str | None
     tally: str
+    is_finished: bool = False
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -168,7 +169,9 @@ class Section(Struct, frozen=True, kw_only=True):
     def byline(self) -> str:
         """Say when the text was written and, for an answer, by which model."""
         day = day_label(self.text.written_at)
-        return f"Asked {day} · {one_line(self.turn.model)}" if self.turn else day
+        if self.turn:
+            return f"Asked {day} · {one_line(self.turn.model)}"
+        return day if self.is_finished else f"Written {day}"
 
     @property
     def turn(self) -> Turn | None:
@@ -284,6 +287,7 @@ def build_section(
         unsourced=tuple(_unsourced(text, claim, with_notes) for claim in text.unsourced),
         unfinished=check_wording.unfinished_label(text.holder),
         tally=tally,
+        is_finished=finished_as is not None,
     )
 
 

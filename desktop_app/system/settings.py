@@ -49,6 +49,9 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     trusted_hosts: tuple[str, ...] = ()
     """Hosts on a private network whose pages may be downloaded."""
 
+    word_template: str = ""
+    """The path of a .docx or .dotx whose styles, header and footer Word exports take."""
+
     endpoint: str = ""
     workspace_id: str = ""
     proxy: str = ""

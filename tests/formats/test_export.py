@@ -122,7 +122,8 @@ def test_every_recorded_answer_exports_to_every_format(path):
     answer = conversation.answer(conversation.tip)
     files = {suffix: exported(suffix, whole(conversation)) for suffix in FORMATS}
     assert not [suffix for suffix, body in files.items() if '"encrypted_content' in everything_in(body)]
-    assert everything_in(files[".docx"]).count("<w:footnoteReference ") == len(answer.citations)
+    footnoted = {(each.claim_id, each.source.key, each.pdf_page) for each in answer.citations}
+    assert everything_in(files[".docx"]).count("<w:footnoteReference ") == len(footnoted)
     assert len(LexborHTMLParser(files[".html"]).css("a.marker")) == len(answer.citations)
     (imported,) = read_bundle(files[".zip"]).conversations
     again = imported.answer(imported.tip)

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.runs import runs_of, words_of
 from tests.formats.readers import needs_pandoc, pandoc_html
-from tests.formats.samples import exported, harbour, whole
+from tests.formats.samples import REPORT, exported, harbour, whole
 from tests.support.blocks import cite, conversation_of, text
 
 READER = MarkdownIt().enable(["table", "strikethrough"])
@@ -22,12 +22,14 @@ def read_back(conversation):
 
 @needs_pandoc
 @pytest.mark.parametrize("reader", ["gfm", "markdown"])
-def test_each_marker_is_a_footnote_with_its_own_quote(reader):
+def test_each_marker_is_a_footnote_and_its_quote_is_in_the_appendix(reader):
     page = LexborHTMLParser(pandoc_html(exported(".md", whole(harbour(), harbour(), title="Both")), reader))
     notes = [note.text() for note in page.css(".footnotes li")]
     assert len(notes) == 8
-    assert "Container volume rose" in notes[0]
-    assert "two berths closed" in notes[2]
+    assert (REPORT in notes[0], REPORT in notes[2]) == (True, False)
+    entries = [entry.text() for entry in page.css("h3 + ol")[-1].iter()]
+    assert "“Container volume rose" in entries[0]
+    assert "“two berths closed" in entries[2]
     assert page.css("td .footnote-ref")
     assert page.css("li .footnote-ref")
 

@@ -42,7 +42,7 @@ def links(body):
 def test_a_worker_thread_makes_a_pdf_with_text_and_working_links(capfd):
     with ThreadPoolExecutor() as pool:
         body = pool.submit(pdf_of, harbour()).result()
-    (page,) = page_texts(body)
+    page = " ".join(page_texts(body))
     assert "Container volume rose 8% to 4.1 million units." in page
     assert "18% is not on this page." in page
     assert REPORT in links(body)
@@ -54,7 +54,7 @@ def test_each_line_is_on_one_numbered_page():
     pages = page_texts(pdf_of(conversation_from(*[harbour_turn] * 9)))
     assert len(pages) > 3
     assert all(page.endswith(f" {number}") for number, page in enumerate(pages, 1))
-    assert " ".join(pages).count("is not yet funded") == 9
+    assert " ".join(pages).partition("Appendix")[0].count("is not yet funded") == 9
     assert " ".join(pages).count("Rejected by the analyst") == 9
 
 

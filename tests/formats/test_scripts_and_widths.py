@@ -78,7 +78,7 @@ def test_right_to_left_text_starts_at_the_right_of_a_pdf_page():
 
 def test_right_to_left_text_is_marked_in_word_and_the_dossier():
     blocks = (text(HEBREW, cite("https://a.example")), text("\n\nIn English."))
-    (paragraph,) = word_part(exported(".docx", *blocks), "document").xpath(
+    paragraph, _in_the_appendix = word_part(exported(".docx", *blocks), "document").xpath(
         "//w:p[w:pPr/w:bidi]", namespaces=WORD
     )
     latin = paragraph.xpath("w:r[not(w:rPr/w:rtl)]/w:t/text()", namespaces=WORD)

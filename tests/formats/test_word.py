@@ -19,13 +19,15 @@ def test_citations_in_a_paragraph_a_cell_and_a_list_are_real_footnotes():
     assert references("//w:tc") == ["2"]
     assert references("//w:p[w:pPr/w:numPr]") == ["3", "4"]
     first, _, third, _ = footnotes(body)
-    assert first == (
-        f"harbour.example, “Ports & Terminals: annual report”. {REPORT} Page age: about 4 Mar 2026. "
-        "Accessed 2 Jan 2027. “Container volume rose 8% to 4.1 million units in 2026.” "
-        "The quote is on this page."
-        " Our copy, 2 Jan 2027."
-    )
-    assert "“two berths closed for repair”" in third
+    name = "harbour.example, “Ports & Terminals: annual report”."
+    assert first == f"{name} {REPORT} Accessed 2 Jan 2027 (our copy)."
+    assert third == name
+    appendix = "".join(document.itertext()).partition("Appendix: evidence")[2]
+    assert (
+        f"Note 1. {name}“Container volume rose 8% to 4.1 million units in 2026.”"
+        "The quote is on this page. Our copy, 2 Jan 2027. Page age: about 4 Mar 2026."
+    ) in appendix
+    assert f"Note 3. {name}“two berths closed for repair”" in appendix
 
 
 def test_a_project_has_nested_headings_and_real_tables():
@@ -39,6 +41,7 @@ def test_a_project_has_nested_headings_and_real_tables():
         ("Heading 3", "Volumes"),
         ("Heading 3", "Risks"),
         ("Heading 1", "Question 1?"),
+        ("Heading 1", "Appendix: evidence"),
     ]
     assert [cell.text for cell in document.tables[0].rows[2].cells] == ["Freight rates", "up 18% [doubted]"]
     assert document.core_properties.title == "Ports"

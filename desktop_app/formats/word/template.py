@@ -85,6 +85,8 @@ def own_look() -> Look:
 
 def read_template(path: Path) -> Look:
     """Take the look from a Word document or template, or say why that file cannot give one."""
+    if not path.is_file():
+        raise InvalidInput(f"Could not read the Word template: there is no file at {path}.")
     body = read_file(path, limit=_MOST_BYTES)
     try:
         with open_package(body) as package:
