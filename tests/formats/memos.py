@@ -55,7 +55,7 @@ def harbour_memo(*, is_audited=False):
         Heading(1, (Text(TITLE),)),
         Heading(2, (Text("Recommendation"),)),
         Paragraph(
-            (Text("Renew the facility. ", bold=True), *volume, Text(" "), *rates, Text(f" {NO_SOURCE}"))
+            (Text("We recommend renewal. ", bold=True), *volume, Text(" "), *rates, Text(f" {NO_SOURCE}"))
         ),
         Table(("left", "right"), (((Text("Measure"),), (Text("2026"),)), ((Text("Berths"),), berths))),
         Heading(2, (Text("Risks"),)),

@@ -141,5 +141,5 @@ def whole(*conversations, title=None, **choices):
 def exported(suffix, selection):
     """For `.pdf`, the HTML that the renderer is given."""
     if suffix == ".pdf":  # The page that is printed, whose text can be searched. test_pdf.py prints it.
-        return printed_page(build_report(selection)).encode()
+        return printed_page(build_report(selection, suffix)).encode()
     return render(suffix, selection, load_file=FILES.get)

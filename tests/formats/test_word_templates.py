@@ -101,7 +101,7 @@ def test_a_file_of_pandocs_or_of_our_own_is_a_template(tmp_path):
     subprocess.run(["pandoc", "-o", tmp_path / "pandoc.docx"], input=b"# Old\n\n- words", check=True)
     (tmp_path / "ours.docx").write_bytes(exported(".docx", whole(harbour())))
     for path in tmp_path.glob("*.docx"):
-        assert "Renew the facility" in everything_in(in_the_look_of(path))
+        assert "We recommend renewal" in everything_in(in_the_look_of(path))
 
 
 @pytest.mark.parametrize(
