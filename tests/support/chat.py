@@ -58,7 +58,11 @@ def labels(widget):
 
 
 def buttons(widget):
-    return {each.text(): each for each in widget.findChildren(QPushButton) if each.isVisible()}
+    return {
+        each.text() or each.accessibleName(): each
+        for each in widget.findChildren(QPushButton)
+        if each.isVisible()
+    }
 
 
 def press(key, modifier=Qt.KeyboardModifier.NoModifier):

@@ -11,6 +11,7 @@ from desktop_app.model.page import Framing
 
 _LINES_AROUND = 2
 _MOST_RUNS = 3000
+_SQUEEZE = 0.8  # Lines may be this much smaller than asked, if the whole column then fits.
 _USUAL_LINE = 12  # In points.
 
 
@@ -45,7 +46,8 @@ def scale_for(framing: Framing, pdf_page: pdfium.PdfPage, column: Box | None, bo
     line = _line_height(boxes, is_sideways=is_sideways) if boxes else _USUAL_LINE
     width = column[1] - column[3] if is_sideways else column[2] - column[0]
     fitting = min(framing.room / (width + 1.5 * line), framing.most_line / line)
-    return max(fitting, framing.least_line / line if boxes else 0, whole)
+    least = framing.least_line / line if boxes else 0
+    return max(fitting if fitting >= _SQUEEZE * least else least, whole)
 
 
 def _line_height(boxes: Sequence[Box], *, is_sideways: bool = False) -> float:

@@ -10,7 +10,7 @@ from desktop_app.model.blocks import text_at
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable
 from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.ids import now
-from desktop_app.model.page import PDF_TYPE, READING, Page, PageFile, PdfPageImage
+from desktop_app.model.page import PDF_TYPE, READING, Framing, Page, PageFile, PdfPageImage
 from desktop_app.model.sources import Source
 from desktop_app.research.pages.consent import Occasion
 from desktop_app.research.pages.gate import DownloadGate
@@ -113,7 +113,7 @@ class PageStore:
         return (await self.checker.check_claim("", "", [quote]))[0].spans
 
     async def pdf_page(
-        self, copy: Copy, pdf_page: int, spans: tuple[tuple[int, int], ...], width: int
+        self, copy: Copy, pdf_page: int, spans: tuple[tuple[int, int], ...], width: int | Framing
     ) -> PdfPageImage:
         page = await self._library.read(copies.load_page, copy)
         stored = page.pdf_page_text(pdf_page) if page and page.reading == READING else None

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.model.check_wording import copy_label
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten
-from desktop_app.ui.panel.copy_view import Bookmark, CopyView
+from desktop_app.ui.panel.bookmark import Bookmark
+from desktop_app.ui.panel.copy_view import CopyView
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.theme import px

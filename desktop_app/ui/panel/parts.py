@@ -1,9 +1,9 @@
 """Small parts that the tabs share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from desktop_app.ui.widgets.basic import STRETCH, button, column, label
+from desktop_app.ui.widgets.basic import STRETCH, column, label
 
 MARGIN = 12
 
@@ -25,14 +25,6 @@ class Notice(QWidget):
     def say(self, title: str, body: str = "") -> None:
         self._title.setText(title)
         self._body.setText(body)
-
-
-def switch(off: str, on: str, name: str) -> QPushButton:
-    """A small button that stays pressed, and then offers the way back."""
-    made = button(off, role="quiet", name=name)
-    made.setCheckable(True)
-    made.toggled.connect(lambda checked: made.setText(on if checked else off))
-    return made
 
 
 def holds_focus(widget: QWidget) -> bool:

@@ -1,21 +1,24 @@
-"""A PDF as it was printed, one page at a time, with the passage highlighted."""
+"""A PDF or a picture, one page at a time. It opens zoomed to the highlighted passage."""
 
 import asyncio
 
 from msgspec import Struct
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPixmap, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QScrollArea
 
 from desktop_app.model.checks import Copy
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PdfPageImage
+from desktop_app.model.page import Framing, PdfPageImage
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.ports import CopyReader
-from desktop_app.ui.theme import LIGHT
+from desktop_app.ui.theme import LIGHT, px
 
-_MOST_PIXELS = 3000
+_MOST_PIXELS = 4000
+_LEAST_LINE, _MOST_LINE = 10, 18  # How high a line of the passage is drawn, unless the user zooms.
+_ZOOMS = (0.25, 0.33, 0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 2.5, 3)
+_PIXELS_TO_A_POINT = 96 / 72  # At 100%.
 
 
 class _Wanted(Struct, frozen=True):
@@ -27,42 +30,73 @@ class _Wanted(Struct, frozen=True):
 class PdfPageView(QScrollArea):
     stepped = Signal(int)
     failed = Signal()
+    zoom_changed = Signal(float)
 
     def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._pages, self._tasks = pages, tasks
         self._wanted: _Wanted | None = None
-        self._drawn: tuple[_Wanted, int] | None = None
+        self._drawn: tuple[_Wanted, int | Framing] | None = None
         self._drawing: asyncio.Task[None] | None = None
-        self._zoom = 1
-        self._highlight: QPointF | None = None
+        self._zoom = 1.0
+        self._held_width: int | None = None
+        """The width that the user chose, or that suited the passage. Other pages are drawn at it too."""
+        self._is_zoomed = False
+        self._passage: QRectF | None = None
         """Kept in sight through changes of size, until the user scrolls."""
-        self.verticalScrollBar().actionTriggered.connect(self._forget_highlight)
+        self._column = (0.0, 0.0)
+        self.verticalScrollBar().actionTriggered.connect(self._forget_passage)
+        self.horizontalScrollBar().actionTriggered.connect(self._forget_passage)
         self.picture = QLabel()
         self.setWidget(self.picture)
-        self.setAccessibleName("Page of the PDF. The Text button gives its words.")
+        self.setAccessibleName("Page of the PDF. Its words are under Text or Article.")
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         # A bar that came and went would change the width, and so ask for the page again without end.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 
     def show_pdf_page(self, copy: Copy, pdf_page: int, spans: tuple[Span, ...]) -> None:
+        if self._wanted and self._wanted.spans != spans and not self._is_zoomed:
+            self._held_width = None
         self._wanted = _Wanted(copy, pdf_page, spans)
         self._draw_soon()
 
     def clear(self) -> None:
         if self._drawing:
             self._drawing.cancel()
-        self._wanted = self._drawn = self._drawing = None
+        self._wanted = self._drawn = self._drawing = self._held_width = None
+        self._is_zoomed = False
         self.picture.clear()
 
-    def set_magnified(self, magnified: bool) -> None:
-        self._zoom = 2 if magnified else 1
+    def go_to_passage(self) -> None:
+        self._drawn = None
         self._draw_soon()
+
+    def zoom(self, direction: int) -> None:
+        """Go one step in or out, or with 0 back to the size that suits the passage."""
+        if direction == 0:
+            self._held_width, self._is_zoomed = None, False
+            self.go_to_passage()
+            return
+        further = [each for each in _ZOOMS[::direction] if (each / self._zoom) ** direction > 1.05]
+        if further and self._held_width:
+            width = round(self._held_width * further[0] / self._zoom)
+            if width <= _MOST_PIXELS:
+                self._zoom, self._held_width, self._is_zoomed = further[0], width, True
+                self._draw_soon()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._scroll_to_highlight()
+        if event.size().width() != event.oldSize().width() and not self._is_zoomed:
+            self._held_width = None
+        self._scroll_to_passage()
         self._draw_soon()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn = event.angleDelta().y()
+        if turn and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+            self.zoom(1 if turn > 0 else -1)
+        else:
+            super().wheelEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -81,8 +115,10 @@ class PdfPageView(QScrollArea):
         if self._wanted and self.isVisible() and (self._drawing is None or self._drawing.done()):
             self._drawing = self._tasks.start(self._draw())
 
-    def _width(self) -> int:
-        return min(int(self.viewport().width() * self._zoom * self.devicePixelRatioF()), _MOST_PIXELS)
+    def _width(self) -> int | Framing:
+        ratio = self.devicePixelRatioF()
+        room = round(self.viewport().width() * ratio)
+        return self._held_width or Framing(room, px(_LEAST_LINE) * ratio, px(_MOST_LINE) * ratio)
 
     async def _draw(self) -> None:
         """One page is rendered at a time. Whatever was passed over in the meantime is never rendered."""
@@ -95,28 +131,50 @@ class PdfPageView(QScrollArea):
                     return
             else:
                 if wanted == self._wanted:
-                    self._show_image(image)
+                    is_same_page = self._drawn is not None and self._drawn[0] == wanted
+                    self._show_image(image, keeps_place=is_same_page and self._passage is None)
+                    if width == self._width() and isinstance(width, Framing):
+                        width = self._held_width = image.width
                     self._drawn = (wanted, width)
 
-    def _show_image(self, image: PdfPageImage) -> None:
+    def _show_image(self, image: PdfPageImage, *, keeps_place: bool) -> None:
         pixels = QImage(image.rgb, image.width, image.height, 3 * image.width, QImage.Format.Format_RGB888)
         picture = QPixmap.fromImage(pixels)
         with QPainter(picture) as painter:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
             for box in image.highlights:  # The paper is white in either theme.
                 painter.fillRect(QRectF(*box).adjusted(-1, -1, 1, 1), QColor(LIGHT.highlight))
-        scale = self.devicePixelRatioF()
-        picture.setDevicePixelRatio(scale)
+        ratio, old_width = self.devicePixelRatioF(), max(self.picture.width(), 1)
+        middle = self.viewport().rect().center() - self.picture.pos()
+        picture.setDevicePixelRatio(ratio)
         self.picture.setPixmap(picture)
         self.picture.resize(picture.deviceIndependentSize().toSize())
-        left, top, _, _ = image.highlights[0] if image.highlights else (0, 0, 0, 0)
-        self._highlight = QPointF(left, top) / scale
-        self._scroll_to_highlight()
+        self._zoom = image.scale / ratio / _PIXELS_TO_A_POINT
+        self.zoom_changed.emit(self._zoom)
+        if keeps_place:
+            corner = middle * (self.picture.width() / old_width) - self.viewport().rect().center()
+            self.horizontalScrollBar().setValue(corner.x())
+            self.verticalScrollBar().setValue(corner.y())
+            return
+        self._column = image.column[0] / ratio, image.column[1] / ratio
+        boxes = image.highlights or ((image.column[0], 0, 0, 0),)
+        first_lines = [box for box in boxes if abs(box[1] - boxes[0][1]) < 4 * image.line_height] or boxes
+        left, right = min(box[0] for box in first_lines), max(box[0] + box[2] for box in first_lines)
+        self._passage = QRectF(left / ratio, boxes[0][1] / ratio, (right - left) / ratio, 0)
+        self._scroll_to_passage()
 
-    def _scroll_to_highlight(self) -> None:
-        if self._highlight is not None:
-            self.horizontalScrollBar().setValue(round(self._highlight.x()) - self.viewport().width() // 8)
-            self.verticalScrollBar().setValue(round(self._highlight.y()) - self.viewport().height() // 4)
+    def _scroll_to_passage(self) -> None:
+        """Centre the passage's column. Of one that is too wide, show the part that the passage is in."""
+        if self._passage is None:
+            return
+        (start, end), room, margin = self._column, self.viewport().width(), px(8)
+        left = (start + end - room) / 2
+        if end - start > room:
+            left = max(
+                start - margin, min(self._passage.left() - margin, self._passage.right() + margin - room)
+            )
+        self.horizontalScrollBar().setValue(round(left))
+        self.verticalScrollBar().setValue(round(self._passage.top()) - self.viewport().height() // 4)
 
-    def _forget_highlight(self) -> None:
-        self._highlight = None
+    def _forget_passage(self) -> None:
+        self._passage = None

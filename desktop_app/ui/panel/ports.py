@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import Page, PdfPageImage
+from desktop_app.model.page import Framing, Page, PdfPageImage
 from desktop_app.research.pages.highlights import Highlights
 from desktop_app.text.spans import Span
 
@@ -21,7 +21,7 @@ class CopyReader(Protocol):
     async def highlights(self, copy: Copy, passage: str, pdf_page: int | None) -> tuple[Span, ...]: ...
 
     async def pdf_page(
-        self, copy: Copy, pdf_page: int, spans: tuple[Span, ...], width: int
+        self, copy: Copy, pdf_page: int, spans: tuple[Span, ...], width: int | Framing
     ) -> PdfPageImage: ...
 
 

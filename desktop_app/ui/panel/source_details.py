@@ -3,18 +3,21 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
-from desktop_app.model.check_wording import copy_label
 from desktop_app.model.checks import Copy
 from desktop_app.model.claims import Citation, Claim
-from desktop_app.text.plain import shorten, site_of
+from desktop_app.model.page import Page
+from desktop_app.model.publication import NOT_STATED
+from desktop_app.text.plain import one_line, shorten
 from desktop_app.ui.panel.claim_findings import ClaimFindings
 from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.search_rows import age_label
+from desktop_app.ui.panel.source_facts import SourceFacts
 from desktop_app.ui.panel.subject import Subject
+from desktop_app.ui.theme import SMALL, font
 from desktop_app.ui.widgets.basic import (
     STRETCH,
     button,
@@ -36,11 +39,15 @@ class SourceDetails(QWidget):
     result_wanted = Signal()
 
     def __init__(self, actions: QWidget, *tools: QWidget) -> None:
-        """`actions` go at the foot of the claim's card, and `tools` under the title."""
+        """`actions` go at the foot of the claim's card, and `tools` beside the title."""
         super().__init__()
         self._subject: Subject | None = None
         self._title = label(role="heading", wrap=True, selectable=True)
-        self._facts = label(role="muted", wrap=True, selectable=True)
+        self._address, self._age = label(role="muted"), label(role="muted")
+        self._address.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._facts = SourceFacts()
+        self._copy: Copy | None = None
+        self._stated = NOT_STATED
         self._found_by = _QueryButton()
         self._found_by.clicked.connect(self.result_wanted)
         self.findings = ClaimFindings()
@@ -50,9 +57,13 @@ class SourceDetails(QWidget):
         self._claim: Claim | None = None
         self._scroll = _SnugScroll(frame("bare", column(self.findings, self._others_row, STRETCH, spacing=6)))
 
-        last_line = row(self._found_by, STRETCH, *tools, spacing=0)
-        last_line.setStretch(0, 1000)
-        head = column(self._title, self._facts, last_line, spacing=1)
+        last_line = row(self._found_by, self._age)
+        last_line.setStretch(0, 1)
+        first_line = row(self._title, *tools, spacing=0)
+        first_line.setStretch(0, 1)
+        for tool in tools:
+            first_line.setAlignment(tool, Qt.AlignmentFlag.AlignTop)
+        head = column(first_line, self._address, self._facts, last_line, spacing=1)
         head.setContentsMargins(4, 0, 0, 0)
         self._card = frame("card", column(self._scroll, actions, margin=MARGIN))
         self.setLayout(column(head, self._card, STRETCH, spacing=6))
@@ -68,13 +79,14 @@ class SourceDetails(QWidget):
         self._title.setToolTip(
             tooltip(f"{shorten(subject.title, 400)}\n{shorten(subject.url or '', 400)}".strip())
         )
-        facts = (
-            citation.source.site if citation else site_of(subject.url),
-            age_label(subject.found[1]) if subject.found else "",
-            copy_label(copy) if copy else "",
+        self._stated = subject.check.finding.publication or (
+            self._stated if copy == self._copy else NOT_STATED
         )
-        self._facts.setText(" · ".join(filter(None, facts)))
-        self._facts.setVisible(any(facts))
+        self._copy = copy
+        self._facts.show_facts(self._stated, copy)
+        self._fit_address()
+        self._age.setText(age_label(subject.found[1]) if subject.found else "")
+        self._age.setVisible(subject.found is not None)
         self._found_by.setVisible(subject.found is not None)
         if subject.found:
             search = subject.found[0]
@@ -87,6 +99,24 @@ class SourceDetails(QWidget):
             self.findings.show_claim(listed, citation, is_busy=is_busy)
             others = [(Pill.of(listed.text.holder, each), each) for each in listed.claim.citations]
             self._show_others(others, citation)
+
+    def show_stated(self, page: Page) -> None:
+        """Add what the copy states about itself. A copy that nothing cites has no finding to say it."""
+        self._stated = page.publication
+        self._facts.show_facts(self._stated, self._copy)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_address()
+
+    def _fit_address(self) -> None:
+        subject = self._subject
+        address = one_line(subject.url or "") if subject else ""
+        if subject and subject.citation and not address:
+            address = subject.citation.source.site
+        short = shorten(address.partition("://")[2].removeprefix("www.") or address, 300)
+        metrics = QFontMetrics(font(SMALL))
+        self._address.setText(metrics.elidedText(short, Qt.TextElideMode.ElideRight, self.width() - 8))
+        self._address.setVisible(bool(address))
 
     def limit_findings(self, height: int) -> None:
         """Beyond this they scroll, so that the page below keeps its room."""

@@ -12,11 +12,13 @@ from desktop_app.model.checks import Reason, Verdict
 from desktop_app.model.quotes import link_to_quote
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import web_link
+from desktop_app.ui.icons import icon_button
+from desktop_app.ui.panel.bookmark import Bookmark
 from desktop_app.ui.panel.claim_order import ListedClaim
-from desktop_app.ui.panel.copy_view import Bookmark, CopyView
+from desktop_app.ui.panel.copy_view import CopyView
 from desktop_app.ui.panel.copy_window import CopyWindow
 from desktop_app.ui.panel.decision_bar import DecisionBar
-from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus, switch
+from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
 from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import Subject
@@ -46,17 +48,18 @@ class SourceTab(QStackedWidget):
         self._busy: set[str] = set()
         self._shows_recheck = False
 
-        self._live = button("Open live page ↗", self._open_live, "quiet")
+        self._live = icon_button("external-link", "", self._open_live, name="Open the live page")
         self._get_in = button(_OPEN, partial(self._request, requests.open_requested), "quiet")
-        self._more = button("More ▾", self._show_menu, "quiet", name="More actions for this source")
+        self._more = icon_button("ellipsis", "", self._show_menu, name="More actions for this source")
         self.decision = DecisionBar()
         self.decision.take_keys(self, self.stepped.emit, self.take_focus)
         self.details = SourceDetails(self.decision, self._live, self._get_in, self._more)
 
-        self._widen = switch("Widen", "Narrow", "Widen the panel")
+        self._widen = icon_button("maximize-2", name="Widen the panel")
+        self._widen.setCheckable(True)
         self._widen.toggled.connect(requests.widen_toggled)
-        pop_out = button("Pop out", self._pop_out, "quiet", name="Open this copy in a window of its own")
-        self.reader = CopyView(pages, tasks, self._widen, pop_out)
+        self.reader = CopyView(pages, tasks, self._widen)
+        self.reader.page_read.connect(self.details.show_stated)
 
         self._download = button("Download and check", self._on_download, "primary")
         self._supply = button("Choose a saved file…", self._choose_file)
@@ -166,6 +169,7 @@ class SourceTab(QStackedWidget):
             differing,
             subject.place,
             finding.passage,
+            check.picture,
         )
 
     def _is_busy(self) -> bool:
@@ -227,6 +231,8 @@ class SourceTab(QStackedWidget):
             if check.copy:
                 ask = partial(self._requests.opinion_requested.emit, text, citation.claim_id)
                 actions["Ask Claude for an opinion (paid)"] = ask
+        if self.reader.bookmark:
+            actions["Open this copy in a window of its own"] = self._pop_out
         if subject.url:
             actions["Copy address"] = partial(QApplication.clipboard().setText, subject.url)
         if self._widen.isChecked():  # Its own button is out of sight where there is no copy.
@@ -243,8 +249,12 @@ class SourceTab(QStackedWidget):
         self.show_subject(self._subject, self._listed, self._busy)
 
     def _open_live(self) -> None:
-        if subject := self._subject:
-            open_link(link_to_quote(subject.url, subject.citation.quote) if subject.citation else subject.url)
+        if (subject := self._subject) and (citation := subject.citation):
+            found_on = subject.check.finding.pdf_page
+            pdf_page = citation.pdf_page if found_on is None else found_on
+            open_link(link_to_quote(subject.url, citation.quote, pdf_page))
+        elif subject:
+            open_link(subject.url)
 
     def _on_download(self) -> None:
         if (subject := self._subject) is None:

@@ -12,7 +12,8 @@ from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten, web_link
 from desktop_app.ui.icons import icon_button
-from desktop_app.ui.panel.copy_view import Bookmark, CopyView
+from desktop_app.ui.panel.bookmark import Bookmark
+from desktop_app.ui.panel.copy_view import CopyView
 from desktop_app.ui.panel.parts import Notice
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.project.rows import PassageRow, SourceRow

@@ -108,6 +108,9 @@ class Files:
             self._pages[copy] = await self.checker.read(self._files[copy])
         return self._pages[copy]
 
+    async def highlights(self, copy, passage, pdf_page):
+        return (await self.check(self._files[copy], "", passage)).finding.spans
+
     async def pdf_page(self, copy, pdf_page, spans, width):
         stored = self._pages[copy].pdf_page_text(pdf_page) if copy in self._pages else None
         return await self.checker.render_pdf_page(self._files[copy], pdf_page, spans, width, stored)
@@ -180,7 +183,11 @@ class Desk:
         return "\n".join(_words_of(each) for each in self.panel.findChildren(QLabel) if each.isVisible())
 
     def buttons(self):
-        return {each.text(): each for each in self.panel.findChildren(QPushButton) if each.isVisible()}
+        return {
+            each.text().strip() or each.accessibleName(): each
+            for each in self.panel.findChildren(QPushButton)
+            if each.isVisible()
+        }
 
     def menu(self):
         menu = QApplication.activePopupWidget()

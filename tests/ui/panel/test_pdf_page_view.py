@@ -38,6 +38,7 @@ class Press(ConversationStore):
         if pdf_page in self.jams:
             raise Unreadable(Reason.UNREADABLE)
         self.printed.append((pdf_page, spans, width))
+        width = getattr(width, "room", width)
         boxes = tuple(
             (20, 2 * width - 40, 100, 12) for start, _ in spans if PDF.pdf_page_at(start) == pdf_page
         )
@@ -57,7 +58,7 @@ async def opened():
 async def test_a_pdf_opens_on_the_pdf_page_of_the_passage_with_the_highlight_in_sight():
     desk, reader = await opened()
     pdf_page, spans, width = desk.store.printed[-1]
-    assert (pdf_page, spans, width) == (
+    assert (pdf_page, spans, width.room) == (
         299,
         (span_of(PDF, "sheet 300"),),
         reader.pdf_pages.viewport().width(),
@@ -72,7 +73,7 @@ async def test_pdf_pages_that_are_stepped_past_are_never_rendered():
     desk.store.printed.clear()
     desk.store.running.clear()
     for _ in range(20):
-        desk.buttons()["›"].click()
+        desk.buttons()["Next page"].click()
         await settle()
     desk.store.running.set()
     await until(lambda: len(desk.store.printed) == 2)
@@ -90,8 +91,12 @@ async def test_the_keyboard_turns_pages_and_find_goes_to_its_pdf_page(app):
 
 async def test_zoom_renders_the_pdf_page_larger():
     desk, reader = await opened()
-    desk.buttons()["Zoom"].click()
-    await until(lambda: reader.pdf_pages.picture.width() == 2 * reader.pdf_pages.viewport().width())
+    view = reader.pdf_pages
+    for _ in range(4):  # From 75% to 150%.
+        desk.buttons()["Zoom in"].click()
+    await until(lambda: abs(view.picture.width() - 2 * view.viewport().width()) < 3)
+    desk.buttons()["75%"].click()
+    await until(lambda: view.picture.width() == view.viewport().width())
 
 
 async def test_the_text_view_keeps_the_place():
@@ -100,16 +105,16 @@ async def test_the_text_view_keeps_the_place():
     await settle()
     assert highlighted(reader.text) == ["sheet 300"]
     assert highlight_in_sight(reader.text)
-    desk.buttons()["Page"].click()
+    desk.buttons()["As it looked"].click()
     assert (reader.pdf_page_number.value(), reader.pdf_pages.isVisible()) == (300, True)
 
 
 async def test_a_pdf_page_that_cannot_be_drawn_says_so_and_the_next_one_still_is():
     desk, reader = await opened()
     desk.store.jams.add(300)
-    desk.buttons()["›"].click()
+    desk.buttons()["Next page"].click()
     await until(lambda: "This page cannot be drawn" in desk.words())
-    desk.buttons()["›"].click()
+    desk.buttons()["Next page"].click()
     await until(lambda: desk.store.printed[-1][0] == 301)
     assert reader.pdf_pages.isVisible()
     assert not desk.failures

@@ -34,7 +34,7 @@ def opened(index):
 
 
 def more(desk):
-    desk.buttons()["More ▾"].click()
+    desk.buttons()["More actions for this source"].click()
     return desk.menu()
 
 
@@ -55,7 +55,7 @@ async def test_a_missing_figure_an_absent_quote_and_a_refusal_are_three_states()
     desk = opened(1)
     await until(lambda: highlighted(desk.panel.source.reader.text) == [MARGIN])
     assert "18% is not on this page. The passage says 8%." in desk.words()
-    assert "our copy, " in desk.words()
+    assert "Our copy\n" in desk.words()
 
     desk.panel.show_citation(desk.text, desk.citations[3])
     assert "The quote is not on this page." in desk.words()
@@ -67,7 +67,7 @@ async def test_a_missing_figure_an_absent_quote_and_a_refusal_are_three_states()
 
 
 async def test_the_live_page_opens_at_the_quote(browser):
-    opened(0).buttons()["Open live page ↗"].click()
+    opened(0).buttons()["Open the live page"].click()
     assert browser == [f"{SURVEY}#:~:text=Pack%20prices%20fell%20to%20%2470%20per%20kWh."]
 
 
@@ -75,7 +75,7 @@ async def test_an_address_that_is_not_on_the_web_can_be_neither_opened_nor_downl
     desk = Desk()
     desk.show(conversation_of([text("So.", cite("file:///report.html"))]))
     desk.panel.show_citation(desk.text, desk.citations[0])
-    assert not {"Open live page ↗", "Download and check"} & set(desk.buttons())
+    assert not {"Open the live page", "Download and check"} & set(desk.buttons())
 
 
 async def test_a_download_is_asked_for_and_its_copy_opens_when_it_comes():
@@ -152,7 +152,7 @@ async def test_a_cited_attachment_opens_from_the_library_and_has_no_live_page():
     desk.panel.show_citation(desk.text, desk.citations[0])
     await until(lambda: desk.panel.source.reader.text.toPlainText() == page.text)
     assert "your document" in desk.words()
-    assert "Open live page ↗" not in desk.buttons()
+    assert "Open the live page" not in desk.buttons()
 
 
 async def test_a_slow_copy_never_replaces_the_one_chosen_after_it():
@@ -202,9 +202,10 @@ async def test_markup_from_outside_stays_text_everywhere():
 
 async def test_a_copy_pops_out_and_stays_while_another_is_opened():
     desk = opened(1)
-    desk.buttons()["Widen"].click()
+    desk.buttons()["Widen the panel"].click()
     assert desk.heard["widen_toggled"] == [(True,)]
-    desk.buttons()["Pop out"].click()
+    desk.buttons()["More actions for this source"].click()
+    desk.menu()["Open this copy in a window of its own"].trigger()
     desk.panel.show_citation(desk.text, desk.citations[0])
     window = desk.panel.findChild(CopyWindow)
     await until(lambda: highlighted(window.view.text) == [MARGIN])

@@ -70,7 +70,7 @@ async def test_a_widened_panel_shows_the_whole_quote_and_narrows_for_a_new_quest
         user.window.resize(1440, 900)
         await user.click_marker(await checked_answer(user), 1)
         usual = user.window.right.width()
-        await user.click("Widen")
+        await user.click("Widen the panel")
         await until(lambda: user.window.right.width() > usual)
         await until(lambda: not named(user.window, "Checks, claim and quote").verticalScrollBar().maximum())
         await user.press("Ctrl+N")
@@ -80,7 +80,10 @@ async def test_a_widened_panel_shows_the_whole_quote_and_narrows_for_a_new_quest
 async def test_a_pop_out_and_a_dialog_close_with_the_window(site):
     async with opened_window() as user:
         await user.click_marker(await checked_answer(user))
-        await user.click("Pop out")
+        await user.click("More actions for this source")
+        menu = QApplication.activePopupWidget()
+        next(each for each in menu.actions() if "window of its own" in each.text()).trigger()
+        menu.hide()
         await user.dialog(CopyWindow)
         user.choose("File", "Settings")
         await user.dialog()
