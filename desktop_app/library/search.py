@@ -27,20 +27,23 @@ MOST_CHARACTERS = 1000
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 _INDEXED = re.compile(r"[^\W_]|[&+#%$€£¥]")
 _MATCHES = """
-    SELECT search.rowid, coalesce(conversation_id, holder_id), holder_id,
-           (SELECT batch_id FROM conversations WHERE id = conversation_id)
-    FROM {tables} ON entries.id = search.rowid WHERE {condition} ORDER BY {order} DESC
+    SELECT search.rowid, coalesce(conversation_id, holder_id), holder_id, batch_id
+    FROM {tables} ON entries.id = search.rowid LEFT JOIN conversations ON conversations.id = conversation_id
+    WHERE {condition}
+    AND (conversation_id IS NULL OR :any_turns AND (:project IS NULL OR folder_id = :project))
+    ORDER BY {order} DESC
 """
+"""The last condition only saves work: the filter has the last word on what comes through."""
 _KEEPERS = """
     SELECT coalesce(conversation_id, holder_id), holder_id FROM holdings LEFT JOIN turns ON id = holder_id
     WHERE sha256 = ?
 """
 _BY_WORDS = _MATCHES.format(
-    tables="search CROSS JOIN entries", condition="search MATCH ?", order="search.rowid"
+    tables="search CROSS JOIN entries", condition="search MATCH :query", order="search.rowid"
 )
 _BY_PUNCTUATION = _MATCHES.format(
     tables="entries CROSS JOIN search",
-    condition="instr(punctuation, ?) AND instr(text, ?)",
+    condition="instr(punctuation, :longest) AND instr(text, :query)",
     order="entries.id",
 )
 _OPEN, _CLOSE = "\x02", "\x03"
@@ -57,6 +60,18 @@ class _Search(Struct, frozen=True):
     only: SearchFilter
     grouped: bool
 
+    @property
+    def values(self) -> dict[str, object]:
+        """Return what the queries for matches take."""
+        longest = max(PUNCTUATION.findall(self.query), key=len, default="")
+        any_turns = self.only.kind in (None, CONVERSATION, BATCH)
+        return {
+            "query": self.query,
+            "longest": longest,
+            "project": self.only.project_id,
+            "any_turns": any_turns,
+        }
+
     def has_enough(self, found: Collection[object]) -> bool:
         return self.limit is not None and len(found) >= self.limit
 
@@ -70,12 +85,11 @@ def find(
     search = _Search(_query(printable(words)), limit, only, grouped or only.kind == SOURCE)
     if not search.query:  # Punctuation alone is not in the index.
         search = structs.replace(search, query=separated(one_line(words)))
-        longest = max(PUNCTUATION.findall(search.query), key=len, default="")
-        hits = _in_own_words(db, search, db.execute(_BY_PUNCTUATION, (longest, search.query)), _MARKED_TEXT)
+        hits = _in_own_words(db, search, db.execute(_BY_PUNCTUATION, search.values), _MARKED_TEXT)
     elif only.kind == SOURCE:
         hits = _in_sources(db, search)
     else:
-        hits = _in_own_words(db, search, db.execute(_BY_WORDS, (search.query,)), _MARKED_WORDS)
+        hits = _in_own_words(db, search, db.execute(_BY_WORDS, search.values), _MARKED_WORDS)
         if not search.grouped:
             # An entry's own words say more than a page that it cites.
             hits = list({hit.summary.id: hit for hit in (*_in_kept_pages(db, search), *hits)}.values())

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from desktop_app.library import conversations, listing, search
 from desktop_app.library.database import FILE_NAME, connect, migrate, transaction, use_write_ahead_log
+from desktop_app.model.search_filter import SearchFilter
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.research import opened
@@ -119,7 +120,14 @@ async def time_library(folder, ids):
         await report("open the library", research.store.refresh, runs=1)
         for words in queries:
             await report(f"search {words}", lambda words=words: read(search.find, words))
-        await report("list the newest 200", lambda: read(listing.in_project, None, 200))
+        await report("list the newest 200", lambda: read(listing.entries, None, 200))
+        project = await research.projects.find_or_make("Deal")
+        for each in ids[:20]:
+            await research.store.move(each, project.id)
+        sources, in_project = research.projects.sources, SearchFilter(project.id)
+        await report("sources of a project of 20, first", lambda: sources(project.id), runs=1)
+        await report("sources of a project of 20, again", lambda: sources(project.id))
+        await report("search the, in that project", lambda: read(search.find, "the", 60, in_project, True))
         await report("list all", lambda: read(listing.newest))
         for turns, each in long.items():
             await report(f"open {turns} turns", lambda each=each: read(conversations.load, each))
