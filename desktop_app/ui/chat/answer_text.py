@@ -24,6 +24,7 @@ from desktop_app.model.quotes import display_quote
 from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.text.markdown.selection import cut_to_claim
 from desktop_app.text.markdown.tree import Document, Marker
+from desktop_app.ui.chat.card import spoken
 from desktop_app.ui.chat.marker_styles import ClaimLooks
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import colours
@@ -138,6 +139,12 @@ class AnswerText(Prose):
             menu.addAction("Copy table", lambda: signals.copy_table_requested.emit(holder, table))
         menu.addAction("Copy answer with sources", lambda: signals.copy_requested.emit(holder, None))
         menu.addAction("Select all", self.selectAll)
+        menu.addSeparator()
+        if selection:
+            menu.addAction("Add selection to memo", lambda: signals.memo_requested.emit(holder, selection))
+        if isinstance(target, Mark):
+            menu.addAction("Add claim to memo", lambda: signals.memo_requested.emit(holder, target.claim_id))
+        menu.addAction("Add answer to memo", lambda: signals.memo_requested.emit(holder, None))
 
     def highlights(self, index: int, run: RunLayout) -> Iterator[QTextLayout.FormatRange]:
         pointed = self._hovered or self._shown_focus()
@@ -273,15 +280,7 @@ class AnswerText(Prose):
 
     def _describe(self, target: Target) -> str:
         """For screen readers, which cannot see the card."""
-        if isinstance(target, Link):
-            return f"Link to {target.address}"
-        if isinstance(target, NoSource):
-            return NO_SOURCE.text
-        remarks = " ".join(each.text for each in finding_remarks(check_of(self.cited.holder, target).finding))
-        source = target.source
-        return (
-            f"Source {target.number}: {source.title}, {source.site}. {remarks} {display_quote(target.quote)}"
-        )
+        return f"Link to {target.address}" if isinstance(target, Link) else spoken(self.cited, target)
 
 
 def _targets_in(index: int, run: RunLayout) -> Iterator[tuple[Target, list[QRectF]]]:

@@ -3,13 +3,14 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from desktop_app.model.check_wording import Remark, brief_remarks, check_of
+from desktop_app.model.check_wording import NO_SOURCE, Remark, brief_remarks, check_of, finding_remarks
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.ids import now
 from desktop_app.model.quotes import display_quote
 from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
+from desktop_app.ui.typesetting.run_layout import NoSource
 from desktop_app.ui.widgets.basic import column, label
 
 _WIDTH, _CLEARANCE = 380, 8
@@ -56,6 +57,15 @@ class SourceCard(QFrame):
         y = below if below + height <= room.bottom() else max(0, pill.top() - clear - height)
         self.setGeometry(x, y, width, height)
         self.show()
+
+
+def spoken(text: CitedText, citation: Citation | NoSource) -> str:
+    """Say what a marker's card shows, for screen readers."""
+    if isinstance(citation, NoSource):
+        return NO_SOURCE.text
+    remarks = " ".join(each.text for each in finding_remarks(check_of(text.holder, citation).finding))
+    source = citation.source
+    return f"Source {citation.number}: {source.title}, {source.site}. {remarks} {display_quote(citation.quote)}"
 
 
 def _remark(remark: Remark) -> QLabel:

@@ -12,6 +12,7 @@ class TranscriptSignals(QWidget):
     unsourced_activated = Signal(object, int)  # The id of a claim that has no source.
     copy_requested = Signal(object, object)  # The selected `Document`, or None for the whole answer.
     copy_table_requested = Signal(object, object)
+    memo_requested = Signal(object, object)  # The selected `Document`, a claim's id, or None for it all.
     export_requested = Signal(object, object)  # Where to open the menu, as a global `QPoint`.
     review_requested = Signal(object)
     fix_requested = Signal(object)

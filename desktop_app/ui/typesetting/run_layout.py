@@ -26,7 +26,7 @@ from desktop_app.text.markdown.tree import Alignment, Inlines, Marker, Text
 from desktop_app.text.spans import Span
 from desktop_app.ui.theme import READING, colours, font, px
 
-_PILL_HEIGHT, _PILL_GAP = 17, 3
+PILL_HEIGHT, PILL_GAP = 17, 3
 
 # A pill is painted over a widened no-break space. The first clings to its claim; a line may break
 # before the others.
@@ -67,9 +67,16 @@ class MarkerPill(Struct, frozen=True):
 
     citation: Citation | NoSource
     standing: Standing
+    is_rechecking: bool = False
+    """Whether its claim has been edited, and not yet checked again."""
+    is_own_view: bool = False
 
     @property
     def label(self) -> str:
+        if self.is_own_view:
+            return "my view"
+        if self.is_rechecking and isinstance(self.citation, Citation):
+            return f"{self.citation.number} rechecking"
         name = self.citation.number if isinstance(self.citation, Citation) else "no source"
         return f"{name} {self.standing.sign}".rstrip()
 
@@ -92,9 +99,9 @@ class RunLayout:
         self.doubted: dict[Span, str] = {}
         self.unsourced: list[Span] = []
         self.corrected = [(start, end) for start, end, span in spans_of(inlines) if span.corrected]
-        for claim_id, (start, end) in _claim_spans(inlines).items():
+        for claim_id, (start, end) in claim_spans(inlines).items():
             if look := looks.get(claim_id):
-                self.doubted.update(_doubted_words(self.text, start, end, look))
+                self.doubted.update(doubted_words(self.text, start, end, look))
                 self.unsourced += [(start, end)] if look.is_unsourced else []
         self._pills: list[tuple[MarkerPill, int]] = []
         self._shown: list[str] = []
@@ -104,7 +111,7 @@ class RunLayout:
 
     @cached_property
     def pills(self) -> list[tuple[MarkerPill, QRectF]]:
-        gap, height = px(_PILL_GAP), px(_PILL_HEIGHT)
+        gap, height = px(PILL_GAP), px(PILL_HEIGHT)
         placed = []
         for pill, index in self._pills:
             for room in self._rects(index, index + 1):
@@ -154,7 +161,7 @@ class RunLayout:
                 for pill in looks.get(part.claim, ClaimLook()).pills:
                     shown += _NEXT_PILL if shown else _FIRST_PILL
                     self._pills.append((pill, index + len(shown) - 1))
-                    formats.append(_format_range(index + len(shown) - 1, 1, _room(pill.label, px(100))))
+                    formats.append(_format_range(index + len(shown) - 1, 1, room_for(pill_width(pill.label))))
             self._shown.append(shown)
             index += _utf16_length(shown)
         self.layout.setText("".join(self._shown))
@@ -205,7 +212,7 @@ def is_right_to_left(text: str) -> bool:
     return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), False)
 
 
-def _claim_spans(inlines: Inlines) -> dict[int, Span]:
+def claim_spans(inlines: Inlines) -> dict[int, Span]:
     found: dict[int, Span] = {}
     for start, end, span in spans_of(inlines):
         if span.claim is not None:
@@ -213,7 +220,7 @@ def _claim_spans(inlines: Inlines) -> dict[int, Span]:
     return found
 
 
-def _doubted_words(text: str, start: int, end: int, look: ClaimLook) -> Iterator[tuple[Span, str]]:
+def doubted_words(text: str, start: int, end: int, look: ClaimLook) -> Iterator[tuple[Span, str]]:
     for words, reason in look.doubts:
         spaced = rf"[\s{MARKER}]+".join(map(re.escape, words.split()))
         pattern = re.compile(rf"(?<![\dA-Za-z])(?<!\d[.,]){spaced}(?![.,]?\d)")
@@ -251,12 +258,22 @@ def _font(size: int, bold: bool, _zoom: int) -> QFont:
     return font(size, bold=bold)
 
 
+def pill_width(label: str) -> int:
+    """Return the room that a pill takes, with the gap before it."""
+    return _pill_width(label, px(100))
+
+
 @lru_cache(maxsize=512)
-def _room(label: str, _zoom: int) -> QTextCharFormat:
-    width = QFontMetricsF(font_of(PILL_FACE)).horizontalAdvance(label) + px(9 + _PILL_GAP)
+def _pill_width(label: str, _zoom: int) -> int:
+    return round(QFontMetricsF(font_of(PILL_FACE)).horizontalAdvance(label) + px(9 + PILL_GAP))
+
+
+@lru_cache(maxsize=512)
+def room_for(width: int) -> QTextCharFormat:
+    """Return the format that leaves room after a character."""
     look = QTextCharFormat()
     look.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-    look.setFontLetterSpacing(round(width))
+    look.setFontLetterSpacing(width)
     return look
 
 

@@ -1,0 +1,1 @@
+"""The memo in the window: its editor, its pane and their controller."""

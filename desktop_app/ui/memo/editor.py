@@ -1,0 +1,321 @@
+"""The memo's editor.
+
+Qt is left to do only what happens inside one line: typing, input methods, and deleting a letter or a word.
+That line is then read back. Everything else is an edit of `lines`, which is written into the document. Both
+ways end in `_commit`, which mends the markers, records the step and announces the new text.
+"""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
+
+from desktop_app.model.memo import CitedMemo
+from desktop_app.text.markdown.merging import merged
+from desktop_app.text.markdown.runs import MARKER, Position
+from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text
+from desktop_app.ui.memo import edits
+from desktop_app.ui.memo.edits import Edit
+from desktop_app.ui.memo.history import History
+from desktop_app.ui.memo.lines import (
+    PLAIN,
+    Line,
+    Lines,
+    Style,
+    body_of,
+    common_ends,
+    lines_of,
+    padded,
+    table_around,
+)
+from desktop_app.ui.memo.mending import caret_after_mending, claims_in, mended, with_words_adopted
+from desktop_app.ui.memo.view import MemoView
+
+_Key = QKeySequence.StandardKey
+_BACKWARD, _FORWARD = (_Key.Backspace, _Key.DeleteStartOfWord), (_Key.Delete, _Key.DeleteEndOfWord, _Key.DeleteEndOfLine)
+_SETTLED_MS = 400
+"""By then research has withdrawn the checks of the claims that were edited."""
+_STEPS_KEPT_IN_A_MERGE = 20
+
+
+class MemoEditor(MemoView):
+    """Edits one memo. `take` turns a part of it into nodes whose claims have new ids."""
+
+    edited = Signal(object)
+    """Carries the new body, after each step of the user's."""
+
+    def __init__(self, text: CitedMemo, take: Callable[[Document], Document]) -> None:
+        lines, self.riders = with_words_adopted(padded(lines_of(text.memo.body)))
+        super().__init__(text, lines)
+        self.take, self.history = take, History()
+        self._body = text.memo.body
+        self._typed: tuple[int, int] | None = None
+        self._typed_to: Position | None = None
+        """Where the word that is being typed has got to."""
+        self._emphasis: tuple[Position, Text] | None = None
+        """Bold or italics that were chosen with nothing selected, and where."""
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLED_MS)
+        self._settling.timeout.connect(self._settle)
+        self.select((0, 0))
+        self.document().contentsChange.connect(self._on_contents_change)
+        self.document().contentsChanged.connect(self._read_back)
+
+    def apply(self, edit: Edit) -> None:
+        """Make an edit as one step that can be undone."""
+        self._commit(edit)
+        self.show_claims()
+
+    def insert_nodes(self, nodes: Document, *, continues_claim: bool = False) -> None:
+        """Put nodes in place of the selection. A few plain words can continue a claim, as if typed."""
+        new = self.lines_to_insert(nodes)
+        if continues_claim and len(new) == 1:
+            claim = self.typing_style().claim
+            new = edits.reworded(new, (0, 0), (0, len(new[0].text)), lambda part: replace(part, claim=claim))
+        if new:
+            self.apply(edits.inserted(*edits.deleted(self.lines, *self.selection), new))
+
+    def lines_to_insert(self, nodes: Document) -> Lines:
+        """Return the lines of nodes whose claims are this memo's."""
+        lines, riders = with_words_adopted(lines_of(nodes))
+        self.riders |= riders
+        return lines
+
+    def show_body(self, *, is_undoable: bool = True) -> None:
+        """Show a text that was changed outside the editor. Another window's edit cannot be undone here."""
+        before, body = self._body, self.cited.memo.body
+        if body is before:
+            return
+        self._body, (start, end) = body, self.selection
+        new = edits.with_blanks_of(self.lines, self.lines_to_insert(body))
+        if is_undoable and new != self.lines:
+            self.history.record(Edit(self.lines, end))
+        elif not is_undoable:
+            self.history.rebase(
+                lambda step: Edit(padded(lines_of(merged(before, body_of(step.lines), body))), step.caret),
+                _STEPS_KEPT_IN_A_MERGE,
+            )
+        places = [edits.place_after(self.lines, new, place) for place in (start, end)]
+        scrolled = self.verticalScrollBar().value()
+        self.show_lines(new)
+        self.select(*places)
+        self.verticalScrollBar().setValue(scrolled)
+        self._settle()
+
+    def undo(self) -> None:
+        self._go_to(self.history.undo(Edit(self.lines, self.caret)))
+
+    def redo(self) -> None:
+        self._go_to(self.history.redo(Edit(self.lines, self.caret)))
+
+    def typing_style(self) -> Text:
+        """Return the style and claim that a letter typed now would have."""
+        (at, offset), end = self.selection
+        line = self.lines[at]
+        if end != (at, offset):
+            first = line.part_at(offset)
+            inside = line.between(offset, end[1]) if end[0] == at else ()
+            is_within = bool(inside) and all(isinstance(each, Text) for each in inside)
+            claims = {each.claim for each in inside}
+            model = first if isinstance(first, Text) else Text("")
+            return replace(model, text="", corrected=False, claim=model.claim if is_within and len(claims) == 1 else None)
+        if self._emphasis and self._emphasis[0] == end:
+            return self._emphasis[1]
+        before, after = line.part_at(offset - 1), line.part_at(offset)
+        if isinstance(before, Text):
+            link = before.link if isinstance(after, Text) and after.link == before.link else None
+            return replace(before, text="", corrected=False, link=link)
+        return Text("", after.bold, after.italic) if before is None and isinstance(after, Text) else Text("")
+
+    def emphasise(self, name: str) -> None:
+        """Turn `bold` or `italic` on or off, for the selection or for what is typed next."""
+        (start, end), style = self.selection, self.typing_style()
+        change = {name: not getattr(style, name)}
+        if start == end:
+            self._emphasis = start, replace(style, **change)
+        else:
+            self.apply(Edit(edits.reworded(self.lines, start, end, lambda part: replace(part, **change)), end))
+            self.select(start, end)
+        self.selectionChanged.emit()
+
+    def restyle(self, change: Callable[[Style], Style]) -> None:
+        start, end = self.selection
+        self.apply(Edit(edits.restyled(self.lines, start[0], end[0], change), end))
+        self.select(start, end)
+
+    def change_table(self, change: str) -> None:
+        self.apply(edits.with_table_changed(self.lines, self.caret[0], change))
+
+    def remove_citation(self, claim: int) -> None:
+        lines = edits.renumbered(self.lines, {claim: None})
+        self.apply(Edit(lines, caret_after_mending(self.lines, lines, self.caret)))
+
+    def cite(self, start: Position, end: Position, claim: int) -> None:
+        """Make the words between two places those of a new claim."""
+        lines = edits.reworded(self.lines, start, end, lambda part: replace(part, claim=claim))
+        self.apply(Edit(lines, end))
+
+    def event(self, event: QEvent) -> bool:
+        """Keep Tab for moving between cells and indenting items. Elsewhere it leaves the editor."""
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
+            if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+                forward = event.key() == Qt.Key.Key_Tab
+                return self._tab(forward) or self.window().focusNextPrevChild(forward)
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.point_at(None)
+        is_backward = event.key() == Qt.Key.Key_Backspace or any(map(event.matches, _BACKWARD))
+        if event.matches(_Key.Undo):
+            self.undo()
+        elif event.matches(_Key.Redo):
+            self.redo()
+        elif event.matches(_Key.Cut):
+            self.cut()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter(event.modifiers())
+        elif is_backward or any(map(event.matches, _FORWARD)):
+            if not self._delete(is_backward):
+                super().keyPressEvent(event)
+        else:
+            is_command = event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier == Qt.KeyboardModifier.ControlModifier
+            is_letter = event.text() >= " " and not is_command
+            if not (is_letter and self._prepare_to_type(event.text())):
+                super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if (event.commitString() or event.preeditString()) and self._prepare_to_type(event.commitString()):
+            event.setCommitString("")
+        super().inputMethodEvent(event)
+
+    def cut(self) -> None:
+        if self.textCursor().hasSelection():
+            self.copy()
+            self.apply(edits.deleted(self.lines, *self.selection))
+
+    def _prepare_to_type(self, letters: str) -> bool:
+        """Give the next letters their style. Return True if they have been put in place of a selection."""
+        style, (start, end) = self.typing_style(), self.selection
+        if start == end:
+            self.setCurrentCharFormat(self.renderer.format_of(style, self.lines[start[0]].style))
+            return False
+        typed = Line().holding([replace(style, text=letters)])
+        self._commit(edits.inserted(*edits.deleted(self.lines, start, end), (typed,)), burst=start[0])
+        return True
+
+    def _enter(self, modifiers: Qt.KeyboardModifier) -> None:
+        at = self.caret[0]
+        if modifiers & Qt.KeyboardModifier.ControlModifier:
+            if mark := self.mark_at_caret():
+                self.marker_activated.emit(mark)
+        elif modifiers & Qt.KeyboardModifier.ShiftModifier:
+            line_break = Line((replace(self.typing_style(), text="\n"),))
+            self.apply(edits.inserted(*edits.deleted(self.lines, *self.selection), (line_break,)))
+        elif self.lines[at].is_cell:
+            cells = table_around(self.lines, at)
+            self.select((min(at + self.lines[cells[-1]].style.column + 1, cells.stop), 0))
+        else:
+            self.apply(edits.split(*edits.deleted(self.lines, *self.selection)))
+
+    def _tab(self, forward: bool) -> bool:
+        at = self.caret[0]
+        style = self.lines[at].style
+        if style.kind == "cell":
+            if forward and at == table_around(self.lines, at)[-1]:
+                self.change_table("row below")
+            at += 1 if forward else -1
+            self.select((at, len(self.lines[at].text)))
+        elif style.is_item and self.caret[1] == 0:
+            self.restyle(edits.indented if forward else edits.outdented)
+        else:
+            return False
+        return True
+
+    def _delete(self, is_backward: bool) -> bool:
+        """Delete whatever is more than letters of one line. Return False if it is only that."""
+        start, end = self.selection
+        (at, offset), line = start, self.lines[start[0]]
+        if start != end:
+            chosen = line.between(offset, end[1]) if at == end[0] else ()
+            if len(chosen) == 1 and isinstance(chosen[0], Marker):
+                self.remove_citation(chosen[0].claim)
+            else:
+                self.apply(edits.deleted(self.lines, start, end))
+        elif line.text[max(0, offset - is_backward) : offset + (not is_backward)] == MARKER:
+            self.select((at, offset - is_backward), (at, offset + (not is_backward)))  # A second press removes it.
+        elif is_backward and offset == 0 and line.style.nest:
+            self.restyle(edits.outdented)
+        elif is_backward and offset == at == 0:
+            self.restyle(lambda _: PLAIN)
+        elif offset == (0 if is_backward else len(line.text)):
+            edit = edits.joined_to_previous(self.lines, at + (not is_backward))
+            if is_backward or edit.lines != self.lines:
+                self.apply(edit)
+        else:
+            return False
+        return True
+
+    def _on_contents_change(self, position: int, _removed: int, added: int) -> None:
+        if not self.is_writing:
+            self._typed = position, position + added
+
+    def _read_back(self) -> None:
+        """Take in what Qt has done to the document."""
+        typed, self._typed = self._typed, None
+        if self.is_writing or typed is None:
+            return
+        document = self.document()
+        if document.blockCount() != len(self.lines):  # Such as a drag to another program, which only copies.
+            self.redraw()
+            return
+        first, last = (document.findBlock(min(each, document.characterCount() - 1)).blockNumber() for each in typed)
+        read = (
+            Line(self.renderer.read(document.findBlockByNumber(at)), self.lines[at].style)
+            for at in range(first, last + 1)
+        )
+        shown = (*self.lines[:first], *read, *self.lines[last + 1 :])
+        if shown != self.lines:
+            self._commit(Edit(shown, self.caret), shown, burst=first)
+
+    def _commit(self, edit: Edit, shown: Lines | None = None, burst: int | None = None) -> None:
+        """Make an edit. `shown` is given if Qt has made it already, and `burst` is the line being typed in."""
+        old = self.lines
+        head, tail = common_ends(old, edit.lines)
+        touched = claims_in((*old[head : len(old) - tail], *edit.lines[head : len(edit.lines) - tail]))
+        lines = mended(edit.lines, touched, self.riders, self._copy_claim)
+        at = min(edit.caret[0], len(lines) - 1)
+        caret = caret_after_mending(edit.lines, lines, (at, edit.caret[1])) if lines else (0, 0)
+        if not shown:
+            caret = len(padded(lines[: at + 1] + (Line(),))) - 2, caret[1]
+            lines = padded(lines)
+        if lines != old:
+            before = edits.place_after(lines, old, caret) if shown else self.selection[1]
+            is_word_done = lines[caret[0]].text[caret[1] - 1 : caret[1]] == " "
+            if before != self._typed_to or not shown:
+                self.history.end_burst()
+            self.history.record(Edit(old, before), burst)
+            self._typed_to = None if is_word_done else caret
+        self.show_lines(lines, shown)
+        if lines != shown:
+            self.select(caret)
+        self._announce()
+
+    def _go_to(self, step: Edit | None) -> None:
+        if step:
+            self.show_lines(step.lines)
+            self.select(step.caret)
+            self._announce()
+            self.show_claims()
+
+    def _announce(self) -> None:
+        self._emphasis, self._body = None, body_of(self.lines)
+        self._settling.start()
+        self.edited.emit(self._body)
+
+    def _settle(self) -> None:
+        self.markers.edited.clear()
+        self.show_claims()
+
+    def _copy_claim(self, claim: int) -> int:
+        copied = claims_in(lines_of(self.take((Paragraph((Text("…", claim=claim), Marker(claim))),))))
+        return copied.pop()

@@ -1,0 +1,215 @@
+"""Makes room for a memo's markers in its lines, and paints them as an answer does.
+
+The room is letter spacing in a block's layout, which is no part of the document. A cited claim's widens its
+marker. A statement with no source has no marker in the text, so there the room follows its last letter.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QTextBlock, QTextLayout
+
+from desktop_app.model.check_wording import Standing, check_of
+from desktop_app.model.checks import NOT_CHECKED
+from desktop_app.model.memo import CitedMemo
+from desktop_app.text.markdown.runs import runs_of, spans_of
+from desktop_app.text.markdown.tree import Inlines, Marker
+from desktop_app.text.spans import Span
+from desktop_app.ui.chat.marker_styles import ClaimLooks
+from desktop_app.ui.memo.lines import Line, Lines, common_ends
+from desktop_app.ui.memo.rendering import face_of, qt_length
+from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.painting import paint_dots, paint_insertion, paint_pill, paint_wave
+from desktop_app.ui.typesetting.run_layout import (
+    PILL_GAP,
+    PILL_HEIGHT,
+    ClaimLook,
+    Face,
+    MarkerPill,
+    NoSource,
+    baseline,
+    claim_spans,
+    doubted_words,
+    is_right_to_left,
+    pill_width,
+    room_for,
+)
+
+
+class Unsourced(Struct, frozen=True):
+    """Where a statement with no source stands in its line."""
+
+    claim: int
+    start: int
+    end: int
+
+
+class Placed(Struct, frozen=True):
+    """The pills of one claim."""
+
+    offset: int
+    """Of the character that is widened for them."""
+    pills: tuple[MarkerPill, ...]
+
+
+class Markers:
+    """Knows the pills and underlines of each line, from the checks and from the typing since."""
+
+    def __init__(self, text: CitedMemo) -> None:
+        self.text = text
+        self.edited: set[int] = set()
+        """The claims that have just been edited, and whose old check is about to be withdrawn."""
+        self.unsourced: list[tuple[Unsourced, ...]] = []
+        """By line."""
+        self._remembered = ClaimLooks()
+        self._looks: dict[int, ClaimLook] = {}
+        self._awaited: set[int] = set()
+
+    def refresh(self, lines: Lines) -> list[int]:
+        """Catch up with the claims and their checks. Return the indexes of the lines that look different."""
+        looks, before = self._remembered.of(self.text), self._looks
+        awaited = self.edited | {
+            citation.claim_id
+            for claim_id, look in looks.items()
+            if any(pill.standing is Standing.UNCHECKED or pill.standing is Standing.PLAIN for pill in look.pills)
+            for citation in self.text.claims[claim_id].citations
+            if (check := check_of(self.text.holder, citation)).copy and check.finding == NOT_CHECKED.finding
+        }
+        changed = {key for key, look in looks.items() if before.get(key) is not look} | (awaited ^ self._awaited)
+        self._looks, self._awaited = looks, awaited
+        shown = (run for run in runs_of(self.text.document) if run)
+        was, self.unsourced = self.unsourced, [_unsourced(next(shown, ())) if line.parts else () for line in lines]
+        if len(was) != len(lines):
+            return list(range(len(lines)))
+        return [
+            at
+            for at, (line, old, new) in enumerate(zip(lines, was, self.unsourced, strict=True))
+            if old != new or (changed and any(each.claim in changed for each in chain(line.parts, new)))
+        ]
+
+    def follow(self, old: Lines, new: Lines) -> None:
+        """Move what is known along with an edit, until the next `refresh`."""
+        head, tail = common_ends(old, new)
+        gone, come = old[head : len(old) - tail], new[head : len(new) - tail]
+        known = dict(zip(gone, self.unsourced[head:], strict=False))
+        if len(gone) == len(come) == 1:
+            known[come[0]] = tuple(_shifted(known[gone[0]], gone[0].text, come[0].text))
+        self.unsourced[head : len(old) - tail] = [known.get(line, ()) for line in come]
+        before, after = _words_by_claim(gone), _words_by_claim(come)
+        self.edited |= {claim for claim, words in after.items() if before.get(claim, words) != words}
+
+    def make_room(self, block: QTextBlock, at: int, line: Line) -> None:
+        text, layout = line.text, block.layout()
+        ranges = []
+        for placed in self._placed(at, line):
+            room = QTextLayout.FormatRange()
+            room.start, room.length = qt_length(text[: placed.offset]), qt_length(text[placed.offset])
+            room.format = room_for(sum(pill_width(pill.label) for pill in placed.pills))
+            ranges.append(room)
+        layout.setFormats(ranges)
+
+    def pills(self, block: QTextBlock, at: int, line: Line) -> Iterator[tuple[MarkerPill, QRectF]]:
+        """Yield each pill of a line with its box, counted from the corner of the block's layout."""
+        text, height = line.text, px(PILL_HEIGHT)
+        for placed in self._placed(at, line):
+            for room in _rects(block, text, (placed.offset, placed.offset + 1), face_of(line.style)):
+                widths = [pill_width(pill.label) for pill in placed.pills]
+                left = room.left() - px(PILL_GAP) if is_right_to_left(text) else room.right() - sum(widths)
+                top = round(room.center().y() - height / 2)
+                for pill, width in zip(placed.pills, widths, strict=True):
+                    yield pill, QRectF(round(left) + px(PILL_GAP), top, width - px(PILL_GAP), height)
+                    left += width
+
+    def paint(self, painter: QPainter, block: QTextBlock, at: int, line: Line, current: tuple[object, ...]) -> None:
+        text, face = line.text, face_of(line.style)
+        underlines = [(span, paint_wave) for span in self.doubted(line)]
+        underlines += [((start, end), paint_insertion) for start, end, part in spans_of(line.parts) if part.corrected]
+        for span, paint in underlines:
+            for box in _rects(block, text, span, face):
+                paint(painter, box, face)
+        for each in self.unsourced[at]:
+            look = self._looks.get(each.claim)
+            if look and look.is_unsourced and (boxes := list(_rects(block, text, (each.start, each.end), face))):
+                boxes[-1].setRight(boxes[-1].right() - pill_width(look.pills[0].label))
+                for box in boxes:
+                    paint_dots(painter, box, face)
+        for pill, box in self.pills(block, at, line):
+            paint_pill(painter, pill, box, current=pill.citation in current)
+
+    def doubted(self, line: Line) -> dict[Span, str]:
+        """Return the words of a line that a check doubts, each with the reason."""
+        found: dict[Span, str] = {}
+        for claim, (start, end) in claim_spans(line.parts).items():
+            if (look := self._looks.get(claim)) and look.doubts and claim not in self.edited:
+                found.update(doubted_words(line.text, start, end, look))
+        return found
+
+    def pills_of(self, claim: int) -> tuple[MarkerPill, ...]:
+        pills = self._looks[claim].pills if claim in self._looks else ()
+        if pills and isinstance(pills[0].citation, NoSource):
+            return (replace(pills[0], is_own_view=pills[0].standing is Standing.ACCEPTED),)
+        if claim in self.edited or claim in self._awaited:
+            return tuple(replace(pill, standing=Standing.UNCHECKED, is_rechecking=True) for pill in pills)
+        return pills
+
+    def _placed(self, at: int, line: Line) -> Iterator[Placed]:
+        offset = 0
+        for part in line.parts:
+            if isinstance(part, Marker):
+                yield Placed(offset, self.pills_of(part.claim))
+            offset += 1 if isinstance(part, Marker) else len(part.text)
+        for each in self.unsourced[at]:
+            if each.end <= offset:
+                yield Placed(each.end - 1, self.pills_of(each.claim))
+
+
+def _unsourced(shown: Inlines) -> tuple[Unsourced, ...]:
+    """Find the statements with no source in a run as it is shown. Their markers take up no offset."""
+    found, offset = [], 0
+    starts: dict[int | None, int] = {}
+    for part in shown:
+        starts.setdefault(part.claim, offset)
+        if isinstance(part, Marker) and part.unsourced:
+            found.append(Unsourced(part.claim, starts[part.claim], offset))
+        else:
+            offset += 1 if isinstance(part, Marker) else len(part.text)
+    return tuple(found)
+
+
+def _shifted(statements: tuple[Unsourced, ...], old: str, new: str) -> Iterator[Unsourced]:
+    if not statements:
+        return
+    head, tail = common_ends(old, new)
+    growth = len(new) - len(old)
+    for each in statements:
+        is_open = old[each.end - 1 : each.end] not in (".", "!", "?", "。")
+        if each.end < head or (each.end == head and not is_open):
+            yield each
+        elif each.start >= len(old) - tail:
+            yield Unsourced(each.claim, each.start + growth, each.end + growth)
+        elif each.start <= head and len(old) - tail <= each.end and each.end + growth > each.start:
+            yield Unsourced(each.claim, each.start, each.end + growth)
+
+
+def _words_by_claim(lines: Lines) -> dict[int, str]:
+    words: dict[int, str] = {}
+    for part in (part for line in lines for part in line.parts):
+        if not isinstance(part, Marker) and part.claim is not None:
+            words[part.claim] = words.get(part.claim, "") + part.text
+    return words
+
+
+def _rects(block: QTextBlock, text: str, span: Span, face: Face) -> Iterator[QRectF]:
+    """Yield a box for each row that a span is on, with its baseline where the painters expect it."""
+    layout = block.layout()
+    start, end = (qt_length(text[:offset]) for offset in span)
+    first, last = layout.lineForTextPosition(start), layout.lineForTextPosition(end - 1)
+    if not (first.isValid() and last.isValid()):
+        return
+    for row in map(layout.lineAt, range(first.lineNumber(), last.lineNumber() + 1)):
+        edges = max(start, row.textStart()), min(end, row.textStart() + row.textLength())
+        left, right = sorted(row.cursorToX(edge)[0] for edge in edges)  # type: ignore[index]
+        yield QRectF(left, row.y() + row.ascent() - baseline(face), right - left, face.line_height)

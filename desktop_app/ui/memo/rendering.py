@@ -1,0 +1,212 @@
+"""Writes lines into a `QTextDocument`, and reads back a block that the user has typed in.
+
+A marker is a no-break space whose format names its claim. No typed or pasted character can have that format.
+"""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextLength,
+    QTextTableCellFormat,
+    QTextTableFormat,
+)
+
+from desktop_app.text.markdown.runs import MARKER
+from desktop_app.text.markdown.tree import Inlines, Marker, Text
+from desktop_app.ui.memo.lines import Line, Lines, Style, common_ends, joined, table_around
+from desktop_app.ui.theme import READING, TITLE, Colours, colours, px
+from desktop_app.ui.typesetting.run_layout import Face
+
+INDENT = 22
+_LOOK, _CLAIM, _MARKER = (QTextFormat.Property.UserProperty.value + each for each in (1, 2, 3))
+_ROOM = "\u00a0"
+_ALIGNMENTS = {"center": Qt.AlignmentFlag.AlignHCenter, "right": Qt.AlignmentFlag.AlignRight}
+_TO_QT = str.maketrans({"\n": "\u2028", **dict.fromkeys("\r\u2029\ufdd0\ufdd1", " ")})
+_FROM_QT = str.maketrans({"\u2028": "\n", MARKER: "\ufffd"})
+_BARE = Text("")
+
+
+def face_of(style: Style) -> Face:
+    if style.kind == "heading":
+        return Face({1: TITLE, 2: READING + 1}.get(style.level, READING), bold=True)
+    if style.kind == "cell":
+        return Face(READING - 2, bold=True, muted=True) if style.row == 0 else Face(READING - 1)
+    return Face()
+
+
+def qt_length(text: str) -> int:
+    """Return the length in Qt's units, which are those of UTF-16."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def offset_in(text: str, units: int) -> int:
+    """Return the offset that lies so many of Qt's units into `text`."""
+    if text.isascii():
+        return units
+    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * units].decode("utf-16-le", "surrogatepass"))
+
+
+class Renderer:
+    """Keeps a document showing some lines, by writing only those that have changed."""
+
+    def __init__(self, document: QTextDocument) -> None:
+        self._document = document
+        self._looks: list[Text] = [_BARE]
+        """Each style of text that has been written. A format holds its index."""
+
+    def write(self, old: Lines, new: Lines) -> range:
+        """Change the document from `old` to `new`. Return the indexes of the lines that were written."""
+        head, tail = common_ends(old, new)
+        gone, come = old[head : len(old) - tail], new[head : len(new) - tail]
+        cursor = QTextCursor(self._document)
+        if [line.style for line in gone] == [line.style for line in come]:
+            for at, line in enumerate(come, head):
+                if line != old[at]:
+                    self._clear(cursor, at, at)
+                    self._write_parts(cursor, line)
+            return range(head, head + len(come))
+        # Start and end on a line of text that both have, so that tables are written whole.
+        head, tail = max(0, head - 1), max(0, tail - 1)
+        while new[head].is_cell:
+            head -= 1
+        while new[-1 - tail].is_cell:
+            tail -= 1
+        self._clear(cursor, head, len(old) - tail - 1)
+        self._write_lines(cursor, new[head : len(new) - tail])
+        return range(head, len(new) - tail)
+
+    def write_all(self, lines: Lines) -> None:
+        cursor = QTextCursor(self._document)
+        self._clear(cursor, 0, self._document.blockCount() - 1)
+        self._write_lines(cursor, lines)
+
+    def read(self, block: QTextBlock) -> Inlines:
+        parts: list[Text | Marker] = []
+        for piece in block.begin():
+            fragment = piece.fragment()
+            look = fragment.charFormat()
+            if look.hasProperty(_MARKER) and fragment.text() == _ROOM:
+                parts.append(Marker(look.intProperty(_MARKER)))
+            else:
+                claim = look.intProperty(_CLAIM) if look.hasProperty(_CLAIM) else None
+                text = fragment.text().translate(_FROM_QT)
+                parts.append(replace(self._looks[look.intProperty(_LOOK)], text=text, claim=claim))
+        return joined(parts)
+
+    def format_of(self, part: Text | Marker, style: Style) -> QTextCharFormat:
+        bare = replace(part, text="", claim=None) if isinstance(part, Text) else _BARE
+        if bare not in self._looks:
+            self._looks.append(bare)
+        look = _text_format(bare, self._looks.index(bare), face_of(style), style.kind, colours(), px(100))
+        if part.claim is not None:
+            look = QTextCharFormat(look)
+            look.setProperty(_MARKER if isinstance(part, Marker) else _CLAIM, part.claim)
+        return look
+
+    def _clear(self, cursor: QTextCursor, first: int, last: int) -> None:
+        end = self._document.findBlockByNumber(last)
+        cursor.setPosition(self._document.findBlockByNumber(first).position())
+        cursor.setPosition(end.position() + end.length() - 1, QTextCursor.MoveMode.KeepAnchor)
+        cursor.removeSelectedText()
+
+    def _write_lines(self, cursor: QTextCursor, lines: Lines) -> None:
+        at, has_block = 0, True
+        while at < len(lines):
+            line = lines[at]
+            if line.is_cell:
+                cells = table_around(lines, at)
+                self._write_table(cursor, lines[at : cells.stop])
+                at, has_block = cells.stop, True
+                continue
+            block, letters = _block_format(line.style, colours(), px(100)), self.format_of(_BARE, line.style)
+            if has_block:
+                cursor.setBlockFormat(block)
+                cursor.setBlockCharFormat(letters)
+            else:
+                cursor.insertBlock(block, letters)
+            self._write_parts(cursor, line)
+            at, has_block = at + 1, False
+
+    def _write_table(self, cursor: QTextCursor, cells: Lines) -> None:
+        columns = cells[-1].style.column + 1
+        table = cursor.insertTable(len(cells) // columns, columns, _table_format())
+        formats = {is_header: _cell_format(is_header) for is_header in (True, False)}
+        for line in cells:
+            cell = table.cellAt(line.style.row, line.style.column)
+            cell.setFormat(formats[line.style.row == 0])
+            cursor.setPosition(cell.firstPosition())
+            cursor.setBlockFormat(_block_format(line.style, colours(), px(100)))
+            self._write_parts(cursor, line)
+        cursor.setPosition(table.lastPosition() + 1)
+
+    def _write_parts(self, cursor: QTextCursor, line: Line) -> None:
+        for part in line.parts:
+            text = part.text.translate(_TO_QT) if isinstance(part, Text) else _ROOM
+            cursor.insertText(text, self.format_of(part, line.style))
+
+
+@lru_cache(maxsize=256)
+def _text_format(text: Text, index: int, face: Face, kind: str, named: Colours, _zoom: int) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setProperty(_LOOK, index)
+    look.setProperty(QTextFormat.Property.FontPixelSize, px(face.size))
+    look.setFontWeight(QFont.Weight.Bold if text.bold or face.bold else QFont.Weight.Normal)
+    look.setFontItalic(text.italic)
+    look.setFontStrikeOut(text.struck)
+    if text.code or kind == "code":
+        look.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+        look.setProperty(QTextFormat.Property.FontPixelSize, px(face.size - 2))
+    if text.link or face.muted:
+        look.setForeground(QColor(named.accent if text.link else named.muted))
+        look.setFontUnderline(bool(text.link))
+    return look
+
+
+@lru_cache(maxsize=256)
+def _block_format(style: Style, named: Colours, _zoom: int) -> QTextBlockFormat:
+    block = QTextBlockFormat()
+    if style.kind == "cell":
+        block.setAlignment(_ALIGNMENTS.get(style.alignment, Qt.AlignmentFlag.AlignLeft))
+        return block
+    block.setLineHeight(px(6), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+    block.setTopMargin(px(14 if style.kind == "heading" else 3 if style.nest else 6))
+    block.setBottomMargin(px(3 if style.nest or style.kind == "heading" else 6))
+    block.setLeftMargin(px(INDENT) * len(style.nest))
+    block.setHeadingLevel(style.level)
+    if style.kind == "code":
+        block.setBackground(QColor(named.panel))
+    return block
+
+
+def _table_format() -> QTextTableFormat:
+    table = QTextTableFormat()
+    table.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+    table.setBorder(0)
+    table.setBorderCollapse(True)
+    table.setCellSpacing(0)
+    table.setTopMargin(px(4))
+    table.setBottomMargin(px(12))
+    return table
+
+
+def _cell_format(is_header: bool) -> QTextTableCellFormat:
+    cell = QTextTableCellFormat()
+    cell.setPadding(px(7))
+    cell.setBottomBorder(1)
+    cell.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    cell.setBottomBorderBrush(QColor(colours().line))
+    if is_header:
+        cell.setBackground(QColor(colours().panel))
+    return cell

@@ -1,0 +1,272 @@
+"""Shows a memo's lines with their markers, and tells where the caret and the pointer are among them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
+
+from desktop_app.model.claims import Citation
+from desktop_app.model.memo import CitedMemo
+from desktop_app.text.markdown.runs import Position
+from desktop_app.text.markdown.tree import Marker
+from desktop_app.ui.chat.card import SourceCard, spoken
+from desktop_app.ui.chat.width import column_width
+from desktop_app.ui.memo.lines import Line, Lines
+from desktop_app.ui.memo.markers import Markers, Unsourced
+from desktop_app.ui.memo.rendering import INDENT, Renderer, offset_in, qt_length
+from desktop_app.ui.theme import READING, colours, font, px
+from desktop_app.ui.typesetting.run_layout import NoSource
+from desktop_app.ui.widgets.basic import discard, tooltip
+
+Mark = Citation | NoSource
+
+
+class MemoView(QTextEdit):
+    """The part of the editor that changes no words. `lines` always has one line for each block."""
+
+    marker_activated = Signal(object)
+    """Carries the citation, or the `NoSource`."""
+
+    def __init__(self, text: CitedMemo, lines: Lines) -> None:
+        super().__init__()
+        self.cited, self.lines, self.markers = text, lines, Markers(text)
+        self.is_writing = False
+        """Whether it is we who are changing the document, and not the user."""
+        self.renderer = Renderer(self.document())
+        self._current: Mark | None = None
+        self._hovered: Mark | None = None
+        self._announced: Mark | None = None
+        self._card: SourceCard | None = None
+        self._appearance = colours(), px(100)
+        self.setAccessibleName("Memo")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setUndoRedoEnabled(False)
+        self.setMouseTracking(True)
+        self.markers.refresh(lines)
+        self.redraw()
+        self.cursorPositionChanged.connect(self._announce_marker)
+        self.verticalScrollBar().valueChanged.connect(lambda: self.point_at(None))
+
+    @property
+    def caret(self) -> Position:
+        return self.place_of(self.textCursor().position())
+
+    @property
+    def selection(self) -> tuple[Position, Position]:
+        cursor = self.textCursor()
+        return self.place_of(cursor.selectionStart()), self.place_of(cursor.selectionEnd())
+
+    def place_of(self, position: int) -> Position:
+        block = self.document().findBlock(position)
+        return block.blockNumber(), offset_in(block.text(), position - block.position())
+
+    def select(self, start: Position, end: Position | None = None) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(self._position_of(start))
+        cursor.setPosition(self._position_of(end or start), QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+
+    def show_lines(self, lines: Lines, shown: Lines | None = None) -> None:
+        """Show other lines. `shown` is what the document holds, if the user has just changed it."""
+        self.markers.follow(self.lines, lines)
+        old, self.lines = shown or self.lines, lines
+        with self._writing():
+            self._make_room(self.renderer.write(old, lines))
+
+    def redraw(self) -> None:
+        with self._writing():
+            self.document().setDefaultFont(font(READING))
+            self.renderer.write_all(self.lines)
+            self._make_room(range(len(self.lines)))
+
+    def show_claims(self) -> None:
+        """Bring the markers up to date with the memo's claims, checks and reviews."""
+        for at in self.markers.refresh(self.lines):
+            with self._writing():  # One at a time, or all that lies between two would be laid out again.
+                self._make_room([at])
+        self.viewport().update()
+
+    def reveal(self, mark: Mark) -> None:
+        """Outline a marker, and put the caret beside it."""
+        self._current = mark
+        if place := self.place_of_marker(mark.claim_id):
+            self.select(place)
+        self.viewport().update()
+
+    def place_of_marker(self, claim: int) -> Position | None:
+        for at, line in enumerate(self.lines):
+            if Marker(claim) in line.parts:
+                return at, len(Line(line.parts[: line.parts.index(Marker(claim)) + 1]).text)
+            for each in self.markers.unsourced[at]:
+                if each.claim == claim:
+                    return at, each.end
+        return None
+
+    def unsourced_at(self, place: Position) -> Unsourced | None:
+        return next((each for each in self.markers.unsourced[place[0]] if each.start <= place[1] <= each.end), None)
+
+    def mark_at_caret(self) -> Mark | None:
+        """Return the marker of the claim that the caret is in or beside."""
+        at, offset = self.caret
+        around = (self.lines[at].part_at(each) for each in (offset - 1, offset))
+        claims = [part.claim for part in around if part and part.claim is not None]
+        claims += [found.claim] if (found := self.unsourced_at((at, offset))) else []
+        return next((pill.citation for claim in claims for pill in self.markers.pills_of(claim)), None)
+
+    def pills_in_sight(self) -> Iterator[tuple[Mark, QRectF]]:
+        for at, block, corner in self._blocks_in(self.viewport().rect()):
+            for pill, box in self.markers.pills(block, at, self.lines[at]):
+                yield pill.citation, box.translated(corner)
+
+    def mark_at(self, point: QPointF) -> Mark | None:
+        return next((mark for mark, box in self.pills_in_sight() if box.contains(point)), None)
+
+    def point_at(self, mark: Mark | None) -> None:
+        """Show the card of a marker, or with None no card."""
+        if mark == self._hovered:
+            return
+        self._hovered = mark
+        if self._card:
+            discard(self._card)
+        self._card = None
+        box = next((box for each, box in self.pills_in_sight() if each == mark), None) if mark else None
+        if box and isinstance(mark, Citation):
+            self._card = SourceCard(self, self.cited, mark)
+            self._card.show_beside(box.toRect().translated(self.viewport().pos()), self.rect())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if mark else Qt.CursorShape.IBeamCursor)
+        self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for at, block, corner in self._blocks_in(event.rect()):
+                painter.resetTransform()
+                painter.translate(corner)
+                self._paint_margin(painter, at, block)
+                self.markers.paint(painter, block, at, self.lines[at], (self._current, self._hovered))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self.point_at(None if event.buttons() else self.mark_at(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        mark = self.mark_at(event.position())
+        if mark and event.button() is Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            self.point_at(None)
+            self.marker_activated.emit(mark)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip:
+            at, offset = self.place_of(self.cursorForPosition(event.pos()).position())
+            doubts = self.markers.doubted(self.lines[at]).items()
+            hint = next((reason for (start, end), reason in doubts if start <= offset <= end), "")
+            QToolTip.showText(event.globalPos(), tooltip(hint) if hint else "", self)
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - self.verticalScrollBar().sizeHint().width()
+        side = max(0, (room - column_width(room)) // 2)
+        if self.viewportMargins().left() != side:
+            self.setViewportMargins(side, px(10), side, 0)
+        super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.StyleChange and self._appearance != (colours(), px(100)):
+            self._appearance, selection = (colours(), px(100)), self.selection
+            self.redraw()
+            self.select(*selection)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        cursor, self.is_writing = QTextCursor(self.document()), True
+        cursor.beginEditBlock()
+        try:
+            yield
+        finally:
+            cursor.endEditBlock()
+            self.is_writing = False
+
+    def _make_room(self, indexes: Iterable[int]) -> None:
+        for at in indexes:
+            self.markers.make_room(self.document().findBlockByNumber(at), at, self.lines[at])
+
+    def _position_of(self, place: Position) -> int:
+        block = self.document().findBlockByNumber(min(place[0], len(self.lines) - 1))
+        return block.position() + qt_length(block.text()[: place[1]])
+
+    def _blocks_in(self, area: QRect) -> Iterator[tuple[int, QTextBlock, QPointF]]:
+        """Yield the blocks that reach into part of the viewport, each with the corner of its layout."""
+        scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+        at = max(0, self.cursorForPosition(QPoint(0, area.top() - px(30))).blockNumber() - 1)
+        at -= self.lines[at].style.column
+        block, layout = self.document().findBlockByNumber(at), self.document().documentLayout()
+        while block.isValid():
+            box = layout.blockBoundingRect(block).translated(-scrolled)
+            if box.top() > area.bottom() + px(8) and self.lines[at].style.column == 0:
+                return
+            yield at, block, box.topLeft()
+            at, block = at + 1, block.next()
+
+    def _paint_margin(self, painter: QPainter, at: int, block: QTextBlock) -> None:
+        """Paint a line's bullet or number, the bars of its quotes, or its rule."""
+        style, layout = self.lines[at].style, block.layout()
+        if style.kind == "rule":
+            painter.fillRect(QRectF(0, px(9), self.viewport().width() - 8, 1), QColor(colours().line))
+        for depth, nest in enumerate(style.nest):
+            if nest == "quote":
+                bar = QRectF(px(INDENT) * depth, -px(4), px(3), layout.boundingRect().height() + px(9))
+                painter.fillRect(bar, QColor(colours().line))
+        if style.is_item and layout.lineCount():
+            is_numbered = style.nest[style.list_depth] == "number"
+            bullet = f"{self._number_of(at)}." if is_numbered else "•"
+            painter.setFont(font(READING))
+            painter.setPen(QColor(colours().muted))
+            right = px(INDENT) * (style.list_depth + 1) - px(4 if is_numbered else 10)
+            left = max(-4, right - painter.fontMetrics().horizontalAdvance(bullet))
+            painter.drawText(QPointF(left, layout.lineAt(0).ascent()), bullet)
+
+    def _number_of(self, at: int) -> int:
+        style = self.lines[at].style
+        depth, count, start = style.list_depth, 0, style.start
+        for earlier in (self.lines[index].style for index in range(at - 1, -1, -1)):
+            if earlier.nest[: depth + 1] != style.nest[: depth + 1]:
+                break
+            count, start = count + (earlier.is_item and earlier.list_depth == depth), earlier.start
+        return start + count
+
+    def _announce_marker(self) -> None:
+        """Tell a screen reader of the marker that the caret has come to, since it reads that as a space."""
+        if self.is_writing or self.document().blockCount() != len(self.lines):
+            return
+        at, offset = self.caret
+        statement = self.unsourced_at((at, offset))
+        is_there = isinstance(self.lines[at].part_at(offset - 1), Marker) or (statement and statement.end == offset)
+        mark = self.mark_at_caret() if is_there else None
+        if mark != self._announced:
+            self._announced = mark
+            pills = self.markers.pills_of(mark.claim_id) if mark else ()
+            words = " ".join(spoken(self.cited, pill.citation) for pill in pills)
+            self.setAccessibleDescription(words)
+            if words:
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
