@@ -6,6 +6,7 @@ ways end in `_commit`, which mends the markers, records the step and announces t
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -34,9 +35,9 @@ from desktop_app.ui.memo.view import MemoView
 
 _Key = QKeySequence.StandardKey
 _BACKWARD, _FORWARD = (_Key.Backspace, _Key.DeleteStartOfWord), (_Key.Delete, _Key.DeleteEndOfWord, _Key.DeleteEndOfLine)
+_EMPHASES = {_Key.Bold: "bold", _Key.Italic: "italic"}
 _SETTLED_MS = 400
 """By then research has withdrawn the checks of the claims that were edited."""
-_STEPS_KEPT_IN_A_MERGE = 20
 
 
 class MemoEditor(MemoView):
@@ -44,6 +45,9 @@ class MemoEditor(MemoView):
 
     edited = Signal(object)
     """Carries the new body, after each step of the user's."""
+
+    formatted = Signal()
+    """The format at the caret may have changed."""
 
     def __init__(self, text: CitedMemo, take: Callable[[Document], Document]) -> None:
         lines, self.riders = with_words_adopted(padded(lines_of(text.memo.body)))
@@ -75,6 +79,14 @@ class MemoEditor(MemoView):
         if new:
             self.apply(edits.inserted(*edits.deleted(self.lines, *self.selection), new))
 
+    def insert_below(self, nodes: Document) -> None:
+        """Put nodes on lines of their own, under the line or the table that the caret is in."""
+        at, new = self.caret[0], self.lines_to_insert(nodes)
+        end = table_around(self.lines, at).stop if self.lines[at].is_cell else at + 1
+        start = at if self.lines[at].is_blank else end
+        lines = (*self.lines[:start], *new, *self.lines[end:])
+        self.apply(Edit(lines, (start + len(new) - 1, len(new[-1].text))))
+
     def lines_to_insert(self, nodes: Document) -> Lines:
         """Return the lines of nodes whose claims are this memo's."""
         lines, riders = with_words_adopted(lines_of(nodes))
@@ -91,10 +103,7 @@ class MemoEditor(MemoView):
         if is_undoable and new != self.lines:
             self.history.record(Edit(self.lines, end))
         elif not is_undoable:
-            self.history.rebase(
-                lambda step: Edit(padded(lines_of(merged(before, body_of(step.lines), body))), step.caret),
-                _STEPS_KEPT_IN_A_MERGE,
-            )
+            self.history.rebase(partial(_rebased, before, body))
         places = [edits.place_after(self.lines, new, place) for place in (start, end)]
         scrolled = self.verticalScrollBar().value()
         self.show_lines(new)
@@ -136,7 +145,7 @@ class MemoEditor(MemoView):
         else:
             self.apply(Edit(edits.reworded(self.lines, start, end, lambda part: replace(part, **change)), end))
             self.select(start, end)
-        self.selectionChanged.emit()
+        self.formatted.emit()
 
     def restyle(self, change: Callable[[Style], Style]) -> None:
         start, end = self.selection
@@ -161,6 +170,10 @@ class MemoEditor(MemoView):
             if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
                 forward = event.key() == Qt.Key.Key_Tab
                 return self._tab(forward) or self.window().focusNextPrevChild(forward)
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
+            if any(map(event.matches, _EMPHASES)):  # Elsewhere in the window, these keys do other things.
+                event.accept()
+                return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -170,6 +183,8 @@ class MemoEditor(MemoView):
             self.undo()
         elif event.matches(_Key.Redo):
             self.redo()
+        elif emphasis := next(filter(event.matches, _EMPHASES), None):
+            self.emphasise(_EMPHASES[emphasis])
         elif event.matches(_Key.Cut):
             self.cut()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -311,6 +326,7 @@ class MemoEditor(MemoView):
         self._emphasis, self._body = None, body_of(self.lines)
         self._settling.start()
         self.edited.emit(self._body)
+        self.formatted.emit()
 
     def _settle(self) -> None:
         self.markers.edited.clear()
@@ -319,3 +335,12 @@ class MemoEditor(MemoView):
     def _copy_claim(self, claim: int) -> int:
         copied = claims_in(lines_of(self.take((Paragraph((Text("…", claim=claim), Marker(claim))),))))
         return copied.pop()
+
+
+def _rebased(before: Document, after: Document, step: Edit) -> Edit | None:
+    """Return a step of the history with another window's edit in it, or None if the two clash."""
+    earlier = body_of(step.lines)
+    body = merged(before, earlier, after)
+    if len(lines_of(body)) != len(lines_of(earlier)) + len(lines_of(after)) - len(lines_of(before)):
+        return None
+    return Edit(padded(lines_of(body)), step.caret)

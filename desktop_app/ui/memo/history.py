@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from desktop_app.ui.memo.edits import Edit
 
-_MOST_STEPS = 1000
+_MOST_STEPS, _MOST_REBASED = 1000, 20
 
 
 class History:
@@ -36,9 +36,14 @@ class History:
     def redo(self, now: Edit) -> Edit | None:
         return self._step(now, self._future, self._past)
 
-    def rebase(self, change: Callable[[Edit], Edit], most: int) -> None:
-        """Put an edit from elsewhere into the last `most` steps, so that no undo takes it back."""
-        self._past, self._future, self._burst = [change(each) for each in self._past[-most:]], [], None
+    def rebase(self, change: Callable[[Edit], Edit | None]) -> None:
+        """Put an edit from elsewhere into the latest steps, so that no undo takes it back.
+
+        The history now ends at the first step that `change` cannot put it into.
+        """
+        latest, self._past, self._future, self._burst = self._past[-_MOST_REBASED:], [], [], None
+        while latest and (step := change(latest.pop())):
+            self._past.insert(0, step)
 
     def _step(self, now: Edit, source: list[Edit], target: list[Edit]) -> Edit | None:
         self._burst = None

@@ -52,6 +52,7 @@ class MemoView(QTextEdit):
         self._card: SourceCard | None = None
         self._appearance = colours(), px(100)
         self.setAccessibleName("Memo")
+        self.setProperty("role", "memo")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setUndoRedoEnabled(False)
@@ -60,6 +61,11 @@ class MemoView(QTextEdit):
         self.redraw()
         self.cursorPositionChanged.connect(self._announce_marker)
         self.verticalScrollBar().valueChanged.connect(lambda: self.point_at(None))
+
+    @property
+    def is_in_step(self) -> bool:
+        """Say whether `lines` can be looked up by the caret, which they cannot in the middle of a change."""
+        return not self.is_writing and self.document().blockCount() == len(self.lines)
 
     @property
     def caret(self) -> Position:
@@ -257,7 +263,7 @@ class MemoView(QTextEdit):
 
     def _announce_marker(self) -> None:
         """Tell a screen reader of the marker that the caret has come to, since it reads that as a space."""
-        if self.is_writing or self.document().blockCount() != len(self.lines):
+        if not self.is_in_step:
             return
         at, offset = self.caret
         statement = self.unsourced_at((at, offset))

@@ -1,0 +1,82 @@
+"""What a memo asks in a dialog: whether it is ready to go out, and which earlier version to bring back."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from enum import Enum, auto
+
+from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
+
+from desktop_app.model.check_wording import Standing, claim_standing
+from desktop_app.model.cited_text import CitedText
+from desktop_app.model.memo import Version
+from desktop_app.system.tasks import Tasks
+from desktop_app.text.markdown.runs import runs_of, words_of
+from desktop_app.text.markdown.tree import Document
+from desktop_app.text.plain import counted, day_label
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
+from desktop_app.ui.widgets.prompts import accepted, default_button, fit
+
+_TROUBLES = {
+    Standing.DOUBTED: "doubted claim",
+    Standing.REJECTED: "rejected claim",
+    Standing.UNSOURCED: "unsourced statement",
+}
+
+
+class Readiness(Enum):
+    EXPORT = auto()
+    REVIEW = auto()
+
+
+async def ask_if_ready(parent: QWidget, text: CitedText) -> Readiness | None:
+    """Say what still stands against a memo, if anything, and offer to review it first."""
+    counts = Counter(claim_standing(text.holder, claim) for claim in text.claims.values())
+    troubles = [counted(counts[standing], name) for standing, name in _TROUBLES.items() if counts[standing]]
+    if not troubles:
+        return Readiness.EXPORT
+    listed = " and ".join(filter(None, (", ".join(troubles[:-1]), troubles[-1])))
+    dialog, choice = QDialog(parent), Readiness.REVIEW
+
+    def export_anyway() -> None:
+        nonlocal choice
+        choice = Readiness.EXPORT
+        dialog.accept()
+
+    title = "Review before it goes out?"
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(px(460))
+    body = label(f"This memo has {listed}. The exported text does not point them out.", wrap=True)
+    buttons = button("Cancel", dialog.reject), button("Export anyway", export_anyway)
+    choices = row(STRETCH, *buttons, default_button("Review them", dialog))
+    dialog.setLayout(column(label(title, "heading"), body, choices, spacing=12, margin=20))
+    return choice if await accepted(dialog) else None
+
+
+async def choose_version(
+    parent: QWidget, tasks: Tasks, versions: list[Version], body_of: Callable[[Version], Awaitable[Document]]
+) -> Version | None:
+    dialog, listed, preview = QDialog(parent), QListWidget(), QPlainTextEdit(readOnly=True)
+    dialog.setWindowTitle("Earlier versions")
+    listed.setAccessibleName("Earlier versions")
+    listed.setFixedWidth(px(230))
+    listed.setWordWrap(True)
+    listed.setSpacing(px(3))
+    preview.setAccessibleName("Text of the chosen version")
+    for version in versions:
+        listed.addItem(f"{day_label(version.at)}, {version.at.astimezone():%H:%M}\n{version.reason}".strip())
+
+    async def show(index: int) -> None:
+        body = await body_of(versions[index])
+        if is_open and listed.currentRow() == index:
+            preview.setPlainText("\n\n".join(filter(None, map(words_of, runs_of(body)))))
+
+    is_open = True
+    listed.currentRowChanged.connect(lambda index: tasks.start(show(index)))
+    listed.setCurrentRow(0)
+    note = label("Today's text is kept as a version too.", "muted")
+    buttons = row(note, STRETCH, button("Cancel", dialog.reject), default_button("Go back to this", dialog))
+    dialog.setLayout(column(label("Earlier versions", "heading"), row(listed, preview), buttons, spacing=12, margin=20))
+    fit(dialog, 820, 520)
+    is_chosen, is_open = await accepted(dialog), False
+    return versions[listed.currentRow()] if is_chosen else None
