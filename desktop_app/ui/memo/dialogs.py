@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 
-from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QPlainTextEdit, QWidget
 
 from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.cited_text import CitedText
@@ -12,7 +12,7 @@ from desktop_app.model.memo import Version
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Document
-from desktop_app.text.plain import counted, day_label
+from desktop_app.text.plain import counted, day_label, shorten
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
 from desktop_app.ui.widgets.prompts import accepted, default_button, fit
@@ -80,3 +80,25 @@ async def choose_version(
     fit(dialog, 820, 520)
     is_chosen, is_open = await accepted(dialog), False
     return versions[listed.currentRow()] if is_chosen else None
+
+
+async def ask_for_draft(parent: QWidget, section: tuple[str, slice] | None) -> tuple[str, bool] | None:
+    """Ask what Claude should write. Return the instruction, and whether it is only for the named section."""
+    dialog, field, scope = QDialog(parent), QPlainTextEdit(), QComboBox()
+    dialog.setWindowTitle("Draft with Claude")
+    dialog.setMinimumWidth(px(480))
+    field.setAccessibleName("Instruction")
+    field.setPlaceholderText("What should it say? For example: a one-page credit memo with a recommendation.")
+    field.setTabChangesFocus(True)
+    field.setFixedHeight(px(90))
+    scope.setAccessibleName("What to draft")
+    scope.addItems(["The whole memo", *([f"The section “{shorten(section[0], 50)}”"] if section else [])])
+    note = (
+        "The memo, the project's claims and passages of its saved pages go to Claude. Your notes do not. "
+        "Undo brings back your text."
+    )
+    buttons = row(STRETCH, button("Cancel", dialog.reject), default_button("Draft", dialog))
+    parts = label("Draft with Claude", "heading"), field, scope, label(note, "muted", wrap=True), buttons
+    dialog.setLayout(column(*parts, spacing=12, margin=20))
+    scope.setVisible(section is not None)
+    return (field.toPlainText().strip(), scope.currentIndex() == 1) if await accepted(dialog) else None

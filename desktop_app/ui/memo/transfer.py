@@ -62,9 +62,9 @@ class MemoText(MemoEditor):
     def move_selection(self, place: Position) -> None:
         """Move the selected text to a place, as one step."""
         start, end = self.selection
-        if start <= place <= end:
+        if start <= place <= end or not (nodes := self.selected_nodes()):
             return
-        moved = self.lines_to_insert(self.take(self.selected_nodes()))
+        moved = self.lines_to_insert(self.take(nodes))
         if place > end:
             longer, caret = edits.inserted(self.lines, place, moved)
             lines = edits.deleted(longer, start, end).lines
