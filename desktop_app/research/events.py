@@ -52,6 +52,8 @@ class Events:
         """Its branch has been switched, or another process has changed it and some turns are new objects."""
         self.memo_changed: Event[Memo] = Event()
         """Its text or title has been changed by something other than its editor."""
+        self.memo_merged: Event[Memo] = Event()
+        """The change comes from another process. This is announced just before `memo_changed`."""
         self.caught_up = Event[()]()
         """The library has been read again, since another process or a restore has changed it."""
         self.library_changed = Event[()]()

@@ -153,6 +153,10 @@ class Memos:
         review = structs.replace(review_of(memo, claim_id), decision=Decision.ACCEPTED if is_own else None)
         await self._annotations.put(CitedMemo(memo), {claim_id: review})
 
+    def is_saved(self, memo: Memo) -> bool:
+        """Say whether the library has the memo's text as it now stands."""
+        return memo.id not in self._open or self._open[memo.id].is_saved
+
     async def settled(self, memo: Memo) -> None:
         """Wait until every edit so far is saved and checked. Do this before an export."""
         await self._checks.finished(memo)

@@ -61,6 +61,10 @@ class OpenMemo:
         self.fold_corrections()
         self._check_soon()
 
+    @property
+    def is_saved(self) -> bool:
+        return self._stored_body == self.memo.body
+
     def edit(self, body: Document) -> None:
         if body != self.memo.body:
             self.memo.body, self.memo.updated_at = body, now()
@@ -182,6 +186,7 @@ class OpenMemo:
         if stored.revision != memo.revision:
             self._merge(stored, reviews)
         if shown != (memo.title, memo.project_id, memo.body, memo.numbers):
+            events.memo_merged.emit(memo)
             events.memo_changed.emit(memo)
         if is_annotated:
             events.annotated.emit(self.text)

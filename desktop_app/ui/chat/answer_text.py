@@ -17,10 +17,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from desktop_app.model.check_wording import NO_SOURCE, check_of, correction_remarks, finding_remarks
+from desktop_app.model.check_wording import NO_SOURCE, correction_remarks
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
-from desktop_app.model.quotes import display_quote
 from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.text.markdown.selection import cut_to_claim
 from desktop_app.text.markdown.tree import Document, Marker

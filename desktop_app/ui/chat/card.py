@@ -65,7 +65,9 @@ def spoken(text: CitedText, citation: Citation | NoSource) -> str:
         return NO_SOURCE.text
     remarks = " ".join(each.text for each in finding_remarks(check_of(text.holder, citation).finding))
     source = citation.source
-    return f"Source {citation.number}: {source.title}, {source.site}. {remarks} {display_quote(citation.quote)}"
+    return (
+        f"Source {citation.number}: {source.title}, {source.site}. {remarks} {display_quote(citation.quote)}"
+    )
 
 
 def _remark(remark: Remark) -> QLabel:

@@ -76,7 +76,9 @@ async def choose_version(
     listed.setCurrentRow(0)
     note = label("Today's text is kept as a version too.", "muted")
     buttons = row(note, STRETCH, button("Cancel", dialog.reject), default_button("Go back to this", dialog))
-    dialog.setLayout(column(label("Earlier versions", "heading"), row(listed, preview), buttons, spacing=12, margin=20))
+    dialog.setLayout(
+        column(label("Earlier versions", "heading"), row(listed, preview), buttons, spacing=12, margin=20)
+    )
     fit(dialog, 820, 520)
     is_chosen, is_open = await accepted(dialog), False
     return versions[listed.currentRow()] if is_chosen else None

@@ -2,25 +2,23 @@
 
 Qt is left to do only what happens inside one line: typing, input methods, and deleting a letter or a word.
 That line is then read back. Everything else is an edit of `lines`, which is written into the document. Both
-ways end in `_commit`, which mends the markers, records the step and announces the new text.
+ways end in `commit`, which mends the markers, records the step and announces the new text.
 """
 
 from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QTimer, Signal
 
 from desktop_app.model.memo import CitedMemo
 from desktop_app.text.markdown.merging import merged
-from desktop_app.text.markdown.runs import MARKER, Position
+from desktop_app.text.markdown.runs import Position
 from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text
 from desktop_app.ui.memo import edits
 from desktop_app.ui.memo.edits import Edit
 from desktop_app.ui.memo.history import History
 from desktop_app.ui.memo.lines import (
-    PLAIN,
     Line,
     Lines,
     Style,
@@ -33,9 +31,6 @@ from desktop_app.ui.memo.lines import (
 from desktop_app.ui.memo.mending import caret_after_mending, claims_in, mended, with_words_adopted
 from desktop_app.ui.memo.view import MemoView
 
-_Key = QKeySequence.StandardKey
-_BACKWARD, _FORWARD = (_Key.Backspace, _Key.DeleteStartOfWord), (_Key.Delete, _Key.DeleteEndOfWord, _Key.DeleteEndOfLine)
-_EMPHASES = {_Key.Bold: "bold", _Key.Italic: "italic"}
 _SETTLED_MS = 400
 """By then research has withdrawn the checks of the claims that were edited."""
 
@@ -67,7 +62,7 @@ class MemoEditor(MemoView):
 
     def apply(self, edit: Edit) -> None:
         """Make an edit as one step that can be undone."""
-        self._commit(edit)
+        self.commit(edit)
         self.show_claims()
 
     def insert_nodes(self, nodes: Document, *, continues_claim: bool = False) -> None:
@@ -127,7 +122,9 @@ class MemoEditor(MemoView):
             is_within = bool(inside) and all(isinstance(each, Text) for each in inside)
             claims = {each.claim for each in inside}
             model = first if isinstance(first, Text) else Text("")
-            return replace(model, text="", corrected=False, claim=model.claim if is_within and len(claims) == 1 else None)
+            return replace(
+                model, text="", corrected=False, claim=model.claim if is_within and len(claims) == 1 else None
+            )
         if self._emphasis and self._emphasis[0] == end:
             return self._emphasis[1]
         before, after = line.part_at(offset - 1), line.part_at(offset)
@@ -143,7 +140,9 @@ class MemoEditor(MemoView):
         if start == end:
             self._emphasis = start, replace(style, **change)
         else:
-            self.apply(Edit(edits.reworded(self.lines, start, end, lambda part: replace(part, **change)), end))
+            self.apply(
+                Edit(edits.reworded(self.lines, start, end, lambda part: replace(part, **change)), end)
+            )
             self.select(start, end)
         self.formatted.emit()
 
@@ -164,112 +163,6 @@ class MemoEditor(MemoView):
         lines = edits.reworded(self.lines, start, end, lambda part: replace(part, claim=claim))
         self.apply(Edit(lines, end))
 
-    def event(self, event: QEvent) -> bool:
-        """Keep Tab for moving between cells and indenting items. Elsewhere it leaves the editor."""
-        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
-            if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-                forward = event.key() == Qt.Key.Key_Tab
-                return self._tab(forward) or self.window().focusNextPrevChild(forward)
-        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
-            if any(map(event.matches, _EMPHASES)):  # Elsewhere in the window, these keys do other things.
-                event.accept()
-                return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.point_at(None)
-        is_backward = event.key() == Qt.Key.Key_Backspace or any(map(event.matches, _BACKWARD))
-        if event.matches(_Key.Undo):
-            self.undo()
-        elif event.matches(_Key.Redo):
-            self.redo()
-        elif emphasis := next(filter(event.matches, _EMPHASES), None):
-            self.emphasise(_EMPHASES[emphasis])
-        elif event.matches(_Key.Cut):
-            self.cut()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._enter(event.modifiers())
-        elif is_backward or any(map(event.matches, _FORWARD)):
-            if not self._delete(is_backward):
-                super().keyPressEvent(event)
-        else:
-            is_command = event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier == Qt.KeyboardModifier.ControlModifier
-            is_letter = event.text() >= " " and not is_command
-            if not (is_letter and self._prepare_to_type(event.text())):
-                super().keyPressEvent(event)
-
-    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        if (event.commitString() or event.preeditString()) and self._prepare_to_type(event.commitString()):
-            event.setCommitString("")
-        super().inputMethodEvent(event)
-
-    def cut(self) -> None:
-        if self.textCursor().hasSelection():
-            self.copy()
-            self.apply(edits.deleted(self.lines, *self.selection))
-
-    def _prepare_to_type(self, letters: str) -> bool:
-        """Give the next letters their style. Return True if they have been put in place of a selection."""
-        style, (start, end) = self.typing_style(), self.selection
-        if start == end:
-            self.setCurrentCharFormat(self.renderer.format_of(style, self.lines[start[0]].style))
-            return False
-        typed = Line().holding([replace(style, text=letters)])
-        self._commit(edits.inserted(*edits.deleted(self.lines, start, end), (typed,)), burst=start[0])
-        return True
-
-    def _enter(self, modifiers: Qt.KeyboardModifier) -> None:
-        at = self.caret[0]
-        if modifiers & Qt.KeyboardModifier.ControlModifier:
-            if mark := self.mark_at_caret():
-                self.marker_activated.emit(mark)
-        elif modifiers & Qt.KeyboardModifier.ShiftModifier:
-            line_break = Line((replace(self.typing_style(), text="\n"),))
-            self.apply(edits.inserted(*edits.deleted(self.lines, *self.selection), (line_break,)))
-        elif self.lines[at].is_cell:
-            cells = table_around(self.lines, at)
-            self.select((min(at + self.lines[cells[-1]].style.column + 1, cells.stop), 0))
-        else:
-            self.apply(edits.split(*edits.deleted(self.lines, *self.selection)))
-
-    def _tab(self, forward: bool) -> bool:
-        at = self.caret[0]
-        style = self.lines[at].style
-        if style.kind == "cell":
-            if forward and at == table_around(self.lines, at)[-1]:
-                self.change_table("row below")
-            at += 1 if forward else -1
-            self.select((at, len(self.lines[at].text)))
-        elif style.is_item and self.caret[1] == 0:
-            self.restyle(edits.indented if forward else edits.outdented)
-        else:
-            return False
-        return True
-
-    def _delete(self, is_backward: bool) -> bool:
-        """Delete whatever is more than letters of one line. Return False if it is only that."""
-        start, end = self.selection
-        (at, offset), line = start, self.lines[start[0]]
-        if start != end:
-            chosen = line.between(offset, end[1]) if at == end[0] else ()
-            if len(chosen) == 1 and isinstance(chosen[0], Marker):
-                self.remove_citation(chosen[0].claim)
-            else:
-                self.apply(edits.deleted(self.lines, start, end))
-        elif line.text[max(0, offset - is_backward) : offset + (not is_backward)] == MARKER:
-            self.select((at, offset - is_backward), (at, offset + (not is_backward)))  # A second press removes it.
-        elif is_backward and offset == 0 and line.style.nest:
-            self.restyle(edits.outdented)
-        elif is_backward and offset == at == 0:
-            self.restyle(lambda _: PLAIN)
-        elif offset == (0 if is_backward else len(line.text)):
-            edit = edits.joined_to_previous(self.lines, at + (not is_backward))
-            if is_backward or edit.lines != self.lines:
-                self.apply(edit)
-        else:
-            return False
-        return True
-
     def _on_contents_change(self, position: int, _removed: int, added: int) -> None:
         if not self.is_writing:
             self._typed = position, position + added
@@ -283,17 +176,19 @@ class MemoEditor(MemoView):
         if document.blockCount() != len(self.lines):  # Such as a drag to another program, which only copies.
             self.redraw()
             return
-        first, last = (document.findBlock(min(each, document.characterCount() - 1)).blockNumber() for each in typed)
+        first, last = (
+            document.findBlock(min(each, document.characterCount() - 1)).blockNumber() for each in typed
+        )
         read = (
             Line(self.renderer.read(document.findBlockByNumber(at)), self.lines[at].style)
             for at in range(first, last + 1)
         )
         shown = (*self.lines[:first], *read, *self.lines[last + 1 :])
         if shown != self.lines:
-            self._commit(Edit(shown, self.caret), shown, burst=first)
+            self.commit(Edit(shown, self.caret), shown, burst=first)
 
-    def _commit(self, edit: Edit, shown: Lines | None = None, burst: int | None = None) -> None:
-        """Make an edit. `shown` is given if Qt has made it already, and `burst` is the line being typed in."""
+    def commit(self, edit: Edit, shown: Lines | None = None, burst: int | None = None) -> None:
+        """Make an edit. `shown` is given if Qt has made it already, and `burst` is the line typed in."""
         old = self.lines
         head, tail = common_ends(old, edit.lines)
         touched = claims_in((*old[head : len(old) - tail], *edit.lines[head : len(edit.lines) - tail]))
@@ -301,7 +196,7 @@ class MemoEditor(MemoView):
         at = min(edit.caret[0], len(lines) - 1)
         caret = caret_after_mending(edit.lines, lines, (at, edit.caret[1])) if lines else (0, 0)
         if not shown:
-            caret = len(padded(lines[: at + 1] + (Line(),))) - 2, caret[1]
+            caret = len(padded((*lines[: at + 1], Line()))) - 2, caret[1]
             lines = padded(lines)
         if lines != old:
             before = edits.place_after(lines, old, caret) if shown else self.selection[1]

@@ -7,7 +7,18 @@ from msgspec.structs import replace
 
 from desktop_app.text.markdown.runs import MARKER, Position
 from desktop_app.text.markdown.tree import Marker, Text
-from desktop_app.ui.memo.lines import PLAIN, Line, Lines, Nest, Style, common_ends, lines_of, padded, table_around, table_of
+from desktop_app.ui.memo.lines import (
+    PLAIN,
+    Line,
+    Lines,
+    Nest,
+    Style,
+    common_ends,
+    lines_of,
+    padded,
+    table_around,
+    table_of,
+)
 
 
 class Edit(NamedTuple):
@@ -57,13 +68,15 @@ def inserted(lines: Lines, place: Position, new: Lines) -> Edit:
         parts = [part for each in new if each.parts for part in (Text("\n"), *each.parts)][1:]
         pieces = [line.holding((*head, *parts))]
     else:
-        pieces = [Line(each.parts, line.style) if each.style == PLAIN and line.style.nest else each for each in new]
+        pieces = [
+            Line(each.parts, line.style) if each.style == PLAIN and line.style.nest else each for each in new
+        ]
         if pieces[0].style in (PLAIN, line.style) and (head or len(new) == 1):
             pieces[0] = line.holding((*head, *pieces[0].parts))
         elif head:
             pieces.insert(0, line.holding(head))
     caret = at + len(pieces) - 1, len(pieces[-1].text)
-    if len(pieces) == 1 and pieces[0].style == line.style or pieces[-1].style.kind == "text":
+    if (len(pieces) == 1 and pieces[0].style == line.style) or pieces[-1].style.kind == "text":
         pieces[-1] = pieces[-1].holding((*pieces[-1].parts, *tail))
     elif tail:
         pieces.append(line.holding(tail))

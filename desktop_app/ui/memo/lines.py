@@ -163,7 +163,9 @@ def _flattened(nodes: Document, around: Style) -> Iterator[Line]:
             yield from _flattened(node.children, replace(around, nest=(*around.nest, "quote")))
         elif isinstance(node, tree.Listing):
             nest: Nest = "bullet" if node.start is None else "number"
-            inside = Style(nest=(*around.nest, nest), is_item=True, start=1 if node.start is None else node.start)
+            inside = Style(
+                nest=(*around.nest, nest), is_item=True, start=1 if node.start is None else node.start
+            )
             for item in node.items:
                 yield from _flattened(item, inside)
         else:

@@ -74,14 +74,21 @@ class Markers:
         awaited = self.edited | {
             citation.claim_id
             for claim_id, look in looks.items()
-            if any(pill.standing is Standing.UNCHECKED or pill.standing is Standing.PLAIN for pill in look.pills)
+            if any(
+                pill.standing is Standing.UNCHECKED or pill.standing is Standing.PLAIN for pill in look.pills
+            )
             for citation in self.text.claims[claim_id].citations
             if (check := check_of(self.text.holder, citation)).copy and check.finding == NOT_CHECKED.finding
         }
-        changed = {key for key, look in looks.items() if before.get(key) is not look} | (awaited ^ self._awaited)
+        changed = {key for key, look in looks.items() if before.get(key) is not look} | (
+            awaited ^ self._awaited
+        )
         self._looks, self._awaited = looks, awaited
         shown = (run for run in runs_of(self.text.document) if run)
-        was, self.unsourced = self.unsourced, [_unsourced(next(shown, ())) if line.parts else () for line in lines]
+        was, self.unsourced = (
+            self.unsourced,
+            [_unsourced(next(shown, ())) if line.parts else () for line in lines],
+        )
         if len(was) != len(lines):
             return list(range(len(lines)))
         return [
@@ -123,16 +130,24 @@ class Markers:
                     yield pill, QRectF(round(left) + px(PILL_GAP), top, width - px(PILL_GAP), height)
                     left += width
 
-    def paint(self, painter: QPainter, block: QTextBlock, at: int, line: Line, current: tuple[object, ...]) -> None:
+    def paint(
+        self, painter: QPainter, block: QTextBlock, at: int, line: Line, current: tuple[object, ...]
+    ) -> None:
         text, face = line.text, face_of(line.style)
         underlines = [(span, paint_wave) for span in self.doubted(line)]
-        underlines += [((start, end), paint_insertion) for start, end, part in spans_of(line.parts) if part.corrected]
+        underlines += [
+            ((start, end), paint_insertion) for start, end, part in spans_of(line.parts) if part.corrected
+        ]
         for span, paint in underlines:
             for box in _rects(block, text, span, face):
                 paint(painter, box, face)
         for each in self.unsourced[at]:
             look = self._looks.get(each.claim)
-            if look and look.is_unsourced and (boxes := list(_rects(block, text, (each.start, each.end), face))):
+            if (
+                look
+                and look.is_unsourced
+                and (boxes := list(_rects(block, text, (each.start, each.end), face)))
+            ):
                 boxes[-1].setRight(boxes[-1].right() - pill_width(look.pills[0].label))
                 for box in boxes:
                     paint_dots(painter, box, face)

@@ -51,7 +51,8 @@ class MemoPane(QWidget):
     def _find(self, step: int) -> None:
         editor, words = self.editor, self.find_bar.words
         matches: list[QTextCursor] = []
-        while words and not (found := editor.document().find(words, *matches[-1:])).isNull():
+        found = QTextCursor(editor.document())
+        while words and not (found := editor.document().find(words, found)).isNull():
             matches.append(found)
         start = editor.textCursor().selectionStart() + (step > 0)
         index = (sum(each.selectionStart() < start for each in matches) - (step < 0)) % max(1, len(matches))
@@ -64,14 +65,26 @@ class MemoPane(QWidget):
         place, (start, end) = editor.place_of(editor.cursorForPosition(point).position()), editor.selection
         if not start <= place <= end:
             editor.select(place)
-        mark, has_selection = editor.mark_at(point.toPointF()) or editor.mark_at_caret(), editor.textCursor().hasSelection()
+        mark, has_selection = (
+            editor.mark_at(point.toPointF()) or editor.mark_at_caret(),
+            editor.textCursor().hasSelection(),
+        )
         if isinstance(mark, Citation):
             add_item(menu, "Show the source", partial(editor.marker_activated.emit, mark))
             add_item(menu, "Remove the citation", partial(editor.remove_citation, mark.claim_id))
-        add_item(menu, "Find another source" if isinstance(mark, Citation) else "Find a source", self.source_wanted.emit)
+        add_item(
+            menu,
+            "Find another source" if isinstance(mark, Citation) else "Find a source",
+            self.source_wanted.emit,
+        )
         if mark and not isinstance(mark, Citation) and (claim := self.text.claims.get(mark.claim_id)):
             is_own = self.text.is_own_view(claim)
-            add_item(menu, "Mark as my own view", partial(self.own_view_marked.emit, claim.id, not is_own), checked=is_own)
+            add_item(
+                menu,
+                "Mark as my own view",
+                partial(self.own_view_marked.emit, claim.id, not is_own),
+                checked=is_own,
+            )
         if link := getattr(editor.lines[place[0]].part_at(place[1]), "link", None):
             add_item(menu, f"Open {link}", partial(open_link, link))
         menu.addSeparator()

@@ -7,12 +7,17 @@ from PySide6.QtGui import QFont, QTextBlock, QTextCursor, QTextDocument, QTextLi
 
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.text.markdown.runs import MARKER
-from desktop_app.text.markdown.tree import Document, Inlines, Table, Text
+from desktop_app.text.markdown.tree import Alignment, Document, Inlines, Table, Text
 from desktop_app.text.plain import printable, web_link
 from desktop_app.ui.memo.lines import Line, Nest, Style, body_of, joined, lines_of
+from desktop_app.ui.memo.rendering import fragments_of
 
 _LONGEST_TEXT, _LONGEST_HTML, _MOST_CELLS = 1_000_000, 5_000_000, 20_000
-_BULLETS = (QTextListFormat.Style.ListDisc, QTextListFormat.Style.ListCircle, QTextListFormat.Style.ListSquare)
+_BULLETS = (
+    QTextListFormat.Style.ListDisc,
+    QTextListFormat.Style.ListCircle,
+    QTextListFormat.Style.ListSquare,
+)
 
 
 class _Offline(QTextDocument):
@@ -25,7 +30,9 @@ def pasted_nodes(content: QMimeData) -> Document:
         raise QuotetrailError(f"Up to {_LONGEST_TEXT:,} characters can be pasted at once.")
     if content.hasHtml() and len(content.html()) <= _LONGEST_HTML and (nodes := _from_html(content.html())):
         return nodes
-    return body_of([Line(joined([Text(_cleaned(each))])) for each in re.split("[\r\n\u2029]+", content.text())])
+    return body_of(
+        [Line(joined([Text(_cleaned(each))])) for each in re.split("[\r\n\u2029]+", content.text())]
+    )
 
 
 def _from_html(html: str) -> Document:
@@ -46,12 +53,15 @@ def _from_html(html: str) -> Document:
         while block.isValid() and block.position() <= table.lastPosition():
             cell = table.cellAt(block.position())
             so_far, parts = rows[cell.row()][cell.column()], _parts(block)
-            rows[cell.row()][cell.column()] = (*so_far, Text("\n"), *parts) if so_far and parts else so_far or parts
+            rows[cell.row()][cell.column()] = (
+                (*so_far, Text("\n"), *parts) if so_far and parts else so_far or parts
+            )
             block = block.next()
         if len(rows) == len(rows[0]) == 1:  # One cell of a spreadsheet is only its text.
             lines.append(Line(rows[0][0]))
         else:
-            lines += lines_of((Table(("left",) * len(rows[0]), tuple(map(tuple, rows))),))
+            alignments: tuple[Alignment, ...] = tuple("left" for _ in rows[0])
+            lines += lines_of((Table(alignments, tuple(map(tuple, rows))),))
     return body_of(lines)
 
 
@@ -68,14 +78,14 @@ def _parts(block: QTextBlock) -> Inlines:
     is_heading = bool(block.blockFormat().headingLevel())
     return joined(
         Text(
-            _cleaned(piece.fragment().text()),
+            _cleaned(fragment.text()),
             bold=look.fontWeight() >= QFont.Weight.DemiBold and not is_heading,
             italic=look.fontItalic(),
             struck=look.fontStrikeOut(),
             link=web_link(look.anchorHref()),
         )
-        for piece in block.begin()
-        for look in [piece.fragment().charFormat()]
+        for fragment in fragments_of(block)
+        for look in [fragment.charFormat()]
     )
 
 

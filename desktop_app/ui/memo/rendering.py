@@ -3,6 +3,7 @@
 A marker is a no-break space whose format names its claim. No typed or pasted character can have that format.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFragment,
     QTextFrameFormat,
     QTextLength,
     QTextTableCellFormat,
@@ -58,6 +60,11 @@ def offset_in(text: str, units: int) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")[: 2 * units].decode("utf-16-le", "surrogatepass"))
 
 
+def fragments_of(block: QTextBlock) -> Iterator[QTextFragment]:
+    """Yield each stretch of a block that has one format."""
+    return (piece.fragment() for piece in block.begin())  # type: ignore[attr-defined]
+
+
 class Renderer:
     """Keeps a document showing some lines, by writing only those that have changed."""
 
@@ -94,8 +101,7 @@ class Renderer:
 
     def read(self, block: QTextBlock) -> Inlines:
         parts: list[Text | Marker] = []
-        for piece in block.begin():
-            fragment = piece.fragment()
+        for fragment in fragments_of(block):
             look = fragment.charFormat()
             if look.hasProperty(_MARKER) and fragment.text() == _ROOM:
                 parts.append(Marker(look.intProperty(_MARKER)))
@@ -158,7 +164,9 @@ class Renderer:
 
 
 @lru_cache(maxsize=256)
-def _text_format(text: Text, index: int, face: Face, kind: str, named: Colours, _zoom: int) -> QTextCharFormat:
+def _text_format(
+    text: Text, index: int, face: Face, kind: str, named: Colours, _zoom: int
+) -> QTextCharFormat:
     look = QTextCharFormat()
     look.setProperty(_LOOK, index)
     look.setProperty(QTextFormat.Property.FontPixelSize, px(face.size))

@@ -47,7 +47,6 @@ class Toolbar(QFrame):
         self._table = icon_button("table", "", self._on_table, "tool", name="Table")
         cite = icon_button("quote", "Cite", self.cite_requested.emit, "tool", name="Cite a source")
         self.draft = icon_button("sparkles", "Draft with Claude", self.draft_requested.emit, "tool")
-        self.draft.hide()
         formats = self._bold, self._italic, *self._lists.values(), self._table
         layout = row(self._style, _line(), *formats, _line(), cite, self.draft, STRETCH, spacing=2)
         layout.setContentsMargins(10, 5, 10, 5)

@@ -8,14 +8,14 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.text.markdown.runs import Position
 from desktop_app.text.markdown.tree import Document
 from desktop_app.ui.memo import edits
-from desktop_app.ui.memo.editor import MemoEditor
+from desktop_app.ui.memo.keyboard import KeyboardEditor
 from desktop_app.ui.memo.lines import body_of
 from desktop_app.ui.memo.mending import claims_in, mended
 from desktop_app.ui.memo.pasting import pasted_nodes
 from desktop_app.ui.widgets.clipboard import Passage, clipboard_content, passage_in
 
 
-class MemoText(MemoEditor):
+class MemoText(KeyboardEditor):
     """The editor as the pane uses it."""
 
     passage_pasted = Signal(object)

@@ -123,7 +123,9 @@ class MemoView(QTextEdit):
         return None
 
     def unsourced_at(self, place: Position) -> Unsourced | None:
-        return next((each for each in self.markers.unsourced[place[0]] if each.start <= place[1] <= each.end), None)
+        return next(
+            (each for each in self.markers.unsourced[place[0]] if each.start <= place[1] <= each.end), None
+        )
 
     def mark_at_caret(self) -> Mark | None:
         """Return the marker of the claim that the caret is in or beside."""
@@ -267,7 +269,9 @@ class MemoView(QTextEdit):
             return
         at, offset = self.caret
         statement = self.unsourced_at((at, offset))
-        is_there = isinstance(self.lines[at].part_at(offset - 1), Marker) or (statement and statement.end == offset)
+        is_there = isinstance(self.lines[at].part_at(offset - 1), Marker) or (
+            statement and statement.end == offset
+        )
         mark = self.mark_at_caret() if is_there else None
         if mark != self._announced:
             self._announced = mark

@@ -43,7 +43,9 @@ class Desk:
         QTest.keyClicks(self.editor, letters)
 
     def place(self, words):
-        return next((at, line.text.index(words)) for at, line in enumerate(self.editor.lines) if words in line.text)
+        return next(
+            (at, line.text.index(words)) for at, line in enumerate(self.editor.lines) if words in line.text
+        )
 
     def go_after(self, words):
         at, offset = self.place(words)
@@ -66,7 +68,9 @@ class Desk:
 @asynccontextmanager
 async def opened_desk(memo_id=None):
     async with opened(data_folder()) as research:
-        desk = Desk(research, await (research.memos.open(memo_id) if memo_id else research.memos.create("Memo")))
+        desk = Desk(
+            research, await (research.memos.open(memo_id) if memo_id else research.memos.create("Memo"))
+        )
         yield desk
         desk.pane.hide()
         desk.pane.deleteLater()

@@ -12,10 +12,22 @@ from PySide6.QtWidgets import QApplication
 from desktop_app.text.markdown.runs import runs_of
 from desktop_app.text.markdown.tree import Heading, Listing, Marker, Paragraph, Table, Text
 from desktop_app.ui.memo import edits
-from desktop_app.ui.memo.lines import Line, body_of
+from desktop_app.ui.memo.lines import body_of
 from tests.ui.memo.desk import opened_desk
 
-KEYS = "Backspace Delete Return Shift+Return Ctrl+Backspace Ctrl+Delete Ctrl+X Ctrl+C Ctrl+V Ctrl+V Ctrl+B".split()
+KEYS = [
+    "Backspace",
+    "Delete",
+    "Return",
+    "Shift+Return",
+    "Ctrl+Backspace",
+    "Ctrl+Delete",
+    "Ctrl+X",
+    "Ctrl+C",
+    "Ctrl+V",
+    "Ctrl+V",
+    "Ctrl+B",
+]
 
 
 def fill(desk):
@@ -36,9 +48,15 @@ def do_something(desk, dice):
     editor = desk.editor
 
     def somewhere(near=None):
-        at = dice.randrange(len(editor.lines)) if near is None else min(near + dice.choice((0, 0, 1, 3)), len(editor.lines) - 1)
+        at = (
+            dice.randrange(len(editor.lines))
+            if near is None
+            else min(near + dice.choice((0, 0, 1, 3)), len(editor.lines) - 1)
+        )
         length = len(editor.lines[at].text)
-        return at, dice.choice((0, length, max(0, length - 1), dice.randint(0, length), dice.randint(0, length)))
+        return at, dice.choice(
+            (0, length, max(0, length - 1), dice.randint(0, length), dice.randint(0, length))
+        )
 
     start = somewhere()
     editor.select(start, somewhere(start[0]) if dice.random() < 0.4 else None)
@@ -54,7 +72,9 @@ def do_something(desk, dice):
     elif editor.lines[editor.caret[0]].is_cell:
         editor.change_table(dice.choice(list(edits.TABLE_CHANGES)))
     else:
-        editor.restyle(dice.choice((edits.outdented, edits.indented, lambda style: edits.listed(style, "number"))))
+        editor.restyle(
+            dice.choice((edits.outdented, edits.indented, lambda style: edits.listed(style, "number")))
+        )
 
 
 def assert_sound(desk):
@@ -69,7 +89,7 @@ def assert_sound(desk):
         for index, part in enumerate(run):
             if isinstance(part, Marker):
                 markers.append(part.claim)
-                assert index and isinstance(run[index - 1], Text) and run[index - 1].claim == part.claim, Line(run)
+                assert [(type(each), each.claim) for each in run[index - 1 : index]] == [(Text, part.claim)]
             elif part.claim is not None:
                 assert part.claim not in markers
                 assert set(re.findall("[a-k]", part.text)) <= {letter_of[part.claim]}
