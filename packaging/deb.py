@@ -21,6 +21,7 @@ Maintainer: The Quotetrail project
 Installed-Size: {kibibytes}
 Depends: {libraries}, ca-certificates
 Recommends: gnome-keyring | kwalletmanager | keepassxc, xdg-utils, {font}
+Suggests: chromium | google-chrome-stable | microsoft-edge-stable
 Section: utils
 Priority: optional
 Description: research assistant that finds each quote on its page

@@ -9,6 +9,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_PLAYWRIGHT_DRIVER = re.compile(r"playwright/driver/(package/)?(LICENSE|NOTICE|ThirdPartyNotices\.txt)")
+"""Playwright carries Node.js and other software, whose licences lie beside them."""
 _INTRODUCTION = """Quotetrail includes the software below, each part under its own licence.
 
 Qt and PySide6 are used unchanged under the GNU Lesser General Public License, version 3. They are separate
@@ -37,7 +39,8 @@ def notice(distribution: metadata.Distribution) -> str:
     texts = [
         Path(file.locate()).read_text(encoding="utf-8", errors="replace")
         for file in distribution.files or ()
-        if file.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(file.as_posix())
+        if (file.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(file.as_posix()))
+        or _PLAYWRIGHT_DRIVER.fullmatch(file.as_posix())
     ]
     return _section(f"{distribution.name} {distribution.version}", *names, *texts)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop_app.library import conversations
+from desktop_app.library import conversations, earlier_copies
 from desktop_app.library.database import connect
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.model.checks import CHECK_VERSION
@@ -116,3 +116,14 @@ def test_released_answers_get_the_new_check_from_their_copies(library, quotetrai
         (turn.reviews, turn.copies()) for turn in before
     ]
     assert not service.accepted
+
+
+def test_the_copies_of_the_release_can_stand_in_for_their_sites(quotetrail, library):
+    assert quotetrail("list").returncode == 0
+    with closing(connect(library)) as db:
+        for old in PRINTED["conversations"]:
+            cited = [each for turn in old["turns"] for each in turn["citations"]]
+            kept = {(each["url"], each["sha256"]) for each in cited if each["url"] and each["sha256"]}
+            listed = {(url, copy.sha256) for url, _ in kept for copy in earlier_copies.of(db, url)}
+            # That one came from a bundle, and someone else's copies are never reused.
+            assert listed == (set() if old is BUNDLED else kept)

@@ -60,10 +60,10 @@ def is_alive(process):
 def sign_in_wall(site, path, words):
     """Serve `words` only to a visitor with the cookie that `/login` sets. Return the page's address.
 
-    The wall plays the user too: it signs in as soon as `/user-acts` exists.
+    The wall plays the user too: it signs in as soon as `/user-acts` exists. The page asks for `/shown`.
     """
     site.add("/login", status=302, headers={"Set-Cookie": "session=hunter2; HttpOnly", "Location": path})
     acting = "setInterval(async () => { if ((await fetch('/user-acts')).ok) location = '/login' }, 200)"
     url = site.add(path, scripted(acting, "Sign in to continue reading."))
-    site.add(path, html_page(words), cookie="session=hunter2")
+    site.add(path, html_page(words, "<img src=/shown>"), cookie="session=hunter2")
     return url

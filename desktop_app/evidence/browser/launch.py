@@ -22,6 +22,11 @@ _SWITCHES = (
     # Playwright turns off updates, sync and the like. These are the rest of the browser's own calls.
     "--disable-domain-reliability",
     "--no-pings",
+    "--allow-browser-signin=false",
+    # These services have no switch to turn them off, so they get an address that is not on any network.
+    "--autofill-server-url=data:,",
+    "--component-updater=url-source=data:",
+    '--gaia-config-contents={"urls": {"list_accounts_url": {"url": "data:,"}}}',
     "--autoplay-policy=user-gesture-required",
     "--deny-permission-prompts",
     "--js-flags=--max-old-space-size=1024",

@@ -60,6 +60,7 @@ class Visit:
 
     def __init__(self, page: Page, guard: Guard, limits: BrowserLimits, *, visible: bool) -> None:
         self._page, self._guard, self._limits = page, guard, limits
+        self._is_visible = visible
         self._pending: set[Request] = set()
         self._destination, self._status = "", 200
         self.closed = asyncio.Event()
@@ -105,6 +106,8 @@ class Visit:
 
     async def copy(self) -> Download:
         """Return the page as it stands, with its frames, and without its scripts or what was typed in it."""
+        if self._is_visible:  # The user may have pressed before the page was whole.
+            await self._page.wait_for_load_state("domcontentloaded")
         if self._page.url.startswith("chrome-error:") and self._status < 300:
             raise Unreadable(self._why_not_loaded(""))
         if refusal := refusal_for(self._status):

@@ -58,7 +58,7 @@ async def test_open_and_capture_waits_for_the_user_and_its_sign_in_can_be_cleare
         await user.click("Capture")
         await user.sees("Nothing was captured: the site showed a paywall")
         site.add("/user-acts", b"yes")
-        await until(lambda: any(r.path == "/report" and "cookie" in r.headers for r in site.requests))
+        await until(lambda: any(request.path == "/shown" for request in site.requests))
         await user.click("Capture")
         await until(lambda: check(turn).picture, seconds=60)
         assert (check(turn).finding.verdict, check(turn).copy.is_private) == (Verdict.FOUND, True)
