@@ -97,7 +97,8 @@ class _LineBuilder:
                 continue
             gap = left - reached
             if bottom == floor:
-                if back < gap < near and last == index - 1:
+                # The letters of a ligature share one box, which can be wide.
+                if (back < gap < near or right == reached) and last == index - 1:
                     reached, last = right, index
                     continue
                 if (

@@ -119,7 +119,7 @@ def _tag(token: Token) -> str:
 def _inlines(tokens: list[Token]) -> Iterator[str]:
     line = ""
     for index, token in enumerate(tokens):
-        line += token.content
+        line += token.content or " " * len(str(token.attrs.get("href", "")))
         if token.type == "softbreak":
             following = "".join(each.content for each in tokens[index + 1 : index + 4])
             yield " " if _is_wrapped(line, following) else "<br>"

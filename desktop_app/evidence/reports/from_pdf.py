@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import pairwise
+from statistics import median_high, median_low
 
 from msgspec.structs import replace
 
@@ -23,9 +24,11 @@ Printed = list[Line | PrintedTable]
 _MOST_PDF_PAGES = 1000
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-– ]*", re.IGNORECASE)
 _ITEM = re.compile(rf"(?:[{BULLETS}]\s*|[-–] |(\d{{1,4}})[.)] )(?=\S)")
-_ENTRY = re.compile(r"\[\d{1,4}\]:? \S|(?:\d{1,4}|[ivxl]{1,7}|[ⁱᵛˣˡ⁰¹²³⁴-⁹]{1,7}) ?https?://")
+_ENTRY = re.compile(
+    r"\[\d{1,4}\]:? \S|\d{1,4}[.)]? ?https?://|(?:[ivxl]{1,7} ?|[ⁱᵛˣˡ⁰¹²³⁴-⁹]{1,7} ?)(?:https?://|[A-Z])"
+)
 _RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+")
-_FOOTNOTE = re.compile(r"([⁰¹²³⁴-⁹]+|\d{1,4})\.?\s*(?=\D)")
+_FOOTNOTE = re.compile(r"([⁰¹²³⁴-⁹]+|\d{1,4}(?![\d.)]))\s*(?=\D)")
 _ENDED = re.compile(r"""[.!?:。]["”’')]*(?: ?(?:[⁰¹²³⁴-⁹ⁱᵛˣ,]|\[\d+\]|\d{1,3}\Z|\ufff9))*\Z""")
 _OPEN_ADDRESS = re.compile(r"(?:https?:/?/?|www\.)\S*\Z")
 _REST_OF_ADDRESS = re.compile(r"[a-z\d]\S*\Z|\S*[/_=%#&]|\S*\w[.-]\w\S*[.-]\w")
@@ -75,23 +78,34 @@ def _all_lines(page: Printed) -> Iterator[Line]:
 
 
 def _without_margins(pages: list[Printed]) -> list[Printed]:
-    """Drop running headers, footers and page numbers. They stand apart from the text."""
+    """Drop running headers, footers and page numbers. They stand outside the room that the text fills."""
     by_height = [sorted(_lines(page), key=lambda line: -line.baseline) for page in pages]
     lengths = margin_lengths([[line.words.text for line in lines] for lines in by_height])
-    kept = []
-    for page, lines, edges in zip(pages, by_height, lengths, strict=True):
-        dropped: set[int] = set()
-        for inwards, length in zip((lines, lines[::-1]), edges, strict=True):
-            for count, (line, inner) in enumerate(pairwise(inwards[:4]), 1):
-                length -= len(line.words.text) + 1
-                if length < -1 and not _PAGE_NUMBER.fullmatch(line.words.text):
-                    break
-                if abs(line.baseline - inner.baseline) > 1.8 * line.size and not _FOOTNOTE.match(
-                    line.words.text.rstrip("-–/ 0123456789of")
-                ):
-                    dropped.update(map(id, inwards[:count]))
-        kept.append([block for block in page if id(block) not in dropped])
-    return kept
+    apart: set[int] = set()
+    for lines, (top, bottom) in zip(by_height, lengths, strict=True):
+        apart.update(map(id, [*_standing_apart(lines, top), *_standing_apart(lines[::-1], bottom)]))
+    rest = [[line.baseline for line in lines if id(line) not in apart] for lines in by_height]
+    tops, bottoms = ([heights[at] for heights in rest if heights] or [0] for at in (0, -1))
+    highest, lowest = median_low(tops), median_high(bottoms)
+    dropped = {
+        id(line)
+        for lines in by_height
+        for line in lines
+        if id(line) in apart and not lowest - line.size < line.baseline < highest + line.size
+    }
+    return [[block for block in page if id(block) not in dropped] for page in pages]
+
+
+def _standing_apart(inwards: list[Line], repeated: int) -> list[Line]:
+    """Return the lines at a page's edge that other pages repeat, if a gap parts them from the rest."""
+    found = 0
+    for count, (line, inner) in enumerate(pairwise(inwards[:4]), 1):
+        repeated -= len(line.words.text) + 1
+        if not _PAGE_NUMBER.fullmatch(line.words.text) and (repeated < -1 or _ENTRY.match(line.words.text)):
+            break
+        if abs(line.baseline - inner.baseline) > 1.8 * line.size:
+            found = count
+    return inwards[:found]
 
 
 def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Printed:
@@ -129,12 +143,19 @@ def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Pr
 
 
 def _opens_footnotes(rest: Printed, raised: dict[str, float]) -> bool:
-    """Tell whether small print fills the rest of a page, and opens with a number that was raised above."""
+    """Tell whether the rest of a page is notes, all under numbers that were raised above them."""
     first = rest[0]
     if not isinstance(first, Line) or not (found := _FOOTNOTE.match(first.words.text)):
         return False
-    is_small = first.size < 0.95 * raised.get(found[1].translate(LEVELLED), 0)
-    return is_small and all(isinstance(each, Line) and each.size < 1.05 * first.size for each in rest)
+    number, lines = found[1].translate(LEVELLED), _lines(rest)
+    if number not in raised or first.words.runs[0].link or len(lines) < len(rest):
+        return False
+    for line in lines[1:]:
+        following = _FOOTNOTE.match(line.words.text)
+        if following and following[1].translate(LEVELLED) == str(int(number) + 1):
+            number = str(int(number) + 1)
+    is_set_apart = first.size < 0.95 * raised.get(number, 0) or (number in raised and not found[1].isascii())
+    return is_set_apart and all(line.size < 1.05 * first.size for line in lines)
 
 
 def _mark_broken_words(lines: list[Line]) -> None:
@@ -179,7 +200,11 @@ class _Flow:
                 last = gathered[-1] if gathered else None
                 if not isinstance(block, Line):
                     rows = [[_unwrapped(cell) for cell in row] for row in block]
-                    if not at and isinstance(last, Cells) and len(last.rows[0]) == len(rows[0]):
+                    if (
+                        (not at or len(rows) == 1)
+                        and isinstance(last, Cells)
+                        and len(last.rows[0]) == len(rows[0])
+                    ):
                         is_repeat = [cell.text for cell in rows[0]] == [cell.text for cell in last.rows[0]]
                         last.rows.extend(rows[1:] if is_repeat else rows)
                     else:
@@ -211,12 +236,15 @@ class _Flow:
             return False
         drop = (upper.baseline - lower.baseline) / lower.size
         is_heading = round(upper.size) in self._heading_sizes
-        if not is_new_page and drop > (1.7 if is_heading else 1.15 * self._pitch + 0.05):
+        is_mid_sentence = not (has_ended or ends_in_address) and (text[0].islower() or text[0] in ".,;")
+        # A formula can push the lines of one sentence apart.
+        widest_drop = 1.7 if is_heading else 3 if is_mid_sentence else 1.15 * self._pitch + 0.05
+        if not is_new_page and drop > widest_drop:
             return False
-        if is_heading or (text[0].islower() and not has_ended and not ends_in_address):
+        if is_heading or is_mid_sentence:
             return True
         if ends_in_address and not _continues_address(upper, lower):
-            return is_full and not text[0].isupper()
+            return is_full and not (text[0].isupper() or _FOOTNOTE.match(text))
         return is_full and not (upper.is_bold and not lower.is_bold and len(above) < 60)
 
     def _passage(self, lines: list[Line]) -> Passage:

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from desktop_app.evidence.reading.pdf_characters import Box, PageCharacters
 from desktop_app.evidence.reading.pdf_lines import PdfLine, lines_by_turn
-from desktop_app.evidence.reading.pdf_rows import rows_of
+from desktop_app.evidence.reading.pdf_rows import Row, rows_of
 from desktop_app.evidence.reading.pdf_tables import PdfTable, PlacedStack, blocks_of
 from desktop_app.evidence.reports.draft import Run, Words, joined
 from desktop_app.text.marks import raised
@@ -55,6 +55,8 @@ class PrintedPage:
         for block in blocks_of(rows_of(lines, self._is_bold, [])):
             if isinstance(block, PdfTable):
                 yield [self._cells(row) for row in block.rows]
+            elif _is_row_of_cells(block):
+                yield [[[self._line([line]) for line in stack.lines] for stack in block]]
             else:
                 placed = [line for stack in block for line in stack.lines]
                 for level in _by_level(placed):
@@ -146,6 +148,20 @@ class PrintedPage:
             if box[0] <= x <= box[2] and box[3] <= y <= box[1]:
                 return address
         return ""
+
+
+def _is_row_of_cells(row: Row) -> bool:
+    """Tell whether it is a row of a table whose rows stand too far apart to be found as one."""
+    size = row[0].lines[0].size
+    is_wrapped = any(len(stack.lines) > 1 for stack in row)
+    is_apart = all(
+        right.left - left.right > (0.2 if is_wrapped else 2) * size for left, right in pairwise(row)
+    )
+    opens_with_name = len(row[0].lines) <= 3 and not _LIST_MARK.fullmatch(row[0].lines[0].text)
+    has_words = (
+        all(stack.lines[0].text[0] not in ".,;:" for stack in row) and not row[0].lines[0].text[0].islower()
+    )
+    return len(row) > (1 if is_wrapped else 2) and is_apart and opens_with_name and has_words
 
 
 def _by_level(lines: list[PdfLine]) -> Iterator[list[PdfLine]]:

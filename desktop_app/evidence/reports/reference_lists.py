@@ -31,7 +31,7 @@ _TITLE = re.compile(
 )
 _BRACKETED = re.compile(r"(?:[\[【]\^?\d{1,4}[\]】][:.]?\s*)+|(?:[⁰¹²³⁴-⁹]+[\s,]*)+|[ⁱᵛˣˡ]+\s*")
 _NUMBERED = re.compile(r"\(?(\d{1,4}(?!\d)|[ivxl]{1,7}(?=[\s.A-Z]|http))(?:[.):]\s*|\s+|(?=[A-Zh]))")
-_CITED_NUMBER = re.compile(r"\[\d{1,4}[\],–-]|[⁰¹²³⁴-⁹ⁱᵛˣ]|[^\d\s]\.\d{1,3}(?!\S)")
+_CITED_NUMBER = re.compile(r"\[\d{1,4}[\],–-]|[⁰¹²³⁴-⁹ⁱᵛˣ]|[^\d\s]\.(?:\d{1,3}|[ivxl]{2,7})(?!\S)")
 _DATED = re.compile(rf"(?<![\d/-]){YEAR}(?![\d/])")
 _AUTHOR_AND_YEAR = re.compile(rf"[^\W\d][^()\d]{{1,200}}?(?:\({YEAR}[^()]{{0,20}}\)[.,:]|[.,] {YEAR}\.) ")
 _ACCESSED = re.compile(
