@@ -87,6 +87,7 @@ _REASONS = {
     Reason.UNREADABLE: "the file could not be read",
     Reason.PRIVATE_ADDRESS: "the address is on a private network that you have not trusted",
     Reason.NOT_WEB: "the address is not a web address",
+    Reason.NO_ADDRESS: "the report's mark names no address",
     Reason.NEVER_CONTACT: "the site is on your list of sites never to contact",
     Reason.NOT_CAPTURED: "the page has not been downloaded",
 }

@@ -55,6 +55,7 @@ class Reason(StrEnum):
     UNREADABLE = "unreadable"
     PRIVATE_ADDRESS = "private address"
     NOT_WEB = "not a web address"
+    NO_ADDRESS = "no address"
     NEVER_CONTACT = "never contacted"
     NOT_CAPTURED = "not downloaded"
 

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from desktop_app.evidence.reading.margins import margin_lengths
 from desktop_app.evidence.reading.pdf import opened
 from desktop_app.evidence.reading.pdf_characters import BROKEN_WORD
+from desktop_app.evidence.reports.addresses import ADDRESS
 from desktop_app.evidence.reports.draft import NOTE_MARK, Block, Cells, Draft, Passage, Run, Words
 from desktop_app.evidence.reports.marks import POWER
 from desktop_app.evidence.reports.pdf_text import BULLETS, Line, PrintedPage, PrintedTable
-from desktop_app.evidence.reports.reference_lists import LEVELLED
+from desktop_app.evidence.reports.reference_lists import CITED_NUMBER, LEVELLED
 from desktop_app.model.audit import MOST_CHARACTERS
 from desktop_app.model.checks import Reason, Unreadable
 
@@ -101,11 +102,17 @@ def _standing_apart(inwards: list[Line], repeated: int) -> list[Line]:
     found = 0
     for count, (line, inner) in enumerate(pairwise(inwards[:4]), 1):
         repeated -= len(line.words.text) + 1
-        if not _PAGE_NUMBER.fullmatch(line.words.text) and (repeated < -1 or _ENTRY.match(line.words.text)):
+        if not _PAGE_NUMBER.fullmatch(line.words.text) and (repeated < -1 or _cites(line.words)):
             break
         if abs(line.baseline - inner.baseline) > 1.8 * line.size:
             found = count
     return inwards[:found]
+
+
+def _cites(words: Words) -> bool:
+    """Tell whether a line may hold a citation or an entry, which no running header does."""
+    has_linked_words = any(run.link and not ADDRESS.search(run.text) for run in words.runs)
+    return bool(has_linked_words or _ENTRY.match(words.text) or CITED_NUMBER.search(words.text))
 
 
 def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Printed:

@@ -31,7 +31,7 @@ _TITLE = re.compile(
 )
 _BRACKETED = re.compile(r"(?:[\[【]\^?\d{1,4}[\]】][:.]?\s*)+|(?:[⁰¹²³⁴-⁹]+[\s,]*)+|[ⁱᵛˣˡ]+\s*")
 _NUMBERED = re.compile(r"\(?(\d{1,4}(?!\d)|[ivxl]{1,7}(?=[\s.A-Z]|http))(?:[.):]\s*|\s+|(?=[A-Zh]))")
-_CITED_NUMBER = re.compile(r"\[\d{1,4}[\],–-]|[⁰¹²³⁴-⁹ⁱᵛˣ]|[^\d\s]\.(?:\d{1,3}|[ivxl]{2,7})(?!\S)")
+CITED_NUMBER = re.compile(r"\[\d{1,4}[\],–-]|[⁰¹²³⁴-⁹ⁱᵛˣ]|[^\d\s]\.(?:\d{1,3}|[ivxl]{2,7})(?!\S)")
 _DATED = re.compile(rf"(?<![\d/-]){YEAR}(?![\d/])")
 _AUTHOR_AND_YEAR = re.compile(rf"[^\W\d][^()\d]{{1,200}}?(?:\({YEAR}[^()]{{0,20}}\)[.,:]|[.,] {YEAR}\.) ")
 _ACCESSED = re.compile(
@@ -235,7 +235,7 @@ def _may_be_listed(line: _Line, block: Block, level: int) -> bool:
     text = ADDRESS.sub("", line.whole.text)
     if line.labels or _is_item(block) or _AUTHOR_AND_YEAR.match(text):
         return True
-    return len(text) < _LONGEST_ENTRY and (line.has_address or not _CITED_NUMBER.search(text))
+    return len(text) < _LONGEST_ENTRY and (line.has_address or not CITED_NUMBER.search(text))
 
 
 def _is_entry(line: _Line, *, is_weak: bool) -> bool:
@@ -271,7 +271,7 @@ def _untitled(blocks: list[Block], lines: list[_Line], titled: set[int]) -> set[
     tail = [lines[at] for at in range(start, len(lines)) if at not in titled and at not in listed]
     if start and any(line.is_bracketed or _is_mostly_address(line) for line in tail):
         text = " ".join(words.text for words in words_in(blocks[: lines[start].block + 1]))
-        is_numbered = any(line.labels for line in tail) and _CITED_NUMBER.search(ADDRESS.sub("", text))
+        is_numbered = any(line.labels for line in tail) and CITED_NUMBER.search(ADDRESS.sub("", text))
         if is_numbered or all(_AUTHOR_AND_YEAR.match(line.whole.text) for line in tail):
             listed.update(range(start, len(lines)))
     return listed

@@ -56,6 +56,8 @@ class PageStore:
 
     async def held_copy(self, holder: ClaimHolder, source: Source) -> Copy | Reason:
         """Return the copy of a document that is in the conversation itself, so that nothing is downloaded."""
+        if source.is_unresolved:
+            return Reason.NO_ADDRESS
         if source.attachment:
             if file := await self.file(source.attachment.copy):
                 await self._store(holder, file)
