@@ -7,6 +7,7 @@ from desktop_app.formats import appendix
 from desktop_app.formats.evidence_table import time_label
 from desktop_app.formats.footnotes import listed_source
 from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link, reference, remark_spans
+from desktop_app.formats.html_clippings import clipping_figure
 from desktop_app.formats.report import Evidence, Report, Section, Unsourced, by_source, distinct_markers
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
 from desktop_app.model.check_wording import Standing, origin_label
@@ -172,7 +173,8 @@ def _passage(evidence: Evidence) -> str:
         return ""
     before, after = lines(finding.before.lstrip()), lines(finding.after.rstrip())
     passage = f"{before}<mark>{lines(finding.passage)}</mark>{after}"
-    return f"\n<dt>On the page</dt><dd><blockquote{direction(finding.passage)}>{passage}</blockquote></dd>"
+    quoted = f"<blockquote{direction(finding.passage)}>{passage}</blockquote>"
+    return f"\n<dt>On the page</dt><dd>{quoted}{clipping_figure(evidence.clipping)}</dd>"
 
 
 def _record(evidence: Evidence) -> Iterator[str]:

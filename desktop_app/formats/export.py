@@ -8,7 +8,7 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.page import PageFile
 from desktop_app.text.plain import one_line
 
-__all__ = ["DOCUMENTS", "FORMATS", "Part", "Selection", "file_name", "render"]
+__all__ = ["DOCUMENTS", "FORMATS", "WITH_CLIPPINGS", "Part", "Selection", "file_name", "render"]
 
 FORMATS = {
     ".docx": "Word document",
@@ -24,6 +24,9 @@ FORMATS = {
 
 DOCUMENTS = (".docx", ".pdf", ".html", ".md")
 """The formats that hold the text itself, and may have an evidence appendix."""
+
+WITH_CLIPPINGS = (".docx", ".html", ".zip")
+"""The formats that can show clippings. A bundle has them in its dossier."""
 
 _NOT_IN_NAMES = re.compile(r'[<>:"/\\|?*\u200e\u200f\u2066-\u2069]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\.|$)", re.IGNORECASE)

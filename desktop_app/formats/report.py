@@ -12,6 +12,7 @@ from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Review, Support
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim
+from desktop_app.model.page import Clipping
 from desktop_app.model.page_age import PageAge
 from desktop_app.model.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
@@ -56,6 +57,8 @@ class Evidence(Struct, frozen=True, kw_only=True):
     corrected: tuple[Remark, ...]
     decision: Decision | None
     note: str
+    clipping: Clipping | None = None
+    """The passage as it stands in its PDF or picture, if the user asked for that."""
     is_labelled: bool = True
     """Whether its marker tells how the claim stands. In a finished document it does not."""
     is_unresolved: bool = False
@@ -233,6 +236,8 @@ def build_report(selection: Selection, suffix: str = ".html") -> Report:
             )
             for position, text in enumerate(part.texts, 1)
         )
+        if selection.clippings:
+            sections = tuple(_with_clippings(section, selection.clippings) for section in sections)
         own_title = one_line(part.title) or _UNTITLED
         chapters.append(Chapter(own_title if len(selection.parts) > 1 else title, sections))
     return Report(
@@ -393,6 +398,14 @@ def _evidence(
         decision=review.decision,
         note=printable(review.note).strip() if with_notes else "",
     )
+
+
+def _with_clippings(section: Section, clippings: dict[str, Clipping]) -> Section:
+    by_claim = {
+        claim_id: tuple(structs.replace(each, clipping=clippings.get(each.id)) for each in cited)
+        for claim_id, cited in section.by_claim.items()
+    }
+    return structs.replace(section, by_claim=by_claim)
 
 
 def by_source(evidence: Iterable[Evidence]) -> list[list[Evidence]]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.page import Clipping
 from desktop_app.model.turn import Turn, title_from
 
 
@@ -56,6 +57,10 @@ class Selection(Struct, frozen=True):
     """Whether a Word file has a comment on each doubted claim. None leaves that to `has_comments`."""
     template: str | None = None
     """The path of a Word template. None follows Settings, and an empty one asks for Quotetrail's own look."""
+    with_clippings: bool = False
+    """Whether the evidence shows each passage as it stands in its PDF or picture."""
+    clippings: dict[str, Clipping] = {}
+    """By `Evidence.id`. The export cuts them just before it writes."""
 
     @property
     def memo(self) -> Memo | None:
@@ -74,7 +79,8 @@ class Selection(Struct, frozen=True):
             return True
         if self.with_evidence is not None:
             return self.with_evidence
-        if self.memo is None or suffix == ".html" or self.with_notes or self.with_attachments:
+        needs_it = self.with_notes or self.with_attachments or self.with_clippings
+        if self.memo is None or suffix == ".html" or needs_it:
             return True
         return self.memo.original is not None and not self.has_comments(suffix)
 

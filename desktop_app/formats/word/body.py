@@ -32,7 +32,7 @@ class Body:
 
     def __init__(self, text_width: int, first_list_id: int) -> None:
         self.lists: list[str] = []
-        self.links, self.notes, self.comments = Links(), Notes(), Comments()
+        self.links, self.notes, self.comments = Links(), Notes(text_width), Comments()
         self._text_width, self._first_list_id = text_width, first_list_id
         self._by_claim: dict[int, tuple[Evidence, ...]] = {}
         self._heading_offset = 0

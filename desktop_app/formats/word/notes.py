@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from desktop_app.formats import appendix
 from desktop_app.formats.footnotes import Footnotes, footnoted
 from desktop_app.formats.report import Evidence, Report
+from desktop_app.formats.word.clippings import Clippings
 from desktop_app.formats.word.markup import (
     BOLD,
     Links,
@@ -22,7 +23,8 @@ _KEEP = "<w:keepNext/>"
 class Notes:
     """Collects the footnotes as the body refers to them."""
 
-    def __init__(self) -> None:
+    def __init__(self, text_width: int) -> None:
+        self.clippings = Clippings(text_width)
         self.written: list[str] = []
         self.links = Links()
         self._wording = Footnotes()
@@ -56,6 +58,7 @@ class Notes:
         name = run(appendix.source_label(evidence), rtl=False)
         yield paragraph("EvidenceText", spaced([label, name]), _KEEP)
         yield from (plain_paragraph("EvidenceQuote", line, _KEEP) for line in appendix.quotations(evidence))
+        yield self.clippings.paragraphs(evidence.clipping)
         yield paragraph("EvidenceText", remark_runs(appendix.findings(evidence)))
 
     def _add(self, evidence: Evidence) -> int:

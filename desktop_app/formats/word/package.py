@@ -37,6 +37,7 @@ def word_document(report: Report) -> bytes:
         *(relationship(name, f"{RELATIONSHIPS}/{name}", f"{name}.xml") for name in companions),
         *links.get("document.xml", ()),
         *body.links.relationships(),
+        *body.notes.clippings.relationships(),
     ]
     parts: dict[str, tuple[str, str | bytes]] = {
         "document.xml": (
@@ -45,6 +46,7 @@ def word_document(report: Report) -> bytes:
         ),
         **{f"{name}.xml": (_TYPE.format(name), content) for name, content in companions.items()},
         **look.parts,
+        **body.notes.clippings.parts(),
     }
     return _packed(report.title, parts, links)
 
