@@ -89,9 +89,20 @@ def build_parser() -> ArgumentParser:
     export.add_argument("--with-notes", action="store_true", help="include your private notes")
     export.add_argument("--with-attachments", action="store_true", help="include your attached files")
     export.add_argument("--with-branches", action="store_true", help="in a bundle, include edited questions")
+    _add_document_options(export)
 
     command("import", "share:import_file", "Read a bundle and print its id").add_argument("file", type=Path)
     return parser
+
+
+def _add_document_options(command: ArgumentParser) -> None:
+    add, add_template = command.add_argument, command.add_mutually_exclusive_group().add_argument
+    add("--evidence", action=BooleanOptionalAction, help="end with each claim's quotes and checks, or not")
+    add("--comments", action=BooleanOptionalAction, help="in Word, comment on each doubted claim, or not")
+    add_template("--template", metavar="FILE", help="a .docx or .dotx with the styles, header and footer")
+    add_template(
+        "--no-template", dest="template", action="store_const", const="", help="ignore the one in Settings"
+    )
 
 
 def _add_memo_actions(memo: ArgumentParser) -> None:
@@ -120,6 +131,7 @@ def _add_audit_options(command: ArgumentParser) -> None:
     add("--demo", action="store_true", help="use a flawed report and a throwaway library")
     _add_project(command)
     _add_output(command, "any format that export writes")
+    _add_document_options(command)
     _add_json(command)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from desktop_app.cli.as_json import memo_json
 from desktop_app.cli.choices import chosen_project
+from desktop_app.cli.share import document_options
 from desktop_app.cli.terminal import note, put, put_json, read_input, show_progress
 from desktop_app.formats.export import FORMATS, Part, Selection
 from desktop_app.model.audit import MOST_CHARACTERS
@@ -26,6 +27,7 @@ _PROGRESS_SECONDS = 0.25
 
 
 async def audit(research: Research, arguments: Namespace) -> bool:
+    options = document_options(arguments)
     if output := arguments.output:
         _check_output(output, arguments)
     handed = await _read(research, arguments)
@@ -42,7 +44,7 @@ async def audit(research: Research, arguments: Namespace) -> bool:
     if arguments.json:
         note(" · ".join(_summary(findings)))
     if output:
-        selection = Selection(memo.title, (Part(memo.title, (CitedMemo(memo),), is_whole=True),))
+        selection = Selection(memo.title, (Part(memo.title, (CitedMemo(memo),), is_whole=True),), **options)
         await research.sharing.export(selection, output, overwrite=arguments.force)
         note(f"Wrote {output}.")
     return True

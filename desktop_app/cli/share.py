@@ -1,11 +1,13 @@
 """`quotetrail export` and `import`."""
 
 from argparse import Namespace
+from typing import Any
 
 from desktop_app.cli.choices import numbered_turn
 from desktop_app.cli.memo import settled_memo
 from desktop_app.cli.terminal import note, put
-from desktop_app.formats.export import Part, Selection
+from desktop_app.formats.export import DOCUMENTS, Part, Selection
+from desktop_app.model.claim_summary import left_to_review
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memo import CitedMemo
 from desktop_app.model.turn import title_from
@@ -32,11 +34,35 @@ async def export(research: Research, arguments: Namespace) -> bool:
     if arguments.with_branches and (arguments.output.suffix.lower() != ".zip" or arguments.turn is not None):
         raise InvalidInput("--with-branches is for a bundle (.zip) of a whole conversation or project.")
     selection = Selection(
-        title, parts, arguments.with_notes, arguments.with_attachments, arguments.with_branches
+        title,
+        parts,
+        arguments.with_notes,
+        arguments.with_attachments,
+        arguments.with_branches,
+        **document_options(arguments),
     )
+    if selection.with_evidence is False and selection.with_notes and not selection.with_comments:
+        raise InvalidInput("Notes stand in the evidence appendix, so --with-notes needs it, or --comments.")
     await research.sharing.export(selection, arguments.output, overwrite=arguments.force)
     note(f"Wrote {arguments.output}.")
+    if selection.memo and (concerns := left_to_review(CitedMemo(selection.memo))):
+        note(f"Before it goes out: this memo has {concerns}.")
+        note(f"Review them in the window, or see them with: quotetrail show {selection.memo.id}")
     return True
+
+
+def document_options(arguments: Namespace) -> dict[str, Any]:
+    """Return the fields of a `Selection` that the options set. One that the format ignores is an error."""
+    suffix = arguments.output.suffix.lower() if arguments.output else ""
+    if suffix != ".docx" and (arguments.comments or arguments.template):
+        raise InvalidInput("--comments and --template are for a Word file (.docx).")
+    if suffix not in DOCUMENTS and arguments.evidence is False:
+        raise InvalidInput(f"--no-evidence is for a document: {', '.join(DOCUMENTS)}.")
+    return {
+        "with_evidence": arguments.evidence,
+        "with_comments": arguments.comments,
+        "template": arguments.template,
+    }
 
 
 async def import_file(research: Research, arguments: Namespace) -> bool:

@@ -21,6 +21,11 @@ _WORDS: dict[Support | Standing, tuple[str, str]] = {
     Standing.REJECTED: ("rejected", "rejected"),
     Standing.ACCEPTED: ("accepted", "accepted"),
 }
+_TO_REVIEW = {
+    Standing.DOUBTED: ("doubted claim", "doubted claims"),
+    Standing.REJECTED: ("rejected claim", "rejected claims"),
+    Standing.UNSOURCED: ("statement with no source", "statements with no source"),
+}
 
 
 class ClaimSummary(Struct, frozen=True):
@@ -52,6 +57,13 @@ def summarise(text: CitedText) -> ClaimSummary | None:
         " · ".join(parts) or "the check raises nothing",
         sum(standings[standing] for standing in TO_FIX),
     )
+
+
+def left_to_review(text: CitedText) -> str:
+    """Count what should not go out unseen, as in `2 doubted claims and 1 statement with no source`."""
+    standings = Counter(claim_standing(text.holder, claim) for claim in text.claims.values())
+    parts = [counted(standings[each], *words) for each, words in _TO_REVIEW.items() if standings[each]]
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
 def _state(holder: ClaimHolder, claim: Claim) -> Support | Standing:

@@ -241,7 +241,9 @@ class Research:
     def sharing(self) -> "Sharing":
         from desktop_app.research.sharing import Sharing
 
-        return Sharing(self.library, self.store, self.checks, self.rechecks, self.renewals, self.opinions)
+        return Sharing(
+            self.settings, self.library, self.store, self.checks, self.rechecks, self.renewals, self.opinions
+        )
 
     async def settled(self, turn: Turn) -> None:
         """Wait until the turn has ended, its pages are checked and its second opinions are in."""

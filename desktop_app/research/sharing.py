@@ -18,6 +18,7 @@ from desktop_app.research.checks.renewal import Renewals
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.files import ensure_writable, read_file, write_atomically
+from desktop_app.system.settings import SettingsFile
 from desktop_app.system.threads import in_thread
 
 
@@ -30,6 +31,7 @@ class Sharing:
 
     def __init__(
         self,
+        settings: SettingsFile,
         library: Library,
         store: ConversationStore,
         checks: CheckRunner,
@@ -37,7 +39,7 @@ class Sharing:
         renewals: Renewals,
         opinions: Opinions,
     ) -> None:
-        self._library, self._store, self._renewals = library, store, renewals
+        self._settings, self._library, self._store, self._renewals = settings, library, store, renewals
         self._checks, self._rechecks, self._opinions = checks, rechecks, opinions
 
     async def project_parts(self, project_id: str) -> tuple[Part, ...]:
@@ -49,6 +51,8 @@ class Sharing:
     async def export(self, selection: Selection, path: Path, *, overwrite: bool) -> None:
         """Write `selection` in the format that the name of `path` ends in."""
         ensure_writable(path, overwrite=overwrite)
+        if selection.template is None:
+            selection = structs.replace(selection, template=self._settings.current.word_template)
         await self._renewals.renew(text for part in selection.parts for text in part.texts)
         frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
         files = {}

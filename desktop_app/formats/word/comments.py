@@ -6,7 +6,7 @@ from desktop_app.formats import appendix
 from desktop_app.formats.report import Evidence, Section
 from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
 from desktop_app.model.check_wording import Standing
-from desktop_app.model.checks import Decision, Reason
+from desktop_app.model.checks import Decision, Origin, Reason
 from desktop_app.model.ids import now
 from desktop_app.text.markdown import tree
 
@@ -74,11 +74,21 @@ class Comments:
             yield plain_paragraph(_STYLE, f"{lead}: “{evidence.page_wording}”")
         yield paragraph(_STYLE, self.links.address(evidence.link) or run(evidence.address))
         if evidence.provenance:
-            yield paragraph(_STYLE, run(evidence.provenance.text))
+            live = (
+                " The live page is gone, refused us, or no longer has these words."
+                if _is_of_old_copy(evidence)
+                else ""
+            )
+            yield paragraph(_STYLE, run(evidence.provenance.text + live))
+
+
+def _is_of_old_copy(evidence: Evidence) -> bool:
+    return evidence.copy is not None and evidence.copy.origin in (Origin.ARCHIVE, Origin.LIBRARY)
 
 
 def _needs_a_look(evidence: Evidence) -> bool:
-    """Say whether a citation is doubted, rejected, unresolved, or of a page that was tried and not read."""
-    if evidence.is_unresolved:
-        return evidence.decision is not Decision.ACCEPTED
-    return evidence.standing in (Standing.DOUBTED, Standing.REJECTED, Standing.UNCHECKED)
+    """Say whether a citation is rejected or, if undecided, is not borne out by the live page."""
+    if evidence.decision:
+        return evidence.decision is Decision.REJECTED
+    is_open = evidence.standing in (Standing.DOUBTED, Standing.UNCHECKED)
+    return is_open or _is_of_old_copy(evidence) or evidence.is_unresolved

@@ -1,11 +1,11 @@
-"""What to export as, and what private material goes with it."""
+"""What to export as, and what goes with it."""
 
 from pathlib import Path
 
 from msgspec import structs
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop_app.formats.export import FORMATS, Selection, file_name
+from desktop_app.formats.export import DOCUMENTS, FORMATS, Selection, file_name
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.forms import Choice, Form, FormDialog
 from desktop_app.ui.widgets.prompts import choose_destination
@@ -14,37 +14,12 @@ from desktop_app.ui.widgets.prompts import choose_destination
 async def choose_export(
     parent: QWidget, selection: Selection, suffix: str | None
 ) -> tuple[Selection, Path] | None:
-    """With a `suffix` and nothing private to decide on, only the file is asked for."""
-    texts = [text for part in selection.parts for text in part.texts]
-    has_notes = any(review.note for text in texts for review in text.holder.reviews.values())
-    has_files = any(turn.attachments for part in selection.parts for turn in part.all_turns)
-    has_branches = any(part.is_whole and len(part.all_turns) > len(part.turns) for part in selection.parts)
-    if suffix is None or has_notes or has_files or has_branches:
-        kind = Choice(((f"{name} ({each})", each) for each, name in FORMATS.items()), suffix or ".docx")
-        notes, files = (
-            QCheckBox("Include my private notes"),
-            QCheckBox("Include my attached files and their quotes"),
-        )
-        branches = QCheckBox("Include edited questions and earlier answers in a bundle")
-        branches.setEnabled(kind.value == ".zip")
-        kind.currentIndexChanged.connect(lambda _: branches.setEnabled(kind.value == ".zip"))
-        form = Form()
-        form.add("Format", kind)
-        for box, applies in ((notes, has_notes), (files, has_files), (branches, has_branches)):
-            if applies:
-                form.add("", box)
-
-        def read() -> tuple[Selection, str]:
-            return structs.replace(
-                selection,
-                with_notes=notes.isChecked(),
-                with_attachments=files.isChecked(),
-                with_branches=branches.isChecked(),
-            ), kind.value
-
-        chosen = await FormDialog(
-            parent, f"Export {counted(len(texts), 'answer')}", form, "Export…", read
-        ).outcome()
+    """Ask how and where to export. Answers with a `suffix` and nothing private need only the file."""
+    form = ExportForm(selection, suffix or ".docx")
+    if suffix is None or form.has_private_choices or (selection.memo and suffix in DOCUMENTS):
+        answers = counted(sum(len(part.texts) for part in selection.parts), "answer")
+        title = f"Export {'the memo' if selection.memo else answers}"
+        chosen = await FormDialog(parent, title, form, "Export…", form.read).outcome()
         if chosen is None:
             return None
         selection, suffix = chosen
@@ -52,3 +27,56 @@ async def choose_export(
         parent, "Export", file_name(selection.title, suffix), f"{FORMATS[suffix]} (*{suffix})"
     )
     return (selection, path) if path else None
+
+
+class ExportForm(Form):
+    """The format and its options. An option that the format has no use for is disabled."""
+
+    def __init__(self, selection: Selection, suffix: str) -> None:
+        super().__init__()
+        self._selection, parts = selection, selection.parts
+        self._kind = Choice(((f"{name} ({each})", each) for each, name in FORMATS.items()), suffix)
+        self._evidence = QCheckBox("Add an appendix with quotes and checks")
+        self._comments = QCheckBox("Add a comment on each claim that needs a look")
+        self._notes = QCheckBox("Include my private notes")
+        self._files = QCheckBox("Include my attached files and their quotes")
+        self._branches = QCheckBox("Include edited questions and earlier answers in a bundle")
+        texts = [text for part in parts for text in part.texts]
+        private = {
+            self._notes: any(review.note for text in texts for review in text.holder.reviews.values()),
+            self._files: any(turn.attachments for part in parts for turn in part.all_turns)
+            or any(citation.source.attachment for text in texts for citation in text.citations),
+            self._branches: any(part.is_whole and len(part.all_turns) > len(part.turns) for part in parts),
+        }
+        self.has_private_choices = any(private.values())
+        self.add("Format", self._kind)
+        for box in (self._evidence, self._comments, *filter(private.get, private)):
+            self.add("", box)
+        self._kind.currentIndexChanged.connect(self._on_format_chosen)
+        self._evidence.toggled.connect(self._on_place_for_notes_changed)
+        self._comments.toggled.connect(self._on_place_for_notes_changed)
+        self._on_format_chosen()
+
+    def read(self) -> tuple[Selection, str]:
+        chosen = structs.replace(
+            self._selection,
+            with_evidence=self._evidence.isChecked(),
+            with_comments=self._comments.isChecked(),
+            with_notes=self._notes.isChecked() and self._notes.isEnabled(),
+            with_attachments=self._files.isChecked(),
+            with_branches=self._branches.isChecked(),
+        )
+        return chosen, self._kind.value
+
+    def _on_format_chosen(self) -> None:
+        suffix = self._kind.value
+        self._evidence.setChecked(self._selection.has_appendix(suffix))
+        self._comments.setChecked(self._selection.has_comments(suffix))
+        self._evidence.setEnabled(suffix in DOCUMENTS)
+        self._comments.setEnabled(suffix == ".docx")
+        self._branches.setEnabled(suffix == ".zip")
+        self._on_place_for_notes_changed()
+
+    def _on_place_for_notes_changed(self) -> None:
+        has_place = self._evidence.isChecked() or self._comments.isChecked()
+        self._notes.setEnabled(has_place or self._kind.value not in DOCUMENTS)

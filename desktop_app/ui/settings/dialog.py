@@ -8,6 +8,7 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
+from desktop_app.ui.settings.exports import ExportsPage
 from desktop_app.ui.settings.key_form import KeyForm
 from desktop_app.ui.settings.pages import Changes, CitedPagesPage, ConnectionPage, GeneralPage, QuestionsPage
 from desktop_app.ui.settings.profiles import ProfilesPage
@@ -36,6 +37,7 @@ async def edit_settings(
         "New questions": QuestionsPage(connection.catalog, settings.profiles(), settings.defaults),
         "Profiles": ProfilesPage(settings, lambda message: dialog.complain(message)),
         "Cited pages": CitedPagesPage(settings),
+        "Exports": ExportsPage(settings, tasks),
     }
     if not is_demo:
         pages["Ways in"] = WaysInPage(settings, SignIns(file.folder), tasks)
