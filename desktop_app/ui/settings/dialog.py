@@ -17,7 +17,9 @@ from desktop_app.ui.widgets.forms import FormDialog
 from desktop_app.ui.widgets.prompts import fit
 from desktop_app.ui.widgets.scrolling import scrolling
 
-_Page = GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | WaysInPage | ConnectionPage
+_Page = (
+    GeneralPage | QuestionsPage | ProfilesPage | CitedPagesPage | ExportsPage | WaysInPage | ConnectionPage
+)
 
 
 async def edit_settings(

@@ -1,7 +1,7 @@
 import zipfile
 
 import docx
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QCheckBox, QTabWidget
 
 from desktop_app.system.settings import SettingsFile
 from tests.formats.readers import everything_in
@@ -31,8 +31,9 @@ async def test_settings_and_the_dialog_shape_the_word_file(site, home, tmp_path)
         await until(lambda: SettingsFile(home).current.word_template)
         user.choose("File", "Export the conversation")
         dialog = await user.dialog()
-        await user.click("Add an appendix with quotes and checks", dialog)
-        await user.click("Add a comment on each claim that needs a look", dialog)
+        boxes = {box.text(): box for box in dialog.findChildren(QCheckBox)}
+        boxes["Add an appendix with quotes and checks"].click()
+        boxes["Add a comment on each claim that needs a look"].click()
         await user.click("Export…", dialog)
         await user.pick_file(tmp_path / "out.docx")
         await until(lambda: zipfile.is_zipfile(tmp_path / "out.docx"))
