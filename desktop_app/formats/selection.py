@@ -9,6 +9,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.page import Clipping
 from desktop_app.model.turn import Turn, title_from
+from desktop_app.text.titles import short_title
 
 
 class Part(Struct, frozen=True):
@@ -86,7 +87,8 @@ class Selection(Struct, frozen=True):
 
 
 def _title_to_share(conversation: Conversation) -> str:
-    """Return the title, unless it was made from a question that has since been edited away."""
-    made = {title_from(turn.question) for turn in conversation.turns.values() if turn.parent_id is None}
+    """Return the title that the user gave, or else today's first question, which may have been edited."""
+    firsts = [turn.question for turn in conversation.turns.values() if turn.parent_id is None]
+    made = {*map(short_title, firsts), *map(title_from, firsts)}
     branch = conversation.branch()
     return title_from(branch[0].question) if branch and conversation.title in made else conversation.title

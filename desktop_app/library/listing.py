@@ -22,7 +22,7 @@ _SUMMARIES = {
             SELECT ifnull(sum(doubts), 0) FROM conversations
             WHERE batch_id = batches.id AND deleted_by IS NULL
         ) AS doubts
-        FROM batches WHERE deleted_by IS NULL
+        FROM batches WHERE deleted_by IS NULL AND kind = 'batch'
     """,
     MEMO: """
         SELECT id, title, updated_at, folder_id AS project_id, sources, claims, reviewed, doubts

@@ -8,6 +8,7 @@ from msgspec import Struct, field, structs
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.ids import new_id, now
+from desktop_app.model.publication import NOT_STATED, Publication
 from desktop_app.model.sources import Source
 from desktop_app.text.plain import site_of
 from desktop_app.text.spans import Span
@@ -33,6 +34,13 @@ class ProjectSource(Struct, frozen=True):
     mentions: tuple[Mention, ...] = ()
     is_added: bool = False
     """The analyst added it to the project, where it stays whatever cites it."""
+    publication: Publication = NOT_STATED
+
+    @property
+    def credit(self) -> str:
+        """Say who published it and when, as far as the page states that."""
+        stated = self.publication
+        return " · ".join(filter(None, (stated.publisher or self.source.site, stated.date_label)))
 
     @property
     def claims(self) -> int:
@@ -69,7 +77,9 @@ def sources_in(text: CitedText) -> Iterator[ProjectSource]:
         if check:
             copies += [check.copy, check.recheck.copy if check.recheck else None]
         mention = Mention(text.filed_in.id, holder.id, citation.claim_id, citation.position)
-        yield ProjectSource(structs.replace(source, fetched=None), tuple(filter(None, copies)), (mention,))
+        stated = check.finding.publication if check else NOT_STATED
+        bare = structs.replace(source, fetched=None)
+        yield ProjectSource(bare, tuple(filter(None, copies)), (mention,), publication=stated)
     for url, copy in holder.saved_pages.items():
         found = text.find_result(url)
         yield ProjectSource(Source(url, found[1].title if found else site_of(url), url), (copy,))
@@ -102,4 +112,5 @@ def _joined(group: list[ProjectSource]) -> ProjectSource:
         tuple(sorted(copies.values(), key=lambda copy: copy.taken_at, reverse=True)),
         tuple(mention for each in group for mention in each.mentions),
         any(each.is_added for each in group),
+        next((each.publication for each in reversed(group) if each.publication), NOT_STATED),
     )

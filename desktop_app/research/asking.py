@@ -18,7 +18,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, LibraryError, NoBudget, NotInLibrary, QuotetrailError
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.problems import Problem, Remedy
-from desktop_app.model.turn import Status, Turn, is_in_history, title_from
+from desktop_app.model.turn import Status, Turn, is_in_history
 from desktop_app.research.attachments import AttachedFile, attached_files_of, check_room
 from desktop_app.research.connection import NoKey, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
@@ -28,6 +28,7 @@ from desktop_app.research.spending import Permit, Reservation, Spending
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import printable
+from desktop_app.text.titles import short_title
 
 MOST_QUESTION_CHARACTERS = 200_000
 CONTINUE = "Continue from where you left off."
@@ -149,7 +150,7 @@ class Asking:
 
     async def _begin(self, conversation: Conversation, turn: Turn, documents: Sequence[AttachedFile]) -> None:
         """Save a question. If this raises, nothing has changed."""
-        titled = structs.replace(conversation, title=conversation.title or title_from(turn.question))
+        titled = structs.replace(conversation, title=conversation.title or short_title(turn.question))
         files = [document.file for document in documents]
         snapshot = Snapshot.of(conversation, turn)
         await self._library.write(conversations.begin_turn, titled, snapshot, files, self._library.owner.id)

@@ -17,6 +17,7 @@ from desktop_app.model.ids import now
 from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
 from desktop_app.model.project_sources import Highlight, Mention, ProjectSource, each_once
+from desktop_app.model.publication import NOT_STATED
 from desktop_app.model.sources import Source
 from desktop_app.research.attachments import Attachments
 from desktop_app.research.conversation_store import ConversationStore, tidy_name
@@ -124,19 +125,14 @@ class Projects:
                 return conversation.title, CitedAnswer(conversation, turn)
         return "", None
 
-    async def credit(self, copy: Copy) -> str:
-        """Say who published a copy and when, as far as it states that."""
-        try:
-            stated = (await self._pages.page(copy)).publication
-        except Unreadable:
-            return ""
-        return " · ".join(filter(None, (stated.publisher or site_of(copy.final_url), stated.date_label)))
-
     async def highlights(self, copies: Iterable[Copy]) -> list[Highlight]:
         return await self._pages.own_highlights.of(copies)
 
     async def _add(self, project_id: str, source: Source, copy: Copy, file: PageFile) -> Source:
-        added = ProjectSource(source, (copy,), is_added=True)
+        stated = NOT_STATED
+        with suppress(Unreadable):
+            stated = (await self._pages.checker.read(file)).publication
+        added = ProjectSource(source, (copy,), is_added=True, publication=stated)
         await self._library.write(projects.add_source, project_id, added, file)
         with suppress(Unreadable):  # A scan is kept, although it has no text to index.
             await self._pages.page(copy)

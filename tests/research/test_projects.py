@@ -1,7 +1,9 @@
 import pytest
 
+from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.research.sharing import whole
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page
 from tests.support.research import ask, files_holding
@@ -10,7 +12,10 @@ from tests.support.streams import searched
 
 pytestmark = pytest.mark.anyio
 PAGE = html_page(
-    "The harbour office publishes its timetable every spring. " * 15, "Revenue rose 12% in 2026."
+    "The harbour office publishes its timetable every spring. " * 15,
+    "Revenue rose 12% in 2026.",
+    head='<meta property="og:site_name" content="Gridwire">'
+    '<meta property="article:published_time" content="2026-11-17">',
 )
 
 
@@ -31,7 +36,9 @@ async def test_each_source_is_listed_once_with_its_copies_and_claims(research, s
     first, second = site.add("/a", PAGE), site.add("/b", PAGE + b" ")
     service.reply(citing(first, second), citing(first + "#results"), citing(site.add("/c", PAGE)))
     one, _ = await ask(research, Conversation(project_id=project.id, capture=True))
-    assert len(await research.projects.sources(project.id)) == 2
+    assert [each.credit for each in await research.projects.sources(project.id)] == [
+        "Gridwire · 17 Nov 2026"
+    ] * 2
     site.add("/a", PAGE + b"<p>Updated.</p>")
     await ask(research, Conversation(project_id=project.id, capture=True))
     await ask(research, Conversation(capture=True))
@@ -58,9 +65,33 @@ async def test_a_source_is_added_by_address_or_file_and_removed_without_trace(re
             await projects.add_address(project.id, typed)
     page, file = await projects.sources(project.id)
     assert (page.is_added, file.source.title, file.copies[0].is_private) == (True, "minutes.txt", True)
+    assert (page.credit, file.credit) == ("Gridwire · 17 Nov 2026", "your document")
     await research.pages.own_highlights.add(file.copies[0], 0, "the aardvark")
     (highlight,) = await projects.highlights(file.copies)
     assert highlight.span_in((await research.pages.page(file.copies[0])).text) == (14, 26)
     await projects.remove_source(project.id, file)
     await research.maintenance.scrub()
     assert (await projects.sources(project.id), files_holding(home, "aardvark")) == ([page], [])
+
+
+async def test_a_memo_keeps_a_source_in_the_project(research, service, site):
+    project = await research.projects.find_or_make("Deal")
+    service.reply(citing(url := site.add("/a", PAGE)))
+    conversation, turn = await ask(research, Conversation(capture=True))
+    memo = await research.memos.create("Notes", project.id)
+    assert await research.projects.sources(project.id) == []
+    research.memos.append(memo, await research.memos.take(memo, CitedAnswer(conversation, turn)))
+    await research.memos.settled(memo)
+    await research.maintenance.erase([conversation.id])
+    (held,) = await research.projects.sources(project.id)
+    title, cited = await research.projects.citing(held.mentions[0])
+    assert (held.source.url, len(held.copies), title, cited.holder) == (url, 1, "Notes", memo)
+
+
+async def test_a_short_title_never_gives_away_a_question_that_was_edited(research):
+    conversation, turn = await ask(research, None, "What are the risks of buying Zanzibarite Mining?")
+    assert conversation.title == "Risks of buying Zanzibarite Mining"
+    await research.settled(
+        await research.asking.ask(conversation, "Mining risks?", turn.options, instead_of=turn)
+    )
+    assert whole(conversation).title == "Mining risks?"

@@ -49,7 +49,7 @@ class LibraryController:
         self._soon = Soon(pane, _UPDATE_MS, self.update)
         window.fill(window.left, pane)
         events.library_changed.subscribe(self._soon.request)
-        navigator.navigated.subscribe(self.update)
+        navigator.navigated.subscribe(self._on_navigated)
         pane.new.clicked.connect(lambda: navigator.begin_new())
         pane.others.clicked.connect(self._offer_starts)
         pane.settings.clicked.connect(lambda: table["settings.edit"].start(tasks))
@@ -141,6 +141,11 @@ class LibraryController:
         kinds, open_id = self._kinds, self._navigator.open_id
         known = (each for each in summaries if each.kind in kinds)
         return [entry_of(each, kinds[each.kind].icon, open_id, indented=indented) for each in known]
+
+    def _on_navigated(self) -> None:
+        if [each.id for each in self.pane.list.selected()] != [self._navigator.open_id]:
+            self.pane.list.clearSelection()  # Or what was left would still look open.
+        self.update()
 
     def _on_search_changed(self) -> None:
         self._limit = _PAGE

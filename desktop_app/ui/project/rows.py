@@ -19,8 +19,6 @@ class SourceRow(Struct, frozen=True):
     """A source with who published it and when, and how much the project uses it."""
 
     held: ProjectSource
-    credit: str = ""
-    """The publisher and the date, as far as the page states them."""
     highlights: int = 0
 
     @property
@@ -37,7 +35,7 @@ class SourceRow(Struct, frozen=True):
         return " · ".join(facts)
 
     def describe(self) -> str:
-        return "\n".join((self.held.source.title, self.credit or self.held.source.site, self.use))
+        return "\n".join((self.held.source.title, self.held.credit, self.use))
 
     def height(self, width: int) -> int:
         return px(68)
@@ -48,7 +46,7 @@ class SourceRow(Struct, frozen=True):
         line = QRect(box.left() + 8 + px(24), box.top() + px(5), box.width() - 14 - px(24), px(20))
         draw_icon(painter, source_icon(source.url), box.left() + 8, line.center().y() + 1, named.muted)
         draw_line(painter, line, source.title, font(NORMAL), named.text)
-        draw_line(painter, line.translated(0, px(19)), self.credit or source.site, font(SMALL), named.muted)
+        draw_line(painter, line.translated(0, px(19)), self.held.credit, font(SMALL), named.muted)
         draw_line(painter, line.translated(0, px(36)), self.use, font(SMALL), named.muted)
 
 

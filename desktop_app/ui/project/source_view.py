@@ -74,7 +74,7 @@ class SourceView(QWidget):
         before, self.shown = self.shown, shown
         held, source = shown.held, shown.held.source
         self._title.setText(shorten(source.title, 200))
-        self._facts.setText("\n".join(filter(None, (shown.credit, shorten(source.url or source.site, 120)))))
+        self._facts.setText("\n".join(filter(None, (held.credit, shorten(source.url or source.site, 120)))))
         self._visit.setVisible(bool(web_link(source.url)))
         self._save.setVisible(bool(web_link(source.url)))
         self._remove.setVisible(held.is_added)

@@ -4,8 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 
-from msgspec import structs
-
 from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.project_sources import Mention, identity_of
@@ -23,7 +21,7 @@ _MOST_CLAIMS = 200
 
 
 class SourcesController:
-    """Lists the sources at once, and then reads what takes longer: who published each, and its claims."""
+    """Lists the sources at once, and reads the claims and highlights of the chosen one."""
 
     def __init__(
         self,
@@ -35,8 +33,6 @@ class SourcesController:
     ) -> None:
         self._page, self._status, self._tasks = page, status, tasks
         self._projects, self._project_id = projects, project_id
-        self._credits: dict[str, str] = {}
-        """By the hash of a copy."""
         self._reading: asyncio.Task[None] | None = None
         page.tabs.currentChanged.connect(self._show_current)
         page.sources.currentRowChanged.connect(self._show_current)
@@ -51,8 +47,8 @@ class SourcesController:
         highlights = await self._projects.highlights(copy for each in sources for copy in each.copies)
         counts = Counter(each.sha256 for each in highlights)
         if project_id == self._project_id():
-            rows = (SourceRow(each, "", sum(counts[copy.sha256] for copy in each.copies)) for each in sources)
-            self._page.show_sources([self._credited(each) for each in rows])
+            rows = (SourceRow(each, sum(counts[copy.sha256] for copy in each.copies)) for each in sources)
+            self._page.show_sources(list(rows))
             self._show_current()
 
     async def show(self, source: Source) -> None:
@@ -60,10 +56,6 @@ class SourcesController:
         self._page.sources.set_current(identity_of(source))
         self._page.tabs.setCurrentIndex(SOURCES)
         self._show_current()
-
-    def _credited(self, row: SourceRow) -> SourceRow:
-        credit = self._credits.get(row.held.copies[0].sha256, "") if row.held.copies else ""
-        return structs.replace(row, credit=credit)
 
     def _show_current(self) -> None:
         if self._reading:
@@ -81,7 +73,6 @@ class SourcesController:
             for each in await self._projects.highlights(row.held.copies)
         ]
         self._page.source.show_passages(claims, highlights)
-        await self._read_credits()
 
     async def _claim_row(self, mention: Mention) -> PassageRow | None:
         title, text = await self._projects.citing(mention)
@@ -90,16 +81,6 @@ class SourcesController:
         standing = claim_standing(text.holder, claim)
         state = "quote found" if standing is Standing.FOUND else standing
         return PassageRow(mention, claim.statement, f"{title} · {state}")
-
-    async def _read_credits(self) -> None:
-        rows = self._page.sources.rows
-        for copy in (row.held.copies[0] for row in rows if row.held.copies):
-            if copy.sha256 not in self._credits:
-                self._credits[copy.sha256] = await self._projects.credit(copy)
-        if rows is self._page.sources.rows:
-            self._page.show_sources([self._credited(row) for row in rows])
-            if current := self._page.sources.current:
-                self._page.source.show_source(current)
 
     async def _add_address(self) -> None:
         message = "Address of the page. It is downloaded now, so the site sees your network address."
