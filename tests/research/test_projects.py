@@ -80,7 +80,7 @@ async def test_a_memo_keeps_a_source_in_the_project(research, service, site):
     conversation, turn = await ask(research, Conversation(capture=True))
     memo = await research.memos.create("Notes", project.id)
     assert await research.projects.sources(project.id) == []
-    research.memos.append(memo, await research.memos.take(memo, CitedAnswer(conversation, turn)))
+    research.memos.append(memo, research.memos.take(memo, CitedAnswer(conversation, turn)))
     await research.memos.settled(memo)
     await research.maintenance.erase([conversation.id])
     (held,) = await research.projects.sources(project.id)
