@@ -79,7 +79,7 @@ async def test_answers_stream_on_while_another_conversation_is_open(service):
         await until(lambda: service.hanging)
         await user.press("Ctrl+N")
         assert (await user.ask("Second?")).status is Status.COMPLETE
-        assert (await user.entry("First?")).detail == "Answering…"
+        assert (await user.entry("First?")).describe() == "First?\nAnswering…"
         service.release()
         await user.settled(first)
         await user.open_saved("First?")
