@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.footnotes import short_name
-from desktop_app.formats.report import Evidence, Report, Section
+from desktop_app.formats.report import Report, Section
 from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.checks import Verdict
 from desktop_app.text.plain import one_line, shorten

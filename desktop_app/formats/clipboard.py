@@ -5,16 +5,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from desktop_app.formats import html
+from desktop_app.formats.evidence import Evidence, by_source, distinct_markers
 from desktop_app.formats.plain import document_text, inline_text, source_line, source_name
-from desktop_app.formats.report import (
-    Evidence,
-    Section,
-    build_section,
-    by_source,
-    distinct_markers,
-    flagged,
-    own_flag,
-)
+from desktop_app.formats.report import Section, build_section, flagged, own_flag
 from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import delimited_text

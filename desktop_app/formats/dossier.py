@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from string import Template
 
 from desktop_app.formats import appendix
+from desktop_app.formats.evidence import Evidence, Unsourced, by_source, distinct_markers
 from desktop_app.formats.evidence_table import time_label
 from desktop_app.formats.footnotes import listed_source
 from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link, reference, remark_spans
 from desktop_app.formats.html_clippings import clipping_figure
-from desktop_app.formats.report import Evidence, Report, Section, Unsourced, by_source, distinct_markers
+from desktop_app.formats.report import Report, Section
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
 from desktop_app.model.check_wording import Standing, origin_label
 from desktop_app.model.ids import now

@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime
 
+from desktop_app.formats.evidence import Evidence, Unsourced
 from desktop_app.formats.privacy import WITHHELD
-from desktop_app.formats.report import Evidence, Report, Unsourced
+from desktop_app.formats.report import Report
 from desktop_app.formats.search_log import search_log_sheet
 from desktop_app.formats.tables.quotes import NO_SOURCE
 from desktop_app.formats.tables.sheet import Sheet

@@ -1,15 +1,18 @@
 """How a source is cited: in full the first time, and briefly after that. Every format words it this way."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from desktop_app.formats.report import Evidence
+from desktop_app.formats.evidence import Evidence
 from desktop_app.model.check_wording import origin_label
 from desktop_app.text.bidi import is_right_to_left, isolated
 from desktop_app.text.plain import day_label
 
 _SHORT_TITLE = 48
+_SEPARATOR = re.compile(r"( [|:–—-] |: )")
+_LOOSE_END = re.compile(r"( (an?|and|as|at|by|for|from|in|of|on|or|the|to|with)|[ ,;:–—-])+$")
 
 
 class Footnote(Struct, frozen=True):
@@ -60,7 +63,9 @@ def short_name(evidence: Evidence) -> str:
     if evidence.link is None:
         return _in_line(evidence.title)
     who = _in_line(evidence.publication.publisher or evidence.site)
-    return who if evidence.title == evidence.site else f"{who}, “{_in_line(_short_title(evidence.title))}”"
+    return (
+        who if evidence.title == evidence.site else f"{who}, “{_in_line(_short_title(_own_title(evidence)))}”"
+    )
 
 
 def _full_name(evidence: Evidence) -> list[str]:
@@ -68,19 +73,28 @@ def _full_name(evidence: Evidence) -> list[str]:
         return [_in_line(evidence.title)]
     stated = evidence.publication
     publisher = stated.publisher or (evidence.site if evidence.link else "")
-    title = "" if evidence.title == evidence.site else f"“{_in_line(evidence.title)}”"
+    title = "" if evidence.title == evidence.site else f"“{_in_line(_own_title(evidence))}”"
     if stated.byline and stated.byline != publisher:
         return [_in_line(stated.byline), title, _in_line(publisher), stated.date_label]
     return [_in_line(publisher), title, stated.date_label]
 
 
+def _own_title(evidence: Evidence) -> str:
+    """Return the title without the publisher's name at its end, since the reference gives that anyway."""
+    *start, last = _SEPARATOR.split(evidence.title)
+    is_publisher = last.casefold() in (evidence.publication.publisher.casefold(), evidence.site)
+    return "".join(start[:-1]) if start and start[0] and is_publisher else evidence.title
+
+
 def _short_title(title: str) -> str:
-    """Drop the site's name that follows a bar, and cut what is still long between two words."""
-    title = title.partition(" | ")[0] or title
+    """Cut a long title where its subtitle starts, or else after a word that is not a small one."""
     if len(title) <= _SHORT_TITLE:
         return title
+    breaks = [each.start() for each in _SEPARATOR.finditer(title, _SHORT_TITLE // 3, _SHORT_TITLE + 3)]
+    if breaks:
+        return title[: breaks[-1]]
     start = title[:_SHORT_TITLE]
-    return (start.rpartition(" ")[0] or start).rstrip(" ,;:-–—") + "…"
+    return _LOOSE_END.sub("", start.rpartition(" ")[0] or start) + "…"
 
 
 def _access(evidence: Evidence) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
+from desktop_app.formats.evidence import Evidence, claim_flag, distinct_markers
 from desktop_app.formats.footnotes import Footnote
 from desktop_app.formats.paged_tables import fitted
-from desktop_app.formats.report import Evidence, Section, claim_flag, distinct_markers, heading_level
+from desktop_app.formats.report import Section, heading_level
 from desktop_app.model.check_wording import Remark
 from desktop_app.text.bidi import is_right_to_left
 from desktop_app.text.markdown import tree

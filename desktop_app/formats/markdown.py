@@ -8,9 +8,10 @@ from itertools import groupby
 from msgspec import structs
 
 from desktop_app.formats import appendix
+from desktop_app.formats.evidence import Evidence, claim_flag
 from desktop_app.formats.footnotes import Footnote, Footnotes, footnoted
 from desktop_app.formats.plain import bullets, hanging, quoted
-from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
+from desktop_app.formats.report import Report, Section, heading_level
 from desktop_app.model.check_wording import Remark
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import one_line, printable

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from desktop_app.formats.report import Evidence, Section, build_section, by_source, distinct_markers
+from desktop_app.formats.evidence import Evidence, by_source, distinct_markers
+from desktop_app.formats.report import Section, build_section
 from desktop_app.model.cited_text import CitedText
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import one_line, printable

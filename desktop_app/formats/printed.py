@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from desktop_app.formats import appendix, html
+from desktop_app.formats.evidence import Evidence, by_source
 from desktop_app.formats.footnotes import listed_source
-from desktop_app.formats.report import Chapter, Evidence, Report, Section, by_source
+from desktop_app.formats.report import Chapter, Report, Section
 from desktop_app.system.bundled import resource
 
 _TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
@@ -65,7 +66,8 @@ def _sources(chapter: Chapter, level: int) -> Iterator[str]:
 def _appendix(report: Report) -> Iterator[str]:
     for at, (heading, entries) in enumerate(appendix.parts(report)):
         if not at:
-            yield _heading(2, appendix.TITLE)
+            page = ' style="page-break-before:always"' if report.is_finished else ""
+            yield f"<h2{page}>{appendix.TITLE}</h2>"
             yield f'<p class="byline">{appendix.PREFACE}</p>'
         if heading:
             yield _heading(5, heading)

@@ -6,7 +6,8 @@ A page age is a crawl's guess, so it goes in a note and never in a date field.
 import json
 from typing import Any
 
-from desktop_app.formats.report import Evidence, Report, Section
+from desktop_app.formats.evidence import Evidence
+from desktop_app.formats.report import Report, Section
 from desktop_app.model.publication import Publication
 
 _Cited = list[tuple[Section, Evidence]]

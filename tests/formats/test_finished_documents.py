@@ -88,9 +88,10 @@ def test_the_appendix_comes_unasked_only_with_notes_or_an_audit_that_has_no_comm
 
 
 def test_a_source_is_cited_in_full_once_and_another_copy_is_told():
-    short = "Harbour Post, “Annual report and accounts of the harbour and…”."
+    title = LONG_TITLE.removesuffix(" | Harbour Post")
+    short = "Harbour Post, “Annual report and accounts of the harbour…”."
     assert footnotes(exported(".docx", alone(harbour_memo()))) == [
-        f"Ada Quill, “{LONG_TITLE}”, Harbour Post, 2 Mar 2026. {REPORT} Accessed 2 Jan 2027 (our copy).",
+        f"Ada Quill, “{title}”, Harbour Post, 2 Mar 2026. {REPORT} Accessed 2 Jan 2027 (our copy).",
         f"trade.example, “Freight rates”. {TRADE} Accessed 2 Jan 2027 (copy supplied by the analyst).",
         f"{short} Accessed 2 Jan 2027 (our copy from a browser).",
         short,

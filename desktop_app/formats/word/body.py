@@ -2,8 +2,9 @@
 
 from msgspec import Struct, structs
 
+from desktop_app.formats.evidence import Evidence, claim_flag
 from desktop_app.formats.paged_tables import FittedTable, fitted
-from desktop_app.formats.report import Evidence, Report, Section, claim_flag, heading_level
+from desktop_app.formats.report import Report, Section, heading_level
 from desktop_app.formats.word.comments import Comments
 from desktop_app.formats.word.markup import BOLD, ITALIC, Links, paragraph, plain_paragraph, run
 from desktop_app.formats.word.notes import Notes
@@ -71,7 +72,10 @@ class Body:
     def _node(self, node: tree.Node, place: _Place) -> str:
         match node:
             case tree.Paragraph():
-                return self._paragraph(place.style, node.inlines, place.indent)
+                # A line in bold stands for a heading, and one that ends in a colon leads into what follows.
+                is_bold = all(each.bold for each in node.inlines if isinstance(each, tree.Text))
+                keep = "<w:keepNext/>" if is_bold or words_of(node.inlines).endswith(":") else ""
+                return self._paragraph(place.style, node.inlines, place.indent, before=keep)
             case tree.Heading():
                 level = heading_level(node, self._heading_offset)
                 return self._paragraph(f"Heading{level}", node.inlines, place.indent)

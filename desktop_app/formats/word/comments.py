@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from desktop_app.formats import appendix
-from desktop_app.formats.report import Evidence, Section
+from desktop_app.formats.evidence import Evidence
+from desktop_app.formats.report import Section
 from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Origin, Reason
@@ -72,6 +73,8 @@ class Comments:
                 else "Closest on the page"
             )
             yield plain_paragraph(_STYLE, f"{lead}: “{evidence.page_wording}”")
+        if evidence.withheld:
+            yield plain_paragraph(_STYLE, evidence.quotation)
         yield paragraph(_STYLE, self.links.address(evidence.link) or run(evidence.address))
         if evidence.provenance:
             live = (

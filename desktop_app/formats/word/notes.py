@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from desktop_app.formats import appendix
+from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.footnotes import Footnotes, footnoted
-from desktop_app.formats.report import Evidence, Report
+from desktop_app.formats.report import Report
 from desktop_app.formats.word.clippings import Clippings
 from desktop_app.formats.word.markup import (
     BOLD,

@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from desktop_app.formats.cells import source_lines, write_cells
+from desktop_app.formats.evidence import by_source
 from desktop_app.formats.plain import document_text, source_line
-from desktop_app.formats.report import build_section, by_source
+from desktop_app.formats.report import build_section
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.library import conversations
