@@ -6,8 +6,9 @@ a run of bare links is a menu, and so are the scraps before the headline and bet
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -17,13 +18,14 @@ from desktop_app.text.spans import Span
 
 _LANDMARKS = (
     "nav, select, dialog, noscript, [hidden], [role=navigation], [role=banner], [role=contentinfo], "
-    "[role=search], [role=dialog], [role=menu], :is(header, footer, aside):not(article *, blockquote *)"
+    "[role=search], [role=dialog], [role=menu]"
 )
 _NAMES = (
     "menu", "nav", "navbar", "navbox", "navigation", "footer", "sidebar", "breadcrumb", "breadcrumbs",
     "cookie", "cookies", "share", "sharing", "social", "related", "newsletter", "comments", "masthead",
 )  # fmt: skip
 _NAMED = re.compile(rf"(?<![a-z])(?<!with-)(?<!has-)(?:{'|'.join(_NAMES)})(?![a-z])", re.IGNORECASE)
+_MOST_ANCESTORS = 50
 _WRAPPER_SHARE = 0.4
 _PROSE = 120  # A line this long is somebody's writing.
 _MENU_LINES = 4
@@ -49,17 +51,38 @@ def aside_elements(tree: LexborHTMLParser) -> set[int]:
     candidates = tree.css(_LANDMARKS) + [
         node for node in named if _NAMED.search(f"{node.attrs.get('class')} {node.id}")
     ]
-    if not candidates:
-        return set()
-    prose = sum(len(node.text(deep=False)) for node in tree.css("p"))
-    return {node.mem_id for node in candidates if not _is_wrapper(node, prose)}
+    for node in tree.css("header, footer, aside"):
+        if not any(each.tag in ("article", "blockquote") for each in islice(lineage(node), _MOST_ANCESTORS)):
+            candidates.append(node)
+    return {node.mem_id for node in candidates} - _wrappers(tree) if candidates else set()
 
 
-def _is_wrapper(node: LexborNode, prose: int) -> bool:
-    if node.css_first("main, [role=main], [itemprop=articleBody]"):
-        return True
-    own = sum(len(each.text(deep=False)) for each in node.css("p"))
-    return own > _PROSE * 3 and own > _WRAPPER_SHARE * prose
+def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
+    """Yield an element and those around it, from the inside out."""
+    while node is not None and node.is_element_node:
+        yield node
+        node = node.parent
+
+
+def _wrappers(tree: LexborHTMLParser) -> set[int]:
+    """Return the elements that hold the main part or much of the prose.
+
+    Whatever holds more than a third of the prose holds the paragraph at one of its thirds. So only the
+    elements around those two are weighed, and deep nesting costs little.
+    """
+    wrappers = list(lineage(tree.css_first("[itemprop=articleBody]") or tree.css_first("main, [role=main]")))
+    paragraphs = tree.css("p")
+    reached = list(accumulate(len(each.text(deep=False)) for each in paragraphs))
+    if reached and reached[-1] > 3 * _PROSE:
+        enough = max(_WRAPPER_SHARE * reached[-1], 3 * _PROSE)
+        for third in (1, 2):
+            around = list(lineage(paragraphs[bisect_left(reached, reached[-1] * third / 3)]))
+            wrappers += around[bisect_left(around, enough, key=_prose_in) :]
+    return {node.mem_id for node in wrappers}
+
+
+def _prose_in(node: LexborNode) -> int:
+    return sum(len(each.text(deep=False)) for each in node.css("p"))
 
 
 def asides_in(page: Page, blocks: Sequence[TextLine | Grid], headlines: Sequence[str]) -> tuple[Span, ...]:

@@ -16,6 +16,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from desktop_app.evidence.reading.html_asides import lineage
 from desktop_app.model.publication import Publication
 from desktop_app.text.plain import one_line
 
@@ -44,6 +45,7 @@ _MONTHS = (
 )
 # fmt: on
 _WORK = re.compile(r"Article|Posting|Report|Dataset|Book|Thesis|Legislation|Recipe")
+_RESPONSE = re.compile("Comment|Review")
 _PAGE = re.compile(r"Page\b")
 _NO_NAME = re.compile(
     r"https?:|www\.|^//|@|\{\{|^\W*$|^\d+$|"
@@ -157,10 +159,12 @@ def _listed(value: object) -> list[Any]:
 
 def _microdata(tree: LexborHTMLParser, field: str) -> list[str]:
     """Return a field's value if the page has just one. Several belong to comments or to other articles."""
-    nodes = tree.css(f'[itemprop~="{field}"]:not([itemtype*="Comment"] *, [itemtype*="Review"] *)')
-    values = {
-        _microdata_value(node.css_first('[itemprop~="name"]') or node) for node in nodes[:_MOST_AUTHORS]
-    }
+    nodes = [
+        node
+        for node in tree.css(f'[itemprop~="{field}"]')[:_MOST_AUTHORS]
+        if not any(_RESPONSE.search(each.attrs.get("itemtype") or "") for each in lineage(node))
+    ]
+    values = {_microdata_value(node.css_first('[itemprop~="name"]') or node) for node in nodes}
     return list(values) if len(values) == 1 else []
 
 
