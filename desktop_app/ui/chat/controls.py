@@ -131,6 +131,7 @@ class Controls:
             copy = "Copy with sources" if answer.claims else "Copy"
             buttons += [
                 _action(copy, lambda: signals.copy_requested.emit(turn, None)),
+                _action("Add to memo", lambda: signals.memo_requested.emit(turn, None)),
                 export,
                 _action("Ask again", lambda: signals.again_requested.emit(turn)),
             ]

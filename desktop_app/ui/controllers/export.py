@@ -12,7 +12,7 @@ from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.tree import Document, Table
 from desktop_app.text.plain import counted, shorten
-from desktop_app.ui.widgets.clipboard import put_on_clipboard
+from desktop_app.ui.widgets.clipboard import Passage, put_on_clipboard
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.window.commands import Command, Group
@@ -79,10 +79,9 @@ class ExportController:
     def copy(self, turn: Turn, selection: Document | None = None) -> None:
         from desktop_app.formats.clipboard import copy_answer
 
-        self._put(
-            copy_answer(CitedAnswer(self._navigator.conversation, turn), selection),
-            "Copied, with its sources.",
-        )
+        text = CitedAnswer(self._navigator.conversation, turn)
+        passage = Passage.of(text, selection or text.document)
+        self._put(copy_answer(text, selection), passage, "Copied, with its sources.")
 
     async def export_answer(self, turn: Turn, suffix: str | None = None) -> None:
         from desktop_app.formats.export import Part
@@ -121,13 +120,13 @@ class ExportController:
     def _copy_table(self, turn: Turn, table: Table) -> None:
         from desktop_app.formats.clipboard import copy_table
 
+        text = CitedAnswer(self._navigator.conversation, turn)
         self._put(
-            copy_table(CitedAnswer(self._navigator.conversation, turn), table),
-            "Copied the table, ready for a spreadsheet.",
+            copy_table(text, table), Passage.of(text, (table,)), "Copied the table, ready for a spreadsheet."
         )
 
-    def _put(self, clip: "Clip", news: str) -> None:
-        put_on_clipboard(clip)
+    def _put(self, clip: "Clip", passage: Passage, news: str) -> None:
+        put_on_clipboard(clip, passage)
         self._status.say(news)
 
     def _show_formats(self, turn: Turn, point: QPoint) -> None:

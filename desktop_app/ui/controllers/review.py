@@ -67,10 +67,13 @@ class ReviewController:
             ("claim.previous", "&Previous claim", partial(panel.step_claim, -1), ("Shift+F8",)),
             ("review.all", "Review the whole con&versation", partial(panel.set_review_scope, True), ()),
         )
-        has_composer = self._window.composer.isVisible
+
+        def has_panel() -> bool:
+            return self._window.has_panel
+
         return [
             *(
-                Command(name, Group.GO_TO, words, self._in_panel(show), keys=(key,), when=has_composer)
+                Command(name, Group.GO_TO, words, self._in_panel(show), keys=(key,), when=has_panel)
                 for name, words, show, key in tabs
             ),
             *(
@@ -80,7 +83,7 @@ class ReviewController:
                     words,
                     self._in_panel(act),
                     keys=keys,
-                    when=lambda: navigator.is_reading,
+                    when=lambda: navigator.has_claims,
                 )
                 for name, words, act, keys in in_answers
             ),
@@ -115,8 +118,10 @@ class ReviewController:
     def _leave_panel(self) -> None:
         if self._navigator.is_reading:
             self._navigator.transcript.focus_answer()
-        else:
+        elif self._window.composer.isVisible():
             self._window.composer.setFocus()
+        elif page := self._window.pages.currentWidget():
+            page.setFocus()
 
     def _open_unsourced(self, turn: Turn, claim_id: int) -> None:
         self._window.set_panel_wanted(True)

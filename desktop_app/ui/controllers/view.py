@@ -10,6 +10,7 @@ from desktop_app.ui.window.navigation import Navigator
 
 _EDITING = (
     ("&Undo", "undo", QKeySequence.StandardKey.Undo),
+    ("Red&o", "redo", QKeySequence.StandardKey.Redo),
     ("Cu&t", "cut", QKeySequence.StandardKey.Cut),
     ("&Copy", "copy", QKeySequence.StandardKey.Copy),
     ("&Paste", "paste", QKeySequence.StandardKey.Paste),
@@ -46,10 +47,10 @@ class ViewController:
             Command(
                 "conversation.find",
                 Group.FIND,
-                "&Find in the conversation",
-                navigator.transcript.open_find,
+                "&Find in the conversation or memo",
+                partial(self._call_page, "open_find"),
                 keys=(QKeySequence.StandardKey.Find,),
-                when=lambda: navigator.is_reading,
+                when=lambda: navigator.has_claims,
             ),
             Command(
                 "view.library",
@@ -104,6 +105,9 @@ class ViewController:
 
     def _call_focused(self, method: str) -> None:
         getattr(self._window.focusWidget(), method)()
+
+    def _call_page(self, method: str) -> None:
+        getattr(self._window.pages.currentWidget(), method)()
 
     def _toggle_library(self) -> None:
         self._window.left.setVisible(self._window.left.isHidden())

@@ -44,8 +44,11 @@ class MemoPane(QWidget):
         self.setLayout(column(self.toolbar, self.find_bar, editor, spacing=0))
         self.setFocusProxy(editor)
 
-    def find_words(self, words: str) -> None:
+    def open_find(self) -> None:
         self.find_bar.open()
+
+    def find_words(self, words: str) -> None:
+        self.open_find()
         self.find_bar.field.setText(words)
 
     def _find(self, step: int) -> None:

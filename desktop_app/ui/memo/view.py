@@ -1,9 +1,10 @@
 """Shows a memo's lines with their markers, and tells where the caret and the pointer are among them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -226,9 +227,18 @@ class MemoView(QTextEdit):
     def _blocks_in(self, area: QRect) -> Iterator[tuple[int, QTextBlock, QPointF]]:
         """Yield the blocks that reach into part of the viewport, each with the corner of its layout."""
         scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
-        at = max(0, self.cursorForPosition(QPoint(0, area.top() - px(30))).blockNumber() - 1)
+        document, layout = self.document(), self.document().documentLayout()
+
+        def top_of(at: int) -> int:
+            """Qt's own hit test goes astray beside a table."""
+            return round(layout.blockBoundingRect(document.findBlockByNumber(at)).top() - scrolled.y())
+
+        end = 1
+        while end < len(self.lines) and top_of(end) < area.top():  # Looking far ahead would lay it all out.
+            end *= 2
+        at = max(0, bisect_left(range(min(end, len(self.lines))), area.top() - px(8), key=top_of) - 1)
         at -= self.lines[at].style.column
-        block, layout = self.document().findBlockByNumber(at), self.document().documentLayout()
+        block = document.findBlockByNumber(at)
         while block.isValid():
             box = layout.blockBoundingRect(block).translated(-scrolled)
             if box.top() > area.bottom() + px(8) and self.lines[at].style.column == 0:

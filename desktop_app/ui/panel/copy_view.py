@@ -18,6 +18,7 @@ from desktop_app.text.plain import day_label
 from desktop_app.text.spans import Span
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.bookmark import Bookmark, drawn_highlights
+from desktop_app.ui.panel.citer import Citer
 from desktop_app.ui.panel.finder import PageFinder
 from desktop_app.ui.panel.highlighter import Highlighter
 from desktop_app.ui.panel.parts import Notice, holds_focus
@@ -66,6 +67,7 @@ class CopyView(QFrame):
         self._not_pictured.setContentsMargins(10, 0, 10, 4)
         self.text = TextView()
         self.highlighter = Highlighter(self.text, pages.own_highlights, tasks)
+        self.citer = Citer(self.text)
         self._text_pane = frame("bare", row(self.text, self.text.page_bar, spacing=0))
         self.pdf_pages = PdfPageView(pages, tasks)
         self.pdf_pages.failed.connect(self._on_pdf_page_failed)
@@ -82,6 +84,7 @@ class CopyView(QFrame):
         tool_bar = row(
             self._form,
             STRETCH,
+            self.citer.button,
             self.highlighter.button,
             self._find_button,
             self._to_passage,
@@ -165,6 +168,7 @@ class CopyView(QFrame):
             return
         self._page = page
         self.highlighter.follow((bookmark.copy, page))
+        self.citer.follow((bookmark.copy, page))
         self.finder.set_text(page.text)
         self._find_button.setEnabled(True)
         taken = bookmark.copy.taken_at
@@ -190,6 +194,7 @@ class CopyView(QFrame):
     def _say(self, title: str, body: str) -> None:
         self._page = None
         self.highlighter.follow(None)
+        self.citer.follow(None)
         self._notice.say(title, body)
         self._switch_to(self._notice)
         self.text.clear_page()

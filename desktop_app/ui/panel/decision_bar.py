@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Review
+from desktop_app.model.memo import CitedMemo
 from desktop_app.research.corrections import in_page_wording
 from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import holds_focus
@@ -28,6 +29,8 @@ class DecisionBar(QWidget):
     """Carries the `CitedText`, the claim's id and the review."""
     corrected = Signal(object, int, str)
     """Carries the `CitedText`, the claim's id and its new wording, which is empty to withdraw one."""
+    memo_requested = Signal(object, int)
+    """Carries the `CitedText` and the claim's id."""
     finished = Signal()
     """A note or a correction has been typed, and the focus can go back."""
 
@@ -46,9 +49,10 @@ class DecisionBar(QWidget):
             "Withdraw", partial(self._correct, ""), "quiet", name="Withdraw your correction"
         )
         note = button("Note", self._write_note, "quiet", name="Write a private note on this claim (N)")
+        self._to_memo = button("Add to memo", self._request_memo, "quiet")
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._button_row = frame(
-            "bare", Flow(self._use_page, choices, correct, self._withdraw, note, spacing=4)
+            "bare", Flow(self._use_page, choices, correct, self._withdraw, note, self._to_memo, spacing=4)
         )
 
         self.note = _Field("Private note on this claim", "A private note. Enter when done.")
@@ -90,6 +94,8 @@ class DecisionBar(QWidget):
             )
         self._offer(self._use_page, is_offered=self._has_page_wording())
         self._offer(self._withdraw, is_offered=bool(review.correction))
+        is_in_memo = listed is not None and isinstance(listed.text, CitedMemo)
+        self._to_memo.setText("Find a source" if is_in_memo else "Add to memo")
         if not is_same and not self._editor.isHidden():
             self._end_correction()
         if holds_focus(self.note):
@@ -114,6 +120,10 @@ class DecisionBar(QWidget):
     def _change(self, **fields: object) -> None:
         if listed := self._listed:
             self.changed.emit(listed.text, listed.claim.id, structs.replace(listed.review, **fields))
+
+    def _request_memo(self) -> None:
+        if listed := self._listed:
+            self.memo_requested.emit(listed.text, listed.claim.id)
 
     def _write_note(self) -> None:
         if self._listed:

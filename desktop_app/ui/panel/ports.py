@@ -47,5 +47,9 @@ class Requests(QWidget):
     """Carries the text and the claim's id."""
     save_result_requested = Signal(object, str)
     """Carries the text and the address."""
+    memo_requested = Signal(object, int)
+    """Carries the text and the id of a claim to add to a memo or, if it is a memo's, to find a source for."""
+    cite_requested = Signal(object, object)
+    """Carries the `Reference` and the copy."""
     widen_toggled = Signal(bool)
     return_requested = Signal()

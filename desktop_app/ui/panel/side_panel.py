@@ -89,9 +89,10 @@ class SidePanel(Requests):
         self._open(_SOURCE)
         self.source.take_focus()
 
-    def show_review(self) -> None:
+    def show_review(self, *, focus: bool = True) -> None:
         self._open(_REVIEW)
-        self.review.claims.setFocus()
+        if focus:
+            self.review.claims.setFocus()
 
     def review_claim(self, text: CitedText, claim_id: int) -> None:
         """Open the Review tab at one of the text's claims."""
@@ -140,6 +141,8 @@ class SidePanel(Requests):
         tab = SourceTab(self, self._pages, self._tasks)
         tab.decision.changed.connect(self._on_reviewed)
         tab.decision.corrected.connect(self._on_corrected)
+        tab.decision.memo_requested.connect(self.memo_requested)
+        tab.reader.citer.cited.connect(self.cite_requested)
         tab.stepped.connect(self.step_claim)
         tab.details.findings.figure_chosen.connect(self._on_figure_chosen)
         tab.details.citation_opened.connect(self._on_other_citation_opened)
@@ -155,6 +158,7 @@ class SidePanel(Requests):
         tab.decision.changed.connect(self._on_reviewed)
         tab.stepped.connect(self.step_claim)
         tab.decision.corrected.connect(self._on_corrected)
+        tab.decision.memo_requested.connect(self.memo_requested)
         tab.claim_chosen.connect(self._on_claim_chosen)
         tab.claim_opened.connect(self._on_claim_opened)
         tab.scope_chosen.connect(self.set_review_scope)

@@ -93,6 +93,7 @@ class SourceTab(QStackedWidget):
         self.setCurrentWidget(self._body if subject else self._nothing)
         self.reader.setVisible(bookmark is not None)
         self._no_copy_card.setVisible(bookmark is None)
+        self.reader.citer.source = subject.source if subject else None
         self.reader.show_bookmark(bookmark, again=is_new)
         self._share_room()
         if subject is None:

@@ -7,6 +7,7 @@ from desktop_app.model.checks import NOT_CHECKED, Check, Copy
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
+from desktop_app.model.sources import Attachment, Source
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.claim_order import ClaimKey
 
@@ -46,3 +47,13 @@ class Subject(Struct, frozen=True, eq=False):
         attachment = self.citation.source.attachment if self.citation else None
         saved = self.text.holder.saved_pages.get(self.url or "") if self.text and not self.citation else None
         return self.stored or self.check.copy or saved or (attachment.copy if attachment else None)
+
+    @property
+    def source(self) -> Source | None:
+        """Return what a new citation of this would name."""
+        if self.citation:
+            return self.citation.source
+        if self.url:
+            return Source(self.url, self.title, self.url)
+        copy = self.copy
+        return Source.of_file(Attachment(self.title, copy)) if copy else None

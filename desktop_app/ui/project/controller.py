@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import MEMO, PROJECT, SOURCE, Hit, Project, Summary
+from desktop_app.model.memo import Reference
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Event, Events
 from desktop_app.research.listing import Listing
@@ -62,6 +64,7 @@ class ProjectController:
         self._pages, self._projects, self._kinds, self._table = pages, projects, kinds, table
         self._export_controller = export_controller
         self._project_id = ""
+        self.cite_requested = Event[Reference, Copy]()
         self.list_built = Event[EntryList]()
         """The page has a list whose entries need their menu and keys."""
 
@@ -122,6 +125,7 @@ class ProjectController:
         for entries in (page.conversations, page.memos):
             entries.chosen.connect(self._open_entry)
             self.list_built.emit(entries)
+        page.source.reader.citer.cited.connect(self.cite_requested.emit)
         page.source.claim_opened.connect(lambda mention: self._tasks.start(self._open_claim(mention)))
         soon = Soon(page, _UPDATE_MS, self._tasks.later(self._update))
         self._events.library_changed.subscribe(soon.request)

@@ -73,6 +73,7 @@ class SourceView(QWidget):
         """Show a source. The reader keeps its place unless the copies have changed."""
         before, self.shown = self.shown, shown
         held, source = shown.held, shown.held.source
+        self.reader.citer.source = source
         self._title.setText(shorten(source.title, 200))
         self._facts.setText("\n".join(filter(None, (held.credit, shorten(source.url or source.site, 120)))))
         self._visit.setVisible(bool(web_link(source.url)))

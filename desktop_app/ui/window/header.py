@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QWidget
+from shiboken6 import isValid
 
 from desktop_app.text.plain import shorten
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, label, literal, row, tooltip
+from desktop_app.ui.widgets.basic import STRETCH, button, discard, label, literal, row, tooltip
 
 _HEIGHT = 42
 
@@ -37,6 +38,7 @@ class Header(QFrame):
     def add(self, page: QWidget, widget: QWidget, *, leading: bool = False) -> None:
         """Show `widget` whenever `page` is in sight: before Export or, if `leading`, after the title."""
         self._added[widget] = page
+        page.destroyed.connect(lambda: self._remove(widget))
         (self._leading if leading else self._trailing).addWidget(widget)
         widget.setVisible(page is self._page)
 
@@ -49,6 +51,11 @@ class Header(QFrame):
         self._chevron.setVisible(bool(project))
         self.title.setText(literal(title))
         self.title.setToolTip(tooltip(title))
+
+    def _remove(self, widget: QWidget) -> None:
+        del self._added[widget]
+        if isValid(widget):  # It may have gone first, with the window.
+            discard(widget)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -35,6 +35,8 @@ class MainWindow(QMainWindow):
         self._layout = None if demo else window_file()
         self._usual_sizes: list[int] | None = None
         self._library_gave_way = False
+        self.has_panel = True
+        """Whether the page in sight goes with the side panel."""
         self.setWindowTitle("New question – Quotetrail")
         self.setAcceptDrops(True)
         self.menus = {title.lstrip("&"): self.menuBar().addMenu(title) for title in _MENUS}
@@ -70,17 +72,18 @@ class MainWindow(QMainWindow):
         if layout := side.layout():
             layout.addWidget(content)
 
-    def show_page(self, page: QWidget, *, with_composer: bool = True) -> None:
-        """Pages without the composer, such as a batch, take the side panel's room too."""
+    def show_page(self, page: QWidget, *, with_composer: bool = True, with_panel: bool = True) -> None:
+        """Pages without claims, such as a batch, take the side panel's room too."""
         if self.pages.indexOf(page) < 0:
             self.pages.addWidget(page)
         self.pages.setCurrentWidget(page)
         self.below.setVisible(with_composer)
-        self.right.setVisible(with_composer and self.wants_panel)
+        self.has_panel = with_panel
+        self.right.setVisible(with_panel and self.wants_panel)
 
     def set_panel_wanted(self, wanted: bool) -> None:
         self.wants_panel = wanted
-        self.right.setVisible(wanted and not self.below.isHidden())
+        self.right.setVisible(wanted and self.has_panel)
 
     def widen_panel(self, wide: bool) -> None:
         if wide and self._usual_sizes is None:

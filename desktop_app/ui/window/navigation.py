@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import PROJECT, Conversation, Summary
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
@@ -66,6 +66,11 @@ class Navigator:
             return None
         return self.entry.id if self.entry.kind == PROJECT else self.entry.project_id
 
+    @property
+    def has_claims(self) -> bool:
+        """Whether the page in sight has claims to review, as a saved conversation or a memo has."""
+        return self._window.has_panel and self._window.pages.currentWidget() is not self.welcome
+
     def with_turn(self, act: Callable[[Turn], object]) -> Callable[[], object]:
         """Return a callback that acts on the turn being read, if there is one."""
         return lambda: act(turn) if (turn := self.turn) else None
@@ -76,11 +81,16 @@ class Navigator:
 
     async def open(self, conversation_id: str) -> bool:
         """Open a saved conversation. Returns False if the user has gone somewhere else meanwhile."""
-        self._navigation = mine = self._navigation + 1
+        is_still_wanted = self.set_out()
         conversation = await self._store.open(conversation_id)
-        if is_wanted := mine == self._navigation:
+        if is_wanted := is_still_wanted():
             self.show(conversation)
         return is_wanted
+
+    def set_out(self) -> Callable[[], bool]:
+        """Begin to open something. The result tells whether the user has gone nowhere else since."""
+        self._navigation = mine = self._navigation + 1
+        return lambda: mine == self._navigation
 
     def show(self, conversation: Conversation) -> None:
         self._navigation += 1
@@ -90,10 +100,13 @@ class Navigator:
         self._redraw()
         self.navigated.emit()
 
-    def show_other(self, page: QWidget, open_id: str) -> None:
-        """Show a page that is no conversation, such as a batch."""
+    def show_other(self, page: QWidget, open_id: str, text: CitedText | None = None) -> None:
+        """Show a page that is no conversation, such as a batch. The side panel stays if it has a `text`."""
         self._navigation += 1
-        self._window.show_page(page, with_composer=False)
+        self._window.show_page(page, with_composer=False, with_panel=text is not None)
+        if text:
+            self.panel.show_text(text)
+            self.panel.show_review(focus=False)
         page.setFocus()
         self.open_id = open_id
         self.show_title()
@@ -109,7 +122,8 @@ class Navigator:
         self._window.setWindowTitle(" – ".join([*parts, "Quotetrail"]).replace("[*]", "[*][*]"))
 
     def _show_in_panel(self, turn: Turn | None) -> None:
-        self.panel.show_text(CitedAnswer(self.conversation, turn) if turn else None)
+        if self.open_id == self.conversation.id:
+            self.panel.show_text(CitedAnswer(self.conversation, turn) if turn else None)
 
     def _redraw(self) -> None:
         self.transcript.show_conversation(self.conversation)

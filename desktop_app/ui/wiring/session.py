@@ -37,6 +37,8 @@ from desktop_app.ui.library.conversations import conversation_kind
 from desktop_app.ui.library.header import HeaderController
 from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.maintenance import MaintenanceController
+from desktop_app.ui.memo.adding import AddingController
+from desktop_app.ui.memo.controller import MemoController
 from desktop_app.ui.panel.side_panel import SidePanel
 from desktop_app.ui.project.controller import ProjectController
 from desktop_app.ui.widgets.prompts import confirm
@@ -190,6 +192,13 @@ class Session:
             self.project_controller.edit,
         )
         self.project_controller.list_built.subscribe(self.library_actions.serve)
+        self.memo_controller = MemoController(
+            window, navigator, status, tasks, events, lambda: research.memos, self.export_controller
+        )
+        self.adding_controller = AddingController(
+            window, navigator, status, tasks, store, lambda: research.memos, self.memo_controller
+        )
+        self.project_controller.cite_requested.subscribe(self.adding_controller.cite)
         self.header_controller = HeaderController(
             window,
             navigator,
@@ -206,6 +215,7 @@ class Session:
                 window, navigator, store, research.maintenance, self.export_controller, lambda: research.memos
             ),
             self.batch_controller.entry_kind(lambda *move: research.projects.move_job(*move)),
+            self.memo_controller.entry_kind(),
             *self.project_controller.entry_kinds(),
         )
         self.maintenance_controller = MaintenanceController(window, status, tasks, research.maintenance)
@@ -236,6 +246,8 @@ class Session:
                 self.export_controller,
                 self.library_controller,
                 self.library_actions,
+                self.memo_controller,
+                self.adding_controller,
                 self.project_controller,
                 self.maintenance_controller,
                 self.compare_controller,

@@ -1,0 +1,176 @@
+"""From three conversations to a memo that can be handed in, in the real window."""
+
+import zipfile
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from desktop_app.model.check_wording import Standing, claim_standing
+from desktop_app.model.checks import Decision
+from desktop_app.model.conversation import Project
+from desktop_app.system.settings import Capture
+from desktop_app.text.markdown.runs import MARKER
+from tests.support import chat
+from tests.support.blocks import cite, result, results, text, use
+from tests.support.pages import PageServer, html_page
+from tests.support.research import change_settings
+from tests.support.service import Message, question_in
+from tests.support.waiting import until
+from tests.support.window import opened_window
+
+PRICE = "Norvane's selling price fell 5% in the third quarter."
+DELIVERIES = "Deliveries from the Halden plant reached 1.3 GWh."
+LOAN = "The term loan of €212 million matures in June 2029."
+WAIVER = "Lenders have waived the interest-cover test until September 2027."
+ORDER = "Tessaly Grid has placed a conditional order for 600 MWh."
+CARBON = "The company buys all of its hard carbon from one supplier in Japan."
+
+
+@pytest.fixture(autouse=True)
+def site(service, monkeypatch):
+    monkeypatch.setenv("QUOTETRAIL_TRUSTED_HOSTS", PageServer.host)
+    with PageServer() as server:
+
+        def answer(title, *claims, also=()):
+            url = server.add(f"/{title[0]}", html_page(*(quote for _, quote in claims), *also))
+            cited = (text(f"{words} ", cite(url, quote, title)) for words, quote in claims)
+            return [use(title), results(result(url, title)), *cited]
+
+        answers = {
+            "Margins?": answer(
+                "Quarterly results", (PRICE.replace("fell", "rose"), PRICE), (DELIVERIES, DELIVERIES)
+            ),
+            "Debt?": answer("Annual report", (LOAN, LOAN), (WAIVER, WAIVER), also=[CARBON]),
+            "Orders?": answer("Grid news", (ORDER, ORDER), ("Tessaly Grid has paid €90 million.", ORDER)),
+        }
+        service.responder = lambda params: Message(answers[question_in(params)])
+        yield server
+
+
+async def in_a_project(user):
+    change_settings(user.research, capture=Capture.ALWAYS, opinions=False)
+    project = Project(name="Norvane credit review")
+    await user.research.store.save_project(project)
+    return project
+
+
+async def ask_in(user, project, question):
+    user.navigator.begin_new(project.id)
+    return await user.ask(question)
+
+
+async def name_the_memo(user, title):
+    dialog = await user.dialog()
+    dialog.findChild(QLineEdit).setText(title)
+    await user.click("Create", dialog)
+    user.window.activateWindow()  # There is no window manager to do it.
+
+
+async def opened_memo(user):
+    await user.click("Open the memo")
+    return await until(lambda: user.session.memo_controller.pane)
+
+
+def words_in(pane):
+    return "\n".join(line.text.replace(MARKER, "").strip() for line in pane.editor.lines)
+
+
+def select(pane, words):
+    at, line = next((at, line) for at, line in enumerate(pane.editor.lines) if words in line.text)
+    pane.editor.select((at, line.text.index(words)), (at, line.text.index(words) + len(words)))
+    pane.setFocus()
+
+
+def standing(pane, words):
+    claim = next(claim for claim in pane.text.claims.values() if words in claim.text)
+    return claim_standing(pane.memo, claim)
+
+
+async def test_three_conversations_become_a_finished_memo(tmp_path):
+    async with opened_window() as user:
+        project = await in_a_project(user)
+        margins = await ask_in(user, project, "Margins?")
+        await user.click_marker(margins)
+        await user.click("Use the page's wording")
+        await until(lambda: not any(check.finding.conflicts for check in margins.checks.values()))
+        await user.click("Add to memo", user.navigator.transcript)
+        await name_the_memo(user, "Norvane credit memo")
+        await user.sees("Added to “Norvane credit memo”")
+
+        debt = await ask_in(user, project, "Debt?")
+        await user.click_marker(debt, 1)
+        await user.click("Accept")
+        await user.click("Add to memo", user.navigator.transcript)
+        await user.sees("Added to")
+
+        orders = await ask_in(user, project, "Orders?")
+        await user.click_marker(orders, 1)
+        await user.click("Reject")
+        await until(lambda: any(each.decision is Decision.REJECTED for each in orders.reviews.values()))
+        await user.click("Add to memo", user.navigator.transcript)
+        pane = await opened_memo(user)
+        assert words_in(pane) == f"{PRICE} {DELIVERIES}\n{LOAN} {WAIVER}\n{ORDER}"
+        assert standing(pane, "waived") is Standing.ACCEPTED
+
+        select(pane, "2027")
+        QTest.keyClicks(pane.editor, "2028")
+        waiver = pane.editor.mark_at_caret().claim_id
+        assert [pill.label for pill in pane.editor.markers.pills_of(waiver)] == ["2 rechecking"]
+        await until(lambda: [pill.label for pill in pane.editor.markers.pills_of(waiver)] == ["2 !"])
+        await user.sees("Saved just now")
+
+        user.choose("File", "Export the memo")
+        await user.sees("This memo has 1 doubted claim.", await user.dialog())
+        await user.click("Review them", await user.dialog())
+        user.window.activateWindow()
+        await until(user.navigator.panel.review.claims.hasFocus)
+        await user.press("F8")
+        await user.click("Use the page's wording")
+        await until(lambda: WAIVER in words_in(pane))
+        pane.setFocus()
+        await user.press("Ctrl+Z")
+        assert "September 2028" in words_in(pane)
+        await user.press("Ctrl+Shift+Z")
+        await until(lambda: standing(pane, "waived") is not Standing.DOUBTED)
+
+        await user.click(" Export", user.navigator.header)
+        (await user.dialog()).accept()
+        await user.pick_file(tmp_path / "memo.docx")
+        await until((tmp_path / "memo.docx").exists)
+    with zipfile.ZipFile(tmp_path / "memo.docx") as written:
+        body, notes = (written.read(f"word/{name}.xml").decode() for name in ("document", "footnotes"))
+    assert body.count("<w:footnoteReference ") == 5
+    assert all(words in body for words in ("Norvane credit memo", "fell", "conditional order"))
+    assert not any(words in body for words in ("rose", "€90", "Margins?", "rejected", "2028"))
+    assert all(title in notes for title in ("Quarterly results", "Annual report", "Grid news"))
+
+
+async def test_a_claim_is_pasted_from_an_answer_and_a_passage_is_cited():
+    async with opened_window() as user:
+        project = await in_a_project(user)
+        debt = await ask_in(user, project, "Debt?")
+        await user.click("Copy with sources")
+        user.choose("File", "New memo")
+        await name_the_memo(user, "Debt")
+        pane = await until(lambda: user.session.memo_controller.pane)
+        assert pane.memo.project_id == project.id
+        await user.press("Ctrl+V")
+        await until(lambda: len(pane.text.citations) == len(debt.checks) == 2)
+        assert words_in(pane) == f"{LOAN} {WAIVER}"
+
+        await user.press("Return")
+        QTest.keyClicks(pane.editor, "Norvane buys its hard carbon from 1 supplier in Japan.")
+        await until(lambda: pane.editor.unsourced_at(pane.editor.caret))
+        caret, (_, box) = pane.editor.caret, next(pane.editor.pills_in_sight())
+        QTest.mouseClick(pane.editor.viewport(), Qt.MouseButton.LeftButton, pos=box.center().toPoint())
+        copy = user.navigator.panel.source.reader.text
+        await until(lambda: CARBON in copy.toPlainText())
+        pane.editor.select(caret)
+        copy.setTextCursor(copy.document().find(CARBON))
+        await user.click("Cite this")
+        assert [each.quote for each in pane.text.citations][2:] == [CARBON]
+        assert not pane.text.unsourced
+        assert not chat.buttons(user.window).get("Cite this")
+        QApplication.clipboard().clear()
