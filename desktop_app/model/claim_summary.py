@@ -22,9 +22,9 @@ _WORDS: dict[Support | Standing, tuple[str, str]] = {
     Standing.ACCEPTED: ("accepted", "accepted"),
 }
 _TO_REVIEW = {
-    Standing.DOUBTED: ("doubted claim", "doubted claims"),
-    Standing.REJECTED: ("rejected claim", "rejected claims"),
-    Standing.UNSOURCED: ("statement with no source", "statements with no source"),
+    Standing.DOUBTED: "doubted claim",
+    Standing.REJECTED: "rejected claim",
+    Standing.UNSOURCED: "unsourced statement",
 }
 
 
@@ -60,9 +60,9 @@ def summarise(text: CitedText) -> ClaimSummary | None:
 
 
 def left_to_review(text: CitedText) -> str:
-    """Count what should not go out unseen, as in `2 doubted claims and 1 statement with no source`."""
+    """Count what should not go out unseen, as in `2 doubted claims and 1 unsourced statement`."""
     standings = Counter(claim_standing(text.holder, claim) for claim in text.claims.values())
-    parts = [counted(standings[each], *words) for each, words in _TO_REVIEW.items() if standings[each]]
+    parts = [counted(standings[each], name) for each, name in _TO_REVIEW.items() if standings[each]]
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 

@@ -31,7 +31,7 @@ def test_an_audit_comes_back_with_comments_unless_told_otherwise(quotetrail, aud
     assert len(docx.Document("audit.docx").comments) == 2
     outcome = quotetrail("export", audited, "-o", "clean.docx", "--no-comments", "--no-evidence")
     assert (outcome.returncode, outcome.stdout) == (0, "")
-    assert "Before it goes out: this memo has 1 statement with no source." in outcome.stderr
+    assert "Before it goes out: this memo has 1 unsourced statement." in outcome.stderr
     clean = Path("clean.docx").read_bytes()
     assert ("word/comments.xml" in members(clean), "Appendix" in everything_in(clean)) == (False, False)
 

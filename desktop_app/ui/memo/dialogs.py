@@ -1,27 +1,20 @@
 """What a memo asks in a dialog: whether it is ready to go out, and which earlier version to bring back."""
 
-from collections import Counter
 from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QPlainTextEdit, QWidget
 
-from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.cited_text import CitedText
+from desktop_app.model.claim_summary import left_to_review
 from desktop_app.model.memo import Version
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Document
-from desktop_app.text.plain import counted, day_label, shorten
+from desktop_app.text.plain import day_label, shorten
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
 from desktop_app.ui.widgets.prompts import accepted, default_button, fit
-
-_TROUBLES = {
-    Standing.DOUBTED: "doubted claim",
-    Standing.REJECTED: "rejected claim",
-    Standing.UNSOURCED: "unsourced statement",
-}
 
 
 class Readiness(Enum):
@@ -31,11 +24,9 @@ class Readiness(Enum):
 
 async def ask_if_ready(parent: QWidget, text: CitedText) -> Readiness | None:
     """Say what still stands against a memo, if anything, and offer to review it first."""
-    counts = Counter(claim_standing(text.holder, claim) for claim in text.claims.values())
-    troubles = [counted(counts[standing], name) for standing, name in _TROUBLES.items() if counts[standing]]
-    if not troubles:
+    listed = left_to_review(text)
+    if not listed:
         return Readiness.EXPORT
-    listed = " and ".join(filter(None, (", ".join(troubles[:-1]), troubles[-1])))
     dialog, choice = QDialog(parent), Readiness.REVIEW
 
     def export_anyway() -> None:
