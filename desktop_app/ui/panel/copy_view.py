@@ -14,7 +14,6 @@ from desktop_app.model.page import LineKind, Page
 from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.marks import SCANNED_PAGE
-from desktop_app.text.plain import day_label
 from desktop_app.text.spans import Span
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.bookmark import Bookmark, drawn_highlights
@@ -103,7 +102,8 @@ class CopyView(QFrame):
         """Showing the same bookmark leaves the reader's place alone, unless it is asked for `again`."""
         before, self.bookmark = self.bookmark, bookmark
         if again or _without_picture(before) != _without_picture(bookmark):
-            self._open(bookmark.in_picture() if bookmark and self._wants_picture else bookmark)
+            in_picture = self._wants_picture and not (bookmark and bookmark.place)  # A place is in the text.
+            self._open(bookmark.in_picture() if bookmark and in_picture else bookmark)
         else:
             self._show_form()  # A picture may have arrived.
 
@@ -171,9 +171,8 @@ class CopyView(QFrame):
         self.citer.follow((bookmark.copy, page))
         self.finder.set_text(page.text)
         self._find_button.setEnabled(True)
-        taken = bookmark.copy.taken_at
-        note = f"Pictured {day_label(taken)}, {taken.astimezone():%H:%M}" if self._shows_picture() else ""
-        self._pdf_bar.show_file(len(page.pdf_page_starts), note)
+        pictured = bookmark.copy.taken_at if self._shows_picture() else None
+        self._pdf_bar.show_file(len(page.pdf_page_starts), pictured)
         self._pdf_bar.setVisible(bool(page.pdf_page_starts))
         if not self._shows_picture():
             self.page_read.emit(page)

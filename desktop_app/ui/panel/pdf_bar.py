@@ -1,12 +1,14 @@
 """The foot of a drawn PDF or picture: which page it is, and how large it is drawn."""
 
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSpinBox
 
+from desktop_app.text.plain import day_label
 from desktop_app.ui.icons import icon_button
-from desktop_app.ui.widgets.basic import button, frame, label, row, tooltip
+from desktop_app.ui.widgets.basic import button, frame, label, row
 
 
 class PdfBar(QFrame):
@@ -38,14 +40,16 @@ class PdfBar(QFrame):
         layout.setStretchFactor(self._note, 1)
         self.setLayout(layout)
 
-    def show_file(self, page_count: int, note: str) -> None:
+    def show_file(self, page_count: int, pictured: datetime | None) -> None:
         with QSignalBlocker(self.number):
             self.number.setMaximum(max(page_count, 1))
         self._count.setText(f"of {page_count:,}")
         self._pager.setVisible(page_count > 1)
-        self._word.setVisible(not note)
-        self._note.setText(note)
-        self._note.setToolTip(tooltip(note) if note else "")
+        self._word.setVisible(pictured is None)
+        day = f"Pictured {day_label(pictured)}" if pictured else ""
+        moment = f"{day}, {pictured.astimezone():%H:%M}" if pictured else ""
+        self._note.setText(day if page_count > 1 else moment)  # The pager takes the room for the time.
+        self._note.setToolTip(moment)
 
     def show_number(self, number: int) -> None:
         with QSignalBlocker(self.number):

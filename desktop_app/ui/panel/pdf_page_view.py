@@ -16,7 +16,7 @@ from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.theme import LIGHT, px
 
 _MOST_PIXELS = 4000
-_LEAST_LINE, _MOST_LINE = 10, 18  # How high a line of the passage is drawn, unless the user zooms.
+_LEAST_LINE, _MOST_LINE = 10, 15  # How high a line of the passage is drawn, unless the user zooms.
 _ZOOMS = (0.25, 0.33, 0.5, 0.67, 0.8, 1, 1.25, 1.5, 2, 2.5, 3)
 _PIXELS_TO_A_POINT = 96 / 72  # At 100%.
 
