@@ -52,6 +52,9 @@ def html_draft(markup: str) -> Draft:
     title = tree.css_first("head title")
     for node in reversed(tree.css(_UNSHOWN)):
         node.decompose()
+    if tree.css_first("main"):  # A saved page has its site's own parts around the report.
+        for node in reversed(tree.css(":is(header, footer, aside):not(main *):not(:has(main, h1, [id]))")):
+            node.decompose()
     document = _Document(tree)
     blocks = _Walk(document).read(tree.body) if tree.body else []
     notes = {
@@ -71,9 +74,13 @@ class _Document:
         self.looks = looks_in(tree)
         self.notes: dict[str, LexborNode] = {}
         self.seen: set[int] = set()
+        self._declared_notes = {node.mem_id for node in tree.css('[role="doc-footnote"][id]')}
         self._places = {
             node.attrs.get("id") or node.attrs.get("name"): node for node in tree.css("[id], a[name]")
         }
+
+    def is_note(self, node: LexborNode) -> bool:
+        return str(node.mem_id) in self.notes or node.mem_id in self._declared_notes
 
     def note_for(self, link: LexborNode, place: str) -> str:
         """Return the key of the note that a link within the file leads to, if it leads to one."""
@@ -108,7 +115,7 @@ class _Walk:
         for node in parent.iter(include_text=True):
             if node.tag == "-text":
                 self._write(node.text_content or "", look)
-            elif str(node.mem_id) not in self._document.notes:
+            elif not self._document.is_note(node):
                 self._element(node, look)
 
     def _write(self, text: str, look: Run) -> None:
@@ -191,7 +198,7 @@ class _Walk:
                 self._level -= 1
                 continue
             number = integer_in(child.attrs.get("value"), number)
-            if str(child.mem_id) not in self._document.notes:
+            if not self._document.is_note(child):
                 self._number = number if node.tag == "ol" else None
                 self._block(child, look, "item", self._level + 1)
             number += 1

@@ -15,7 +15,9 @@ from desktop_app.evidence.reports.draft import Draft
 from desktop_app.evidence.reports.from_html import html_draft
 from desktop_app.text.markdown.dialect import dialect
 
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?){1,40}---\n")
+_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]|- ).*\n){0,80}---\n")
+_CARETS = re.compile(r"\^(\[?\d[\d,–-]{0,30}\]?)\^")
+_INLINE_NOTE = re.compile(r"\^\[((?:[^\[\]\n]|\[[^\[\]\n]{0,300}\]){8,2000})\]")
 _CODE = re.compile(r"(?ms)(^ {0,8}```.*?(?:^ {0,8}```|\Z)|`[^`\n]{1,200}`)")
 _IMAGE = re.compile(
     r"!\[[^\[\]\n]{0,300}\](?:\([^()\n]*\)|\[[^\[\]\n]{0,80}\])|^\[[^\[\]\n]{1,80}\]: <?data:.*", re.M
@@ -40,7 +42,10 @@ _FULL_LINE = 50
 def markdown_draft(text: str) -> Draft:
     source = _Source(_FRONT_MATTER.sub("", text))
     parts = [source.as_html(source.body)]
-    parts += [f'<div id="note-{key}">{source.as_html(note)}</div>' for key, note in source.used_notes()]
+    parts += [
+        f'<div id="note-{key}" role="doc-footnote">{source.as_html(note)}</div>'
+        for key, note in source.used_notes()
+    ]
     return html_draft(f"<body>{''.join(parts)}")
 
 
@@ -57,6 +62,7 @@ class _Source:
         prose = "\0".join(parts[::2])  # Stands for code, which is left as it is.
         prose = _DEFINITION.sub(self._take_link, _FOOTNOTE.sub(self._take_note, prose))
         prose = _NUMBER_BEFORE_NUMBER.sub(self._apart, _LINK_WITHIN.sub(_as_text, prose))
+        prose = _INLINE_NOTE.sub(self._take_inline_note, _CARETS.sub(r"<sup>\1</sup>", prose))
         prose = _FOOTNOTE_MARK.sub(self._note_mark, _UNDERLINED.sub(r"# \1", prose))
         code = iter(parts[1::2])
         self.body = re.sub("\0", lambda _: next(code), prose)
@@ -78,6 +84,10 @@ class _Source:
     def _take_note(self, found: re.Match[str]) -> str:
         self._notes.setdefault(found[1], " ".join(found[2].replace("\0", "").split()))
         return self._left_behind(found)
+
+    def _take_inline_note(self, found: re.Match[str]) -> str:
+        self._notes[f"at-{found.start()}"] = found[1].replace("\0", "")
+        return f"[^at-{found.start()}]{self._left_behind(found)}"
 
     def _left_behind(self, found: re.Match[str]) -> str:
         """Return what keeps the code after a definition in its place."""
@@ -103,7 +113,7 @@ class _Source:
             cells = (dialect().parseInline(cell, self._environment())[0] for cell in token.meta["cells"])
             row = "".join(f"<td>{self._block(cell)}</td>" for cell in cells)
             return f"{'<table>' if token.meta['is_header'] else ''}<tr>{row}</tr></table>"
-        if token.type == "list_item_open" and token.info:
+        if token.type == "list_item_open" and token.info not in ("", "1"):  # Some write 1 for every item.
             return f'<li value="{token.info}">'
         return _tag(token)
 

@@ -38,10 +38,12 @@ _WORD_BEFORE_BREAK = re.compile(rf"(?:\A| )([^\W\d_]+){BROKEN_WORD}\Z")
 _SOFT_HYPHEN = "\xad"
 _HEADING_SIZE = 1.12
 _LONGEST_HEADING = 250
+_LONGEST_OVERLAP = 5
 
 
 def pdf_draft(body: bytes) -> Draft:
     pages = _without_margins(list(_printed_pages(body)))
+    pages[1:] = [_without_overlap(before, page) for before, page in pairwise(pages)]
     sizes: Counter[int] = Counter()
     for line in (line for page in pages for line in _lines(page)):
         sizes[round(line.size)] += len(line.words.text)
@@ -107,6 +109,16 @@ def _standing_apart(inwards: list[Line], repeated: int) -> list[Line]:
         if abs(line.baseline - inner.baseline) > 1.8 * line.size:
             found = count
     return inwards[:found]
+
+
+def _without_overlap(before: Printed, page: Printed) -> Printed:
+    """Drop the lines that end the page before too. Some programs draw them twice, and hide one."""
+    ending, opening = (
+        [each.words.text if isinstance(each, Line) else id(each) for each in part]
+        for part in (before[-_LONGEST_OVERLAP:], page[:_LONGEST_OVERLAP])
+    )
+    counts = (count for count in range(_LONGEST_OVERLAP, 0, -1) if ending[-count:] == opening[:count])
+    return page[next(counts, 0) :]
 
 
 def _cites(words: Words) -> bool:

@@ -25,7 +25,9 @@ _RAISED = re.compile(
     r'|(?<=[.,”")])[ivxl]{2,7}\b'
 )
 POWER = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|in|mi|yd|[^\W\d])|(?<![\d.,])10|[⁰¹²³⁴-⁹⁻⁺])\Z")
-_BARE = re.compile(r"""(?:[.!?]["”’')]{0,2}|。)([1-9]\d{0,2}(?:,[1-9]\d{0,2}){0,9})(?=\s+[^\sa-z%]|\s*\Z)""")
+_BARE = re.compile(
+    r"""(?:[.!?]["”’')]{0,2}|。)([1-9]\d{0,2}(?:,[1-9]\d{0,2}){0,9})(?=\s+(?:[^\sa-z%]|[a-z][A-Z])|\s*\Z)"""
+)
 _BEFORE_A_FIGURE = re.compile(
     r"(?:\d|(?:\A|[\s($€£¥<>=≈~±+−.-])|(?<![\w.])[A-Za-z]"
     r"|\b(?i:nos?|nr|figs?|tab|vol|pp|ch|sec|art|para|eq|rs|rp|ver|approx|ca|jan|feb|aug|sept?|oct|nov|dec))\Z"

@@ -7,6 +7,7 @@ itself: it opens with `[3]` and has an address, or it is numbered, at the end of
 import re
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,6 +41,7 @@ _ACCESSED = re.compile(
 _EDGES = " \n-–—:;,.|<>()[]↩︎↑^"
 _LONGEST_ENTRY = 700
 _LONGEST_NAME = 200
+_LOWEST_HEADING = 6
 
 
 class Entry(Struct, frozen=True):
@@ -197,36 +199,41 @@ def _continues(line: _Line, before: _Line, blocks: list[Block], entry: Entry) ->
 
 def _under_titles(blocks: list[Block], lines: list[_Line]) -> set[int]:
     listed: set[int] = set()
-    reached = 0
-    for start, line in enumerate(lines):
-        title = _is_title(line) if start >= reached else None
-        block = blocks[line.block]
-        if not title or isinstance(block, Cells) or block.kind in ("item", "code"):
-            continue
-        level = block.level if block.kind == "heading" else 6
-        end = reached = start + 1
-        while reached < len(lines) and _may_be_listed(lines[reached], blocks[lines[reached].block], level):
+    titles = [at for at, line in enumerate(lines) if _is_title(line) and _may_be_title(blocks[line.block])]
+    for start, limit in pairwise([*titles, len(lines)]):
+        block = blocks[lines[start].block]
+        level = block.level if isinstance(block, Passage) and block.kind == "heading" else _LOWEST_HEADING
+        reached = start + 1
+        while reached < limit and _may_be_listed(lines[reached], blocks[lines[reached].block], level):
             reached += 1
-            if _is_entry(lines[reached - 1], is_weak=bool(title["weak"])):
-                end = reached
-        while (
-            start + 1 < end < reached
-            and _is_item(blocks[lines[end].block])
-            and not _is_heading(blocks[lines[end].block])
-        ):
-            end += 1
-        is_empty = start + 1 == len(lines)  # Its entries were notes.
+        end = _list_end(blocks, lines, start, reached, is_last=reached == limit)
         # "Source:" and a link, in the middle of the text, cite what stands above them.
-        is_caption = (
-            block.kind != "heading"
-            and reached < len(lines)
-            and end - start == 2
-            and not lines[end - 1].labels
-        )
-        if is_empty or (end > start + 1 and not is_caption):
+        is_caption = not _is_heading(block) and reached < len(lines) and end == start + 2
+        if start + 1 == limit or (end > start + 1 and not (is_caption and not lines[end - 1].labels)):
             listed.update(range(start, end))
-        reached = end
     return listed
+
+
+def _may_be_title(block: Block) -> bool:
+    return isinstance(block, Passage) and block.kind not in ("item", "code")
+
+
+def _list_end(blocks: list[Block], lines: list[_Line], title: int, limit: int, *, is_last: bool) -> int:
+    """Return where the entries under a title end. Before more text, they must be plainly so."""
+    is_weak = (found := _is_title(lines[title])) is not None and found["weak"] is not None
+    end = title + 1
+    for at, line in enumerate(lines[title + 1 : limit], title + 1):
+        if is_weak:
+            is_entry = bool(line.labels) and (line.is_bracketed or _is_mostly_address(line))
+        else:
+            has_source = line.has_address if is_last else _is_mostly_address(line)
+            is_entry = bool(line.labels or has_source or _AUTHOR_AND_YEAR.match(line.whole.text))
+        is_next_item = (
+            title + 1 < end == at and _is_item(blocks[line.block]) and not _is_heading(blocks[line.block])
+        )
+        if is_entry or is_next_item:
+            end = at + 1
+    return end
 
 
 def _may_be_listed(line: _Line, block: Block, level: int) -> bool:
@@ -236,12 +243,6 @@ def _may_be_listed(line: _Line, block: Block, level: int) -> bool:
     if line.labels or _is_item(block) or _AUTHOR_AND_YEAR.match(text):
         return True
     return len(text) < _LONGEST_ENTRY and (line.has_address or not CITED_NUMBER.search(text))
-
-
-def _is_entry(line: _Line, *, is_weak: bool) -> bool:
-    if is_weak:
-        return bool(line.labels) and (line.is_bracketed or _is_mostly_address(line))
-    return bool(line.labels or line.has_address or _AUTHOR_AND_YEAR.match(line.whole.text))
 
 
 def _is_mostly_address(line: _Line) -> bool:

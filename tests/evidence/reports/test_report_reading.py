@@ -72,6 +72,16 @@ def test_every_style_reads_the_same_in_every_format(suffix, style):
             [("Sales rose.", A), ("Costs fell.", A)],
         ),
         ("Sales rose.[^a]\n\n[^a]: Lind, *Ports*, p. 4.", [("Sales rose.", "Lind, Ports, p. 4.")]),
+        (f"Sales rose.^[See {A}] Costs fell.^2^{LIST}", [("Sales rose.", A), ("Costs fell.", B)]),
+        (
+            f'Sales rose.[^1]<span style="display:none">[^2]</span>\n\n[^1]: {A}\n[^2]: {B}',
+            [("Sales rose.", A)],
+        ),
+        (f"Sales rose [2].\n\n# Sources\n\n1. {A}\n1. {B}", [("Sales rose", B)]),
+        (
+            f"# Sources\n\n- Solar made 40% of all power ([a]({A})).\n\n# Outlook",
+            [("Solar made 40% of all power", A)],
+        ),
         ("Sales rose【5†L678-L686】.", [("Sales rose", "【5†L678-L686】")]),
         (
             "Sales rose. \ue200cite\ue202turn2view0\ue202turn3news1\ue201",
