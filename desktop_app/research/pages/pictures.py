@@ -25,6 +25,8 @@ from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 
 _AT_ONCE = 2
+_LEAST_ROOM = 500_000
+"""With fewer bytes left, a site is spared a visit whose picture would hardly fit."""
 _FRESH_SECONDS = 3600
 """The page of an older copy may look different by now, so it gets no picture."""
 
@@ -69,8 +71,7 @@ class Pictures:
     async def keep(self, text: CitedText, copy: Copy, file: PageFile) -> None:
         """Store a picture if there is room, and name it on every check of `copy`."""
         if not await self._library.write(pictures.keep, text.id, file, self._room):
-            if self._room:
-                self._full.emit()
+            self._say_full()
             return
         picture = Copy(file.sha256, PDF_TYPE, copy.final_url, now(), Origin.BROWSER, signed_in=copy.signed_in)
         checks = {key: check for key, check in text.holder.checks.items() if check.copy == copy}
@@ -100,6 +101,10 @@ class Pictures:
     def _room(self) -> int:
         return self._settings.current.picture_megabytes * 1_000_000
 
+    def _say_full(self) -> None:
+        if self._room:  # Otherwise the user has turned pictures off.
+            self._full.emit()
+
     def _start(self, text: CitedText, copy: Copy, wanted: Wanted, occasion: Occasion) -> None:
         def on_done(_: object) -> None:
             del self._taking[text.id, copy]
@@ -115,7 +120,8 @@ class Pictures:
 
         # The wait comes before the gate, so that a change of mind holds for the pictures still to take.
         async with self._places:
-            if await self.room_taken() >= self._room:
+            if self._room - await self.room_taken() < _LEAST_ROOM:
+                self._say_full()
                 return
             with suppress(Unreadable):
                 source = BrowserLoad(self._browser, signed_in=copy.signed_in, with_picture=True)

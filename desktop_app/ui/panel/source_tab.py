@@ -29,7 +29,7 @@ from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.widgets.scrolling import scrolling
 
 _SAVED_PAGES = "Saved pages (*.html *.htm *.xhtml *.mhtml *.mht *.pdf *.docx *.xlsx *.txt);;All files (*)"
-_SUPPLY_ADVICE = "Save the page from your browser, and drop the file on the Source tab."
+_SUPPLY_ADVICE = "Open and capture the page, or save it from your browser and drop the file here."
 _OPEN, _ARCHIVE = "Open and capture…", "Look in the Wayback Machine"
 _ARCHIVE_NOTE = "The Internet Archive learns which page you are reading."
 _SIDE_BY_SIDE = 760

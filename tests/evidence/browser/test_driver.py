@@ -3,11 +3,13 @@
 import asyncio
 import json
 import socket
+import ssl
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import pytest
+import trustme
 from msgspec import structs
 
 from desktop_app.evidence.browser.driver import BrowserDriver
@@ -147,6 +149,17 @@ async def test_an_untrusted_server_sees_nothing_whichever_way_a_page_reaches_for
             listener.accept()
         with pytest.raises(BlockingIOError):
             datagrams.recv(1)
+
+
+async def test_tunnels_reach_a_trusted_host_and_its_certificate_is_still_checked(drivers, site):
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    trustme.CA().issue_cert(PageServer.host).configure_cert(tls)
+    driver = drivers()
+    with PageServer(tls) as secure:
+        assert await outcome(driver, secure.add("/", html_page(QUOTE))) is Reason.CERTIFICATE
+    script = f"new WebSocket(`ws://${{location.host}}/socket`).onclose = () => {SAY}"
+    assert QUOTE in await outcome(driver, site.add("/", scripted(script)))
+    assert [each.headers["upgrade"] for each in site.requests if each.path == "/socket"] == ["websocket"]
 
 
 async def test_the_picture_has_the_text_and_the_copy_has_no_secrets(drivers, site):

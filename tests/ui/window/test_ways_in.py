@@ -98,7 +98,8 @@ async def test_the_archive_is_asked_only_at_a_click(service, site, archive):
         await user.sees("The Internet Archive learns")
         assert archive.requests == []
         await user.click("Look in the Wayback Machine")
-        await user.sees("Wayback Machine's copy, 5 Mar 2024")
+        await user.sees("The Wayback Machine's copy")
+        await user.sees("5 Mar 2024")
         assert check(turn).finding.verdict is Verdict.FOUND
 
 
