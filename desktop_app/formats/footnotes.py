@@ -11,7 +11,7 @@ from desktop_app.text.bidi import is_right_to_left, isolated
 from desktop_app.text.plain import day_label
 
 _SHORT_TITLE = 48
-_SEPARATOR = re.compile(r"( [|:–—-] |: )")
+_SEPARATOR = re.compile(r"( [|:–—-] )")
 _LOOSE_END = re.compile(r"( (an?|and|as|at|by|for|from|in|of|on|or|the|to|with)|[ ,;:–—-])+$")
 
 
@@ -87,12 +87,13 @@ def _own_title(evidence: Evidence) -> str:
 
 
 def _short_title(title: str) -> str:
-    """Cut a long title where its subtitle starts, or else after a word that is not a small one."""
+    """Keep the longest part of a long title, and cut that at its subtitle or between two words."""
+    if len(title) > _SHORT_TITLE:
+        title = max(_SEPARATOR.split(title)[::2], key=len)
     if len(title) <= _SHORT_TITLE:
         return title
-    breaks = [each.start() for each in _SEPARATOR.finditer(title, _SHORT_TITLE // 3, _SHORT_TITLE + 3)]
-    if breaks:
-        return title[: breaks[-1]]
+    if (colon := title.rfind(": ", _SHORT_TITLE // 3, _SHORT_TITLE)) > 0:
+        return title[:colon]
     start = title[:_SHORT_TITLE]
     return _LOOSE_END.sub("", start.rpartition(" ")[0] or start) + "…"
 

@@ -1,5 +1,6 @@
 """The page that becomes the PDF, in the HTML and CSS that Qt's text engine knows."""
 
+import re
 from collections.abc import Iterator
 
 from desktop_app.formats import appendix, html
@@ -10,7 +11,7 @@ from desktop_app.system.bundled import resource
 
 _TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
 _BLOCKS_IN_A_SECTION = 60
-_OPENERS = ("<h", '<p class="byline"')
+_OPENER = re.compile(r'<h\d(?! class="claim")|<p class="byline"')
 
 
 def printed_page(report: Report) -> str:
@@ -27,7 +28,7 @@ def _in_sections(blocks: list[str]) -> Iterator[str]:
     for block in filter(None, blocks):
         yield f"{block}\n"
         count += 1
-        if count >= _BLOCKS_IN_A_SECTION and not block.startswith(_OPENERS):
+        if count >= _BLOCKS_IN_A_SECTION and not _OPENER.match(block):
             yield "</section><section>"
             count = 0
 
@@ -72,7 +73,7 @@ def _appendix(report: Report) -> Iterator[str]:
         if heading:
             yield _heading(5, heading)
         for entry in entries:
-            claim = f'<p class="claim"{html.direction(entry.claim)}>{html.escape(entry.claim)}</p>'
+            claim = f'<h6 class="claim"{html.direction(entry.claim)}>{html.escape(entry.claim)}</h6>'
             remarks = f'<p class="evidence">{html.remark_spans(entry.remarks)}</p>' if entry.remarks else ""
             yield claim + "".join(map(_evidence, entry.cited)) + remarks
 

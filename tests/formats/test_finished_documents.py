@@ -141,3 +141,29 @@ def test_comments_are_an_option_and_spare_what_the_analyst_accepted():
 def test_a_comment_keeps_an_attached_files_words_to_itself():
     (said,) = comments(exported(".docx", whole(conversation_from(memo_turn), with_comments=True))).values()
     assert ("400 million is not on this page." in said, "412" in said) == (True, False)
+
+
+def test_the_title_says_how_many_claims_await_their_pages():
+    memo = harbour_memo(is_audited=True)
+    memo.checks.clear()
+    said = comments(exported(".docx", alone(memo)))
+    assert said[TITLE] == "Not checked: 4 claims cite pages that we have not downloaded."
+
+
+@pytest.mark.parametrize(
+    ("title", "short"),
+    [
+        ("Institute for Ports and Rivers – Why the berths were closed", "Institute for Ports and Rivers"),
+        (
+            "The Institute – Why two of the berths were closed in spring",
+            "Why two of the berths were closed in spring",
+        ),
+        ("The harbour in 2026: volumes, rates and the outlook for cranes", "The harbour in 2026"),
+        ("Rates - a.example", "Rates"),
+        ("港" * 60, "港" * 48 + "…"),
+    ],
+)
+def test_a_short_title(title, short):
+    cited = cite("https://a.example", "Words.", title)
+    body = exported(".docx", whole(conversation_of([text("A.", cited), text(" B.", cited)])))
+    assert footnotes(body)[1] == f"a.example, “{short}”."

@@ -39,7 +39,10 @@ class Body:
         self._heading_offset = 0
 
     def write(self, report: Report) -> str:
-        parts = [plain_paragraph("Title", report.title)]
+        title = (
+            self.comments.on_title(report, run(report.title)) if report.has_comments else run(report.title)
+        )
+        parts = [paragraph("Title", title, "<w:bidi/>" if is_right_to_left(report.title) else "")]
         for level, heading, section in report.outline():
             if heading:
                 parts.append(plain_paragraph(f"Heading{level}", heading))

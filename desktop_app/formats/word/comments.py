@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from desktop_app.formats import appendix
 from desktop_app.formats.evidence import Evidence
-from desktop_app.formats.report import Section
+from desktop_app.formats.report import Report, Section
 from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Origin, Reason
 from desktop_app.model.ids import now
 from desktop_app.text.markdown import tree
+from desktop_app.text.plain import counted
 
 _STYLE = "CommentText"
 
@@ -45,14 +46,31 @@ class Comments:
         for claim_id, own in places.items():
             if self._waiting[claim_id].cited and not any(isinstance(inlines[at], tree.Marker) for at in own):
                 continue
-            name = f'w:id="{len(self.written)}"'
-            text = "".join(self._paragraphs(self._waiting.pop(claim_id)))
-            by = f'w:author="Quotetrail" w:initials="Q" w:date="{self._date}"'
-            self.written.append(f"<w:comment {name} {by}>{text}</w:comment>")
-            reference = styled(f"<w:commentReference {name}/>", "CommentReference")
-            runs[own[0]] = f"<w:commentRangeStart {name}/>{runs[own[0]]}"
-            runs[own[-1]] += f"<w:commentRangeEnd {name}/>{reference}"
+            start, end = self._add("".join(self._paragraphs(self._waiting.pop(claim_id))))
+            runs[own[0]] = start + runs[own[0]]
+            runs[own[-1]] += end
         return runs
+
+    def on_title(self, report: Report, runs: str) -> str:
+        """Say on the title how many claims await their pages, or their lack of a comment would reassure."""
+        count = sum(
+            any(each.standing is Standing.PLAIN and not each.is_unresolved for each in cited)
+            for _, section in report.sections()
+            for cited in section.by_claim.values()
+        )
+        if not count:
+            return runs
+        claims = counted(count, "claim cites a page", "claims cite pages")
+        start, end = self._add(paragraph(_STYLE, run(f"Not checked: {claims} that we have not downloaded.")))
+        return start + runs + end
+
+    def _add(self, paragraphs: str) -> tuple[str, str]:
+        """Add a comment, and return what goes before and after the words that it is on."""
+        name = f'w:id="{len(self.written)}"'
+        by = f'w:author="Quotetrail" w:initials="Q" w:date="{self._date}"'
+        self.written.append(f"<w:comment {name} {by}>{paragraphs}</w:comment>")
+        reference = styled(f"<w:commentReference {name}/>", "CommentReference")
+        return f"<w:commentRangeStart {name}/>", f"<w:commentRangeEnd {name}/>{reference}"
 
     def _paragraphs(self, entry: appendix.Entry) -> Iterator[str]:
         if entry.remarks:
