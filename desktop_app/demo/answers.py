@@ -14,7 +14,7 @@ from desktop_app.demo.content import PreparedExchange, PreparedSearch, SamplePag
 from desktop_app.demo.service.replies import JsonObject
 from desktop_app.demo.service.transcript import blocks_in, objects_in, search_tool
 
-_CLAIM = re.compile(r"«(.*?)»\(([\w-]+)\)")
+CLAIM = re.compile(r"«(.*?)»\(([\w-]+)\)")
 _LONGEST_QUOTE = 150
 
 
@@ -81,7 +81,7 @@ def _is_listed(page: SamplePage, domains: list[str]) -> bool:
 
 def _answer(marked_up: str, topic: Topic, seen: set[str]) -> Iterator[JsonObject]:
     position = 0
-    for claim in _CLAIM.finditer(marked_up):
+    for claim in CLAIM.finditer(marked_up):
         before = marked_up[position : claim.start()]
         if before:
             yield {"type": "text", "text": before}

@@ -147,7 +147,7 @@ class Renderer:
 
     def _write_table(self, cursor: QTextCursor, cells: Lines) -> None:
         columns = cells[-1].style.column + 1
-        table = cursor.insertTable(len(cells) // columns, columns, _table_format())
+        table = cursor.insertTable(len(cells) // columns, columns, _table_format(columns))
         formats = {is_header: _cell_format(is_header) for is_header in (True, False)}
         for line in cells:
             cell = table.cellAt(line.style.row, line.style.column)
@@ -198,9 +198,10 @@ def _block_format(style: Style, named: Colours, _zoom: int) -> QTextBlockFormat:
     return block
 
 
-def _table_format() -> QTextTableFormat:
+def _table_format(columns: int) -> QTextTableFormat:
     table = QTextTableFormat()
     table.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+    table.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, 100 / columns)] * columns)
     table.setBorder(0)
     table.setBorderCollapse(True)
     table.setCellSpacing(0)

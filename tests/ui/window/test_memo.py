@@ -126,7 +126,6 @@ async def test_three_conversations_become_a_finished_memo(tmp_path):
         await user.click("Review them", await user.dialog())
         user.window.activateWindow()
         await until(user.navigator.panel.review.claims.hasFocus)
-        await user.press("F8")
         await user.click("Use the page's wording")
         await until(lambda: WAIVER in words_in(pane))
         pane.setFocus()
