@@ -52,7 +52,7 @@ async def run(research: Research, arguments: Namespace) -> bool:
     if arguments.id:
         results = [await watches.run(await watches.load(arguments.id), early=True)]
     else:
-        results = [result async for result in watches.run_due()]
+        results = await watches.run_due()
     if arguments.json:
         put_json(list(map(_result_json, results)))
     for result in results:

@@ -17,20 +17,14 @@ _SHOWN = """
 """
 
 
-def add(db: Database, watch: Watch) -> str:
-    """Store a watch and return its id. Whatever is watched already only gets the new rhythm and cap."""
+def add(db: Database, watch: Watch) -> None:
     due_on = watch.due_on and watch.due_on.isoformat()
-    same = "SELECT id FROM watches WHERE turn_id = ? OR table_id = ?"
-    if stored := db.execute(same, (watch.turn_id, watch.table_id)).fetchone():
-        change(db, stored["id"], every=watch.every, cap_usd=watch.cap_usd, due_on=due_on)
-        return str(stored["id"])
     jobs.add(db, watch.id, "watch")
     db.execute(
         "INSERT INTO watches (id, conversation_id, turn_id, table_id, every, cap_usd, due_on)"
         " VALUES (?, ?, ?, ?, ?, ?, ?)",
         (watch.id, watch.conversation_id, watch.turn_id, watch.table_id, watch.every, watch.cap_usd, due_on),
     )
-    return watch.id
 
 
 def listed(db: Database) -> list[Watch]:

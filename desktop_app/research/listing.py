@@ -1,9 +1,10 @@
 """What the library holds, as lists."""
 
-from desktop_app.library import listing, search
+from desktop_app.library import listing, search, watches
 from desktop_app.library.library import Library
 from desktop_app.model.conversation import CONVERSATION, MEMO, Hit, Summary
 from desktop_app.model.search_filter import EVERYTHING, SearchFilter
+from desktop_app.model.watch import Watch
 
 
 class Listing:
@@ -20,6 +21,9 @@ class Listing:
     async def entries(self, project_id: str | None, limit: int | None = None) -> list[Summary]:
         """List a project, or with None the top of the library. Pinned conversations come first."""
         return await self._library.read(listing.entries, project_id, limit)
+
+    async def watches(self) -> list[Watch]:
+        return await self._library.read(watches.listed)
 
     async def summary_of(self, entry_id: str) -> Summary | None:
         return next(iter(await self._library.read(listing.summaries_of, [entry_id])), None)

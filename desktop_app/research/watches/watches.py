@@ -2,9 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator
 from contextlib import suppress
-from datetime import date, datetime
 
 from msgspec import Struct, structs
 
@@ -13,7 +11,7 @@ from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, RowChange
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import Comparison
-from desktop_app.model.errors import InvalidInput, NotInLibrary, RunningElsewhere
+from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary, RunningElsewhere
 from desktop_app.model.ids import today
 from desktop_app.model.turn import Status
 from desktop_app.model.watch import Every, Watch
@@ -65,8 +63,7 @@ class Watches:
 
     async def add(self, subject: CitedAnswer | Batch, every: Every, cap_usd: float) -> Watch:
         """Watch an answer or a table. It is first due one period after it was last asked."""
-        if not (math.isfinite(cap_usd) and cap_usd > 0):
-            raise InvalidInput("The cap must be an amount of US dollars above zero.")
+        _check_cap(cap_usd)
         watch = Watch(every=every, cap_usd=cap_usd, due_on=None)
         if isinstance(subject, Batch):
             watch = structs.replace(watch, table_id=subject.id)
@@ -83,10 +80,31 @@ class Watches:
             raise InvalidInput("There is no whole answer yet that a later one could be compared with.")
         if self._connection.catalog.prices(model, 0) is None:
             raise InvalidInput("The prices of this model are unknown, so a cap could not be kept.")
-        watch = structs.replace(watch, due_on=every.after(await self._last_asked(watch, asked_at)))
-        watch_id = await self._library.write(watches.add, watch)
+        for held in await self.listed():
+            if (held.turn_id, held.table_id) == (watch.turn_id, watch.table_id):
+                return await self.change(held, every, cap_usd)
+        watch = structs.replace(watch, due_on=every.after(asked_at.astimezone().date()))
+        await self._library.write(watches.add, watch)
         self._events.library_changed.emit()
-        return await self.load(watch_id)
+        return await self.load(watch.id)
+
+    async def change(self, watch: Watch, every: Every, cap_usd: float) -> Watch:
+        """Set another rhythm and cap. A new rhythm, or a watch that was paused, counts from today."""
+        _check_cap(cap_usd)
+        due_on = watch.due_on if watch.due_on and every is watch.every else every.after(today())
+        await self._library.write(
+            watches.change, watch.id, every=every, cap_usd=cap_usd, due_on=due_on.isoformat()
+        )
+        self._events.library_changed.emit()
+        return await self.load(watch.id)
+
+    def fair_cap(self, subject: CitedAnswer | Batch) -> float:
+        """Suggest a cap that a run is unlikely to reach: three times what it cost, in half dollars."""
+        cost = subject.progress.cost if isinstance(subject, Batch) else subject.turn.cost
+        return max(math.ceil(6 * cost.usd) / 2, 1)
+
+    async def table(self, table_id: str) -> Batch:
+        return await self._batches.load(table_id)
 
     async def listed(self) -> list[Watch]:
         return await self._library.read(watches.listed)
@@ -126,23 +144,23 @@ class Watches:
             return WatchResult(watch, outcome.run_id, rows=tuple(await self._batches.changes(outcome.run_id)))
         return WatchResult(watch, outcome.run_id, await self._question.comparison(outcome.run_id))
 
-    async def run_due(self) -> AsyncIterator[WatchResult]:
+    async def run_due(self) -> list[WatchResult]:
         """Run what is due, one at a time, apart from what another process is running."""
+        results = []
         for watch in await self.listed():
             if watch.is_due(today()):
                 with suppress(RunningElsewhere, NotInLibrary):
-                    yield await self.run(watch)
+                    results.append(await self.run(watch))
+        return results
 
-    async def keep_running(self) -> AsyncIterator[WatchResult]:
-        """Run each watch as it falls due, for as long as the caller listens."""
+    async def keep_running(self) -> None:
+        """Run each watch as it falls due, until this is cancelled. What they find is in the library."""
         while True:
-            async for result in self.run_due():
-                yield result
+            with suppress(LibraryError):  # It is reported where the user is at work.
+                await self.run_due()
             await asyncio.sleep(_LOOK_SECONDS)
 
-    async def _last_asked(self, watch: Watch, asked_at: datetime) -> date:
-        """Return the day to count from, which is today for a watch that has run and is being changed."""
-        with suppress(NotInLibrary):
-            if (await self.load(watch.conversation_id or watch.table_id or "")).latest_id:
-                return today()
-        return asked_at.astimezone().date()
+
+def _check_cap(cap_usd: float) -> None:
+    if not (math.isfinite(cap_usd) and cap_usd > 0):
+        raise InvalidInput("The cap must be an amount of US dollars above zero.")

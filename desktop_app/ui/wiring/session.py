@@ -41,6 +41,7 @@ from desktop_app.ui.memo.adding import AddingController
 from desktop_app.ui.memo.controller import MemoController
 from desktop_app.ui.panel.side_panel import SidePanel
 from desktop_app.ui.project.controller import ProjectController
+from desktop_app.ui.watches.controller import WatchController
 from desktop_app.ui.widgets.prompts import confirm
 from desktop_app.ui.window.commands import CommandTable
 from desktop_app.ui.window.main_window import MainWindow
@@ -218,6 +219,19 @@ class Session:
             self.memo_controller.entry_kind(),
             *self.project_controller.entry_kinds(),
         )
+        self.watch_controller = WatchController(
+            window,
+            navigator,
+            status,
+            tasks,
+            events,
+            store,
+            listing,
+            lambda: research.watches,
+            self.library_controller.pane,
+            self.compare_controller,
+            self.batch_controller,
+        )
         self.maintenance_controller = MaintenanceController(window, status, tasks, research.maintenance)
         self.costs_controller = CostsController(window, navigator, tasks, events, settings, research.spending)
         self.welcome_controller = WelcomeController(
@@ -252,6 +266,7 @@ class Session:
                 self.maintenance_controller,
                 self.compare_controller,
                 self.batch_controller,
+                self.watch_controller,
                 self.consent_controller,
                 self.review_controller,
                 self.evidence_controller,

@@ -1,0 +1,1 @@
+"""Setting watches, listing them, and announcing what they find."""
