@@ -22,7 +22,7 @@ _SEARCH_TOKENS, _USUAL_PAGE_TOKENS, _SETUP_TOKENS = 10_000, 20_000, 3_000
 _USUAL_SEARCHES, _USUAL_OUTPUT_TOKENS = 2, 1_500
 _LONG_OUTPUT_TOKENS = {"low": 4_000, "high": 16_000, "xhigh": 32_000, "max": 64_000}
 _LONG_OUTPUT_OTHERWISE = 8_000
-_BYTES_PER_TOKEN = 3
+_BYTES_PER_TOKEN, _TOKENS_PER_BLOCK = 3, 8
 
 
 def tokens_in(text: str | bytes) -> int:
@@ -34,6 +34,7 @@ def history_tokens(turns: Iterable[Turn]) -> int:
     """Guess what earlier turns add to a prompt, apart from their attachments."""
     return sum(
         tokens_in(turn.question)
+        + sum(tokens_in(each.text) + _TOKENS_PER_BLOCK * len(each.sentences) for each in turn.passages)
         + sum(_results_in(turn.blocks))
         + sum(tokens_in(text_at(block, "text")) for block in turn.blocks)
         for turn in turns

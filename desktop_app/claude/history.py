@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from desktop_app.model.blocks import (
     Block,
+    count_at,
     is_thinking,
     is_tool_result,
     is_tool_use,
@@ -22,6 +23,7 @@ from desktop_app.model.blocks import (
 )
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.passages import Passage
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Setup, Turn, is_in_history
 
@@ -94,6 +96,7 @@ class _Messages:
         self._files = files
         self._addresses: set[str] = set()
         self._documents = 0
+        self._passages: list[str] = []
 
     def add_question(self, turn: Turn, preamble: str) -> None:
         documents = []
@@ -102,6 +105,9 @@ class _Messages:
             if file:  # A bundle may have come without it.
                 documents.append(document_block(attachment.name, file))
         self._documents += len(documents)
+        passages = [passage for passage in turn.passages if passage.sentences]  # A bundle leaves them out.
+        self._passages += [passage.source.key for passage in passages]
+        documents += map(passage_block, passages)
         texts = [{"type": "text", "text": text} for text in (preamble, turn.question) if text.strip()]
         self.listed.append({"role": "user", "content": documents + texts})
 
@@ -117,7 +123,7 @@ class _Messages:
             _mark_last(answer, is_tool_result, _CACHED)
 
     def mark_last_document(self, control: Block) -> None:
-        _mark_last(self.listed, lambda block: block.get("type") == "document", control)
+        _mark_last(self.listed, lambda block: block.get("type") in ("document", "search_result"), control)
 
     def _sendable(self, block: Block) -> Block:
         if is_tool_result(block):
@@ -134,6 +140,8 @@ class _Messages:
         return {**block, "citations": kept or None}
 
     def _resolves(self, citation: Block) -> bool:
+        if citation.get("type") == "search_result_location":
+            return self._passages[count_at(citation, "search_result_index") :][:1] == [citation.get("source")]
         index = citation.get("document_index")
         if isinstance(index, int):
             return index < self._documents
@@ -160,6 +168,17 @@ def document_block(name: str, file: PageFile) -> Block:
     else:
         source = {"type": "text", "media_type": "text/plain", "data": file.body.decode(errors="replace")}
     return {"type": "document", "source": source, "title": name, "citations": {"enabled": True}}
+
+
+def passage_block(passage: Passage) -> Block:
+    """Make each sentence a text block, since a citation quotes whole blocks."""
+    return {
+        "type": "search_result",
+        "source": passage.source.key,
+        "title": passage.source.title or passage.source.site,
+        "content": [{"type": "text", "text": sentence} for sentence in passage.sentences],
+        "citations": {"enabled": True},
+    }
 
 
 def _flattened(conversation: Conversation, turn: Turn) -> str:

@@ -74,6 +74,8 @@ def _preamble(options: Options, asked_at: datetime) -> str:
     lines = [f"Today's date is {asked_at.astimezone().date().isoformat()}."]
     if not options.search:
         lines.append("Web search is off for this question.")
+    if options.sends_sources:
+        lines.append("Answer from the saved passages alone, and cite them. Say so if they do not tell.")
     instructions = options.instructions.strip()
     if instructions:
         lines.append(f"Standing instructions: {instructions}")

@@ -34,6 +34,7 @@ def build_parser() -> ArgumentParser:
     ask.add_argument("question", nargs="?", help="optional with --demo; - reads standard input")
     ask.add_argument("--continue", dest="conversation", metavar="ID", help="follow up in this conversation")
     _add_project(ask)
+    ask.add_argument("--sources", action="store_true", help="answer from the project's saved sources")
     _add_asking_options(ask)
 
     fix = command("fix", "fix:fix", "Have Claude correct the doubted, rejected and unsourced claims")
@@ -119,6 +120,17 @@ def _add_memo_actions(memo: ArgumentParser) -> None:
     add.add_argument("id", help="a conversation's id")
     add.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
     _add_json(add)
+
+    draft = _action(actions, "draft", "memo:draft", "Have Claude write the memo from its project's evidence")
+    draft.add_argument("memo", help="a memo's id")
+    draft.add_argument("instruction", nargs="?", default="")
+    draft.add_argument("--section", metavar="HEADING", help="write only what stands under this heading")
+    draft.add_argument("--model", metavar="M")
+    draft.add_argument("--effort", choices=EFFORTS)
+    draft.add_argument("--capture", action=BooleanOptionalAction, help="download cited pages that we lack")
+    draft.add_argument("--opinion", action=BooleanOptionalAction, help="get a second opinion on the claims")
+    draft.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
+    _add_json(draft)
 
 
 def _add_audit_options(command: ArgumentParser) -> None:

@@ -24,6 +24,9 @@ async def ask(research: Research, arguments: Namespace) -> bool:
     earlier = arguments.conversation
     conversation = Conversation() if earlier is None else await research.store.open(earlier)
     options = chosen_options(research, arguments, await usual_options(research, arguments, conversation))
+    if arguments.sources:
+        await _check_sources(research, arguments, conversation)
+        options = options.with_saved_sources()
     documents = await chosen_documents(research, arguments)
     await file_in_project(research, arguments, conversation)
     turn = await research.asking.ask(conversation, question, options, documents)
@@ -49,15 +52,23 @@ async def follow(research: Research, conversation: Conversation, turn: Turn, *, 
     for line in (*turn.notes, unfinished_label(turn), turn.problem):
         if line:
             note(str(line))
-    if research.consent.choice_for(conversation) is None and any(
-        each.source.url for each in answer.citations
-    ):
+    is_undecided = research.consent.choice_for(conversation) is None and not turn.options.sends_sources
+    if is_undecided and any(each.source.url for each in answer.citations):
         note(NOT_DOWNLOADED)
     facts = [remark.text for remark in tally(CitedAnswer(conversation, turn))]
     facts += [model_name(turn.model), f"cost {turn.cost}"] if turn.charges else []
     facts += [f"second opinion {turn.opinions_cost}"] if turn.opinions_cost.usd else []
     facts += [] if research.is_demo or research.asking.unsaved else [f"saved as {conversation.id}"]
     note(" · ".join(facts))
+
+
+async def _check_sources(research: Research, arguments: Namespace, conversation: Conversation) -> None:
+    if arguments.search:
+        raise InvalidInput("--sources answers with search off. Leave out --search.")
+    if arguments.project is None and conversation.project_id is None:
+        raise InvalidInput("--sources needs --project NAME, whose saved sources it answers from.")
+    if arguments.project is not None and not await research.projects.find(arguments.project):
+        raise InvalidInput(f"There is no project “{arguments.project}”, so there are no sources to ask.")
 
 
 def _question(arguments: Namespace) -> str:

@@ -2,14 +2,20 @@
 
 from argparse import Namespace
 
+from msgspec import structs
+
 from desktop_app.cli.as_json import memo_json
 from desktop_app.cli.choices import chosen_project, numbered_turn
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.research.conversation_store import tidy_name
+from desktop_app.research.pages.consent import Why
 from desktop_app.research.research import Research
+from desktop_app.text.markdown.runs import words_of
+from desktop_app.text.markdown.sections import section_at
+from desktop_app.text.markdown.tree import Heading
 from desktop_app.text.plain import counted, one_line
 
 
@@ -39,6 +45,32 @@ async def add(research: Research, arguments: Namespace) -> bool:
     if arguments.json:
         put_json(memo_json(memo))
     return True
+
+
+async def draft(research: Research, arguments: Namespace) -> bool:
+    memo = await research.memos.open(arguments.memo)
+    section = None if arguments.section is None else _section_under(memo, arguments.section)
+    chosen = {name: value for name in ("model", "effort") if (value := getattr(arguments, name))}
+    options = structs.replace(research.settings.current.defaults, **chosen)
+    drafted = await research.drafting.draft(memo, arguments.instruction, section=section, options=options)
+    text = CitedMemo(memo)
+    if arguments.capture:
+        research.checks.start(text, Why.JUST_AGREED)
+        await research.memos.settled(memo)
+    if arguments.opinion:
+        await research.opinions.ask_unprompted(text)
+    put_memo(memo, as_json=arguments.json)
+    note(f"cost {drafted.cost} · saved as {memo.id}, with any earlier text as a version")
+    return True
+
+
+def _section_under(memo: Memo, typed: str) -> slice:
+    headings = {at: words_of(node.inlines) for at, node in enumerate(memo.body) if isinstance(node, Heading)}
+    for at, heading in headings.items():
+        if one_line(heading).casefold() == one_line(typed).casefold():
+            return section_at(memo.body, at)
+    known = ", ".join(f"“{heading}”" for heading in headings.values()) or "none"
+    raise InvalidInput(f"The memo has no heading “{typed}”. Its headings: {known}.")
 
 
 async def settled_memo(research: Research, memo_id: str) -> Memo:

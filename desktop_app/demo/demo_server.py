@@ -4,12 +4,13 @@ import secrets
 
 from desktop_app.demo.answers import blocks_of
 from desktop_app.demo.content import look_up, pages
+from desktop_app.demo.from_passages import blocks_from_passages, passages_in
 from desktop_app.demo.opinions import opinions_on
 from desktop_app.demo.questions import first_questions
 from desktop_app.demo.service.api import LoopbackApi
 from desktop_app.demo.service.replies import JsonObject, PreparedMessage
 from desktop_app.demo.service.server import HttpRequest, HttpResponse
-from desktop_app.demo.service.transcript import objects_in, prompt_tokens, user_texts
+from desktop_app.demo.service.transcript import objects_in, prompt_tokens, search_tool, user_texts
 from desktop_app.demo.web import page_at
 from desktop_app.model.turn import FIX_HEADLINE
 
@@ -54,6 +55,8 @@ class Demo(LoopbackApi):
         opinions = None if params.get("tools") else opinions_on(question)
         if question.startswith(FIX_HEADLINE):
             return _fix(earlier, params)
+        if passages_in(params) and not search_tool(params):
+            return blocks_from_passages(question, params)
         prepared = None if opinions else look_up(question)
         if prepared is None:
             return [{"type": "text", "text": opinions or _apology()}]

@@ -38,6 +38,7 @@ def begin_turn(
     _insert_turn(db, snapshot, owner)
     for file in files:
         copies.keep(db, snapshot.turn_id, file)
+    copies.hold(db, snapshot.turn_id, snapshot.copies_sent)
     db.execute("UPDATE conversations SET updated_at = ? WHERE id = ?", (stamp(now()), conversation.id))
     set_tip(db, conversation.id, snapshot.turn_id)
 

@@ -1,6 +1,7 @@
 """Stores page copies and attachments, each once under its hash, for as long as any holder keeps it."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Collection, Iterable
 
 import msgspec
 
@@ -15,6 +16,15 @@ def keep(db: Database, holder_id: str, file: PageFile) -> None:
     if db.execute("SELECT 1 FROM holders WHERE id = ?", (holder_id,)).fetchone():
         store(db, file)
         db.execute("INSERT OR IGNORE INTO holdings VALUES (?, ?)", (holder_id, file.sha256))
+
+
+def hold(db: Database, holder_id: str, sha256s: Collection[str]) -> None:
+    """Keep stored files for one more holder, so that they outlast whatever it took them from."""
+    db.execute(
+        "INSERT OR IGNORE INTO holdings SELECT holders.id, sha256 FROM holders, files"
+        " WHERE holders.id = ? AND sha256 IN (SELECT value FROM json_each(?))",
+        (holder_id, json.dumps(list(sha256s))),
+    )
 
 
 def store(db: Database, file: PageFile) -> None:

@@ -65,7 +65,7 @@ def add(db: Database, snapshot: MemoSnapshot, files: Iterable[PageFile] = ()) ->
     put_text(db, snapshot, memo.revision)
     for file in files:
         copies.keep(db, memo.id, file)
-    hold(db, memo.id, [copy.sha256 for copy in memo.copies()])
+    copies.hold(db, memo.id, [copy.sha256 for copy in memo.copies()])
     for name in ANNOTATIONS:
         annotations.put(db, memo.id, getattr(memo, name))
 
@@ -106,15 +106,6 @@ def put_text(db: Database, snapshot: MemoSnapshot, revision: int) -> None:
         ),
     )
     _index(db, memo.id, memo.body)
-
-
-def hold(db: Database, memo_id: str, sha256s: Collection[str]) -> None:
-    """Keep stored files for a memo too, so that they outlast whatever it took them from."""
-    db.execute(
-        "INSERT OR IGNORE INTO holdings SELECT memos.id, sha256 FROM memos, files"
-        " WHERE memos.id = ? AND sha256 IN (SELECT value FROM json_each(?))",
-        (memo_id, json.dumps(list(sha256s))),
-    )
 
 
 def exists(db: Database, memo_id: str) -> bool:

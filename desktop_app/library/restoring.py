@@ -2,19 +2,23 @@
 
 Every table gains the rows that it lacks, so a new table needs no code here. Where both sides have a row, ours
 stays, with these exceptions: an answer that the backup has more of, an annotation that it has a later value
-of, and the tip of a conversation that went on after all that we have of it.
+of, and the tip of a conversation that went on after all that we have of it. Of a memo's two texts the later
+stands, and the other becomes a version.
 """
 
 import json
 import re
+from contextlib import suppress
 from sqlite3 import Row
 
 import msgspec
 
-from desktop_app.library import annotations, conversations, copy_folder, index, packing
+from desktop_app.library import annotations, conversations, copy_folder, index, memo_merging, memos, packing
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.conversation import Restored
+from desktop_app.model.errors import LibraryError
+from desktop_app.model.memo import Memo
 from desktop_app.model.turn import Status
 
 _NOT_COPIED = re.compile(r"(search|sqlite|packed)_.*|search|entries|scrubs_due|pages|numbers|annotations")
@@ -22,6 +26,7 @@ _MARKS = {"due_on": None, "deleted_by": None, "answered_by": "backup", "checked_
 """What becomes of marks. Whoever was at work when the backup was made is not working here, and a watch comes
 back paused, since the user may have removed it to stop its spending."""
 _ANY_CONVERSATION = "SELECT id FROM conversations WHERE deleted_by IS NULL"
+_ANY_MEMO = "SELECT id FROM memos WHERE deleted_by IS NULL"
 
 
 def merge(db: Database, backup: Database) -> Restored:
@@ -30,6 +35,7 @@ def merge(db: Database, backup: Database) -> Restored:
     held = _ids(db, _ANY_CONVERSATION)
     holders = _ids(db, "SELECT id FROM holders")
     tips = _later_tips(db, backup)
+    shown_memos, memo_pairs = _ids(db, _ANY_MEMO), _memos_on_both_sides(db, backup)
     _add_missing_rows(db, backup)
     for conversation_id, source, number in backup.execute("SELECT * FROM numbers ORDER BY number"):
         conversations.add_numbers(db, conversation_id, {source: number})
@@ -53,7 +59,28 @@ def merge(db: Database, backup: Database) -> Restored:
     updated = _ids(db, query, json.dumps(list(changed))) & held
     for conversation_id in updated:
         _recount(db, conversation_id)
-    return Restored(len(came_back), len(updated))
+    db.executemany("UPDATE memos SET deleted_by = NULL WHERE id = ?", backup.execute("SELECT id FROM memos"))
+    restored_memos = _ids(db, _ANY_MEMO) - shown_memos
+    for ours, theirs in memo_pairs:
+        differs = (ours.body, ours.references) != (theirs.body, theirs.references)
+        if differs or ours.id in changed:
+            memo_merging.merge_from_backup(db, ours, theirs)
+        if ours.body != theirs.body or ours.id in changed:
+            restored_memos.add(ours.id)
+    return Restored(len(came_back), len(updated), len(restored_memos))
+
+
+def _memos_on_both_sides(db: Database, backup: Database) -> list[tuple[Memo, Memo]]:
+    """Pair our memos with the backup's. One that is damaged here simply takes the backup's text."""
+    pairs = []
+    for memo_id in _ids(db, "SELECT id FROM memos") & _ids(backup, "SELECT id FROM memos"):
+        with suppress(LibraryError):  # It is damaged in the backup.
+            theirs = memos.load(backup, memo_id, even_hidden=True)
+            try:
+                pairs.append((memos.load(db, memo_id, even_hidden=True), theirs))
+            except LibraryError:
+                memos.put_text(db, memos.MemoSnapshot.of(theirs), theirs.revision)
+    return pairs
 
 
 def _ids(db: Database, query: str, *values: object) -> set[str]:

@@ -41,6 +41,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     numbers: dict[str, int]
     progress: ReviewCounts
     searchable: str
+    copies_sent: tuple[str, ...]
+    """The hashes of the copies that its passages were read from."""
 
     @classmethod
     def of(cls, conversation: Conversation, turn: Turn) -> "Snapshot":
@@ -56,6 +58,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
             numbers={citation.source.key: citation.number for citation in answer.citations},
             progress=ReviewCounts.of(CitedAnswer(conversation, turn)),
             searchable=turn.question if answering else _searchable(turn, answer),
+            copies_sent=tuple(passage.copy.sha256 for passage in turn.passages if passage.copy),
         )
 
 

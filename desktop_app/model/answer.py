@@ -17,6 +17,7 @@ from desktop_app.model.blocks import (
 )
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.narration import GAP, fold_narration
+from desktop_app.model.passages import Passage, cited_passage
 from desktop_app.model.searches import Search, read_searches
 from desktop_app.model.sources import Source, document_source, web_source
 from desktop_app.model.table.columns import CellReply, read_request
@@ -68,14 +69,21 @@ def read_answer(
     def documents() -> list[Source]:
         return _documents_in(filter(is_in_history, reversed(list(lineage(turn)))))
 
+    @cache
+    def passages() -> list[Passage]:
+        return passages_in(reversed(list(lineage(turn))))
+
     def cite(index: int, position: int, cited: Block) -> Citation:
-        source = web_source(cited) if text_at(cited, "url") else document_source(cited, documents())
+        if cited.get("type") == "search_result_location":
+            passage = cited_passage(cited, passages())
+            source, quote, pdf_page = passage.source, passage.text, passage.pdf_page
+        else:
+            source = web_source(cited) if text_at(cited, "url") else document_source(cited, documents())
+            page = count_at(cited, "start_page_number")
+            quote, pdf_page = text_at(cited, "cited_text"), page - 1 if page else None
         if (number := numbers.get(source.key)) is None:
             number = numbers[source.key] = max(numbers.values(), default=0) + 1
-        page = count_at(cited, "start_page_number")
-        return Citation(
-            index, position, number, source, text_at(cited, "cited_text"), page - 1 if page else None
-        )
+        return Citation(index, position, number, source, quote, pdf_page)
 
     pieces: list[Piece] = []
     claims: dict[int, Claim] = {}
@@ -116,6 +124,11 @@ def read_answer(
         body, claims, cells = read_cells(request, body, claims, is_whole=turn.status is Status.COMPLETE)
     thinking = "\n\n".join(filter(None, thoughts))
     return Answer(tuple(pieces), body, narration, claims, searches, thinking, cited_blocks, cells)
+
+
+def passages_in(turns: Iterable[Turn]) -> list[Passage]:
+    """List the passages of saved sources that some turns were sent with, as the service counts them."""
+    return [passage for turn in turns if is_in_history(turn) for passage in turn.passages]
 
 
 def _documents_in(turns: Iterable[Turn]) -> list[Source]:

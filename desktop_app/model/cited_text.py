@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Protocol
 from msgspec.structs import replace
 
 from desktop_app.model.answer import Answer
+from desktop_app.model.checks import Copy
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.searches import Result, Search
+from desktop_app.model.sources import Source
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.markdown.tree import Document
 
@@ -104,6 +106,10 @@ class CitedText(ABC):
         """Return the search that found a cited page, if one did."""
         return None
 
+    def copy_sent(self, source: Source) -> Copy | None:
+        """Return our copy of a source, if that is where Claude read it."""
+        return None
+
     def _statements(self) -> "Statements":
         derived = self.holder.derived
         if "statements" not in derived:
@@ -171,3 +177,8 @@ class CitedAnswer(CitedText):
 
     def find_result(self, url: str | None) -> tuple[Search, Result] | None:
         return self.conversation.find_result(self.turn, url)
+
+    def copy_sent(self, source: Source) -> Copy | None:
+        turns = self.conversation.lineage(self.turn) if not self.turn.options.search else ()
+        sent = (each for turn in turns for each in turn.passages)
+        return next((each.copy for each in sent if each.source.key == source.key), None)

@@ -139,11 +139,13 @@ class Summary(Struct, frozen=True, kw_only=True):
 
 
 class Restored(Struct, frozen=True):
-    """What a restore did, in conversations."""
+    """What a restore did, in conversations and memos."""
 
     came_back: int
     updated: int
     """These were here already, and gained answers, reviews or checks."""
+    memos: int = 0
+    """These came back, or gained a text, a version or reviews."""
 
 
 class Hit(Struct, frozen=True):

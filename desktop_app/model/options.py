@@ -42,6 +42,15 @@ class Options(Struct, frozen=True, kw_only=True):
     """Standing instructions, sent with the question."""
     profile: str = ""
     """The name of the source profile that set the sites, location, limit and instructions."""
+    from_sources: bool = False
+    """Whether passages of the project's saved sources go with the question. They do only with search off."""
+
+    @property
+    def sends_sources(self) -> bool:
+        return self.from_sources and not self.search
+
+    def with_saved_sources(self) -> "Options":
+        return structs.replace(self, from_sources=True, search=False)
 
     def check(self) -> None:
         """Name what the service would refuse, before anything is sent."""
@@ -61,7 +70,7 @@ class Options(Struct, frozen=True, kw_only=True):
     def search_summary(self) -> str:
         """Sum up how it searches, as in `Any site · up to 8 searches`."""
         if not self.search:
-            return "Search off"
+            return "Saved sources · search off" if self.from_sources else "Search off"
         if self.profile:
             sites = self.profile
         elif len(self.allowed_sites) == 1:

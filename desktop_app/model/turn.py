@@ -11,6 +11,7 @@ from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.costs import Charge, Cost, total_cost
 from desktop_app.model.ids import now
 from desktop_app.model.options import Options
+from desktop_app.model.passages import Passage
 from desktop_app.model.problems import Problem
 from desktop_app.model.sources import Attachment
 from desktop_app.model.table.columns import read_request
@@ -55,6 +56,8 @@ class Turn(ClaimHolder, kw_only=True):
     """The conversations that Ask again copied it through, as context. It is erased with any of them."""
     question: str
     attachments: tuple[Attachment, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    """What went with the question, of the project's saved sources."""
     options: Options = Options()
     asked_at: datetime = field(default_factory=now)
     ended_at: datetime | None = None
@@ -95,6 +98,11 @@ class Turn(ClaimHolder, kw_only=True):
         if request := read_request(self.question):
             return request.headline
         return FIX_HEADLINE if self.question.startswith(f"{FIX_HEADLINE}\n\n") else self.question
+
+    @property
+    def has_files(self) -> bool:
+        """Say whether any of the user's own files went with it, whole or in passages."""
+        return bool(self.attachments) or any(passage.source.attachment for passage in self.passages)
 
     def copies(self) -> list[Copy]:
         return [*(attachment.copy for attachment in self.attachments), *super().copies()]

@@ -1,8 +1,9 @@
 """Asking a question: save it, stream the answer, and keep saving as it comes."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -13,6 +14,7 @@ from desktop_app.claude.request import setup_for
 from desktop_app.library import conversations
 from desktop_app.library.library import Library
 from desktop_app.library.snapshots import Snapshot
+from desktop_app.model.answer import passages_in
 from desktop_app.model.budget import Estimate
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, LibraryError, NoBudget, NotInLibrary, QuotetrailError
@@ -30,6 +32,9 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import printable
 from desktop_app.text.titles import short_title
 
+if TYPE_CHECKING:
+    from desktop_app.research.gathered import GatheredSources
+
 MOST_QUESTION_CHARACTERS = 200_000
 CONTINUE = "Continue from where you left off."
 _SAVE_EVERY = 0.5
@@ -46,7 +51,9 @@ class Asking:
         connection: ServiceConnection,
         spending: Spending,
         events: Events,
+        gathered: "Callable[[], GatheredSources]",
     ) -> None:
+        self._gathered = gathered
         self._settings, self._library, self._store = settings, library, store
         self._connection, self._spending, self._events = connection, spending, events
         self._sizes = DocumentSizes(connection)
@@ -122,6 +129,11 @@ class Asking:
         attachments = tuple(document.attachment for document in documents)
         turn = Turn(parent_id=parent_id, question=text, options=options, attachments=attachments)
         earlier = conversation.before(turn)
+        if options.sends_sources:
+            model = self._connection.catalog.info(options.model)
+            turn.passages = await self._gathered().for_question(
+                conversation.project_id, text, model, passages_in(earlier)
+            )
         # Saved with the question, so that the next turn can build on it however early this one ends.
         turn.setup = setup_for(turn, earlier, endpoint)
         if documents:

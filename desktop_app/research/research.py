@@ -34,6 +34,9 @@ if TYPE_CHECKING:
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.other_ways import OtherWays
     from desktop_app.research.checks.recheck import Rechecks
+    from desktop_app.research.gathered import GatheredSources
+    from desktop_app.research.memos.drafting import Drafting
+    from desktop_app.research.memos.finding import SourceFinder
     from desktop_app.research.memos.memos import Memos
     from desktop_app.research.pages.browser import Browser
     from desktop_app.research.pages.finder import PageFinder
@@ -76,7 +79,9 @@ class Research:
 
         self.connection = ServiceConnection(settings, demo)
         self.spending = Spending(settings, library, go_over_limit)
-        self.asking = Asking(settings, library, store, self.connection, self.spending, events)
+        self.asking = Asking(
+            settings, library, store, self.connection, self.spending, events, lambda: self.gathered
+        )
 
         self.consent = Consent(settings, store, capture, browser)
         self._gate = DownloadGate(settings, self.consent, demo)
@@ -157,6 +162,28 @@ class Research:
         from desktop_app.research.audit import Audits
 
         return Audits(self.memos, self.pages, self.checks, self.consent)
+
+    @cached_property
+    def gathered(self) -> "GatheredSources":
+        from desktop_app.research.gathered import GatheredSources
+
+        return GatheredSources(self.library, self.projects)
+
+    @cached_property
+    def drafting(self) -> "Drafting":
+        from desktop_app.research.memos.drafting import Drafting
+        from desktop_app.research.memos.one_answer import OneAnswer
+
+        answers = OneAnswer(self.connection, self.spending)
+        return Drafting(self.settings, self.library, self.connection, self.memos, self.gathered, answers)
+
+    @cached_property
+    def finding(self) -> "SourceFinder":
+        from desktop_app.research.memos.finding import SourceFinder
+        from desktop_app.research.memos.one_answer import OneAnswer
+
+        answers = OneAnswer(self.connection, self.spending)
+        return SourceFinder(self.memos, self.gathered, self.asking, answers, self.pages)
 
     @cached_property
     def projects(self) -> "Projects":

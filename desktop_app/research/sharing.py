@@ -7,11 +7,14 @@ from pathlib import Path
 from msgspec import structs
 
 from desktop_app.formats.export import Part, Selection, prepare_to_render, render
-from desktop_app.library import copies, listing
+from desktop_app.library import copies, listing, memos
+from desktop_app.library.database import Database
 from desktop_app.library.library import Library
+from desktop_app.library.memo_merging import merge_from_bundle
 from desktop_app.library.merging import merge
-from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.research.checks.opinions import Opinions
 from desktop_app.research.checks.recheck import Rechecks
 from desktop_app.research.checks.renewal import Renewals
@@ -58,34 +61,43 @@ class Sharing:
         files = {}
         if path.suffix.lower() == ".zip":
             turns = [turn for part in frozen.parts for turn in part.all_turns]
+            holders = [*turns, *(text.holder for part in frozen.parts for text in part.texts)]
             files = await self._library.read(
-                copies.load_files, [copy for turn in turns for copy in turn.copies()]
+                copies.load_files, [copy for holder in holders for copy in holder.copies()]
             )
         prepare_to_render(path.suffix)
         content = await in_thread(render, path.suffix, frozen, load_file=files.get)
         await in_thread(write_atomically, path, content, overwrite=overwrite)
 
-    async def import_bundle(self, path: Path) -> Sequence[Conversation]:
+    async def import_bundle(self, path: Path) -> Sequence[Conversation | Memo]:
         """Add a bundle to the library, and return once its verdicts have been worked out from its copies."""
         from desktop_app.formats.bundle import MOST_BYTES, read_bundle
 
         bundle = await in_thread(lambda: read_bundle(read_file(path, limit=MOST_BYTES)))
         owner = self._library.owner.id
-        added = await self._library.write(
-            lambda db: {
-                turn for each in bundle.conversations for turn in merge(db, each, bundle.files, owner)
-            }
-        )
+
+        def add(db: Database) -> set[str]:
+            for memo in bundle.memos:
+                merge_from_bundle(db, memo, bundle.files, owner)
+            return {turn for each in bundle.conversations for turn in merge(db, each, bundle.files, owner)}
+
+        added = await self._library.write(add)
         await self._store.refresh(force=True)
         imported = [await self._store.open(conversation.id) for conversation in bundle.conversations]
+        imported_memos = [await self._library.read(memos.load, memo.id) for memo in bundle.memos]
+        texts: list[CitedText] = [CitedMemo(memo) for memo in imported_memos]
         for conversation in imported:
-            for turn in [turn for turn in conversation.turns.values() if turn.id in added]:
-                answer = CitedAnswer(conversation, turn)
-                await self._checks.check_stored(answer)
-                await self._checks.finished(turn)
-                await self._rechecks.redo(answer)
-                await self._opinions.recount(answer)
-        return imported
+            texts += [
+                CitedAnswer(conversation, turn) for turn in conversation.turns.values() if turn.id in added
+            ]
+        for text in texts:
+            await self._checks.check_stored(text)
+            await self._checks.finished(text.holder)
+            await self._rechecks.redo(text)
+            await self._opinions.recount(text)
+        if imported_memos:
+            await self._store.refresh(force=True)  # One of them may be open.
+        return [*imported, *imported_memos]
 
 
 def _frozen(part: Part) -> Part:

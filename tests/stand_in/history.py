@@ -15,6 +15,10 @@ _FIELDS = {
     "thinking": "thinking signature",
     "redacted_thinking": "data",
     "document": "source title context citations",
+    "search_result": "source title content citations",
+    "search_result_location": (
+        "source title cited_text search_result_index start_block_index end_block_index"
+    ),
     "server_tool_use": "id name input caller",
     "web_search_tool_result": "tool_use_id content caller",
     "web_search_tool_result_error": "error_code",
@@ -58,6 +62,7 @@ def check_history(params: JsonObject, model: Model, ledger: Ledger) -> None:
     if history[-1].role == "assistant" and history[-1].kind == "text" and not (resumes or model.before_4_6):
         raise Rejected("This model does not support assistant message prefill.")
     _check_documents(history, params)
+    _check_search_results(history, params)
     ledger.check_encrypted(history)
     ledger.check_thinking(params, history)
     if (tokens := prompt_tokens(params)) > model.context_tokens:
@@ -83,9 +88,9 @@ def _check_block(each: Placed) -> None:
     if each.kind == "text" and not each.block["text"]:
         raise Rejected(f"{each.path}: text content blocks must be non-empty")
     if each.role == "assistant":
-        if each.kind == "document":
-            raise Rejected(f"{each.path}: `document` blocks are not permitted in assistant messages")
-    elif each.kind not in ("text", "document"):
+        if each.kind in ("document", "search_result"):
+            raise Rejected(f"{each.path}: `{each.kind}` blocks are not permitted in assistant messages")
+    elif each.kind not in ("text", "document", "search_result"):
         raise Rejected(f"{each.path}: `{each.kind}` blocks are only permitted in assistant messages")
     elif _is_blank(each):
         raise Rejected(f"{each.path}: {_BLANK}")
@@ -125,6 +130,29 @@ def _check_ending(answer: list[Placed]) -> None:
         raise Rejected(f"{answer[0].path}: {_BLANK}")
     if answer[-1].is_thinking:
         raise Rejected(f"{answer[-1].path}: The final block in an assistant message cannot be `thinking`.")
+
+
+def _check_search_results(history: list[Placed], params: JsonObject) -> None:
+    results: list[JsonObject] = []
+    for each in history:
+        if each.kind == "search_result":
+            results.append(each.block)
+            for name in ("source", "title", "content"):
+                if not each.block.get(name):
+                    raise Rejected(f"{each.path}.search_result.{name}: Field required")
+            if not all(str(part.get("text", "")).strip() for part in each.block["content"]):
+                raise Rejected(f"{each.path}.content: {_BLANK}")
+        for part in objects_in(each.block):
+            if part["type"] == "search_result_location":
+                index = part["search_result_index"]
+                blocks = len(results[index]["content"]) if index in range(len(results)) else 0
+                if not 0 <= part["start_block_index"] < part["end_block_index"] <= blocks:
+                    raise Rejected(f"{each.path}: Invalid search result index in citation")
+    cited = {bool((each.get("citations") or {}).get("enabled")) for each in results}
+    if len(cited) > 1 or (False in cited and params.get("tools")):
+        raise Rejected("Citations must be enabled on all `search_result` blocks, or on none without search.")
+    if True in cited and (params.get("output_config") or {}).get("format"):
+        raise Rejected("output_config.format: structured output cannot be used with cited search results")
 
 
 def _check_documents(history: list[Placed], params: JsonObject) -> None:

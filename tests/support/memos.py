@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from desktop_app.demo.from_passages import citation_of, passages_in
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.memo import CitedMemo
@@ -33,6 +34,24 @@ async def memo_of(research, answer, project_id=None):
     research.memos.append(memo, research.memos.take(memo, answer))
     await research.memos.settled(memo)
     return CitedMemo(memo)
+
+
+def citing(sentence, words, lead=""):
+    """A responder that writes `words`, and cites the text block that is `sentence`."""
+
+    def respond(params):
+        passages = passages_in(params)
+        index, at = next(
+            (index, at)
+            for index, passage in enumerate(passages)
+            for at, block in enumerate(passage["content"])
+            if block["text"] == sentence
+        )
+        return Message(
+            [*([text(lead)] if lead else []), text(words, citation_of(passages, index, at, at + 1))]
+        )
+
+    return respond
 
 
 def retyped(body, old, new):

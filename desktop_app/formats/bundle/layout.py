@@ -3,9 +3,13 @@
 from msgspec import Struct
 
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.memo import Memo
 from desktop_app.model.page import PageFile
 
 FORMAT, VERSION = "quotetrail-bundle", 1
+VERSION_WITH_MEMOS = 2
+"""The first release would import such a bundle without its memos, so it must refuse it."""
+MEMOS = "memos.json"
 MANIFEST, CONVERSATIONS, DOSSIER, FILES = "manifest.json", "conversations.json", "dossier.html", "files/"
 
 MOST_BYTES = 250_000_000
@@ -42,6 +46,7 @@ class Bundle(Struct, frozen=True):
     conversations: list[Conversation]
     files: dict[str, PageFile]
     """By SHA-256. It has every `Turn.copies()`, except for attachments that the sender left out."""
+    memos: list[Memo] = []
 
 
 def exceeded_limit(sizes: dict[str, int]) -> str | None:
@@ -50,6 +55,6 @@ def exceeded_limit(sizes: dict[str, int]) -> str | None:
         return f"{MOST_MEMBERS:,} files"
     if sum(sizes.values()) > MOST_INFLATED_BYTES:
         return f"{MOST_INFLATED_BYTES // 1_000_000} MB unpacked"
-    if sizes.get(MANIFEST, 0) + sizes.get(CONVERSATIONS, 0) > MOST_JSON_BYTES:
+    if sizes.get(MANIFEST, 0) + sizes.get(CONVERSATIONS, 0) + sizes.get(MEMOS, 0) > MOST_JSON_BYTES:
         return f"{MOST_JSON_BYTES // 1_000_000} MB of conversations"
     return None

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import structs
 
+from desktop_app.model.passages import Passage
 from desktop_app.model.turn import Status, Turn
 
 _OPAQUE_KEYS = ("signature", "container", "file_id")
@@ -16,7 +17,8 @@ def portable_turn(turn: Turn) -> Turn:
         blocks=[_without_opaque_values(block) for block in turn.blocks],
         status=Status.INTERRUPTED if turn.status is Status.ANSWERING else turn.status,
         # The next question starts from these options, so a bundle must not steer it.
-        options=structs.replace(turn.options, instructions="", read_pages=False),
+        options=structs.replace(turn.options, instructions="", read_pages=False, from_sources=False),
+        passages=tuple(Passage(each.source, (), None, each.pdf_page) for each in turn.passages),
         is_imported=True,
         setup=None,
         container_id="",

@@ -8,9 +8,10 @@ import msgspec
 
 from desktop_app.formats.archives import is_plainly_packed
 from desktop_app.formats.bundle import layout
-from desktop_app.formats.bundle.validation import Damaged, accept_conversations
+from desktop_app.formats.bundle.validation import Damaged, accept_conversations, accept_memos
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.memo import Memo
 from desktop_app.model.page import PageFile
 from desktop_app.text.plain import shorten
 
@@ -38,12 +39,19 @@ def read_bundle(body: bytes) -> layout.Bundle:
     if layout.CONVERSATIONS not in members:
         raise Damaged(f"{layout.CONVERSATIONS} is missing")
     try:
+        listed = members[layout.MEMOS].body if layout.MEMOS in members else b"[]"
+        memos = accept_memos(msgspec.json.decode(listed, type=list[Memo]), files)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Damaged(f"{layout.MEMOS} cannot be read ({shorten(str(error), 160)})") from error
+    try:
         received = msgspec.json.decode(members[layout.CONVERSATIONS].body, type=list[Conversation])
-        conversations = accept_conversations(received, files)
+        conversations = accept_conversations(received, files) if received or not memos else []
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Damaged(f"{layout.CONVERSATIONS} cannot be read ({shorten(str(error), 160)})") from error
     used = {copy.sha256 for each in conversations for turn in each.turns.values() for copy in turn.copies()}
-    return layout.Bundle(conversations, {sha256: file for sha256, file in files.items() if sha256 in used})
+    used |= {copy.sha256 for memo in memos for copy in memo.copies()}
+    files = {sha256: file for sha256, file in files.items() if sha256 in used}
+    return layout.Bundle(conversations, files, memos)
 
 
 def _too_large(limit: str) -> QuotetrailError:
@@ -86,7 +94,7 @@ def _read_manifest(body: bytes) -> layout.Manifest:
         heading = msgspec.json.decode(body, type=layout.ManifestHeader)
         if heading.format != layout.FORMAT:
             raise QuotetrailError("This zip file is not a Quotetrail bundle.")
-        if heading.version != layout.VERSION:
+        if heading.version not in (layout.VERSION, layout.VERSION_WITH_MEMOS):
             raise QuotetrailError(
                 f"This bundle is of version {heading.version}. Update Quotetrail to read it."
             )

@@ -1,4 +1,4 @@
-"""What must hold of the conversations in a bundle before the rest of the app may rely on them."""
+"""What must hold of the conversations and memos in a bundle before the rest of the app may rely on them."""
 
 import re
 from collections.abc import Container, Iterator
@@ -10,8 +10,12 @@ from desktop_app.formats.bundle.portable import portable_turn
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Finding, Verdict
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.costs import total_cost
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.claim_ids import with_claim_ids
+from desktop_app.text.markdown.soundness import is_sound
 from desktop_app.text.plain import one_line
 
 MOST_TURNS = 2_000
@@ -34,6 +38,49 @@ def accept_conversations(received: list[Conversation], files: Container[str]) ->
         _require(all(map(_ID.fullmatch, group)), "an id is not valid")
         _require(len(set(group)) == len(group), "an id is used twice")
     return [_accept(conversation, files) for conversation in received]
+
+
+def accept_memos(received: list[Memo], files: Container[str]) -> list[Memo]:
+    ids = [memo.id for memo in received]
+    _require(all(map(_ID.fullmatch, ids)), "an id is not valid")
+    _require(len(set(ids)) == len(ids), "an id is used twice")
+    return [_accept_memo(memo, files) for memo in received]
+
+
+def _accept_memo(received: Memo, files: Container[str]) -> Memo:
+    _require(is_sound(received.body), "a memo's text is not valid")
+    # A bundle cannot choose its project or turn on the downloading of pages.
+    memo = structs.replace(
+        received,
+        title=one_line(received.title) or "Memo",
+        is_imported=True,
+        project_id=None,
+        capture=None,
+        revision=0,
+        saved_pages={},
+    )
+    _require(all(0 <= claim_id < 2**30 for claim_id in memo.references), "a claim's id is not valid")
+    usable = {number for number in memo.numbers.values() if 0 < number < _LARGEST_AMOUNT}
+    _require(len(usable) == len(memo.numbers), "a source number is not valid, or is used twice")
+    sources = [each.source for cited in memo.references.values() for each in cited]
+    _require(all(source.key in memo.numbers for source in sources), "a cited source has no number")
+    text = CitedMemo(memo)
+    memo.body = with_claim_ids(memo.body, {claim_id: claim_id for claim_id in text.cited_claims})
+    keys = {citation.key for citation in text.citations}
+    memo.checks = {key: _distrusted(check) for key, check in memo.checks.items() if key in keys}
+    memo.reviews = {key: review for key, review in memo.reviews.items() if key in text.claims}
+    memo.opinions = {
+        key: structs.replace(opinion, counts=False, cost=total_cost(()))
+        for key, opinion in memo.opinions.items()
+        if key in text.cited_claims
+    }
+    rechecks = [check.recheck.at for check in memo.checks.values() if check.recheck]
+    for moment in (memo.created_at, memo.updated_at, *rechecks, *(copy.taken_at for copy in memo.copies())):
+        _check_time(moment)
+    _require(all(_SHA256.fullmatch(copy.sha256) for copy in memo.copies()), "a hash is not valid")
+    pages = structs.replace(memo, references={}, original=None).copies()
+    _require(all(copy.sha256 in files for copy in pages), "a page copy is missing")
+    return memo
 
 
 def _require(condition: bool, reason: str) -> None:

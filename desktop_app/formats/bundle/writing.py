@@ -10,20 +10,26 @@ from desktop_app.formats import privacy
 from desktop_app.formats.archives import zipped
 from desktop_app.formats.bundle import layout
 from desktop_app.formats.bundle.portable import portable_turn
+from desktop_app.formats.bundle.shared_memo import shared_memo
 from desktop_app.formats.selection import Part, Selection
 from desktop_app.model.answer import Answer
 from desktop_app.model.blocks import objects_at
 from desktop_app.model.checks import Check, Copy, Review
+from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.memo import CitedMemo
 from desktop_app.model.page import PageFile
+from desktop_app.model.passages import Passage
 from desktop_app.model.turn import Turn, title_from
 
 
 def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str], PageFile | None]) -> bytes:
-    """Pack the selected conversations with their dossier and their copies of pages."""
-    if any(len(part.turns) < len(part.texts) for part in selection.parts):
-        raise InvalidInput("A bundle holds only conversations. Choose another format.")
+    """Pack the selected conversations and memos with their dossier and their copies of pages."""
+    texts = [text for part in selection.parts for text in part.texts]
+    memos = [shared_memo(text, selection) for text in texts if isinstance(text, CitedMemo)]
+    if len(memos) + sum(len(part.turns) for part in selection.parts) < len(texts):
+        raise InvalidInput("A bundle holds only conversations and memos. Choose another format.")
     conversations = [
         _shared(part.conversation, part, selection) for part in selection.parts if part.conversation
     ]
@@ -32,6 +38,13 @@ def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str]
         _forget_lost_copies(turn, lambda copy: load_file(copy.sha256) is not None)
         copies = (turn if selection.with_attachments else structs.replace(turn, attachments=())).copies()
         files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load_file(copy.sha256))}
+    for memo in memos:
+        _forget_lost_copies(memo, lambda copy: load_file(copy.sha256) is not None)
+        copies = (memo if selection.with_attachments else structs.replace(memo, references={})).copies()
+        files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load_file(copy.sha256))}
+    if memos:
+        files[layout.MEMOS] = PageFile.of(msgspec.json.encode(memos), "application/json")
+    version = layout.VERSION_WITH_MEMOS if memos else layout.VERSION
     members = {
         layout.CONVERSATIONS: PageFile.of(msgspec.json.encode(conversations), "application/json"),
         layout.DOSSIER: PageFile.of(dossier, "text/html; charset=utf-8"),
@@ -41,9 +54,7 @@ def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str]
         name: layout.MemberRecord(file.sha256, len(file.body), file.content_type)
         for name, file in members.items()
     }
-    manifest = msgspec.json.format(
-        msgspec.json.encode(layout.Manifest(layout.FORMAT, layout.VERSION, entries))
-    )
+    manifest = msgspec.json.format(msgspec.json.encode(layout.Manifest(layout.FORMAT, version, entries)))
     return _pack({layout.MANIFEST: manifest} | {name: file.body for name, file in members.items()})
 
 
@@ -67,11 +78,15 @@ def _shared(original: Conversation, part: Part, selection: Selection) -> Convers
             _excerpt_id(*part.turns, of="conversation"),
             title_from(part.turns[0].question),
         )
-    has_attachments = any(turn.attachments for turn in original.turns.values())
+    has_attachments = any(turn.has_files for turn in original.turns.values())
+    has_passages = any(turn.passages for turn in original.turns.values())
     cited: set[str] = set()
     for turn in list(original.turns.values()) if is_whole and selection.with_branches else part.turns:
         answer, copy = original.answer(turn), portable_turn(turn)
         cited.update(citation.source.key for citation in answer.block_citations)
+        if has_passages:  # Only the sources that it cites are named, and none of their text goes.
+            sources = dict.fromkeys(each.source for each in answer.citations if not each.source.fetched)
+            copy.passages = tuple(Passage(source, ()) for source in sources)
         keys = {citation.key for citation in answer.citations}
         copy.checks = {key: check for key, check in turn.checks.items() if key in keys}
         copy.opinions = {at: opinion for at, opinion in turn.opinions.items() if at in answer.claims}
@@ -112,7 +127,7 @@ def _stand_alone(turn: Turn, answer: Answer) -> None:
         )
         if source.fetched is not None:
             cited |= {"url": source.url, "title": source.title}
-        elif source.attachment:
+        elif source.attachment and "document_index" in cited:
             if source.attachment not in turn.attachments:
                 turn.attachments += (source.attachment,)
             cited["document_index"] = turn.attachments.index(source.attachment)
@@ -150,13 +165,13 @@ def _without_page_figures(check: Check) -> Check:
     return structs.replace(check, finding=privacy.without_page_figures(check.finding), recheck=recheck)
 
 
-def _forget_lost_copies(turn: Turn, is_held: Callable[[Copy], bool]) -> None:
+def _forget_lost_copies(holder: ClaimHolder, is_held: Callable[[Copy], bool]) -> None:
     """Remove each mention of a page copy that the bundle lacks."""
-    turn.saved_pages = {url: copy for url, copy in turn.saved_pages.items() if is_held(copy)}
-    checks = {key: check for key, check in turn.checks.items() if not check.copy or is_held(check.copy)}
+    holder.saved_pages = {url: copy for url, copy in holder.saved_pages.items() if is_held(copy)}
+    checks = {key: check for key, check in holder.checks.items() if not check.copy or is_held(check.copy)}
     for key, check in checks.items():
         if check.recheck and check.recheck.copy and not is_held(check.recheck.copy):
             checks[key] = structs.replace(check, recheck=None)
         if check.picture and not is_held(check.picture):
             checks[key] = structs.replace(checks[key], picture=None)
-    turn.checks = checks
+    holder.checks = checks

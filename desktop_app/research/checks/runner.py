@@ -98,7 +98,7 @@ class CheckRunner:
                 continue
             waiting = [each for each in claim.citations if _is_waiting(text, each)]
             for source in (each.source for each in waiting if each.source.key not in work.copies):
-                kept = kept_copies.get(source.key)
+                kept = kept_copies.get(source.key) or text.copy_sent(source)
                 if may_download or kept or not _is_on_web(source):
                     work.copies[source.key] = self._spawn(work, self._obtain(text, source, kept, occasion))
             if text.is_whole(claim) and any(each.source.key in work.copies for each in waiting):

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from desktop_app.library import erasing, memos
+from desktop_app.library import copies, erasing, memos
 from desktop_app.library.library import Library
 from desktop_app.library.memos import MemoSnapshot
 from desktop_app.model.check_wording import review_of
@@ -163,6 +163,10 @@ class Memos:
         await self._open[memo.id].checked()
         await self._open[memo.id].save()
 
+    def keep_version(self, memo: Memo, body: Document, reason: str) -> None:
+        """Keep a text among the versions, and leave the memo's own as it is."""
+        self._open[memo.id].keep_version(body, reason)
+
     async def versions(self, memo: Memo) -> list[Version]:
         """List the earlier versions, the latest first."""
         await self._open[memo.id].save_quietly()
@@ -246,7 +250,7 @@ class Memos:
             held.fold_corrections()
 
     def _hold(self, into: OpenMemo, held: list[Copy]) -> None:
-        self._in_background(self._library.write(memos.hold, into.memo.id, {copy.sha256 for copy in held}))
+        self._in_background(self._library.write(copies.hold, into.memo.id, {copy.sha256 for copy in held}))
         into.save_soon()
 
     async def _take_later_checks(self, into: OpenMemo, text: CitedText, ids: dict[int, int]) -> None:

@@ -75,10 +75,14 @@ class OpenMemo:
         """Edit on behalf of something other than the editor. `keeping` is why the old text is a version."""
         self.follow()
         if keeping:
-            self._to_keep.append((keeping, self.memo.body))
+            self.keep_version(self.memo.body, keeping)
         self.edit(body)
         self.follow()
         self._around.events.memo_changed.emit(self.memo)
+
+    def keep_version(self, body: Document, reason: str) -> None:
+        self._to_keep.append((reason, body))
+        self.save_soon()
 
     def save_soon(self, seconds: float = _SETTLE_SECONDS) -> None:
         self._is_unsaved = self.was_edited = True

@@ -74,6 +74,8 @@ def _news_of(restored: Restored) -> str:
         news.append(f"{counted(restored.came_back, 'conversation')} came back.")
     if restored.updated:
         news.append(f"{counted(restored.updated, 'conversation')} gained answers, reviews or checks.")
+    if restored.memos:
+        news.append(f"{counted(restored.memos, 'memo')} came back or gained text, versions or reviews.")
     return (
         " ".join(news or ["Every conversation in this backup was here already."]) + " Nothing newer was lost."
     )

@@ -1,0 +1,48 @@
+"""A memo as it goes into a bundle: today's text and what that cites, and nothing that was cut from it."""
+
+from msgspec import structs
+
+from desktop_app.formats import privacy
+from desktop_app.formats.selection import Selection
+from desktop_app.model.checks import NOT_CHECKED, Check
+from desktop_app.model.claims import Claim
+from desktop_app.model.memo import CitedMemo, Memo
+
+
+def shared_memo(text: CitedMemo, selection: Selection) -> Memo:
+    memo = text.memo
+    shared = Memo(
+        id=memo.id,
+        title=memo.title,
+        created_at=memo.created_at,
+        updated_at=memo.updated_at,
+        body=memo.body,
+        references={claim_id: memo.references[claim_id] for claim_id in text.cited_claims},
+        numbers={each.source.key: each.number for each in text.citations},
+        original=memo.original if selection.with_attachments else None,
+        checks={each.key: memo.checks[each.key] for each in text.citations if each.key in memo.checks},
+        opinions={key: opinion for key, opinion in memo.opinions.items() if key in text.cited_claims},
+        reviews={
+            key: review if selection.with_notes else structs.replace(review, note="")
+            for key, review in memo.reviews.items()
+            if key in text.claims
+        },
+    )
+    for claim in () if selection.with_attachments else text.cited_claims.values():
+        if any(map(privacy.cites_attachment, claim.citations)):
+            _withhold_attachments(shared, claim)
+    return shared
+
+
+def _withhold_attachments(memo: Memo, claim: Claim) -> None:
+    """Leave out a claim's quotes from attached files, and all that was found by reading those."""
+    if opinion := memo.opinions.get(claim.id):
+        memo.opinions[claim.id] = privacy.bare_opinion(opinion)
+    references = list(memo.references[claim.id])
+    for citation in claim.citations:
+        check = memo.checks.pop(citation.key, None)
+        if privacy.cites_attachment(citation):
+            references[citation.position] = structs.replace(references[citation.position], quote="")
+        elif check:
+            memo.checks[citation.key] = Check(NOT_CHECKED.finding, check.copy)
+    memo.references[claim.id] = tuple(references)
