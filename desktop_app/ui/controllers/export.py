@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint
 
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.conversation import Project
+from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.events import Event
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.tree import Document, Table
 from desktop_app.text.plain import counted, shorten
@@ -44,6 +45,8 @@ class ExportController:
         self._tasks = tasks
         self._store = store
         self._sharing = sharing
+        self.memo_imported = Event[str]()
+        """A bundle has brought this memo and no conversation, so it is the one to open."""
         self._connect_transcript()
 
     def commands(self) -> list[Command]:
@@ -108,8 +111,14 @@ class ExportController:
         for path in await choose_files(self._window, "Import a bundle", "Quotetrail bundle (*.zip)"):
             with self._status.working(f"Importing {path.name} and checking its quotes…"):
                 imported = await self._sharing().import_bundle(path)
-            self._navigator.show(imported[0])
-            self._status.say(f"Imported {counted(len(imported), 'conversation')}.")
+            conversations = [each for each in imported if isinstance(each, Conversation)]
+            if conversations:
+                self._navigator.show(conversations[0])
+            else:
+                self.memo_imported.emit(imported[0].id)
+            counts = {"conversation": len(conversations), "memo": len(imported) - len(conversations)}
+            what = " and ".join(counted(count, kind) for kind, count in counts.items() if count)
+            self._status.say(f"Imported {what}.")
 
     def _connect_transcript(self) -> None:
         transcript = self._navigator.transcript

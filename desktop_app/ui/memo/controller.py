@@ -50,6 +50,7 @@ class MemoController:
         navigator.panel.citation_chosen.connect(self._reveal)
         navigator.panel.unsourced_chosen.connect(self._reveal_unsourced)
         events.annotated.subscribe(self._on_annotated)
+        export_controller.memo_imported.subscribe(lambda memo_id: tasks.start(self.open(memo_id)))
         events.memo_changed.subscribe(self._on_changed)
         events.memo_merged.subscribe(partial(self._on_changed, is_undoable=False))
 
