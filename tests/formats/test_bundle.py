@@ -185,7 +185,7 @@ def test_a_conversation_that_breaks_a_rule_is_refused(change, reason):
         (layout.MANIFEST, None, "not a Quotetrail bundle"),
         (layout.MANIFEST, b"{", "cannot be read"),
         (layout.MANIFEST, b'{"format": "\xff"}', "cannot be read"),
-        (layout.MANIFEST, b'{"format": "quotetrail-bundle", "version": 2}', "Update Quotetrail"),
+        (layout.MANIFEST, b'{"format": "quotetrail-bundle", "version": 3}', "Update Quotetrail"),
     ],
 )
 def test_a_bundle_with_a_bad_member_is_refused(name, content, reason):
