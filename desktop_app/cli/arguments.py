@@ -88,6 +88,7 @@ def build_parser() -> ArgumentParser:
     _add_output(export, ".md, .docx, .html, .pdf, .xlsx, .csv, .ris, .json or .zip", required=True)
     export.add_argument("--turn", type=int, metavar="N", help="only this answer, counted from 1")
     export.add_argument("--with-notes", action="store_true", help="include your private notes")
+    export.add_argument("--with-clippings", action="store_true", help="show each passage as it looked")
     export.add_argument("--with-attachments", action="store_true", help="include your attached files")
     export.add_argument("--with-branches", action="store_true", help="in a bundle, include edited questions")
     _add_document_options(export)

@@ -6,7 +6,7 @@ from typing import Any
 from desktop_app.cli.choices import numbered_turn
 from desktop_app.cli.memo import settled_memo
 from desktop_app.cli.terminal import note, put
-from desktop_app.formats.export import DOCUMENTS, Part, Selection
+from desktop_app.formats.export import DOCUMENTS, WITH_CLIPPINGS, Part, Selection
 from desktop_app.model.claim_summary import left_to_review
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memo import CitedMemo
@@ -33,12 +33,16 @@ async def export(research: Research, arguments: Namespace) -> bool:
             title, parts = title_from(turn.question), (Part.of_turns(conversation, (turn,)),)
     if arguments.with_branches and (arguments.output.suffix.lower() != ".zip" or arguments.turn is not None):
         raise InvalidInput("--with-branches is for a bundle (.zip) of a whole conversation or project.")
+    can_show_clippings = arguments.output.suffix.lower() in WITH_CLIPPINGS and arguments.evidence is not False
+    if arguments.with_clippings and not can_show_clippings:
+        raise InvalidInput(f"--with-clippings is for the evidence in one of {', '.join(WITH_CLIPPINGS)}.")
     selection = Selection(
         title,
         parts,
         arguments.with_notes,
         arguments.with_attachments,
         arguments.with_branches,
+        with_clippings=arguments.with_clippings,
         **document_options(arguments),
     )
     if selection.with_evidence is False and selection.with_notes and not selection.with_comments:

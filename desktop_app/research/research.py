@@ -269,7 +269,14 @@ class Research:
         from desktop_app.research.sharing import Sharing
 
         return Sharing(
-            self.settings, self.library, self.store, self.checks, self.rechecks, self.renewals, self.opinions
+            self.settings,
+            self.library,
+            self.store,
+            self.checks,
+            self.rechecks,
+            self.renewals,
+            self.opinions,
+            self.pages,
         )
 
     async def settled(self, turn: Turn) -> None:

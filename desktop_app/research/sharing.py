@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from desktop_app.formats.export import Part, Selection, prepare_to_render, render
+from desktop_app.formats.export import WITH_CLIPPINGS, Part, Selection, prepare_to_render, render
 from desktop_app.library import copies, listing, memos
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
@@ -20,6 +20,7 @@ from desktop_app.research.checks.recheck import Rechecks
 from desktop_app.research.checks.renewal import Renewals
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.pages.store import PageStore
 from desktop_app.system.files import ensure_writable, read_file, write_atomically
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.threads import in_thread
@@ -41,7 +42,9 @@ class Sharing:
         rechecks: Rechecks,
         renewals: Renewals,
         opinions: Opinions,
+        pages: PageStore,
     ) -> None:
+        self._pages = pages
         self._settings, self._library, self._store, self._renewals = settings, library, store, renewals
         self._checks, self._rechecks, self._opinions = checks, rechecks, opinions
 
@@ -58,6 +61,10 @@ class Sharing:
             selection = structs.replace(selection, template=self._settings.current.word_template)
         await self._renewals.renew(text for part in selection.parts for text in part.texts)
         frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
+        if frozen.with_clippings and path.suffix.lower() in WITH_CLIPPINGS:
+            from desktop_app.research.clippings import clippings_for  # It loads the report's code.
+
+            frozen = structs.replace(frozen, clippings=await clippings_for(frozen, self._pages))
         files = {}
         if path.suffix.lower() == ".zip":
             turns = [turn for part in frozen.parts for turn in part.all_turns]

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import structs
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop_app.formats.export import DOCUMENTS, FORMATS, Selection, file_name
+from desktop_app.formats.export import DOCUMENTS, FORMATS, WITH_CLIPPINGS, Selection, file_name
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.forms import Choice, Form, FormDialog
 from desktop_app.ui.widgets.prompts import choose_destination
@@ -14,9 +14,10 @@ from desktop_app.ui.widgets.prompts import choose_destination
 async def choose_export(
     parent: QWidget, selection: Selection, suffix: str | None
 ) -> tuple[Selection, Path] | None:
-    """Ask how and where to export. Answers with a `suffix` and nothing private need only the file."""
+    """Ask how and where to export. Answers with a `suffix` and nothing to decide need only the file."""
     form = ExportForm(selection, suffix or ".docx")
-    if suffix is None or form.has_private_choices or (selection.memo and suffix in DOCUMENTS):
+    has_choices = form.has_private_choices or (form.has_pictures and suffix in WITH_CLIPPINGS)
+    if suffix is None or has_choices or (selection.memo and suffix in DOCUMENTS):
         answers = counted(sum(len(part.texts) for part in selection.parts), "answer")
         title = f"Export {'the memo' if selection.memo else answers}"
         chosen = await FormDialog(parent, title, form, "Export…", form.read).outcome()
@@ -37,6 +38,7 @@ class ExportForm(Form):
         self._selection, parts = selection, selection.parts
         self._kind = Choice(((f"{name} ({each})", each) for each, name in FORMATS.items()), suffix)
         self._evidence = QCheckBox("Add an appendix with quotes and checks")
+        self._clippings = QCheckBox("Show each passage there as a clipping from its page")
         self._comments = QCheckBox("Add a comment on each claim that needs a look")
         self._notes = QCheckBox("Include my private notes")
         self._files = QCheckBox("Include my attached files and their quotes")
@@ -49,18 +51,22 @@ class ExportForm(Form):
             self._branches: any(part.is_whole and len(part.all_turns) > len(part.turns) for part in parts),
         }
         self.has_private_choices = any(private.values())
+        checks = [check for text in texts for check in text.holder.checks.values() if check.finding.passage]
+        self.has_pictures = any(check.picture or check.finding.pdf_page is not None for check in checks)
+        clippings = [self._clippings] if self.has_pictures else []
         self.add("Format", self._kind)
-        for box in (self._evidence, self._comments, *filter(private.get, private)):
+        for box in (self._evidence, *clippings, self._comments, *filter(private.get, private)):
             self.add("", box)
         self._kind.currentIndexChanged.connect(self._on_format_chosen)
-        self._evidence.toggled.connect(self._on_place_for_notes_changed)
-        self._comments.toggled.connect(self._on_place_for_notes_changed)
+        self._evidence.toggled.connect(self._on_appendix_or_comments_changed)
+        self._comments.toggled.connect(self._on_appendix_or_comments_changed)
         self._on_format_chosen()
 
     def read(self) -> tuple[Selection, str]:
         chosen = structs.replace(
             self._selection,
             with_evidence=self._evidence.isChecked(),
+            with_clippings=self._clippings.isChecked() and self._clippings.isEnabled(),
             with_comments=self._comments.isChecked(),
             with_notes=self._notes.isChecked() and self._notes.isEnabled(),
             with_attachments=self._files.isChecked(),
@@ -75,8 +81,9 @@ class ExportForm(Form):
         self._evidence.setEnabled(suffix in DOCUMENTS)
         self._comments.setEnabled(suffix == ".docx")
         self._branches.setEnabled(suffix == ".zip")
-        self._on_place_for_notes_changed()
+        self._on_appendix_or_comments_changed()
 
-    def _on_place_for_notes_changed(self) -> None:
+    def _on_appendix_or_comments_changed(self) -> None:
+        self._clippings.setEnabled(self._evidence.isChecked() and self._kind.value in WITH_CLIPPINGS)
         has_place = self._evidence.isChecked() or self._comments.isChecked()
         self._notes.setEnabled(has_place or self._kind.value not in DOCUMENTS)
