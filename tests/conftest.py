@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import signal
 import socket
 
 import keyring
@@ -18,6 +19,8 @@ from tests.support.research import opened
 from tests.support.service import service  # noqa: F401
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("QUOTETRAIL_TEST_PLATFORM", "offscreen")
+# A run in the background ignores Ctrl+C, and the commands that tests send it to would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
