@@ -102,6 +102,13 @@ class ComposerController:
                 when=self._window.composer.isVisible,
             ),
             Command(
+                "project.ask",
+                Group.QUESTION,
+                "Ask t&hese sources",
+                self._ask_sources,
+                when=lambda: navigator.project_id,
+            ),
+            Command(
                 "question.options",
                 Group.QUESTION,
                 "&Options…",
@@ -161,7 +168,7 @@ class ComposerController:
         if options := await edit_options(
             self._window, self._connection.catalog, self._settings.current.profiles(), self.options
         ):
-            self.set_options(options)
+            self.set_options(structs.replace(options, from_sources=self.options.from_sources))
         return options is not None
 
     async def choose_files(self) -> None:
@@ -201,7 +208,22 @@ class ComposerController:
             offers.say("editing", message, {"Cancel": self.cancel_edit}, closable=False)
         if draft.documents and not options.search:
             offers.say("private", SEARCH_IS_OFF, {"Turn search on": lambda: self._change(search=True)})
+        self._offer_search_instead()
         self._offer_to_read_link()
+
+    def _ask_sources(self) -> None:
+        """Begin a question that is answered from the saved sources of the project in sight."""
+        self._navigator.begin_new(self._navigator.project_id)
+        self.set_options(self.options.with_saved_sources())
+
+    def _offer_search_instead(self) -> None:
+        offers = self._window.offers
+        if self.options.sends_sources and not self._navigator.conversation.turns:
+            message = "Passages of this project's sources and added files go to Claude. Your notes do not."
+            choices = {"Search the web instead": lambda: self._change(search=True, from_sources=False)}
+            offers.say("sources", message, choices, closable=False)
+        else:
+            offers.clear("sources")
 
     def _change(self, **changes: object) -> None:
         self.set_options(structs.replace(self.options, **changes))
@@ -221,6 +243,9 @@ class ComposerController:
         if self._key not in self._drafts:
             self._drafts[self._key] = Draft()
             self._tasks.start(self._load(self._key))
+        if not conversation.turns and self.options.from_sources:  # That choice was for another question.
+            usual = self._asking.options_for(conversation)
+            self.draft.options = usual.with_files_attached() if self.draft.documents else None
         self.show()
 
     async def _load(self, key: str) -> None:

@@ -10,7 +10,9 @@ from desktop_app.ui.project.page import SOURCES
 from tests.research.test_projects import PAGE, citing
 from tests.support import chat
 from tests.support.batches import run
+from tests.support.blocks import text
 from tests.support.research import ask
+from tests.support.service import Message
 from tests.support.waiting import until
 from tests.support.window import named, opened_window
 
@@ -160,3 +162,19 @@ async def test_a_long_conversation_has_an_outline():
         await user.click(" Outline")
         user.choose(await user.dialog(QMenu), "First?")
         await until(lambda: user.navigator.turn is first)
+
+
+async def test_ask_these_sources_sends_saved_passages_and_only_when_chosen(service, site):
+    async with opened_window() as user:
+        project = await gathered(user, service, site)
+        service.responder = lambda params: Message([text("Yes.")])
+        await user.open_saved("Deal")
+        await user.click(" Ask these sources")
+        await user.sees("Passages of this project's sources")
+        user.navigator.begin_new(project.id)
+        assert not user.session.composer_controller.options.from_sources
+        user.choose("Research", "Ask these sources")
+        await user.ask("Revenue?")
+        sent = next(each for each in service.accepted if "Revenue?" in str(each["messages"]))
+        assert (sent["messages"][0]["content"][0]["type"], sent.get("tools")) == ("search_result", None)
+        assert user.conversation.project_id == project.id
