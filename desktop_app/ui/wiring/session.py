@@ -308,8 +308,19 @@ class Session:
         if await self.maintenance_controller.open_library():
             await self.welcome_controller.notice_first_start()
         await in_thread(importlib.import_module, "desktop_app.text.markdown.parse")
+        if self.research.is_demo:
+            await self._add_sample_memo()
         gc.freeze()  # A full collection of all these modules would stall a streaming answer.
         self.ready.set()
+
+    async def _add_sample_memo(self) -> None:
+        """Give the demo a project with a memo, whose pages are checked when it is first opened."""
+        from desktop_app.demo.memo import sample_memo
+
+        project, memo = await in_thread(sample_memo)
+        await self.research.store.save_project(project)
+        await self.research.memos.add(memo)
+        self.memo_controller.pane_made.subscribe(lambda pane: self.research.checks.start(pane.text))
 
     async def _close_if_agreed(self) -> None:
         asking = self.research.asking
