@@ -78,10 +78,12 @@ class Downloader:
         self._hosts: defaultdict[str, _HostQueue] = defaultdict(_HostQueue)
         self._overall = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
         self._transport: Transport | None = None
+        self._loading = asyncio.Lock()
 
     async def get(self, url: str) -> Download:
         """The page at `url`. Raises `Unreadable` with the reason."""
-        transport = self._transport = self._transport or await asyncio.to_thread(self._load_transport)
+        async with self._loading:  # Or each of the first downloads would load the certificates.
+            transport = self._transport = self._transport or await asyncio.to_thread(self._load_transport)
         address = transport.locate(url)
         for _ in range(self._limits.redirects + 1):
             host = host_name(address.raw_host.decode())

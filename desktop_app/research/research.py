@@ -96,6 +96,7 @@ class Research:
             self.consent,
             self.pages,
             self.claims,
+            self.annotations,
             lambda: self.opinions,
             lambda: self.other_ways,
             lambda: self.pictures,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from desktop_app.ui.theme import px
@@ -14,9 +14,14 @@ _PROMISE = (
     "Claude searches the web and answers with citations. Quotetrail keeps each cited page, "
     "finds the quote in it, and flags figures that are not there."
 )
+_AUDIT = "Or drop someone's Word, PDF, Markdown or HTML report here, to check its citations. It needs no key."
 
 
 class Welcome(QWidget):
+    audit_requested = Signal()
+    paste_requested = Signal()
+    demo_report_requested = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self._card: QWidget | None = None
@@ -26,14 +31,16 @@ class Welcome(QWidget):
     def invite(self, place: str = "") -> None:
         """`place` is the project that the question will be saved in."""
         where = [label(f"It will be saved in “{place}”.", "muted", wrap=True)] if place else []
-        self._show("What do you need to know?", *where)
+        self._show("What do you need to know?", *where, self._audit_offer())
 
     def first_start(self, key_form: QWidget, open_demo: Callable[[], object]) -> None:
         demo = row(
             button("Try the demo", open_demo), label("It needs no key and no network.", "muted", wrap=True)
         )
         demo.setStretch(1, 1)
-        self._show("Welcome to Quotetrail", frame("card", column(key_form, margin=16)), demo)
+        self._show(
+            "Welcome to Quotetrail", frame("card", column(key_form, margin=16)), demo, self._audit_offer()
+        )
 
     def demo(
         self, questions: Sequence[str], ask: Callable[[str], object], new_batch: Callable[[], object]
@@ -41,6 +48,7 @@ class Welcome(QWidget):
         about = "Everything here is invented, and nothing leaves this computer. Pick a question:"
         offers = [button(question, partial(ask, question), name=question) for question in questions]
         offers.append(button("Or ask one question of five companies, as a batch…", new_batch))
+        offers.append(button("Or audit a colleague's flawed report", self.demo_report_requested.emit))
         for each in offers:
             each.setMinimumWidth(1)
         self._show("This is the demo", label(about, wrap=True), column(*offers))
@@ -48,6 +56,13 @@ class Welcome(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.StyleChange:
             self._limit_width()
+
+    def _audit_offer(self) -> QLayout:
+        choose, paste = (
+            button("Audit a report…", self.audit_requested.emit),
+            button("Paste one", self.paste_requested.emit, name="Audit the report on the clipboard"),
+        )
+        return column(row(choose, paste, STRETCH), label(_AUDIT, "muted", wrap=True), spacing=6)
 
     def _show(self, title: str, *parts: QWidget | QLayout) -> None:
         if self._card:

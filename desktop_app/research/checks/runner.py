@@ -26,6 +26,7 @@ from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Status, Turn
+from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
 
 _LOOK_SECONDS = 0.15
 """How soon after a piece of the stream its new citations are taken up, all together."""
+
+_MANY_CLAIMS = 40
 
 T = TypeVar("T")
 
@@ -56,9 +59,13 @@ class _Work(Struct):
     has_new_checks: bool = False
     """Whether a claim has been taken up since second opinions were last thought of."""
 
+    running: set[asyncio.Task[object]] = set()
+
     def tasks(self) -> list[asyncio.Task[object]]:
-        tasks = (*self.copies.values(), *self.claims.values(), *self.other_ways.values(), self.opinions)
-        return [task for task in tasks if task and not task.done()]
+        return [task for task in self.running if not task.done()]
+
+    def is_busy(self) -> bool:
+        return not all(task.done() for task in self.running)
 
 
 class CheckRunner:
@@ -71,6 +78,7 @@ class CheckRunner:
         consent: Consent,
         pages: PageStore,
         claims: ClaimChecker,
+        annotations: AnnotationStore,
         opinions: "Callable[[], Opinions]",
         other_ways: "Callable[[], OtherWays]",
         pictures: "Callable[[], Pictures]",
@@ -79,6 +87,7 @@ class CheckRunner:
         self._library, self._store, self._consent = library, store, consent
         self._pages, self._claims, self._events = pages, claims, events
         self._opinions, self._other_ways, self._pictures = opinions, other_ways, pictures
+        self._annotations = annotations
         self._tasks = Tasks(events.trouble.emit)
         self._work: dict[str, _Work] = {}
         self._streaming: dict[str, asyncio.TimerHandle | None] = {}
@@ -190,21 +199,25 @@ class CheckRunner:
         if work.text.id not in self._work:
             self._work[work.text.id] = work
             self._mark(work.text, self._library.owner.id)
+            if len(work.text.cited_claims) > _MANY_CLAIMS and not work.text.is_arriving:
+                self._annotations.put_off_counting(work.text)
         task = self._tasks.start(step)
+        work.running.add(task)
+        task.add_done_callback(work.running.discard)
         task.add_done_callback(lambda _: self._on_progress(work))
         return task
 
     def _on_progress(self, work: _Work) -> None:
         if self._work.get(work.text.id) is not work:
             return
-        if work.text.id not in self._streaming and not work.tasks():
+        if work.text.id not in self._streaming and not work.is_busy():
             sources = wanting_sources(work.text)
             self._try_other_ways(work, [source for source in sources if source.key in work.copies])
-        if work.text.id not in self._streaming and not work.tasks():
+        if work.text.id not in self._streaming and not work.is_busy():
             if not work.opinions:
                 self._pictures().start(work.occasion)
             self._ask_for_opinions(work)
-        if work.text.id in self._streaming or work.tasks():
+        if work.text.id in self._streaming or work.is_busy():
             self._events.checks_running.emit(work.text)
         else:
             self._finish(work)
@@ -223,6 +236,7 @@ class CheckRunner:
 
     def _finish(self, work: _Work) -> None:
         del self._work[work.text.id]
+        self._annotations.count(work.text)
         self._mark(work.text, None)
         self._events.checks_running.emit(work.text)
 

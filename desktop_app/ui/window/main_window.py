@@ -25,6 +25,8 @@ class MainWindow(QMainWindow):
 
     close_requested = Signal()
     files_dropped = Signal(list)
+    """They are to be attached to the question."""
+    dropped_elsewhere = Signal(list)
 
     def __init__(self, *, demo: bool) -> None:
         super().__init__()
@@ -146,10 +148,12 @@ class MainWindow(QMainWindow):
         self.close_requested.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(local_paths(event.mimeData())) and self.composer.isVisible())
+        event.setAccepted(bool(local_paths(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files_dropped.emit(local_paths(event.mimeData()))
+        is_on_composer = self.composer.isAncestorOf(self.childAt(event.position().toPoint()) or self)
+        dropped = self.files_dropped if is_on_composer else self.dropped_elsewhere
+        dropped.emit(local_paths(event.mimeData()))
 
     def _on_submitted(self) -> None:
         self.asked_early = True

@@ -14,6 +14,7 @@ from desktop_app.system.bundled import resource
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
 from desktop_app.text.plain import counted
+from desktop_app.ui.audit.controller import AuditController
 from desktop_app.ui.batch.controller import BatchController
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.compare.controller import CompareController
@@ -233,6 +234,9 @@ class Session:
             self.batch_controller,
         )
         self.maintenance_controller = MaintenanceController(window, status, tasks, research.maintenance)
+        self.audit_controller = AuditController(
+            window, navigator, tasks, events, research.checks, lambda: research.audits, self.memo_controller
+        )
         self.costs_controller = CostsController(window, navigator, tasks, events, settings, research.spending)
         self.welcome_controller = WelcomeController(
             window,
@@ -261,6 +265,7 @@ class Session:
                 self.library_controller,
                 self.library_actions,
                 self.memo_controller,
+                self.audit_controller,
                 self.adding_controller,
                 self.project_controller,
                 self.maintenance_controller,
