@@ -2,8 +2,9 @@
 
 from desktop_app.demo.answers import CLAIM
 from desktop_app.demo.content import pages, topics
+from desktop_app.model.checks import Decision, Review
 from desktop_app.model.conversation import Project
-from desktop_app.model.memo import Memo, Reference
+from desktop_app.model.memo import CitedMemo, Memo, Reference
 from desktop_app.model.sources import Source
 from desktop_app.system.bundled import resource
 from desktop_app.text.markdown.parse import parse
@@ -21,4 +22,6 @@ def sample_memo() -> tuple[Project, Memo]:
         page = pages()[page_key]
         pieces += [Piece(words, memo.cite([Reference(Source(page.url, page.title, page.url), quote)])), Piece(after)]
     memo.body = parse(pieces)
+    *views, _left_to_do = CitedMemo(memo).unsourced
+    memo.reviews = {view.id: Review(Decision.ACCEPTED) for view in views}
     return project, memo

@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop_app.model.claims import Citation
 from desktop_app.model.memo import CitedMemo
-from desktop_app.text.markdown.tree import Document
+from desktop_app.text.markdown.tree import Document, Heading
+from desktop_app.text.markdown.runs import words_of
+from desktop_app.text.markdown.sections import section_at
+from desktop_app.ui.memo.lines import body_of
 from desktop_app.ui.memo.toolbar import Toolbar, add_table_changes
 from desktop_app.ui.memo.transfer import MemoText
 from desktop_app.ui.widgets.basic import column, open_link
@@ -43,6 +46,15 @@ class MemoPane(QWidget):
         self.show_claims_soon = Soon(self, _REFRESH_MS, editor.show_claims).request
         self.setLayout(column(self.toolbar, self.find_bar, editor, spacing=0))
         self.setFocusProxy(editor)
+
+    def section_at_caret(self) -> tuple[str, slice] | None:
+        """Return the heading that the caret is under, and the blocks of the memo that go with it."""
+        body, lines = self.memo.body, self.editor.lines
+        if not body:
+            return None
+        section = section_at(body, max(0, len(body_of(lines[: self.editor.caret[0] + 1])) - 1))
+        heading = body[section.start]
+        return (words_of(heading.inlines), section) if isinstance(heading, Heading) else None
 
     def open_find(self) -> None:
         self.find_bar.open()

@@ -24,7 +24,7 @@ _STYLES = {
     "Quotation": Style(nest=("quote",)),
 }
 _NEW_TABLE = Table(("left",) * 3, (((), (), ()),) * 3)
-_ROOM_FOR_WORDS = 500
+_ROOM_FOR_WORDS = 560
 
 
 class Toolbar(QFrame):
@@ -115,6 +115,7 @@ def _line() -> QFrame:
     made = QFrame()
     made.setProperty("role", "divider")
     made.setFixedSize(9, px(16))
+    made.setFrameShape(QFrame.Shape.VLine)
     return made
 
 

@@ -12,6 +12,7 @@ from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.memo import CitedMemo
 from desktop_app.research.corrections import in_page_wording
+from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.panel.wordings import doubting_sentence
@@ -49,10 +50,11 @@ class DecisionBar(QWidget):
             "Withdraw", partial(self._correct, ""), "quiet", name="Withdraw your correction"
         )
         note = button("Note", self._write_note, "quiet", name="Write a private note on this claim (N)")
-        self._to_memo = button("Add to memo", self._request_memo, "quiet")
+        self._to_memo = icon_button("file-plus", "", self._request_memo, name="Add this claim to a memo")
+        self._find_source = button("Find a source", self._request_memo, "quiet")
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._button_row = frame(
-            "bare", Flow(self._use_page, choices, correct, self._withdraw, note, self._to_memo, spacing=4)
+            "bare", Flow(self._use_page, choices, correct, self._withdraw, note, self._to_memo, self._find_source, spacing=4)
         )
 
         self.note = _Field("Private note on this claim", "A private note. Enter when done.")
@@ -95,7 +97,8 @@ class DecisionBar(QWidget):
         self._offer(self._use_page, is_offered=self._has_page_wording())
         self._offer(self._withdraw, is_offered=bool(review.correction))
         is_in_memo = listed is not None and isinstance(listed.text, CitedMemo)
-        self._to_memo.setText("Find a source" if is_in_memo else "Add to memo")
+        self._offer(self._to_memo, is_offered=not is_in_memo)
+        self._offer(self._find_source, is_offered=is_in_memo and not (listed and listed.claim.citations))
         if not is_same and not self._editor.isHidden():
             self._end_correction()
         if holds_focus(self.note):

@@ -22,6 +22,7 @@ class Desk:
         self.pane = MemoPane(self.text, partial(self.memos.take, memo, self.text))
         self.editor = self.pane.editor
         self.editor.edited.connect(partial(self.memos.edit, memo))
+        research.events.memo_merged.subscribe(lambda _: self.editor.show_body(is_undoable=False))
         research.events.memo_changed.subscribe(lambda _: self.editor.show_body())
         self.pane.resize(760, 600)
         self.pane.show()
