@@ -20,7 +20,10 @@ def sample_memo() -> tuple[Project, Memo]:
     for words, key, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         page_key, quote = topics()[0].quotes[key]
         page = pages()[page_key]
-        pieces += [Piece(words, memo.cite([Reference(Source(page.url, page.title, page.url), quote)])), Piece(after)]
+        pieces += [
+            Piece(words, memo.cite([Reference(Source(page.url, page.title, page.url), quote)])),
+            Piece(after),
+        ]
     memo.body = parse(pieces)
     *views, _left_to_do = CitedMemo(memo).unsourced
     memo.reviews = {view.id: Review(Decision.ACCEPTED) for view in views}

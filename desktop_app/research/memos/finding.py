@@ -58,15 +58,19 @@ class SourceFinder:
         found = (Passage(each.source, (display_quote(each.quote),)) for each in answer.citations)
         return list(dict.fromkeys(found))[:MOST_SUGGESTIONS]
 
+    async def copy_of(self, memo: Memo, passage: Passage) -> Copy | None:
+        """Return the copy that a suggestion stands in, downloading it if the memo's cited pages may be."""
+        if passage.copy or not passage.source.url:
+            return passage.copy
+        got = await self._pages.capture(memo, passage.source.url, Occasion(Why.JUST_AGREED, CitedMemo(memo)))
+        return got if isinstance(got, Copy) else None
+
     async def use(self, memo: Memo, claim_id: int, passage: Passage) -> int:
         """Make a statement that has no source cite a suggestion, and return its new id.
 
         A page from the web is downloaded first, if the memo's cited pages may be.
         """
-        text, copy = CitedMemo(memo), passage.copy
-        if copy is None and passage.source.url:
-            got = await self._pages.capture(memo, passage.source.url, Occasion(Why.JUST_AGREED, text))
-            copy = got if isinstance(got, Copy) else None
+        text, copy = CitedMemo(memo), await self.copy_of(memo, passage)
         if claim_id not in text.claims or text.claims[claim_id].citations:
             raise QuotetrailError("That statement has been changed meanwhile.")
         new_id = self._memos.cite(memo, passage.source, copy, passage.text, passage.pdf_page)

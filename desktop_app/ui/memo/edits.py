@@ -170,6 +170,8 @@ def with_blanks_of(old: Lines, new: Lines) -> Lines:
     head, tail = common_ends([old[at] for at in written], coming)
     if head == len(written) == len(coming):
         return old
+    if not written:
+        return padded(coming)
     start = written[head - 1] + 1 if head else 0
     end = written[-tail - 1] + 1 if tail < len(written) else 0
     return padded((*old[:start], *coming[head : len(coming) - tail], *old[end:]))

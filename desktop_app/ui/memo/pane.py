@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop_app.model.claims import Citation
 from desktop_app.model.memo import CitedMemo
-from desktop_app.text.markdown.tree import Document, Heading
 from desktop_app.text.markdown.runs import words_of
 from desktop_app.text.markdown.sections import section_at
+from desktop_app.text.markdown.tree import Document, Heading
 from desktop_app.ui.memo.lines import body_of
 from desktop_app.ui.memo.toolbar import Toolbar, add_table_changes
 from desktop_app.ui.memo.transfer import MemoText

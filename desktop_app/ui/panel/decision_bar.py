@@ -54,7 +54,17 @@ class DecisionBar(QWidget):
         self._find_source = button("Find a source", self._request_memo, "quiet")
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._button_row = frame(
-            "bare", Flow(self._use_page, choices, correct, self._withdraw, note, self._to_memo, self._find_source, spacing=4)
+            "bare",
+            Flow(
+                self._use_page,
+                choices,
+                correct,
+                self._withdraw,
+                note,
+                self._to_memo,
+                self._find_source,
+                spacing=4,
+            ),
         )
 
         self.note = _Field("Private note on this claim", "A private note. Enter when done.")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.piece import Piece
-from desktop_app.text.markdown.tree import Heading, Listing, Marker, Paragraph, Table, Text
+from desktop_app.text.markdown.tree import Heading, Listing, Paragraph, Table, Text
 from desktop_app.ui.memo.lines import body_of, lines_of, padded
 from tests.support import chat
 from tests.support.pages import PageServer
@@ -27,9 +27,7 @@ def two_claims(desk):
 
 
 def test_every_kind_of_block_comes_back_from_the_lines():
-    markdown = (
-        "# T\n\n3. a\n   - b\n\n     more\n4. c\n\n> q\n> - r\n\n---\n\n```py\nx\n```\n\n|h|i|\n|-|-:|\n|1||\n\n|j|\n|-|"
-    )
+    markdown = "# T\n\n3. a\n   - b\n\n     more\n4. c\n\n> q\n> - r\n\n---\n\n```py\nx\n```\n\n|h|i|\n|-|-:|\n|1||\n\n|j|\n|-|"
     body = parse([Piece(markdown)])
     assert body_of(padded(lines_of(body))) == body
 
@@ -92,7 +90,9 @@ async def test_a_drop_carries_the_citation():
 
 async def test_a_claim_without_words_rides_on_the_one_before_it():
     async with opened_desk() as desk:
-        desk.write(Paragraph((*desk.claim(PRICES, "a"), desk.claim("", "b")[1], Text(" "), *desk.claim(ORDERS, "c"))))
+        desk.write(
+            Paragraph((*desk.claim(PRICES, "a"), desk.claim("", "b")[1], Text(" "), *desk.claim(ORDERS, "c")))
+        )
         desk.go_after("fell")
         desk.type(" by")
         assert [site for _, site in desk.cited()] == ["a", "b", "c"]
@@ -107,7 +107,7 @@ async def test_pasted_html_keeps_its_shape_and_loads_nothing(tmp_path):
     with PageServer() as server:
         content = QMimeData()
         content.setHtml(
-            f'<link rel="stylesheet" type="text/css" href="{sheet.as_uri()}"><h2>Risks</h2>'
+            f'<head><link rel="stylesheet" type="text/css" href="{sheet.as_uri()}"/></head><h2>Risks</h2>'
             f'<ul><li>One <i>supplier</i><img src="{server.add("/pixel", b"")}"><a href="file:///etc">[1]</a></li></ul>'
             "<table><tr><td>Year</td><td>Sales</td></tr><tr><td colspan=2>None</td></tr></table>"
         )

@@ -1,6 +1,8 @@
 """From three conversations to a memo that can be handed in, in the real window."""
 
+import threading
 import zipfile
+from collections import Counter
 
 import pytest
 from PySide6.QtCore import Qt
@@ -173,3 +175,68 @@ async def test_a_claim_is_pasted_from_an_answer_and_a_passage_is_cited():
         assert not pane.text.unsourced
         assert not chat.buttons(user.window).get("Cite this")
         QApplication.clipboard().clear()
+
+
+async def memo_on_debt(user):
+    await ask_in(user, await in_a_project(user), "Debt?")
+    await user.click("Add to memo", user.navigator.transcript)
+    await name_the_memo(user, "Debt")
+    pane = await opened_memo(user)
+    await user.press("Ctrl+End")
+    await user.press("Return")
+    return pane
+
+
+async def test_a_source_is_found_for_one_statement_and_another_is_marked_as_a_view():
+    async with opened_window() as user:
+        pane = await memo_on_debt(user)
+        QTest.keyClicks(pane.editor, "Norvane buys all of its hard carbon from one supplier in Japan.")
+        await until(lambda: pane.editor.unsourced_at(pane.editor.caret))
+        await user.press("Ctrl+Return")
+        await user.sees(CARBON, pane)
+        await user.click("Cite this passage")
+        await until(lambda: standing(pane, "carbon") is Standing.FOUND)
+        await user.press("Ctrl+Z")
+        assert len(pane.text.unsourced) == 1
+        await user.press("Ctrl+Return")
+        await user.click("Mark as my own view")
+        await until(lambda: not pane.text.unsourced)
+        view = pane.editor.mark_at_caret().claim_id
+        await until(lambda: [pill.label for pill in pane.editor.markers.pills_of(view)] == ["my view"])
+
+
+async def test_a_draft_is_one_step_keeps_what_was_typed_and_leaves_a_version(service):
+    async with opened_window() as user:
+        pane = await memo_on_debt(user)
+        typed = threading.Event()
+        service.responder = lambda _: typed.wait(10) and Message([text("The debt is manageable.")])
+        await user.click(" Draft with Claude" if pane.toolbar.draft.text().endswith("Claude") else " Draft")
+        await user.click("Draft", await user.dialog())
+        user.window.activateWindow()
+        await until(lambda: user.session.assisting_controller.is_drafting)
+        QTest.keyClicks(pane.editor, "Typed meanwhile")
+        before = words_in(pane)
+        typed.set()
+        await until(lambda: not user.session.assisting_controller.is_drafting)
+        assert words_in(pane).split("\n") == ["The debt is manageable.", "Typed meanwhile"]
+        pane.editor.undo()
+        assert words_in(pane) == before
+        pane.editor.redo()
+
+        user.choose("Edit", "Earlier versions")
+        await user.click("Go back to this", await user.dialog())
+        await until(lambda: words_in(pane) == before)
+
+
+async def test_the_demo_has_a_project_with_a_memo():
+    async with opened_window(demo=True) as user:
+        await user.open_saved("Norvane credit review")
+        await user.open_saved("Norvane Cells: credit memo")
+        pane = user.session.memo_controller.pane
+        await user.research.memos.settled(pane.memo)
+        standings = Counter(claim_standing(pane.memo, claim) for claim in pane.text.claims.values())
+        assert (standings[Standing.DOUBTED], standings[Standing.UNSOURCED], standings[Standing.FOUND]) == (
+            1,
+            1,
+            8,
+        )
