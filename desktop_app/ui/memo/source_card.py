@@ -98,5 +98,6 @@ class FindSourceCard(QFrame):
         height = self.heightForWidth(width)
         left = max(clear, min(caret.left() - width // 2, editor.width() - width - 2 * clear))
         below = caret.bottom() + clear
-        top = below if below + height <= editor.height() else caret.top() - clear - height
+        above = caret.top() - 2 * caret.height() - clear - height  # Clear of the statement's first lines.
+        top = below if below + height <= editor.height() else above
         self.setGeometry(left, max(0, min(top, editor.height() - height)), width, height)

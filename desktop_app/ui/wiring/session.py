@@ -39,6 +39,7 @@ from desktop_app.ui.library.header import HeaderController
 from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.maintenance import MaintenanceController
 from desktop_app.ui.memo.adding import AddingController
+from desktop_app.ui.memo.assisting import AssistingController
 from desktop_app.ui.memo.controller import MemoController
 from desktop_app.ui.panel.side_panel import SidePanel
 from desktop_app.ui.project.controller import ProjectController
@@ -200,6 +201,16 @@ class Session:
         self.adding_controller = AddingController(
             window, navigator, status, tasks, store, lambda: research.memos, self.memo_controller
         )
+        self.assisting_controller = AssistingController(
+            window,
+            status,
+            tasks,
+            lambda: research.memos,
+            lambda: research.finding,
+            lambda: research.drafting,
+            self.ask_controller.has_key,
+            self.memo_controller,
+        )
         self.project_controller.cite_requested.subscribe(self.adding_controller.cite)
         self.header_controller = HeaderController(
             window,
@@ -267,6 +278,7 @@ class Session:
                 self.memo_controller,
                 self.audit_controller,
                 self.adding_controller,
+                self.assisting_controller,
                 self.project_controller,
                 self.maintenance_controller,
                 self.compare_controller,
@@ -337,6 +349,10 @@ class Session:
             warning = ""
         elif self.research.jobs.needs_this_process:
             warning = "A batch is running. Its finished rows are kept, and you can resume it later."
+        elif self.assisting_controller.is_drafting:
+            warning = (
+                "Claude is still drafting a memo. The draft will be stopped, and the memo stays as it is."
+            )
         elif asking.is_answering:
             warning = "An answer is still being written. It will be stopped, and what has arrived is kept."
         else:

@@ -27,7 +27,8 @@ def two_claims(desk):
 
 
 def test_every_kind_of_block_comes_back_from_the_lines():
-    markdown = "# T\n\n3. a\n   - b\n\n     more\n4. c\n\n> q\n> - r\n\n---\n\n```py\nx\n```\n\n|h|i|\n|-|-:|\n|1||\n\n|j|\n|-|"
+    markdown = "# T\n\n3. a\n   - b\n\n     more\n4. c\n\n> q\n> - r\n\n---\n\n"
+    markdown += "```py\nx\n```\n\n|h|i|\n|-|-:|\n|1||\n\n|j|\n|-|"
     body = parse([Piece(markdown)])
     assert body_of(padded(lines_of(body))) == body
 

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
 from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.checks import Decision
@@ -224,6 +224,8 @@ async def test_a_draft_is_one_step_keeps_what_was_typed_and_leaves_a_version(ser
         pane.editor.redo()
 
         user.choose("Edit", "Earlier versions")
+        versions = (await user.dialog()).findChild(QListWidget)
+        versions.setCurrentItem(versions.findItems("Before Claude's draft", Qt.MatchFlag.MatchContains)[0])
         await user.click("Go back to this", await user.dialog())
         await until(lambda: words_in(pane) == before)
 
