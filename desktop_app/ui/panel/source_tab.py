@@ -206,6 +206,8 @@ class SourceTab(QStackedWidget):
             self._no_copy.say(
                 "Not cited in this answer", "Save a copy to read and keep. The site sees your address."
             )
+        elif subject.citation.source.is_unresolved:
+            self._no_copy.say("This mark names no address", "If you have the source, drop its file here.")
         elif subject.check.finding.reason is Reason.NOT_CAPTURED:
             self._no_copy.say(
                 "No copy yet", "Download the page to find the quote. The site sees your address."
