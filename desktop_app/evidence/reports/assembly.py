@@ -1,5 +1,6 @@
 """Builds a memo's text and citations from a draft."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -27,6 +28,7 @@ from desktop_app.text.markdown.tree import (
 )
 from desktop_app.text.plain import shorten
 
+_UNTIDY = re.compile(rf"[{MARKER}\xa0\xad]|\\(?=\$\d)")  # ChatGPT leaves Markdown's `\$` in its PDFs.
 _DEEPEST_LIST = 8
 _LONGEST_TITLE = 120
 _LONGEST_JOINED = 10_000
@@ -60,15 +62,17 @@ def _tidied(block: Block) -> Block:
 
 
 def _tidied_words(words: Words) -> Words:
-    if MARKER in words.text or "\xa0" in words.text:
-        words = Words(
-            replace(run, text=run.text.replace(MARKER, "").replace("\xa0", " ")) for run in words.runs
-        )
+    if _UNTIDY.search(words.text):
+        words = Words(replace(run, text=_UNTIDY.sub(_tidy, run.text)) for run in words.runs)
     runs, reached = [], 0
     for start, end, shown in widgets_in(words.text):
         runs += [*words.cut(reached, start), replace(words.run_at(start), text=shown)]
         reached = end
     return Words([*runs, *words.cut(reached, len(words.text))]) if reached else words
+
+
+def _tidy(found: re.Match[str]) -> str:
+    return " " if found[0] == "\xa0" else ""
 
 
 def _with_captions(blocks: list[Block], finder: MarkFinder) -> list[tuple[int, Block]]:

@@ -54,7 +54,10 @@ def test_links_in_the_text_are_citations_and_those_in_the_list_are_not(name, cou
     assert not any("http" in words or ":~:" in each.source.url for words, each in with_address)
 
 
-@pytest.mark.parametrize(("name", "mark"), [("chatgpt-line-marks.md", "†"), ("chatgpt-tokens.md", r"turn\d")])
+@pytest.mark.parametrize(
+    ("name", "mark"), [("chatgpt-line-marks.md", "【.*?】"), ("chatgpt-tokens.md", r"turn\d+[a-z]+\d+")]
+)
 def test_marks_without_an_address_are_all_unresolved(name, mark):
     text = (CORPUS / "reports" / name).read_text(encoding="utf-8")
-    assert sum(each.source.is_unresolved for _, each in citations(name)) == len(re.findall(mark, text))
+    listed = {each.source.title for _, each in citations(name) if each.source.is_unresolved}
+    assert {title.removeprefix("cite") for title in listed} == set(re.findall(mark, text))
