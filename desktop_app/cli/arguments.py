@@ -181,6 +181,16 @@ def _add_batch_options(command: ArgumentParser) -> None:
     add_subject("--list", action="store_true", help="list the saved batches")
     add("--question", metavar="TEMPLATE", help="such as 'Who audits {Company}?'")
     add("--max-cost", type=float, metavar="USD", help="hold back rows that would probably pass this in all")
+    add(
+        "--column",
+        action="append",
+        metavar="NAME[:TYPE[:INSTRUCTION]]",
+        help="a fact for each row (repeatable): text, number, money, date or yes-no. With --resume, adds it",
+    )
+    add("--add-rows", type=Path, metavar="FILE", help="with --resume: ask the rows that the batch lacks")
+    add("--cell", metavar="ROW:COLUMN", help="with --resume: ask for this cell again")
+    add("--correct", metavar="TEXT", help="with --show and --cell: put this in the cell; '' takes it back")
+    add("--memo", metavar="MEMO", help="add the table to this memo")
     add("--queued", action=BooleanOptionalAction, help="tokens at half price, answered within a day")
     add("--retry-failed", action="store_true", help="with --resume: also ask the rows that failed")
     add("--dry-run", action="store_true", help="print the questions, one a line, and ask nothing")

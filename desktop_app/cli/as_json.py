@@ -27,7 +27,8 @@ def memo_json(memo: Memo) -> Json:
         "title": memo.title,
         "text": outline_text(memo.body),
         "citations": [
-            _citation(memo, claim, each) | {"correction": claim.wording if claim.id in corrected else None}
+            citation_json(memo, claim, each)
+            | {"correction": claim.wording if claim.id in corrected else None}
             for claim, each in cited
             if not each.source.is_unresolved
         ],
@@ -84,7 +85,7 @@ def _turn(conversation: Conversation, turn: Turn) -> Json:
         "answer": answer.markdown,
         "searches": [_search(search) for search in answer.searches],
         "citations": [
-            _citation(turn, claim, each) for claim in text.claims.values() for each in claim.citations
+            citation_json(turn, claim, each) for claim in text.claims.values() for each in claim.citations
         ],
         "unsourced": [claim.statement for claim in text.unsourced],
         "unsourced_reviews": [
@@ -118,7 +119,7 @@ def _search(search: Search) -> Json:
     }
 
 
-def _citation(holder: ClaimHolder, claim: Claim, citation: Citation) -> Json:
+def citation_json(holder: ClaimHolder, claim: Claim, citation: Citation) -> Json:
     check = check_of(holder, citation)
     return {
         "number": citation.number,

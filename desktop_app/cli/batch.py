@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from msgspec import structs
 
+from desktop_app.cli import cells
 from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options, chosen_project, usual_options
@@ -34,6 +35,8 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         check_destination(arguments.output, overwrite=arguments.force)
     if arguments.retry_failed and not arguments.resume:
         raise InvalidInput("--retry-failed goes with --resume ID.")
+    cells.check_usage(arguments)
+    memo = await research.memos.open(arguments.memo) if arguments.memo else None
     if batch_id := arguments.resume or arguments.cancel or arguments.show:
         await _take_up(research, arguments, await research.batches.load(batch_id))
     else:
@@ -53,6 +56,8 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         if not research.is_demo:
             note(f"Saved as batch {batch_id}. After Ctrl+C, go on with --resume {batch_id}.")
     await _follow(research, batch_id)
+    if memo:
+        await cells.add_to_memo(research, await research.batches.load(batch_id), memo)
     return await _report(research, arguments, await research.batches.load(batch_id))
 
 
@@ -68,8 +73,8 @@ async def _list(research: Research, arguments: Namespace) -> bool:
 
 async def _plan(research: Research, arguments: Namespace) -> Plan:
     if arguments.again:
-        if arguments.question or arguments.attach:
-            raise InvalidInput("--again keeps the batch's question and files.")
+        if arguments.question or arguments.attach or arguments.column:
+            raise InvalidInput("--again keeps the batch's question, columns and files.")
         earlier = await research.batches.load(arguments.again)
         return await research.batches.plan_again(
             earlier,
@@ -78,8 +83,8 @@ async def _plan(research: Research, arguments: Namespace) -> Plan:
             cap_usd=earlier.cap_usd if arguments.max_cost is None else arguments.max_cost,
             capture=earlier.terms.capture if arguments.capture is None else arguments.capture,
         )
-    if arguments.file and arguments.question is not None:
-        name, template = arguments.file.name, arguments.question
+    if arguments.file and (arguments.question is not None or arguments.column):
+        name, template = arguments.file.name, arguments.question or ""
         body = read_file(arguments.file, limit=MOST_BYTES)
     elif arguments.demo and not arguments.file:
         from desktop_app.demo.questions import sample_batch
@@ -97,6 +102,7 @@ async def _plan(research: Research, arguments: Namespace) -> Plan:
         queued=bool(arguments.queued),
         cap_usd=arguments.max_cost,
         capture=arguments.capture,
+        columns=cells.chosen_columns(arguments),
     )
 
 
@@ -114,7 +120,10 @@ async def _take_up(research: Research, arguments: Namespace, saved: Batch) -> No
     elif arguments.resume:
         if arguments.max_cost is not None:
             await research.batches.set_cap(saved.id, arguments.max_cost)
+        await cells.ask_more(research, arguments, saved)
         await research.batches.go_on(saved.id, retry_failed=arguments.retry_failed)
+    elif arguments.correct is not None:
+        await cells.correct(research, arguments, saved)
 
 
 async def _follow(research: Research, batch_id: str) -> None:
@@ -165,6 +174,7 @@ def _row_text(batch: Batch, row: Row) -> str:
     lines = [f"{row.position + 1:>4}  {one_line(batch.terms.question(row.cells) or '')}".rstrip()]
     if row.state is not State.COMPLETE:
         lines.append(f"{row.state.label}. {row.remark}".rstrip())
+    lines += cells.cell_lines(batch.terms, row)
     if (outcome := row.outcome) and outcome.answer:
         facts = (*outcome.sites, *(remark.text for remark in outcome.remarks), str(row.cost))
         lines += filter(None, (outcome.answer, " · ".join(facts), outcome.changes))
@@ -183,5 +193,6 @@ async def _row_json(research: Research, batch: Batch, row: Row) -> Json:
         "cost_usd": row.cost.known_usd,
         "doubted": doubted_claims([row]),
         "changes": (row.outcome and row.outcome.changes) or None,
+        "values": cells.values_json(batch.terms, row, conversation),
         "conversation": conversation_json(conversation) if conversation else None,
     }

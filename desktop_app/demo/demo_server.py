@@ -11,6 +11,7 @@ from desktop_app.demo.service.api import LoopbackApi
 from desktop_app.demo.service.replies import JsonObject, PreparedMessage
 from desktop_app.demo.service.server import HttpRequest, HttpResponse
 from desktop_app.demo.service.transcript import objects_in, prompt_tokens, search_tool, user_texts
+from desktop_app.demo.table import look_up_row
 from desktop_app.demo.web import page_at
 from desktop_app.model.turn import FIX_HEADLINE
 
@@ -57,7 +58,7 @@ class Demo(LoopbackApi):
             return _fix(earlier, params)
         if passages_in(params) and not search_tool(params):
             return blocks_from_passages(question, params)
-        prepared = None if opinions else look_up(question)
+        prepared = None if opinions else look_up_row(question) or look_up(question)
         if prepared is None:
             return [{"type": "text", "text": opinions or _apology()}]
         topic, exchange = prepared

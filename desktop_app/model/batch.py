@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from desktop_app.model.cells import Cell
 from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.costs import Cost
+from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import new_id
 from desktop_app.model.jobs import RETRIABLE, UNFINISHED, Job, State
 from desktop_app.model.options import Options
@@ -64,6 +65,11 @@ class Batch(Job, frozen=True, kw_only=True):
     @property
     def first_guess_usd(self) -> float | None:
         return self.terms.row_usd
+
+    def check_idle(self) -> None:
+        """Refuse a change of columns while rows are on their way, since those were sent with the old ones."""
+        if self.running or self.progress.count(State.ANSWERING, State.QUEUED):
+            raise InvalidInput("Rows are still being answered. Wait for them, or cancel, and then add it.")
 
     @property
     def detail(self) -> str:

@@ -13,13 +13,17 @@ import qasync
 from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.comparison import compare
+from desktop_app.model.table.columns import read_column, read_request
 from desktop_app.ui.theme import apply_theme
 from tests.support.batches import begin, ended
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.panes import batch_pane, pane_on
-from tests.support.service import Message, Service
+from tests.support.service import Message, Service, question_in
+from tests.support.tables import filling
 
 ROWS, LARGEST = 1_000, 10_000
+COLUMNS = [read_column(f"Fact {at}:{kind}") for at, kind in enumerate(("text", "money") * 5)]
+VALUES = {each.name: "€362m" if each.type == "money" else "Aldous Wren" for each in COLUMNS}
 TICK = 0.005
 chance = random.Random(3)
 WORDS = ["".join(chance.choices("etaoinshrdlucm", k=chance.randint(2, 9))) for _ in range(3_000)]
@@ -37,9 +41,13 @@ def answer(params):
     return Message([use("auditor"), found, *claims], delta_size=40)
 
 
+def answer_or_cells(params):
+    return filling(VALUES)(params) if read_request(question_in(params)) else answer(params)
+
+
 def serve(pipe):
     with Service() as service:
-        service.responder = answer
+        service.responder = answer_or_cells
         pipe.send((service.url, service.key))
         pipe.recv()
 
@@ -61,6 +69,14 @@ async def shown(pane, batch_id):
     pane.repaint()
 
 
+def scroll(grid):
+    start, bar = time.process_time(), grid.verticalScrollBar()
+    for page in range(100):
+        bar.setValue(page * bar.pageStep() % bar.maximum())
+        grid.viewport().repaint()
+    print(f"Scroll a page: {10 * (time.process_time() - start):.1f} ms")
+
+
 async def measure(folder):
     async with pane_on(batch_pane, folder) as (research, pane):
         for queued in (False, True):
@@ -73,11 +89,13 @@ async def measure(folder):
         largest = await begin(research, LARGEST, cap_usd=0.001)
         await timed(f"Open {LARGEST:,} waiting rows", shown(pane, largest))
         await timed(f"Open {ROWS:,} answered rows", shown(pane, batch_id))
-        start, bar = time.perf_counter(), pane.grid.verticalScrollBar()
-        for page in range(100):
-            bar.setValue(page * bar.pageStep())
-            pane.grid.viewport().repaint()
-        print(f"Scroll a page: {10 * (time.perf_counter() - start):.1f} ms")
+        scroll(pane.grid)
+        table = await begin(research, ROWS, columns=COLUMNS)
+        await timed(f"{ROWS:,} rows of {len(COLUMNS)} columns", ended(research, table))
+        for opening in ("first", "again"):
+            await shown(pane, batch_id)
+            await timed(f"Open that table, {opening}", shown(pane, table))
+        scroll(pane.table.grid)
         await timed(f"Delete {ROWS:,} rows", research.batches.delete(batch_id))
 
 

@@ -26,8 +26,7 @@ def add_columns(db: Database, batch_id: str, columns: Sequence[Column]) -> None:
     batch = batches.load(db, batch_id)
     if not batch.terms.asked:
         raise InvalidInput("This batch has no columns. Start a new one that has.")
-    if batch.running or batch.progress.count(*_UNDER_WAY):
-        raise InvalidInput("Rows are still being answered. Wait for them, or cancel, before adding a column.")
+    batch.check_idle()
     terms = structs.replace(batch.terms, asked=(*batch.terms.asked, *columns))
     check_columns(terms.asked)
     jobs.change(db, batch_id, terms=msgspec.json.encode(terms))

@@ -6,6 +6,7 @@ from desktop_app.model.batch import Row, Terms
 from desktop_app.model.cells import Cell
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memo import Memo
 from desktop_app.model.table.columns import ColumnType
 from desktop_app.research.batch.batches import Batches
@@ -18,6 +19,8 @@ async def table_for_memo(
     batches: Batches, memos: Memos, memo: Memo, terms: Terms, rows: Sequence[Row]
 ) -> Document:
     """Return the answered rows as a table for this memo. Each cell brings its sources, check and review."""
+    if not terms.asked:
+        raise InvalidInput("Only a batch with columns can go into a memo as a table.")
     corner = ", ".join(terms.columns[at] for at in dict.fromkeys(terms.positions.values()))
     lines: list[tuple[Inlines, ...]] = [
         tuple((Text(each),) for each in (corner, *(c.name for c in terms.asked)))

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Collection
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from desktop_app.model.batch import Batch
 from desktop_app.model.conversation import BATCH
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.batch.exporting import export_batch
@@ -17,7 +18,9 @@ from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
+    from desktop_app.ui.batch.cell_review import CellReview
     from desktop_app.ui.batch.pane import BatchPane
+    from desktop_app.ui.batch.table_view import TableView
 
 
 class BatchController:
@@ -32,6 +35,7 @@ class BatchController:
         composer_controller: ComposerController,
         ask_controller: AskController,
         compare_controller: CompareController,
+        add_to_memo: Callable[[Batch], object],
     ) -> None:
         self._window = window
         self._navigator = navigator
@@ -40,6 +44,9 @@ class BatchController:
         self._composer_controller = composer_controller
         self._ask_controller = ask_controller
         self._compare_controller = compare_controller
+        self._add_to_memo = add_to_memo
+        self._review: CellReview | None = None
+        navigator.navigated.subscribe(self._share_panel)
         navigator.batch_chosen.subscribe(lambda batch_id: tasks.start(self.open_batch(batch_id)))
         navigator.navigated.subscribe(self._show_way_back)
 
@@ -47,6 +54,9 @@ class BatchController:
         return [
             Command(
                 "batch.new", Group.TOOLS, "New &batch…", self.new_batch, keys=("Ctrl+Shift+B",), starts=True
+            ),
+            Command(
+                "table.new", Group.TOOLS, "New tab&le…", partial(self.new_batch, as_table=True), starts=True
             ),
         ]
 
@@ -62,18 +72,22 @@ class BatchController:
             delete=Deletion(batches.hide, batches.unhide, self._erase),
         )
 
-    async def new_batch(self) -> None:
+    async def new_batch(self, *, as_table: bool = False) -> None:
         from desktop_app.ui.batch.dialog import new_batch
 
         options = self._composer_controller.options
         if await self._ask_controller.has_key() and (
-            batch_id := await new_batch(self._window, self._parts, options, self._navigator.project_id)
+            batch_id := await new_batch(
+                self._window, self._parts, options, self._navigator.project_id, as_table=as_table
+            )
         ):
             await self.open_batch(batch_id)
 
     async def open_batch(self, batch_id: str) -> None:
-        await self._batch_pane.show_batch(batch_id)
-        self._navigator.show_other(self._batch_pane, batch_id)
+        pane, is_still_wanted = self._batch_pane, self._navigator.set_out()
+        await pane.show_batch(batch_id)
+        if is_still_wanted():
+            self._navigator.show_other(pane, batch_id, with_panel=bool(pane.batch and pane.batch.terms.asked))
 
     @cached_property
     def _batch_pane(self) -> "BatchPane":
@@ -82,7 +96,20 @@ class BatchController:
         pane = BatchPane(self._parts, self._tasks)
         pane.conversation_opened.connect(self._open)
         pane.batch_opened.connect(self._navigator.batch_chosen.emit)
+        pane.table_made.connect(self._on_table_made)
         return pane
+
+    def _on_table_made(self, view: "TableView") -> None:
+        from desktop_app.ui.batch.cell_review import CellReview
+
+        show_panel = partial(self._window.set_panel_wanted, True)
+        self._review = CellReview(view, self._navigator.panel, self._parts.batches, self._tasks, show_panel)
+        self._batch_pane.table_read.connect(self._review.follow_changes)
+        view.memo_requested.connect(lambda: view.batch and self._add_to_memo(view.batch))
+
+    def _share_panel(self) -> None:
+        if self._review:
+            self._review.share_panel(is_in_sight=self._window.pages.currentWidget() is self._batch_pane)
 
     async def _erase(self, batch_ids: Collection[str]) -> None:
         for batch_id in batch_ids:

@@ -13,12 +13,14 @@ from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Options
+from desktop_app.model.table.columns import Column
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.batch.planning import Plan, plan_batch
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
 from desktop_app.text.plain import shorten
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
+from desktop_app.ui.batch.columns_input import ColumnsInput
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.batch.table_input import TableInput
@@ -40,16 +42,28 @@ _WAYS = (("Now, a few rows at a time", False), ("Queued: tokens at half price, w
 
 
 async def new_batch(
-    parent: QWidget, parts: BatchParts, options: Options, project_id: str | None = None
+    parent: QWidget,
+    parts: BatchParts,
+    options: Options,
+    project_id: str | None = None,
+    *,
+    as_table: bool = False,
 ) -> str | None:
     """Returns the id of the batch, once it has started."""
     dialog = BatchDialog(parent, parts, options, project_id=project_id)
     if parts.is_demo:
         from desktop_app.demo.questions import sample_batch
+        from desktop_app.demo.table import SAMPLE_COLUMNS, SAMPLE_QUESTION
 
         template, table = sample_batch()
-        dialog.template.setPlainText(template)
+        dialog.template.setPlainText(SAMPLE_QUESTION if as_table else template)
         dialog.rows.pasted.setPlainText(table.decode())
+        for each in SAMPLE_COLUMNS if as_table else ():
+            dialog.asked.add_line(each)
+    elif as_table:
+        dialog.asked.add_line(Column(""))
+    if as_table:
+        dialog.set_title("New table")
     return await dialog.outcome()
 
 
@@ -82,6 +96,8 @@ class BatchDialog(QDialog):
 
         self.rows = TableInput(self._tasks)
         self.template = lines(earlier.terms.template if earlier else "", "Who audits {Item}, and since when?")
+        self.asked = ColumnsInput()
+        self._heading = label(role="heading")
         self._column_buttons = Flow(spacing=4)
         self._options_button = button("", lambda: self._tasks.start(self._change_options()))
         self._attach = button("Attach…", lambda: self._tasks.start(self._attach_files()))
@@ -100,7 +116,12 @@ class BatchDialog(QDialog):
         self.error = label(role="warning", wrap=True, selectable=True)
         self._start_button = default_button("Start", self)
         self._lay_out("Ask this batch again" if earlier else "New batch")
-        for changed in (self.rows.changed, self.template.textChanged, self.cap.textChanged):
+        for changed in (
+            self.rows.changed,
+            self.asked.changed,
+            self.template.textChanged,
+            self.cap.textChanged,
+        ):
             changed.connect(lambda *_: self._typing.start())
             changed.connect(self.error.clear)
         self.way.currentIndexChanged.connect(self._on_paused)
@@ -113,6 +134,10 @@ class BatchDialog(QDialog):
             self._typing.stop()
             await self._tasks.close()
         return self._batch_id
+
+    def set_title(self, title: str) -> None:
+        self.setWindowTitle(title)
+        self._heading.setText(title)
 
     def accept(self) -> None:
         if self._reading:
@@ -128,6 +153,12 @@ class BatchDialog(QDialog):
         form = Form()
         form.add("Rows", self.rows)
         form.add("Question", column(self.template, self._column_buttons, spacing=4))
+        if self._earlier is None:
+            form.add(
+                "Columns",
+                self.asked,
+                "Each gets its own value and source. With columns, the question is optional.",
+            )
         options = row(self._options_button, *(() if self._earlier else [self._attach]))
         options.setStretch(0, 1)
         self._options_button.setMinimumWidth(1)
@@ -148,18 +179,16 @@ class BatchDialog(QDialog):
         preview.verticalHeader().hide()
         preview.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         body = row(column(form, STRETCH), column(label("What will be asked", "strong"), preview), spacing=20)
-        body.setStretch(0, 4)
-        body.setStretch(1, 3)
+        body.setStretch(0, 2)
+        body.setStretch(1, 1)
         if self.screen().availableSize().width() < px(_SIDE_BY_SIDE):
             body.setDirection(body.Direction.TopToBottom)
         buttons = row(
             column(self.estimate, self.error, spacing=2), button("Cancel", self.reject), self._start_button
         )
         buttons.setStretch(0, 1)
-        self.setWindowTitle(title)
-        self.setLayout(
-            column(label(title, "heading"), scrolling(body, fills=True), buttons, spacing=12, margin=20)
-        )
+        self.set_title(title)
+        self.setLayout(column(self._heading, scrolling(body, fills=True), buttons, spacing=12, margin=20))
         fit(self, 920, 420 if self._earlier else 580)
 
     async def _plan(self) -> Plan:
@@ -178,7 +207,9 @@ class BatchDialog(QDialog):
             self._offer_columns(await in_thread(table.columns))
             raise
         self._offer_columns(sheet.columns)
-        planning = partial(plan_batch, queued=queued, cap_usd=cap_usd, capture=capture)
+        planning = partial(
+            plan_batch, queued=queued, cap_usd=cap_usd, capture=capture, columns=self.asked.columns()
+        )
         return await in_thread(
             planning, parts.connection.catalog, sheet, template, self._options, tuple(self._documents)
         )

@@ -1,6 +1,7 @@
 """A batch in the middle of the window: its grid, how far it has come, and what can be done with it."""
 
 from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
@@ -24,6 +25,9 @@ from desktop_app.ui.widgets.forms import Choice, FormDialog, line
 from desktop_app.ui.widgets.listening import listen
 from desktop_app.ui.widgets.prompts import confirm
 
+if TYPE_CHECKING:
+    from desktop_app.ui.batch.table_view import TableView
+
 _FRAME_MS = 200
 _ELSEWHERE_MS = 1500
 """How often a batch that another process is running is read again."""
@@ -34,6 +38,9 @@ class BatchPane(QWidget):
 
     conversation_opened = Signal(str)
     batch_opened = Signal(str)
+    table_made = Signal(object)
+    """Carries the `TableView`, which is built for the first batch that has columns."""
+    table_read = Signal()
 
     def __init__(self, parts: BatchParts, tasks: Tasks) -> None:
         super().__init__()
@@ -41,6 +48,7 @@ class BatchPane(QWidget):
         self._batch_id: str | None = None
         self._batch: Batch | None = None
         self._rows: dict[int, Row] = {}
+        self.table: TableView | None = None
         self._is_reading = self._is_outdated = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(lambda: tasks.start(self._refresh()))
@@ -65,17 +73,23 @@ class BatchPane(QWidget):
         self._cap = self._action("Set a cap…", self._change_cap)
         self._again = self._action("Ask again…", self._ask_again)
         self._open = button("Open row", lambda: self._open_row(self.grid.current_row))
-        actions = Flow(self._resume, self._cancel, self._retry, self._cap, self._open, self._again)
-        heading = column(self._title, self._terms, spacing=2)
+        self._buttons = self._resume, self._cancel, self._retry, self._cap, self._open
+        actions = Flow(*self._buttons)
+        heading = row(column(self._title, self._terms, spacing=2), self._again)
+        heading.setStretch(0, 1)
         progress = row(self.status, self.filter)
         progress.setStretch(0, 1)
-        body = column(
+        body = self._body = column(
             heading, actions, self._notice_box, progress, self._bar, self.grid, spacing=10, margin=20
         )
         body.setStretchFactor(self.grid, 1)
         self.setLayout(column(frame("page", body)))
         self.setFocusProxy(self.grid)
         listen(self, parts.events.library_changed, self._on_library_changed)
+
+    @property
+    def batch(self) -> Batch | None:
+        return self._batch
 
     async def show_batch(self, batch_id: str) -> None:
         self._batch_id = batch_id
@@ -120,18 +134,44 @@ class BatchPane(QWidget):
         if is_another:
             self.grid.set_columns(columns_for(batch.terms))
             self.filter.offer(filters_for(batch.terms), None)
-        self._show_rows()
+        if batch.terms.asked:
+            self._table_view().show_table(batch, self._rows)
+            self.table_read.emit()
+        else:
+            self._show_rows()
+        self._show_grid(is_table=bool(batch.terms.asked))
         self._show_state(batch)
         if batch.running and not self._parts.jobs.is_running_here(batch_id) and not self._timer.isActive():
             self._timer.start(_ELSEWHERE_MS)
 
+    def _table_view(self) -> "TableView":
+        from desktop_app.ui.batch.cell_actions import CellActions
+        from desktop_app.ui.batch.table_view import TableView
+
+        if self.table is None:
+            self.table = TableView()
+            self._cell_actions = CellActions(
+                self.table, self._parts, self._tasks, self.conversation_opened.emit
+            )
+            self._body.addWidget(self.table, 1)
+            self.table_made.emit(self.table)
+        return self.table
+
+    def _show_grid(self, *, is_table: bool) -> None:
+        for part in (self.grid, self.filter):
+            part.setVisible(not is_table)
+        if self.table:
+            self.table.setVisible(is_table)
+        self.setFocusProxy(self.table if self.table and is_table else self.grid)
+
     def _forget(self) -> None:
+        self._show_grid(is_table=False)
         self._batch_id, self._batch, self._rows = None, None, {}
         self.grid.set_columns([])
         self._title.setText("This batch has been deleted")
         for each in (self._terms, self.status):
             each.clear()
-        for part in (self._notice_box, *self.findChildren(QPushButton)):
+        for part in (self._notice_box, self._again, *self._buttons):
             part.hide()
 
     def _show_rows(self) -> None:
@@ -146,7 +186,10 @@ class BatchPane(QWidget):
         self._title.setText(batch.title)
         self._terms.setText(shorten(" · ".join(facts), 240))
         cap = "" if batch.cap_usd is None else f" of a {Cost(batch.cap_usd)} cap"
-        parts = batch.detail, f"cost {batch.cost_text}{cap}", doubts_label(self._rows.values())
+        rows = self._rows.values()
+        filled = sum(cell.is_found for each in rows for cell in each.values.values())
+        cells = f"{filled:,} of {counted(progress.total * len(terms.asked), 'cell')} filled"
+        parts = batch.detail, f"cost {batch.cost_text}{cap}", cells if terms.asked else doubts_label(rows)
         self.status.setText(" · ".join(filter(None, parts)))
         self._bar.setRange(0, max(1, progress.total))
         self._bar.setValue(progress.answered)
@@ -163,10 +206,11 @@ class BatchPane(QWidget):
             self._retry: is_idle and progress.count(*RETRIABLE),
             self._cap: terms.row_usd is not None and (progress.answered < progress.total),
             self._again: is_idle and progress.answered,
+            self._open: not terms.asked,
         }
-        for each in self.findChildren(QPushButton):
-            if each.window() is self.window():  # Not those of a dialog.
-                each.setVisible(bool(offered.get(each, True)))
+        for each, is_offered in offered.items():
+            each.setVisible(bool(is_offered))
+        self._bar.setVisible(not terms.asked or progress.answered < progress.total)
 
     def _notice(self, batch: Batch) -> str:
         if batch.problem:

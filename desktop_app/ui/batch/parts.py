@@ -6,6 +6,7 @@ from desktop_app.research.attachments import Attachments
 from desktop_app.research.batch.batches import Batches
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.corrections import Corrections
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.pages.consent import Consent
@@ -24,4 +25,5 @@ class BatchParts:
     attachments: Attachments
     settings: SettingsFile
     events: Events
+    corrections: Corrections
     is_demo: bool

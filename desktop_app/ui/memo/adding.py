@@ -1,16 +1,18 @@
 """Brings claims and sources into a memo: Add to memo, Cite this, and pasting from another text."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCursor
 
+from desktop_app.model.batch import Batch
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.memo import CitedMemo, Memo, Reference
 from desktop_app.model.turn import Turn
+from desktop_app.research.batch.batches import Batches
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from desktop_app.ui.memo.pane import MemoPane
 
 _MOST_OFFERED = 12
-_Taking = Callable[[Memo], Document]
+_Taking = Callable[[Memo], Document | Awaitable[Document]]
 
 
 class AddingController:
@@ -74,6 +76,17 @@ class AddingController:
             return self._memos().take(memo, text, chosen)
 
         self._tasks.start(self._offer_memos(take, text.filed_in.project_id))
+
+    def add_table(self, batch: Batch, batches: Batches) -> None:
+        """Add the rows of a table that have been answered."""
+        from desktop_app.research.batch.memo_table import table_for_memo
+
+        async def take(memo: Memo) -> Document:
+            return await table_for_memo(
+                batches, self._memos(), memo, batch.terms, await batches.rows(batch.id)
+            )
+
+        self._tasks.start(self._offer_memos(take, batch.project_id))
 
     def cite(self, reference: Reference, copy: Copy) -> None:
         """Cite a passage for the words chosen in the open memo. Failing those, add the passage itself."""
@@ -122,7 +135,8 @@ class AddingController:
         memo = await (self._memos().open(memo_id) if memo_id else self._memo_controller.create(project_id))
         if memo is None:
             return
-        if not (nodes := take(memo)):
+        taken = take(memo)
+        if not (nodes := taken if isinstance(taken, tuple) else await taken):
             self._status.say("There is nothing to add, since every claim was rejected.")
             return
         self._memos().append(memo, nodes)

@@ -83,13 +83,15 @@ class DecisionBar(QWidget):
         for each in (self._editor, self.note, self._use_page, self._withdraw):
             each.hide()
 
+    def keys(self) -> dict[str, Callable[[], object]]:
+        """Return what each review key does to the claim."""
+        deciding = {key: partial(self._toggle, decision) for decision, (_, key) in _CHOICES.items()}
+        return {**deciding, "N": self._write_note, "C": self._write_correction, "U": self._use_page_wording}
+
     def take_keys(self, tab: QWidget, step: Callable[[int], None], back: Callable[[], None]) -> None:
         """Let the review keys work all over `tab`. `back` takes the focus when typing is done."""
-        for decision, (_, key) in _CHOICES.items():
-            bind(tab, key, partial(self._toggle, decision), repeat=False)
-        bind(tab, "N", self._write_note)
-        bind(tab, "C", self._write_correction)
-        bind(tab, "U", self._use_page_wording, repeat=False)
+        for key, action in self.keys().items():
+            bind(tab, key, action, repeat=False)
         bind(tab, "J", partial(step, 1))
         bind(tab, "K", partial(step, -1))
         self.finished.connect(back)

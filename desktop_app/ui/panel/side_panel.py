@@ -45,6 +45,8 @@ class SidePanel(Requests):
         self._subject: Subject | None = None
         self._scope = ReviewScope()
         self._busy: dict[str, set[str]] = {}
+        self.step_elsewhere: Callable[[int], None] | None = None
+        """Set by a page whose claims stand in many texts, as a table's do. It then chooses the next one."""
 
         self._slots = [column() for _ in _TITLES]
         self.tabs = QTabWidget(usesScrollButtons=False, elideMode=Qt.TextElideMode.ElideRight)
@@ -75,6 +77,16 @@ class SidePanel(Requests):
         self._open(_SOURCE)
         if focus:
             self.source.take_focus()
+
+    def show_claim(self, text: CitedText, claim_id: int) -> None:
+        """Show a claim in the Source tab, or in Review if that is open. The focus stays where it is."""
+        self._select(text, claim_id, ListedClaim(text, text.claims[claim_id]).citation)
+        self._open(_REVIEW if self.tabs.currentIndex() == _REVIEW else _SOURCE)
+
+    def press_review_key(self, key: str) -> None:
+        """Act on the claim that is shown, for a page that takes the review keys itself."""
+        tab = self.review if self.tabs.currentIndex() == _REVIEW else self.source
+        tab.decision.keys()[key]()
 
     def show_copy(self, title: str, url: str | None, copy: Copy, words: str = "") -> None:
         self._subject = Subject(title, url, stored=copy, words=words)
@@ -113,6 +125,9 @@ class SidePanel(Requests):
 
     def step_claim(self, delta: int) -> None:
         """Go on through the claims in review order, round from the last to the first."""
+        if self.step_elsewhere:
+            self.step_elsewhere(delta)
+            return
         tab = self.tabs.currentIndex()
         text = self._subject.text if tab == _SOURCE and self._subject and self._subject.text else self._text
         if text is None or not (claims := self._scope.claims(text)):

@@ -100,10 +100,12 @@ class Navigator:
         self._redraw()
         self.navigated.emit()
 
-    def show_other(self, page: QWidget, open_id: str, text: CitedText | None = None) -> None:
+    def show_other(
+        self, page: QWidget, open_id: str, text: CitedText | None = None, *, with_panel: bool = False
+    ) -> None:
         """Show a page that is no conversation, such as a batch. The side panel stays if it has a `text`."""
         self._navigation += 1
-        self._window.show_page(page, with_composer=False, with_panel=text is not None)
+        self._window.show_page(page, with_composer=False, with_panel=with_panel or text is not None)
         if text:
             self.panel.show_text(text)
             self.panel.show_review(focus=False)

@@ -62,6 +62,7 @@ def batch_parts(research: Research) -> BatchParts:
         research.attachments,
         research.settings,
         research.events,
+        research.corrections,
         research.is_demo,
     )
 
@@ -160,6 +161,7 @@ class Session:
             self.composer_controller,
             self.ask_controller,
             self.compare_controller,
+            lambda batch: self.adding_controller.add_table(batch, research.batches),
         )
         self.export_controller = ExportController(
             window, navigator, status, tasks, store, lambda: research.sharing

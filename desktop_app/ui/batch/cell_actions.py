@@ -1,0 +1,124 @@
+"""What the analyst does to a table: correct a cell, ask it again, and add columns or rows."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from desktop_app.formats.tables.formula_guard import guard_commas
+from desktop_app.formats.tables.sheet import Sheet
+from desktop_app.model.costs import Cost
+from desktop_app.model.errors import InvalidInput
+from desktop_app.model.table.columns import Column, check_columns
+from desktop_app.research.batch.planning import fitted
+from desktop_app.system.tasks import Tasks
+from desktop_app.text.plain import counted, shorten
+from desktop_app.ui.batch.columns_input import ColumnsInput
+from desktop_app.ui.batch.parts import BatchParts
+from desktop_app.ui.batch.table_input import TableInput
+from desktop_app.ui.batch.table_view import TableView
+from desktop_app.ui.widgets.basic import bind, column, label
+from desktop_app.ui.widgets.forms import FormDialog
+from desktop_app.ui.widgets.menus import passing_menu
+from desktop_app.ui.widgets.prompts import ask_text
+
+
+class CellActions:
+    """Answers the requests of a `TableView`."""
+
+    def __init__(
+        self, view: TableView, parts: BatchParts, tasks: Tasks, open_row: Callable[[str], None]
+    ) -> None:
+        self._view, self._parts, self._tasks, self._open_conversation = view, parts, tasks, open_row
+        view.correction_requested.connect(tasks.later(self._correct))
+        view.withdrawal_requested.connect(tasks.later(self._withdraw))
+        view.answer_requested.connect(tasks.later(self._ask_again))
+        view.row_requested.connect(self._open_row)
+        view.column_requested.connect(tasks.later(self._add_columns))
+        view.rows_requested.connect(tasks.later(self._add_rows))
+        view.grid.doubleClicked.connect(lambda _: view.correction_requested.emit())
+        view.grid.customContextMenuRequested.connect(self._show_menu)
+        for key in ("C", "F2"):
+            bind(view.grid, key, view.correction_requested.emit, repeat=False)
+        bind(view.grid, "Return", self._open_row)
+        bind(view.grid, QKeySequence.StandardKey.Copy, self._copy)
+
+    def _show_menu(self, point: QPoint) -> None:
+        view = self._view
+        if view.grid.current is None or view.grid.current[0].outcome is None:
+            return
+        items: dict[str, Callable[[], object]] = {
+            "Ask this cell again": view.answer_requested.emit,
+            "Open row": self._open_row,
+        }
+        if view.grid.current[1].name in view.grid.current[0].values:
+            items = {"Copy": self._copy, "Correct…": view.correction_requested.emit} | items
+        passing_menu(view, items).popup(view.grid.viewport().mapToGlobal(point))
+
+    def _open_row(self) -> None:
+        if (current := self._view.grid.current) and current[0].outcome:
+            self._open_conversation(current[0].conversation_id)
+
+    def _copy(self) -> None:
+        if (current := self._view.grid.current) and (cell := current[0].values.get(current[1].name)):
+            QGuiApplication.clipboard().setText(guard_commas(cell.text))
+
+    async def _correct(self, wording: str | None = None) -> None:
+        if (current := self._view.grid.current) is None:
+            return
+        row, name = current[0], current[1].name
+        if (cell := row.values.get(name)) is None or row.is_asking(name):
+            return
+        if wording is None:
+            said = shorten(cell.replaced or cell.text, 80)
+            hint = f"Your value for {name}. Leave it empty to go back to Claude's: {said}"
+            wording = await ask_text(
+                self._view, "Correct the cell", hint, "Save", cell.text if cell.is_found else ""
+            )
+        if wording is not None:
+            text = await self._parts.batches.answer_of(row, cell)
+            await self._parts.corrections.correct(text, cell.claim_id, wording)
+
+    async def _withdraw(self) -> None:
+        await self._correct("")
+
+    async def _ask_again(self) -> None:
+        batch, current = self._view.batch, self._view.grid.current
+        if batch and current and not current[0].is_asking(current[1].name):
+            await self._parts.batches.ask_cell(batch.id, current[0].position, current[1].name)
+
+    async def _add_columns(self) -> None:
+        if (batch := self._view.batch) is None:
+            return
+        batch.check_idle()
+        fields, rows = ColumnsInput(), batch.progress.total
+        fields.add_line()
+        usd = batch.likely_usd(rows)
+        cost = "" if usd is None else f" That may cost about {Cost(usd)}."
+        hint = label(f"{counted(rows, 'row')} will be asked for the new columns alone.{cost}", wrap=True)
+
+        def read() -> tuple[Column, ...]:
+            if not (columns := fields.columns()):
+                raise InvalidInput("Give the column a name.")
+            check_columns((*batch.terms.asked, *columns))
+            return columns
+
+        dialog = FormDialog(self._view, "Add a column", column(fields, hint), "Add and ask", read)
+        if columns := await dialog.outcome():
+            await self._parts.batches.add_columns(batch.id, columns)
+
+    async def _add_rows(self) -> None:
+        if (batch := self._view.batch) is None:
+            return
+        template, field = batch.terms.template, TableInput(self._tasks)
+        each = "" if batch.likely_part_usd is None else f" Each may cost about {Cost(batch.likely_part_usd)}."
+        hint = label(f"Only rows that the table does not have yet are asked.{each}", wrap=True)
+
+        def read() -> Sheet:
+            sheet = field.table(template).read(template)
+            fitted(batch.terms, sheet)
+            return sheet
+
+        dialog = FormDialog(self._view, "Add rows", column(field, hint), "Add and ask", read)
+        if sheet := await dialog.outcome():
+            await self._parts.batches.add_rows(batch.id, sheet)

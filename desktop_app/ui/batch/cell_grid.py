@@ -1,0 +1,202 @@
+"""A table's cells with their markers. Only those in sight are ever drawn, and nothing is measured ahead."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from desktop_app.model.batch import Row, Terms
+from desktop_app.model.cells import Concern
+from desktop_app.model.table.columns import Column, ColumnType
+from desktop_app.text.plain import counted
+from desktop_app.ui.batch.cell_painting import PADDING, describe, paint_cell
+from desktop_app.ui.batch.grid import Index
+from desktop_app.ui.theme import SMALL, colours, font, px
+from desktop_app.ui.widgets.basic import button, tooltip
+from desktop_app.ui.widgets.painting import draw_line, text_width
+
+Place = tuple[int, str]
+"""The position of a row, and the name of a column."""
+BY_SUBJECT = -1
+
+_TOP = QModelIndex()
+_ROW_HEIGHT, _HEADER_HEIGHT, _SUBJECT_WIDTH = 40, 48, 132
+_WIDTHS = {ColumnType.TEXT: 156, ColumnType.DATE: 124, ColumnType.YES_NO: 104}
+_AMOUNT_WIDTH, _WIDEST_NAME = 140, 220
+_DISPLAY, _TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+
+
+class CellsModel(QAbstractTableModel):
+    """Gives screen readers and tooltips the words. The delegate reads the rows themselves."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.terms: Terms | None = None
+        self.columns: Sequence[Column] = ()
+        self.rows: Sequence[Row] = ()
+        self.concern: Concern | None = None
+        """Cells without it are drawn faintly."""
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def subject(self, at: int) -> str:
+        return self.terms.subject(self.rows[at].cells) if self.terms else ""
+
+    def headerData(self, at: int, along: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        is_column = along is Qt.Orientation.Horizontal
+        if role not in (_DISPLAY, _TIP) or not 0 <= at < len(self.columns if is_column else self.rows):
+            return None
+        name = self.columns[at].name if is_column else self.subject(at)
+        instruction = self.columns[at].instruction if is_column else ""
+        return tooltip(f"{name}\n{instruction}".strip()) if role == _TIP else name
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role not in (_DISPLAY, _TIP):
+            return None
+        words = describe(self.rows[index.row()], self.columns[index.column()].name)
+        return tooltip(words) if role == _TIP else words
+
+
+class _CellDelegate(QStyledItemDelegate):
+    def __init__(self, model: CellsModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model, is_current = self._model, bool(option.state & QStyle.StateFlag.State_Selected)
+        row, column = model.rows[index.row()], model.columns[index.column()]
+        paint_cell(painter, option.rect, row, column, model.concern, is_current=is_current)
+
+
+class _Header(QHeaderView):
+    """Draws each column's name over its type, or each row's name."""
+
+    def __init__(self, along: Qt.Orientation, model: CellsModel) -> None:
+        super().__init__(along)
+        self._model, self._is_across = model, along is Qt.Orientation.Horizontal
+        self.sorting: tuple[int, bool] | None = None
+        self.setProperty("role", "page")
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(_SUBJECT_WIDTH), px(_HEADER_HEIGHT))
+
+    def paintSection(self, painter: QPainter, area: QRect, at: int) -> None:
+        named = colours()
+        painter.fillRect(area, QColor(named.line))
+        painter.fillRect(area.adjusted(0, 0, -1, -1), QColor(named.panel if self._is_across else named.page))
+        inside = area.adjusted(px(PADDING), px(6), -px(PADDING), -px(6))
+        if not self._is_across:
+            draw_line(painter, inside, self._model.subject(at), font(bold=True), named.text)
+            return
+        column, half = self._model.columns[at], inside.height() // 2
+        arrow = sort_arrow(self.sorting, at)
+        draw_line(painter, inside.adjusted(0, 0, 0, -half), column.name, font(bold=True), named.text)
+        draw_line(
+            painter, inside.adjusted(0, half, 0, 0), column.type.label + arrow, font(SMALL), named.muted
+        )
+
+
+def sort_arrow(sorting: tuple[int, bool] | None, at: int) -> str:
+    return "" if sorting is None or sorting[0] != at else "  ↓" if sorting[1] else "  ↑"
+
+
+class CellGrid(QTableView):
+    """Shows the rows that it is given. The names of rows and columns stay in sight."""
+
+    cell_chosen = Signal()
+    sort_requested = Signal(int)
+    """Carries the position of a column, or `BY_SUBJECT`."""
+
+    def __init__(self) -> None:
+        super().__init__(cornerButtonEnabled=False)
+        self.cells = model = CellsModel(self)
+        self._across = _Header(Qt.Orientation.Horizontal, model)
+        self.setHorizontalHeader(self._across)
+        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, model))
+        self.setModel(model)
+        self.setItemDelegate(_CellDelegate(model))
+        self.setAccessibleName("Cells of the table")
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._across.setSectionsClickable(True)
+        self._across.sectionPressed.disconnect()  # Or a click would select the column, too.
+        self._across.sectionClicked.connect(self.sort_requested)
+        self._corner = button("", lambda: self.sort_requested.emit(BY_SUBJECT), "corner", name="Sort by name")
+        self._corner.setParent(self)
+        self.selectionModel().currentChanged.connect(lambda *_: self.cell_chosen.emit())
+
+    @property
+    def current(self) -> tuple[Row, Column] | None:
+        index = self.currentIndex()
+        return (self.cells.rows[index.row()], self.cells.columns[index.column()]) if index.isValid() else None
+
+    def choose(self, place: Place) -> None:
+        positions, names = [row.position for row in self.cells.rows], [c.name for c in self.cells.columns]
+        if place[0] in positions and place[1] in names:
+            self.setCurrentIndex(self.cells.index(positions.index(place[0]), names.index(place[1])))
+
+    def show_rows(self, terms: Terms, rows: Sequence[Row], sorting: tuple[int, bool] | None) -> None:
+        """The current cell and the scroll position stay."""
+        model, current = self.cells, self.current
+        self._across.sorting = sorting
+        own = ", ".join(terms.columns[at] for at in dict.fromkeys(terms.positions.values()))
+        self._corner.setText(
+            f"{own}\n{counted(len(rows), 'row')}{sort_arrow(sorting, BY_SUBJECT)}".replace("&", "&&")
+        )
+        self._across.viewport().update()
+        has_other_columns = terms.asked != model.columns
+        if terms == model.terms and [row.position for row in rows] == [row.position for row in model.rows]:
+            model.rows = rows
+            self.viewport().update()
+            return
+        scrolled = self.verticalScrollBar().value(), self.horizontalScrollBar().value()
+        model.beginResetModel()
+        model.terms, model.columns, model.rows = terms, terms.asked, rows
+        model.endResetModel()
+        if has_other_columns:
+            self._share_width()
+        if current:
+            self.choose((current[0].position, current[1].name))
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled[0])
+        self.horizontalScrollBar().setValue(scrolled[1])
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are the review keys here."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._share_width()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.FontChange:
+            self._share_width()
+
+    def _share_width(self) -> None:
+        def least(column: Column) -> int:
+            name = min(text_width(column.name, font(bold=True)) + px(2 * PADDING), px(_WIDEST_NAME))
+            return max(px(_WIDTHS.get(column.type, _AMOUNT_WIDTH)), name)
+
+        widths = list(map(least, self.cells.columns))
+        stretch = max(1, self.viewport().width() / max(1, sum(widths)))
+        for at, width in enumerate(widths):
+            self.setColumnWidth(at, int(width * stretch))
+        self.verticalHeader().setDefaultSectionSize(px(_ROW_HEIGHT))
+        self._corner.setGeometry(1, 1, px(_SUBJECT_WIDTH), px(_HEADER_HEIGHT))

@@ -1,0 +1,100 @@
+"""A table in the real window, on the demo's prepared rows."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from desktop_app.model.check_wording import Standing
+from desktop_app.model.memo import CitedMemo
+from desktop_app.model.table.columns import ColumnType
+from desktop_app.ui.batch.columns_input import ColumnLine
+from desktop_app.ui.batch.table_input import TableInput
+from desktop_app.ui.batch.table_view import TableView
+from tests.support.waiting import until
+from tests.support.window import opened_window
+
+pytestmark = pytest.mark.anyio
+
+
+async def sample_table(user):
+    user.choose("Research", "New table")
+    await user.click("Start", await user.dialog())
+    await user.sees("17 of 20 cells filled")
+    view = user.window.findChild(TableView)
+    await idle(view)
+    user.window.activateWindow()
+    return view
+
+
+async def idle(view):
+    await until(lambda: not view.batch.running and not view.batch.progress.due())
+
+
+def column(view, name):
+    return [row.values[name].text if name in row.values else None for row in view.grid.cells.rows]
+
+
+def cell(view, position, name):
+    return next(row for row in view.grid.cells.rows if row.position == position).values[name]
+
+
+async def test_cells_are_filtered_sorted_and_reviewed_from_the_keyboard():
+    async with opened_window(demo=True, demo_pace=0) as user:
+        view = await sample_table(user)
+        assert [each.text() for each in view.filters.values()] == [
+            "All cells",
+            "Doubted 2",
+            "Changed 0",
+            "Not found 3",
+        ]
+        view.grid.sort_requested.emit(3)
+        assert column(view, "Employees") == ["1,840", "3,050", "4,000", "6,120", "200 to 250"]
+        await user.click("Doubted 2")
+        view.grid.setFocus()
+        await user.press("J")
+        await user.sees("Ostrel Carbon: key figures", user.navigator.panel)
+        await user.press("U")
+        await until(lambda: cell(view, 1, "Revenue 2026").value == 784_000_000)
+        await user.press("J")
+        await user.press("A")
+        await until(lambda: cell(view, 4, "Employees").standing is Standing.ACCEPTED)
+        await until(lambda: view.filters["doubted"].text() == "Doubted 0")
+
+        await user.click("Not found 3")
+        view.grid.choose((4, "Auditor"))
+        await user.press("R")
+        await user.press("C")
+        dialog = await user.dialog()
+        dialog.findChild(QLineEdit).setText("Corvin Hale")
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+        await until(lambda: column(view, "Auditor") == ["Corvin Hale"])
+        assert cell(view, 4, "Employees").standing is Standing.ACCEPTED
+
+
+async def test_a_table_grows_shows_what_changed_and_goes_into_a_memo():
+    async with opened_window(demo=True, demo_pace=0) as user:
+        view = await sample_table(user)
+        view.grid.choose((3, "Employees"))
+        await user.click("Ask this cell again")
+        await user.sees("Was 4,000. Now 2,400.")
+        await user.sees("Marrow Freight: workforce report", user.navigator.panel)
+        await idle(view)
+
+        view.column_requested.emit()
+        line = (dialog := await user.dialog()).findChild(ColumnLine)
+        line.name.setText("Listed")
+        line.kind.choose(ColumnType.YES_NO)
+        await user.click("Add and ask", dialog)
+        await until(lambda: column(view, "Listed") == ["Yes", "Yes", "Yes", "No", "not found"])
+        await idle(view)
+
+        view.rows_requested.emit()
+        (dialog := await user.dialog()).findChild(TableInput).pasted.setPlainText("Norvane Cells\nKestrane")
+        await user.click("Add and ask", dialog)
+        await until(lambda: column(view, "Listed")[5:] == ["not found"])
+
+        memo = await user.research.memos.create("Suppliers")
+        view.memo_requested.emit()
+        user.choose(await until(QApplication.activePopupWidget), "Suppliers")
+        await until(lambda: len(CitedMemo(memo).cited_claims) == 21)
