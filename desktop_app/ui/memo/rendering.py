@@ -203,7 +203,7 @@ def _table_format(columns: int) -> QTextTableFormat:
     table.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
     table.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, 100 / columns)] * columns)
     table.setBorder(0)
-    table.setBorderCollapse(True)
+    table.setBorderCollapse(False)
     table.setCellSpacing(0)
     table.setTopMargin(px(4))
     table.setBottomMargin(px(12))

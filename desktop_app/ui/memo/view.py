@@ -56,6 +56,7 @@ class MemoView(QTextEdit):
         self.setProperty("role", "memo")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUndoRedoEnabled(False)
         self.setMouseTracking(True)
         self.markers.refresh(lines)
