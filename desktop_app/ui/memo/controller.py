@@ -130,6 +130,12 @@ class MemoController:
             self._window.set_panel_wanted(True)
             self._navigator.panel.show_review()
 
+    async def save(self) -> bool:
+        """Save the memos that have been open, and say whether that has worked."""
+        if self._panes:
+            await self._memos().save_all()
+        return all(self._memos().is_saved(pane.memo) for pane in self._panes.values())
+
     def _make_pane(self, memo: Memo) -> "MemoPane":
         from desktop_app.ui.memo.pane import MemoPane
         from desktop_app.ui.memo.saved_label import SavedLabel

@@ -347,6 +347,8 @@ class Session:
             await asking.save_unsaved()
         if unsaved := len(asking.unsaved):
             warning = f"{counted(unsaved, 'answer')} could not be saved, and would be lost. Copy it first."
+        elif not await self.memo_controller.save():
+            warning = "A memo's latest edits could not be saved, and would be lost. Copy them first."
         elif self.research.is_demo:
             warning = ""
         elif self.research.jobs.needs_this_process:
