@@ -87,13 +87,19 @@ def kept_corrections(
     request: CellRequest, conversation: Conversation | None, earlier: Conversation | None
 ) -> dict[int, Review]:
     """Return the corrections that a new answer starts with, so that it overwrites none of them."""
-    answers, kept = answers_by_column(earlier) | answers_by_column(conversation), {}
-    for name, claim_id in request.claim_ids().items():
-        for latest in answers.get(name, [])[-1:]:
-            review = review_of(latest.text.turn, latest.reply.claim_id)
-            if review.correction:
-                kept[claim_id] = Review(note=review.note, correction=review.correction)
-    return kept
+    reviews: dict[str, Review] = {}
+    for row in filter(None, (earlier, conversation)):
+        for turn in row.turns.values():  # One that was cut short of a cell still holds its correction.
+            asked = read_request(turn.question)
+            ids = asked.claim_ids() if asked else {}
+            reviews |= {name: turn.reviews[each] for name, each in ids.items() if each in turn.reviews}
+        for name, (*_, latest) in answers_by_column(row).items():
+            reviews[name] = review_of(latest.text.turn, latest.reply.claim_id)
+    return {
+        claim_id: Review(note=reviews[name].note, correction=reviews[name].correction)
+        for name, claim_id in request.claim_ids().items()
+        if name in reviews and reviews[name].correction
+    }
 
 
 def first_citation(text: CitedAnswer, claim: Claim) -> Citation | None:

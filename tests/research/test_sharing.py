@@ -10,6 +10,8 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.row_cells import cells_of
+from desktop_app.model.table.columns import write_request
 from desktop_app.model.turn import Status
 from desktop_app.research import sharing
 from desktop_app.system.settings import Capture
@@ -18,6 +20,7 @@ from tests.support.pages import html_page
 from tests.support.research import ask, change_settings, kinds_in, opened, stored
 from tests.support.service import Message
 from tests.support.streams import PAGE, A, B, C, searched
+from tests.support.tables import COLUMNS, filling
 
 pytestmark = pytest.mark.anyio
 
@@ -42,6 +45,17 @@ def hand_over(tmp_path):
 
 def citing(url):
     return Message([thinking(), *searched(url), text("It rose 12%.", cite(url, "Revenue rose 12% in 2026."))])
+
+
+async def test_a_row_of_a_table_arrives_with_its_cells(research, colleague, service, hand_over):
+    service.responder = filling({"Since": "2019", "Staff": "not found"})
+    question = write_request("Who audits Norvane?", "Norvane", COLUMNS)
+    conversation, turn = await ask(research, question=question)
+    gap = cells_of(conversation, None)["Revenue"]
+    await research.corrections.correct(CitedAnswer(conversation, turn), gap.claim_id, "€5m")
+    received = await stored(colleague, await hand_over(research, conversation, colleague))
+    assert [cell.value for cell in cells_of(received, None).values()] == [None, "2019", 5_000_000, None, None]
+    assert [each.quote for each in received.answer(received.tip).citations] == ["The Since is given."]
 
 
 async def test_a_bundle_arrives_whole_once_and_can_be_continued(

@@ -199,13 +199,20 @@ def estimate_row(catalog: Catalog, terms: Terms) -> Estimate:
 def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Plan:
     """Link each row of `plan` to the same row of `earlier`, so that their answers are compared."""
     rows = tuple(
-        structs.replace(row, earlier_id=old.conversation_id if old.outcome else None)
+        structs.replace(row, earlier_id=_last_answered(old, is_table=bool(earlier.terms.asked)))
         for row, old in zip(plan.rows, earlier_rows, strict=True)
     )
     title = earlier.title if earlier.terms.again_of else f"Again: {earlier.title}"
     terms = structs.replace(plan.batch.terms, again_of=earlier.id)
     batch = structs.replace(plan.batch, title=title, terms=terms, project_id=earlier.project_id)
     return structs.replace(plan, batch=batch, rows=rows)
+
+
+def _last_answered(row: Row, *, is_table: bool) -> str | None:
+    """A table's row that failed or was never reached must not cut the way to its corrections."""
+    if is_table:
+        return row.conversation_id if row.values else row.earlier_id
+    return row.conversation_id if row.outcome else None
 
 
 def check_cap(cap_usd: float | None, terms: Terms) -> None:

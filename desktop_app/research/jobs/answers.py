@@ -63,7 +63,9 @@ class JobAnswers:
         finally:
             self._asking.stop(turn)
             await self._asking.finished(turn)
-        if answer.conversation.again_of:
+        # A cell that is asked again follows its own row, whose reviews are newer than the last run's.
+        others = (each for each in answer.conversation.versions(turn) if each is not turn)
+        if answer.conversation.again_of and all(each.status is not Status.COMPLETE for each in others):
             self._again.look_for_old_quotes(answer.conversation, turn)
             await self._again.finished(turn)
 

@@ -100,6 +100,19 @@ async def test_a_correction_outlasts_new_runs_and_what_they_say_is_shown(researc
     assert (await cell_of(research, third.id, "Staff"))[0].value == 2400
 
 
+@pytest.mark.parametrize("broken", [Failure(400), Message([text("Auditor: Wren\nSince: 20")], "max_tokens")])
+async def test_a_correction_outlasts_a_run_that_broke_off_but_not_its_withdrawal(research, service, broken):
+    first = await run(research, 1, columns=COLUMNS[:2])
+    await correct(research, first.id, "Since", "2018")
+    service.reply(broken)
+    third = await again(research, await again(research, first))
+    assert (await cell_of(research, third.id, "Since"))[0].text == "2018"
+    await correct(research, third.id, "Since", "")
+    await research.batches.ask_cell(third.id, 0, "Since")
+    await ended(research, third.id)
+    assert (await cell_of(research, third.id, "Since"))[0].text == "2019"
+
+
 async def test_a_pause_is_continued_and_a_refusal_or_failure_takes_no_cell_away(research, service):
     service.reply(Message([text("Let me look."), use("facts", "srvtoolu_p")], "pause_turn"))
     service.responder = lambda _: Message(
