@@ -17,7 +17,8 @@ from tests.support.commands import QUOTETRAIL
 from tests.support.pages import PageServer, html_page
 from tests.support.reports import FORMATS, Statement, blocks_of
 
-SIZES = (200, 2_000)
+RUNS = {200: tuple(FORMATS), 2_000: (".md", ".pdf")}
+"""One site gets five requests a second, so each large run takes 100 s."""
 CLAIMS_PER_PAGE, SENTENCES_PER_PAGE = 4, 60
 
 chance = random.Random(1)
@@ -59,11 +60,11 @@ def measure(path, citations):
 def main():
     application = prepare_headless()
     with PageServer() as site, tempfile.TemporaryDirectory() as folder:
-        for citations in SIZES:
+        for citations, suffixes in RUNS.items():
             blocks = report(site, citations)
-            for suffix, write in FORMATS.items():
+            for suffix in suffixes:
                 path = Path(folder, f"report{suffix}")
-                path.write_bytes(write(blocks))
+                path.write_bytes(FORMATS[suffix](blocks))
                 print(f"{citations:,} citations, {suffix}: {measure(path, citations):.1f} s of CPU")
     return application
 
