@@ -89,7 +89,7 @@ async def test_settings_are_checked_saved_and_applied(home):
         await user.click("New", dialog)
         named(dialog, "Name").setText("Ports")
         named(dialog, "Instructions").setPlainText("Amounts in euros.")
-        tabs.setCurrentIndex(5)
+        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index("Connection"))
         named(dialog, "Endpoint").setText("http://gateway.example")
         tabs.setCurrentIndex(0)
         await user.click("Save", dialog)
