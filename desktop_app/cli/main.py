@@ -71,6 +71,7 @@ async def _run(arguments: Namespace) -> bool:
             opinions=arguments.opinion,
         )
         research.events.trouble.subscribe(troubles.append)
+        research.events.upgrading.subscribe(_on_upgrading)
         hints = _gather_hints(research)
         try:
             if arguments.reads_library:
@@ -99,6 +100,11 @@ def _gather_hints(research: Research) -> dict[str, None]:
     research.events.browser_unavailable.subscribe(hints.setdefault)
     research.events.pictures_full.subscribe(lambda: hints.setdefault(PICTURES_FULL))
     return hints
+
+
+def _on_upgrading(news: str) -> None:
+    if news:
+        note(news)
 
 
 async def _agree(warning: str) -> bool:

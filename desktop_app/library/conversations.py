@@ -7,9 +7,9 @@ from sqlite3 import Row
 import msgspec
 from msgspec import structs
 
-from desktop_app.library import annotations, copies, index, ledger
+from desktop_app.library import annotations, copies, fetched, index, ledger
 from desktop_app.library.database import Database, stamp
-from desktop_app.library.snapshots import ReviewCounts, Snapshot
+from desktop_app.library.snapshots import ReviewCounts, Snapshot, record_of
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary, QuotetrailError
@@ -51,6 +51,7 @@ def save_turn(db: Database, snapshot: Snapshot) -> None:
     )
     if not changed.rowcount:  # It has been deleted meanwhile.
         return
+    fetched.keep(db, snapshot.turn_id, snapshot.documents)
     add_numbers(db, snapshot.conversation_id, snapshot.numbers)
     if not snapshot.answering:
         index.put_turn(db, snapshot.conversation_id, snapshot.turn_id, snapshot.searchable)
@@ -131,6 +132,7 @@ def load(db: Database, conversation_id: str, *, even_hidden: bool = False) -> Co
         if turn.parent_id not in turns:  # It was a copy of a turn that has been erased.
             turn.parent_id = None
         annotations.load_into(db, turn)
+        fetched.load_into(db, turn)
     return Conversation(
         id=conversation_id,
         title=row["title"],
@@ -158,6 +160,14 @@ def read_turn(row: Row) -> Turn:
             status=Status.FAILED,
             problem=_DAMAGED,
         )
+
+
+def set_documents_apart(db: Database, row: Row) -> None:
+    """Move the fetched PDFs out of a record that was stored with them."""
+    record, documents = record_of(read_turn(row))
+    if documents:
+        fetched.keep(db, row["id"], documents)
+        db.execute("UPDATE turns SET record = ? WHERE id = ?", (record, row["id"]))
 
 
 def _insert(db: Database, conversation: Conversation) -> None:
@@ -189,6 +199,7 @@ def _insert_turn(db: Database, snapshot: Snapshot, owner: str | None) -> None:
             snapshot.record,
         ),
     )
+    fetched.keep(db, snapshot.turn_id, snapshot.documents)
     index.put_turn(db, snapshot.conversation_id, snapshot.turn_id, snapshot.searchable)
 
 

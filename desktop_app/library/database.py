@@ -104,6 +104,8 @@ def migrate(db: Database, path: Path, *, may_be_new: bool, steps: Sequence[str] 
             copy_to(db, path.with_name(AUTOMATIC_BACKUPS.replace("*", str(version))))
     with without_overwriting(db), transaction(db):
         take_steps(db, steps)
+        if version:
+            db.execute("INSERT OR IGNORE INTO rewrite_due VALUES (1)")
 
 
 def take_steps(db: Database, steps: Sequence[str] = MIGRATIONS) -> None:
@@ -117,7 +119,7 @@ def take_steps(db: Database, steps: Sequence[str] = MIGRATIONS) -> None:
 
 @contextmanager
 def without_overwriting(db: Database) -> Iterator[None]:
-    """Free pages without writing over them, for data that is only moving. The next scrub drops the pages."""
+    """Free pages without writing over them, for data that is only moving. Note it in `rewrite_due`."""
     db.execute("PRAGMA secure_delete = OFF")
     try:
         yield

@@ -4,15 +4,16 @@ import asyncio
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import BinaryIO, Concatenate, ParamSpec, TypeVar
 
-from desktop_app.library import packing
+from desktop_app.library import page_index, upgrading
 from desktop_app.library.database import (
     FILE_NAME,
     Database,
+    checked_version,
     connect,
     explained,
     is_lack_of_space,
@@ -20,9 +21,9 @@ from desktop_app.library.database import (
     remove_matching,
     transaction,
     use_write_ahead_log,
-    without_overwriting,
 )
 from desktop_app.library.owners import Owner
+from desktop_app.library.schema import MIGRATIONS
 from desktop_app.library.stopgap import Stopgap
 from desktop_app.model.errors import LibraryError
 from desktop_app.system.threads import Lane
@@ -41,7 +42,10 @@ class Library:
     One thread writes and one reads, so a slow write never delays a search or a click.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, on_upgrade: Callable[[str], None] = lambda news: None) -> None:
+        """`on_upgrade` is told how the upgrade of an older library is going, and "" when it is over."""
+        self._on_upgrade, self._upgrade_news = on_upgrade, ""
+        self._loop: asyncio.AbstractEventLoop | None = None
         self.path = folder / FILE_NAME
         self.owner = Owner(folder / "owners")
         self.writes = 0
@@ -52,6 +56,8 @@ class Library:
         self._writer, self._reader = Lane(), Lane()
         self._connections: dict[int, Database] = {}
         self._opening = threading.Lock()
+        self._file: BinaryIO | None = None
+        self._file_in_use = threading.Lock()
 
     def write(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
@@ -68,7 +74,7 @@ class Library:
                     return change(db, *args, **kwargs)
 
         self.writes += 1
-        return self._writer.submit(run)
+        return self._submit(self._writer, run)
 
     def make_way(self) -> None:
         """Announces a write, so that long upkeep gives way to what must come before it."""
@@ -93,7 +99,7 @@ class Library:
             with explained(self.path):
                 return job(self._connection(), *args, **kwargs)
 
-        return self._writer.submit(run)
+        return self._submit(self._writer, run)
 
     def read(
         self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
@@ -104,10 +110,19 @@ class Library:
             with explained(self.path):
                 if (db := self._connection_if_room()) is None:
                     return self._stopgap.read(lambda db: query(db, *args, **kwargs))
-                with transaction(db, "DEFERRED"):
-                    return query(db, *args, **kwargs)
+                rebuilt: set[int] = set()
+                while True:
+                    try:
+                        with transaction(db, "DEFERRED"):
+                            return query(db, *args, **kwargs)
+                    except page_index.DamagedShard as damage:
+                        if damage.shard in rebuilt:
+                            raise
+                        rebuilt.add(damage.shard)
+                        with closing(connect(self.path)) as writer, transaction(writer):
+                            page_index.rebuild(writer, damage.shard)
 
-        return self._reader.submit(run)
+        return self._submit(self._reader, run)
 
     def outside_version(self) -> asyncio.Future[int]:
         """Returns a number that changes when another connection commits, after the writes that are queued."""
@@ -117,7 +132,14 @@ class Library:
                 db = self._connection_if_room()
                 return int(db.execute("PRAGMA data_version").fetchone()[0]) if db else 0
 
-        return self._writer.submit(run)
+        return self._submit(self._writer, run)
+
+    @contextmanager
+    def plain_file(self) -> Iterator[BinaryIO]:
+        """Lends the library's file as bytes. It stays open, since closing it would drop SQLite's locks."""
+        with self._file_in_use:
+            self._file = self._file or self.path.open("r+b", buffering=0)
+            yield self._file
 
     async def disconnect(self) -> None:
         """Finishes what is queued and lets go of the file. The next job opens it again."""
@@ -125,12 +147,17 @@ class Library:
         await self._reader.submit(self._disconnect)
         await self._writer.submit(self._disconnect)
         await self._reader.submit(self._stopgap.close)
+        await self._writer.submit(self._close_file)
 
     async def close(self) -> None:
         await self.disconnect()
         await self._writer.submit(self.owner.release)
         self._reader.close()
         self._writer.close()
+
+    def _submit(self, lane: Lane, job: Callable[[], T]) -> asyncio.Future[T]:
+        self._loop = asyncio.get_running_loop()
+        return lane.submit(job)
 
     def _connection(self) -> Database:
         """Returns the calling thread's connection, which is opened on first use."""
@@ -159,24 +186,32 @@ class Library:
         used_before = self.owner.folder.exists() and self.path.exists()
         db = connect(self.path)
         try:
+            if 0 < checked_version(db, self.path, may_be_new=not used_before) < len(MIGRATIONS):
+                self._tell(upgrading.UPGRADING)
             migrate(db, self.path, may_be_new=not used_before)
             use_write_ahead_log(db)
             remove_matching(self.path.parent, _LEFT_BY_A_KILL)
-            self._unpack(db)
+            with suppress(LibraryError), explained(self.path):  # On a full disk, the rest is left for later.
+                upgrading.finish(db, self._tell)
+                if self._upgrade_news and upgrading.is_rewrite_due(db):
+                    upgrading.rewrite(db)
         except BaseException:
             db.close()
             raise
+        finally:
+            self._tell("")
         return db
 
-    def _unpack(self, db: Database) -> None:
-        """Moves packed copies to their folder. If the disk fills up, the rest can be read where they are."""
-        if not packing.has_packed(db):
-            return
-        with suppress(LibraryError), explained(self.path), without_overwriting(db):
-            while packing.has_packed(db):
-                with transaction(db):
-                    packing.unpack_some(db)
-            db.execute("VACUUM")  # Gives their room back.
+    def _tell(self, news: str) -> None:
+        if self._loop and news != self._upgrade_news:
+            self._upgrade_news = news
+            self._loop.call_soon_threadsafe(self._on_upgrade, news)
+
+    def _close_file(self) -> None:
+        with self._file_in_use:
+            if self._file:
+                self._file.close()
+                self._file = None
 
     def _disconnect(self) -> None:
         db = self._connections.pop(threading.get_ident(), None)

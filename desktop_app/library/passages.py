@@ -122,7 +122,7 @@ def _page_scores(db: Database, hashes: list[str], words: str) -> dict[str, float
     shards = "SELECT DISTINCT shard FROM pages WHERE sha256 IN (SELECT value FROM json_each(?))"
     for (shard,) in db.execute(shards, (json.dumps(hashes),)).fetchall() if query else ():
         with page_index.reading(db, shard) as index:
-            for name, score in index.execute("SELECT name, rank FROM search(?)", (query,)) if index else ():
+            for name, score in index.execute("SELECT name, rank FROM search(?)", (query,)):
                 sha256 = copy_folder.sha256_in(name)
                 scores[sha256] = min(score, scores.get(sha256, 0))
     return scores

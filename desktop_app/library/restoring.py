@@ -21,7 +21,9 @@ from desktop_app.model.errors import LibraryError
 from desktop_app.model.memo import Memo
 from desktop_app.model.turn import Status
 
-_NOT_COPIED = re.compile(r"(search|sqlite|packed)_.*|search|entries|scrubs_due|pages|numbers|annotations")
+_NOT_COPIED = re.compile(
+    r"(search|sqlite)_.*|packed_(files|pages)|search|entries|(scrubs|rewrite)_due|pages|numbers|annotations"
+)
 _MARKS = {"due_on": None, "deleted_by": None, "answered_by": "backup", "checked_by": "backup"}
 """What becomes of marks. Whoever was at work when the backup was made is not working here, and a watch comes
 back paused, since the user may have removed it to stop its spending."""

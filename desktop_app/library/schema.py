@@ -411,4 +411,18 @@ MIGRATIONS = (
         DELETE FROM batches WHERE id = old.id;
     END;
     """,
+    # Fetched PDFs leave the records (see `fetched` and `upgrading`), and batch rows count their doubts.
+    """
+    CREATE TABLE fetched_documents (
+        turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+        place TEXT NOT NULL,
+        sha256 TEXT NOT NULL,
+        is_decoded INTEGER NOT NULL,
+        PRIMARY KEY (turn_id, place)
+    );
+    CREATE TABLE packed_turns (id TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE);
+    INSERT INTO packed_turns SELECT id FROM turns WHERE instr(CAST(record AS TEXT), '"type":"base64"');
+    CREATE TABLE rewrite_due (id INTEGER PRIMARY KEY);  -- Has a row after pages were freed as they were.
+    UPDATE batch_rows SET stale = 1 WHERE outcome IS NOT NULL;
+    """,
 )

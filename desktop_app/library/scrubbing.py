@@ -4,8 +4,7 @@ They are in four places: stray files and their shards of the index, the main sea
 file, and its log and old backups. None of the work reads or writes a copy that stays. It runs on a connection
 of its own, in short steps, and gives way to writers in every process.
 
-`secure_delete` overwrites a row where it now is. But SQLite moves rows between pages as they fill and empty,
-and can leave an old copy behind in the unused part of a page. Only writing the file anew is rid of those.
+The file is wiped in place (see `slack`). It is written anew only after an upgrade that was cut short.
 """
 
 import sqlite3
@@ -14,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 
-from desktop_app.library import copy_folder, page_index
+from desktop_app.library import copy_folder, page_index, upgrading
 from desktop_app.library.database import (
     AUTOMATIC_BACKUPS,
     Database,
@@ -25,9 +24,11 @@ from desktop_app.library.database import (
     transaction,
 )
 from desktop_app.library.library import Library
+from desktop_app.library.slack import Slack
 
 _MERGE_PAGES = 400
 _FILES_AT_ONCE = 200
+_TRIES = 10
 _LOCK_POLL_SECONDS = 0.12  # A little longer than SQLite sleeps between its tries for a lock.
 _GIVEN_UP = (sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _UPGRADE_BACKUPS = (AUTOMATIC_BACKUPS, f".{AUTOMATIC_BACKUPS}.*")  # With their drafts.
@@ -39,16 +40,16 @@ def due(db: Database) -> list[str]:
 
 def scrub(library: Library) -> bool:
     """Remove all traces, and return whether that finished. Otherwise the scrub stays due."""
-    with explained(library.path), closing(connect(library.path)) as db:
+    with explained(library.path), library.plain_file() as file, closing(connect(library.path)) as db:
         try:
-            return _scrub(db, library)
+            return _scrub(db, library, Slack(db, file))
         except (OSError, sqlite3.OperationalError) as error:
             if not is_lack_of_space(error):
                 raise
             return False
 
 
-def _scrub(db: Database, library: Library) -> bool:
+def _scrub(db: Database, library: Library, slack: Slack) -> bool:
     noted = due(db)
     is_wanted = library.watch_for_writers()
     remove_matching(library.path.parent, _UPGRADE_BACKUPS)  # First, since that makes room for the rest.
@@ -56,12 +57,31 @@ def _scrub(db: Database, library: Library) -> bool:
         with _step(db, library):
             _remove_strays(db, names)
     _merge_index(db, library)
-    is_compacted = compact(db, is_wanted)
-    is_finished = _empty_log(db) and is_compacted
+    if slack.is_in_reach and not upgrading.is_rewrite_due(db):
+        is_wiped = _wipe(db, library, slack)
+        if is_wiped and is_wanted():  # A write can swap two pages, and so carry old bytes past the search.
+            is_wiped = _wipe(db, library, slack)
+    else:
+        is_wiped = compact(db, is_wanted)
+    is_finished = _empty_log(db) and is_wiped
     if is_finished:
         with transaction(db):
             db.executemany("DELETE FROM scrubs_due WHERE id = ?", [(each,) for each in noted])
     return is_finished
+
+
+def _wipe(db: Database, library: Library, slack: Slack) -> bool:
+    """Overwrite the old bytes in the library's file. Return False if a reader kept that from finishing."""
+    if not _empty_log(db):
+        return False
+    pages, refusals = slack.find(), 0
+    while pages and refusals < _TRIES:
+        is_wanted = library.watch_for_writers()
+        done = slack.wipe_some(pages)
+        pages, refusals = pages[done:], 0 if done else refusals + 1
+        if is_wanted() or not done:
+            time.sleep(_LOCK_POLL_SECONDS)
+    return not pages
 
 
 def compact(db: Database, is_wanted: Callable[[], bool], undisturbed_seconds: float = 0.4) -> bool:
@@ -72,7 +92,7 @@ def compact(db: Database, is_wanted: Callable[[], bool], undisturbed_seconds: fl
     patience = time.monotonic() + undisturbed_seconds
     db.set_progress_handler(lambda: time.monotonic() > patience and is_wanted(), 500)
     try:
-        db.execute("VACUUM")
+        upgrading.rewrite(db)
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode & 0xFF not in _GIVEN_UP:
             raise
@@ -139,7 +159,7 @@ def _empty_log(db: Database) -> bool:
     """Return False if a reader, such as a backup, kept the write-ahead log from being emptied."""
     db.execute("PRAGMA busy_timeout = 400")  # Writers wait for as long as a try does.
     try:
-        for _ in range(10):
+        for _ in range(_TRIES):
             db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()  # The slow part, with no lock held.
             was_blocked = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
             if not was_blocked:

@@ -156,10 +156,10 @@ def _matching_pages(db: Database, search: _Search) -> Iterator[tuple[str, tuple[
     query = "SELECT max(rowid), name FROM search(?) GROUP BY name ORDER BY 1 DESC"
     for shard in page_index.shards(db):
         with page_index.reading(db, shard) as index:
-            pages = index.execute(query, (search.query,)).fetchall() if index else []
+            pages = index.execute(query, (search.query,)).fetchall()
             for start in range(0, len(pages), _PAGES_AT_ONCE):
                 some = dict(pages[start : start + _PAGES_AT_ONCE])
-                snippets = _snippets(index, _MARKED_WORDS, search.query, some) if index else {}
+                snippets = _snippets(index, _MARKED_WORDS, search.query, some)
                 for part, name in some.items():
                     sha256 = copy_folder.sha256_in(name)
                     yield sha256, snippets[part], dict(db.execute(_KEEPERS, (sha256,)).fetchall())

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec import Struct, structs
 
+from desktop_app.library import fetched
 from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Standing, claim_standing, review_of
 from desktop_app.model.cited_text import CitedAnswer, CitedText
@@ -36,6 +37,8 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     parent_id: str | None
     question: str
     record: bytes
+    documents: dict[str, str]
+    """The fetched PDFs, which `record` is without."""
     answering: bool
     charges: tuple[Charge, ...]
     numbers: dict[str, int]
@@ -47,12 +50,14 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     @classmethod
     def of(cls, conversation: Conversation, turn: Turn) -> "Snapshot":
         answer, answering = conversation.answer(turn), turn.status is Status.ANSWERING
+        record, documents = record_of(turn)
         return cls(
             conversation_id=conversation.id,
             turn_id=turn.id,
             parent_id=turn.parent_id,
             question=turn.question,
-            record=msgspec.json.encode(structs.replace(turn, **{name: {} for name in ANNOTATIONS})),
+            record=record,
+            documents=documents,
             answering=answering,
             charges=tuple(turn.charges),
             numbers={citation.source.key: citation.number for citation in answer.citations},
@@ -60,6 +65,13 @@ class Snapshot(Struct, frozen=True, kw_only=True):
             searchable=turn.question if answering else _searchable(turn, answer),
             copies_sent=tuple(passage.copy.sha256 for passage in turn.passages if passage.copy),
         )
+
+
+def record_of(turn: Turn) -> tuple[bytes, dict[str, str]]:
+    """Encode a turn without its annotations and fetched PDFs, and return those PDFs with it."""
+    blocks, documents = fetched.set_apart(turn.blocks)
+    bare = structs.replace(turn, blocks=blocks, **{name: {} for name in ANNOTATIONS})
+    return msgspec.json.encode(bare), documents
 
 
 def _searchable(turn: Turn, answer: Answer) -> str:

@@ -57,6 +57,8 @@ class Events:
         self.caught_up = Event[()]()
         """The library has been read again, since another process or a restore has changed it."""
         self.library_changed = Event[()]()
+        self.upgrading = Event[str]()
+        """How far the upgrade of an older library has come, and "" once it is over."""
         self.browser_unavailable = Event[str]()
         """A page went without the browser that it was allowed. It says why, and what to do about it."""
         self.pictures_full = Event[()]()

@@ -42,6 +42,7 @@ class Maintenance:
         self._library, self._events, self._store = library, events, store
         self._asking, self._checks, self._jobs, self._resumes = asking, checks, jobs, resumes
         self._tasks = Tasks(events.trouble.emit)
+        self.upgrading = events.upgrading
         self._scrubbing = asyncio.Lock()
         self._polling: asyncio.Task[None] | None = None
 

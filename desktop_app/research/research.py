@@ -72,7 +72,7 @@ class Research:
             settings.current = Settings(capture=Capture.ALWAYS, browser=Capture.NEVER)
         self.settings, self.is_demo = settings, demo is not None
         self.events = events = Events()
-        self.library = library = Library(settings.folder)
+        self.library = library = Library(settings.folder, events.upgrading.emit)
         self.store = store = ConversationStore(library, events)
         self.listing = Listing(library)
         self.annotations = AnnotationStore(library, events)

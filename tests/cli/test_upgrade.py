@@ -16,6 +16,7 @@ from desktop_app.library.database import connect
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.model.checks import CHECK_VERSION
 from desktop_app.system.settings import Capture, SettingsFile
+from tests.support.research import files_holding
 
 RELEASED = Path(__file__).parent.parent / "released"
 PRINTED = json.loads(gzip.decompress((RELEASED / "printed.json.gz").read_bytes()))
@@ -127,3 +128,27 @@ def test_the_copies_of_the_release_can_stand_in_for_their_sites(quotetrail, libr
             listed = {(url, copy.sha256) for url, _ in kept for copy in earlier_copies.of(db, url)}
             # That one came from a bundle, and someone else's copies are never reused.
             assert listed == (set() if old is BUNDLED else kept)
+
+
+def test_the_upgrade_says_what_it_does_once(library, quotetrail):
+    first, second = quotetrail("list"), quotetrail("list")
+    assert "Upgrading the library" in first.stderr
+    assert "% of the saved pages are moved" in first.stderr
+    assert (first.stdout, "") == (second.stdout, second.stderr)
+
+
+def test_a_deletion_leaves_nothing_of_what_the_upgrade_moved(library, quotetrail, home):
+    assert quotetrail("delete", BUNDLED["id"]).returncode == 0
+    assert files_holding(home, BUNDLED["id"], BUNDLED["turns"][0]["id"]) == []
+
+
+def test_earlier_batch_rows_count_their_doubts(library, quotetrail):
+    with closing(sqlite3.connect(library)) as db, db:
+        db.execute(
+            "UPDATE annotations SET value = CAST(json_set(CAST(value AS TEXT), '$.finding.verdict', 'absent')"
+            " AS BLOB) WHERE kind = 'checks'"
+        )
+    quotetrail("batch", "--show", PRINTED["batch"]["id"])
+    with closing(connect(library)) as db:
+        outcomes = db.execute("SELECT outcome FROM batch_rows WHERE state = 'complete'").fetchall()
+    assert {json.loads(outcome).get("doubted", 0) > 0 for (outcome,) in outcomes} == {True}

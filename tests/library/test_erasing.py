@@ -1,9 +1,12 @@
+import asyncio
 import random
+from contextlib import closing
 
 import pytest
 
 from desktop_app.library import conversations, copies, erasing, listing, scrubbing, search
-from desktop_app.library.database import copy_to
+from desktop_app.library.database import connect, copy_to
+from desktop_app.library.library import Library
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import NotInLibrary
@@ -65,6 +68,41 @@ async def test_nothing_is_left_of_rows_that_have_moved(research, home):
         await research.library.write(fill, chance, words)
         await research.maintenance.erase(chosen := chance.sample(list(words), 35))
         assert files_holding(home, *(words.pop(each)[4:] for each in chosen)) == []
+
+
+async def test_traces_go_beside_another_writer_and_the_rest_stays_sound(research, home):
+    chance, words, added = random.Random(3), {}, {}
+    other = Library(home)
+    for _ in range(8):
+        await other.write(fill, chance, words)
+        erasing_some = asyncio.ensure_future(
+            research.maintenance.erase(chosen := chance.sample(list(words), 35))
+        )
+        while not erasing_some.done():
+            await other.write(fill, chance, more := {})
+            added |= more
+            await asyncio.wait([erasing_some], timeout=0.3)
+        assert await erasing_some
+        assert files_holding(home, *(words.pop(each)[4:] for each in chosen)) == []
+    assert await other.read(lambda db: db.execute("PRAGMA integrity_check").fetchone()[0]) == "ok"
+    assert {each.id for each in await other.read(listing.newest)} == {*words, *added}
+    await other.close()
+
+
+async def test_a_deletion_does_not_write_the_library_anew(research):
+    await research.library.write(fill, random.Random(1), words := {})
+    await research.maintenance.erase(list(words)[:50])
+    assert await research.library.read(lambda db: db.execute("PRAGMA freelist_count").fetchone()[0]) > 0
+
+
+async def test_a_reader_that_keeps_traces_alive_is_reported(research, monkeypatch, home):
+    monkeypatch.setattr(scrubbing, "_TRIES", 1)
+    conversation, _ = await ask(research, question=SECRETS[0])
+    with closing(connect(research.library.path)) as reader:
+        reader.executescript("BEGIN; SELECT count(*) FROM turns")
+        assert not await research.maintenance.erase([conversation.id])
+    assert await research.maintenance.scrub()
+    assert files_holding(home, SECRETS[0]) == []
 
 
 async def test_slow_compacting_gives_way_to_a_write_and_is_done_later(research):

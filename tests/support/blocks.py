@@ -57,3 +57,13 @@ def conversation_of(*answers, title="A conversation", status=Status.COMPLETE):
         conversation.add(turn)
         conversation.answer(turn)
     return conversation
+
+
+def fetched_pdf(data, url="https://filings.example/report.pdf"):
+    """The result of a fetch whose PDF is `data` in base64."""
+    document = {
+        "type": "document",
+        "source": {"type": "base64", "media_type": "application/pdf", "data": data},
+    }
+    content = {"type": "web_fetch_result", "url": url, "content": document}
+    return {"type": "web_fetch_tool_result", "tool_use_id": "srvtoolu_fetch", "content": content}

@@ -25,6 +25,7 @@ class MaintenanceController:
         self._status = status
         self._tasks = tasks
         self._maintenance = maintenance
+        maintenance.upgrading.subscribe(self._on_upgrading)
 
     def commands(self) -> list[Command]:
         return [
@@ -60,6 +61,12 @@ class MaintenanceController:
             with self._status.working("Restoring…"):
                 restored = await self._maintenance.restore(path)
             self._window.banners.say("restored", _news_of(restored))
+
+    def _on_upgrading(self, news: str) -> None:
+        if news:
+            self._window.banners.say("upgrade", news, closable=False)
+        else:
+            self._window.banners.clear("upgrade")
 
     async def _start_anew(self) -> None:
         kept = await self._maintenance.start_anew()
