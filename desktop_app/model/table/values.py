@@ -10,11 +10,12 @@ from desktop_app.text.figures import Figure, FigureKind, find_figures
 from desktop_app.text.figures.figure import Hedge
 
 _ASIDE = re.compile(r"(?<=\S)\s*\([^()]*\)|\s+[–—-]\s+(?=[^\W\d]{4}).*")
+_INNER_MINUS = re.compile(r"^([A-Z]{0,3}[$€£¥]?) ?(?:[-−](\d)|\(([\d.,]+)\))")  # `$-4` and `$(4)`
 _ROUGHLY = re.compile(r"(?i)(?:about|around|approx(?:imately|\.)?|roughly|circa|ca?\.|some|[~≈])?\s*")
 _DATE_LEAD = re.compile(r"(?i)(?:(?:since|in|on|from|founded|the|year|fy|fiscal)\s*)*")
 _WHEN = re.compile(r"(?i)[,;]|(?:^|\s)(?:as (?:of|at)|in|at|for|on|during|according to|fy|fiscal)(?![a-z])")
 _ALTERS = re.compile(
-    r"(?i)^\s*[+–—-]|\b(?:loss|deficit|negative|or|to|plus|more|less|down|lower|decrease|decline|least|most"
+    r"(?i)^\s*[+–—-]|\b(?:loss(?:es)?|deficit|negative|or|to|plus|more|less|down|lower|decrease|decline|least|most"
     r"|m[ia]ll\w*|bill\w*|thousands?)\b"
 )
 _YES_OR_NO = re.compile(r"(?i)(yes|true|no|false)\s*(?:$|[.,;:!(–—]|-\s)")
@@ -61,6 +62,7 @@ def read_value(words: str, kind: ColumnType) -> Value | None:
     if kind is ColumnType.YES_NO:
         said = _YES_OR_NO.match(words)
         return Value(said[1].lower() in ("yes", "true")) if said else None
+    words = _INNER_MINUS.sub(r"-\1\2\3", words)
     bare = _ASIDE.sub("", words).strip()
     if kind is ColumnType.DATE:
         return _date(bare)
