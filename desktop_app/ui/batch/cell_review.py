@@ -49,7 +49,10 @@ class CellReview:
 
     def _current(self) -> tuple[str, int, bool] | None:
         current = self._view.grid.current
-        cell = current[0].values.get(current[1].name) if current else None
+        # A correction of the old answer would come too late for the one that is on its way.
+        if current is None or current[0].is_asking(current[1].name):
+            return None
+        cell = current[0].values.get(current[1].name)
         return (cell.turn_id, cell.claim_id, cell.is_found) if cell else None
 
     async def _show_cell(self) -> bool:
