@@ -1,6 +1,6 @@
 """An answer, a selection or a table for the clipboard, with its markers and just the sources it cites."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -25,12 +25,19 @@ class Clip(Struct, frozen=True):
 
 def copy_answer(text: CitedText, document: tree.Document | None = None) -> Clip:
     """Copy the whole text, or the part of its parse that `document` holds."""
-    section = build_section(text)
-    document = section.document if document is None else flagged(text, document)
-    below = _below(section, document)
-    plain = document_text(document, section)
-    rich = html.HtmlWriter(section).document(document)
-    if below:
+    return copy_answers([(text, document)])
+
+
+def copy_answers(parts: Sequence[tuple[CitedText, tree.Document | None]]) -> Clip:
+    """Copy parts of one conversation's answers, with the questions between them and one list of sources."""
+    copied: list[tuple[Section, tree.Document]] = []
+    for text, part in parts:
+        section = build_section(text)
+        question = (tree.Paragraph((tree.Text(one_line(text.question), bold=True),)),) if copied else ()
+        copied.append((section, question + (section.document if part is None else flagged(text, part))))
+    plain = "\n\n".join(document_text(document, section) for section, document in copied if document)
+    rich = "\n".join(html.HtmlWriter(section).document(document) for section, document in copied)
+    if below := _below(copied):
         plain += "\n\n" + "\n".join(line.text for line in below)
         rich += f"\n<p>{'<br>'.join(line.html for line in below)}</p>"
     return Clip(plain, _page(rich))
@@ -44,7 +51,7 @@ def copy_table(text: CitedText, table: tree.Table) -> Clip:
     if any(markers):
         markers[0] = f"Sources {markers[0]}".strip()
         rows = [[*row, cited] for row, cited in zip(rows, markers, strict=True)]
-    below = _below(section, (table,))
+    below = _below([(section, (table,))])
     spacer: list[tuple[str, ...]] = [()] if below else []
     sheet = Sheet(tuple(rows[0]), (*map(tuple, rows[1:]), *spacer, *((line.text,) for line in below)))
     rich = "".join(
@@ -80,10 +87,11 @@ def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
     return "".join(f"[{label}]" for label in labels if label)
 
 
-def _below(section: Section, document: tree.Document) -> list[Clip]:
+def _below(copied: Sequence[tuple[Section, tree.Document]]) -> list[Clip]:
     """List the lines under the copied text: whether the answer is unfinished, and its sources."""
-    groups = by_source(_cited(runs_of(document), section))
-    lines = [Clip(f"[{section.unfinished}]", f"<b>[{section.unfinished}]</b>")] if section.unfinished else []
+    groups = by_source(each for section, document in copied for each in _cited(runs_of(document), section))
+    unfinished = dict.fromkeys(section.unfinished for section, _ in copied if section.unfinished)
+    lines = [Clip(f"[{each}]", f"<b>[{each}]</b>") for each in unfinished]
     lines += [Clip("Sources", "<b>Sources</b>")] if groups else []
     return lines + [_source(group) for group in groups]
 

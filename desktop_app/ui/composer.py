@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
 
 from desktop_app.text.plain import shorten
-from desktop_app.ui.widgets.basic import button, column, literal, restyle, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, literal, restyle, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill
 
@@ -104,21 +104,32 @@ class Composer(QFrame):
         self.setProperty("role", "composer")
         self.field = QuestionField()
         self.field.focus_changed.connect(self._on_focus_changed)
-        self.attach = button("Attach", name="Attach a PDF, Word, Excel, CSV, text or Markdown file")
-        self.model = button("", name="Model and effort")
-        self.sources = button("", name="Search and sources")
+        self.attach = button(
+            "Attach", role="action", name="Attach a PDF, Word, Excel, CSV, text or Markdown file"
+        )
+        self.model = button("", role="action", name="Model and effort")
+        self.sources = button("", role="action", name="Search and sources")
         self.send = button("Ask", role="primary")
         self.attached = AttachedFiles()
-        controls = row(Flow(self.attach, self.model, self.sources, spacing=6, squeeze=0.4), self.send)
+        options = Flow(self.attach, self.sources, self.model, spacing=4, squeeze=0.4)
+        controls = row(column(STRETCH, options, STRETCH, spacing=0), self.send)
         controls.setStretch(0, 1)
         controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
-        self.setLayout(column(self.attached, self.field, controls, spacing=6, margin=12))
+        writing = column(self.attached, self.field, spacing=6)
+        writing.setContentsMargins(6, 4, 6, 0)
+        self.setLayout(column(writing, controls, spacing=0, margin=8))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusProxy(self.field)
-        self.model.hide()  # Until the options have been read.
-        self.sources.hide()
+        for control in (self.attach, self.sources, self.model):
+            control.hide()  # Until the options have been read.
         self.show_state(follow_up=False, answering=False)
 
     def show_options(self, model: str, sources: str) -> None:
+        if self.attach.isHidden():
+            from desktop_app.ui.icons import with_icon  # No icon is read before the first paint.
+
+            with_icon(self.attach, "paperclip").show()
+            with_icon(self.sources, "globe")
         for control, text in ((self.model, model), (self.sources, sources)):
             control.setText(f"{literal(shorten(text, 48))} ▾")
             control.setAccessibleDescription(text)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from PySide6.QtCore import QBuffer, QEvent, QObject, QSize
-from PySide6.QtGui import QIcon, QImageReader, QPainter, QPixmap
+from PySide6.QtCore import QBuffer, QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QIcon, QImageReader, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
 from desktop_app.system.bundled import resource
@@ -13,13 +13,15 @@ from desktop_app.ui.widgets.basic import button
 
 ICON_SIZE = 16
 """In pixels, before zoom."""
+_GAP = 3
+"""What is added between an icon and its words, since Qt leaves too little."""
 
 
-def icon(name: str, ink: str = "") -> QIcon:
+def icon(name: str, ink: str = "", size: int = ICON_SIZE, gap: int = 0) -> QIcon:
     """Return an icon for a menu or a field, muted unless `ink` is given. Ask again when the theme changes."""
     made = QIcon()
-    for ratio in (1, 2, 3):
-        made.addPixmap(_pixmap(name, ink or colours().muted, px(ICON_SIZE), ratio))
+    for ratio in {1, 2, *(screen.devicePixelRatio() for screen in QGuiApplication.screens())}:
+        made.addPixmap(_pixmap(name, ink or colours().muted, px(size), ratio, px(gap)))
     return made
 
 
@@ -43,29 +45,43 @@ def icon_button(
     return made
 
 
+def with_icon(target: QPushButton, icon_name: str, ink: str = "muted") -> QPushButton:
+    """Put a small icon before a button's words. `ink` names one of the theme's colours."""
+    _IconKeeper(target, icon_name, ink, ICON_SIZE - 2, _GAP)
+    return target
+
+
 class _IconKeeper(QObject):
     """Gives a button its icon when it is first shown, and again in each new theme."""
 
-    def __init__(self, target: QPushButton, name: str) -> None:
+    def __init__(
+        self, target: QPushButton, name: str, ink: str = "muted", size: int = ICON_SIZE, gap: int = 0
+    ) -> None:
         super().__init__(target)
-        self._name = name
+        self._name, self._ink, self._size, self._gap = name, ink, size, gap
         target.installEventFilter(self)
+        if target.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            self._draw_on(target)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Polish, QEvent.Type.StyleChange) and isinstance(watched, QPushButton):
-            is_primary = watched.property("role") == "primary"
-            watched.setIcon(icon(self._name, colours().on_accent if is_primary else ""))
-            watched.setIconSize(QSize(px(ICON_SIZE), px(ICON_SIZE)))
+            self._draw_on(watched)
         return False
+
+    def _draw_on(self, target: QPushButton) -> None:
+        ink = getattr(colours(), "on_accent" if target.property("role") == "primary" else self._ink)
+        target.setIcon(icon(self._name, ink, self._size, self._gap))
+        target.setIconSize(QSize(px(self._size) + px(self._gap), px(self._size)))
 
 
 @lru_cache(maxsize=256)
-def _pixmap(name: str, ink: str, size: int, ratio: float) -> QPixmap:
+def _pixmap(name: str, ink: str, size: int, ratio: float, gap: int = 0) -> QPixmap:
     drawing = resource("icons", "lucide", f"{name}.svg").read_text(encoding="utf-8")
     buffer = QBuffer()
     buffer.setData(drawing.replace("currentColor", ink).encode())
     reader = QImageReader(buffer, b"svg")
     reader.setScaledSize(QSize(size, size) * ratio)
-    pixmap = QPixmap.fromImage(reader.read())
+    room = QSize(size + gap, size) * ratio
+    pixmap = QPixmap.fromImage(reader.read().copy(0, 0, room.width(), room.height()))
     pixmap.setDevicePixelRatio(ratio)
     return pixmap

@@ -24,8 +24,10 @@ from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.text.markdown.selection import cut_to_claim
 from desktop_app.text.markdown.tree import Document, Marker
 from desktop_app.ui.chat.card import spoken
+from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.marker_styles import ClaimLooks
 from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.chat.spoken_parts import SpokenParts, spoken_band
 from desktop_app.ui.theme import colours
 from desktop_app.ui.typesetting.painting import (
     paint_dots,
@@ -34,11 +36,12 @@ from desktop_app.ui.typesetting.painting import (
     paint_pill,
     paint_wave,
 )
-from desktop_app.ui.typesetting.prose import Prose
+from desktop_app.ui.typesetting.prose import PASSING_FOCUS, Prose
 from desktop_app.ui.typesetting.run_layout import Face, NoSource, RunLayout
 from desktop_app.ui.widgets.basic import open_link, tooltip
 
 _STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}
+_PARAGRAPH_STEPS = {Qt.Key.Key_Down: True, Qt.Key.Key_Up: False}
 _PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
@@ -56,9 +59,16 @@ class AnswerText(Prose):
     pointed_at = Signal(object, QRectF)
     """The citation under the pointer or with the focus, or None, and where its pill is."""
 
-    def __init__(self, parent: QWidget, text: CitedText, signals: TranscriptSignals) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        text: CitedText,
+        signals: TranscriptSignals,
+        across: LongSelection | None = None,
+    ) -> None:
         super().__init__(parent, Face())
-        self.cited, self._signals = text, signals
+        self.cited, self._signals, self._across = text, signals, across or LongSelection()
+        self._spoken_parts = SpokenParts(self, self._activate)
         self._looks = ClaimLooks()
         self._described: Document = ()
         self._current: Mark | None = None
@@ -79,6 +89,7 @@ class AnswerText(Prose):
         if not text.is_arriving and document is not self._described:
             self._described = document
             self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))
+        self._spoken_parts.refresh(text)
 
     def set_current(self, citation: Mark | None) -> None:
         if citation != self._current:
@@ -114,8 +125,31 @@ class AnswerText(Prose):
             self.focus_on(targets[index])
         return index < len(targets)
 
+    def step_paragraph(self, forward: bool) -> None:
+        """Select the next paragraph, item or table row, and give a screen reader its words."""
+        bands = [at for at, band in enumerate(self.page.bands) if band.runs]
+        start, end = self._selected()
+        found = self.page.find_run(start[0])
+        here = found[0] if found and (start != end or self._focused) else -1
+        ahead = [at for at in bands if at > here] if forward else [at for at in bands[::-1] if at < here]
+        for at in ahead[:1]:
+            band, last = self.page.bands[at], self.page.first_runs[at + 1] - 1
+            self._focused = None
+            self._point_at(None, None)
+            self.select((self.page.first_runs[at], 0), (last, len(band.runs[-1].text)))
+            self.bring_into_view(at, band.box)
+            self.setAccessibleName(spoken_band(self.page, at))
+
+    def select(self, start: Position, end: Position) -> None:
+        super().select(start, end)
+        if self.hasFocus():
+            self._across.begin(self.cited.id, start)
+
     def copy(self) -> None:
         """The selection; failing that, the claim that has the focus; failing that, the whole answer."""
+        if parts := self._across.parts():
+            self._signals.copy_across_requested.emit(parts)
+            return
         chosen = self.selection()
         if not chosen and self._by_keyboard and isinstance(self._focused, Mark):
             chosen = cut_to_claim(self.document, self._focused.claim_id)
@@ -124,10 +158,9 @@ class AnswerText(Prose):
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         holder, signals = self.cited.holder, self._signals
         target, _ = self._target_at(point)
-        if selection := self.selection():
-            menu.addAction(
-                "Copy selection with sources", lambda: signals.copy_requested.emit(holder, selection)
-            )
+        selection = () if self._across.shares else self.selection()
+        if selection or self._across.shares:
+            menu.addAction("Copy selection with sources", self.copy)
         if isinstance(target, Mark):
             claim = cut_to_claim(self.document, target.claim_id)
             menu.addAction("Copy claim with sources", lambda: signals.copy_requested.emit(holder, claim))
@@ -175,12 +208,14 @@ class AnswerText(Prose):
                     paint_focus(painter, box.translated(self.origin(band)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
+        if not (event.buttons() & Qt.MouseButton.LeftButton and self._reaches_across(event)):
+            super().mouseMoveEvent(event)
         self._hover(*(self._target_at(event.position()) if not event.buttons() else (None, None)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._focused, self._by_keyboard = self._target_at(event.position())[0], False
-        super().mousePressEvent(event)
+        if not (event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._reaches_across(event)):
+            super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         target, _ = self._target_at(event.position())
@@ -196,11 +231,20 @@ class AnswerText(Prose):
             self._activate(self._focused)
         elif key in _STEPS and not event.modifiers():
             self.step(_STEPS[key])
+        elif key in _PARAGRAPH_STEPS and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+            self.step_paragraph(_PARAGRAPH_STEPS[key])
         else:
             super().keyPressEvent(event)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._spoken_parts.refresh(self.cited)  # A screen reader may have been started since.
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        # In another answer, Shift and a click may be about to extend the selection.
+        if event.reason() not in PASSING_FOCUS and not isinstance(self.window().focusWidget(), AnswerText):
+            self._across.clear()
         self._point_at(None, None)
 
     def event(self, event: QEvent) -> bool:
@@ -209,6 +253,9 @@ class AnswerText(Prose):
             QToolTip.showText(event.globalPos(), tooltip(hint) if hint else "", self)
             return True
         return super().event(event)
+
+    def _reaches_across(self, event: QMouseEvent) -> bool:
+        return self._across.reach(self.cited.id, event.globalPosition().toPoint())
 
     def _start_of(self, target: Target) -> Position:
         """Of its link or claim, which is where a selection by keyboard begins."""

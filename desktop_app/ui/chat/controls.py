@@ -16,6 +16,7 @@ from desktop_app.model.turn import Turn
 from desktop_app.text.plain import printable, shorten
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.summary_line import SummaryLine
+from desktop_app.ui.icons import with_icon
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
@@ -40,9 +41,10 @@ class Controls:
 
         def opens(index: int) -> QPushButton:
             file = turn.attachments[index]
-            return button(
-                shorten(file.name, 40), lambda: activated.emit(turn, file), name=f"Open {file.name}"
+            made = button(
+                shorten(file.name, 40), lambda: activated.emit(turn, file), "small", name=f"Open {file.name}"
             )
+            return with_icon(made, "paperclip")
 
         return _holder(Flow(*map(opens, range(len(turn.attachments)))))
 
@@ -124,37 +126,41 @@ class Controls:
         buttons = []
         if answer.body:
             export = _action(
+                "upload",
                 "Export ▾",
                 lambda: signals.export_requested.emit(turn, export.mapToGlobal(export.rect().bottomLeft())),
             )
             export.setAccessibleName("Export this answer")
             copy = "Copy with sources" if answer.claims else "Copy"
             buttons += [
-                _action(copy, lambda: signals.copy_requested.emit(turn, None)),
-                _action("Add to memo", lambda: signals.memo_requested.emit(turn, None)),
+                _action("file-plus", "Add to memo", lambda: signals.memo_requested.emit(turn, None)),
+                _action("copy", copy, lambda: signals.copy_requested.emit(turn, None)),
                 export,
-                _action("Ask again", lambda: signals.again_requested.emit(turn)),
+                _action("rotate-cw", "Ask again", lambda: signals.again_requested.emit(turn)),
             ]
             buttons[-1].setToolTip("Ask afresh, and see what has changed")
         if answer.claims:
-            buttons.append(_action("Second opinion", lambda: signals.opinion_requested.emit(turn)))
+            buttons.append(_action("blend", "Second opinion", lambda: signals.opinion_requested.emit(turn)))
             buttons[-1].setToolTip("Ask a small model whether each passage supports its claim")
         price = label(cost, "muted")
         if is_narrow:
-            return _holder(Flow(*buttons, price))
+            return _holder(Flow(*buttons, price, spacing=2))
         price.setFixedHeight(buttons[0].sizeHint().height() if buttons else px(20))
-        layout = row(Flow(*buttons, spacing=2), price)
+        layout = row(Flow(*buttons, spacing=0), price)
         layout.setStretch(0, 1)
         layout.setAlignment(price, Qt.AlignmentFlag.AlignTop)
         return _holder(layout)
 
     def suggestions(self, questions: list[str]) -> QWidget:
         def asks(question: str) -> QPushButton:
-            made = button(question, lambda: self._signals.suggestion_chosen.emit(question), name=question)
-            made.setStyleSheet(f"color: {colours().accent}; text-align: left")
-            return made
+            made = button(
+                question, lambda: self._signals.suggestion_chosen.emit(question), "link", name=question
+            )
+            return with_icon(made, "corner-down-right", "accent")
 
-        return _holder(column(label("Try a follow-up", "muted"), Flow(*map(asks, questions)), spacing=6))
+        return _holder(
+            column(label("Try a follow-up", "muted"), Flow(*map(asks, questions), spacing=2), spacing=2)
+        )
 
     def _version(self, sign: str, name: str, version: Turn | None) -> QPushButton:
         made = button(sign, lambda: self._signals.version_chosen.emit(version), "quiet", name=name)
@@ -167,9 +173,9 @@ def cost_line(turn: Turn) -> str:
     return f"{shorten(model_name(turn.model), 30)} · {cost}"
 
 
-def _action(text: str, clicked: Callable[[], object]) -> QPushButton:
+def _action(icon: str, text: str, clicked: Callable[[], object]) -> QPushButton:
     """Make a button that looks quiet. It takes a double click as one, since some of these cost money."""
-    return button(text, clicked, "action")
+    return with_icon(button(text, clicked, "action"), icon)
 
 
 def _holder(layout: QLayout) -> QWidget:

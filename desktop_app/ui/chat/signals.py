@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QWidget
 
 
 class TranscriptSignals(QWidget):
-    """Each signal's first argument is the `Turn`, except for `suggestion_chosen`."""
+    """Each signal's first argument is the `Turn`, except where it names none or several."""
 
     turn_in_view = Signal(object)
     citation_activated = Signal(object, object)
     unsourced_activated = Signal(object, int)  # The id of a claim that has no source.
     copy_requested = Signal(object, object)  # The selected `Document`, or None for the whole answer.
+    copy_across_requested = Signal(object)  # Each `Turn` of a selection, with its `DocumentRange`.
     copy_table_requested = Signal(object, object)
     memo_requested = Signal(object, object)  # The selected `Document`, a claim's id, or None for it all.
     export_requested = Signal(object, object)  # Where to open the menu, as a global `QPoint`.

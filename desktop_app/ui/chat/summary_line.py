@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from desktop_app.model.claim_summary import TO_FIX, ClaimSummary
+from desktop_app.ui.icons import ICON_SIZE, icon
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import button, label, row
 
@@ -18,7 +19,7 @@ class SummaryLine(QFrame):
         super().__init__()
         self.setProperty("role", "summary")
         self.summary: ClaimSummary | None = None
-        self._sign, self._total = label(role="strong"), label(role="strong")
+        self._sign, self._total = label(), label(role="strong")
         self._details = label(role="muted", wrap=True)
         layout = row(self._sign, self._total, self._details, spacing=px(6))
         layout.setContentsMargins(px(12), px(6), px(6), px(6))
@@ -26,7 +27,7 @@ class SummaryLine(QFrame):
         if review:
             layout.addWidget(button("Review", review, "action"))
         if fix:
-            fixes = button("Fix these", fix)
+            fixes = button("Fix these", fix, "small")
             fixes.setToolTip(
                 "Send Claude the doubted, rejected and unsourced claims. Your notes are not sent."
             )
@@ -36,8 +37,8 @@ class SummaryLine(QFrame):
     def show_summary(self, summary: ClaimSummary | None) -> None:
         if summary is not None and summary != self.summary:
             needs_a_look = summary.standing in TO_FIX
-            self._sign.setText("!" if needs_a_look else summary.standing.sign or "?")
-            self._sign.setStyleSheet(f"color: {colours().warning if needs_a_look else colours().muted}")
+            sign = icon("circle-alert", colours().warning) if needs_a_look else icon("circle-dot")
+            self._sign.setPixmap(sign.pixmap(px(ICON_SIZE)))
             self._total.setText(f"{summary.total}:")
             self._details.setText(summary.details)
             self.setAccessibleName(str(summary))

@@ -142,7 +142,7 @@ class Transcript(TranscriptSignals):
         return next((turn for turn in self._list.turns if turn.id == turn_id), None)
 
     def _make_view(self, parent: QWidget, turn: Turn) -> TurnView:
-        view = TurnView(parent, self._reading, turn, self)
+        view = TurnView(parent, self._reading, turn, self, self._list.selection)
         view.answer.pointed_at.connect(self._show_card)
         return view
 

@@ -8,12 +8,14 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
-from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from desktop_app.model.turn import Turn
+from desktop_app.text.markdown.runs import Position
 from desktop_app.ui.chat.answer_text import AnswerText
+from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.turn_view import TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import colours, px
@@ -33,6 +35,7 @@ class TurnList(QAbstractScrollArea):
         self.views: dict[str, TurnView] = {}
         self.following = False
         """Whether the end stays in sight as it grows."""
+        self.selection = LongSelection(self)
         self._make_view = make_view
         self._heights: dict[str, int] = {}
         self._tops = [0]
@@ -56,6 +59,7 @@ class TurnList(QAbstractScrollArea):
 
     def set_turns(self, turns: list[Turn]) -> None:
         """Views of turns that stay are kept."""
+        self.selection.clear()
         staying = {turn.id: turn for turn in turns}
         for view in list(self.views.values()):
             if staying.get(view.turn.id) is not view.turn:
@@ -108,6 +112,19 @@ class TurnList(QAbstractScrollArea):
             offset = top - height // 3 if is_far else min(max(offset, bottom - height), top)
         self.following, self._anchor, self._chosen = False, (index, offset), view.turn
         self.arrange()
+
+    def place_at(self, point: QPoint) -> tuple[str, Position]:
+        view = self._view_at(point)
+        return view.turn.id, view.answer.position_at(QPointF(view.answer.mapFromGlobal(point)))
+
+    def scroll_towards(self, point: QPoint) -> None:
+        if not 0 <= self.viewport().mapFromGlobal(point).y() < self.viewport().height():
+            view = self._view_at(point)
+            self.bring_into_view(view, QRectF(0, view.mapFromGlobal(point).y(), 1, 1))
+
+    def show_selection(self) -> None:
+        for view in self.views.values():
+            view.show_selection(self.selection)
 
     def arrange(self) -> None:
         if self._arranging:
@@ -245,6 +262,11 @@ class TurnList(QAbstractScrollArea):
 
     def _index_at(self, y: int) -> int:
         return min(bisect_right(self._tops, y), len(self.turns)) - 1
+
+    def _view_at(self, point: QPoint) -> TurnView:
+        """Return the view at a point on the screen, or the nearest one in sight."""
+        y = min(max(self.viewport().mapFromGlobal(point).y(), 0), self.viewport().height())
+        return self.view_of(self.turns[self._index_at(self.verticalScrollBar().value() + y)])
 
     def _in_sight(self, y: int) -> range:
         return (

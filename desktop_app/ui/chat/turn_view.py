@@ -18,6 +18,7 @@ from desktop_app.text.plain import printable
 from desktop_app.ui.chat.activity import activity_line, search_list, sent_list
 from desktop_app.ui.chat.answer_text import AnswerText, Mark
 from desktop_app.ui.chat.controls import Controls, cost_line
+from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.matching import Match
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import NORMAL, READING, TITLE, px
@@ -65,7 +66,12 @@ class TurnView(QWidget):
     wants_in_view = Signal(QRectF)
 
     def __init__(
-        self, parent: QWidget, reading: TranscriptState, turn: Turn, signals: TranscriptSignals
+        self,
+        parent: QWidget,
+        reading: TranscriptState,
+        turn: Turn,
+        signals: TranscriptSignals,
+        across: LongSelection,
     ) -> None:
         super().__init__(parent)
         self.turn, self._reading = turn, reading
@@ -78,7 +84,7 @@ class TurnView(QWidget):
         self._workings = Prose(self, Face(NORMAL))
         self._workings.setAccessibleName("Searches and thinking")
         self._thoughts = StreamParser()
-        self.answer = AnswerText(self, CitedAnswer(reading.conversation, turn), signals)
+        self.answer = AnswerText(self, CitedAnswer(reading.conversation, turn), signals, across)
         self._parts: dict[str, QWidget] = {
             "question": self.question,
             "workings": self._workings,
@@ -88,6 +94,11 @@ class TurnView(QWidget):
         for prose in (self.question, self._workings, self.answer):
             prose.wants_in_view.connect(self._on_prose_wants_in_view)
         self.show_matches()
+        self.show_selection(across)
+
+    def show_selection(self, across: LongSelection) -> None:
+        self.question.show_share(across.share_of_question(self.turn))
+        self.answer.show_share(across.shares.get(self.turn.id))
 
     def show_matches(self) -> None:
         match = self._reading.match

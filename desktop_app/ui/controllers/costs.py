@@ -1,9 +1,16 @@
-"""The costs in the status bar."""
+"""The standing facts of the status bar: what is saved, and what it has cost."""
 
+from contextlib import suppress
+
+from desktop_app.model.conversation import BATCH
+from desktop_app.model.costs import Cost
+from desktop_app.model.errors import NotInLibrary
+from desktop_app.research.batch.batches import Batches
 from desktop_app.research.events import Events
 from desktop_app.research.spending import Spending
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
+from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.basic import button, label
 from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.commands import Command, Group
@@ -14,7 +21,7 @@ _UPDATE_MS = 250
 
 
 class CostsController:
-    """Shows what the open conversation and this month have cost."""
+    """Counts the sources of what is open, and shows what it and this month have cost."""
 
     def __init__(
         self,
@@ -24,14 +31,20 @@ class CostsController:
         events: Events,
         settings: SettingsFile,
         spending: Spending,
+        batches: Batches,
     ) -> None:
         self._window = window
         self._navigator = navigator
         self._settings = settings
         self._spending = spending
+        self._batches = batches
+        self._facts = label(role="muted")
+        self._facts.setMinimumWidth(1)
+        self._facts.setContentsMargins(10, 0, 0, 0)
         self._line = button("", tasks.later(self.show_spending), "quiet", name="Spending")
         self._soon = Soon(self._line, _UPDATE_MS, tasks.later(self._update))
         bar = window.statusBar()
+        bar.addWidget(self._facts, 1)
         if window.is_demo:
             warning = label("Demo: all is invented, and nothing is saved or spent.", "warning")
             warning.setMinimumWidth(1)  # Or large text would widen the window.
@@ -57,8 +70,27 @@ class CostsController:
         await show_spending(self._window, self._spending, self._settings.current.monthly_limit)
 
     async def _update(self) -> None:
-        parts = [f"This month {await self._spending.this_month()}"]
-        if self._navigator.is_reading:
-            parts.insert(0, f"This conversation {self._navigator.conversation.cost}")
-        self._line.setText(" · ".join(parts))
+        costs = {**await self._cost_of_what_is_open(), "This month": await self._spending.this_month()}
+        parts = [f"{name} {cost}" for name, cost in costs.items() if not cost.is_unknown]
+        self._line.setText(" · ".join(parts) or "Spending")
         self._line.setAccessibleDescription(self._line.text())
+        self._facts.setText(self._facts_of_what_is_open())
+
+    async def _cost_of_what_is_open(self) -> dict[str, Cost]:
+        navigator = self._navigator
+        if navigator.is_reading and any(turn.charges for turn in navigator.conversation.turns.values()):
+            return {"This conversation": navigator.conversation.cost}
+        if navigator.entry and navigator.entry.kind == BATCH:
+            with suppress(NotInLibrary):  # It has just been deleted.
+                return {"This table": (await self._batches.load(navigator.entry.id)).progress.cost}
+        return {}
+
+    def _facts_of_what_is_open(self) -> str:
+        navigator, entry = self._navigator, self._navigator.entry
+        if navigator.is_reading:
+            checks = (check for turn in navigator.conversation.branch() for check in turn.checks.values())
+            saved = len({check.copy.sha256 for check in checks if check.copy})
+            return f"{counted(saved, 'source')} saved on this computer" if saved else ""
+        if entry and entry.claims:
+            return f"{counted(entry.claims, 'claim')} · {counted(entry.sources, 'source')} cited"
+        return ""

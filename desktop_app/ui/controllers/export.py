@@ -11,6 +11,7 @@ from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Event
 from desktop_app.system.tasks import Tasks
+from desktop_app.text.markdown.selection import cut
 from desktop_app.text.markdown.tree import Document, Table
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.widgets.clipboard import Passage, put_on_clipboard
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from desktop_app.formats.clipboard import Clip
     from desktop_app.formats.export import Part
     from desktop_app.research.sharing import Sharing
+    from desktop_app.ui.typesetting.phrase import DocumentRange
 
 
 class ExportController:
@@ -86,6 +88,14 @@ class ExportController:
         passage = Passage.of(text, selection or text.document)
         self._put(copy_answer(text, selection), passage, "Copied, with its sources.")
 
+    def _copy_across(self, shares: "list[tuple[Turn, DocumentRange]]") -> None:
+        from desktop_app.formats.clipboard import copy_answers
+
+        texts = ((CitedAnswer(self._navigator.conversation, turn), share) for turn, share in shares)
+        parts = [(text, cut(text.document, *share)) for text, share in texts]
+        passage = Passage.of(*parts[0], *(Passage.of(*each) for each in parts[1:]))
+        self._put(copy_answers(parts), passage, "Copied, with its sources.")
+
     async def export_answer(self, turn: Turn, suffix: str | None = None) -> None:
         from desktop_app.formats.export import Part
 
@@ -123,6 +133,7 @@ class ExportController:
     def _connect_transcript(self) -> None:
         transcript = self._navigator.transcript
         transcript.copy_requested.connect(self.copy)
+        transcript.copy_across_requested.connect(self._copy_across)
         transcript.copy_table_requested.connect(self._copy_table)
         transcript.export_requested.connect(self._show_formats)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import qVersion
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from desktop_app import __version__
@@ -15,6 +14,8 @@ from desktop_app.ui.window.commands import Command
 _IN_PANES = (
     ("Ask; start a new line", "Enter; Shift+Enter"),
     ("In an answer: next and previous marker", "Tab; Shift+Tab"),
+    ("In a memo: next and previous marker", "F8; Shift+F8"),
+    ("In an answer or memo: next and previous paragraph", "Ctrl+Down; Ctrl+Up"),
     ("In an answer: select, from the marker's claim on", "Shift+arrows"),
     ("Open a marker's source; go back to it", "Enter; Esc"),
     ("In the library: open, rename, delete", "Enter; F2; Del"),
@@ -23,8 +24,7 @@ _IN_PANES = (
 
 async def show_shortcuts(parent: QWidget, commands: Iterable[Command]) -> None:
     """List the keys that the panes' widgets answer to, and then each command that has a key."""
-    native = QKeySequence.SequenceFormat.NativeText
-    rows = [(each.title, QKeySequence(each.keys[0]).toString(native)) for each in commands if each.keys]
+    rows = [(each.title, each.shortcut) for each in commands if each.keys]
     table = TextTable(
         "Keyboard shortcuts",
         {"To do this": 350, "Press": 150},

@@ -147,16 +147,19 @@ class AddingController:
         pane.editor.passage_pasted.connect(lambda passage: self._tasks.start(self._paste(pane, passage)))
 
     async def _paste(self, pane: "MemoPane", passage: Passage) -> None:
+        parts = [await self._taken(pane.memo, each) for each in (passage, *passage.further)]
+        pane.editor.insert_nodes(tuple(node for part in parts for node in part))
+
+    async def _taken(self, memo: Memo, passage: Passage) -> Document:
         from desktop_app.text.markdown.claim_ids import with_claim_ids
 
         try:
-            nodes = self._memos().take(pane.memo, await self._origin_of(passage), passage.nodes)
+            return self._memos().take(memo, await self._origin_of(passage), passage.nodes)
         except (NotInLibrary, KeyError):
-            nodes = with_claim_ids(passage.nodes, {})
             self._status.say(
                 "Pasted without citations, since what it was copied from is not in this library."
             )
-        pane.editor.insert_nodes(nodes)
+            return with_claim_ids(passage.nodes, {})
 
     async def _origin_of(self, passage: Passage) -> CitedText:
         if passage.entry_id == passage.text_id:

@@ -15,6 +15,7 @@ _BACKWARD, _FORWARD = (
     (_Key.Backspace, _Key.DeleteStartOfWord),
     (_Key.Delete, _Key.DeleteEndOfWord, _Key.DeleteEndOfLine),
 )
+_PARAGRAPH_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 _EMPHASES = {_Key.Bold: "bold", _Key.Italic: "italic"}
 
 
@@ -41,6 +42,10 @@ class KeyboardEditor(MemoEditor):
             self.emphasise(_EMPHASES[emphasis])
         elif event.matches(_Key.Cut):
             self.cut()
+        elif event.key() == Qt.Key.Key_F8:
+            self.step_marker(not event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        elif event.key() in _PARAGRAPH_STEPS and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+            self.select((max(0, self.caret[0] + _PARAGRAPH_STEPS[Qt.Key(event.key())]), 0))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._enter(event.modifiers())
         elif is_backward or any(map(event.matches, _FORWARD)):

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
 
 from desktop_app.model.claims import Citation
 from desktop_app.model.memo import CitedMemo
-from desktop_app.text.markdown.runs import Position
+from desktop_app.text.markdown.runs import MARKER, Position
 from desktop_app.text.markdown.tree import Marker
 from desktop_app.ui.chat.card import SourceCard, spoken
 from desktop_app.ui.chat.width import column_width
@@ -123,6 +123,16 @@ class MemoView(QTextEdit):
                 if each.claim == claim:
                     return at, each.end
         return None
+
+    def step_marker(self, forward: bool) -> None:
+        """Put the caret after the next marker, or after the one before."""
+        caret = self.caret
+        for at in range(caret[0], len(self.lines)) if forward else range(caret[0], -1, -1):
+            ends = [offset + 1 for offset, letter in enumerate(self.lines[at].text) if letter == MARKER]
+            places = [(at, end) for end in (*ends, *(each.end for each in self.markers.unsourced[at]))]
+            if ahead := [place for place in places if (place > caret if forward else place < caret)]:
+                self.select(min(ahead) if forward else max(ahead))
+                return
 
     def unsourced_at(self, place: Position) -> Unsourced | None:
         return next(

@@ -30,7 +30,7 @@ from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout
 from desktop_app.ui.typesetting.typeset import Typesetter
 from desktop_app.ui.widgets.menus import passing_menu
 
-_PASSING_FOCUS = (
+PASSING_FOCUS = (
     Qt.FocusReason.PopupFocusReason,
     Qt.FocusReason.MenuBarFocusReason,
     Qt.FocusReason.ActiveWindowFocusReason,
@@ -45,6 +45,7 @@ class Prose(QWidget):
         self.document: Document = ()
         self.page = Typesetter(face)
         self._anchor = self._cursor = (0, 0)
+        self._share: DocumentRange | None = None
         self._phrase: Phrase | None = None
         self._match: DocumentRange | None = None
         self._table_bars: dict[int | None, QScrollBar] = {}
@@ -94,6 +95,12 @@ class Prose(QWidget):
         self._anchor, self._cursor = start, end
         self.update()
 
+    def show_share(self, share: DocumentRange | None) -> None:
+        """Show this part of a selection that reaches beyond the text, in place of the text's own."""
+        if share != self._share:
+            self._share = share
+            self.update()
+
     def selectAll(self) -> None:
         self.select((0, 0), (self.page.first_runs[-1], 0))
 
@@ -123,7 +130,10 @@ class Prose(QWidget):
         named = colours()
         for start, end in self._phrase.spans_in(run.text) if self._phrase else ():
             yield run.highlight(start, end, named.highlight)
-        for span, background in ((self._match, named.warning), (self._selected(), named.accent)):
+        for span, background in (
+            (self._match, named.warning),
+            (self._share or self._selected(), named.accent),
+        ):
             if span and span[0] != span[1] and span[0][0] <= index <= span[1][0]:
                 start = span[0][1] if span[0][0] == index else 0
                 end = span[1][1] if span[1][0] == index else len(run.text)
@@ -197,7 +207,7 @@ class Prose(QWidget):
             event.ignore()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if event.reason() not in _PASSING_FOCUS:
+        if event.reason() not in PASSING_FOCUS:
             self.select((0, 0), (0, 0))
 
     def event(self, event: QEvent) -> bool:

@@ -33,12 +33,15 @@ class Banners(QWidget):
             return
         self.clear(topic)
         words = label(printable(text), wrap=True, selectable=True)
-        buttons = [button(name, action) for name, action in (choices or {}).items()]
-        line = row(words, *(buttons if len(buttons) == 1 else ()))
+        buttons = [button(name, action, "small") for name, action in (choices or {}).items()]
+        # The buttons stand beside the words where that leaves the words most of the line.
+        room = (self.parentWidget() or self).width()
+        are_beside = len(buttons) < 2 or sum(each.sizeHint().width() for each in buttons) < room // 3
+        line = row(words, *(buttons if are_beside else ()), spacing=6)
         line.setStretch(0, 1)
         if closable:
             line.addWidget(button("✕", lambda: self.clear(topic), "quiet", name="Dismiss"))
-        banner = frame(role, column(line, *([Flow(*buttons)] if len(buttons) > 1 else ()), margin=10))
+        banner = frame(role, column(line, *(() if are_beside else [Flow(*buttons, spacing=6)]), margin=10))
         banner.setAccessibleName(words.text())
         self._shown[topic] = (text, banner)
         self._stack.addWidget(banner)

@@ -21,10 +21,12 @@ class Passage(Struct, frozen=True):
     entry_id: str
     text_id: str
     nodes: Document
+    further: "tuple[Passage, ...]" = ()
+    """The rest of a selection that went on into other answers."""
 
     @classmethod
-    def of(cls, text: CitedText, nodes: Document) -> "Passage":
-        return cls(text.filed_in.id, text.id, nodes)
+    def of(cls, text: CitedText, nodes: Document, *further: "Passage") -> "Passage":
+        return cls(text.filed_in.id, text.id, nodes, further)
 
 
 def put_on_clipboard(clip: "Clip", passage: Passage | None = None) -> None:

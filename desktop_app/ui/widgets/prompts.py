@@ -11,12 +11,15 @@ from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, discard, label, row
 
 
-async def accepted(dialog: QDialog) -> bool:
+async def accepted(dialog: QDialog, *, is_modal: bool = True) -> bool:
     """Show `dialog` until it is closed. Read its fields before the next `await`: then it is deleted."""
     closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     dialog.finished.connect(lambda result: None if closed.done() else closed.set_result(result))
     grow(dialog)
-    dialog.open()
+    if is_modal:
+        dialog.open()
+    else:
+        dialog.show()
     try:
         return await closed == QDialog.DialogCode.Accepted
     finally:

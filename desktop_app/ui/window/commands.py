@@ -1,4 +1,4 @@
-"""The table of commands. Controllers declare the rows, and the menu bar and Help only read them."""
+"""The table of commands. Controllers declare the rows, and the menus, the palette and Help only read them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
@@ -63,6 +63,13 @@ class Command:
     def title(self) -> str:
         """The command's name outside its menu."""
         return self.long_title or self.label.replace("&", "").rstrip("…")
+
+    @property
+    def shortcut(self) -> str:
+        """Its first keys, as this system writes them."""
+        return (
+            QKeySequence(self.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if self.keys else ""
+        )
 
     def applies(self) -> bool:
         return self.when is None or bool(self.when())

@@ -250,7 +250,9 @@ class Session:
         self.audit_controller = AuditController(
             window, navigator, tasks, events, research.checks, lambda: research.audits, self.memo_controller
         )
-        self.costs_controller = CostsController(window, navigator, tasks, events, settings, research.spending)
+        self.costs_controller = CostsController(
+            window, navigator, tasks, events, settings, research.spending, research.batches
+        )
         self.welcome_controller = WelcomeController(
             window,
             navigator,
@@ -266,7 +268,7 @@ class Session:
         )
         self.outline_controller = OutlineController(navigator, events)
         self.view_controller = ViewController(window, navigator)
-        self.help_controller = HelpController(window, settings, self.commands, open_demo)
+        self.help_controller = HelpController(window, settings, self.commands, tasks, open_demo)
         self.commands.add(
             [
                 self.settings_controller,
