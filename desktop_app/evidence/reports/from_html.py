@@ -23,6 +23,8 @@ from desktop_app.evidence.reports.draft import (
     table_of,
     words_in,
 )
+from desktop_app.model.audit import MOST_CHARACTERS
+from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.text.marks import lowered, raised
 from desktop_app.text.plain import one_line
 
@@ -55,6 +57,8 @@ def html_draft(markup: str) -> Draft:
     if tree.css_first("main"):  # A saved page has its site's own parts around the report.
         for node in reversed(tree.css(":is(header, footer, aside):not(main *):not(:has(main, h1, [id]))")):
             node.decompose()
+    if tree.body and len(tree.body.text(strip=True)) > MOST_CHARACTERS:
+        raise Unreadable(Reason.TOO_LARGE)
     document = _Document(tree)
     blocks = _Walk(document).read(tree.body) if tree.body else []
     notes = {

@@ -16,14 +16,20 @@ from desktop_app.evidence.reports.draft import (
     joined,
     table_of,
 )
+from desktop_app.model.audit import MOST_CHARACTERS
+from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.office.package import open_package
 from desktop_app.text.marks import lowered, raised
 
+_TAG = re.compile(r"<[^<>]*>\s*")
 _PLAIN_NUMBER = re.compile(r"\W?(\d{1,9})\W?")
 
 
 def word_draft(body: bytes) -> Draft:
     with open_package(body) as package:
+        # Building the tree of an overlong file would take far longer than this.
+        if len(_TAG.sub("", package.read(package.main).decode(errors="replace"))) > 2 * MOST_CHARACTERS:
+            raise Unreadable(Reason.TOO_LARGE)
         document = read_word(package)
     notes = {key: _all_words(note.blocks, " ") for key, note in document.notes.items()}
     return Draft(list(_blocks(document.blocks)), notes)

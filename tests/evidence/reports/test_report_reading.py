@@ -171,6 +171,12 @@ def test_a_pdf_reads_on_across_its_pages():
         ("cut.docx", word_file(document="<body><p>"), "damaged"),
         ("old.doc", b"\xd0\xcf\x11\xe0" + bytes(600), ".docx"),
         ("picture.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) + bytes(300), "damaged"),
+        ("long.html", b"<p>" + b"Words " * 400_000, "characters"),
+        (
+            "long.docx",
+            word_file(document=f"<body><p><r><t>{'Words ' * 800_000}</t></r></p></body>"),
+            "characters",
+        ),
         ("deep.html", b"<div>" * 3000 + b"Words", "nested"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
