@@ -10,14 +10,12 @@ import msgspec
 from msgspec import Struct
 
 from desktop_app.claude.catalog import Catalog
-from desktop_app.claude.errors import RequestFailed
 from desktop_app.claude.estimates import estimate_call, tokens_in
-from desktop_app.claude.response import is_us_only, read_usage, us_only_prices
-from desktop_app.model.blocks import Block, object_at, objects_at, text_at
+from desktop_app.claude.structured import ask_for_json, json_in, object_of
+from desktop_app.model.blocks import Block, text_at
 from desktop_app.model.budget import Estimate
 from desktop_app.model.checks import Stance
-from desktop_app.model.costs import Charge, Usage
-from desktop_app.model.ids import new_id, now
+from desktop_app.model.costs import Charge
 from desktop_app.text.plain import printable
 
 if TYPE_CHECKING:
@@ -47,23 +45,13 @@ they say something else, and "unclear" if they do not settle it.
 
 Reply with JSON only: {"claims": [{"id": 1, "stance": "…", "sentence": "…", "explanation": "…"}]}"""
 
-
-def _object_of(**properties: Block) -> Block:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
-_ENTRY_SCHEMA = _object_of(
+_ENTRY_SCHEMA = object_of(
     id={"type": "integer"},
     stance={"type": "string", "enum": [stance.value for stance in Stance]},
     sentence={"type": "string"},
     explanation={"type": "string"},
 )
-_REPLY_SCHEMA = _object_of(claims={"type": "array", "items": _ENTRY_SCHEMA})
+_REPLY_SCHEMA = object_of(claims={"type": "array", "items": _ENTRY_SCHEMA})
 
 
 class Excerpt(Struct, frozen=True):
@@ -126,29 +114,16 @@ async def ask_views(
     client: "Client", catalog: Catalog, cases: Sequence[Case]
 ) -> tuple[list[View | None], Charge]:
     """Return a view for each case that the reply settles, and the charge."""
-    body = {
-        "model": MODEL,
-        "max_tokens": _max_tokens(cases),
-        "output_config": {"effort": "low", "format": {"type": "json_schema", "schema": _REPLY_SCHEMA}},
-        "system": _SYSTEM,
-        "messages": [{"role": "user", "content": _prompt(cases)}],
-    }
-
-    async def attempt() -> Block:
-        try:
-            return await client.call("POST", "/v1/messages", body)
-        except RequestFailed as failure:
-            if failure.may_be_billed:  # The reply was lost on its way, and is not worth paying for twice.
-                failure.retryable = False
-            raise
-
-    message = await client.backoff.run(attempt)
-    usage = read_usage(object_at(message, "usage"), Usage())
+    message, charge = await ask_for_json(
+        client,
+        catalog,
+        model=MODEL,
+        system=_SYSTEM,
+        prompt=_prompt(cases),
+        schema=_REPLY_SCHEMA,
+        max_tokens=_max_tokens(cases),
+    )
     views = _views_in(message)
-    prices = catalog.prices(MODEL, usage.prompt_tokens)
-    if is_us_only(object_at(message, "usage")):
-        prices = us_only_prices(prices)
-    charge = Charge(id=new_id(), at=now(), model=MODEL, usage=usage, prices=prices, final=True)
     return [views.get(number) for number in range(1, len(cases) + 1)], charge
 
 
@@ -168,9 +143,8 @@ def _views_in(message: Block) -> dict[int, View]:
     """Read the views by their ids. An id that is given twice has none, since either might be meant."""
     if text_at(message, "stop_reason") == "refusal":
         return {}
-    written = "".join(text_at(block, "text") for block in objects_at(message, "content"))
     try:
-        reply = msgspec.json.decode(written[written.find("{") : written.rfind("}") + 1], type=_Reply)
+        reply = msgspec.json.decode(json_in(message), type=_Reply)
     except (ValueError, RecursionError, msgspec.DecodeError):
         return {}
     views = []

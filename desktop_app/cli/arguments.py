@@ -49,6 +49,8 @@ def build_parser() -> ArgumentParser:
 
     _add_batch_options(command("batch", "batch:batch", "Ask one question for each row of a table"))
 
+    _add_research_options(command("research", "research:research", "Research a brief, and write a memo"))
+
     memo = command("memo", "", "Make a memo, add answers to it, or have Claude draft it")
     _add_memo_actions(memo)
 
@@ -195,6 +197,22 @@ def _add_batch_options(command: ArgumentParser) -> None:
     add("--retry-failed", action="store_true", help="with --resume: also ask the rows that failed")
     add("--dry-run", action="store_true", help="print the questions, one a line, and ask nothing")
     _add_output(command, ".xlsx or .csv")
+    _add_project(command)
+    _add_asking_options(command)
+
+
+def _add_research_options(command: ArgumentParser) -> None:
+    add_subject, add = command.add_mutually_exclusive_group().add_argument, command.add_argument
+    add_subject("brief", nargs="?", help="optional with --demo; - reads standard input")
+    add_subject("--resume", metavar="ID", help="go on with a run, and ask nothing twice")
+    add_subject("--write-now", metavar="ID", help="stop its sections, and write from what there is")
+    add_subject("--show", metavar="ID", help="print a run's report or plan, and ask nothing")
+    add_subject("--cancel", metavar="ID", help="stop a run, wherever it is running")
+    add_subject("--delete", metavar="ID", help="delete a run for good, and its report unless you edited it")
+    add_subject("--list", action="store_true", help="list the saved runs")
+    add("--max-cost", type=float, metavar="USD", help="the cap for the plan, the sections and the report")
+    add("--plan", type=Path, metavar="FILE", help="the sections, one a line; otherwise Claude plans them")
+    add("--plan-only", action="store_true", help="print the plan, and research nothing yet")
     _add_project(command)
     _add_asking_options(command)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.memo import put_memo, settled_memo
+from desktop_app.cli.research import delete as delete_run
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import CONVERSATION, SOURCE, Hit, Project
@@ -101,6 +102,8 @@ async def delete(research: Research, arguments: Namespace) -> bool:
     if memo := next((each for each in await research.memos.newest() if each.id == memo_id), None):
         left_no_trace = await research.memos.erase(memo.id)
         note(f"Deleted the memo “{one_line(memo.title)}”.")
+    elif run := next((each for each in await research.runs.listed() if each.id == memo_id), None):
+        return await delete_run(research, run)
     else:
         conversation = await research.store.open(arguments.id)
         left_no_trace = await research.maintenance.erase([conversation.id])

@@ -7,6 +7,7 @@ from desktop_app.demo.content import look_up, pages
 from desktop_app.demo.from_passages import blocks_from_passages, passages_in
 from desktop_app.demo.opinions import opinions_on
 from desktop_app.demo.questions import first_questions
+from desktop_app.demo.runs import blocks_for_run
 from desktop_app.demo.service.api import LoopbackApi
 from desktop_app.demo.service.replies import JsonObject, PreparedMessage
 from desktop_app.demo.service.server import HttpRequest, HttpResponse
@@ -54,6 +55,8 @@ class Demo(LoopbackApi):
     def _blocks(self, params: JsonObject) -> list[JsonObject]:
         *earlier, question = user_texts(params) or [""]
         opinions = None if params.get("tools") else opinions_on(question)
+        if not opinions and (of_run := blocks_for_run([*earlier, question], params)):
+            return of_run
         if question.startswith(FIX_HEADLINE):
             return _fix(earlier, params)
         if passages_in(params) and not search_tool(params):

@@ -7,7 +7,7 @@ import msgspec
 
 from desktop_app.library import erasing, index
 from desktop_app.library.database import Database
-from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, SOURCE, Project, Summary
+from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, RUN, SOURCE, Project, Summary
 
 _SUMMARIES = {
     CONVERSATION: """
@@ -23,6 +23,10 @@ _SUMMARIES = {
             WHERE batch_id = batches.id AND deleted_by IS NULL
         ) AS doubts
         FROM batches WHERE deleted_by IS NULL AND kind = 'batch'
+    """,
+    RUN: """
+        SELECT id, title, updated_at, folder_id AS project_id, run_by IS NOT NULL AS answering
+        FROM batches WHERE deleted_by IS NULL AND kind = 'run'
     """,
     MEMO: """
         SELECT id, title, updated_at, folder_id AS project_id, sources, claims, reviewed, doubts

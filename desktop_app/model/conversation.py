@@ -16,6 +16,8 @@ from desktop_app.model.turn import Turn
 
 CONVERSATION, BATCH, MEMO, SOURCE, PROJECT = "conversation", "batch", "memo", "source", "project"
 """The kinds of entry in the library. A source is one only if it was added to a project."""
+RUN = "run"
+"""A research run is an entry too. Its sections are listed with it."""
 
 
 class Conversation(Struct, kw_only=True, dict=True, weakref=True):

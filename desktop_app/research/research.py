@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from desktop_app.research.pages.finder import PageFinder
     from desktop_app.research.pages.pictures import Pictures
     from desktop_app.research.projects import Projects
+    from desktop_app.research.runs.runs import Runs
     from desktop_app.research.sharing import Sharing
     from desktop_app.research.watches.watches import Watches
 
@@ -213,6 +214,27 @@ class Research:
             jobs=self.jobs,
             batches=self.batches,
             question=WatchedQuestion(self.library, self.store, self.again, self.checks, answers),
+        )
+
+    @cached_property
+    def runs(self) -> "Runs":
+        from desktop_app.research.runs.report import Reports
+        from desktop_app.research.runs.runs import Runs
+        from desktop_app.research.runs.sections import Sections
+
+        answers = JobAnswers(self.store, self.asking, self.checks, self.again)
+        catalog = self.connection.catalog
+        return Runs(
+            library=self.library,
+            events=self.events,
+            store=self.store,
+            connection=self.connection,
+            spending=self.spending,
+            jobs=self.jobs,
+            maintenance=self.maintenance,
+            memos=self.memos,
+            sections=Sections(self.library, self.store, self.asking, self.checks, answers, catalog),
+            reports=Reports(self.library, self.memos, self.drafting),
         )
 
     @cached_property

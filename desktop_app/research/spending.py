@@ -151,6 +151,12 @@ class Spending:
         """Settle those of these reservations that are still open, for which no charge will come."""
         await self._close(ids, self._library.write(reservations.settle_open, ids, broken=broken))
 
+    async def settle_abandoned(self) -> None:
+        """Count as broken what dead processes had reserved, so that a budget can be read as it stands."""
+        await self._library.write(
+            reservations.settle_abandoned, self._library.owner, frozenset(self._running)
+        )
+
     async def this_month(self) -> Cost:
         return await self._library.read(ledger.this_month)
 

@@ -165,7 +165,9 @@ def test_a_pipe_is_utf8_whatever_the_locale(connected, service, monkeypatch):
 
 def test_the_manual_names_every_command_and_option():
     docs = Path(__file__).parents[2] / "docs"
-    manual = "".join((docs / name).read_text(encoding="utf-8") for name in ("commands.md", "batches.md"))
+    manual = "".join(
+        (docs / name).read_text(encoding="utf-8") for name in ("commands.md", "batches.md", "research.md")
+    )
     (commands,) = (action.choices for action in build_parser()._actions if action.choices)
     names = {f"quotetrail {name}" for name in commands}
     names |= {option for each in commands.values() for option in re.findall(r"--[a-z-]+", each.format_help())}

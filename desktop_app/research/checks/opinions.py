@@ -12,6 +12,7 @@ from functools import partial
 from msgspec import structs
 
 from desktop_app.claude.opinion import share_out
+from desktop_app.library import runs
 from desktop_app.library.batch import batches
 from desktop_app.library.library import Library
 from desktop_app.model.check_wording import check_of, opinion_of
@@ -21,6 +22,7 @@ from desktop_app.model.claims import Claim
 from desktop_app.model.costs import total_cost
 from desktop_app.model.errors import LibraryError, QuotetrailError
 from desktop_app.model.page import PageFile
+from desktop_app.model.runs.progress import is_part_of_run
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.opinion_reader import OpinionReader, Reading, reading_of
@@ -80,9 +82,9 @@ class Opinions:
         if not self._override:
             unsent = [claim for claim in unsent if not _is_private(text, claim)]
         try:
-            job_id = _job_of(text)
-            if self._override or not (job_id and await self._is_declined(job_id)):
-                await self._ask(text, unsent, Permit(job_id=job_id, quiet=True))
+            permit, is_declined = await self._terms_of_job(text)
+            if self._override or not is_declined:
+                await self._ask(text, unsent, permit)
         except LibraryError:
             raise
         except QuotetrailError:
@@ -95,8 +97,17 @@ class Opinions:
                 counts = await self.reader.is_on_a_page(opinion.sentence, partial(self._files, text, claim))
                 await self._annotations.put(text, {claim.id: structs.replace(opinion, counts=counts)})
 
-    async def _is_declined(self, batch_id: str) -> bool:
-        return (await self._library.read(batches.load, batch_id)).terms.declines_opinions
+    async def _terms_of_job(self, text: CitedText) -> tuple[Permit, bool]:
+        """Return whose cap the opinions count against, and whether that job does without them."""
+        is_answer = isinstance(text, CitedAnswer)
+        if run := await self._library.read(runs.holding, text.filed_in.id):
+            if isinstance(text, CitedAnswer) and is_part_of_run(text.turn):
+                permit = Permit(job_id=run.id, kept_back_usd=run.kept_back_usd, quiet=True)
+                return permit, run.terms.declines_opinions
+            return Permit(job_id=run.id if run.running and not is_answer else None, quiet=True), False
+        job_id = _job_of(text)
+        is_declined = job_id and (await self._library.read(batches.load, job_id)).terms.declines_opinions
+        return Permit(job_id=job_id, quiet=True), bool(is_declined)
 
     async def _ask(self, text: CitedText, claims: Sequence[Claim], permit: Permit) -> None:
         """Send the claims that are in no request yet, and wait for those that are."""

@@ -51,6 +51,8 @@ _JOINTS = (
 )
 _UNSPACED_END = re.compile(rf"[.!?]{MARKER}+(?=[A-Z])")
 _NUMBERED = re.compile(r"\d{1,2}[.)] ")
+_GAP = re.compile(r"Not found(?::|$| for “)")
+"""A line that says what was looked for in vain has no source to cite."""
 _NOTHING = re.compile(r"(?i)(?:n/?a|none|unknown|not)\b")
 _STOPS = (".", "!", "。", "！")
 
@@ -254,6 +256,8 @@ def _plain(text: str) -> str:
 
 def _is_fact(run: Inlines, sentence: str, label: str, setting: Setting) -> bool:
     if setting.kind == "heading" or all(isinstance(part, Text) and (part.code or part.link) for part in run):
+        return False
+    if _GAP.match(label or sentence):
         return False
     is_value = setting.kind != "prose" or bool(label)
     if is_value and word_count(sentence) <= _MOST_FRAGMENT_WORDS and not sentence.endswith(("?", *_STOPS)):
