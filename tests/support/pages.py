@@ -25,7 +25,7 @@ def html_file(*blocks, **options):
 def pdf_document(*pdf_pages, locked=False, rotate=0):
     """One US Letter page for each text, whose lines are 14 points apart. None makes a scanned page.
 
-    A form feed in the text starts another column.
+    A form feed in the text starts another column. Bytes are the page's own drawing operators.
     """
     font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pdf_pages)))
@@ -37,6 +37,8 @@ def pdf_document(*pdf_pages, locked=False, rotate=0):
     for text in pdf_pages:
         if text is None:
             content = b"612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID \xc0 EI"
+        elif isinstance(text, bytes):
+            content = text
         else:
             content = b" ".join(_column(index, part) for index, part in enumerate(text.split("\f")))
         objects += [
