@@ -51,6 +51,7 @@ def finding_json(finding: Finding, opinion: Opinion | None = None) -> Json:
         "passage": finding.passage,
         "missing_figures": finding.missing_figures,
         "missing_names": list(finding.missing_names),
+        "missing_words": list(finding.missing_words),
         "support": support_of(finding, opinion),
         "conflicts": conflicts,
         "closest": [sentence.text for sentence in finding.closest],

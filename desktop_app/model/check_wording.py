@@ -141,7 +141,7 @@ def support_of(finding: Finding, opinion: Opinion | None = None) -> Support:
     if finding.conflicts or finding.verdict is Verdict.CHANGED:
         return Support.DIFFERS
     lacks_figure = any(check.is_unbacked for check in finding.figures)
-    is_lacking = lacks_figure or finding.missing_names or finding.resembles_nothing
+    is_lacking = lacks_figure or finding.missing_names or finding.missing_words or finding.resembles_nothing
     is_unbacked = is_lacking or finding.verdict is Verdict.ABSENT
     if not is_unbacked and finding.verdict is Verdict.UNCHECKED and not _is_checked_without_quote(finding):
         return Support.UNCHECKED
@@ -250,6 +250,9 @@ def finding_remarks(finding: Finding) -> list[Remark]:
             remarks.append(Remark(Standing.PLAIN, f"{check.figure} is elsewhere on the page.{instead}"))
     if finding.missing_names:
         remarks.append(Remark(Standing.DOUBTED, f"The page does not name {_any_of(finding.missing_names)}."))
+    if finding.missing_words:
+        words = _any_of(tuple(f"“{each}”" for each in finding.missing_words))
+        remarks.append(Remark(Standing.DOUBTED, f"The passage does not bear out {words}."))
     return remarks
 
 

@@ -180,6 +180,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     """Up to three sentences of the page, the closest to the claim first."""
     missing_names: tuple[str, ...] = ()
     """Names in the claim that are on none of its pages, where that is grounds for doubt."""
+    missing_words: tuple[str, ...] = ()
+    """Words of the claim that the passage seems to gainsay, on evidence too weak for a conflict."""
     resembles_nothing: bool = False
     """Whether the claim has no quote, and no sentence on any of its pages is like it."""
     whole_quote: str | None = None

@@ -8,6 +8,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from desktop_app.text.figures.vocabulary import MOVED
+
 
 class Axis(Enum):
     """What two opposite words disagree about. Words on different axes never conflict."""
@@ -32,6 +34,20 @@ class Axis(Enum):
     STRICTNESS = auto()
     VERDICT = auto()
     PRAISE = auto()
+    PRESENCE = auto()
+    OPENING = auto()
+    STAFFING = auto()
+    DURATION = auto()
+    OBLIGATION = auto()
+    COVER = auto()
+    ADMISSION = auto()
+    EASE = auto()
+    LEVEL = auto()
+    OUTLOOK = auto()
+
+
+TWO_SIDED = (Axis.RANK, Axis.TRADE, Axis.CONTEST, Axis.SIZE, Axis.PRICE, Axis.AGE)
+"""Axes on which both words hold at once, of two sides: if A leads B, then B trails A."""
 
 
 class Direction(NamedTuple):
@@ -77,12 +93,12 @@ _OPPOSITES = {
         "verlust defizit perte déficit pérdida prejuízo",
     ),
     Axis.RANK: (
-        "ahead lead leads above outperformed outpaced",
-        "behind trails trailed below underperformed lagged",
+        "ahead lead leads above outperformed outpaced vorsprung",
+        "behind trails trailed below underperformed lagged rückstand",
     ),
     Axis.EXPECTATION: (
         "beat beats beating met topped exceeded exceeding surpassed",
-        "miss missed misses undershot",
+        "miss missed misses missing undershot",
     ),
     Axis.STRENGTH: ("strengthened stronger appreciated", "weakened weaker depreciated"),
     Axis.WIDTH: ("widened widening wider", "narrowed narrowing narrower"),
@@ -105,7 +121,20 @@ _OPPOSITES = {
     Axis.STRICTNESS: ("tightened tightening stricter tougher", "loosened loosening relaxed looser"),
     Axis.VERDICT: ("convicted", "acquitted"),
     Axis.PRAISE: ("praised welcomed endorsed", "criticised criticized condemned denounced"),
-    Axis.CONTEST: ("won wins", "lost loses"),
+    Axis.CONTEST: ("won wins winning", "lost loses losing"),
+    Axis.PRESENCE: (
+        "added adds introduced introduces launched resumed reinstated",
+        "removed removes discontinued withdrew scrapped abolished suspended halted",
+    ),
+    Axis.OPENING: ("opened opens reopened", "closed closes shut shuttered"),
+    Axis.STAFFING: ("hired hiring recruited joined", "fired dismissed sacked quit resigned"),
+    Axis.DURATION: ("permanent permanently", "temporary temporarily"),
+    Axis.OBLIGATION: ("mandatory compulsory", "optional voluntary"),
+    Axis.COVER: ("includes including included", "excludes excluding excluded"),
+    Axis.ADMISSION: ("confirmed admitted acknowledged", "denied denies"),
+    Axis.EASE: ("easier easiest simpler", "harder hardest"),
+    Axis.LEVEL: ("high strong", "low weak"),
+    Axis.OUTLOOK: ("optimistic bullish", "pessimistic bearish"),
 }
 _MEANINGS = {
     word: (axis, sign)
@@ -115,12 +144,19 @@ _MEANINGS = {
 }
 _HOLDING = ("held", "hold", "kept", "keep", "maintained")
 _MEANINGS |= dict.fromkeys(("unchanged", "flat", "unverändert", "inchangé", *_HOLDING), (Axis.CHANGE, 0))
+_FOR_THE_BETTER = {"improved": 1, "strengthened": 1, "worsened": -1, "deteriorated": -1, "weakened": -1}
+_GOOD_THING = re.compile(
+    r"\b(?:profits?|revenues?|sales|earnings|income|orders|output|exports) \Z", re.IGNORECASE
+)
+_AGAINST_HOPES = {"above": 1, "ahead": 1, "below": -1, "short": -1}
+_HOPES = re.compile(r"(?: [\w'’$.%-]+){0,4} (?:expectations|estimates?|forecasts?|consensus)\b")
 _BEFORE_AN_AMOUNT = {"add": 1, "added": 1, "hire": 1, "hired": 1, "advanced": 1, "lost": -1, "shed": -1}
 _AMOUNT = re.compile(r" \d[\d.,]*(?:%| per ?cent| points| jobs| staff| workers| employees)")
 _AT_A_LEVEL = re.compile(r"(?: [\w-]+){0,5} at \d[\d.,]*(?:%| per)")
+_MOVED = re.compile(rf"\b{MOVED} \Z")
 _WORD = re.compile(r"[^\W\d_]+")
 _IDIOM = re.compile(
-    r"up to|upwards of|declined? to [a-z]"
+    r"upwards of|declined? to [a-z]"
     r"|(?:fell|falls?|fallen|falling) (?:short|on|under|within|into|behind)"
     r"|ahead of the|(?<=a )flat|flat (?:fee|rate|tax)|(?:grew|grown?) up|rise to [a-z]|(?<=no )longer"
     r"|(?<=the )fall\b(?! in| of \d+ ?%)"
@@ -156,6 +192,12 @@ def is_negated(text: str) -> bool:
 
 def _meaning(word: re.Match[str]) -> tuple[Axis, int] | None:
     lowered = word[0].lower()
+    if lowered in _FOR_THE_BETTER and _GOOD_THING.search(
+        word.string, max(word.start() - 30, 0), word.start()
+    ):
+        return Axis.CHANGE, _FOR_THE_BETTER[lowered]
+    if lowered in _AGAINST_HOPES and _HOPES.match(word.string, word.end()):
+        return Axis.EXPECTATION, _AGAINST_HOPES[lowered]
     if lowered in _BEFORE_AN_AMOUNT and _AMOUNT.match(word.string, word.end()):
         return Axis.CHANGE, _BEFORE_AN_AMOUNT[lowered]
     return _MEANINGS[lowered] if lowered in _MEANINGS and _has_its_plain_sense(word) else None
@@ -167,6 +209,8 @@ def _has_its_plain_sense(word: re.Match[str]) -> bool:
         return False
     if word[0].lower() in _HOLDING:
         return _AT_A_LEVEL.match(text, word.end()) is not None
+    if text[start : start + 6].lower() == "up to ":
+        return _MOVED.search(text, max(start - 10, 0), start) is not None
     if word[0].lower() in ("up", "down"):
         return _BEFORE_PARTICLE.search(text[max(start - 20, 0) : start]) is not None
     return True

@@ -24,7 +24,8 @@ _TITLES = (
     "former however although despite meanwhile"
 )
 _TERMS = (
-    "fy eps ebit ebitda ebita gdp cpi ipo yoy qoq ytd cagr capex opex gaap ifrs roe roi arr ai tv pm am vs"
+    "fy eps ebit ebitda ebita gdp cpi ipo yoy qoq ytd cagr capex opex gaap ifrs roe roi arr ai tv pm am vs "
+    "agm api sla fx r&d m&a p&l esg kpi sme saas ev evs lng pc pcs gps faq hq ttm ltm fcf mrr aum etf b2b"
 )
 _NOT_NAMES = frozenset(f"{_CALENDAR} {_TITLES} {_TERMS}".split()) | COMMON_ENGLISH
 _LONGEST_INITIALS = 6
@@ -77,7 +78,10 @@ def may_be_known_as(name: ProperName, text: str) -> bool:
     if not name.text.isupper() or len(written) > _LONGEST_INITIALS:
         return False
     between = r"(?:\.|[a-z]*,?[ -](?:(?:of|and|for|the|&) ){0,2})"
-    return re.search(r"\b" + between.join(map(re.escape, written.upper())), text) is not None
+    letters = [
+        f"[{re.escape(each.upper() + each)}]" if len(written) > 2 else each.upper() for each in written
+    ]
+    return re.search(r"\b" + between.join(letters), text) is not None
 
 
 def _may_be_name(word: re.Match[str]) -> bool:

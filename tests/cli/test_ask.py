@@ -40,7 +40,8 @@ def test_the_json_that_other_programs_depend_on(quotetrail, service):
         "quote": turn["answer"],
     }
     check = {"verdict": "unchecked", "reason": "not downloaded", "passage": None, "missing_figures": []}
-    check |= {"missing_names": [], "support": "unchecked", "conflicts": [], "closest": []}
+    check |= {"missing_names": [], "missing_words": []}
+    check |= {"support": "unchecked", "conflicts": [], "closest": []}
     assert turn["citations"][0].items() >= (citation | check).items()
     assert json_of(quotetrail("show", answered["id"], "--json")) == answered
 

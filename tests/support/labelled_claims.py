@@ -1,4 +1,4 @@
-"""Right and wrong claims of our own, model-labelled, on the invented pages in `tests/evidence/claims/labelled`.
+"""Right and wrong claims of our own, model-labelled, on the invented pages in `FOLDER`.
 
 A file opens with `@ html`, `@ pdf` or `@ word`, and then gives its page, one block a line. A line that starts
 with `|` is a row of a table. After the page come the claims:

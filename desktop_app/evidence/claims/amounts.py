@@ -13,7 +13,7 @@ from desktop_app.evidence.claims.attributes import objection, periods_agree, per
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.rows import TableRow, cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
-from desktop_app.model.checks import FigureCheck
+from desktop_app.model.checks import FigureCheck, Place
 from desktop_app.text.figures import Figure, FigureKind, same_figure
 from desktop_app.text.figures.comparing import counts_things
 from desktop_app.text.figures.notation import NUMERAL, Notation
@@ -21,9 +21,12 @@ from desktop_app.text.figures.vocabulary import CURRENCIES, PEOPLE
 from desktop_app.text.words import stem
 
 _NUMERAL = re.compile(NUMERAL)
+_LOOSELY = 0.1
 _SIZE_RANGE = 25
 _LOOKS_BACK = re.compile(
-    r"\b(?:earlier|previous|prior|last|before|ago|had|once|former|original|initial|old)", re.IGNORECASE
+    r"\b(?:earlier|previous|prior|last|before|ago|had|once|former|original|initial|old|from|start|beg[aiu]n"
+    r"|open|enter|used to)",
+    re.IGNORECASE,
 )
 
 
@@ -33,6 +36,20 @@ def amount_clashes(passage: Passage, figures: dict[int, FigureCheck]) -> Iterato
         check = figures.get(ours.figure.start)
         if clash := _clash(passage, ours, (check and check.worked_out_from) or ()):
             yield clash
+
+
+def stray_counts(passage: Passage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
+    """Doubt a count whose number is on the page only by chance, among none of the claim's words."""
+    claim = passage.claim
+    words = {each for each in claim.stems if each.isalpha()}
+    for ours in (fact.figure for fact in claim.facts if counts_things(fact.figure)):
+        check = figures.get(ours.start)
+        if not check or check.place is not Place.ELSEWHERE or not passage.has_quote:
+            continue
+        uses = passage.stating(ours)
+        if uses and not any(isinstance(each, TableRow) or words & each.stems for each in uses):
+            place = (ours.start, ours.end + 1 + len(ours.noun))
+            yield passage.clash(place, uses[0], (0, len(uses[0].text))).as_doubt()
 
 
 def _clash(passage: Passage, ours: Fact, worked_out_from: tuple[str, ...]) -> Clash | None:
@@ -188,7 +205,9 @@ def _is_of_the_present(passage: Passage, ours: Fact, rival: Fact) -> bool:
         return False
     if ours.periods:
         return periods_agree(ours, rival)
-    return len(passage.claim.facts) == 1 and bool(ours.subject) and ours.subject <= rival.subject
+    return len(passage.claim.facts) == 1 and (
+        len(ours.subject & rival.subject) >= min(len(ours.subject), 2) > 0
+    )
 
 
 def _is_left_for(passage: Passage, ours: Fact, rival: Fact) -> bool:
@@ -230,4 +249,17 @@ def _allows(bound: Figure, other: Figure) -> bool:
 
 def _replacement(passage: Passage, ours: Fact, theirs: Fact) -> Clash:
     wording = cell_wording(ours.figure, theirs) if theirs.is_cell else ""
-    return passage.clash(span_of(ours.figure), theirs.statement, span_of(theirs.figure), wording)
+    clash = passage.clash(span_of(ours.figure), theirs.statement, span_of(theirs.figure), wording)
+    return clash.as_doubt() if _may_be_worked_out(ours.figure, theirs.figure) else clash
+
+
+def _may_be_worked_out(claimed: Figure, written: Figure) -> bool:
+    """Tell whether the claim may have counted for itself, or rounded more freely than we allow."""
+    if claimed.kind is not written.kind or not _is_one_currency(claimed.unit, written.unit):
+        return False
+    ours, theirs = (each.amounts[0].value * each.factor for each in (claimed, written))
+    is_small_count = claimed.spelled and claimed.kind is FigureKind.NUMBER and ours == theirs + 1
+    is_loose = bool(claimed.hedge or written.hedge) or (
+        claimed.spelled and claimed.kind is FigureKind.PERCENT
+    )
+    return is_small_count or (is_loose and abs(ours - theirs) <= theirs * _LOOSELY)

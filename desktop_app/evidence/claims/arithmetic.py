@@ -1,19 +1,26 @@
-"""Tells whether an amount that the page lacks follows from two that its passage gives."""
+"""Tells whether a figure that the page lacks follows from two that it gives."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import combinations
+
+from msgspec.structs import replace
 
 from desktop_app.evidence.claims.passage import Passage
 from desktop_app.evidence.claims.statement import Fact
+from desktop_app.evidence.claims.terms import WEEKDAYS, Family
 from desktop_app.text.figures import Figure, FigureKind
 from desktop_app.text.figures.comparing import bounds
+from desktop_app.text.figures.figure import Day
 
 _MOST_AMOUNTS = 8  # Among more, some pair gives nearly any number by chance.
 
 
 def worked_out_from(passage: Passage, figure: Figure) -> tuple[str, str] | None:
-    """Return two amounts of the passage whose sum, difference or ratio is `figure`."""
-    if not figure.amounts or figure.days:
+    """Return two amounts whose sum, difference or ratio is `figure`, or the two parts that give a date."""
+    if figure.days:
+        return _weekday_and_date(passage, figure)
+    if not figure.amounts:
         return None
     low, high = bounds(figure.amounts[0], figure.hedge, converted=False)
     for sentence in passage.leading:
@@ -23,6 +30,29 @@ def worked_out_from(passage: Passage, figure: Figure) -> tuple[str, str] | None:
             if any(low <= value <= high for value in _results(figure, one, other)):
                 return one.figure.text, other.figure.text
     return None
+
+
+def _weekday_and_date(passage: Passage, figure: Figure) -> tuple[str, str] | None:
+    """Return the weekday of a claim's date, as the passage names it, and the page's date of that week."""
+    ours = _as_date(figure.days[0])
+    if not ours:
+        return None
+    terms = (term for each in passage.nearby for term in each.terms if term.family is Family.WEEKDAY)
+    weekday = next((term for term in terms if term.meaning == WEEKDAYS[ours.weekday()]), None)
+    in_that_month = replace(figure, days=(Day(ours.year, ours.month),))
+    for sentence in passage.stating(in_that_month) if weekday else ():
+        for term in sentence.terms:
+            theirs = _as_date(term.days[0]) if term.days else None
+            if weekday and theirs and abs((theirs - ours).days) < len(WEEKDAYS):
+                return weekday.text, term.text
+    return None
+
+
+def _as_date(day: Day) -> date | None:
+    try:
+        return date(*day)
+    except ValueError:  # A part is not given, or there is no such day.
+        return None
 
 
 def _results(claimed: Figure, one: Fact, other: Fact) -> Iterator[float]:

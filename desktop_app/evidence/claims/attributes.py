@@ -2,27 +2,20 @@
 
 import re
 
+from desktop_app.evidence.claims.certainty import forecast_told_as_past
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.rows import cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
 from desktop_app.evidence.claims.terms import Family, Term
-from desktop_app.evidence.claims.wording import is_tentative
-from desktop_app.text.directions import Axis, Direction, is_negated
+from desktop_app.text.directions import TWO_SIDED, Axis, Direction, is_negated
 from desktop_app.text.figures import FigureKind, same_figure
 from desktop_app.text.figures.comparing import counts_other_things, counts_things
 from desktop_app.text.figures.vocabulary import HEDGES, any_of
 from desktop_app.text.spans import Span
 from desktop_app.text.words import stem
 
+_AS_CLOSE = 0.7
 _HEDGE = re.compile(rf"{any_of(HEDGES)} ?\Z", re.IGNORECASE)
-_PAST = re.compile(
-    r"\b(grew|rose|fell|hit|reached|totall?ed|spent|(?:in|de)creased|declined|came to|amounted to)"
-    r" (?:[a-z]+ ){0,2}\Z"
-)
-_FORECAST = re.compile(
-    r"\b((?:(?:is|are) (?:expected|forecast|projected|set)|(?:expects?|forecasts|projects)(?: [\w-]+){0,3}?"
-    r"|plans|aims) to [a-z]+|will [a-z]+|expects|sees) (?:[\w-]+ ){0,5}\Z"
-)
 _ADJOINING = re.compile(r" (?:(?:by|to|of|at|from|um|auf|de|about|nearly|almost|over) ){0,2}")
 
 
@@ -34,13 +27,14 @@ def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None
         (_bound, lambda ours, theirs: ours.figure.hedge is theirs.figure.hedge),
         (_period, periods_agree),
         (_role, lambda ours, theirs: ours.role is theirs.role),
-        (_forecast, lambda ours, theirs: True),
+        (forecast_told_as_past, lambda ours, theirs: True),
         (_thing_counted, lambda ours, theirs: ours.figure.noun == theirs.figure.noun),
     ):
         clashes = [rule(passage, ours, theirs) for theirs in matches]
         pairs = list(zip(matches, clashes, strict=True))
         raised = [clash for theirs, clash in pairs if clash and _may_object(passage, ours, theirs)]
-        if raised and not any(confirms(ours, theirs) for theirs, clash in pairs if not clash):
+        others = [theirs for theirs, clash in pairs if not clash and _may_confirm(passage, theirs)]
+        if raised and not any(confirms(ours, theirs) for theirs in others):
             return raised[0]
     return None
 
@@ -49,6 +43,12 @@ def _may_object(passage: Passage, ours: Fact, theirs: Fact) -> bool:
     """Tell whether the amount is in the quote, or in a close sentence on the same subject."""
     is_close = theirs.statement in passage.leading and bool(ours.subject & theirs.subject)
     return is_close or theirs.statement in passage.quoted
+
+
+def _may_confirm(passage: Passage, theirs: Fact) -> bool:
+    """Tell whether a use of the amount is near enough to the claim to be the one that it means."""
+    best = max(map(passage.likeness, passage.leading))
+    return theirs.statement in passage.leading or passage.likeness(theirs.statement) >= best * _AS_CLOSE
 
 
 def _shares_direction(ours: Fact, theirs: Fact) -> bool:
@@ -85,20 +85,13 @@ def _direction(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
             is_level_and_change = (ours.role is Role.PLAIN) != (theirs.role is Role.PLAIN)
             if one.axis is Axis.CHANGE and is_level_and_change and one.sign and other.sign:
                 continue
-            if one.axis in (Axis.TRADE, Axis.CONTEST, Axis.RANK) or _is_crossed(ours, one, theirs, other):
+            if one.axis in TWO_SIDED or passage.is_crossed(one, theirs.statement, other):
                 continue  # What one side bought, the other sold.
             in_claim, on_page = _phrase(ours, one), _phrase(theirs, other)
             if not (in_claim and on_page):
                 in_claim, on_page = span_of(one), span_of(other)
             return passage.clash(in_claim, theirs.statement, on_page)
     return None
-
-
-def _is_crossed(ours: Fact, one: Direction, theirs: Fact, other: Direction) -> bool:
-    """Tell whether the two sides have changed places: if the euro rose against the yen, the yen fell."""
-    our_lead, our_tail = ours.statement.beside(one.start, one.end, 3)
-    their_lead, their_tail = theirs.statement.beside(other.start, other.end, 3)
-    return bool(our_lead & their_tail and our_tail & their_lead and not our_lead & their_lead)
 
 
 def _phrase(fact: Fact, direction: Direction) -> Span | None:
@@ -178,15 +171,6 @@ def _role(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     if len(ends) != 1:
         return None
     return passage.clash(span_of(ours.figure), theirs.statement, span_of(ends[0].figure))
-
-
-def _forecast(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
-    """Notice an amount that the page only expects, and the claim tells as past."""
-    if is_tentative(passage.claim.text) or theirs.is_cell:
-        return None
-    deed = _PAST.search(ours.statement.text, 0, ours.figure.start)
-    forecast = _FORECAST.search(theirs.statement.text, 0, theirs.figure.start)
-    return passage.clash(deed.span(1), theirs.statement, forecast.span(1)) if deed and forecast else None
 
 
 def _thing_counted(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:

@@ -23,12 +23,17 @@ _EITHER_WAY = re.compile(
     r"\b(?:by|with|and|or|met|meets?|joins?|joined|married|plays?|played|faces?)\b|[,;(]"
 )
 _PREPOSITIONS = frozenset({"in", "of", "at", "on", "for", "from", "to", "with", "by"})
+_DETERMINERS = frozenset({"the", "its", "their", "a", "an"})
+_OPENS_CLAUSE = re.compile(r"(?:^|\b(?:and|while|but|whereas) |; )\Z")
+_VERB = re.compile(r" (?:[a-z]+ed|had|has|made|ran|won|sold|paid|grew|rose|fell|took|caught|threw|led)\b")
+_NOUN = re.compile(r" (?!(?:and|are|was|were|has|have|had|for|with|will|[a-z]+ed)\b)[a-z]{3,}")
 _KIND_WORDS = (
     "university college institute school hospital clinic bank group company corporation holdings "
     "department ministry agency council association journal times news city county new north south "
     "east west national international royal united"
 )
 _KINDS = frozenset(_KIND_WORDS.split())
+_NATIONALITY = re.compile(r"(?:[A-Z][a-z]+(?:ian|ean|can|ese|ish|aeli)|German|French|Dutch|Swiss) [a-z]")
 _ARTICLE = re.compile(r"\b[Tt]he \Z")
 
 
@@ -40,9 +45,15 @@ def lacking_names(passage: Passage, page_text: str) -> list[ProperName]:
         if name.is_certain
         and len(name.text) > 2  # Two letters, as of a state, stand for too many things.
         and not passage.claim.text.endswith("(", 0, name.start)  # The claim's own abbreviation.
+        and not _is_nationality(passage.claim, name)
         and _is_absent(passage, _telling_words(name))
         and not may_be_known_as(name, f"{passage.asked.text}\n{page_text}")
     ]
+
+
+def _is_nationality(claim: Statement, name: ProperName) -> bool:
+    """Tell a word such as "Estonian", which a writer may add for a firm in Tallinn."""
+    return _NATIONALITY.match(claim.text, name.start) is not None
 
 
 def lacks_much(passage: Passage) -> bool:
@@ -93,6 +104,7 @@ def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]
     for sentence in close:
         yield from _swapped(passage, names, sentence)
         yield from _other_opener(passage, sentence)
+        yield from _other_actor(passage, sentence)
         replaced: dict[ProperName, list[ProperName]] = defaultdict(list)
         for ours in names:
             rivals = [
@@ -121,6 +133,41 @@ def _other_opener(passage: Passage, sentence: Statement) -> Iterator[Clash]:
             is_rival = _is_unclaimed(passage, theirs, ours) and not _are_related(ours, theirs)
             if is_rival and _have_same_sequel(passage.claim, ours, sentence, theirs):
                 yield passage.clash(span_of(ours), sentence, span_of(theirs))
+
+
+def _other_actor(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+    """Notice an amount that the claim gives to one actor of the passage, and the passage to another."""
+    claim = passage.claim
+    for ours in claim.facts:
+        actor = _actor(claim, ours.figure.start)
+        uses = [
+            each for near in passage.nearby for each in near.facts if same_figure(ours.figure, each.figure)
+        ]
+        owners = [_actor(each.statement, each.figure.start) for each in uses]
+        if not actor or not any(each.statement is sentence for each in uses) or None in owners:
+            continue
+        owner = next(name for name, each in zip(owners, uses, strict=True) if each.statement is sentence)
+        is_another = all(
+            name and not _stems(name) & claim.stems and not _are_one_name(passage, actor, name)
+            for name in owners
+        )
+        acts_too = any(_stems(name) & _stems(actor) for near in passage.leading for name in _actors(near))
+        if owner and is_another and acts_too:
+            yield passage.clash(span_of(actor), sentence, span_of(owner)).as_doubt()
+
+
+def _actors(statement: Statement) -> list[ProperName]:
+    """Return the names that open a clause and are followed by its verb."""
+    text = statement.text
+    return [
+        name
+        for name in statement.names
+        if _OPENS_CLAUSE.search(text, max(name.start - 10, 0), name.start) and _VERB.match(text, name.end)
+    ]
+
+
+def _actor(statement: Statement, offset: int) -> ProperName | None:
+    return next((name for name in reversed(_actors(statement)) if name.end <= offset), None)
 
 
 def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
@@ -176,9 +223,11 @@ def _differs_in_part(passage: Passage, ours: ProperName, sentence: Statement, th
 def _takes_the_place(
     passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName, *, is_lacking: bool
 ) -> bool:
-    if _stems(ours) & _stems(theirs) or _are_related(ours, theirs):
+    if _stems(ours) & _stems(theirs) or _are_related(ours, theirs) or _are_one_name(passage, ours, theirs):
         return False
     claim = passage.claim
+    if _qualify_the_same_noun(passage, ours, sentence, theirs):
+        return True
     if is_lacking:
         has_same_lead = _lead(claim, ours) == _lead(sentence, theirs) != ""
         is_placed = passage.shared_neighbours(ours, sentence, theirs, 2) + has_same_lead >= 2
@@ -205,6 +254,26 @@ def _takes_the_place(
     if _is_a_stranger(passage, ours, sentence) and _have_one_role(passage, ours, sentence, theirs):
         return True
     return _own_the_same_words(passage, ours, sentence, theirs)
+
+
+def _are_one_name(passage: Passage, ours: ProperName, theirs: ProperName) -> bool:
+    """Tell whether the page has the two as parts of one name, such as a first name and a surname."""
+    orders = ((*ours.words, *theirs.words), (*theirs.words, *ours.words))
+    return any(" ".join(words) in passage.page.folded for words in orders)
+
+
+def _qualify_the_same_noun(
+    passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName
+) -> bool:
+    """Tell whether the names are as in "the Rostock yard" and "its Greenock yard"."""
+    claim = passage.claim
+    in_claim, on_page = _NOUN.match(claim.text, ours.end), _NOUN.match(sentence.text, theirs.end)
+    if not (in_claim and on_page and in_claim[0] == on_page[0]) or sentence not in passage.quoted:
+        return False
+    has_determiners = {_lead(claim, ours), _lead(sentence, theirs)} <= _DETERMINERS
+    if not has_determiners or _is_nationality(claim, ours) != _is_nationality(sentence, theirs):
+        return False
+    return not _stems(ours) & sentence.stems and f"{ours.words[-1]}{in_claim[0]}" not in passage.page.folded
 
 
 def _is_a_stranger(passage: Passage, name: ProperName, sentence: Statement) -> bool:

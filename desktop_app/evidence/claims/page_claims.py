@@ -6,16 +6,19 @@ from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
-from desktop_app.evidence.claims.amounts import amount_clashes
+from desktop_app.evidence.claims.amounts import amount_clashes, stray_counts
 from desktop_app.evidence.claims.arithmetic import worked_out_from
+from desktop_app.evidence.claims.cells import cell_clashes
+from desktop_app.evidence.claims.certainty import certainty_clashes
+from desktop_app.evidence.claims.denials import denial_clashes
 from desktop_app.evidence.claims.names import lacking_names, lacks_much, name_clashes
+from desktop_app.evidence.claims.opposites import opposite_clashes
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.periods import term_clashes
 from desktop_app.evidence.claims.report import PageReport
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.sentences import PageSentences
 from desktop_app.evidence.claims.statement import Statement
-from desktop_app.evidence.claims.wording import wording_clashes
 from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.model.checks import Place, Sentence
 from desktop_app.model.page import Page
@@ -55,18 +58,18 @@ class PageClaims:
             elif check and check.place is Place.ELSEWHERE:
                 figures[figure.start] = replace(check, span=_best_place(passage, figure) or check.span)
         lacking = lacking_names(passage, self._page.text)
-        clashes = _without_overlaps(
-            [
-                *amount_clashes(passage, figures),
-                *term_clashes(passage),
-                *name_clashes(passage, lacking),
-                *wording_clashes(passage),
-            ]
-        )
+        found = [*amount_clashes(passage, figures), *term_clashes(passage)]
+        found = found or list(cell_clashes(passage))  # A wrong amount already shows that the row is wrong.
+        found += name_clashes(passage, lacking)
+        if passage.shares_language:
+            found += [*opposite_clashes(passage), *denial_clashes(passage), *certainty_clashes(passage)]
+            found += stray_counts(passage, figures)
+        clashes = _without_overlaps(found)
         best = passage.likeness(closest[0]) if closest else 0
         return PageReport(
             figures,
-            clashes=tuple((each.place, each.conflict) for each in clashes),
+            clashes=tuple((each.place, each.conflict) for each in clashes if each.is_firm),
+            doubts=tuple(each.place for each in clashes if not each.is_firm),
             echoed=tuple(_echoed(passage)),
             closest=tuple(Sentence(each.text, (each.start, each.start + len(each.text))) for each in closest),
             lacking_names=tuple(dict.fromkeys(name.text for name in lacking)),
@@ -186,9 +189,9 @@ def _echoed(passage: Passage) -> Iterable[Span]:
 
 
 def _without_overlaps(clashes: Iterable[Clash]) -> list[Clash]:
-    """Keep the first of any clashes about the same words, and put them in the claim's order."""
+    """Keep the firmest of any clashes about the same words, and put them in the claim's order."""
     kept: list[Clash] = []
-    for clash in clashes:
+    for clash in sorted(clashes, key=lambda each: not each.is_firm):
         start, end = clash.place
         is_new = all(end <= each.place[0] or each.place[1] <= start for each in kept)
         if is_new and clash.conflict.claim != clash.conflict.page:

@@ -9,6 +9,8 @@ from desktop_app.model.checks import Conflict
 from desktop_app.text.figures import Figure
 from desktop_app.text.spans import Span
 
+_SIDE = 4  # Words.
+
 
 class Stretch(Protocol):
     """A figure, term, name or direction in a statement."""
@@ -25,6 +27,11 @@ class Clash(NamedTuple):
 
     place: Span
     conflict: Conflict
+    is_firm: bool = True
+    """Whether the page's words surely stand in the claim's place. If not, the claim is only unbacked."""
+
+    def as_doubt(self) -> "Clash":
+        return self._replace(is_firm=False)
 
 
 class Passage(NamedTuple):
@@ -60,6 +67,14 @@ class Passage(NamedTuple):
         in_claim = self.claim.beside(ours.start, ours.end, reach)
         on_page = sentence.beside(theirs.start, theirs.end, reach)
         return sum(len(one & other) for one, other in zip(in_claim, on_page, strict=True))
+
+    def is_crossed(self, ours: Stretch, sentence: Statement, theirs: Stretch) -> bool:
+        """Tell whether two sides have changed places: if the euro rose against the yen, the yen fell."""
+        our_lead, our_tail = self.claim.beside(ours.start, ours.end, _SIDE)
+        their_lead, their_tail = sentence.beside(theirs.start, theirs.end, _SIDE)
+        crossed = len(our_lead & their_tail) + len(our_tail & their_lead)
+        is_swapped = bool(our_tail & their_lead) and " than " in self.claim.text[ours.end :]
+        return is_swapped or (crossed > 0 and not our_lead & their_lead and bool(our_tail & their_lead))
 
 
 def span_of(*stretches: Stretch) -> Span:

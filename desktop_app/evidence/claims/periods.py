@@ -70,6 +70,7 @@ def _takes_the_place(passage: Passage, ours: Term, sentence: Statement, theirs: 
             return (
                 bool(next_words)
                 and not is_turned
+                and not passage.is_crossed(ours, sentence, theirs)
                 and passage.shared_neighbours(ours, sentence, theirs, 3) > 1
             )
         return bool(next_words) and passage.likeness(sentence) >= _CLOSE

@@ -28,6 +28,8 @@ class PageReport(Struct, frozen=True):
     """By where each begins in the claim."""
     clashes: tuple[tuple[Span, Conflict], ...] = ()
     """Each conflict, after its place in the claim."""
+    doubts: tuple[Span, ...] = ()
+    """The places in the claim of words that the passage seems to gainsay, on weaker evidence."""
     echoed: tuple[Span, ...] = ()
     """The places in the claim of all that the passage says too."""
     closest: tuple[Sentence, ...] = ()
@@ -70,6 +72,9 @@ def conclude(claim: str, results: Sequence[Examined]) -> list[Finding]:
             for place, conflict in report.clashes
             if not any(_answers(other, claim, place) for other in others)
         )
+        doubts = [
+            place for place in report.doubts if not any(_answers(each, claim, place) for each in others)
+        ]
         own = {
             start: replace(check, span=report.figures[start].span if start in report.figures else None)
             for start, check in figures.items()
@@ -80,6 +85,7 @@ def conclude(claim: str, results: Sequence[Examined]) -> list[Finding]:
             conflicts=conflicts,
             closest=report.closest,
             missing_names=tuple(name for name in names if all(name not in each.claim for each in conflicts)),
+            missing_words=tuple(claim[start:end] for start, end in doubts),
             resembles_nothing=resembles_nothing and has_no_quote,
             version=CHECK_VERSION,
         )
@@ -90,7 +96,8 @@ def conclude(claim: str, results: Sequence[Examined]) -> list[Finding]:
 def _answers(other: PageReport, claim: str, place: Span) -> bool:
     """Tell whether another citation's passage has the disputed words, and does not dispute them too."""
     start, end = place
-    if any(start < theirs[1] and theirs[0] < end for theirs, _ in other.clashes):
+    disputed = (*(each for each, _ in other.clashes), *other.doubts)
+    if any(start < last and first < end for first, last in disputed):
         return False
     offsets = [start + word.start for word in content_words(claim[start:end])] or [start]
     return all(any(first <= offset < last for first, last in other.echoed) for offset in offsets)

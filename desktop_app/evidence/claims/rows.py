@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.evidence.claims.terms import PERIODS, Term
@@ -18,6 +19,14 @@ _SIGNS = [each for each in CURRENCIES if len(each) <= 3]
 _CURRENCY = re.compile(rf"(?<![a-z]){any_of(_SIGNS)}(?=(?:m|bn)?(?![a-z]))", re.IGNORECASE)
 _FAR_LARGER = 100
 _ROWS_ABOVE = 1500  # Characters. Accounts put the currency sign on their first row only.
+
+
+class Label(NamedTuple):
+    """A cell that holds words, with its place in the row."""
+
+    start: int
+    end: int
+    stems: frozenset[str]
 
 
 class TableRow(Statement):
@@ -39,6 +48,14 @@ class TableRow(Statement):
         """The stems of the words that tell this row from the others."""
         words = [cell.text for cell in self._cells if not any(map(str.isdigit, cell.text))]
         return _stems(" ".join({*words, *(cell.row_heading for cell in self._cells)}))
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [
+            Label(cell.start - self.start, cell.end - self.start, _stems(cell.text))
+            for cell in self._cells
+            if not any(map(str.isdigit, cell.text))
+        ]
 
     @cached_property
     def _cells(self) -> list[Cell]:

@@ -159,7 +159,9 @@ class Statement:
     def _role(self, figure: Figure) -> Role:
         if self.text.endswith(" (", 0, figure.start) and self.text.startswith(")", figure.end):
             return Role.FROM  # Last year's figure, in a Nordic report.
-        found = _ROLE.search(self.text[max(figure.start - 30, 0) : figure.start].lower().replace("up to", ""))
+        found = _ROLE.search(self.text[max(figure.start - 30, 0) : figure.start].lower())
+        if figure.hedge and found and self.text.endswith("up to ", 0, figure.start):
+            found = None
         if not found or (found[0] != f"{found[1]} " and not figure.hedge):
             is_level = _COMPARISON.match(self.text, figure.end) and _LEVEL.search(self.text, 0, figure.start)
             return Role.TO if is_level else Role.PLAIN

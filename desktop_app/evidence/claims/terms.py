@@ -29,8 +29,11 @@ class Family(Enum):
     SCORE = auto()
     DEGREE = auto()
     ORDER = auto()
+    ROUND = auto()
+    PHASE = auto()
 
 
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DATES = (Family.YEAR, Family.MONTH, Family.DAY)
 PERIODS = (*DATES, Family.QUARTER, Family.HALF)
 
@@ -63,7 +66,7 @@ def _against(unit: str) -> str:
 
 
 _SPELLINGS = {
-    Family.WEEKDAY: ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
+    Family.WEEKDAY: WEEKDAYS,
     Family.QUARTER: tuple(
         rf"q{number}|{number}q|(?:{words})[- ](?:fiscal[- ])?quarter"
         for number, words in enumerate(("first|1st", "second|2nd", "third|3rd", "fourth|4th|final"), 1)
@@ -83,6 +86,8 @@ _SPELLINGS = {
     Family.STATISTIC: ("median", "average"),
     Family.DEGREE: ("more", "less|fewer"),
     Family.ORDER: ("before|earlier(?= than)|sooner", "after|later(?= than)"),
+    Family.ROUND: tuple(rf"series {letter}" for letter in "abcdefgh"),
+    Family.PHASE: ("phase (?:1|i)", "phase (?:2|ii)", "phase (?:3|iii)"),
     Family.NETTING: ("gross", "net", "operating"),
 }
 _LISTED = [(family, spelling) for family, spellings in _SPELLINGS.items() for spelling in spellings]

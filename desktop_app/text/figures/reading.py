@@ -21,6 +21,7 @@ from desktop_app.text.figures.vocabulary import (
     HEDGES,
     MEASURES,
     MONEY_SCALES,
+    MOVED,
     PERCENTS,
     SCALED_CURRENCIES,
     SCALES,
@@ -59,6 +60,7 @@ _RANGE = re.compile(r"[ \u2060]?[-–—~/][ \u2060]?| (?:to|and|or|bis|à) ")
 _SHORT_YEAR = re.compile(r"(?:(?<![a-z])fy ?|(?<![a-z])['’]|\b[1-4]q|\b[12]h)$")
 _CELL_EDGE = re.compile(r"(?:\t|[\d)%|] )\(?\0|\0\)?(?:\t| [\d(|$])")  # NUL stands for the figure.
 _PER_SHARE = re.compile(r"(?:per (?:\w+ )?share|\beps\b)[^\n]*\Z")
+_MOVED_UP = re.compile(rf"\b{MOVED} up to \Z")  # That is a rise, and no bound.
 _ROW_LABEL = 60
 _YEARS = range(1000, 2101)
 
@@ -122,7 +124,9 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
         factor=factor,
         noun=found["noun"] or "",
         sign={None: -is_loss, "+": 1}.get(found["sign"], -1),
-        hedge=HEDGES.get(found["hedge"]),
+        hedge=None
+        if _MOVED_UP.search(found.string, max(start - 20, 0), start)
+        else HEDGES.get(found["hedge"]),
         in_row=in_row,
         spelled=not numeral,
     )

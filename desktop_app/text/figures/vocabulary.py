@@ -143,6 +143,7 @@ HEDGES = _by_spelling(
         Hedge.UNDER: "under|less than|fewer than|below|nearly|almost|up to|at most|as many as|as much as|<",
     }
 )
+MOVED = "(?:edged|ticked|inched|crept|moved|went|gone|shot|revised|nudged)"
 UNITS = _counted_from(
     0,
     "zero one|first two|second|twice|both|double|doubled|pair|couple three|third|triple|tripled|trio "

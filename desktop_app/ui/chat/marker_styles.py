@@ -59,7 +59,7 @@ def _doubts(holder: ClaimHolder, claim: Claim) -> tuple[tuple[str, str], ...]:
     missing = {
         words: f"{words} is not on the cited page."
         for found in findings
-        for words in (*found.missing_figures, *found.missing_names)
+        for words in (*found.missing_figures, *found.missing_names, *found.missing_words)
         if not any(words in longer for longer in differing)
     }
     return tuple((words, reason) for words, reason in (differing | missing).items() if words.strip())

@@ -67,7 +67,7 @@ def wordings_of(holder: ClaimHolder, claim: Claim, citation: Citation | None) ->
             sources, marks = _against_sentence(sentence, words)
         sources = sources or _quoted(finding, citation)
         in_conflict = "\n".join(conflict.claim for conflict in finding.conflicts)
-        missing = (*finding.missing_figures, *finding.missing_names)
+        missing = (*finding.missing_figures, *finding.missing_names, *finding.missing_words)
         lacking = [each for each in missing if not _find(in_conflict, each)]
         marks += _find_all(words, lacking, _own_start(claim))
     links = tuple(place.in_claim for place in figure_places(holder, claim, citation))
