@@ -51,7 +51,8 @@ def pdf_draft(body: bytes) -> Draft:
         raise Unreadable(Reason.SCANNED)
     _mark_broken_words([line for page in pages for line in _all_lines(page)])
     notes: dict[str, Words] = {}
-    pages = [_without_footnotes(page, index, notes) for index, page in enumerate(pages)]
+    for index, page in enumerate(pages):
+        pages[index] = _without_footnotes(page, pages[index - 1] if index else [], index, notes)
     return Draft(list(_Flow(pages, sizes).blocks()), notes)
 
 
@@ -127,18 +128,25 @@ def _cites(words: Words) -> bool:
     return bool(has_linked_words or _ENTRY.match(words.text) or CITED_NUMBER.search(words.text))
 
 
-def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Printed:
-    """Move the page's footnotes to `notes`. They stand last, under the numbers that are raised above them."""
-    raised: dict[str, float] = {}
+def _raised_in(page: Printed) -> dict[str, float]:
+    """Return each raised number, with the size of its line."""
+    lines = _all_lines(page)
+    return {
+        mark.translate(LEVELLED): line.size
+        for line in lines
+        for mark in _RAISED_NUMBER.findall(line.words.text)
+    }
+
+
+def _without_footnotes(page: Printed, before: Printed, index: int, notes: dict[str, Words]) -> Printed:
+    """Move the page's footnotes to `notes`. Their marks are above them, or on the page before."""
+    raised = _raised_in(before)
     start = None
     for at, block in enumerate(page):
         if _opens_footnotes(page[at:], raised):
             start = at
             break
-        for line in _all_lines([block]):
-            raised |= {
-                mark.translate(LEVELLED): line.size for mark in _RAISED_NUMBER.findall(line.words.text)
-            }
+        raised |= _raised_in([block])
     if start is None:
         return page
     own: dict[str, list[Line]] = {}
@@ -150,7 +158,7 @@ def _without_footnotes(page: Printed, index: int, notes: dict[str, Words]) -> Pr
             line = replace(line, words=Words(line.words.cut(found.end(), len(line.words.text))))
         lines.append(line)
     notes |= {f"{index} {number}": _unwrapped(lines) for number, lines in own.items()}
-    for line in _all_lines(page[:start]):
+    for line in _all_lines([*before, *page[:start]]):
         runs, reached = [], 0
         for mark in _RAISED_NUMBER.finditer(line.words.text):
             number = mark[0].translate(LEVELLED)
