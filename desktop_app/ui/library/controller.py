@@ -8,8 +8,9 @@ from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
 from desktop_app.research.listing import Listing
 from desktop_app.system.tasks import Tasks
+from desktop_app.ui.library.entry_list import PROJECTS
 from desktop_app.ui.library.kinds import EntryKinds
-from desktop_app.ui.library.pane import LibraryPane
+from desktop_app.ui.library.pane import SEARCH_KEYS, LibraryPane
 from desktop_app.ui.library.rows import MORE, Entry, entry_of, found_entry, heading, under_dates
 from desktop_app.ui.widgets.basic import bind
 from desktop_app.ui.widgets.menus import add_item, passing_menu
@@ -53,13 +54,14 @@ class LibraryController:
         pane.new.clicked.connect(lambda: navigator.begin_new())
         pane.others.clicked.connect(self._offer_starts)
         pane.settings.clicked.connect(lambda: table["settings.edit"].start(tasks))
+        pane.list.project_wanted.connect(lambda: table["project.new"].start(tasks))
         pane.search.textChanged.connect(self._on_search_changed)
         pane.list.chosen.connect(self._on_chosen)
         bind(pane.list, "Left", partial(self._fold_current, is_folded=True))
         bind(pane.list, "Right", partial(self._fold_current, is_folded=False))
 
     def commands(self) -> list[Command]:
-        keys = ("Ctrl+K", "Ctrl+Shift+F")
+        keys = (SEARCH_KEYS, "Ctrl+Shift+F")
         return [
             Command("library.search", Group.FIND, "Search &everything", self._focus_search, keys=keys),
             Command(
@@ -126,7 +128,7 @@ class LibraryController:
         pinned = self._entries([each for each in summaries if each.pinned])
         entries = [heading("Pinned"), *pinned] if pinned else []
         if projects := list(self._store.projects.values()):
-            entries.append(heading("Projects"))
+            entries.append(PROJECTS)
         for project in projects:
             limit = self._unfolded.get(project.id)
             icon = "folder-open" if limit else "folder"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QDrag,
@@ -15,14 +15,16 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
 
 from desktop_app.model.conversation import PROJECT, Summary
-from desktop_app.ui.library.rows import HEADING, Entry
-from desktop_app.ui.theme import colours
+from desktop_app.ui.icons import icon_button
+from desktop_app.ui.library.rows import HEADING, Entry, heading
+from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import bind
 from desktop_app.ui.widgets.rows import RowList
 
+PROJECTS = heading("Projects")
 _ENTRIES = "application/x-quotetrail-entries"
 _SELECTING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
@@ -31,6 +33,7 @@ class EntryList(RowList[Entry]):
     """Shows entries and says what the user wants of them. Each list that it sends holds summaries."""
 
     chosen = Signal(object)
+    project_wanted = Signal()
     menu_requested = Signal(list, QPoint)
     rename_requested = Signal(object)
     delete_requested = Signal(list)
@@ -38,6 +41,7 @@ class EntryList(RowList[Entry]):
     """Carries the entries and the id of the project, which is None outside all projects."""
 
     def __init__(self, name: str) -> None:
+        self._add_project: QPushButton | None = None
         super().__init__(name)
         self._is_selecting = False
         self._target: str | None = None
@@ -59,6 +63,7 @@ class EntryList(RowList[Entry]):
             return
         selected = {before[index.row()].key for index in self.selectedIndexes()}
         self.set_rows(entries)
+        self.scheduleDelayedItemsLayout()
         flag = Qt.ItemFlag
         for position, entry in enumerate(entries):
             item = self.item(position)
@@ -109,6 +114,22 @@ class EntryList(RowList[Entry]):
         if self._is_ours(event):
             self.dropped.emit(self.selected(), self._project_at(event))
             event.accept()
+
+    def updateGeometries(self) -> None:
+        """Keep the button for a new project beside their heading."""
+        super().updateGeometries()
+        rows = self.rows
+        if PROJECTS in rows:
+            if self._add_project is None:
+                self._add_project = icon_button("plus", "", self.project_wanted.emit, name="New project")
+                self._add_project.setParent(self.viewport())
+            area, size = self.visualItemRect(self.item(rows.index(PROJECTS))), self._add_project.sizeHint()
+            middle = area.top() + px(26)
+            self._add_project.setGeometry(
+                QRect(QPoint(self.width() - 11 - size.width(), middle - size.height() // 2), size)
+            )
+        if self._add_project:
+            self._add_project.setVisible(PROJECTS in rows)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._is_selecting = bool(event.modifiers() & _SELECTING)

@@ -1,13 +1,18 @@
 """The left pane: what can be started, a search field, the list and Settings. It shows what it is given."""
 
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from desktop_app.ui.icons import icon, icon_button
 from desktop_app.ui.library.entry_list import EntryList
 from desktop_app.ui.library.rows import HEADING, Entry
-from desktop_app.ui.widgets.basic import bind, column, frame, row
+from desktop_app.ui.theme import px
+from desktop_app.ui.widgets.basic import STRETCH, bind, column, frame, label, row
 from desktop_app.ui.widgets.forms import line
+
+SEARCH_KEYS = "Ctrl+K"
+_ROOM_FOR_HINT = 214
 
 
 class LibraryPane(QWidget):
@@ -24,6 +29,12 @@ class LibraryPane(QWidget):
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(200)
         self._glass = self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self._hint = label(
+            QKeySequence(SEARCH_KEYS).toString(QKeySequence.SequenceFormat.NativeText), "muted"
+        )
+        self.search.setLayout(row(STRETCH, self._hint))
+        self._hint.setContentsMargins(0, 0, 8, 0)
+        self.search.textChanged.connect(self._show_hint)
         self.list = EntryList("Library")
         self.settings = icon_button("sliders-horizontal", "Settings", role="place")
         self.top = column(frame("starts", starts), self.search, spacing=6)
@@ -45,6 +56,12 @@ class LibraryPane(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.StyleChange:
             self._glass.setIcon(icon("search"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        self._hint.setVisible(not self.search.text() and self.width() >= px(_ROOM_FOR_HINT))
 
     def _first(self) -> Entry | None:
         return next((entry for entry in self.list.rows if entry.kind != HEADING), None)

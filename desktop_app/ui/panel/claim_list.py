@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.ui.panel.claim_row import ClaimRow, inner_width
 from desktop_app.ui.widgets.rows import RowList
 
+_PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+
 
 class ClaimList(RowList[ClaimRow]):
     """Lays one card over the current row. Every other row is only painted, so hundreds cost no widgets."""
+
+    heading_clicked = Signal(object)
+    """Carries the row that the heading stands on."""
 
     def __init__(self, card: QWidget) -> None:
         self._card = card
@@ -46,6 +52,19 @@ class ClaimList(RowList[ClaimRow]):
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
         self._place_card()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """A click on a heading folds its section, and chooses no claim."""
+        if isinstance(event, QMouseEvent) and event.type() in _PRESSES:
+            point = event.position().toPoint()
+            index = self.indexAt(point)
+            if (
+                index.isValid()
+                and point.y() - self.visualRect(index).top() < self.rows[index.row()].heading_height
+            ):
+                self.heading_clicked.emit(self.rows[index.row()])
+                return True
+        return super().viewportEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self._card and event.type() is QEvent.Type.LayoutRequest and self._is_card_misfit():

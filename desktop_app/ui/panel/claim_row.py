@@ -11,6 +11,7 @@ from desktop_app.model.check_wording import Remark, Standing, claim_standing, op
 from desktop_app.model.checks import Review, Stance
 from desktop_app.model.claims import Citation, ClaimHolder
 from desktop_app.text.plain import shorten
+from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on
@@ -19,7 +20,8 @@ from desktop_app.ui.widgets.painting import Pill, draw_box, draw_centred, draw_l
 from desktop_app.ui.widgets.rows import Look
 
 _PADDING = 12
-_GAP = 4
+_GAP = 8
+_RADIUS = 10
 _NO_SOURCE = "no source"
 _STANCES = {Stance.CONTRADICTS: "the page says otherwise", Stance.PARTLY: "backed only in part"}
 
@@ -41,6 +43,11 @@ class ClaimRow(Struct, frozen=True):
     review: Review
     heading: str = ""
     """The heading of the section, if the row is its first."""
+    is_folded: bool = False
+    """Whether its section is folded away, which leaves the heading and the current row."""
+    begins_box: bool = False
+    ends_box: bool = False
+    """Neighbouring rows share one box, with a line between them."""
     card_height: Callable[[int], int] | None = None
     """On the current row, this gives the height of the card for its width."""
 
@@ -64,6 +71,10 @@ class ClaimRow(Struct, frozen=True):
     def claim_id(self) -> int:
         return self.key[1]
 
+    @property
+    def heading_height(self) -> int:
+        return px(28) if self.heading else 0
+
     def describe(self) -> str:
         lines = (
             self.text,
@@ -76,9 +87,11 @@ class ClaimRow(Struct, frozen=True):
         return "\n".join(filter(None, lines))
 
     def height(self, width: int) -> int:
-        around, inner = self._heading_height() + _GAP, inner_width(width)
+        around, inner = self.heading_height + _GAP * self.ends_box, inner_width(width)
         if self.card_height:
             return around + px(24) + self.card_height(inner) + 20
+        if self.is_folded:
+            return self.heading_height
         if self.review.decision:
             return around + px(18) + 14
         return around + px(24) + _text_height(self.text, inner, px(100)) + 16
@@ -90,12 +103,10 @@ class ClaimRow(Struct, frozen=True):
     def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
         named, box = colours(), self._box(area)
         if self.heading:
-            line = QRect(box.left() + 4, area.top(), box.width(), self._heading_height())
-            draw_line(painter, line, self.heading, font(SMALL, bold=True), named.muted)
-        outline = named.accent if look.current else named.muted if look.hovered else named.line
-        draw_box(painter, box, 10, named.accent if look.focused else named.page, outline)
-        if look.focused:
-            draw_box(painter, box.adjusted(2, 2, -2, -2), 8, named.page)
+            self._paint_heading(painter, QRect(box.left(), area.top(), box.width(), self.heading_height))
+        if self.is_folded and not self.card_height:
+            return
+        self._paint_box(painter, box, look)
         line = QRect(box.left() + _PADDING, box.top() + (10 if self.card_height else 7), 0, px(18))
         line.setRight(box.right() - _PADDING)
         self._paint_pills(painter, line)
@@ -109,11 +120,25 @@ class ClaimRow(Struct, frozen=True):
             statement = paragraph(self.text, font(), box.width() - 2 * _PADDING)
             statement.paint(painter, box.left() + _PADDING, line.top() + px(24), named.text)
 
-    def _heading_height(self) -> int:
-        return px(28) if self.heading else 0
+    def _paint_heading(self, painter: QPainter, line: QRect) -> None:
+        chevron, ink = "chevron-right" if self.is_folded else "chevron-down", colours().muted
+        draw_icon(painter, chevron, line.left(), line.center().y() + 1, ink, 14)
+        draw_line(painter, line.adjusted(px(18), 0, 0, 0), self.heading, font(SMALL, bold=True), ink)
+
+    def _paint_box(self, painter: QPainter, box: QRect, look: Look) -> None:
+        named = colours()
+        # Where the box goes on into a neighbour, its corners lie outside the row and are clipped.
+        whole = box.adjusted(0, 0 if self.begins_box else -_RADIUS, 0, 0 if self.ends_box else _RADIUS)
+        fill = named.hover if look.hovered and not look.current else named.page
+        outline = named.accent if look.current else named.line
+        draw_box(painter, whole, _RADIUS, named.accent if look.focused else fill, outline)
+        if look.focused:
+            draw_box(painter, whole.adjusted(2, 2, -2, -2), _RADIUS - 2, named.page)
+        if not self.begins_box:
+            painter.fillRect(box.left(), box.top(), box.width(), 1, QColor(named.line))
 
     def _box(self, area: QRect) -> QRect:
-        return area.adjusted(MARGIN, self._heading_height(), -MARGIN, -_GAP)
+        return area.adjusted(MARGIN, self.heading_height, -MARGIN, -_GAP * self.ends_box)
 
     def _paint_pills(self, painter: QPainter, line: QRect) -> None:
         """Paint the markers at the left of `line`, and take their room from it."""

@@ -8,11 +8,10 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.memo import CitedMemo
 from desktop_app.research.corrections import in_page_wording
-from desktop_app.ui.icons import icon_button
+from desktop_app.ui.icons import icon_button, with_icon
 from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.panel.wordings import doubting_sentence
@@ -21,6 +20,7 @@ from desktop_app.ui.widgets.basic import bind, button, column, frame, row, toolt
 from desktop_app.ui.widgets.flow import Flow
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}
+_ICONS = {Decision.ACCEPTED: ("check", "accepted"), Decision.REJECTED: ("x", "muted")}
 
 
 class DecisionBar(QWidget):
@@ -43,7 +43,7 @@ class DecisionBar(QWidget):
         self._choices = {}
         for decision, (verb, key) in _CHOICES.items():
             choice = self._choices[decision] = button(verb, partial(self._toggle, decision), decision)
-            choice.setCheckable(True)
+            with_icon(choice, *_ICONS[decision]).setCheckable(True)
             choice.setToolTip(tooltip(f"{verb} this claim, or take that back ({key})"))
         correct = button("Correct", self._write_correction, "quiet", name="Correct this claim (C)")
         self._withdraw = button(
@@ -52,6 +52,13 @@ class DecisionBar(QWidget):
         note = button("Note", self._write_note, "quiet", name="Write a private note on this claim (N)")
         self._to_memo = icon_button("file-plus", "", self._request_memo, name="Add this claim to a memo")
         self._find_source = button("Find a source", self._request_memo, "quiet")
+        for control, icon in (
+            (correct, "pencil"),
+            (self._withdraw, "undo-2"),
+            (note, "sticky-note"),
+            (self._find_source, "search"),
+        ):
+            with_icon(control, icon)
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._button_row = frame(
             "bare",
@@ -103,9 +110,7 @@ class DecisionBar(QWidget):
         for decision, choice in self._choices.items():
             chosen = review.decision is decision
             choice.setChecked(chosen)
-            choice.setText(
-                f"{Standing(decision).sign} {decision.title()}" if chosen else _CHOICES[decision][0]
-            )
+            choice.setText(decision.title() if chosen else _CHOICES[decision][0])
         self._offer(self._use_page, is_offered=self._has_page_wording())
         self._offer(self._withdraw, is_offered=bool(review.correction))
         is_in_memo = listed is not None and isinstance(listed.text, CitedMemo)

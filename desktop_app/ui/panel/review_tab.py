@@ -1,6 +1,6 @@
 """The claims of a text or of a whole conversation, to be signed off one by one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import structs
 from PySide6.QtCore import Signal
@@ -13,10 +13,11 @@ from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
-from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
+from desktop_app.ui.widgets.basic import STRETCH, bind, button, column, frame, label, row
+from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.menus import passing_menu
 
-_KEYS = ("J next", "K previous", "A accept", "R reject", "C correct", "N note")
+_KEYS = {"A": "Accept", "R": "Reject", "J": "Next"}
 _SCOPES = {False: "This answer", True: "Whole conversation"}
 
 IsBusy = Callable[[ListedClaim], bool]
@@ -40,6 +41,8 @@ class ReviewTab(QStackedWidget):
         """Each claim's row, with all that it was made from."""
         self._signed_off: set[ClaimKey] = set()
         self._opened: ClaimKey | None = None
+        self._folded: set[bool] = set()
+        """The sections that are folded away, each named by whether it is the signed-off one."""
 
         self._review_all = button("Review the whole conversation", lambda: self.scope_chosen.emit(True))
         self._notice = Notice(self._review_all)
@@ -54,15 +57,22 @@ class ReviewTab(QStackedWidget):
         self.claims.currentRowChanged.connect(self._on_row_changed)
         self.claims.entered_row.connect(self._open)
         self.claims.doubleClicked.connect(self._open)
+        self.claims.heading_clicked.connect(lambda clicked: self._fold(clicked, not clicked.is_folded))
+        bind(self.claims, "Left", lambda: self._fold(self.claims.current, True))
+        bind(self.claims, "Right", lambda: self._fold(self.claims.current, False))
         self.decision.take_keys(self, self.stepped.emit, self.claims.setFocus)
 
         head = column(row(self._progress, STRETCH, self._scope, spacing=0), self._bar, spacing=6)
         head.setContentsMargins(MARGIN + 4, 8, MARGIN, 4)
-        keys = label(" · ".join(key.replace(" ", "\xa0") for key in _KEYS), "muted", wrap=True)
         self._source = button("Open the source ›", self._open, "quiet", name="Open the source (Enter)")
-        foot = row(keys, self._source, spacing=4)
-        foot.setStretch(0, 1)
-        foot.setContentsMargins(MARGIN + 4, 6, MARGIN, 6)
+        keys = (
+            frame("bare", row(label(key, "key"), label(words, "muted"), spacing=4))
+            for key, words in _KEYS.items()
+        )
+        hints = row(Flow(*keys, spacing=10), self._source, spacing=4)
+        hints.setStretch(0, 1)
+        hints.setContentsMargins(MARGIN + 2, 5, MARGIN - 4, 5)
+        foot = frame("footer", hints)
         layout = column(head, self.claims, foot, spacing=0)
         layout.setStretchFactor(self.claims, 1)
         self._body = frame("bare", layout)
@@ -113,22 +123,25 @@ class ReviewTab(QStackedWidget):
         self.findings.show_claim(current, current.citation, is_busy=is_busy(current))
         self.decision.show_claim(current)
         self.setCurrentWidget(self._body)
-        self._show_rows(current, is_busy)
-
-    def _show_rows(self, current: ListedClaim, is_busy: IsBusy) -> None:
         self._rows = {key: self._row(listed, is_busy(listed)) for key, listed in self._listed.items()}
+        self._show_rows(current.key)
+
+    def _show_rows(self, current: ClaimKey) -> None:
         rows = {key: made for key, (_, made) in self._rows.items()}
-        opened = rows[current.key] = structs.replace(rows[current.key], card_height=self.claims.card_height)
+        opened = rows[current] = structs.replace(rows[current], card_height=self.claims.card_height)
         to_look_at = [each for key, each in rows.items() if key not in self._signed_off]
         signed_off = [each for key, each in rows.items() if key in self._signed_off]
         decided = sum(each.review.decision is not None for each in rows.values())
-        for section, heading in (
-            (to_look_at, f"To look at  {len(rows) - decided:,}"),
-            (signed_off, f"Signed off  {decided:,}"),
-        ):
-            if section:
-                section[0] = structs.replace(section[0], heading=heading)
-        self.claims.show_rows([*to_look_at, *signed_off], opened)
+        shown = [
+            *_section(to_look_at, f"To look at  {len(rows) - decided:,}", is_folded=False in self._folded),
+            *_section(signed_off, f"Signed off  {decided:,}", is_folded=True in self._folded),
+        ]
+        self.claims.show_rows(shown, opened)
+
+    def _fold(self, member: ClaimRow | None, is_folded: bool) -> None:
+        if member and self._opened and member.is_folded != is_folded:
+            self._folded ^= {member.key in self._signed_off}
+            self._show_rows(self._opened)
 
     def _row(self, listed: ListedClaim, is_busy: bool) -> tuple[object, ClaimRow]:
         """Return the claim's row, which is made anew only if what it shows may have changed."""
@@ -152,6 +165,19 @@ class ReviewTab(QStackedWidget):
     def _open(self) -> None:
         if current := self.current:
             self.claim_opened.emit(current)
+
+
+def _section(rows: list[ClaimRow], heading: str, *, is_folded: bool) -> Iterator[ClaimRow]:
+    """Put the heading on the first row, and the rows in boxes. The open one has a box to itself."""
+    for at, each in enumerate(rows):
+        begins = at == 0 or bool(each.card_height or rows[at - 1].card_height)
+        ends = at == len(rows) - 1 or bool(each.card_height or rows[at + 1].card_height)
+        if begins or ends or is_folded:
+            yield structs.replace(
+                each, heading="" if at else heading, is_folded=is_folded, begins_box=begins, ends_box=ends
+            )
+        else:
+            yield each
 
 
 def _why_empty(text: CitedText | None) -> tuple[str, str]:

@@ -48,8 +48,9 @@ class SourceDetails(QWidget):
         self._facts = SourceFacts()
         self._copy: Copy | None = None
         self._stated = NOT_STATED
-        self._found_by = _QueryButton()
-        self._found_by.clicked.connect(self.result_wanted)
+        self._found_by = button("", self.result_wanted.emit, "action")
+        self._found_by.setStyleSheet("QPushButton { text-align: left; padding: 2px 0 }")
+        self._found_by.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.findings = ClaimFindings()
         self._others = Flow(label("Sources", "muted"), spacing=4)
         self._other_buttons: list[QPushButton] = []
@@ -57,13 +58,13 @@ class SourceDetails(QWidget):
         self._claim: Claim | None = None
         self._scroll = _SnugScroll(frame("bare", column(self.findings, self._others_row, STRETCH, spacing=6)))
 
-        last_line = row(self._found_by, self._age)
-        last_line.setStretch(0, 1)
+        address_line = row(self._address, self._age)
+        address_line.setStretch(0, 1)
         first_line = row(self._title, *tools, spacing=0)
         first_line.setStretch(0, 1)
         for tool in tools:
             first_line.setAlignment(tool, Qt.AlignmentFlag.AlignTop)
-        head = column(first_line, self._address, self._facts, last_line, spacing=1)
+        head = column(first_line, address_line, self._facts, self._found_by, spacing=1)
         head.setContentsMargins(4, 0, 0, 0)
         self._card = frame("card", column(self._scroll, actions, margin=MARGIN))
         self.setLayout(column(head, self._card, STRETCH, spacing=6))
@@ -84,15 +85,17 @@ class SourceDetails(QWidget):
         )
         self._copy = copy
         self._facts.show_facts(self._stated, copy)
-        self._fit_address()
         self._age.setText(age_label(subject.found[1]) if subject.found else "")
+        self._fit_address()
         self._age.setVisible(subject.found is not None)
         self._found_by.setVisible(subject.found is not None)
         if subject.found:
             search = subject.found[0]
-            self._found_by.say(
-                "Read whole by Claude" if search.is_fetch else f"Found by “{isolated(search.query)}”"
-            )
+            query = isolated(shorten(search.query, 500))
+            words = "Read whole by Claude" if search.is_fetch else f"Found by “{query}”"
+            self._found_by.setText(literal(f"‹ {words}"))
+            self._found_by.setAccessibleName(f"{words}. Show this result.")
+            self._found_by.setToolTip(tooltip(self._found_by.accessibleName()))
 
         self._card.setVisible(listed is not None)
         if listed:
@@ -115,7 +118,8 @@ class SourceDetails(QWidget):
             address = subject.citation.source.site
         short = shorten(address.partition("://")[2].removeprefix("www.") or address, 300)
         metrics = QFontMetrics(font(SMALL))
-        self._address.setText(metrics.elidedText(short, Qt.TextElideMode.ElideRight, self.width() - 8))
+        room = self.width() - 16 - metrics.horizontalAdvance(self._age.text())
+        self._address.setText(metrics.elidedText(short, Qt.TextElideMode.ElideRight, room))
         self._address.setVisible(bool(address))
 
     def limit_findings(self, height: int) -> None:
@@ -141,33 +145,6 @@ class SourceDetails(QWidget):
     def _open_other(self, position: int) -> None:
         if self._subject and self._claim:
             self.citation_opened.emit(self._subject.text, self._claim.citations[position])
-
-
-class _QueryButton(QPushButton):
-    """Leads back to the result, and shows as much of the query as fits."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._words = ""
-        self.setProperty("role", "quiet")
-        self.setStyleSheet("text-align: left; padding: 2px 0")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAutoDefault(True)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def say(self, words: str) -> None:
-        self._words = f"‹ {shorten(words, 500)}"
-        self.setAccessibleName(f"{shorten(words, 500)}. Show this result.")
-        self.setToolTip(tooltip(self.accessibleName()))
-        self._fit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        shown = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, self.width() - 8)
-        self.setText(literal(shown))
 
 
 class _SnugScroll(QScrollArea):

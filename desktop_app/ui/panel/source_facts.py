@@ -8,12 +8,11 @@ from desktop_app.model.check_wording import origin_label
 from desktop_app.model.checks import Copy
 from desktop_app.model.publication import Publication
 from desktop_app.text.plain import day_label, shorten
-from desktop_app.ui.theme import NORMAL, SMALL, font, px
+from desktop_app.ui.theme import SMALL, font
 from desktop_app.ui.widgets.basic import column, frame, isolated, label, tooltip
 from desktop_app.ui.widgets.flow import Flow
 
 _GAP = 14
-_LEAST_NAME = 70
 
 
 class SourceFacts(QFrame):
@@ -22,7 +21,7 @@ class SourceFacts(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self._facts: list[tuple[str, str]] = [("", "")] * 4
-        self._pairs = [(label(role="muted"), label(selectable=True)) for _ in self._facts]
+        self._pairs = [(label(role="muted"), label(role="small", selectable=True)) for _ in self._facts]
         self._cells = [frame("bare", column(*pair, spacing=0)) for pair in self._pairs]
         for cell in self._cells[:-1]:
             cell.setContentsMargins(0, 0, _GAP - 2, 0)
@@ -45,19 +44,12 @@ class SourceFacts(QFrame):
         self._fill()
 
     def _fill(self) -> None:
-        """Shorten the names so that all stays on one line. If that leaves too little, they get their own."""
-        small, normal = QFontMetrics(font(SMALL)), QFontMetrics(font(NORMAL))
-        widths = [
-            max(small.horizontalAdvance(name), normal.horizontalAdvance(value)) + _GAP + 2 if value else 0
-            for name, value in self._facts
-        ]
-        room = self.width() + _GAP - sum(widths[2:])
-        if room < px(_LEAST_NAME) * sum(map(bool, widths[:2])):
-            room = self.width()
-        limits = [max(room // 2, room - other) - _GAP for other in widths[1::-1]] + widths[2:]
-        rows = zip(self._cells, self._pairs, self._facts, limits, strict=True)
-        for cell, (name_label, value_label), (name, value), limit in rows:
-            shown = normal.elidedText(value, Qt.TextElideMode.ElideRight, limit)
+        """Facts wrap onto another line rather than be cut. Only one that is wider than the pane is."""
+        metrics = QFontMetrics(font(SMALL))
+        for cell, (name_label, value_label), (name, value) in zip(
+            self._cells, self._pairs, self._facts, strict=True
+        ):
+            shown = metrics.elidedText(value, Qt.TextElideMode.ElideRight, self.width() - _GAP)
             name_label.setText(name)
             value_label.setText(isolated(shown))
             value_label.setToolTip("" if shown == value else tooltip(value))

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from desktop_app.model.watch import Watch
 from desktop_app.text.plain import one_line
+from desktop_app.ui.icons import with_icon
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill
 
+_ABOUT = "These are asked again while Quotetrail is open. You hear only of real changes."
 _NOTHING = "Nothing is watched. Open an answer or a table, and choose Research › Watch this."
 
 
@@ -25,6 +27,17 @@ class WatchAction(StrEnum):
     EDIT = "Change…"
     RESUME = "Resume…"
     REMOVE = "Stop watching"
+
+
+_ICONS = {
+    WatchAction.SEE_NEWS: "eye",
+    WatchAction.OPEN: "message-square",
+    WatchAction.RUN: "play",
+    WatchAction.CANCEL: "square",
+    WatchAction.EDIT: "pencil",
+    WatchAction.RESUME: "rotate-cw",
+    WatchAction.REMOVE: "eye-off",
+}
 
 
 class WatchesPane(QWidget):
@@ -39,8 +52,13 @@ class WatchesPane(QWidget):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setAccessibleName("Watches")
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        body = column(label("Watching", "title"), self._cards, STRETCH, spacing=px(14), margin=px(24))
-        scroll.setWidget(frame("page", body))
+        head = column(label("Watching", "title"), label(_ABOUT, "muted", wrap=True), spacing=2)
+        body = frame("bare", column(head, self._cards, STRETCH, spacing=px(14)))
+        body.setMaximumWidth(px(720))
+        centred = row(STRETCH, body, STRETCH, margin=px(24))
+        centred.setStretchFactor(body, 100)
+        scroll.setWidget(frame("page", centred))
+        self.setWindowTitle("Watching")
         self.setLayout(column(frame("page", column(scroll))))
         self.setFocusProxy(scroll)
 
@@ -58,14 +76,16 @@ class WatchesPane(QWidget):
             button(
                 each,
                 partial(self.requested.emit, watch, each),
-                "primary" if each is WatchAction.SEE_NEWS else "quiet",
+                "primary" if each is WatchAction.SEE_NEWS else "action",
             )
             for each in actions
         ]
+        for control, action in zip(buttons, actions, strict=True):
+            with_icon(control, "table" if action is WatchAction.OPEN and watch.table_id else _ICONS[action])
         lines = [
             label(one_line(watch.title), "strong", wrap=True),
             label(f"Asked {watch.detail}", "muted", wrap=True),
         ]
         if watch.problem:
             lines.append(label(watch.problem, "warning", wrap=True, selectable=True))
-        return frame("card", column(*lines, Flow(*buttons), spacing=px(6), margin=px(14)))
+        return frame("card", column(*lines, Flow(*buttons, spacing=2), spacing=px(6), margin=px(14)))

@@ -130,7 +130,7 @@ def test_tab_passes_every_control_and_leaves(pane, start, modifier, end):
         focused = QApplication.focusWidget()
         assert not focused.visibleRegion().isEmpty()
         names.append(focused.accessibleName() or focused.objectName() or focused.text())
-    assert names[-1] == end
+    assert names[-1] == end, names
     assert names.count("Review") == sum(name.startswith("Source 1") for name in names) == 2
 
 

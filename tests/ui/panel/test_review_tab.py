@@ -1,4 +1,4 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from desktop_app.model.checks import Check, Decision, Finding, Review, Verdict
@@ -138,3 +138,21 @@ async def test_an_answer_without_citations_says_so():
     desk.panel.show_review()
     desk.panel.step_claim(1)
     assert "No citations" in desk.words()
+
+
+async def test_a_section_folds_away_but_the_open_claim_stays_in_sight():
+    desk = reviewing()
+    claims = desk.panel.review.claims
+    press("a", "j", "a", "j")
+    await settle()
+
+    def in_sight():
+        return [row.text.split()[0] for row in claims.rows if row.height(400) > row.heading_height]
+
+    heading = claims.visualItemRect(claims.item(2)).topLeft() + QPoint(0, 8)
+    QTest.mouseClick(claims.viewport(), Qt.MouseButton.LeftButton, pos=heading + QPoint(40, 0))
+    assert in_sight() == ["Anode", "LFP"]
+    press(Qt.Key.Key_Left)
+    assert in_sight() == ["Anode"]
+    press(Qt.Key.Key_Right)
+    assert in_sight() == ["Anode", "LFP"]
