@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
+from desktop_app.ui.icons import with_icon
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, discard, frame, label, row
 from desktop_app.ui.widgets.scrolling import scrolling
@@ -46,12 +47,14 @@ class Welcome(QWidget):
         self, questions: Sequence[str], ask: Callable[[str], object], new_batch: Callable[[], object]
     ) -> None:
         about = "Everything here is invented, and nothing leaves this computer. Pick a question:"
-        offers = [button(question, partial(ask, question), name=question) for question in questions]
-        offers.append(button("Or ask one question of five companies, as a batch…", new_batch))
-        offers.append(button("Or audit a colleague's flawed report", self.demo_report_requested.emit))
+        offers = [
+            *(_offer("message-square", each, partial(ask, each), each) for each in questions),
+            _offer("table", "Or ask one question of five companies, as a batch…", new_batch),
+            _offer("file-text", "Or audit a colleague's flawed report", self.demo_report_requested.emit),
+        ]
         for each in offers:
             each.setMinimumWidth(1)
-        self._show("This is the demo", label(about, wrap=True), column(*offers))
+        self._show("This is the demo", label(about, wrap=True), column(*offers, spacing=4))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.StyleChange:
@@ -59,8 +62,8 @@ class Welcome(QWidget):
 
     def _audit_offer(self) -> QLayout:
         choose, paste = (
-            button("Audit a report…", self.audit_requested.emit),
-            button("Paste one", self.paste_requested.emit, name="Audit the report on the clipboard"),
+            _offer("file-text", "Audit a report…", self.audit_requested.emit),
+            _offer("copy", "Paste one", self.paste_requested.emit, "Audit the report on the clipboard"),
         )
         return column(row(choose, paste, STRETCH), label(_AUDIT, "muted", wrap=True), spacing=6)
 
@@ -75,3 +78,7 @@ class Welcome(QWidget):
     def _limit_width(self) -> None:
         if self._card:
             self._card.setMaximumWidth(px(520))
+
+
+def _offer(icon: str, text: str, clicked: Callable[[], object], name: str = "") -> QPushButton:
+    return with_icon(button(text, clicked, "link", name=name), icon, "accent")

@@ -74,7 +74,7 @@ class HeaderController:
         entry, is_new = navigator.entry, page is navigator.welcome
         project = self._store.projects.get(navigator.project_id or "")
         above = project.name if project and project.id != navigator.open_id else ""
-        title = entry.title if entry else page.windowTitle()
+        title = entry.title if entry else page.windowTitle() if page else ""
         header.show_place(page, above, "New question" if is_new else one_line(title))
         header.title.setEnabled(entry is not None)
         header.export.setVisible(bool(entry and self._kinds[entry.kind].export))

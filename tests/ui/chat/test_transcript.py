@@ -125,12 +125,12 @@ def test_tab_passes_every_control_and_leaves(pane, start, modifier, end):
     pane.reveal(conversation.branch()[0 if start == "before" else 1])
     pane.window().findChild(QLineEdit, start).setFocus()
     names = []
-    for _ in range(21):  # Ten stops in each turn, and the field beyond.
+    for _ in range(19):  # Nine stops in each turn, and the field beyond.
         press(Qt.Key.Key_Backtab if modifier else Qt.Key.Key_Tab)
         focused = QApplication.focusWidget()
         assert not focused.visibleRegion().isEmpty()
         names.append(focused.accessibleName() or focused.objectName() or focused.text())
-    assert names[-1] == end, names
+    assert names[-1] == end
     assert names.count("Review") == sum(name.startswith("Source 1") for name in names) == 2
 
 

@@ -137,3 +137,9 @@ async def test_undo_holds_after_delete_was_pressed_twice(home, monkeypatch):
         assert files_holding(home, "Worth keeping")
         await until(lambda: "Disposable?" not in user.listed())
         assert user.listed() == ["Worth keeping?"]
+
+
+async def test_the_plus_beside_projects_begins_one():
+    async with opened_window(demo=True) as user:
+        await user.click("New project", user.library)
+        assert (await user.dialog()).windowTitle() == "New project"
