@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from desktop_app.model.turn import Status
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, thinking, use
-from tests.support.research import change_settings
+from tests.support.research import change_settings, unmarked
 from tests.support.service import Failure, Message, question_in
 from tests.support.waiting import until
 from tests.support.window import named, opened_window
@@ -53,7 +53,7 @@ async def test_ask_watch_click_restart_and_follow_up(service):
         assert await until(lambda: shown(user, user.conversation.tip)) == live
         follow_up = await user.ask("And last year?")
         assert follow_up.status is Status.COMPLETE
-        assert service.accepted[-1]["messages"][1]["content"] == ANSWER
+        assert unmarked(service.accepted[-1]["messages"][1]["content"]) == ANSWER
         await until(
             lambda: any(each.startswith("This conversation $0.") for each in chat.buttons(user.window))
         )
