@@ -49,7 +49,7 @@ async def test_a_brief_is_planned_researched_fixed_and_reported_from_the_pages(r
     assert not claude.request("report").get("tools")
     found = {each.source.url: check_of(memo, each).finding.verdict for each in CitedMemo(memo).citations}
     assert found == dict.fromkeys(urls.values(), Verdict.FOUND) | {urls["Orders"]: Verdict.UNCHECKED}
-    assert [each.kind for each in await research.listing.entries(project.id)] == ["memo", "run"]
+    assert sorted(each.kind for each in await research.listing.entries(project.id)) == ["memo", "run"]
     assert len(service.opinion_requests) == 5
     assert run.budget.spent_usd == pytest.approx((await research.spending.this_month()).usd)
     assert not run.problem
