@@ -19,6 +19,7 @@ from pathlib import Path
 
 import system_packages
 from environment import ROOT, Environment
+from trial import try_program
 
 VENV = Environment(ROOT / ".venv")
 NO_DISPLAY = """There is no display, so the window cannot open. The commands work without one:
@@ -68,14 +69,8 @@ def wheel() -> int:
             return status
         clean = Environment(Path(scratch, "environment"))
         clean.install("--quiet", "--no-compile", *map(str, Path(scratch).glob("*.whl")))
-        return try_demo(clean.program("quotetrail"))
-
-
-def try_demo(program: Path) -> int:
-    """Ask the demo a question, from where nothing of the checkout can be found."""
-    with tempfile.TemporaryDirectory() as scratch:
-        variables = {**os.environ, "QUOTETRAIL_HOME": scratch, "PYTHONPATH": ""}
-        return subprocess.call([program, "ask", "--demo"], cwd=scratch, env=variables)
+        try_program(clean.program("quotetrail"))
+    return 0
 
 
 def _need(libraries: dict[str, str]) -> None:

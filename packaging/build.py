@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import system_packages
-from bootstrap import try_demo
 from deb import NOTICES, build_deb
 from environment import ROOT, Environment
+from trial import try_program
 
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 
@@ -35,8 +35,7 @@ def main() -> int:
     libraries = system_packages.WINDOW_LIBRARIES | system_packages.WAYLAND_LIBRARIES
     system_packages.install(missing + system_packages.missing_for_qt(libraries))
     folder = freeze()
-    if try_demo(folder / "quotetrail"):
-        sys.exit("The frozen program could not run the demo.")
+    try_program(folder / "quotetrail")
     print(folder)
     if makes_deb:
         print(build_deb(folder, runpy.run_path(str(ROOT / "desktop_app/__init__.py"))["__version__"], DIST))

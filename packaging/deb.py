@@ -24,10 +24,10 @@ Recommends: gnome-keyring | kwalletmanager | keepassxc, xdg-utils, {font}
 Suggests: chromium | google-chrome-stable | microsoft-edge-stable
 Section: utils
 Priority: optional
-Description: research assistant that finds each quote on its page
- Claude searches the web and answers with citations. Quotetrail shows every
- search, keeps a copy of every cited page, finds each quote in it, and keeps
- it all for review offline.
+Description: research assistant that holds each claim against its page
+ Claude searches the web and answers with citations. Quotetrail keeps a copy
+ of every cited page, holds each claim against it, and helps you turn what
+ stands into a memo. It also audits the citations of anyone's report.
 """
 
 

@@ -2,15 +2,15 @@
 <component type="desktop-application">
   <id>app.quotetrail.Quotetrail</id>
   <name>Quotetrail</name>
-  <summary>Research the web and find each quote on its page</summary>
+  <summary>Research the web and hold each claim against its page</summary>
   <metadata_license>CC0-1.0</metadata_license>
   <description>
     <p>
       Quotetrail is a research assistant for analysts. Claude searches the web and answers with citations.
-      Quotetrail shows every search as it happens, keeps a copy of every cited page, finds each quote in it,
-      and keeps it all for review offline.
+      Quotetrail keeps a copy of every cited page, holds each claim against it, and helps you turn what stands
+      into a memo. It also audits the citations of anyone's report.
     </p>
-    <p>It needs an Anthropic API key. The demo runs without one.</p>
+    <p>Asking needs an Anthropic API key. Audits and the demo run without one.</p>
   </description>
   <launchable type="desktop-id">quotetrail.desktop</launchable>
   <provides>
