@@ -15,7 +15,7 @@ from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on
-from desktop_app.ui.theme import SMALL, colours, font, px
+from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import Pill, draw_box, draw_centred, draw_line, paragraph, text_width
 from desktop_app.ui.widgets.rows import Look
 
@@ -94,7 +94,7 @@ class ClaimRow(Struct, frozen=True):
             return self.heading_height
         if self.review.decision:
             return around + px(18) + 14
-        return around + px(24) + _text_height(self.text, inner, px(100)) + 16
+        return around + self._brief_height(inner) + _text_height(self.text, NORMAL, inner, px(100)) + 16
 
     def card_area(self, area: QRect) -> QRect:
         """Return where the card lies, given the area of the whole row."""
@@ -116,9 +116,25 @@ class ClaimRow(Struct, frozen=True):
         elif self.review.decision:
             draw_line(painter, line, self.text, font(), named.text)
         else:
-            draw_line(painter, line, self.in_brief, font(SMALL), ink_of(self.remarks[0]))
-            statement = paragraph(self.text, font(), box.width() - 2 * _PADDING)
-            statement.paint(painter, box.left() + _PADDING, line.top() + px(24), named.text)
+            inner = box.width() - 2 * _PADDING
+            brief = paragraph(self.in_brief, font(SMALL), self._brief_width(inner))
+            brief.paint(painter, line.left(), line.top(), ink_of(self.remarks[0]))
+            statement = paragraph(self.text, font(), inner)
+            statement.paint(
+                painter, box.left() + _PADDING, line.top() + self._brief_height(inner), named.text
+            )
+
+    @property
+    def _tags(self) -> str:
+        tags = (("Corrected", self.review.correction), ("Note", self.review.note.strip()))
+        return " · ".join(tag for tag, is_there in tags if is_there)
+
+    def _brief_width(self, inner: int) -> int:
+        """Return the room between the widest likely marker and the tags."""
+        return inner - px(48) - (text_width(self._tags, font(SMALL)) + px(8) if self._tags else 0)
+
+    def _brief_height(self, inner: int) -> int:
+        return max(_text_height(self.in_brief, SMALL, self._brief_width(inner), px(100)), px(18)) + px(6)
 
     def _paint_heading(self, painter: QPainter, line: QRect) -> None:
         chevron, ink = "chevron-right" if self.is_folded else "chevron-down", colours().muted
@@ -162,8 +178,7 @@ class ClaimRow(Struct, frozen=True):
 
     def _paint_tags(self, painter: QPainter, line: QRect) -> None:
         """Say at the right of `line` what the analyst has added, and take that room from it."""
-        tags = (("Corrected", self.review.correction), ("Note", self.review.note.strip()))
-        if words := " · ".join(tag for tag, is_there in tags if is_there):
+        if words := self._tags:
             width = text_width(words, font(SMALL))
             draw_line(
                 painter, line.adjusted(line.width() - width, 0, 0, 0), words, font(SMALL), colours().muted
@@ -181,10 +196,10 @@ def _in_brief(holder: ClaimHolder, citation: Citation, remark: Remark) -> str:
     opinion = opinion_of(holder, citation.claim_id)
     if opinion and remark == opinion_remark(opinion):
         return f"Second opinion: {_STANCES.get(opinion.stance, opinion.stance)}"
-    return citation.source.site if remark.standing is Standing.FOUND else shorten(remark.text, 240)
+    return citation.source.site if remark.standing is Standing.FOUND else shorten(remark.text, 140)
 
 
 @lru_cache(maxsize=8192)
-def _text_height(text: str, width: int, zoom: int) -> int:
+def _text_height(text: str, size: int, width: int, zoom: int) -> int:
     """Measure a statement. Qt asks for every row's height at each layout, so the answer is kept."""
-    return paragraph(text, font(), width).height
+    return paragraph(text, font(size), width).height

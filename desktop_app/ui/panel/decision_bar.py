@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import structs
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop_app.model.checks import Decision, Review
@@ -20,6 +20,7 @@ from desktop_app.ui.widgets.basic import bind, button, column, frame, row, toolt
 from desktop_app.ui.widgets.flow import Flow
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}
+_ROOM_FOR_WORDS = 300
 _ICONS = {Decision.ACCEPTED: ("check", "accepted"), Decision.REJECTED: ("x", "muted")}
 
 
@@ -59,6 +60,7 @@ class DecisionBar(QWidget):
             (self._find_source, "search"),
         ):
             with_icon(control, icon)
+        self._worded = {control: control.text() for control in (correct, self._withdraw, note)}
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._button_row = frame(
             "bare",
@@ -70,7 +72,7 @@ class DecisionBar(QWidget):
                 note,
                 self._to_memo,
                 self._find_source,
-                spacing=4,
+                spacing=3,
             ),
         )
 
@@ -127,6 +129,11 @@ class DecisionBar(QWidget):
             self.note.setPlainText(review.note)
             self.note.blockSignals(False)
         self.note.setVisible(bool(review.note))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow panel the quiet actions keep only their icons, which saves the page a line."""
+        for control, words in self._worded.items():
+            control.setText(words if self.width() >= px(_ROOM_FOR_WORDS) else "")
 
     def _offer(self, control: QWidget, *, is_offered: bool) -> None:
         if not is_offered and control.hasFocus():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import structs
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
 from desktop_app.model.cited_text import CitedText
@@ -13,11 +14,12 @@ from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
+from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, bind, button, column, frame, label, row
-from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.menus import passing_menu
 
 _KEYS = {"A": "Accept", "R": "Reject", "J": "Next"}
+_ROOM_FOR_KEYS = 360
 _SCOPES = {False: "This answer", True: "Whole conversation"}
 
 IsBusy = Callable[[ListedClaim], bool]
@@ -65,12 +67,11 @@ class ReviewTab(QStackedWidget):
         head = column(row(self._progress, STRETCH, self._scope, spacing=0), self._bar, spacing=6)
         head.setContentsMargins(MARGIN + 4, 8, MARGIN, 4)
         self._source = button("Open the source ›", self._open, "quiet", name="Open the source (Enter)")
-        keys = (
+        self._hints = [
             frame("bare", row(label(key, "key"), label(words, "muted"), spacing=4))
             for key, words in _KEYS.items()
-        )
-        hints = row(Flow(*keys, spacing=10), self._source, spacing=4)
-        hints.setStretch(0, 1)
+        ]
+        hints = row(*self._hints, STRETCH, self._source, spacing=8)
         hints.setContentsMargins(MARGIN + 2, 5, MARGIN - 4, 5)
         foot = frame("footer", hints)
         layout = column(head, self.claims, foot, spacing=0)
@@ -125,6 +126,10 @@ class ReviewTab(QStackedWidget):
         self.setCurrentWidget(self._body)
         self._rows = {key: self._row(listed, is_busy(listed)) for key, listed in self._listed.items()}
         self._show_rows(current.key)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._hints[-1].setVisible(self.width() >= px(_ROOM_FOR_KEYS))
 
     def _show_rows(self, current: ClaimKey) -> None:
         rows = {key: made for key, (_, made) in self._rows.items()}

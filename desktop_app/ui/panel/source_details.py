@@ -26,6 +26,7 @@ from desktop_app.ui.widgets.basic import (
     isolated,
     label,
     literal,
+    restyle,
     row,
     tooltip,
 )
@@ -49,8 +50,11 @@ class SourceDetails(QWidget):
         self._copy: Copy | None = None
         self._stated = NOT_STATED
         self._found_by = button("", self.result_wanted.emit, "action")
-        self._found_by.setStyleSheet("QPushButton { text-align: left; padding: 2px 0 }")
-        self._found_by.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._unfold = button("", self._toggle_facts, "quiet")
+        for each in (self._found_by, self._unfold):
+            each.setStyleSheet("QPushButton { text-align: left; padding: 2px 0 }")
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._is_low = self._is_unfolded = False
         self.findings = ClaimFindings()
         self._others = Flow(label("Sources", "muted"), spacing=4)
         self._other_buttons: list[QPushButton] = []
@@ -64,7 +68,7 @@ class SourceDetails(QWidget):
         first_line.setStretch(0, 1)
         for tool in tools:
             first_line.setAlignment(tool, Qt.AlignmentFlag.AlignTop)
-        head = column(first_line, address_line, self._facts, self._found_by, spacing=1)
+        head = column(first_line, address_line, self._unfold, self._facts, self._found_by, spacing=1)
         head.setContentsMargins(4, 0, 0, 0)
         self._card = frame("card", column(self._scroll, actions, margin=MARGIN))
         self.setLayout(column(head, self._card, STRETCH, spacing=6))
@@ -76,7 +80,6 @@ class SourceDetails(QWidget):
             self._scroll.verticalScrollBar().setValue(0)  # The verdict is at the top.
         self._subject, self._claim = subject, listed.claim if listed else None
         citation = subject.citation
-        self._title.setText(shorten(subject.title, 110))
         self._title.setToolTip(
             tooltip(f"{shorten(subject.title, 400)}\n{shorten(subject.url or '', 400)}".strip())
         )
@@ -88,7 +91,7 @@ class SourceDetails(QWidget):
         self._age.setText(age_label(subject.found[1]) if subject.found else "")
         self._fit_address()
         self._age.setVisible(subject.found is not None)
-        self._found_by.setVisible(subject.found is not None)
+        self._show_head()
         if subject.found:
             search = subject.found[0]
             query = isolated(shorten(search.query, 500))
@@ -107,6 +110,29 @@ class SourceDetails(QWidget):
         """Add what the copy states about itself. A copy that nothing cites has no finding to say it."""
         self._stated = page.publication
         self._facts.show_facts(self._stated, self._copy)
+        self._show_head()
+
+    def set_low(self, is_low: bool) -> None:
+        """In a low panel the facts fold into one line, so that the page stays in sight."""
+        if is_low != self._is_low:
+            self._is_low = is_low
+            restyle(self._title, role="strong" if is_low else "heading")
+            self._show_head()
+
+    def _toggle_facts(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self._show_head()
+
+    def _show_head(self) -> None:
+        if (subject := self._subject) is None:
+            return
+        is_open, brief = self._is_unfolded or not self._is_low, self._facts.in_brief()
+        self._title.setText(shorten(subject.title, 110 if is_open else 60))
+        self._unfold.setText("▾ Details" if is_open else f"▸ {literal(brief) or 'Details'}")
+        self._unfold.setAccessibleName(f"{'Hide' if is_open else 'Show'} the details of this source")
+        self._unfold.setVisible(self._is_low and bool(brief or subject.found))
+        self._facts.setVisible(is_open and bool(brief))
+        self._found_by.setVisible(is_open and subject.found is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_address()

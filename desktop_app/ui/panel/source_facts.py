@@ -38,7 +38,10 @@ class SourceFacts(QFrame):
             (origin[:1].upper() + origin[1:], day_label(copy.taken_at) if copy else ""),
         ]
         self._fill()
-        self.setVisible(any(value for _, value in self._facts))
+
+    def in_brief(self) -> str:
+        """Give the dates on one line, for where there is no room for the rest."""
+        return " · ".join(f"{name} {value}" for name, value in self._facts[2:] if value)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fill()

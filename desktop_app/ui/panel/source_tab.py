@@ -33,6 +33,7 @@ _SUPPLY_ADVICE = "Open and capture the page, or save it from your browser and dr
 _OPEN, _ARCHIVE = "Open and capture…", "Look in the Wayback Machine"
 _ARCHIVE_NOTE = "The Internet Archive learns which page you are reading."
 _SIDE_BY_SIDE = 760
+_LOW = 600
 _FIXED_HEIGHT = 310
 """What the title, the buttons and a few lines of the page take."""
 
@@ -144,6 +145,7 @@ class SourceTab(QStackedWidget):
         self._layout.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
         self._layout.setStretchFactor(self.details, 1 if wide else 0)
         self.details.setMaximumWidth(px(340) if wide else self.maximumWidth())
+        self.details.set_low(not wide and self.height() < px(_LOW))
         spare = self.height() - px(_FIXED_HEIGHT)
         share = spare * 3 // 5 if self.reader.bookmark else spare - px(110)
         self.details.limit_findings(self.height() if wide else max(share, px(76)))

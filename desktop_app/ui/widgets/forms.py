@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QFormLayout,
@@ -32,7 +33,8 @@ class Form(QFormLayout):
     def add(self, name: str, field: QWidget | QLayout, hint: str = "") -> None:
         caption = label(name)
         caption.setMinimumWidth(px(104))
-        caption.setFixedHeight(px(18) + 14 if name else 1)  # Level with the first line of its field.
+        padding = 2 if isinstance(field, QCheckBox) else 14
+        caption.setFixedHeight(px(18) + padding if name else 1)  # Level with the first line of its field.
         if isinstance(field, QWidget) and name:
             field.setAccessibleName(name)
             field.setAccessibleDescription(hint)
