@@ -60,7 +60,7 @@ class DecisionBar(QWidget):
             (self._find_source, "search"),
         ):
             with_icon(control, icon)
-        self._worded = {control: control.text() for control in (correct, self._withdraw, note)}
+        self._worded = {control: control.text() for control in (correct, note, self._to_memo)}
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._button_row = frame(
             "bare",
@@ -132,8 +132,10 @@ class DecisionBar(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow panel the quiet actions keep only their icons, which saves the page a line."""
+        is_wide = self.width() >= px(_ROOM_FOR_WORDS)
         for control, words in self._worded.items():
-            control.setText(words if self.width() >= px(_ROOM_FOR_WORDS) else "")
+            control.setText(words if is_wide else "")
+            control.setMaximumWidth(self.maximumWidth() if is_wide else px(28))
 
     def _offer(self, control: QWidget, *, is_offered: bool) -> None:
         if not is_offered and control.hasFocus():

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import structs
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
@@ -72,6 +72,8 @@ class ReviewTab(QStackedWidget):
             for key, words in _KEYS.items()
         ]
         hints = row(*self._hints, STRETCH, self._source, spacing=8)
+        for hint in self._hints:
+            hints.setAlignment(hint, Qt.AlignmentFlag.AlignVCenter)
         hints.setContentsMargins(MARGIN + 2, 5, MARGIN - 4, 5)
         foot = frame("footer", hints)
         layout = column(head, self.claims, foot, spacing=0)
@@ -187,7 +189,7 @@ def _section(rows: list[ClaimRow], heading: str, *, is_folded: bool) -> Iterator
 
 def _why_empty(text: CitedText | None) -> tuple[str, str]:
     if text is None:
-        return "Nothing to review yet", "The claims of an answer appear here, doubtful ones first."
+        return "Nothing to review yet", "The claims of an answer, a memo or a chosen cell appear here."
     if text.is_arriving:
         return "No claims yet", "Each claim appears here as Claude cites a source for it."
     return (

@@ -76,9 +76,7 @@ class SourceTab(QStackedWidget):
         self._layout.addWidget(self._no_copy_card, 1)
         self._body = scrolling(self._layout, fills=True)
         self._nothing = Notice()
-        self._nothing.say(
-            "No source chosen", "Choose a numbered marker in the answer to see its quote on the page."
-        )
+        self._nothing.say("No source chosen", "Choose a numbered marker to see its quote on the page.")
         self.addWidget(self._nothing)
         self.addWidget(self._body)
         self.setAcceptDrops(True)

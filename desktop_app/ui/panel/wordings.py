@@ -118,6 +118,10 @@ def _quoted(finding: Finding, citation: Citation) -> list[Wording]:
             _from_page("Page", passage, _find_all(passage, (each.on_page for each in changes))),
             Wording("Quote", quote, tuple(_find_all(quote, (each.quoted for each in changes)))),
         ]
+    if finding.verdict is Verdict.FOUND and "](" in quote and finding.passage:
+        quote = one_line(
+            finding.passage
+        )  # The service quotes a link as Markdown, which the page does not show.
     sources = [_from_page("Page" if finding.verdict is Verdict.FOUND else "Quote", quote)] if quote else []
     if finding.verdict is not Verdict.FOUND and finding.closest:
         sources.append(_from_page("Closest", one_line(finding.closest[0].text)))
