@@ -13,7 +13,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.jobs import State
-from desktop_app.model.runs.plan import MOST_BRIEF_CHARACTERS, ResearchRun, Section, Terms, read_plan
+from desktop_app.model.runs.plan import MOST_BRIEF_CHARACTERS, ResearchRun, RunTerms, Section, read_plan
 from desktop_app.model.runs.progress import SectionProgress
 from desktop_app.research.research import Research
 from desktop_app.system.files import read_file
@@ -67,7 +67,7 @@ async def _list(research: Research, arguments: Namespace) -> bool:
 
 
 async def _begin(research: Research, arguments: Namespace) -> str:
-    terms = Terms(
+    terms = RunTerms(
         brief=_brief(arguments),
         sections=_plan_in(arguments.plan) if arguments.plan else (),
         options=chosen_options(research, arguments, await usual_options(research, arguments, Conversation())),

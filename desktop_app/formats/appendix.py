@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.footnotes import short_name
-from desktop_app.formats.report import Report, Section
+from desktop_app.formats.report import Report, ReportSection
 from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.checks import Verdict
 from desktop_app.text.plain import one_line, shorten
@@ -19,7 +19,7 @@ PREFACE = (
 _LONGEST_HEADING = 140
 
 
-class Entry(Struct, frozen=True):
+class AppendixClaim(Struct, frozen=True):
     """One claim of the appendix."""
 
     claim_id: int
@@ -29,7 +29,7 @@ class Entry(Struct, frozen=True):
     """What holds for the whole claim: that it has no source, and what the analyst made of it."""
 
 
-def parts(report: Report) -> Iterator[tuple[str, list[Entry]]]:
+def parts(report: Report) -> Iterator[tuple[str, list[AppendixClaim]]]:
     """Yield the entries of each text that has claims, under a heading if there are several such texts."""
     listed = [(chapter, section) for chapter, section in report.sections() if section.by_claim]
     for chapter, section in listed if report.has_appendix else ():
@@ -40,14 +40,14 @@ def parts(report: Report) -> Iterator[tuple[str, list[Entry]]]:
             yield heading, found
 
 
-def entries(section: Section) -> list[Entry]:
+def entries(section: ReportSection) -> list[AppendixClaim]:
     unsourced = {each.claim_id: each for each in section.unsourced}
     found = []
     for claim_id, cited in section.by_claim.items():
         if cited:
-            found.append(Entry(claim_id, cited[0].claim, cited, cited[0].review_remarks))
+            found.append(AppendixClaim(claim_id, cited[0].claim, cited, cited[0].review_remarks))
         elif statement := unsourced.get(claim_id):
-            found.append(Entry(claim_id, statement.claim, (), statement.remarks))
+            found.append(AppendixClaim(claim_id, statement.claim, (), statement.remarks))
     return found
 
 

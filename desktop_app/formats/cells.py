@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from desktop_app.formats.report import build_section
-from desktop_app.formats.tables.sheet import Mark, Sheet, TypedText
+from desktop_app.formats.tables.sheet import CellMark, Sheet, TypedText
 from desktop_app.formats.tables.writing import write_table, write_workbook
 from desktop_app.model.batch import Row, Terms
 from desktop_app.model.cells import Cell
@@ -91,8 +91,8 @@ def _note(cell: Cell) -> str:
 def _typed(cell: Cell, column: Column) -> TypedText:
     value, note = cell.value, _note(cell)
     if cell.standing is Standing.REJECTED:  # As text, so that no sum takes it in.
-        return TypedText(f"{cell.text} [rejected]", mark=Mark.REJECTED, note=note)
-    mark = Mark.DOUBTED if cell.is_doubted or not cell.fits else None if cell.is_found else Mark.EMPTY
+        return TypedText(f"{cell.text} [rejected]", mark=CellMark.REJECTED, note=note)
+    mark = CellMark.DOUBTED if cell.is_doubted or not cell.fits else None if cell.is_found else CellMark.EMPTY
     number: float | date | None = None
     number_format = "General"
     if isinstance(value, int | float) and not isinstance(value, bool):

@@ -7,7 +7,7 @@ from msgspec import Struct
 from desktop_app.formats import html
 from desktop_app.formats.evidence import Evidence, by_source, distinct_markers
 from desktop_app.formats.plain import document_text, inline_text, source_line, source_name
-from desktop_app.formats.report import Section, build_section, flagged, own_flag
+from desktop_app.formats.report import ReportSection, build_section, flagged, own_flag
 from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import delimited_text
@@ -30,7 +30,7 @@ def copy_answer(text: CitedText, document: tree.Document | None = None) -> Clip:
 
 def copy_answers(parts: Sequence[tuple[CitedText, tree.Document | None]]) -> Clip:
     """Copy parts of one conversation's answers, with the questions between them and one list of sources."""
-    copied: list[tuple[Section, tree.Document]] = []
+    copied: list[tuple[ReportSection, tree.Document]] = []
     for text, part in parts:
         section = build_section(text)
         question = (tree.Paragraph((tree.Text(one_line(text.question), bold=True),)),) if copied else ()
@@ -72,13 +72,13 @@ def _without_markers(inlines: tree.Inlines) -> tree.Inlines:
     return tuple(inline for inline in inlines if isinstance(inline, tree.Text))
 
 
-def _cited(runs: Iterable[tree.Inlines], section: Section) -> list[Evidence]:
+def _cited(runs: Iterable[tree.Inlines], section: ReportSection) -> list[Evidence]:
     """List what the runs cite, by their words as well as their markers: a claim can span rows."""
     claims = dict.fromkeys(inline.claim for run in runs for inline in run if inline.claim is not None)
     return [each for claim in claims for each in section.by_claim[claim]]
 
 
-def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
+def _row_markers(row: tuple[tree.Inlines, ...], section: ReportSection) -> str:
     claims = (
         section.text.claims[part.claim] for cell in row for part in cell if isinstance(part, tree.Marker)
     )
@@ -87,7 +87,7 @@ def _row_markers(row: tuple[tree.Inlines, ...], section: Section) -> str:
     return "".join(f"[{label}]" for label in labels if label)
 
 
-def _below(copied: Sequence[tuple[Section, tree.Document]]) -> list[Clip]:
+def _below(copied: Sequence[tuple[ReportSection, tree.Document]]) -> list[Clip]:
     """List the lines under the copied text: whether the answer is unfinished, and its sources."""
     groups = by_source(each for section, document in copied for each in _cited(runs_of(document), section))
     unfinished = dict.fromkeys(section.unfinished for section, _ in copied if section.unfinished)

@@ -9,7 +9,7 @@ from desktop_app.formats.evidence_table import time_label
 from desktop_app.formats.footnotes import listed_source
 from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link, reference, remark_spans
 from desktop_app.formats.html_clippings import clipping_figure
-from desktop_app.formats.report import Report, Section
+from desktop_app.formats.report import Report, ReportSection
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
 from desktop_app.model.check_wording import Standing, origin_label
 from desktop_app.model.ids import now
@@ -43,7 +43,7 @@ def dossier(report: Report) -> bytes:
     return page.encode()
 
 
-def _lead(sections: list[Section], has_log: bool) -> str:
+def _lead(sections: list[ReportSection], has_log: bool) -> str:
     evidence = [each for section in sections for each in section.evidence]
     counts = [
         counted(len(sections), "answer"),
@@ -77,11 +77,11 @@ def _source_id(evidence: Evidence) -> str:
     return f"source-{chapter}-{evidence.number}"
 
 
-def _entry(section: Section) -> str:
+def _entry(section: ReportSection) -> str:
     return escape(shorten(section.question or section.byline, _LONGEST_ENTRY))
 
 
-def _contents(sections: list[Section]) -> str:
+def _contents(sections: list[ReportSection]) -> str:
     entries = (f'<li><a href="#answer-{at}">{_entry(each)}</a></li>' for at, each in enumerate(sections, 1))
     return f"<ol>{''.join(entries)}</ol>" if len(sections) > 2 else ""
 
@@ -135,7 +135,7 @@ def _badge(evidence: Evidence) -> str:
     return f"{evidence.label} {evidence.standing.sign}" if needs_sign else evidence.label
 
 
-def _evidence(sections: list[Section]) -> Iterator[str]:
+def _evidence(sections: list[ReportSection]) -> Iterator[str]:
     for section in sections:
         if section.by_claim and len(sections) > 1:
             yield f"<h3>{_entry(section)}</h3>"

@@ -8,7 +8,7 @@ from msgspec import Struct
 from desktop_app.formats.evidence import Evidence, claim_flag, distinct_markers
 from desktop_app.formats.footnotes import Footnote
 from desktop_app.formats.paged_tables import fitted
-from desktop_app.formats.report import Section, heading_level
+from desktop_app.formats.report import ReportSection, heading_level
 from desktop_app.model.check_wording import Remark
 from desktop_app.text.bidi import is_right_to_left
 from desktop_app.text.markdown import tree
@@ -57,7 +57,7 @@ def linked_markers(cited: tuple[Evidence, ...]) -> str:
 class HtmlWriter(Struct, frozen=True):
     """Writes a parsed answer as HTML."""
 
-    section: Section
+    section: ReportSection
     markers: Callable[[tuple[Evidence, ...]], str] = linked_markers
     heading_offset: int = 0
     table_tags: tuple[str, str] = (TABLE, "</table>")

@@ -11,7 +11,7 @@ from desktop_app.formats import appendix
 from desktop_app.formats.evidence import Evidence, claim_flag
 from desktop_app.formats.footnotes import Footnote, Footnotes, footnoted
 from desktop_app.formats.plain import bullets, hanging, quoted
-from desktop_app.formats.report import Report, Section, heading_level
+from desktop_app.formats.report import Report, ReportSection, heading_level
 from desktop_app.model.check_wording import Remark
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import one_line, printable
@@ -40,7 +40,7 @@ def _appendix(report: Report) -> Iterator[str]:
         yield "\n".join(_entry(number, entry) for number, entry in enumerate(entries, 1))
 
 
-def _entry(number: int, entry: appendix.Entry) -> str:
+def _entry(number: int, entry: appendix.AppendixClaim) -> str:
     points = [
         [appendix.source_label(each), *appendix.quotations(each), _remarks(appendix.findings(each))]
         for each in entry.cited
@@ -63,7 +63,7 @@ class _Writer:
         self._by_claim: dict[int, tuple[Evidence, ...]] = {}
         self._heading_offset = 0
 
-    def section(self, section: Section, level: int) -> list[str]:
+    def section(self, section: ReportSection, level: int) -> list[str]:
         self._by_claim, self._heading_offset = section.by_claim, section.heading_offset(level)
         self._footnotes = []
         return [

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from desktop_app.formats.evidence import Evidence, by_source, distinct_markers
-from desktop_app.formats.report import Section, build_section
+from desktop_app.formats.report import ReportSection, build_section
 from desktop_app.model.cited_text import CitedText
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import one_line, printable
@@ -43,11 +43,11 @@ def source_name(source: Evidence) -> str:
     return f"{source.site}." if source.title == source.site else f"{source.site}, “{source.title}”."
 
 
-def document_text(document: tree.Document, section: Section) -> str:
+def document_text(document: tree.Document, section: ReportSection) -> str:
     return "\n\n".join(_node_text(node, section) for node in document)
 
 
-def inline_text(inlines: tree.Inlines, section: Section) -> str:
+def inline_text(inlines: tree.Inlines, section: ReportSection) -> str:
     parts = []
     for at, inline in enumerate(inlines):
         if isinstance(inline, tree.Marker):
@@ -76,7 +76,7 @@ def quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
 
 
-def _node_text(node: tree.Node, section: Section) -> str:
+def _node_text(node: tree.Node, section: ReportSection) -> str:
     match node:
         case tree.Paragraph() | tree.Heading() | tree.Code():
             return inline_text(node.inlines, section).rstrip("\n")

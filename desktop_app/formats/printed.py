@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from desktop_app.formats import appendix, html
 from desktop_app.formats.evidence import Evidence, by_source
 from desktop_app.formats.footnotes import listed_source
-from desktop_app.formats.report import Chapter, Report, Section
+from desktop_app.formats.report import Chapter, Report, ReportSection
 from desktop_app.system.bundled import resource
 
 _TABLE = '<table class="grid" width="100%" cellspacing="0" cellpadding="5">'
@@ -44,7 +44,7 @@ def _body(report: Report) -> Iterator[str]:
                 yield from _sources(ending[id(section)], 2 if report.is_finished else 6)
 
 
-def _section(section: Section, above: int) -> Iterator[str]:
+def _section(section: ReportSection, above: int) -> Iterator[str]:
     writer = html.HtmlWriter(
         section, heading_offset=section.heading_offset(above), table_tags=(_TABLE, "</table>"), is_paged=True
     )

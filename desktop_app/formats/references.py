@@ -7,10 +7,10 @@ import json
 from typing import Any
 
 from desktop_app.formats.evidence import Evidence
-from desktop_app.formats.report import Report, Section
+from desktop_app.formats.report import Report, ReportSection
 from desktop_app.model.publication import Publication
 
-_Cited = list[tuple[Section, Evidence]]
+_Cited = list[tuple[ReportSection, Evidence]]
 
 
 def ris(report: Report) -> bytes:

@@ -19,7 +19,7 @@ from desktop_app.text.markdown.tree import Document, Heading, Inlines, Marker, T
 from desktop_app.text.plain import day_label, one_line, printable
 
 
-class Section(Struct, frozen=True, kw_only=True):
+class ReportSection(Struct, frozen=True, kw_only=True):
     """One cited text, with the question that it answers if it has one."""
 
     text: CitedText
@@ -62,7 +62,7 @@ class Chapter(Struct, frozen=True):
     """One part of the selection, such as a conversation. Source numbers hold within it."""
 
     title: str
-    sections: tuple[Section, ...]
+    sections: tuple[ReportSection, ...]
 
 
 class Report(Struct, frozen=True):
@@ -74,10 +74,10 @@ class Report(Struct, frozen=True):
     has_comments: bool = False
     template: str = ""
 
-    def sections(self) -> Iterator[tuple[Chapter, Section]]:
+    def sections(self) -> Iterator[tuple[Chapter, ReportSection]]:
         return ((chapter, section) for chapter in self.chapters for section in chapter.sections)
 
-    def outline(self) -> Iterator[tuple[int, str, Section | None]]:
+    def outline(self) -> Iterator[tuple[int, str, ReportSection | None]]:
         """List the headings below the title, with their level from 1 and the text that follows each.
 
         A heading is empty where it would only repeat the one above it.
@@ -129,7 +129,7 @@ def build_section(
     with_notes: bool = False,
     with_attachments: bool = False,
     finished_as: str | None = None,
-) -> Section:
+) -> ReportSection:
     """Make a text ready to write. `name` keeps the ids of its evidence apart from other sections'.
 
     `finished_as` is the title of the finished document that the text is, with no labels and no tally.
@@ -158,7 +158,7 @@ def build_section(
         document, tally = _unlabelled(text, finished_as), ""
         for claim_id, cited in by_claim.items():
             by_claim[claim_id] = tuple(structs.replace(each, is_labelled=False) for each in cited)
-    return Section(
+    return ReportSection(
         text=text,
         question=printable(text.question).strip(),
         document=document,
@@ -213,7 +213,7 @@ def _searches_of(text: CitedText) -> tuple[Search, ...]:
     return text.answer.searches if isinstance(text, CitedAnswer) else ()
 
 
-def _with_clippings(section: Section, clippings: dict[str, Clipping]) -> Section:
+def _with_clippings(section: ReportSection, clippings: dict[str, Clipping]) -> ReportSection:
     by_claim = {
         claim_id: tuple(structs.replace(each, clipping=clippings.get(each.id)) for each in cited)
         for claim_id, cited in section.by_claim.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop_app.formats.report import Report, Section
+from desktop_app.formats.report import Report, ReportSection
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.options import Options, SearchMode
 from desktop_app.model.searches import Search
@@ -35,7 +35,7 @@ def query_label(search: Search) -> str:
     return f"Fetch {search.query}" if search.is_fetch else search.query or "(query not recorded)"
 
 
-def cited_numbers(sections: tuple[Section, ...]) -> dict[str, int]:
+def cited_numbers(sections: tuple[ReportSection, ...]) -> dict[str, int]:
     """Return source numbers by address.
 
     A result can be cited by a later answer than the one that found it.
@@ -55,7 +55,7 @@ def search_log_sheet(report: Report) -> Sheet:
     return Sheet(_COLUMNS, tuple(rows))
 
 
-def _search_rows(section: Section, numbers: dict[str, int]) -> Iterator[tuple[str, ...]]:
+def _search_rows(section: ReportSection, numbers: dict[str, int]) -> Iterator[tuple[str, ...]]:
     no_result = ("", "", "", "")
     if not section.searches:
         yield ("", NO_SEARCH, *no_result)

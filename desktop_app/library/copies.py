@@ -72,12 +72,12 @@ def load_files(db: Database, copies: Iterable[Copy]) -> dict[str, PageFile]:
 def load_page(db: Database, copy: Copy) -> Page | None:
     key, chosen = (copy.sha256, copy.content_type), "WHERE sha256 = ? AND content_type = ?"
     if row := db.execute(f"SELECT * FROM pages {chosen}", key).fetchone():
-        return decode_page(copy_folder.read(db, copy_folder.page_name(*row)) or b"")
+        return stored_page(copy_folder.read(db, copy_folder.page_name(*row)) or b"")
     row = db.execute(f"SELECT page FROM packed_pages {chosen}", key).fetchone()
-    return decode_page(row["page"]) if row else None
+    return stored_page(row["page"]) if row else None
 
 
-def decode_page(encoded: bytes) -> Page | None:
+def stored_page(encoded: bytes) -> Page | None:
     """Return None for a damaged page, which will be read again from its file."""
     try:
         return msgspec.msgpack.decode(encoded, type=Page)

@@ -52,5 +52,5 @@ def unpack(db: Database, source: Database, sha256: str) -> None:
     file = PageFile(*source.execute("SELECT * FROM packed_files WHERE sha256 = ?", key).fetchone())
     copies.store(db, file)
     for _, content_type, encoded in source.execute("SELECT * FROM packed_pages WHERE sha256 = ?", key):
-        if page := copies.decode_page(encoded):
+        if page := copies.stored_page(encoded):
             copies.keep_page(db, PageFile(sha256, content_type, file.body), page)

@@ -12,7 +12,7 @@ from desktop_app.library.database import Database
 from desktop_app.model.conversation import RUN
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.page import PageFile
-from desktop_app.model.runs.plan import ResearchRun, Terms
+from desktop_app.model.runs.plan import ResearchRun, RunTerms
 
 _RUNS = f"SELECT * FROM batches WHERE kind = '{RUN}'"
 
@@ -57,7 +57,7 @@ def _run(db: Database, row: Row) -> ResearchRun:
     return ResearchRun(
         id=row["id"],
         title=row["title"],
-        terms=msgspec.json.decode(row["terms"], type=Terms),
+        terms=msgspec.json.decode(row["terms"], type=RunTerms),
         cap_usd=row["cap_usd"],
         project_id=row["folder_id"],
         updated_at=datetime.fromisoformat(row["updated_at"]),

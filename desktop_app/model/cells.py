@@ -8,7 +8,7 @@ from desktop_app.model.check_wording import Standing
 from desktop_app.model.table.columns import NOT_FOUND
 
 
-class Concern(StrEnum):
+class CellConcern(StrEnum):
     """Why a cell is worth a look. Listed from most to least pressing."""
 
     DOUBTED = "doubted"
@@ -57,10 +57,10 @@ class Cell(Struct, frozen=True, array_like=True, gc=False):
             return f"Was {self.before}. Now {self.text}."
         return f"Was {self.before}. This run says {self.replaced}. Your correction, {self.text}, stands."
 
-    def has(self, concern: Concern) -> bool:
-        if concern is Concern.DOUBTED:
+    def has(self, concern: CellConcern) -> bool:
+        if concern is CellConcern.DOUBTED:
             return self.is_doubted
-        return self.before is not None if concern is Concern.CHANGED else self.value is None
+        return self.before is not None if concern is CellConcern.CHANGED else self.value is None
 
-    def explain(self, concern: Concern) -> str:
-        return self.change if concern is Concern.CHANGED else self.remark
+    def explain(self, concern: CellConcern) -> str:
+        return self.change if concern is CellConcern.CHANGED else self.remark

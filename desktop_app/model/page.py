@@ -45,7 +45,7 @@ class LineKind(StrEnum):
     EMBEDDED = "e"  # The description or embedded article text, which a browser does not show.
 
 
-class Line(Struct, frozen=True):
+class PageLine(Struct, frozen=True):
     kind: LineKind
     start: int
     text: str
@@ -67,7 +67,7 @@ class Cell(Struct, frozen=True):
     """The nearest row above that holds only a label, such as `Current assets:`."""
 
 
-class Table(Struct, frozen=True, array_like=True):
+class PageTable(Struct, frozen=True, array_like=True):
     """The rows under one set of column headings. Their cells are in `Page.text`, between tabs.
 
     Places within the table are counted from `start`.
@@ -109,7 +109,7 @@ class Page(Struct, frozen=True):
     """One `LineKind` letter for each line of `text`."""
     pdf_page_starts: tuple[int, ...] = field(default=(), name="sheet_starts")
     """For a PDF, the offset at which each of its pages begins."""
-    tables: tuple[Table, ...] = ()
+    tables: tuple[PageTable, ...] = ()
     """In the order of the text. Header rows lie outside them."""
     reading: int = FIRST_READING
     """Which version of the readers made the text."""
@@ -117,7 +117,7 @@ class Page(Struct, frozen=True):
     asides: tuple[tuple[int, int], ...] = ()
     """The menus, footers and the like, as spans of whole lines in order. They are searched like the rest."""
 
-    def lines(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
+    def lines(self, start: int = 0, end: int | None = None) -> Iterator[PageLine]:
         """Yield the whole lines that overlap `text[start:end]`."""
         stop = len(self.text) if end is None else min(end, len(self.text))
         position = self.text.rfind("\n", 0, start) + 1
@@ -125,7 +125,7 @@ class Page(Struct, frozen=True):
         while position < stop:
             line_end = self.text.find("\n", position)
             line_end = len(self.text) if line_end < 0 else line_end
-            yield Line(LineKind(self.kinds[index]), position, self.text[position:line_end])
+            yield PageLine(LineKind(self.kinds[index]), position, self.text[position:line_end])
             position, index = line_end + 1, index + 1
 
     def cells(self, start: int = 0, end: int | None = None) -> Iterator[Cell]:

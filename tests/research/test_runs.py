@@ -9,7 +9,7 @@ from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Verdict
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memo import CitedMemo
-from desktop_app.model.runs.plan import Terms, read_plan
+from desktop_app.model.runs.plan import RunTerms, read_plan
 from desktop_app.text.markdown.tree import Paragraph, Text
 from tests.support.blocks import text
 from tests.support.pages import html_page
@@ -37,7 +37,7 @@ async def test_a_brief_is_planned_researched_fixed_and_reported_from_the_pages(r
     claude = Researcher(service, urls.get)
     claude.instead["Debt"] = Message(claude.blocks("Debt", says="Net debt fell to $90 million in 2026."))
     project = await research.projects.find_or_make("Credit")
-    run = await research.runs.add(Terms(brief=BRIEF, capture=True), 10, project.id)
+    run = await research.runs.add(RunTerms(brief=BRIEF, capture=True), 10, project.id)
     await research.runs.propose(run.id)
     run, memo = await ended(research, run.id)
     assert (run.title, memo, claude.asked) == ("Zephyrine outlook", None, {"plan": 1})
@@ -62,7 +62,7 @@ async def test_a_brief_is_planned_researched_fixed_and_reported_from_the_pages(r
 
 async def test_five_sections_are_under_way_at_once_under_the_suggested_cap(research, service, claude):
     claude.instead = {title: {"hang_after": 2} for title in FACTS}
-    run_id = await begun(research, research.runs.fair_cap(Terms(brief=BRIEF)))
+    run_id = await begun(research, research.runs.fair_cap(RunTerms(brief=BRIEF)))
     await until(lambda: service.hanging == 5)
     service.release()
     assert len(CitedMemo((await ended(research, run_id))[1]).citations) == 5
@@ -180,7 +180,7 @@ async def test_deleting_leaves_no_byte_but_spares_a_report_that_was_worked_on(re
 @pytest.mark.parametrize("cap", [0, -1, float("nan"), float("inf"), 0.01])
 async def test_a_cap_that_cannot_work_is_refused_before_anything_is_saved(research, cap):
     with pytest.raises(InvalidInput, match="cap"):
-        await research.runs.add(Terms(brief=BRIEF), cap)
+        await research.runs.add(RunTerms(brief=BRIEF), cap)
     assert not await research.runs.listed()
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from desktop_app.demo.from_passages import blocks_from_passages, passages_in
 from desktop_app.demo.service.transcript import user_texts
-from desktop_app.model.runs.plan import Section, Terms
+from desktop_app.model.runs.plan import RunTerms, Section
 from desktop_app.model.turn import FIX_HEADLINE
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.service import Message
@@ -65,7 +65,7 @@ class Researcher:
 
 
 async def begun(research, cap=10, titles=FACTS, **terms):
-    run = await research.runs.add(Terms(brief=BRIEF, sections=tuple(map(Section, titles)), **terms), cap)
+    run = await research.runs.add(RunTerms(brief=BRIEF, sections=tuple(map(Section, titles)), **terms), cap)
     await research.runs.go_on(run.id)
     return run.id
 

@@ -28,7 +28,7 @@ _REPLACEMENT_AFTER = re.compile(r"[^\d\n]{0,12}\d")
 _REPLACEMENT_BEFORE = re.compile(r"\d[^\d\n]{0,12}\Z")
 
 
-class Match(NamedTuple):
+class QuoteMatch(NamedTuple):
     """Where a quote is, or the passage that it was made from."""
 
     is_exact: bool
@@ -43,7 +43,7 @@ class QuoteFinder:
         self._page, self._margins = page, margins
         self._folded: dict[str, Folded] = {}
 
-    def find(self, pieces: list[QuotePart], begin: int = 0) -> Match | None:
+    def find(self, pieces: list[QuotePart], begin: int = 0) -> QuoteMatch | None:
         """Return the best match. Of equally good ones, the first from `begin` on wins."""
         exact = self._exactly(pieces, begin)
         if exact and exact.is_exact:
@@ -54,13 +54,13 @@ class QuoteFinder:
             if len(matches) == len(passages):
                 spans = merged(span for match in matches for span in match.spans)
                 differences = tuple(each for match in matches for each in match.differences)
-                return Match(not differences, spans, differences)
+                return QuoteMatch(not differences, spans, differences)
         if exact:
             return exact
         near = find_near(pieces, self._fold(self._body))
-        return Match(False, self._outside_margins(near.spans), near.differences) if near else None
+        return QuoteMatch(False, self._outside_margins(near.spans), near.differences) if near else None
 
-    def _exactly(self, pieces: list[QuotePart], begin: int) -> Match | None:
+    def _exactly(self, pieces: list[QuotePart], begin: int) -> QuoteMatch | None:
         doubted = None
         for text, objections in self._forms():
             if spans := find_quote(pieces, self._fold(text), begin):
@@ -69,8 +69,8 @@ class QuoteFinder:
                 differences = (*objections(spans), *_misleading_gaps(text, pieces, spans))
                 shown = spans if text is self._live else self._outside_margins(spans)
                 if not differences:
-                    return Match(True, shown)
-                doubted = doubted or Match(False, shown, differences)
+                    return QuoteMatch(True, shown)
+                doubted = doubted or QuoteMatch(False, shown, differences)
         return doubted
 
     def _forms(self) -> Iterator[tuple[str, Callable[[list[Span]], Sequence[Difference]]]]:

@@ -16,14 +16,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from desktop_app.evidence.reading.headings import (
-    Placed,
-    Row,
+    PlacedCell,
+    PlacedRow,
     RowRole,
     caption_from,
     heading_columns,
     roles_of,
 )
-from desktop_app.model.page import LineKind, Table
+from desktop_app.model.page import LineKind, PageTable
 
 TextLine = tuple[LineKind, str]
 
@@ -50,11 +50,11 @@ class Grid(Struct, frozen=True):
     """A table's lines, and its shape as if they began the page."""
 
     lines: list[TextLine]
-    tables: list[Table]
+    tables: list[PageTable]
 
     def tables_at(
         self, start: int, before: Sequence[TextLine] = (), after: Sequence[TextLine] = ()
-    ) -> list[Table]:
+    ) -> list[PageTable]:
         """Return the shape for lines that begin at `start`, with what the lines nearby add to the caption."""
         return [
             replace(
@@ -81,19 +81,19 @@ def build_grid(rows: Iterable[Sequence[GridCell | str]], caption: str = "") -> G
     return Grid(lines, [] if is_sparse else _tables(placed, roles, lines, width, caption))
 
 
-def _place(rows: Iterable[Sequence[GridCell | str]]) -> Iterable[Row]:
-    hanging: dict[int, tuple[Placed, int]] = {}  # By first column: a cell from above, and its last row.
+def _place(rows: Iterable[Sequence[GridCell | str]]) -> Iterable[PlacedRow]:
+    hanging: dict[int, tuple[PlacedCell, int]] = {}  # By first column: a cell from above, and its last row.
     for number, cells in enumerate(rows):
         if hanging:
             hanging = {column: held for column, held in hanging.items() if held[1] >= number}
-        row = Row([], [cell for cell, _ in hanging.values() if cell.text])
+        row = PlacedRow([], [cell for cell, _ in hanging.values() if cell.text])
         column = 0
         for given in cells:
             cell = GridCell(given) if isinstance(given, str) else given
             while column in hanging:
                 column = hanging[column][0].last + 1
             width = 1 if cell.columns <= 1 else min(cell.columns, _WIDEST_CELL)
-            placed = Placed(cell.text.strip(), column, column + width - 1, cell.is_header)
+            placed = PlacedCell(cell.text.strip(), column, column + width - 1, cell.is_header)
             if placed.text:
                 row.cells.append(placed)
             if cell.rows > 1 and len(hanging) < _WIDEST_CELL:
@@ -102,7 +102,7 @@ def _place(rows: Iterable[Sequence[GridCell | str]]) -> Iterable[Row]:
         yield row
 
 
-def _rejoin_signs(rows: list[Row]) -> None:
+def _rejoin_signs(rows: list[PlacedRow]) -> None:
     """Rejoin `$`, `(1,200` and `)`, which filings put in three cells so that the digits line up."""
     sign_columns = set()
     for row in rows:
@@ -130,7 +130,7 @@ def _takes_sign(text: str) -> bool:
     return text[0].isdigit() or text[0] in "(.-−–—"
 
 
-def _keep_fewest_columns(rows: list[Row]) -> int:
+def _keep_fewest_columns(rows: list[PlacedRow]) -> int:
     """Renumber the cells' columns, and return how many there are."""
     kept: list[int] = []
     for last, first in sorted({(cell.last, cell.first) for row in rows for cell in row.cells}):
@@ -143,7 +143,7 @@ def _keep_fewest_columns(rows: list[Row]) -> int:
     return len(kept)
 
 
-def _line(row: Row, width: int, unpadded: bool) -> str:
+def _line(row: PlacedRow, width: int, unpadded: bool) -> str:
     if unpadded or len(row.cells) == width:
         return "\t".join([cell.text for cell in row.cells])
     texts = [""] * width
@@ -153,12 +153,12 @@ def _line(row: Row, width: int, unpadded: bool) -> str:
 
 
 def _tables(
-    rows: list[Row], roles: list[RowRole], lines: list[TextLine], width: int, caption: str
-) -> list[Table]:
+    rows: list[PlacedRow], roles: list[RowRole], lines: list[TextLine], width: int, caption: str
+) -> list[PageTable]:
     """Return one table for each run of rows under the same headings."""
     tables, titles = [], [caption]
-    header: list[Row] = []
-    body: list[tuple[int, Row]] = []
+    header: list[PlacedRow] = []
+    body: list[tuple[int, PlacedRow]] = []
     position = 0
     for row, role, (_, line) in zip(rows, roles, lines, strict=True):
         if role is RowRole.BODY:
@@ -176,7 +176,9 @@ def _tables(
     return tables
 
 
-def _table(header: list[Row], body: list[tuple[int, Row]], end: int, width: int, titles: list[str]) -> Table:
+def _table(
+    header: list[PlacedRow], body: list[tuple[int, PlacedRow]], end: int, width: int, titles: list[str]
+) -> PageTable:
     start = body[0][0]
     leading = heading_columns([row for _, row in body], width)
     above: list[list[str]] = [[] for _ in range(width)]
@@ -202,4 +204,4 @@ def _table(header: list[Row], body: list[tuple[int, Row]], end: int, width: int,
                 widths[written + cell.first] = cell.last - cell.first + 1
             written += len(cell.text)
     caption = " ".join(dict.fromkeys(filter(None, [*titles, *notes])))
-    return Table(start, end, caption, tuple(map(tuple, above)), leading, carried, widths, tuple(sections))
+    return PageTable(start, end, caption, tuple(map(tuple, above)), leading, carried, widths, tuple(sections))

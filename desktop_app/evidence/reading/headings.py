@@ -34,7 +34,7 @@ _NAMED = re.compile(r"(?:table|tab\.|tabelle|tableau|tabla|exhibit|schedule|表)
 _NOTE = re.compile(r"[(*]|(?:notes?|units?|all|figures|amounts|values|in|source)\b", re.IGNORECASE)
 
 
-class Placed(Struct, gc=False):
+class PlacedCell(Struct, gc=False):
     """A cell that holds text, with the first and last column that it covers."""
 
     text: str
@@ -51,18 +51,18 @@ class Placed(Struct, gc=False):
         return _gives_unit(self.text)
 
 
-class Row(Struct):
+class PlacedRow(Struct):
     """The cells that begin in a row, and those that reach into it from above."""
 
-    cells: list[Placed]
-    from_above: list[Placed]
+    cells: list[PlacedCell]
+    from_above: list[PlacedCell]
 
     @property
     def is_label(self) -> bool:
         return len(self.cells) == 1 and self.cells[0].first == 0 and not self.from_above
 
     @property
-    def values(self) -> list[Placed]:
+    def values(self) -> list[PlacedCell]:
         return self.cells[1:] if self.cells[0].first == 0 else self.cells
 
 
@@ -72,7 +72,7 @@ class RowRole(Enum):
     BODY = auto()
 
 
-def roles_of(rows: list[Row], width: int) -> list[RowRole]:
+def roles_of(rows: list[PlacedRow], width: int) -> list[RowRole]:
     """Say of each row whether it is a title above the table, holds column headings, or is in the body."""
     if width < 2:
         return [RowRole.BODY] * len(rows)
@@ -93,7 +93,7 @@ def roles_of(rows: list[Row], width: int) -> list[RowRole]:
     return roles
 
 
-def heading_columns(body: list[Row], width: int) -> int:
+def heading_columns(body: list[PlacedRow], width: int) -> int:
     """Return how many columns name the rows: the first, and the next too after a rank or a group."""
     rows = [row for row in body[:_SAMPLE] if not row.is_label]
     if width < 2 or not rows:
@@ -140,15 +140,15 @@ def _gives_unit(text: str) -> bool:
     return len(text) <= _LONGEST_CAPTION and _UNIT.search(text) is not None
 
 
-def _is_marked(row: Row) -> bool:
+def _is_marked(row: PlacedRow) -> bool:
     return bool(row.values) and all(cell.is_header for cell in row.values)
 
 
-def _holds_words(row: Row) -> bool:
+def _holds_words(row: PlacedRow) -> bool:
     return bool(row.values) and not any(cell.is_amount for cell in row.values)
 
 
-def _opens_header(rows: list[Row], index: int, width: int) -> bool:
+def _opens_header(rows: list[PlacedRow], index: int, width: int) -> bool:
     row = rows[index]
     if _is_marked(row):
         return True
@@ -161,7 +161,7 @@ def _opens_header(rows: list[Row], index: int, width: int) -> bool:
     return width > 2 or sum(cell.is_amount for cell in below) > 0.7 * len(below)
 
 
-def _continues_header(row: Row, above: Row) -> bool:
+def _continues_header(row: PlacedRow, above: PlacedRow) -> bool:
     if row.is_label:
         return False
     if _is_marked(row):
@@ -175,7 +175,7 @@ def _continues_header(row: Row, above: Row) -> bool:
     return splits or (lacks_corner and all(_PERIOD.fullmatch(cell.text) for cell in row.values))
 
 
-def _starts_again(row: Row) -> bool:
+def _starts_again(row: PlacedRow) -> bool:
     """Tell whether a row within the body brings new column headings."""
     if row.cells[-1].is_header and _is_marked(row):
         return not _is_total(row)
@@ -188,6 +188,6 @@ def _starts_again(row: Row) -> bool:
     )
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: PlacedRow) -> bool:
     """Tell whether header cells are only there to make a row of figures bold."""
     return any(cell.is_amount for cell in row.values)

@@ -17,7 +17,7 @@ from desktop_app.evidence.reading.html_asides import AsideLine, LinkLine, aside_
 from desktop_app.evidence.reading.html_lists import item_numbers
 from desktop_app.evidence.reading.html_markup import SHADOW_ROOT, with_shadow_roots
 from desktop_app.evidence.reading.html_maths import maths_text
-from desktop_app.evidence.reading.html_styles import Look, looks_in
+from desktop_app.evidence.reading.html_styles import StyleEffect, looks_in
 from desktop_app.evidence.reading.html_tables import Block, OpenTable
 from desktop_app.model.page import LineKind
 from desktop_app.text.marks import lowered, raised, struck, unreadable
@@ -31,8 +31,12 @@ _KINDS = {
     "figcaption": LineKind.CAPTION,
     "caption": LineKind.CAPTION,
 }
-_LOOKS = {"sup": Look.RAISED, "sub": Look.LOWERED, **dict.fromkeys(("del", "s", "strike"), Look.STRUCK)}
-_WRITERS = {Look.RAISED: raised, Look.LOWERED: lowered, Look.STRUCK: struck}
+_LOOKS = {
+    "sup": StyleEffect.RAISED,
+    "sub": StyleEffect.LOWERED,
+    **dict.fromkeys(("del", "s", "strike"), StyleEffect.STRUCK),
+}
+_WRITERS = {StyleEffect.RAISED: raised, StyleEffect.LOWERED: lowered, StyleEffect.STRUCK: struck}
 _ROLES = {
     "table": "table",
     "grid": "table",
@@ -75,7 +79,7 @@ class Layout:
         self._words: list[str] = []
         self._kinds = [LineKind.PARAGRAPH]
         self._tables: list[OpenTable] = []
-        self._open_looks: list[tuple[Look, int]] = []  # Each with the word at which it begins.
+        self._open_looks: list[tuple[StyleEffect, int]] = []  # Each with the word at which it begins.
         self._number = ""
         self._last_note = 0
         # These know an element by its `mem_id`.
@@ -96,7 +100,7 @@ class Layout:
         return self._blocks
 
     def _walk(self, root: LexborNode) -> None:
-        parents: list[tuple[LexborNode, str, Look | None]] = []
+        parents: list[tuple[LexborNode, str, StyleEffect | None]] = []
         node: LexborNode | None = root
         while True:
             if node is None:
@@ -153,9 +157,11 @@ class Layout:
         self._end_line()
         if tag in _KINDS:
             self._kinds.append(_KINDS[tag])
-            if node.mem_id in self._numbers and self._looks.get(node.mem_id) is not Look.UNNUMBERED:
+            if node.mem_id in self._numbers and self._looks.get(node.mem_id) is not StyleEffect.UNNUMBERED:
                 self._number = self._numbers[node.mem_id]
-        elif tag == "ol" and self._looks.get(node.mem_id) is not Look.UNNUMBERED and not _is_menu(node):
+        elif (
+            tag == "ol" and self._looks.get(node.mem_id) is not StyleEffect.UNNUMBERED and not _is_menu(node)
+        ):
             self._numbers.update(item_numbers(node))
         elif tag == "table":
             self._tables.append(OpenTable(len(self._blocks)))
@@ -179,8 +185,8 @@ class Layout:
         del self._blocks[table.start :]
         return taken
 
-    def _open_look(self, look: Look) -> bool:
-        if look is Look.UNNUMBERED or any(look is other for other, _ in self._open_looks):
+    def _open_look(self, look: StyleEffect) -> bool:
+        if look is StyleEffect.UNNUMBERED or any(look is other for other, _ in self._open_looks):
             return False
         self._open_looks.append((look, len(self._words)))
         return True
@@ -188,10 +194,10 @@ class Layout:
     def _close_look(self, node: LexborNode) -> None:
         look, start = self._open_looks.pop()
         text = "".join(self._words[start:])
-        if look is Look.RAISED and self._is_cents(node, text, start):
+        if look is StyleEffect.RAISED and self._is_cents(node, text, start):
             self._words[start:] = [f".{text}"]
             return
-        if look is Look.RAISED and text.isdecimal() and len(text) < 4:
+        if look is StyleEffect.RAISED and text.isdecimal() and len(text) < 4:
             self._last_note = max(self._last_note, int(text))
         self._rewrite(look, start)
 
@@ -204,7 +210,7 @@ class Layout:
         is_link = node.css_first("a") is not None or (node.parent is not None and node.parent.tag == "a")
         return not is_link and (text[0] == "0" or int(text) > max(self._last_note + 1, 24))
 
-    def _rewrite(self, look: Look, start: int) -> None:
+    def _rewrite(self, look: StyleEffect, start: int) -> None:
         self._words[start:] = [_WRITERS[look]("".join(self._words[start:]))]
 
     def _end_line(self) -> None:

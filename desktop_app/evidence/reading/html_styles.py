@@ -11,7 +11,7 @@ from enum import Enum, auto
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 
-class Look(Enum):
+class StyleEffect(Enum):
     RAISED = auto()
     LOWERED = auto()
     STRUCK = auto()
@@ -31,7 +31,7 @@ _CLASS = re.compile(r"(?:span|p|div|td)?\.[a-zA-Z_][\w-]*")
 _INLINE = {"span", "font", "a", "small", "b", "i", "em", "strong"}
 
 
-def looks_in(tree: LexborHTMLParser) -> dict[int, Look]:
+def looks_in(tree: LexborHTMLParser) -> dict[int, StyleEffect]:
     """Return the look of each such element, by its `mem_id`."""
     styled = [
         (node, style) for selector, style in _class_rules(tree).items() for node in tree.css(selector)
@@ -57,11 +57,11 @@ def _telling_rules(sheet: str) -> Iterator[tuple[str, str]]:
                 yield selectors.rpartition("*/")[2], style
 
 
-def _look(node: LexborNode, style: str) -> Look | None:
+def _look(node: LexborNode, style: str) -> StyleEffect | None:
     if _STRUCK.search(style):
-        return Look.STRUCK
+        return StyleEffect.STRUCK
     if node.tag in ("ol", "li"):
-        return Look.UNNUMBERED if _UNNUMBERED.search(style) else None
+        return StyleEffect.UNNUMBERED if _UNNUMBERED.search(style) else None
     if node.tag not in _INLINE and not (node.tag == "div" and "inline" in style):
         return None
     look = _shift(style)
@@ -71,11 +71,11 @@ def _look(node: LexborNode, style: str) -> Look | None:
     return look if "font-size" in style or re.search(r":\s*su(?:per|b)\b", style) else None
 
 
-def _shift(style: str) -> Look | None:
+def _shift(style: str) -> StyleEffect | None:
     aligned = _ALIGNED.search(style)
     if aligned and aligned[1].strip("-0."):
-        return Look.LOWERED if aligned[1] == "sub" or aligned[1][0] == "-" else Look.RAISED
+        return StyleEffect.LOWERED if aligned[1] == "sub" or aligned[1][0] == "-" else StyleEffect.RAISED
     shifted = _SHIFTED.search(style) if "relative" in style else None
     if shifted and shifted[2].strip("-0."):
-        return Look.RAISED if (shifted[1] == "top") == (shifted[2][0] == "-") else Look.LOWERED
+        return StyleEffect.RAISED if (shifted[1] == "top") == (shifted[2][0] == "-") else StyleEffect.LOWERED
     return None

@@ -18,7 +18,7 @@ from desktop_app.evidence.reading.pdf_layout import PageLayout
 from desktop_app.evidence.reading.plain import page_of
 from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import Framing, LineKind, Page, PdfPageImage, Table
+from desktop_app.model.page import Framing, LineKind, Page, PageTable, PdfPageImage
 from desktop_app.text.marks import SCANNED_PAGE
 from desktop_app.text.plain import one_line
 
@@ -93,7 +93,7 @@ def _margins(
             yield from (span for span in ((start, start + top), (end - bottom, end)) if span[0] < span[1])
 
 
-def _with_carried_headings(page: Page) -> Iterator[Table]:
+def _with_carried_headings(page: Page) -> Iterator[PageTable]:
     """Yield the tables. One that runs on from the PDF page before takes its headings and caption."""
     previous = None
     for table in page.tables:

@@ -73,7 +73,7 @@ _batch = (pdfium_c.FS_RECTF * _BATCH)()
 _batch_places = [ctypes.byref(box) for box in _batch]
 
 
-class Setting(NamedTuple):
+class CharacterSetting(NamedTuple):
     """How a character is set."""
 
     turn: int
@@ -109,7 +109,7 @@ class PageCharacters:
         self._mark_undecodable()
         self._place_accents()
 
-    def setting(self, index: int) -> Setting:
+    def setting(self, index: int) -> CharacterSetting:
         _get_matrix(self._handle, index, self._matrix_place)
         a, b, c, d = self._matrix.a, self._matrix.b, self._matrix.c, self._matrix.d
         size = pdfium_c.FPDFText_GetFontSize(self._handle, index)
@@ -120,7 +120,7 @@ class PageCharacters:
         else:
             quarters, scale = math.atan2(b, a) / (math.pi / 2), math.hypot(c, d)
             turn = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.1 else SLANTED
-        return Setting(turn, self.baseline(index, turn), max(size * scale, 1.0))
+        return CharacterSetting(turn, self.baseline(index, turn), max(size * scale, 1.0))
 
     def baseline(self, index: int, turn: int) -> float:
         _get_origin(self._handle, index, *self._origin_places)

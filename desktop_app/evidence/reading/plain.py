@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from desktop_app.evidence.reading.grid import NOTE_REACH, Grid, build_grid
 from desktop_app.evidence.reading.grid import TextLine as TextLine
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import LineKind, Page, Table
+from desktop_app.model.page import LineKind, Page, PageTable
 from desktop_app.model.quotes import without_links
 from desktop_app.text.decoding import decode_page, decode_text, is_binary
 from desktop_app.text.plain import one_line, printable
@@ -45,7 +45,7 @@ def page_of(title: str, blocks: Iterable[TextLine | Grid]) -> Page:
         elif block[1]:
             lines.append(block)
     starts = [0, *accumulate(len(text) + 1 for _, text in lines)] if grids else []
-    tables: list[Table] = []
+    tables: list[PageTable] = []
     for grid, first in grids:
         after = first + len(grid.lines)
         nearby = lines[max(first - NOTE_REACH, 0) : first], lines[after : after + NOTE_REACH]

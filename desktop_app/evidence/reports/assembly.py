@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.reports.addresses import Sources
 from desktop_app.evidence.reports.claims import Claims, has_only_marks, texts
-from desktop_app.evidence.reports.draft import Block, Cells, Draft, Passage, Run, Words, joined
-from desktop_app.evidence.reports.marks import Mark, MarkFinder, widgets_in
+from desktop_app.evidence.reports.draft import Block, Cells, Draft, DraftParagraph, DraftRun, Words, joined
+from desktop_app.evidence.reports.marks import CitationMark, MarkFinder, widgets_in
 from desktop_app.evidence.reports.reference_lists import ReferenceLists, without_lists
 from desktop_app.model.audit import OutsideReport
 from desktop_app.text.markdown.dialect import MAX_COLUMNS
@@ -39,10 +39,10 @@ def assemble(draft: Draft, name: str) -> OutsideReport:
     blocks, entries = without_lists([_tidied(block) for block in draft.blocks if _has_text(block)])
     sources, claims = Sources(), Claims()
     finder = MarkFinder(replace(draft, blocks=blocks), ReferenceLists(entries, sources), sources)
-    nodes: list[tuple[Passage, Node]] = []
+    nodes: list[tuple[DraftParagraph, Node]] = []
     for position, block in _with_captions(blocks, finder):
         if isinstance(block, Cells):
-            nodes.append((Passage(Words()), _table(block, position, finder, claims)))
+            nodes.append((DraftParagraph(Words()), _table(block, position, finder, claims)))
         else:
             nodes.append((block, _node(block, position, finder, claims)))
     body = _nested(nodes, 0)
@@ -81,8 +81,8 @@ def _with_captions(blocks: list[Block], finder: MarkFinder) -> list[tuple[int, B
     for position, block in enumerate(blocks):
         before = kept[-1][1] if kept else None
         if (
-            isinstance(block, Passage)
-            and isinstance(before, Passage)
+            isinstance(block, DraftParagraph)
+            and isinstance(before, DraftParagraph)
             and {block.kind, before.kind}.isdisjoint(("heading", "code"))
             and len(block.words.text) + len(before.words.text) < _LONGEST_JOINED
             and has_only_marks(block.words, finder.marks_in(block.words, position))
@@ -93,9 +93,9 @@ def _with_captions(blocks: list[Block], finder: MarkFinder) -> list[tuple[int, B
     return kept
 
 
-def _node(passage: Passage, position: int, finder: MarkFinder, claims: Claims) -> Node:
+def _node(passage: DraftParagraph, position: int, finder: MarkFinder, claims: Claims) -> Node:
     if passage.kind == "code":
-        return Code(tuple(texts([Run(passage.words.text, code=True)])))
+        return Code(tuple(texts([DraftRun(passage.words.text, code=True)])))
     marks = finder.marks_in(passage.words, position)
     if has_only_marks(passage.words, marks):  # Under a table or a heading. Its own words are all that it has.
         marks = (
@@ -127,7 +127,7 @@ def _is_source_column(header: list[Words], column: int) -> bool:
     return 0 < column < len(header) and header[column].text.lower().removesuffix("s") in names
 
 
-def _row(cells: list[Words], marks: list[list[Mark]], claims: Claims) -> Iterator[Inlines]:
+def _row(cells: list[Words], marks: list[list[CitationMark]], claims: Claims) -> Iterator[Inlines]:
     """Yield the cells. One that holds only marks cites those before it that have none of their own."""
     waiting: list[Words] = []
     for cell, own in zip(cells, marks, strict=True):
@@ -143,10 +143,10 @@ def _row(cells: list[Words], marks: list[list[Mark]], claims: Claims) -> Iterato
     yield from (tuple(texts(each.runs)) for each in waiting)
 
 
-def _nested(nodes: list[tuple[Passage, Node]], depth: int) -> Document:
+def _nested(nodes: list[tuple[DraftParagraph, Node]], depth: int) -> Document:
     """Put the nodes into the lists that their passages stand in. All stand in `depth` lists at least."""
 
-    def is_deeper(pair: tuple[Passage, Node]) -> bool:
+    def is_deeper(pair: tuple[DraftParagraph, Node]) -> bool:
         return pair[0].kind != "heading" and min(pair[0].level, _DEEPEST_LIST) > depth
 
     document: list[Node] = []
@@ -156,8 +156,8 @@ def _nested(nodes: list[tuple[Passage, Node]], depth: int) -> Document:
     return tuple(document)
 
 
-def _lists(nodes: list[tuple[Passage, Node]], depth: int) -> Iterator[Listing]:
-    lists: list[tuple[int | None, list[list[tuple[Passage, Node]]]]] = []
+def _lists(nodes: list[tuple[DraftParagraph, Node]], depth: int) -> Iterator[Listing]:
+    lists: list[tuple[int | None, list[list[tuple[DraftParagraph, Node]]]]] = []
     for passage, node in nodes:
         if not lists or (passage.kind == "item" and min(passage.level, _DEEPEST_LIST) == depth):
             start, items = lists[-1] if lists else (None, [])

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from desktop_app.evidence.reports.draft import Run, Words
-from desktop_app.evidence.reports.marks import Mark
+from desktop_app.evidence.reports.draft import DraftRun, Words
+from desktop_app.evidence.reports.marks import CitationMark
 from desktop_app.model.memo import Reference
 from desktop_app.model.quotes import FROM_ANY_SOURCE
 from desktop_app.text.markdown.runs import MARKER
@@ -37,7 +37,7 @@ class Claims:
     def __init__(self) -> None:
         self.references: dict[int, tuple[Reference, ...]] = {}
 
-    def marked(self, words: Words, marks: list[Mark]) -> Inlines:
+    def marked(self, words: Words, marks: list[CitationMark]) -> Inlines:
         """Return the words without their marks, and with a marker after each statement that had any."""
         if not marks:
             return tuple(texts(words.runs))
@@ -76,7 +76,7 @@ class Claims:
         return claim
 
 
-def texts(runs: list[Run], claim: int | None = None) -> list[Text]:
+def texts(runs: list[DraftRun], claim: int | None = None) -> list[Text]:
     """Return the runs as a memo has them. Their links are citations now."""
     return [
         Text(printable("".join(run.text for run in alike)), *look, claim=claim)
@@ -84,14 +84,14 @@ def texts(runs: list[Run], claim: int | None = None) -> list[Text]:
     ]
 
 
-def has_only_marks(words: Words, marks: list[Mark]) -> bool:
+def has_only_marks(words: Words, marks: list[CitationMark]) -> bool:
     """Tell whether the words make no statement of their own, like `Source: [3]`."""
     return bool(marks) and not any(map(str.isalnum, _without_marks(words, marks)[0].text))
 
 
-def _without_marks(words: Words, marks: list[Mark]) -> tuple[Words, dict[int, list[Reference]]]:
+def _without_marks(words: Words, marks: list[CitationMark]) -> tuple[Words, dict[int, list[Reference]]]:
     """Return the words with one `MARKER` for each group of marks, and what is cited at each of those."""
-    runs: list[Run] = []
+    runs: list[DraftRun] = []
     cited_at: dict[int, list[Reference]] = {}
     staying: list[tuple[int, list[Reference]]] = []
     reached = length = 0
@@ -107,11 +107,11 @@ def _without_marks(words: Words, marks: list[Mark]) -> tuple[Words, dict[int, li
             cited_at[length - 1] += mark.cited
         else:
             cited_at[length] = list(mark.cited)
-            runs.append(Run(MARKER))
+            runs.append(DraftRun(MARKER))
             length += 1
         reached = mark.end
         if words.text[reached : reached + 1].isalnum() and words.text[reached] < "\u2e80":
-            runs.append(Run(" "))
+            runs.append(DraftRun(" "))
             length += 1
     words = Words([*runs, *words.cut(reached, len(words.text))])
     return _with_staying(words, cited_at, staying) if staying else (words, cited_at)
@@ -130,18 +130,18 @@ def _with_staying(
             cited_at[markers[following]][:0] = cited
         else:
             added.setdefault(end, [])[:0] = cited
-    runs: list[Run] = []
+    runs: list[DraftRun] = []
     places = sorted(added)
     for start, end in zip([0, *places], places, strict=False):
-        runs += [*words.cut(start, end), Run(MARKER)]
+        runs += [*words.cut(start, end), DraftRun(MARKER)]
     moved = {offset + bisect_right(places, offset): cited for offset, cited in cited_at.items()}
     moved |= {offset + count: added[offset] for count, offset in enumerate(places)}
     return Words([*runs, *words.cut(places[-1] if places else 0, len(words.text))]), moved
 
 
-def _grouped(text: str, marks: list[Mark]) -> list[Mark]:
+def _grouped(text: str, marks: list[CitationMark]) -> list[CitationMark]:
     """Join neighbouring marks, and take in the brackets and the "Source:" that belong to them."""
-    groups: list[Mark] = []
+    groups: list[CitationMark] = []
     for mark in marks:
         last = groups[-1] if groups and not groups[-1].stays and not mark.stays else None
         if (
@@ -160,7 +160,7 @@ def _is_balanced(between: str) -> bool:
     return between.count("(") == between.count(")")
 
 
-def _widened(text: str, mark: Mark) -> Mark:
+def _widened(text: str, mark: CitationMark) -> CitationMark:
     start, end = mark.start, mark.end
     while (opening := _OPENING.search(text, max(start - _REACH, 0), start)) and (
         closing := _CLOSING.match(text, end)

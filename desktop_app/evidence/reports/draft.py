@@ -12,7 +12,7 @@ NOTE_MARK = "\ufff9"
 """The text of a run that refers to a note."""
 
 
-class Run(Struct, frozen=True, gc=False):
+class DraftRun(Struct, frozen=True, gc=False):
     """Text with one look. What is raised is written so, as in `¹²`."""
 
     text: str
@@ -28,15 +28,15 @@ class Run(Struct, frozen=True, gc=False):
 class Words:
     """The runs of a paragraph or a cell, as one string that can be searched and cut."""
 
-    def __init__(self, runs: Iterable[Run] = ()) -> None:
-        self.runs: list[Run] = []
+    def __init__(self, runs: Iterable[DraftRun] = ()) -> None:
+        self.runs: list[DraftRun] = []
         for _, group in groupby((run for run in runs if run.text), key=lambda run: astuple(run)[1:]):
             first, *rest = group
             self.runs.append(replace(first, text=first.text + "".join(run.text for run in rest)))
         self.text = "".join(run.text for run in self.runs)
         self._starts = list(accumulate((len(run.text) for run in self.runs), initial=0))
 
-    def placed(self) -> Iterator[tuple[int, int, Run]]:
+    def placed(self) -> Iterator[tuple[int, int, DraftRun]]:
         """Yield each run, with where it starts and ends."""
         return zip(self._starts, self._starts[1:], self.runs, strict=False)
 
@@ -47,10 +47,10 @@ class Words:
                 spans = list(group)
                 yield spans[0][0], spans[-1][1], link
 
-    def run_at(self, offset: int) -> Run:
+    def run_at(self, offset: int) -> DraftRun:
         return self.runs[bisect_right(self._starts, offset) - 1]
 
-    def cut(self, start: int, end: int) -> list[Run]:
+    def cut(self, start: int, end: int) -> list[DraftRun]:
         runs = []
         index = bisect_right(self._starts, start) - 1
         while start < end and index < len(self.runs) and self._starts[index] < end:
@@ -76,14 +76,14 @@ class Words:
 
 
 def joined(parts: Iterable[Words], between: str) -> Words:
-    runs = [run for part in parts if part.text for run in (Run(between), *part.runs)]
+    runs = [run for part in parts if part.text for run in (DraftRun(between), *part.runs)]
     return Words(runs[1:])
 
 
 Kind = Literal["paragraph", "heading", "item", "quote", "code"]
 
 
-class Passage(Struct, frozen=True):
+class DraftParagraph(Struct, frozen=True):
     """A paragraph, a heading, or the first paragraph of an item."""
 
     words: Words
@@ -100,7 +100,7 @@ class Cells(Struct, frozen=True):
     rows: list[list[Words]]
 
 
-Block = Passage | Cells
+Block = DraftParagraph | Cells
 
 
 class Draft(Struct, frozen=True):
@@ -112,7 +112,7 @@ class Draft(Struct, frozen=True):
 
 def words_in(blocks: Iterable[Block]) -> Iterator[Words]:
     for block in blocks:
-        if isinstance(block, Passage):
+        if isinstance(block, DraftParagraph):
             yield block.words
         else:
             yield from (cell for row in block.rows for cell in row)

@@ -9,15 +9,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from desktop_app.evidence.reading.html_layout import parse
 from desktop_app.evidence.reading.html_lists import integer_in
-from desktop_app.evidence.reading.html_styles import Look, looks_in
+from desktop_app.evidence.reading.html_styles import StyleEffect, looks_in
 from desktop_app.evidence.reports.draft import (
     NOTE_MARK,
     Block,
     Draft,
+    DraftParagraph,
+    DraftRun,
     Kind,
     MergedCell,
-    Passage,
-    Run,
     Words,
     joined,
     table_of,
@@ -105,40 +105,42 @@ class _Walk:
     def __init__(self, document: _Document, *, is_note: bool = False) -> None:
         self._document, self._is_note = document, is_note
         self._blocks: list[Block] = []
-        self._runs: list[Run] = []
+        self._runs: list[DraftRun] = []
         self._kind: Kind = "paragraph"
         self._level = 0
         self._number: int | None = None
 
     def read(self, node: LexborNode) -> list[Block]:
-        self._children(node, Run(""))
+        self._children(node, DraftRun(""))
         self._flush()
         return self._blocks
 
-    def _children(self, parent: LexborNode, look: Run) -> None:
+    def _children(self, parent: LexborNode, look: DraftRun) -> None:
         for node in parent.iter(include_text=True):
             if node.tag == "-text":
                 self._write(node.text_content or "", look)
             elif not self._document.is_note(node):
                 self._element(node, look)
 
-    def _write(self, text: str, look: Run) -> None:
+    def _write(self, text: str, look: DraftRun) -> None:
         text = _SPACE.sub(" ", text)
         if not self._runs or self._runs[-1].text.endswith((" ", "\n")):
             text = text.lstrip(" ")
         if text:
             self._runs.append(replace(look, text=text))
 
-    def _element(self, node: LexborNode, look: Run) -> None:
+    def _element(self, node: LexborNode, look: DraftRun) -> None:
         tag = node.tag or ""
         self._document.seen.add(node.mem_id)
         styled = self._document.looks.get(node.mem_id)
-        if styled is Look.STRUCK:
+        if styled is StyleEffect.STRUCK:
             look = replace(look, struck=True)
         if tag == "br":
-            self._runs.append(Run("\n"))
-        elif tag in ("sup", "sub") or (styled in (Look.RAISED, Look.LOWERED) and tag not in _BLOCKS):
-            self._shifted(node, look, is_raised=tag == "sup" or styled is Look.RAISED)
+            self._runs.append(DraftRun("\n"))
+        elif tag in ("sup", "sub") or (
+            styled in (StyleEffect.RAISED, StyleEffect.LOWERED) and tag not in _BLOCKS
+        ):
+            self._shifted(node, look, is_raised=tag == "sup" or styled is StyleEffect.RAISED)
         elif tag == "a":
             self._link(node, look)
         elif tag in _HEADINGS:
@@ -150,7 +152,7 @@ class _Walk:
         elif tag == "pre":
             self._flush()
             self._blocks.append(
-                Passage(Words([Run(node.text().strip("\n"), code=True)]), "code", self._level)
+                DraftParagraph(Words([DraftRun(node.text().strip("\n"), code=True)]), "code", self._level)
             )
         elif tag == "table" and _holds_data(node):
             self._flush()
@@ -162,28 +164,28 @@ class _Walk:
         else:
             self._children(node, replace(look, **{_STYLES[tag]: True}) if tag in _STYLES else look)
 
-    def _shifted(self, node: LexborNode, look: Run, *, is_raised: bool) -> None:
+    def _shifted(self, node: LexborNode, look: DraftRun, *, is_raised: bool) -> None:
         if is_raised and self._runs and self._runs[-1].text[-1] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
-            self._runs.append(Run(","))  # Or 1 and 2 would read as 12.
+            self._runs.append(DraftRun(","))  # Or 1 and 2 would read as 12.
         start = len(self._runs)
         (self._link if node.tag == "a" else self._children)(node, look)
         shift = raised if is_raised else lowered
         self._runs[start:] = [replace(run, text=shift(run.text)) for run in self._runs[start:]]
 
-    def _link(self, node: LexborNode, look: Run) -> None:
+    def _link(self, node: LexborNode, look: DraftRun) -> None:
         target = (node.attrs.get("href") or "").strip()
         if not target.startswith("#"):
             if target and not node.text(strip=True) and not node.css_first("img"):
-                self._runs.append(Run("[]", link=target))
+                self._runs.append(DraftRun("[]", link=target))
             self._children(node, replace(look, link=target))
         elif self._is_note:
             return  # It leads back to the mark.
         elif note := self._document.note_for(node, target[1:]):
-            self._runs.append(Run(NOTE_MARK, note=note))
+            self._runs.append(DraftRun(NOTE_MARK, note=note))
         else:
             self._children(node, look)
 
-    def _block(self, node: LexborNode, look: Run, kind: Kind, level: int) -> None:
+    def _block(self, node: LexborNode, look: DraftRun, kind: Kind, level: int) -> None:
         self._flush()
         around = self._kind, self._level
         self._kind, self._level = kind, level
@@ -191,7 +193,7 @@ class _Walk:
         self._flush()
         self._kind, self._level = around
 
-    def _list(self, node: LexborNode, look: Run) -> None:
+    def _list(self, node: LexborNode, look: DraftRun) -> None:
         self._flush()
         number = integer_in(node.attrs.get("start"), 1)
         for child in node.iter():
@@ -221,7 +223,9 @@ class _Walk:
         words, self._runs = Words(self._runs).stripped(), []
         if words.text:
             is_item = self._kind == "item"
-            self._blocks.append(Passage(words, self._kind, self._level, self._number if is_item else None))
+            self._blocks.append(
+                DraftParagraph(words, self._kind, self._level, self._number if is_item else None)
+            )
             if is_item:
                 self._kind = "paragraph"
 

@@ -13,14 +13,14 @@ from desktop_app.evidence.reading.margins import margin_lengths
 from desktop_app.evidence.reading.pdf import opened
 from desktop_app.evidence.reading.pdf_characters import BROKEN_WORD
 from desktop_app.evidence.reports.addresses import ADDRESS
-from desktop_app.evidence.reports.draft import NOTE_MARK, Block, Cells, Draft, Passage, Run, Words
+from desktop_app.evidence.reports.draft import NOTE_MARK, Block, Cells, Draft, DraftParagraph, DraftRun, Words
 from desktop_app.evidence.reports.marks import POWER
-from desktop_app.evidence.reports.pdf_text import BULLETS, Line, PrintedPage, PrintedTable
+from desktop_app.evidence.reports.pdf_text import BULLETS, PrintedLine, PrintedPage, PrintedTable
 from desktop_app.evidence.reports.reference_lists import CITED_NUMBER, LEVELLED
 from desktop_app.model.audit import MOST_CHARACTERS
 from desktop_app.model.checks import Reason, Unreadable
 
-Printed = list[Line | PrintedTable]
+Printed = list[PrintedLine | PrintedTable]
 
 _MOST_PDF_PAGES = 1000
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*\d{1,4}(?: ?(?:/|of) ?\d{1,4})?[-– ]*", re.IGNORECASE)
@@ -70,14 +70,16 @@ def _printed_pages(body: bytes) -> Iterator[Printed]:
             yield page
 
 
-def _lines(page: Printed) -> list[Line]:
-    return [block for block in page if isinstance(block, Line)]
+def _lines(page: Printed) -> list[PrintedLine]:
+    return [block for block in page if isinstance(block, PrintedLine)]
 
 
-def _all_lines(page: Printed) -> Iterator[Line]:
+def _all_lines(page: Printed) -> Iterator[PrintedLine]:
     for block in page:
         yield from (
-            [block] if isinstance(block, Line) else (line for row in block for cell in row for line in cell)
+            [block]
+            if isinstance(block, PrintedLine)
+            else (line for row in block for cell in row for line in cell)
         )
 
 
@@ -100,7 +102,7 @@ def _without_margins(pages: list[Printed]) -> list[Printed]:
     return [[block for block in page if id(block) not in dropped] for page in pages]
 
 
-def _standing_apart(inwards: list[Line], repeated: int) -> list[Line]:
+def _standing_apart(inwards: list[PrintedLine], repeated: int) -> list[PrintedLine]:
     """Return the lines at a page's edge that other pages repeat, if a gap parts them from the rest."""
     found = 0
     for count, (line, inner) in enumerate(pairwise(inwards[:4]), 1):
@@ -115,7 +117,7 @@ def _standing_apart(inwards: list[Line], repeated: int) -> list[Line]:
 def _without_overlap(before: Printed, page: Printed) -> Printed:
     """Drop the lines that end the page before too. Some programs draw them twice, and hide one."""
     ending, opening = (
-        [each.words.text if isinstance(each, Line) else id(each) for each in part]
+        [each.words.text if isinstance(each, PrintedLine) else id(each) for each in part]
         for part in (before[-_LONGEST_OVERLAP:], page[:_LONGEST_OVERLAP])
     )
     counts = (count for count in range(_LONGEST_OVERLAP, 0, -1) if ending[-count:] == opening[:count])
@@ -149,8 +151,8 @@ def _without_footnotes(page: Printed, before: Printed, index: int, notes: dict[s
         raised |= _raised_in([block])
     if start is None:
         return page
-    own: dict[str, list[Line]] = {}
-    lines: list[Line] = []
+    own: dict[str, list[PrintedLine]] = {}
+    lines: list[PrintedLine] = []
     for line in _lines(page[start:]):
         found = _FOOTNOTE.match(line.words.text)
         if found and (number := found[1].translate(LEVELLED)) in raised and number not in own:
@@ -163,7 +165,10 @@ def _without_footnotes(page: Printed, before: Printed, index: int, notes: dict[s
         for mark in _RAISED_NUMBER.finditer(line.words.text):
             number = mark[0].translate(LEVELLED)
             if number in own and not POWER.search(line.words.text[: mark.start()]):
-                runs += [*line.words.cut(reached, mark.start()), Run(NOTE_MARK, note=f"{index} {number}")]
+                runs += [
+                    *line.words.cut(reached, mark.start()),
+                    DraftRun(NOTE_MARK, note=f"{index} {number}"),
+                ]
                 reached = mark.end()
         line.words = Words([*runs, *line.words.cut(reached, len(line.words.text))])
     return page[:start]
@@ -172,7 +177,7 @@ def _without_footnotes(page: Printed, before: Printed, index: int, notes: dict[s
 def _opens_footnotes(rest: Printed, raised: dict[str, float]) -> bool:
     """Tell whether the rest of a page is notes, all under numbers that were raised above them."""
     first = rest[0]
-    if not isinstance(first, Line) or not (found := _FOOTNOTE.match(first.words.text)):
+    if not isinstance(first, PrintedLine) or not (found := _FOOTNOTE.match(first.words.text)):
         return False
     number, lines = found[1].translate(LEVELLED), _lines(rest)
     if number not in raised or first.words.runs[0].link or len(lines) < len(rest):
@@ -185,13 +190,13 @@ def _opens_footnotes(rest: Printed, raised: dict[str, float]) -> bool:
     return is_set_apart and all(line.size < 1.05 * first.size for line in lines)
 
 
-def _mark_broken_words(lines: list[Line]) -> None:
+def _mark_broken_words(lines: list[PrintedLine]) -> None:
     """Keep the hyphen at the end of a line, unless the report has the word without it elsewhere."""
     known = {word.lower() for line in lines for word in _WORD.findall(line.words.text)}
     for upper, lower in pairwise(lines):
         head, tail = _WORD_BEFORE_BREAK.search(upper.words.text[-40:]), _WORD.match(lower.words.text)
         if head and tail and (head[1] + tail[0]).lower() in known:
-            upper.words = Words([*upper.words.cut(0, len(upper.words.text) - 1), Run(_SOFT_HYPHEN)])
+            upper.words = Words([*upper.words.cut(0, len(upper.words.text) - 1), DraftRun(_SOFT_HYPHEN)])
 
 
 class _Flow:
@@ -221,11 +226,11 @@ class _Flow:
             }
 
     def blocks(self) -> Iterator[Block]:
-        gathered: list[list[Line] | Cells] = []
+        gathered: list[list[PrintedLine] | Cells] = []
         for page in self._pages:
             for at, block in enumerate(page):
                 last = gathered[-1] if gathered else None
-                if not isinstance(block, Line):
+                if not isinstance(block, PrintedLine):
                     rows = [[_unwrapped(cell) for cell in row] for row in block]
                     if (
                         (not at or len(rows) == 1)
@@ -242,7 +247,7 @@ class _Flow:
                     gathered.append([block])
         return (each if isinstance(each, Cells) else self._passage(each) for each in gathered)
 
-    def _runs_on(self, upper: Line, lower: Line, *, is_new_page: bool) -> bool:
+    def _runs_on(self, upper: PrintedLine, lower: PrintedLine, *, is_new_page: bool) -> bool:
         above, text = upper.words.text, lower.words.text
         has_ended = _ENDED.search(above[-40:]) is not None
         ends_in_address = _OPEN_ADDRESS.search(above) or (upper.words.runs[-1].link and " " not in above)
@@ -274,19 +279,19 @@ class _Flow:
             return is_full and not (text[0].isupper() or _FOOTNOTE.match(text))
         return is_full and not (upper.is_bold and not lower.is_bold and len(above) < 60)
 
-    def _passage(self, lines: list[Line]) -> Passage:
+    def _passage(self, lines: list[PrintedLine]) -> DraftParagraph:
         words, size = _unwrapped(lines), round(lines[0].size)
         if len(words.text) < _LONGEST_HEADING and size in self._heading_sizes and "://" not in words.text:
-            return Passage(words, "heading", self._heading_sizes.index(size) + 1)
+            return DraftParagraph(words, "heading", self._heading_sizes.index(size) + 1)
         if item := _ITEM.match(words.text):
             number = int(item[1]) if item[1] else None
-            return Passage(Words(words.cut(item.end(), len(words.text))), "item", 1, number)
+            return DraftParagraph(Words(words.cut(item.end(), len(words.text))), "item", 1, number)
         if len(lines) == 1 and lines[0].is_bold and not _ENDED.search(words.text):
-            return Passage(words, "heading", len(self._heading_sizes) + 1)
-        return Passage(words)
+            return DraftParagraph(words, "heading", len(self._heading_sizes) + 1)
+        return DraftParagraph(words)
 
 
-def _unwrapped(lines: list[Line]) -> Words:
+def _unwrapped(lines: list[PrintedLine]) -> Words:
     runs = list(lines[0].words.runs) if lines else []
     in_address = False
     for upper, lower in pairwise(lines):
@@ -301,12 +306,14 @@ def _unwrapped(lines: list[Line]) -> Words:
             and not above.endswith((BROKEN_WORD, "—"))
             and min(above[-1:], text[:1]) < "\u2e80"
         ):
-            runs.append(Run(" ", link=runs[-1].link if runs[-1].link == lower.words.runs[0].link else ""))
+            runs.append(
+                DraftRun(" ", link=runs[-1].link if runs[-1].link == lower.words.runs[0].link else "")
+            )
         runs += lower.words.runs
     return Words(replace(run, text=run.text.replace(BROKEN_WORD, "-")) for run in runs)
 
 
-def _continues_address(upper: Line, lower: Line) -> bool:
+def _continues_address(upper: PrintedLine, lower: PrintedLine) -> bool:
     link = upper.words.runs[-1].link if upper.words.runs else ""
     if link:
         return link == lower.words.runs[0].link

@@ -9,9 +9,9 @@ from desktop_app.evidence.reports.draft import (
     NOTE_MARK,
     Block,
     Draft,
+    DraftParagraph,
+    DraftRun,
     MergedCell,
-    Passage,
-    Run,
     Words,
     joined,
     table_of,
@@ -37,7 +37,7 @@ def word_draft(body: bytes) -> Draft:
 
 def _blocks(blocks: Sequence[content.Block]) -> Iterator[Block]:
     for block in blocks:
-        if isinstance(block, content.Paragraph):
+        if isinstance(block, content.WordParagraph):
             if not block.style.startswith("toc "):
                 yield _passage(block)
         elif all(len(row) == 1 for row in block.rows):  # A box around some text.
@@ -49,18 +49,22 @@ def _blocks(blocks: Sequence[content.Block]) -> Iterator[Block]:
             )
 
 
-def _passage(paragraph: content.Paragraph) -> Passage:
+def _passage(paragraph: content.WordParagraph) -> DraftParagraph:
     words = _words(paragraph)
-    numbered = joined([Words([Run(paragraph.number)]), words], " ")
+    numbered = joined([Words([DraftRun(paragraph.number)]), words], " ")
     if paragraph.heading_level or paragraph.style == "title":
-        return Passage(numbered, "heading", paragraph.heading_level or 1)
+        return DraftParagraph(numbered, "heading", paragraph.heading_level or 1)
     if paragraph.list_level is not None:
         number = _PLAIN_NUMBER.fullmatch(paragraph.number)
         level = paragraph.list_level + 1
-        return Passage(words, "item", level, int(number[1])) if number else Passage(numbered, "item", level)
+        return (
+            DraftParagraph(words, "item", level, int(number[1]))
+            if number
+            else DraftParagraph(numbered, "item", level)
+        )
     if paragraph.style in ("source code", "html preformatted"):
-        return Passage(words, "code")
-    return Passage(
+        return DraftParagraph(words, "code")
+    return DraftParagraph(
         words, "quote" if "quote" in paragraph.style or paragraph.style == "block text" else "paragraph"
     )
 
@@ -69,14 +73,14 @@ def _all_words(blocks: Sequence[content.Block], between: str) -> Words:
     return joined(map(_words, content.paragraphs_in(blocks)), between)
 
 
-def _words(paragraph: content.Paragraph) -> Words:
+def _words(paragraph: content.WordParagraph) -> Words:
     return Words(map(_run, paragraph.runs)).stripped()
 
 
-def _run(run: content.Run) -> Run:
+def _run(run: content.WordRun) -> DraftRun:
     if run.note:
-        return Run(NOTE_MARK, note=run.note)
+        return DraftRun(NOTE_MARK, note=run.note)
     look = run.look
     text = raised(run.text) if look.raised else lowered(run.text) if look.lowered else run.text
     link = "" if run.link.startswith("#") else run.link
-    return Run(text, look.bold, look.italic, run.is_equation, look.struck, link)
+    return DraftRun(text, look.bold, look.italic, run.is_equation, look.struck, link)

@@ -70,7 +70,7 @@ _LONGEST_RANGE = 30
 _REACH = 120
 
 
-class Mark(Struct, frozen=True):
+class CitationMark(Struct, frozen=True):
     """A stretch of text that cites something."""
 
     start: int
@@ -95,7 +95,7 @@ class MarkFinder:
         self._takes_bare = lists.has_numbers and 2 * bare > bracketed + raised
         self._takes_raised = lists.has_numbers and 4 * raised > bracketed
 
-    def marks_in(self, words: Words, position: int) -> list[Mark]:
+    def marks_in(self, words: Words, position: int) -> list[CitationMark]:
         """Return the marks in order. `position` counts the blocks before these words."""
         taken = bytearray(len(words.text))
         for start, end, run in words.placed():
@@ -117,10 +117,12 @@ class MarkFinder:
                     marks.append(mark)
         return sorted(marks, key=lambda mark: mark.start)
 
-    def _notes_in(self, words: Words) -> Iterator[Mark]:
-        return (Mark(start, end, self._notes[run.note]) for start, end, run in words.placed() if run.note)
+    def _notes_in(self, words: Words) -> Iterator[CitationMark]:
+        return (
+            CitationMark(start, end, self._notes[run.note]) for start, end, run in words.placed() if run.note
+        )
 
-    def _links(self, words: Words) -> Iterator[Mark]:
+    def _links(self, words: Words) -> Iterator[CitationMark]:
         text = words.text
         groups: list[list[tuple[int, int, str]]] = []
         for link in sorted(addresses_in(words)):
@@ -144,7 +146,7 @@ class MarkFinder:
                 is_label = _LABEL.fullmatch(label.translate(LEVELLED)) and not _is_figure(text, start, end)
                 is_mark = bool(is_label or ADDRESS.match(label) or _SITE.fullmatch(label))
                 title = label.strip("()") if stands_apart and not is_mark else ""
-                yield Mark(
+                yield CitationMark(
                     start, end, [self._sources.reference(address, title)], not (is_mark or stands_apart)
                 )
 
@@ -154,41 +156,41 @@ class MarkFinder:
             cited += self._lists.numbered(number, position) or [unresolved(f"[{number}]")]
         return cited
 
-    def _bracketed(self, text: str, position: int) -> Iterator[Mark]:
+    def _bracketed(self, text: str, position: int) -> Iterator[CitationMark]:
         for found in _BRACKETED.finditer(text):
             if all(len(each) < 4 or self._lists.numbered(each, position) for each in _spelled_out(found[1])):
-                yield Mark(*found.span(), self._listed(found[1], position))
+                yield CitationMark(*found.span(), self._listed(found[1], position))
 
-    def _raised(self, text: str, position: int) -> Iterator[Mark]:
+    def _raised(self, text: str, position: int) -> Iterator[CitationMark]:
         for found in _RAISED.finditer(text):
             numbers = found[0].translate(LEVELLED).strip("()")
             before = text[max(found.start() - 4, 0) : found.start()]
             follows_stop = before.rstrip().endswith((*'.,;:!?"”。', "\ufff9"))
             is_listed = self._takes_raised and self._lists.numbered(_spelled_out(numbers)[0], position)
             if (follows_stop and numbers[0].isdigit()) or (is_listed and not POWER.search(before)):
-                yield Mark(*found.span(), self._listed(numbers, position))
+                yield CitationMark(*found.span(), self._listed(numbers, position))
 
-    def _bare(self, text: str, position: int) -> Iterator[Mark]:
+    def _bare(self, text: str, position: int) -> Iterator[CitationMark]:
         for found in _BARE.finditer(text):
             before = text[max(found.start() - 24, 0) : found.start()]
             may_be_figure = text[found.start(1) - 1] == "." and _BEFORE_A_FIGURE.search(before)
             if not may_be_figure or _ENDS_IN_FIGURE.search(before):
                 is_listed = all(self._lists.numbered(each, position) for each in _spelled_out(found[1]))
                 if is_listed or not may_be_figure:
-                    yield Mark(*found.span(1), self._listed(found[1], position))
+                    yield CitationMark(*found.span(1), self._listed(found[1], position))
 
-    def _authors(self, text: str) -> Iterator[Mark]:
+    def _authors(self, text: str) -> Iterator[CitationMark]:
         for found in _PARENTHESES.finditer(text):
             works = [self._works(part) for part in found[1].split(";")]
             if all(works):
-                yield Mark(*found.span(), [reference for cited in works for reference in cited])
+                yield CitationMark(*found.span(), [reference for cited in works for reference in cited])
         for found in _YEAR_ALONE.finditer(text):
             named = _AUTHORS_BEFORE.search(text, max(found.start() - _REACH, 0), found.start())
             names = re.sub(r"['’]s\Z", "", named[1]).split() if named else []
             # The sentence's first word has a capital too, so try without it.
             attempts = (self._lists.written_by(" ".join(names[at:]), found[1]) for at in range(len(names)))
             if cited := next(filter(None, attempts), None):
-                yield Mark(*found.span(), cited, stays=True)
+                yield CitationMark(*found.span(), cited, stays=True)
 
     def _works(self, part: str) -> list[Reference]:
         found = _AUTHOR_YEAR.fullmatch(part) if re.search(YEAR, part) else None
@@ -214,10 +216,10 @@ def widgets_in(text: str) -> Iterator[tuple[int, int, str]]:
             yield found.start(), found.end(), shown
 
 
-def _without_address(text: str) -> Iterator[Mark]:
+def _without_address(text: str) -> Iterator[CitationMark]:
     for found in _NO_ADDRESS.finditer(text):
         marks = [f"cite{token}" for token in _TOKEN.findall(found[0])] or [found[0]]
-        yield Mark(*found.span(), list(map(unresolved, marks)))
+        yield CitationMark(*found.span(), list(map(unresolved, marks)))
 
 
 def _is_figure(text: str, start: int, end: int) -> bool:

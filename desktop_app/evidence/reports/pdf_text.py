@@ -18,7 +18,7 @@ from desktop_app.evidence.reading.pdf_characters import Box, PageCharacters
 from desktop_app.evidence.reading.pdf_lines import PdfLine, lines_by_turn
 from desktop_app.evidence.reading.pdf_rows import Row, rows_of
 from desktop_app.evidence.reading.pdf_tables import PdfTable, PlacedStack, blocks_of
-from desktop_app.evidence.reports.draft import Run, Words, joined
+from desktop_app.evidence.reports.draft import DraftRun, Words, joined
 from desktop_app.text.marks import raised
 
 BULLETS = "•◦▪■●○‣·\uf0b7\uf0a7"
@@ -27,7 +27,7 @@ _BAND = 12
 """Lines and links are filed by bands of this many points, so that few are compared."""
 
 
-class Line(Struct):
+class PrintedLine(Struct):
     """One printed line."""
 
     words: Words
@@ -38,7 +38,7 @@ class Line(Struct):
     is_bold: bool
 
 
-PrintedTable = list[list[list[Line]]]
+PrintedTable = list[list[list[PrintedLine]]]
 """Rows of cells, each with its lines."""
 
 
@@ -50,7 +50,7 @@ class PrintedPage:
             for band in range(int(max(box[3], 0) // _BAND), int(min(box[1], 20_000) // _BAND) + 1):
                 self._links[band].append((box, address))
 
-    def blocks(self) -> Iterator[Line | PrintedTable]:
+    def blocks(self) -> Iterator[PrintedLine | PrintedTable]:
         lines = self._mended(next(lines_by_turn(self._characters)))
         for block in blocks_of(rows_of(lines, self._is_bold, [])):
             if isinstance(block, PdfTable):
@@ -62,8 +62,8 @@ class PrintedPage:
                 for level in _by_level(placed):
                     yield self._line(level)
 
-    def _cells(self, row: list[PlacedStack]) -> list[list[Line]]:
-        cells: list[list[Line]] = []
+    def _cells(self, row: list[PlacedStack]) -> list[list[PrintedLine]]:
+        cells: list[list[PrintedLine]] = []
         for cell in row:
             cells += [[] for _ in range(cell.first - len(cells))]
             cells.append([self._line([line]) for line in cell.stack.lines])
@@ -119,18 +119,18 @@ class PrintedPage:
         characters = [each for part in parts for each in part.characters]
         return PdfLine(text, parts[0].left, parts[-1].right, baseline, size, characters)
 
-    def _line(self, parts: list[PdfLine]) -> Line:
+    def _line(self, parts: list[PdfLine]) -> PrintedLine:
         first, last = parts[0], parts[-1]
         is_bold = self._is_bold(first) and self._characters.is_bold(last.characters[-1][-1])
         words = joined((Words(self._runs(part)) for part in parts), " ")
-        return Line(words, first.left, last.right, first.baseline, first.size, is_bold)
+        return PrintedLine(words, first.left, last.right, first.baseline, first.size, is_bold)
 
-    def _runs(self, line: PdfLine) -> Iterator[Run]:
+    def _runs(self, line: PdfLine) -> Iterator[DraftRun]:
         bands = range(
             int((line.baseline - line.size) // _BAND), int((line.baseline + line.size) // _BAND) + 1
         )
         if not any(band in self._links for band in bands):
-            yield Run(line.text)
+            yield DraftRun(line.text)
             return
         texts = self._characters.texts
         inked = (at for span in line.characters for at in span for each in texts[at] if not each.isspace())
@@ -139,7 +139,7 @@ class PrintedPage:
             if line.text[at] == " " and links[at - 1] == links[at + 1]:
                 links[at] = links[at - 1]
         for link, group in groupby(zip(line.text, links, strict=True), key=lambda pair: pair[1]):
-            yield Run("".join(character for character, _ in group), link=link)
+            yield DraftRun("".join(character for character, _ in group), link=link)
 
     def _link_at(self, index: int) -> str:
         left, top, right, bottom = self._characters.boxes[index]

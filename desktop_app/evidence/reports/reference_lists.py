@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from desktop_app.evidence.reports.addresses import ADDRESS, Sources, addresses_in, unresolved
-from desktop_app.evidence.reports.draft import Block, Cells, Passage, Words, joined, words_in
+from desktop_app.evidence.reports.draft import Block, Cells, DraftParagraph, Words, joined, words_in
 from desktop_app.model.memo import Reference
 from desktop_app.text.folding import fold
 
@@ -44,7 +44,7 @@ _LONGEST_NAME = 200
 _LOWEST_HEADING = 6
 
 
-class Entry(Struct, frozen=True):
+class ListedSource(Struct, frozen=True):
     """One source in a list."""
 
     labels: tuple[str, ...]
@@ -72,7 +72,7 @@ def references_in(words: Words, sources: Sources) -> list[Reference]:
 class ReferenceLists:
     """The entries of all the lists in one report."""
 
-    def __init__(self, entries: list[Entry], sources: Sources) -> None:
+    def __init__(self, entries: list[ListedSource], sources: Sources) -> None:
         self.entries = entries
         self._by_label: dict[str, list[tuple[int, list[Reference]]]] = defaultdict(list)
         self._by_author: dict[tuple[str, str], list[tuple[list[str], list[Reference]]]] = defaultdict(list)
@@ -122,25 +122,25 @@ def _names(text: str) -> list[str]:
     return re.findall(r"[^\W\d]{2,}", fold(text))
 
 
-def without_lists(blocks: list[Block]) -> tuple[list[Block], list[Entry]]:
+def without_lists(blocks: list[Block]) -> tuple[list[Block], list[ListedSource]]:
     """Return the report's own text, and the entries of its lists."""
     lines = [line for index, block in enumerate(blocks) for line in _lines(index, block)]
     listed = _under_titles(blocks, lines)
     listed |= _untitled(blocks, lines, listed)
     kept: dict[int, list[Words]] = defaultdict(list)
     shortened = {lines[at].block for at in listed}
-    entries: list[Entry] = []
+    entries: list[ListedSource] = []
     for at, line in enumerate(lines):
         if at not in listed:
             kept[line.block].append(line.whole)
         elif entries and at - 1 in listed and _continues(line, lines[at - 1], blocks, entries[-1]):
             entries[-1] = replace(entries[-1], words=joined([entries[-1].words, line.whole], " "))
         elif not _is_title(line) and not _is_heading(blocks[line.block]):
-            entries.append(Entry(line.labels, _unlabelled(line), len(kept)))
+            entries.append(ListedSource(line.labels, _unlabelled(line), len(kept)))
     text: list[Block] = []
     for index, own in kept.items():
         block = blocks[index]
-        is_cut = index in shortened and isinstance(block, Passage)
+        is_cut = index in shortened and isinstance(block, DraftParagraph)
         text.append(replace(block, words=joined(own, "\n")) if is_cut else block)
     return text, entries
 
@@ -178,14 +178,14 @@ def _is_title(line: _Line) -> re.Match[str] | None:
 
 
 def _is_heading(block: Block) -> bool:
-    return isinstance(block, Passage) and block.kind == "heading"
+    return isinstance(block, DraftParagraph) and block.kind == "heading"
 
 
 def _is_item(block: Block) -> bool:
     return isinstance(block, Cells) or block.level > 0
 
 
-def _continues(line: _Line, before: _Line, blocks: list[Block], entry: Entry) -> bool:
+def _continues(line: _Line, before: _Line, blocks: list[Block], entry: ListedSource) -> bool:
     """Tell whether the line is the rest of the entry before it, such as its address."""
     if line.labels or _is_title(line) or _is_title(before) or isinstance(blocks[line.block], Cells):
         return False
@@ -202,7 +202,9 @@ def _under_titles(blocks: list[Block], lines: list[_Line]) -> set[int]:
     titles = [at for at, line in enumerate(lines) if _is_title(line) and _may_be_title(blocks[line.block])]
     for start, limit in pairwise([*titles, len(lines)]):
         block = blocks[lines[start].block]
-        level = block.level if isinstance(block, Passage) and block.kind == "heading" else _LOWEST_HEADING
+        level = (
+            block.level if isinstance(block, DraftParagraph) and block.kind == "heading" else _LOWEST_HEADING
+        )
         reached = start + 1
         while reached < limit and _may_be_listed(lines[reached], blocks[lines[reached].block], level):
             reached += 1
@@ -215,7 +217,7 @@ def _under_titles(blocks: list[Block], lines: list[_Line]) -> set[int]:
 
 
 def _may_be_title(block: Block) -> bool:
-    return isinstance(block, Passage) and block.kind not in ("item", "code")
+    return isinstance(block, DraftParagraph) and block.kind not in ("item", "code")
 
 
 def _list_end(blocks: list[Block], lines: list[_Line], title: int, limit: int, *, is_last: bool) -> int:
@@ -237,7 +239,7 @@ def _list_end(blocks: list[Block], lines: list[_Line], title: int, limit: int, *
 
 
 def _may_be_listed(line: _Line, block: Block, level: int) -> bool:
-    if isinstance(block, Passage) and block.kind in ("heading", "code"):
+    if isinstance(block, DraftParagraph) and block.kind in ("heading", "code"):
         return block.kind == "heading" and block.level > level
     text = ADDRESS.sub("", line.whole.text)
     if line.labels or _is_item(block) or _AUTHOR_AND_YEAR.match(text):
@@ -279,7 +281,7 @@ def _untitled(blocks: list[Block], lines: list[_Line], titled: set[int]) -> set[
 
 
 def _may_end_report(line: _Line, block: Block) -> bool:
-    if not isinstance(block, Passage) or block.kind in ("heading", "code"):
+    if not isinstance(block, DraftParagraph) or block.kind in ("heading", "code"):
         return False
     has_words = line.label_length < len(line.whole.text)
     return bool((line.labels and has_words) or _AUTHOR_AND_YEAR.match(line.whole.text))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from desktop_app.office.rows import FileRow, check_size, column_key
 
 
-class Mark(Enum):
+class CellMark(Enum):
     """How a workbook sets a cell apart."""
 
     DOUBTED = auto()
@@ -22,7 +22,7 @@ class TypedText(str):
 
     value: float | date | None
     number_format: str
-    mark: Mark | None
+    mark: CellMark | None
     note: str
 
     def __new__(
@@ -30,7 +30,7 @@ class TypedText(str):
         text: str,
         value: float | date | None = None,
         number_format: str = "General",
-        mark: Mark | None = None,
+        mark: CellMark | None = None,
         note: str = "",
     ) -> "TypedText":
         made = super().__new__(cls, text)

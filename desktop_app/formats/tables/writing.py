@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from desktop_app.formats.tables.formula_guard import guard, guard_commas
-from desktop_app.formats.tables.sheet import Mark, Sheet, TypedText
+from desktop_app.formats.tables.sheet import CellMark, Sheet, TypedText
 from desktop_app.model.errors import InvalidInput
 from desktop_app.text.plain import printable, web_link
 
@@ -18,13 +18,13 @@ _NARROWEST, _WIDEST = 9, 48
 _LINE_POINTS, _MOST_LINES = 15, 8
 # Excel's own limits.
 _LONGEST_CELL, _LONGEST_LINK, _MOST_LINKS = 32_767, 2_000, 65_000
-_MARKS: dict[Mark | None, dict[str, object]] = {
+_MARKS: dict[CellMark | None, dict[str, object]] = {
     None: {},
-    Mark.DOUBTED: {"bg_color": "#FCE9C7", "font_color": "#8A4B00"},
-    Mark.REJECTED: {"bg_color": "#FBE3E3", "font_color": "#A82424", "font_strikeout": True},
-    Mark.EMPTY: {"font_color": "#596070", "italic": True},
+    CellMark.DOUBTED: {"bg_color": "#FCE9C7", "font_color": "#8A4B00"},
+    CellMark.REJECTED: {"bg_color": "#FBE3E3", "font_color": "#A82424", "font_strikeout": True},
+    CellMark.EMPTY: {"font_color": "#596070", "italic": True},
 }
-_TypedStyle = Callable[[str, Mark | None], Any]
+_TypedStyle = Callable[[str, CellMark | None], Any]
 
 
 def write_table(suffix: str, sheet: Sheet) -> bytes:
@@ -64,7 +64,7 @@ def write_workbook(sheets: Mapping[str, Sheet]) -> bytes:
         }
 
         @cache
-        def typed_style(number_format: str, mark: Mark | None) -> Any:
+        def typed_style(number_format: str, mark: CellMark | None) -> Any:
             return book.add_format({**cell, "num_format": number_format, **_MARKS[mark]})
 
         for name, sheet in sheets.items():

@@ -4,7 +4,7 @@ from msgspec import Struct, structs
 
 from desktop_app.formats.evidence import Evidence, claim_flag
 from desktop_app.formats.paged_tables import FittedTable, fitted
-from desktop_app.formats.report import Report, Section, heading_level
+from desktop_app.formats.report import Report, ReportSection, heading_level
 from desktop_app.formats.word.comments import Comments
 from desktop_app.formats.word.markup import BOLD, ITALIC, Links, paragraph, plain_paragraph, run
 from desktop_app.formats.word.notes import Notes
@@ -59,7 +59,7 @@ class Body:
             for number, kind in enumerate(_LIST_KINDS, self._first_list_id)
         )
 
-    def _section(self, section: Section, level: int) -> str:
+    def _section(self, section: ReportSection, level: int) -> str:
         self._by_claim, self._heading_offset = section.by_claim, section.heading_offset(level)
         parts = [
             paragraph("Byline", run(section.byline), "<w:keepNext/>"),

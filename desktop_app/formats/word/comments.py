@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from desktop_app.formats import appendix
 from desktop_app.formats.evidence import Evidence
-from desktop_app.formats.report import Report, Section
+from desktop_app.formats.report import Report, ReportSection
 from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Origin, Reason
@@ -21,10 +21,10 @@ class Comments:
     def __init__(self) -> None:
         self.written: list[str] = []
         self.links = Links()
-        self._waiting: dict[int, appendix.Entry] = {}
+        self._waiting: dict[int, appendix.AppendixClaim] = {}
         self._date = f"{now():%Y-%m-%dT%H:%M:%SZ}"
 
-    def expect(self, section: Section) -> None:
+    def expect(self, section: ReportSection) -> None:
         """Choose the claims of a text that get a comment."""
         accepted = {each.claim_id for each in section.unsourced if each.decision is Decision.ACCEPTED}
         self._waiting = {
@@ -72,7 +72,7 @@ class Comments:
         reference = styled(f"<w:commentReference {name}/>", "CommentReference")
         return f"<w:commentRangeStart {name}/>", f"<w:commentRangeEnd {name}/>{reference}"
 
-    def _paragraphs(self, entry: appendix.Entry) -> Iterator[str]:
+    def _paragraphs(self, entry: appendix.AppendixClaim) -> Iterator[str]:
         if entry.remarks:
             yield paragraph(_STYLE, run(" ".join(remark.text for remark in entry.remarks), rtl=False))
         told = (tuple(self._findings(each)) for each in entry.cited if _needs_a_look(each))

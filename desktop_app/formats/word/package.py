@@ -9,7 +9,7 @@ from desktop_app.formats.html import escape
 from desktop_app.formats.report import Report
 from desktop_app.formats.word.body import Body
 from desktop_app.formats.word.markup import RELATIONSHIPS, relationship
-from desktop_app.formats.word.template import Look, own_look, own_part, read_template
+from desktop_app.formats.word.template import WordTemplate, own_look, own_part, read_template
 from desktop_app.model.ids import now
 
 _STYLE = re.compile(r'(<w:(?:pStyle|rStyle|tblStyle) w:val=")(\w+)')
@@ -74,6 +74,6 @@ def _filled(name: str, **values: str) -> str:
     return Template(own_part(name)).substitute(values)
 
 
-def _restyled(xml: str, look: Look) -> str:
+def _restyled(xml: str, look: WordTemplate) -> str:
     """Call each style what the template calls it. Text is escaped, so only our own tags can match."""
     return _STYLE.sub(lambda use: use[1] + escape(look.style_ids[use[2]]), xml) if look.style_ids else xml

@@ -34,7 +34,7 @@ _PROBLEMS = {Reason.ENCRYPTED: "it has a password", Reason.TOO_LARGE: "it is too
 
 
 @dataclass
-class Look:
+class WordTemplate:
     """All of a Word file that does not depend on what it says."""
 
     styles: str
@@ -71,10 +71,10 @@ def own_part(name: str) -> str:
     return resource("export", "word", name).read_text("utf-8")
 
 
-def own_look() -> Look:
+def own_look() -> WordTemplate:
     footer = "application/vnd.openxmlformats-officedocument.wordprocessingml.footer+xml"
     page = "".join(_written(Element(name, values)) for name, values in _OWN_PAGE.items())
-    return Look(
+    return WordTemplate(
         own_part("styles.xml"),
         f'<w:footerReference w:type="default" r:id="footer"/>{page}',
         _no_numbering(),
@@ -83,7 +83,7 @@ def own_look() -> Look:
     )
 
 
-def read_template(path: Path) -> Look:
+def read_template(path: Path) -> WordTemplate:
     """Take the look from a Word document or template, or say why that file cannot give one."""
     if not path.is_file():
         raise InvalidInput(f"Could not read the Word template: there is no file at {path}.")
@@ -113,11 +113,11 @@ class _Borrower:
     def __init__(self, package: Package) -> None:
         self._package = package
         self._names: dict[str, str] = {}
-        self._look = Look("", "", _no_numbering())
+        self._look = WordTemplate("", "", _no_numbering())
         listed = package.tree("[Content_Types].xml")
         self._types = {each.get("PartName", each.get("Extension", "")).lower(): each for each in listed}
 
-    def look(self) -> Look:
+    def look(self) -> WordTemplate:
         package, look = self._package, self._look
         document = package.tree(package.main)
         if document.tag != "document":

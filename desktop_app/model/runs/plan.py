@@ -29,7 +29,7 @@ class Section(Struct, frozen=True):
     id: str = field(default_factory=new_id)
 
 
-class Terms(Struct, frozen=True, kw_only=True):
+class RunTerms(Struct, frozen=True, kw_only=True):
     """What a run is about, and how it asks."""
 
     brief: str
@@ -54,7 +54,7 @@ class ResearchRun(Struct, frozen=True, kw_only=True):
 
     id: str = field(default_factory=new_id)
     title: str
-    terms: Terms
+    terms: RunTerms
     cap_usd: float
     project_id: str | None = None
     updated_at: datetime = field(default_factory=now)

@@ -24,7 +24,7 @@ _RULE = re.compile(r"[\s|:-]*")
 _NAME_REACH = 120
 
 
-class Entry(Struct):
+class GivenValue(Struct):
     """A value that the reply gives for a column."""
 
     name: str
@@ -35,11 +35,11 @@ class Entry(Struct):
 
 def find_entries(
     text: str, names: Sequence[str], block_starts: Collection[int]
-) -> tuple[list[Entry], list[Span]]:
+) -> tuple[list[GivenValue], list[Span]]:
     """Return the entries in order, and the stretches of text that they take up."""
     keys = {name_key(name): name for name in names}
     lines = [line.span() for line in _LINE.finditer(text) if not line[0].isspace()]
-    entries: list[Entry] = []
+    entries: list[GivenValue] = []
     taken: list[Span] = []
     at = 0
     while at < len(lines):
@@ -78,7 +78,9 @@ def _label_at(text: str, start: int, end: int, keys: Mapping[str, str]) -> tuple
     return found
 
 
-def _in_line(text: str, line: Span, keys: Mapping[str, str], block_starts: Collection[int]) -> list[Entry]:
+def _in_line(
+    text: str, line: Span, keys: Mapping[str, str], block_starts: Collection[int]
+) -> list[GivenValue]:
     start, end = line
     # The service can leave out the break between two lines that it cites.
     places = {start, *(each for each in block_starts if start < each < end)}
@@ -92,12 +94,12 @@ def _in_line(text: str, line: Span, keys: Mapping[str, str], block_starts: Colle
             labels.append((place, *label))
     ends = [place for place, _, _ in labels[1:]] + [end]
     return [
-        Entry(name, (value, stop), (place, stop))
+        GivenValue(name, (value, stop), (place, stop))
         for (place, name, value), stop in zip(labels, ends, strict=False)
     ]
 
 
-def _run_on(text: str, entry: Entry, lines: Sequence[Span], first: int, keys: Mapping[str, str]) -> int:
+def _run_on(text: str, entry: GivenValue, lines: Sequence[Span], first: int, keys: Mapping[str, str]) -> int:
     """Give a label that stands alone the line or the list below it. Return how many lines that takes."""
     if text[slice(*entry.value)].strip(" \t*_`"):
         return 0
@@ -112,7 +114,7 @@ def _run_on(text: str, entry: Entry, lines: Sequence[Span], first: int, keys: Ma
     return count
 
 
-def _in_table(text: str, lines: Sequence[Span], keys: Mapping[str, str]) -> Iterator[Entry]:
+def _in_table(text: str, lines: Sequence[Span], keys: Mapping[str, str]) -> Iterator[GivenValue]:
     """Read a table that has the names along its top, or else down its side."""
     rows = []
     for start, end in (line for line in lines if not _RULE.fullmatch(text, *line)):
@@ -123,8 +125,10 @@ def _in_table(text: str, lines: Sequence[Span], keys: Mapping[str, str]) -> Iter
     down_the_side = sum(bool(row[0]) for row in names if len(row) > 1)
     if names and len(rows) > 1 and sum(map(bool, names[0])) >= max(down_the_side, 1):
         for row in rows[1:]:
-            yield from (Entry(name, cell, cell) for name, cell in zip(names[0], row, strict=False) if name)
+            yield from (
+                GivenValue(name, cell, cell) for name, cell in zip(names[0], row, strict=False) if name
+            )
         return
     for named, row in zip(names, rows, strict=True):
         if len(row) > 1 and named[0]:
-            yield Entry(named[0], row[1], (row[0][0], row[-1][1]))
+            yield GivenValue(named[0], row[1], (row[0][0], row[-1][1]))

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.table.columns import NOT_FOUND, CellReply, CellRequest
-from desktop_app.model.table.lines import Entry, find_entries
+from desktop_app.model.table.lines import GivenValue, find_entries
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.spans import Span
 
@@ -97,13 +97,13 @@ def with_gaps_filled(
     return tuple(pieces), {each.claim: every[each.claim] for each in pieces if each.claim is not None}
 
 
-def _value(text: str, entry: Entry) -> str:
+def _value(text: str, entry: GivenValue) -> str:
     words = _LINE_BREAK.sub("; ", text[slice(*entry.value)].replace("**", "").replace("`", ""))
     words = _FULL_STOP.sub("", " ".join(words.split()).strip(" ;,|"))
     return re.sub(r"(?<!\\)\|", r"\\|", words)
 
 
-def _citations(text: str, entry: Entry, blocks: Sequence[tuple[int, int, Claim]]) -> list[Citation]:
+def _citations(text: str, entry: GivenValue, blocks: Sequence[tuple[int, int, Claim]]) -> list[Citation]:
     def touches(start: int, end: int) -> bool:
         if text[start:end].strip():
             return bool(text[max(start, entry.whole[0]) : min(end, entry.whole[1])].strip(" \t\n-*|"))

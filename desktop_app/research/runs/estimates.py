@@ -6,7 +6,7 @@ from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.estimates import estimate_answer, tokens_in
 from desktop_app.model.budget import Estimate
 from desktop_app.model.options import Options
-from desktop_app.model.runs.plan import Terms
+from desktop_app.model.runs.plan import RunTerms
 from desktop_app.research.gathered import room_for
 
 SECTIONS_AT_ONCE = 8
@@ -15,7 +15,7 @@ _ANSWERS_PER_SECTION = 2
 """The first, and its fix."""
 
 
-def estimate_section(catalog: Catalog, terms: Terms, attached_tokens: int = 0) -> Estimate:
+def estimate_section(catalog: Catalog, terms: RunTerms, attached_tokens: int = 0) -> Estimate:
     return estimate_answer(catalog, terms.options, tokens_in(terms.brief) + attached_tokens)
 
 
@@ -25,13 +25,13 @@ def estimate_report(catalog: Catalog, options: Options) -> Estimate:
     return estimate_answer(catalog, options.with_saved_sources(), passages)
 
 
-def likely_usd(catalog: Catalog, terms: Terms, sections: int) -> float:
+def likely_usd(catalog: Catalog, terms: RunTerms, sections: int) -> float:
     """Estimate so many more sections, and the report."""
     each = _ANSWERS_PER_SECTION * estimate_section(catalog, terms).likely_usd
     return sections * each + estimate_report(catalog, terms.options).likely_usd
 
 
-def fair_cap(catalog: Catalog, terms: Terms) -> float:
+def fair_cap(catalog: Catalog, terms: RunTerms) -> float:
     """Suggest a cap in whole dollars. A request counts at the most that it could cost while it runs."""
     sections = len(terms.sections) or USUAL_SECTIONS
     side_by_side = min(sections, SECTIONS_AT_ONCE) * estimate_section(catalog, terms).most_usd

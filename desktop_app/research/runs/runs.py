@@ -12,7 +12,7 @@ from desktop_app.library.library import Library
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, RunningElsewhere
 from desktop_app.model.memo import Memo
-from desktop_app.model.runs.plan import ResearchRun, Section, Terms, tidy_brief, tidy_plan
+from desktop_app.model.runs.plan import ResearchRun, RunTerms, Section, tidy_brief, tidy_plan
 from desktop_app.model.runs.progress import SectionProgress
 from desktop_app.research.attachments import AttachedFile, check_room
 from desktop_app.research.connection import ServiceConnection
@@ -51,7 +51,7 @@ class Runs:
         self._connection, self._spending, self._jobs = connection, spending, jobs
         self._maintenance, self._memos, self._sections, self._reports = maintenance, memos, sections, reports
 
-    def check(self, terms: Terms, cap_usd: float) -> None:
+    def check(self, terms: RunTerms, cap_usd: float) -> None:
         """Raise `InvalidInput` for what could never work, before anything is saved or spent."""
         tidy_brief(terms.brief)
         terms.options.check()
@@ -65,7 +65,11 @@ class Runs:
             raise InvalidInput(f"The cap is too low for a section and a report. Give at least {Cost(least)}.")
 
     async def add(
-        self, terms: Terms, cap_usd: float, project_id: str | None = None, files: Sequence[AttachedFile] = ()
+        self,
+        terms: RunTerms,
+        cap_usd: float,
+        project_id: str | None = None,
+        files: Sequence[AttachedFile] = (),
     ) -> ResearchRun:
         """Save a run, and spend nothing yet. Without a key, nothing is saved."""
         self.check(terms, cap_usd)
@@ -103,11 +107,11 @@ class Runs:
     async def is_report_due(self, run: ResearchRun, sections: Sequence[SectionProgress]) -> bool:
         return await self._reports.is_due(run, sections)
 
-    def likely_usd(self, terms: Terms, sections: int) -> float:
+    def likely_usd(self, terms: RunTerms, sections: int) -> float:
         """Estimate so many more sections, with their fixes and the report."""
         return estimates.likely_usd(self._connection.catalog, terms, sections)
 
-    def fair_cap(self, terms: Terms) -> float:
+    def fair_cap(self, terms: RunTerms) -> float:
         return estimates.fair_cap(self._connection.catalog, terms)
 
     async def propose(self, run_id: str) -> None:

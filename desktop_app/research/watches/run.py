@@ -32,7 +32,7 @@ class RunOutcome(Struct, frozen=True):
     """Why it is not whole, in which case the next run is compared with the one before."""
 
 
-class Subject(Protocol):
+class Watchable(Protocol):
     """A kind of thing that can be watched."""
 
     async def ask(self, watch: Watch) -> RunOutcome:
@@ -46,7 +46,7 @@ class WatchRun(Run):
     """Asks the subject again, and notes when it is next due."""
 
     def __init__(
-        self, library: Library, events: Events, watch_id: str, subject: Subject, *, early: bool
+        self, library: Library, events: Events, watch_id: str, subject: Watchable, *, early: bool
     ) -> None:
         """An `early` run is one that the user asked for, due or not."""
         super().__init__(library, events, watch_id)

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from desktop_app.text.changes.change import Change, ChangeKind
-from desktop_app.text.changes.statements import Statement, alike, best_pairs
+from desktop_app.text.changes.statements import ComparedStatement, alike, best_pairs
 from desktop_app.text.changes.subjects import subjects_in
 from desktop_app.text.figures import Figure, FigureKind, comparable, notable_figures, same_figure
 
@@ -39,7 +39,9 @@ class _Stated(Struct, frozen=True):
     """Its own name and period. Either is empty if its clause gives none."""
 
 
-def figure_changes(old: Sequence[Statement], new: Sequence[Statement], question: str) -> list[Change]:
+def figure_changes(
+    old: Sequence[ComparedStatement], new: Sequence[ComparedStatement], question: str
+) -> list[Change]:
     """List changed figures first, then new ones, then those that are gone."""
     earlier, later = ([each for one in side for each in _stated(one, question)] for side in (old, new))
     in_both = {name for each in earlier for name in each.owners} & {n for each in later for n in each.owners}
@@ -108,7 +110,7 @@ def _may_replace(earlier: _Stated, later: _Stated) -> bool:
     return comparable(one, other) or (one.kind is other.kind and one.unit == other.unit and not one.days)
 
 
-def _stated(statement: Statement, question: str) -> Iterator[_Stated]:
+def _stated(statement: ComparedStatement, question: str) -> Iterator[_Stated]:
     named = statement.place.replace(",", " ").split()  # Whole, since a year may be all that names a column.
     for text in _LIST_OF_CLAUSES.split(statement.text):
         figures = notable_figures(text, question)
@@ -119,7 +121,7 @@ def _stated(statement: Statement, question: str) -> Iterator[_Stated]:
             names = (word for word in near if not word[0].islower() and not _OPENERS.fullmatch(word))
             yield _Stated(
                 figure,
-                str(Statement(f"{before}{figure.text}{after}", statement.place)),
+                str(ComparedStatement(f"{before}{figure.text}{after}", statement.place)),
                 frozenset(map(str.casefold, near)),
                 frozenset(word.casefold() for word in names if word[0].isupper() or word[0].isdigit()),
                 _owners(figure, figures, before, after),

@@ -20,7 +20,7 @@ _SPELLED_OUT = {"ceo": "chief executive", "cfo": "chief financial officer", "bos
 _ABBREVIATION = re.compile(rf"(?i)\b(?:{'|'.join(_SPELLED_OUT)})\b")
 
 
-class Statement(Struct, frozen=True):
+class ComparedStatement(Struct, frozen=True):
     """A sentence, or a cell of a table."""
 
     text: str
@@ -31,21 +31,21 @@ class Statement(Struct, frozen=True):
         return f"{self.place}: {self.text}" if self.place else self.text
 
 
-def statements_in(document: Document) -> list[Statement]:
+def statements_in(document: Document) -> list[ComparedStatement]:
     found = []
     for node in document:
         if isinstance(node, Table):
             header, *rows = ([one_line(words_of(cell)) for cell in row] for row in node.rows)
             for row in rows:
                 for at, (heading, cell) in enumerate(zip(header, row, strict=True)):
-                    found.append(Statement(cell, f"{row[0]}, {heading}" if at else heading))
+                    found.append(ComparedStatement(cell, f"{row[0]}, {heading}" if at else heading))
         else:
             for run in runs_of((node,)):
-                found += (Statement(one_line(each)) for each in sentences(words_of(run)))
+                found += (ComparedStatement(one_line(each)) for each in sentences(words_of(run)))
     return [each for each in found if each.text]
 
 
-def paired(old: Sequence[Statement], new: Sequence[Statement]) -> dict[int, int]:
+def paired(old: Sequence[ComparedStatement], new: Sequence[ComparedStatement]) -> dict[int, int]:
     """Return, by position in `new`, the position of the old statement that each one takes over from."""
     if len(old) == len(new) == 1:
         return {0: 0}
@@ -80,7 +80,9 @@ def alike(old: Sequence[frozenset[str]], new: Sequence[frozenset[str]]) -> Itera
                 yield shared / sum(1 / uses[word] for word in earlier | later), old_at, new_at
 
 
-def _candidates(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[tuple[float, int, int]]:
+def _candidates(
+    old: Sequence[ComparedStatement], new: Sequence[ComparedStatement]
+) -> Iterator[tuple[float, int, int]]:
     for likeness, old_at, new_at in alike([_stems(each) for each in old], [_stems(each) for each in new]):
         earlier, later = old[old_at], new[new_at]
         if earlier == later:
@@ -92,7 +94,7 @@ def _candidates(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[
             yield likeness, old_at, new_at
 
 
-def _stems(statement: Statement) -> frozenset[str]:
+def _stems(statement: ComparedStatement) -> frozenset[str]:
     text = _ABBREVIATION.sub(lambda found: _SPELLED_OUT[found[0].lower()], statement.text)
     stems = {word.stem for word in content_words(text) if not word.stem[0].isdigit()}
     return frozenset(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from desktop_app.text.changes.change import Change, ChangeKind
-from desktop_app.text.changes.statements import Statement, paired
+from desktop_app.text.changes.statements import ComparedStatement, paired
 from desktop_app.text.changes.statuses import changed_statuses
 from desktop_app.text.changes.subjects import subjects_in
 from desktop_app.text.directions import Direction, find_directions, is_negated
@@ -19,7 +19,9 @@ _JOINED = re.compile(r",? (?:and|or|&|with) |, |/")
 _NEARLY_THE_SAME = 0.6
 
 
-def word_changes(old: Sequence[Statement], new: Sequence[Statement], question: str) -> list[Change]:
+def word_changes(
+    old: Sequence[ComparedStatement], new: Sequence[ComparedStatement], question: str
+) -> list[Change]:
     known = set(re.findall(r"\w+", fold(question)))
     changes: dict[tuple[str, str, str], Change] = {}
     for new_at, old_at in sorted(paired(old, new).items()):
@@ -69,7 +71,7 @@ def _differing(old: str, new: str) -> tuple[str, str]:
     return shorten(old, 40), shorten(new, 40)
 
 
-def _names(old: Statement, new: Statement, known: set[str]) -> Iterator[tuple[str, str]]:
+def _names(old: ComparedStatement, new: ComparedStatement, known: set[str]) -> Iterator[tuple[str, str]]:
     earlier, later = subjects_in(old.text), subjects_in(new.text)
     gone = [name for name in earlier if not _is_in(name, new.text, later) and not known >= set(name.words)]
     came = [name for name in later if not _is_in(name, old.text, earlier) and not known >= set(name.words)]

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop_app.model.batch import Row, Terms
-from desktop_app.model.cells import Concern
+from desktop_app.model.cells import CellConcern
 from desktop_app.model.table.columns import Column, ColumnType
 from desktop_app.text.plain import counted
 from desktop_app.ui.batch.cell_painting import PADDING, describe, paint_cell
@@ -42,7 +42,7 @@ class CellsModel(QAbstractTableModel):
         self.terms: Terms | None = None
         self.columns: Sequence[Column] = ()
         self.rows: Sequence[Row] = ()
-        self.concern: Concern | None = None
+        self.concern: CellConcern | None = None
         """Cells without it are drawn faintly."""
 
     def rowCount(self, parent: Index = _TOP) -> int:

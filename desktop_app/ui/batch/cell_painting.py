@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from desktop_app.model.batch import Row
-from desktop_app.model.cells import Cell, Concern
+from desktop_app.model.cells import Cell, CellConcern
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.jobs import State
 from desktop_app.model.table.columns import Column, ColumnType
@@ -44,7 +44,7 @@ def describe(row: Row, name: str) -> str:
 
 
 def paint_cell(
-    painter: QPainter, area: QRect, row: Row, column: Column, concern: Concern | None, *, is_current: bool
+    painter: QPainter, area: QRect, row: Row, column: Column, concern: CellConcern | None, *, is_current: bool
 ) -> None:
     named, cell = colours(), row.values.get(column.name)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -20,7 +20,7 @@ _NOTHING_YET = RowSummary()
 _MOST_OWN_COLUMNS = 3
 
 
-class Column(Struct, frozen=True):
+class GridColumn(Struct, frozen=True):
     title: str
     width: int
     """At least. The room that is left over is shared in proportion."""
@@ -39,19 +39,19 @@ def filters_for(terms: Terms) -> list[tuple[str, Callable[[Row], bool] | None]]:
     return [("All rows", None), ("Rows that need a look", needs_a_look), *(changed if terms.again_of else ())]
 
 
-def columns_for(terms: Terms) -> list[Column]:
-    def own(at: int) -> Column:
-        return Column(shorten(terms.columns[at], 40), 116, lambda row: shorten(row.cells[at], 300))
+def columns_for(terms: Terms) -> list[GridColumn]:
+    def own(at: int) -> GridColumn:
+        return GridColumn(shorten(terms.columns[at], 40), 116, lambda row: shorten(row.cells[at], 300))
 
-    changes = Column("What changed", 150, lambda row: _outcome(row).changes)
-    earlier = Column("Earlier answer", 220, lambda row: _outcome(row).earlier_answer, lambda row: "muted")
+    changes = GridColumn("What changed", 150, lambda row: _outcome(row).changes)
+    earlier = GridColumn("Earlier answer", 220, lambda row: _outcome(row).earlier_answer, lambda row: "muted")
     return [
         *map(own, list(dict.fromkeys(terms.positions.values()))[:_MOST_OWN_COLUMNS]),
-        Column("Answer", 220, _answer, _answer_ink),
+        GridColumn("Answer", 220, _answer, _answer_ink),
         *([changes] if terms.again_of else ()),
-        Column("Checks", 150, _checks, lambda row: "warning" if _outcome(row).is_doubted else "muted"),
-        Column("Sources", 126, lambda row: ", ".join(_outcome(row).sites)),
-        Column("Cost", 68, lambda row: str(row.cost) if row.cost.usd else ""),
+        GridColumn("Checks", 150, _checks, lambda row: "warning" if _outcome(row).is_doubted else "muted"),
+        GridColumn("Sources", 126, lambda row: ", ".join(_outcome(row).sites)),
+        GridColumn("Cost", 68, lambda row: str(row.cost) if row.cost.usd else ""),
         *([earlier] if terms.again_of else ()),
     ]
 
@@ -83,7 +83,7 @@ def _checks(row: Row) -> str:
 class RowsModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
-        self.columns: list[Column] = []
+        self.columns: list[GridColumn] = []
         self.rows: Sequence[Row] = ()
 
     def rowCount(self, parent: Index = _TOP) -> int:
@@ -113,7 +113,7 @@ _DISPLAY, _INK, _TIP = map(
 )
 
 
-class Grid(QTableView):
+class RowGrid(QTableView):
     row_activated = Signal(object)
 
     def __init__(self) -> None:
@@ -136,7 +136,7 @@ class Grid(QTableView):
     def current_row(self) -> Row | None:
         return self._model.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
-    def set_columns(self, columns: list[Column]) -> None:
+    def set_columns(self, columns: list[GridColumn]) -> None:
         self._model.beginResetModel()
         self._model.columns, self._model.rows = columns, ()
         self._model.endResetModel()

@@ -15,7 +15,7 @@ from desktop_app.model.jobs import RETRIABLE, UNFINISHED, State
 from desktop_app.research.batch.planning import check_cap
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
-from desktop_app.ui.batch.grid import Grid, columns_for, filters_for
+from desktop_app.ui.batch.grid import RowGrid, columns_for, filters_for
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.theme import px
@@ -60,7 +60,7 @@ class BatchPane(QWidget):
         self._bar.setAccessibleName("Rows answered")
         self.notice = label(wrap=True, selectable=True)
         self._notice_box = frame("notice", column(self.notice, margin=10))
-        self.grid = Grid()
+        self.grid = RowGrid()
         self.grid.row_activated.connect(self._open_row)
         self.grid.selectionModel().currentChanged.connect(self._on_current_changed)
         self.filter: Choice[Callable[[Row], bool] | None] = Choice((), None)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.batch import Batch, Row, Terms
-from desktop_app.model.cells import Cell, Concern
+from desktop_app.model.cells import Cell, CellConcern
 from desktop_app.text.plain import shorten
 from desktop_app.ui.batch.cell_grid import BY_SUBJECT, CellGrid, Place
 from desktop_app.ui.batch.cell_painting import describe
@@ -39,12 +39,12 @@ class TableView(QWidget):
         self.batch: Batch | None = None
         self._rows: dict[int, Row] = {}
         self._sorting: tuple[int, bool] | None = None
-        self._firsts: list[tuple[Concern, Place, str, str]] = []
+        self._firsts: list[tuple[CellConcern, Place, str, str]] = []
         self.grid = CellGrid()
         self.grid.sort_requested.connect(self.sort_by)
         self.grid.cell_chosen.connect(self._show_current)
         self.filters = {
-            each: button("", partial(self.filter_to, each), "segment") for each in (None, *Concern)
+            each: button("", partial(self.filter_to, each), "segment") for each in (None, *CellConcern)
         }
         for each in self.filters.values():
             each.setCheckable(True)
@@ -90,7 +90,7 @@ class TableView(QWidget):
         self._arrange(keeping=() if is_another else self.grid.cells.rows)
         self._count(batch.terms)
 
-    def filter_to(self, concern: Concern | None) -> None:
+    def filter_to(self, concern: CellConcern | None) -> None:
         self.grid.cells.concern = concern
         self._arrange()
 
@@ -165,7 +165,7 @@ class TableView(QWidget):
         notable = [each for each in self._cells() if each[2].remark or each[2].before is not None]
         firsts = []
         self.filters[None].setText("All cells")
-        for concern in Concern:
+        for concern in CellConcern:
             found = [each for each in notable if each[2].has(concern)]
             self.filters[concern].setText(f"{concern.capitalize()} {len(found):,}")
             for each, name, cell in found[:1]:
@@ -176,14 +176,14 @@ class TableView(QWidget):
             refill(self._concern_lines, *(self._concern_line(*each) for each in firsts))
         self._concerns.setVisible(bool(firsts) and self.height() >= px(_ROOM_FOR_CONCERNS))
 
-    def _concern_line(self, concern: Concern, place: Place, where: str, why: str) -> QWidget:
+    def _concern_line(self, concern: CellConcern, place: Place, where: str, why: str) -> QWidget:
         def go_there() -> None:
             self.finder.clear()
             self.filter_to(concern)
             self.grid.choose(place)
             self.grid.setFocus()
 
-        kind = label(concern.capitalize(), "warning" if concern is Concern.DOUBTED else "")
+        kind = label(concern.capitalize(), "warning" if concern is CellConcern.DOUBTED else "")
         kind.setFixedWidth(px(76))
         reason = label(shorten(why, 120), "muted", wrap=True)
         show = button("Show", go_there, "quiet", name=f"Show the cells that are {concern}")

@@ -9,7 +9,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.runs import runs_of, text_of
-from desktop_app.ui.chat.matching import Match
+from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.turn_view import question_document
 from desktop_app.ui.typesetting.phrase import Phrase
 from desktop_app.ui.widgets.find_bar import FindBar
@@ -23,18 +23,18 @@ def texts_of(conversation: Conversation, turn: Turn) -> list[str]:
     return [text_of(run) for run in runs_of(document)]
 
 
-def matches_in(turn: Turn, texts: list[str], phrase: Phrase) -> Iterator[Match]:
+def matches_in(turn: Turn, texts: list[str], phrase: Phrase) -> Iterator[TurnMatch]:
     for index, text in enumerate(texts):
         run = max(0, index - 1)
         for start, end in phrase.spans_in(text):
-            yield Match(turn, index == 0, ((run, start), (run, end)))
+            yield TurnMatch(turn, index == 0, ((run, start), (run, end)))
 
 
 class ConversationFinder(QObject):
     """Searches a conversation for the words in its `bar`."""
 
     found = Signal(object, object)
-    """The `Phrase` to highlight and the `Match` to go to. Either may be None."""
+    """The `Phrase` to highlight and the `TurnMatch` to go to. Either may be None."""
     closed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -43,7 +43,7 @@ class ConversationFinder(QObject):
         self._from: Turn | None = None
         self._texts: dict[str, tuple[object, list[str]]] = {}
         self._phrase: Phrase | None = None
-        self._matches: list[Match] = []
+        self._matches: list[TurnMatch] = []
         self._index: int | None = None
         self._unread: list[Turn] = []
         self._reader = QTimer(self, singleShot=True, interval=0)

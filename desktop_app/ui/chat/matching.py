@@ -6,7 +6,7 @@ from desktop_app.model.turn import Turn
 from desktop_app.ui.typesetting.phrase import DocumentRange
 
 
-class Match(Struct, frozen=True):
+class TurnMatch(Struct, frozen=True):
     turn: Turn
     in_question: bool
     span: DocumentRange

@@ -9,7 +9,7 @@ from desktop_app.model.turn import Status, Turn
 from desktop_app.ui.chat.answer_text import AnswerText, Mark
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
-from desktop_app.ui.chat.matching import Match
+from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import TranscriptState, TurnView
@@ -165,7 +165,7 @@ class Transcript(TranscriptSignals):
             if turn is not None:
                 self.turn_in_view.emit(turn)
 
-    def _show_match(self, phrase: Phrase | None, match: Match | None) -> None:
+    def _show_match(self, phrase: Phrase | None, match: TurnMatch | None) -> None:
         self._reading.phrase, self._reading.match = phrase, match
         for view in self._list.views.values():
             view.show_matches()

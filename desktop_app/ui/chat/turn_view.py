@@ -19,7 +19,7 @@ from desktop_app.ui.chat.activity import activity_line, search_list, sent_list
 from desktop_app.ui.chat.answer_text import AnswerText, Mark
 from desktop_app.ui.chat.controls import Controls, cost_line
 from desktop_app.ui.chat.long_selection import LongSelection
-from desktop_app.ui.chat.matching import Match
+from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.theme import NORMAL, READING, TITLE, px
 from desktop_app.ui.typesetting.phrase import Phrase
@@ -54,7 +54,7 @@ class TranscriptState(Struct):
     suggestions: list[str] = []
     current: tuple[str, Mark] | None = None
     phrase: Phrase | None = None
-    match: Match | None = None
+    match: TurnMatch | None = None
 
 
 def question_document(turn: Turn) -> Document:

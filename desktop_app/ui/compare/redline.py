@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from desktop_app.text.changes.redline import Edit, Edited, RedlineRow, as_plain_text
+from desktop_app.text.changes.redline import Edited, EditKind, RedlineRow, as_plain_text
 from desktop_app.text.plain import counted
 from desktop_app.ui.theme import colours
 from desktop_app.ui.widgets.basic import label
@@ -30,8 +30,8 @@ def redline_label(rows: Sequence[RedlineRow]) -> QLabel:
 def _marked(part: Edited) -> str:
     words = part.text.rstrip()
     text, space = escape(words), part.text[len(words) :]
-    if part.edit is Edit.REMOVED:
+    if part.edit is EditKind.REMOVED:
         return f'<s style="color: {colours().muted}">{text}</s> '
-    if part.edit is Edit.ADDED:
+    if part.edit is EditKind.ADDED:
         return f'<u style="color: {colours().accent}">{text}</u>{space}'
     return text + space

@@ -19,7 +19,7 @@ from desktop_app.research.events import Events
 from desktop_app.system.keys import KeyringUnavailable
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
-from desktop_app.ui.controllers.composer import ComposerController, Draft
+from desktop_app.ui.controllers.composer import ComposerController, QuestionDraft
 from desktop_app.ui.controllers.settings import SettingsController
 from desktop_app.ui.widgets.basic import open_link
 from desktop_app.ui.window.commands import Command, Group
@@ -229,7 +229,7 @@ class AskController:
                 left = self._navigator.conversation
                 self._navigator.show(Conversation(project_id=left.project_id, capture=left.capture))
                 text = "\n\n".join(filter(None, (turn.question, self._composer_controller.draft.text)))
-                self._composer_controller.replace(Draft(text, turn.options, documents))
+                self._composer_controller.replace(QuestionDraft(text, turn.options, documents))
                 self._composer.setFocus()
 
     def _show_state(self) -> None:

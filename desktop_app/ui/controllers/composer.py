@@ -30,13 +30,13 @@ _SAVE_MS = 400
 _LINK = re.compile(r"https?://\S")
 
 
-class Draft(Struct):
+class QuestionDraft(Struct):
     text: str = ""
     options: Options | None = None
     """None until the user changes them."""
     documents: list[AttachedFile] = []
     editing: Turn | None = None
-    set_aside: "Draft | None" = None
+    set_aside: "QuestionDraft | None" = None
     """What was in the composer before the edit began."""
     reading: int = 0
     """How many files are still being read."""
@@ -68,10 +68,10 @@ class ComposerController:
         self._attachments = attachments
         self._composer = window.composer
         self._key = ""
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, QuestionDraft] = {}
         self._unsaved: set[str] = set()
         self._save_soon = Soon(self._composer, _SAVE_MS, tasks.later(self.save))
-        self._drafts[""] = Draft(self._composer.field.toPlainText())
+        self._drafts[""] = QuestionDraft(self._composer.field.toPlainText())
         tasks.start(self._load(""))
         navigator.opened.subscribe(self._on_opened)
         window.files_dropped.connect(lambda paths: tasks.start(self.attach(paths)))
@@ -120,7 +120,7 @@ class ComposerController:
         ]
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> QuestionDraft:
         return self._drafts[self._key]
 
     @property
@@ -137,16 +137,16 @@ class ComposerController:
             self.draft.options = None
             self.show()
 
-    def replace(self, draft: Draft) -> None:
+    def replace(self, draft: QuestionDraft) -> None:
         self._drafts[self._key] = draft
         self._changed(self._key)
         self.show()
 
-    def mark_sent(self, draft: Draft, text: str, conversation: Conversation) -> None:
+    def mark_sent(self, draft: QuestionDraft, text: str, conversation: Conversation) -> None:
         """Whatever has been typed since stays, and goes with the conversation if that is new."""
         for key in [key for key, held in self._drafts.items() if held is draft]:
-            self._drafts[key] = Draft()
-            self._drafts[conversation.id] = draft.set_aside or Draft(draft.text.removeprefix(text))
+            self._drafts[key] = QuestionDraft()
+            self._drafts[conversation.id] = draft.set_aside or QuestionDraft(draft.text.removeprefix(text))
             self._changed(key, conversation.id)
         self.show()
 
@@ -154,7 +154,9 @@ class ComposerController:
         key, documents = self._key, await self._attachments.of(turn)
         if key == self._key:
             self.replace(
-                Draft(turn.question, turn.options, documents, turn, self.draft.set_aside or self.draft)
+                QuestionDraft(
+                    turn.question, turn.options, documents, turn, self.draft.set_aside or self.draft
+                )
             )
             self._composer.setFocus()
 
@@ -238,10 +240,10 @@ class ComposerController:
 
     def _on_opened(self, conversation: Conversation) -> None:
         left, self._key = self._key, conversation.id if conversation.turns else ""
-        if left != self._key and self._drafts.get(left) == Draft() and left not in self._unsaved:
+        if left != self._key and self._drafts.get(left) == QuestionDraft() and left not in self._unsaved:
             del self._drafts[left]
         if self._key not in self._drafts:
-            self._drafts[self._key] = Draft()
+            self._drafts[self._key] = QuestionDraft()
             self._tasks.start(self._load(self._key))
         if not conversation.turns and self.options.from_sources:  # That choice was for another question.
             usual = self._asking.options_for(conversation)

@@ -39,7 +39,7 @@ from desktop_app.ui.typesetting.run_layout import (
 )
 
 
-class Unsourced(Struct, frozen=True):
+class UnsourcedSpan(Struct, frozen=True):
     """Where a statement with no source stands in its line."""
 
     claim: int
@@ -47,7 +47,7 @@ class Unsourced(Struct, frozen=True):
     end: int
 
 
-class Placed(Struct, frozen=True):
+class PlacedPills(Struct, frozen=True):
     """The pills of one claim."""
 
     offset: int
@@ -62,7 +62,7 @@ class Markers:
         self.text = text
         self.edited: set[int] = set()
         """The claims that have just been edited, and whose old check is about to be withdrawn."""
-        self.unsourced: list[tuple[Unsourced, ...]] = []
+        self.unsourced: list[tuple[UnsourcedSpan, ...]] = []
         """By line."""
         self._remembered = ClaimLooks()
         self._looks: dict[int, ClaimLook] = {}
@@ -170,31 +170,31 @@ class Markers:
             return tuple(replace(pill, standing=Standing.UNCHECKED, is_rechecking=True) for pill in pills)
         return pills
 
-    def _placed(self, at: int, line: Line) -> Iterator[Placed]:
+    def _placed(self, at: int, line: Line) -> Iterator[PlacedPills]:
         offset = 0
         for part in line.parts:
             if isinstance(part, Marker):
-                yield Placed(offset, self.pills_of(part.claim))
+                yield PlacedPills(offset, self.pills_of(part.claim))
             offset += 1 if isinstance(part, Marker) else len(part.text)
         for each in self.unsourced[at]:
             if each.end <= offset:
-                yield Placed(each.end - 1, self.pills_of(each.claim))
+                yield PlacedPills(each.end - 1, self.pills_of(each.claim))
 
 
-def _unsourced(shown: Inlines) -> tuple[Unsourced, ...]:
+def _unsourced(shown: Inlines) -> tuple[UnsourcedSpan, ...]:
     """Find the statements with no source in a run as it is shown. Their markers take up no offset."""
     found, offset = [], 0
     starts: dict[int | None, int] = {}
     for part in shown:
         starts.setdefault(part.claim, offset)
         if isinstance(part, Marker) and part.unsourced:
-            found.append(Unsourced(part.claim, starts[part.claim], offset))
+            found.append(UnsourcedSpan(part.claim, starts[part.claim], offset))
         else:
             offset += 1 if isinstance(part, Marker) else len(part.text)
     return tuple(found)
 
 
-def _shifted(statements: tuple[Unsourced, ...], old: str, new: str) -> Iterator[Unsourced]:
+def _shifted(statements: tuple[UnsourcedSpan, ...], old: str, new: str) -> Iterator[UnsourcedSpan]:
     if not statements:
         return
     head, tail = common_ends(old, new)
@@ -204,9 +204,9 @@ def _shifted(statements: tuple[Unsourced, ...], old: str, new: str) -> Iterator[
         if each.end < head or (each.end == head and not is_open):
             yield each
         elif each.start >= len(old) - tail:
-            yield Unsourced(each.claim, each.start + growth, each.end + growth)
+            yield UnsourcedSpan(each.claim, each.start + growth, each.end + growth)
         elif each.start <= head and len(old) - tail <= each.end and each.end + growth > each.start:
-            yield Unsourced(each.claim, each.start, each.end + growth)
+            yield UnsourcedSpan(each.claim, each.start, each.end + growth)
 
 
 def _words_by_claim(lines: Lines) -> dict[int, str]:

@@ -26,7 +26,7 @@ from desktop_app.text.markdown.tree import Marker
 from desktop_app.ui.chat.card import SourceCard, spoken
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.memo.lines import Line, Lines
-from desktop_app.ui.memo.markers import Markers, Unsourced
+from desktop_app.ui.memo.markers import Markers, UnsourcedSpan
 from desktop_app.ui.memo.rendering import INDENT, Renderer, offset_in, qt_length
 from desktop_app.ui.theme import READING, colours, font, px
 from desktop_app.ui.typesetting.run_layout import NoSource
@@ -134,7 +134,7 @@ class MemoView(QTextEdit):
                 self.select(min(ahead) if forward else max(ahead))
                 return
 
-    def unsourced_at(self, place: Position) -> Unsourced | None:
+    def unsourced_at(self, place: Position) -> UnsourcedSpan | None:
         return next(
             (each for each in self.markers.unsourced[place[0]] if each.start <= place[1] <= each.end), None
         )

@@ -18,7 +18,7 @@ from desktop_app.text.spans import Span
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.bookmark import Bookmark, drawn_highlights
 from desktop_app.ui.panel.citer import Citer
-from desktop_app.ui.panel.finder import PageFinder
+from desktop_app.ui.panel.finder import PageSearch
 from desktop_app.ui.panel.highlighter import Highlighter
 from desktop_app.ui.panel.parts import Notice, holds_focus
 from desktop_app.ui.panel.pdf_bar import PdfBar
@@ -55,7 +55,7 @@ class CopyView(QFrame):
         self._form.chosen.connect(self._on_form_chosen)
         self._find_button = icon_button("search", "", self.begin_find, name="Find in this copy (Ctrl+F)")
         self._to_passage = icon_button("locate", "Go to quote", self._open_at_quote, name="Go to quote")
-        self.finder = PageFinder(self, tasks)
+        self.finder = PageSearch(self, tasks)
         self.finder.matched.connect(self._on_matched)
         self.finder.closed.connect(self.take_focus)
         self._notice = Notice()

@@ -12,7 +12,7 @@ from desktop_app.ui.widgets.find_bar import FindBar
 _SLICE = 100_000
 
 
-class PageFinder(QObject):
+class PageSearch(QObject):
     """Searches the text of one page for the words in its `bar`."""
 
     matched = Signal(object)

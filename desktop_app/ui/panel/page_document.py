@@ -22,7 +22,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from desktop_app.model.page import Line, LineKind, Page
+from desktop_app.model.page import LineKind, Page, PageLine
 from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
@@ -126,12 +126,12 @@ class PageDocument(QTextDocument):
             if low < high:
                 yield self.cursor_over(low, high)
 
-    def _lines(self, page: Page) -> Iterator[Line]:
+    def _lines(self, page: Page) -> Iterator[PageLine]:
         start, end = self.stretch
         for line in page.lines(start, end):
             skipped = max(start - line.start, 0)
             if text := line.text[skipped : end - line.start]:
-                yield Line(line.kind, line.start + skipped, text)
+                yield PageLine(line.kind, line.start + skipped, text)
 
     def _write(self, offset: int, text: str, letters: QTextCharFormat) -> None:
         self._texts.append(text)
@@ -158,7 +158,7 @@ class PageDocument(QTextDocument):
             self._cursor.insertBlock(shape, QTextCharFormat())
         self._block_is_free = False
 
-    def _add_paragraphs(self, kind: LineKind, lines: Iterator[Line]) -> None:
+    def _add_paragraphs(self, kind: LineKind, lines: Iterator[PageLine]) -> None:
         shape, letters = _formats(kind)
         if self._is_pdf:  # Its lines are printed lines, not paragraphs.
             shape.setBottomMargin(px(2))
@@ -173,7 +173,7 @@ class PageDocument(QTextDocument):
                 bullets.add(self._cursor.block())
             self._write(line.start, line.text, letters)
 
-    def _add_table(self, lines: list[Line]) -> QTextTable:
+    def _add_table(self, lines: list[PageLine]) -> QTextTable:
         rows = [line.text.split("\t", _MOST_COLUMNS - 1) for line in lines]
         longest = [max(map(len, cells)) for cells in zip_longest(*rows, fillvalue="")]
         shape = _table_format(longest, self.laid_out_for - 2 * _MARGIN)
@@ -195,7 +195,7 @@ class PageDocument(QTextDocument):
         return table
 
 
-def _run_kind(line: Line) -> LineKind:
+def _run_kind(line: PageLine) -> LineKind:
     return LineKind.TABLE_ROW if line.kind in _TABLE_KINDS else line.kind
 
 

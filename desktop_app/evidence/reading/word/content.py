@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 
-class Look(Struct, frozen=True, gc=False):
+class RunStyle(Struct, frozen=True, gc=False):
     """How a run is set, once its styles and its own settings are put together."""
 
     bold: bool = False
@@ -17,11 +17,11 @@ class Look(Struct, frozen=True, gc=False):
     font: str = ""
 
 
-class Run(Struct, frozen=True, gc=False):
+class WordRun(Struct, frozen=True, gc=False):
     """Text with one look. Neighbours that are alike have been joined, and hidden ones left out."""
 
     text: str
-    look: Look = Look()
+    look: RunStyle = RunStyle()
     link: str = ""
     """The address that it leads to, or `#name` for a bookmark."""
     note: str = ""
@@ -29,8 +29,8 @@ class Run(Struct, frozen=True, gc=False):
     is_equation: bool = False
 
 
-class Paragraph(Struct, frozen=True):
-    runs: list[Run]
+class WordParagraph(Struct, frozen=True):
+    runs: list[WordRun]
     style: str = ""
     """The style's name in lower case, such as `heading 1` or `quote`."""
     heading_level: int | None = None
@@ -54,7 +54,7 @@ class WordTable(Struct, frozen=True):
     rows: list[list[TableCell]]
 
 
-Block = Paragraph | WordTable
+Block = WordParagraph | WordTable
 
 
 class Note(Struct, frozen=True):
@@ -72,10 +72,10 @@ class WordDocument(Struct, frozen=True):
     footers: list[Block]
 
 
-def paragraphs_in(blocks: Sequence[Block]) -> Iterator[Paragraph]:
+def paragraphs_in(blocks: Sequence[Block]) -> Iterator[WordParagraph]:
     """Yield every paragraph in reading order, those in tables too."""
     for block in blocks:
-        if isinstance(block, Paragraph):
+        if isinstance(block, WordParagraph):
             yield block
         else:
             for row in block.rows:

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 from msgspec import Struct
 from msgspec.structs import replace
 
-from desktop_app.evidence.reading.word.content import Look, Run
+from desktop_app.evidence.reading.word.content import RunStyle, WordRun
 from desktop_app.evidence.reading.word.equations import equation_text
 from desktop_app.evidence.reading.word.numbering import whole_number
 from desktop_app.evidence.reading.word.styles import Styles
@@ -48,7 +48,7 @@ class RunReader:
         self._fields: list[_Field] = []
         self._boxes: list[Element] = []
 
-    def read(self, paragraph: Element, look: Look) -> tuple[list[Run], list[Element]]:
+    def read(self, paragraph: Element, look: RunStyle) -> tuple[list[WordRun], list[Element]]:
         """Return the paragraph's runs, and the text boxes that it holds."""
         self._boxes = []
         runs = []
@@ -60,14 +60,14 @@ class RunReader:
             )
         return runs, self._boxes
 
-    def _runs(self, parent: Element, look: Look, link: str) -> Iterator[Run]:
+    def _runs(self, parent: Element, look: RunStyle, link: str) -> Iterator[WordRun]:
         for child in parent:
             match child.tag:
                 case "r":
                     yield from self._runs(child, self._styles.of_run(look, child.find("rPr")), link)
                 case "fldChar" | "instrText":
                     if (shown := self._follow_field(child)) and not look.hidden:
-                        yield Run(shown, look)
+                        yield WordRun(shown, look)
                 case tag if tag in UNSHOWN:
                     pass
                 case "hyperlink":
@@ -80,19 +80,19 @@ class RunReader:
                     pass
                 case "footnoteReference" | "endnoteReference":
                     if not look.struck:
-                        yield Run("", note=self._on_note(child))
+                        yield WordRun("", note=self._on_note(child))
                 case "oMath" | "oMathPara":
-                    yield Run(equation_text(child), is_equation=True)
+                    yield WordRun(equation_text(child), is_equation=True)
                 case _ if (text := self._text(child, look)) is not None:
                     in_field = (_field_link(field.instruction) for field in self._fields)
-                    yield Run(text, replace(look, font=""), link or next(filter(None, in_field), ""))
+                    yield WordRun(text, replace(look, font=""), link or next(filter(None, in_field), ""))
                 case _:
                     yield from self._runs(child, look, link)
 
     def _is_in_instruction(self) -> bool:
         return not all(field.shows_result for field in self._fields)
 
-    def _text(self, element: Element, look: Look) -> str | None:
+    def _text(self, element: Element, look: RunStyle) -> str | None:
         """Return what the element shows, or None if it only wraps others."""
         match element.tag:
             case "t":

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from msgspec import Struct
 from msgspec.structs import replace
 
-from desktop_app.evidence.reading.word.content import Look
+from desktop_app.evidence.reading.word.content import RunStyle
 from desktop_app.office.package import is_on, value_at
 
 _SWITCHES = {"b": "bold", "i": "italic", "vanish": "hidden"}
@@ -17,7 +17,7 @@ _LEAST_SHIFT = 4  # Half-points. Less only lines text up.
 
 class ParagraphStyle(Struct, frozen=True):
     name: str = ""
-    look: Look = Look()
+    look: RunStyle = RunStyle()
     heading_level: int | None = None
     list_id: str = ""
     list_level: str = ""
@@ -29,7 +29,7 @@ class Styles:
     def __init__(self, root: Element) -> None:
         self._elements = {style.get("styleId", ""): style for style in root.iterfind("style")}
         self._paragraphs: dict[str, ParagraphStyle] = {}
-        self._characters: dict[tuple[Look, str], Look] = {}
+        self._characters: dict[tuple[RunStyle, str], RunStyle] = {}
 
     def of_paragraph(self, settings: Element | None) -> ParagraphStyle:
         """Return a paragraph's style, with its own settings laid over it."""
@@ -45,7 +45,7 @@ class Styles:
             self._paragraphs[style_id] = replace(style, name=name, heading_level=level)
         return _style_with(self._paragraphs[style_id], settings)
 
-    def of_run(self, inherited: Look, settings: Element | None) -> Look:
+    def of_run(self, inherited: RunStyle, settings: Element | None) -> RunStyle:
         if style_id := value_at(settings, "rStyle"):
             if (inherited, style_id) not in self._characters:
                 look = inherited
@@ -77,7 +77,7 @@ def _style_with(style: ParagraphStyle, settings: Element | None) -> ParagraphSty
     return style
 
 
-def _look_with(look: Look, settings: Element | None) -> Look:
+def _look_with(look: RunStyle, settings: Element | None) -> RunStyle:
     if settings is None:
         return look
     changes: dict[str, bool | str] = {}

@@ -7,9 +7,9 @@ from desktop_app.evidence.reading.grid import GridCell, TextLine
 from desktop_app.evidence.reading.word.content import (
     Block,
     Note,
-    Paragraph,
-    Run,
     WordDocument,
+    WordParagraph,
+    WordRun,
     WordTable,
     paragraphs_in,
 )
@@ -29,7 +29,7 @@ def word_parts(document: WordDocument) -> list[TextLine | TableRows]:
     return parts + _margin(document.footers, notes)
 
 
-def paragraph_text(paragraph: Paragraph, notes: Mapping[str, Note]) -> str:
+def paragraph_text(paragraph: WordParagraph, notes: Mapping[str, Note]) -> str:
     """Return the paragraph with its number. Line breaks within it stay."""
     pieces = []
     for is_struck, runs in groupby(paragraph.runs, key=lambda run: run.look.struck):
@@ -38,7 +38,7 @@ def paragraph_text(paragraph: Paragraph, notes: Mapping[str, Note]) -> str:
     return f"{paragraph.number} {''.join(pieces)}".strip()
 
 
-def _runs_text(runs: Sequence[Run], notes: Mapping[str, Note]) -> str:
+def _runs_text(runs: Sequence[WordRun], notes: Mapping[str, Note]) -> str:
     text, was_equation = "", False
     for (is_raised, is_lowered, is_equation, note), alike in groupby(runs, key=_setting):
         piece = _mark(notes[note]) if note else "".join(run.text for run in alike)
@@ -50,7 +50,7 @@ def _runs_text(runs: Sequence[Run], notes: Mapping[str, Note]) -> str:
     return text
 
 
-def _setting(run: Run) -> tuple[bool, bool, bool, str]:
+def _setting(run: WordRun) -> tuple[bool, bool, bool, str]:
     return run.look.raised, run.look.lowered, run.is_equation, run.note
 
 
@@ -60,7 +60,7 @@ def _mark(note: Note) -> str:
 
 def _parts(blocks: Sequence[Block], notes: Mapping[str, Note]) -> Iterator[TextLine | TableRows]:
     for block in blocks:
-        if isinstance(block, Paragraph):
+        if isinstance(block, WordParagraph):
             lines = filter(None, map(one_line, paragraph_text(block, notes).split("\n")))
             yield from ((_kind(block), line) for line in lines)
         elif _is_layout(block):
@@ -83,7 +83,7 @@ def _flat(blocks: Sequence[Block], notes: Mapping[str, Note]) -> str:
     """Put paragraphs on one line. The cells of an inner table are kept apart, and so are its rows."""
     pieces = []
     for block in blocks:
-        if isinstance(block, Paragraph):
+        if isinstance(block, WordParagraph):
             pieces.append(paragraph_text(block, notes))
         else:
             rows = ("; ".join(_flat(cell.blocks, notes) for cell in row) for row in block.rows)
@@ -97,7 +97,7 @@ def _margin(blocks: Sequence[Block], notes: Mapping[str, Note]) -> list[TextLine
     return [(LineKind.PARAGRAPH, line) for line in lines if line and not (line.isdigit() and len(line) < 4)]
 
 
-def _kind(paragraph: Paragraph) -> LineKind:
+def _kind(paragraph: WordParagraph) -> LineKind:
     if paragraph.heading_level:
         return LineKind.HEADING
     if paragraph.list_level is not None and not paragraph.number:

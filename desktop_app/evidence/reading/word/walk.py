@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element
 from desktop_app.evidence.reading.word.content import (
     Block,
     Note,
-    Paragraph,
-    Run,
     TableCell,
     WordDocument,
+    WordParagraph,
+    WordRun,
     WordTable,
 )
 from desktop_app.evidence.reading.word.numbering import Numbering, numeral, whole_number
@@ -52,7 +52,7 @@ class _Walk:
 
     def _blocks(self, parent: Element, reader: RunReader) -> list[Block]:
         blocks: list[Block] = []
-        carried: list[Run] = []
+        carried: list[WordRun] = []
         for element in nearest(parent, "p", "tbl", "altChunk"):
             if element.tag == "p":
                 settings = element.find("pPr")
@@ -64,19 +64,19 @@ class _Walk:
                         style.list_id, style.list_level, value_at(settings, "pStyle")
                     )
                     if carried:
-                        blocks.append(Paragraph(carried, style.name, style.heading_level, level, number))
+                        blocks.append(WordParagraph(carried, style.name, style.heading_level, level, number))
                     carried = []
                 for box in boxes:
                     blocks += self._blocks(box, reader)
                 continue
             if carried:
-                blocks.append(Paragraph(carried))
+                blocks.append(WordParagraph(carried))
                 carried = []
             if element.tag == "tbl":
                 blocks.append(self._table(element, reader))
             else:
-                blocks.append(Paragraph([Run(INSERTED_FILE)]))
-        return [*blocks, Paragraph(carried)] if carried else blocks
+                blocks.append(WordParagraph([WordRun(INSERTED_FILE)]))
+        return [*blocks, WordParagraph(carried)] if carried else blocks
 
     def _table(self, table: Element, reader: RunReader) -> WordTable:
         rows = []
@@ -127,7 +127,7 @@ class _Walk:
                 for note in self._package.tree(part):
                     if (key := f"{kind} {note.get('id')}") in self._marks:
                         blocks[key] = self._blocks(note, reader)
-        missing: list[Block] = [Paragraph([Run(unreadable("this note"))])]
+        missing: list[Block] = [WordParagraph([WordRun(unreadable("this note"))])]
         return {key: Note(mark, blocks.get(key, missing)) for key, mark in self._marks.items()}
 
     def _margin(self, kind: str) -> list[Block]:
