@@ -24,6 +24,7 @@ class Axis(Enum):
     TIMING = auto()
     EXTREME = auto()
     DECISION = auto()
+    SUPPORT = auto()
     TRADE = auto()
     CONTEST = auto()
     QUALITY = auto()
@@ -43,6 +44,7 @@ class Axis(Enum):
     ADMISSION = auto()
     EASE = auto()
     LEVEL = auto()
+    SEVERITY = auto()
     OUTLOOK = auto()
 
 
@@ -109,9 +111,10 @@ _OPPOSITES = {
         "lowest smallest worst weakest shortest minimum minority",
     ),
     Axis.DECISION: (
-        "approved approves accepted upheld allowed supports supported",
-        "rejected rejects overturned banned blocked opposes opposed",
+        "approved approves accepted upheld allow allows allowed passed",
+        "rejected rejects overturned ban bans banned vetoed blocked",
     ),
+    Axis.SUPPORT: ("supports supported backed backs", "opposes opposed"),
     Axis.TRADE: ("bought buys purchased imports imported", "sold sells exports exported"),
     Axis.QUALITY: ("better improved improving", "worse worsened worsening deteriorated"),
     Axis.SIZE: ("larger bigger greater heavier thicker", "smaller lighter thinner"),
@@ -134,6 +137,7 @@ _OPPOSITES = {
     Axis.ADMISSION: ("confirmed admitted acknowledged", "denied denies"),
     Axis.EASE: ("easier easiest simpler", "harder hardest"),
     Axis.LEVEL: ("high strong", "low weak"),
+    Axis.SEVERITY: ("severe serious major sharply", "mild minor slightly"),
     Axis.OUTLOOK: ("optimistic bullish", "pessimistic bearish"),
 }
 _MEANINGS = {
@@ -149,7 +153,9 @@ _GOOD_THING = re.compile(
     r"\b(?:profits?|revenues?|sales|earnings|income|orders|output|exports) \Z", re.IGNORECASE
 )
 _AGAINST_HOPES = {"above": 1, "ahead": 1, "below": -1, "short": -1}
-_HOPES = re.compile(r"(?: [\w'’$.%-]+){0,4} (?:expectations|estimates?|forecasts?|consensus)\b")
+_HOPES = re.compile(
+    r"(?: [\w'’$.%-]+){0,4} (?:expectations|estimates?|forecasts?|consensus|guidance|targets?)\b"
+)
 _BEFORE_AN_AMOUNT = {"add": 1, "added": 1, "hire": 1, "hired": 1, "advanced": 1, "lost": -1, "shed": -1}
 _AMOUNT = re.compile(r" \d[\d.,]*(?:%| per ?cent| points| jobs| staff| workers| employees)")
 _AT_A_LEVEL = re.compile(r"(?: [\w-]+){0,5} at \d[\d.,]*(?:%| per)")

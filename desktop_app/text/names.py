@@ -25,7 +25,8 @@ _TITLES = (
 )
 _TERMS = (
     "fy eps ebit ebitda ebita gdp cpi ipo yoy qoq ytd cagr capex opex gaap ifrs roe roi arr ai tv pm am vs "
-    "agm api sla fx r&d m&a p&l esg kpi sme saas ev evs lng pc pcs gps faq hq ttm ltm fcf mrr aum etf b2b"
+    "agm api sla fx r&d m&a p&l esg kpi sme saas ev evs lng pc pcs gps faq hq ttm ltm fcf mrr aum etf "
+    "apac emea latam mena hr"
 )
 _NOT_NAMES = frozenset(f"{_CALENDAR} {_TITLES} {_TERMS}".split()) | COMMON_ENGLISH
 _LONGEST_INITIALS = 6

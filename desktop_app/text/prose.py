@@ -42,6 +42,23 @@ _READY = re.compile(
     r"|(?:now,? )?(?:let me|I['’]ll)(?: now)? (?:compile|summari[sz]e|put|provide|write|pull)\b)"
 )
 
+_ONLY_VERBS = (
+    "renew renegotiate negotiate refinance diversify reduce prioriti[sz]e ensure assess reassess evaluate "
+    "investigate obtain seek require insist revisit reconsider identify establish maintain retain defer "
+    "postpone proceed approve reject allocate validate examine explore clarify stress-test"
+)
+_VERBS_OR_NOUNS = (
+    "extend increase raise lower limit cap hold buy sell exit hedge request add include exclude plan prepare "
+    "budget test update replace switch move shift delay pause stop end cancel accept decline choose pick "
+    "prefer favou?r invest build get give make run sign close open flag note follow apply model assume expect "
+    "tighten shorten lock push press offer price schedule escalate trim secure weigh rely stay go"
+)
+# An order opens with its verb. A word that may be a noun needs an object: "Limit the", not "Limit orders".
+_ORDER = re.compile(
+    rf"(?:(?i:recommendation|next steps?|action): )?(?:(?:Also|Then|First|Next|Finally|Instead),? )?"
+    rf"(?i:(?:{'|'.join(_ONLY_VERBS.split())})(?: [a-z]| \W?\d|\W*$)"
+    rf"|(?:{'|'.join(_VERBS_OR_NOUNS.split())}) (?:the|an?|our|your|any|all|this|these|those|it|them|off)\b)"
+)
 _ADVICE = re.compile(
     r"(?i)(?:^|[,;:] (?:so |then )|^(?:if|for|to|before|when|until) [^,]+, )(?:please |also |always |then )?"
     r"(?:consider|ask|see|try|avoid|consult|verify|confirm|compare|remember|treat|keep|make sure|be sure"
@@ -51,7 +68,7 @@ _ADVICE = re.compile(
     r" (?:the|a|an|your|their|its|this|these|that|for|with|on|to|out|whether|how|back|each|any))\b"
     r"|\b(?:you(?: should| may| might| could| can| will want|['’]ll want|['’]d| need| would)"
     r"|it(?: is|['’]s| would be| may be) (?:\w+ )?(?:worth|advisable|wise|best|a good idea)"
-    r"|(?:investors|analysts|readers|buyers|we|one) (?:should|may want)|we recommend"
+    r"|(?:investors|analysts|readers|buyers|we|one) (?:should|may want)|we (?:recommend|suggest|advise)"
     r"|my (?:advice|recommendation|suggestion)|(?:a|the) (?:\w+ )?next step (?:is|would be) to"
     r"|sie sollten|ich empfehle|vous devriez|je (?:vous )?recommande|(?:le |te )?recomiendo)\b"
     r"|建议|ください"
@@ -89,12 +106,20 @@ def states_fact(sentence: str) -> bool:
     ending = sentence.rstrip("\"'”’»)」 ")[-1:]
     if ending in "?？؟" or (ending in ":：" and not has_amount(sentence)):
         return False
+    if _is_an_order(sentence):
+        return False
     if has_amount(sentence):
         return not _ADVICE.match(sentence)
     is_comment = _COMMENT.search(sentence) and not any(map(str.isdigit, sentence))
     if is_comment or _ADVICE.search(sentence) or _ABOUT_THE_ANSWER.search(sentence):
         return False
     return word_count(sentence) >= _FEWEST_WORDS
+
+
+def _is_an_order(sentence: str) -> bool:
+    """Tell "Renew the facility" from a name that only looks like a verb, as in "Renew Power raised $1bn"."""
+    order = _ORDER.match(sentence)
+    return order is not None and not sentence[order.end() - 1].isupper()
 
 
 @lru_cache(maxsize=256)  # A stream asks again at each delta.

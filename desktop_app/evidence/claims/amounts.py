@@ -14,6 +14,7 @@ from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.rows import TableRow, cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
 from desktop_app.model.checks import FigureCheck, Place
+from desktop_app.text.directions import Axis
 from desktop_app.text.figures import Figure, FigureKind, same_figure
 from desktop_app.text.figures.comparing import counts_things
 from desktop_app.text.figures.notation import NUMERAL, Notation
@@ -66,11 +67,19 @@ def _clash(passage: Passage, ours: Fact, worked_out_from: tuple[str, ...]) -> Cl
     if rival and worked_out_from and (rival.figure.text in worked_out_from or rival.is_cell):
         return None
     if rival and not matches and _takes_the_place(passage, ours, rival):
-        return _replacement(passage, ours, rival)
+        if any(
+            same_figure(ours.figure, each) and each.spelled
+            for near in passage.nearby
+            for each in near.figures
+        ):
+            return None  # The passage has it in words too loose to be an amount, such as "a year".
+        clash = _replacement(passage, ours, rival)
+        return clash if _surely_takes_the_place(passage, ours, rival) else clash.as_doubt()
     if any(periods_clash(ours, each) for each in at_hand):  # Then only a match with a period can help.
         matches = [each for each in matches if each.periods]
     if rival and matches and all(_outweighs(passage, ours, rival, match) for match in matches):
-        return _replacement(passage, ours, rival)
+        clash = _replacement(passage, ours, rival)
+        return clash.as_doubt() if ours.figure.hedge and ours.figure.hedge.side else clash
     return objection(passage, ours, matches) if at_hand else None
 
 
@@ -104,7 +113,9 @@ def _overlap(passage: Passage, ours: Fact, theirs: Fact) -> float:
 def _in_another_unit(passage: Passage, ours: Fact) -> Fact | None:
     """Find the claim's digits in the passage with another scale, currency or unit."""
     for theirs in (fact for each in passage.leading for fact in each.facts):
-        if math.isclose(_face(ours.figure), _face(theirs.figure)) and _unclaimed(passage, theirs):
+        is_rounded = theirs.is_cell and same_figure(ours.figure, theirs.figure)
+        is_twin = is_rounded or math.isclose(_face(ours.figure), _face(theirs.figure))
+        if is_twin and _unclaimed(passage, theirs):
             kinds = {ours.figure.kind, theirs.figure.kind}
             is_distinctive = sum(map(str.isdigit, ours.figure.text.strip("0"))) >= 2
             if len(kinds) == 1 or (is_distinctive and (FigureKind.NUMBER not in kinds or theirs.is_cell)):
@@ -237,6 +248,15 @@ def _takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
     fewest = min(len(ours.subject), len(rival.subject))
     neighbours = passage.shared_neighbours(ours.figure, rival.statement, rival.figure, 2)
     return bool(shared) and (len(shared) * 2 >= fewest or neighbours >= 2 or len(shared) >= 3)
+
+
+def _surely_takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
+    """Tell a slip from an amount that the claim may have worked out, such as a share from a growth rate."""
+    changes = [any(each.axis is Axis.CHANGE for each in fact.directions) for fact in (ours, rival)]
+    if ours.figure.kind is FigureKind.PERCENT and rival.role is Role.PLAIN and changes == [False, True]:
+        return False
+    is_mostly_shared = len(ours.subject & rival.subject) * 3 >= len(ours.subject)
+    return is_mostly_shared or passage.shared_neighbours(ours.figure, rival.statement, rival.figure, 2) >= 2
 
 
 def _allows(bound: Figure, other: Figure) -> bool:

@@ -26,10 +26,21 @@ def worked_out_from(passage: Passage, figure: Figure) -> tuple[str, str] | None:
     for sentence in passage.leading:
         others = [fact for each in passage.leading if each is not sentence for fact in each.facts]
         facts = [*sentence.facts, *others][:_MOST_AMOUNTS]
+        for share in sentence.facts:
+            if (
+                _is_share(share)
+                and figure.kind is FigureKind.PERCENT
+                and low <= 100 - share.figure.amounts[0].value <= high
+            ):
+                return "100%", share.figure.text
         for one, other in combinations(facts, 2):
-            if any(low <= value <= high for value in _results(figure, one, other)):
+            if any(low <= value <= high for value in _results(passage.claim.text, figure, one, other)):
                 return one.figure.text, other.figure.text
     return None
+
+
+def _is_share(fact: Fact) -> bool:
+    return fact.figure.unit == "%" and not fact.directions and not fact.is_cell
 
 
 def _weekday_and_date(passage: Passage, figure: Figure) -> tuple[str, str] | None:
@@ -55,7 +66,7 @@ def _as_date(day: Day) -> date | None:
         return None
 
 
-def _results(claimed: Figure, one: Fact, other: Fact) -> Iterator[float]:
+def _results(claim: str, claimed: Figure, one: Fact, other: Fact) -> Iterator[float]:
     first, second = one.figure, other.figure
     is_one_row = one.is_cell and one.statement is other.statement
     if not is_one_row and (first.kind, first.factor) != (second.kind, second.factor):
@@ -68,5 +79,7 @@ def _results(claimed: Figure, one: Fact, other: Fact) -> Iterator[float]:
         small, large = sorted((a.value, b.value))
         if claimed.kind is first.kind or is_one_row or is_in_points:
             yield from (large - small, large + small)
+        if claimed.kind is first.kind and "midpoint" in claim:
+            yield (small + large) / 2
         if may_be_ratio and small and (one.statement is other.statement or one.subject & other.subject):
             yield from (100 * small / large, 100 * (large - small) / small, 100 * (large - small) / large)

@@ -16,6 +16,11 @@ from desktop_app.text.words import stem
 
 _AS_CLOSE = 0.7
 _HEDGE = re.compile(rf"{any_of(HEDGES)} ?\Z", re.IGNORECASE)
+_UP_TO_RATE = re.compile(r" (?:[a-z]+ ){0,2}")
+_STRETCH_OF_TIME = re.compile(
+    r"\b(?:over (?:the \w+ )?\w+ (?:years|months)|(?:from|between) \d{4} (?:to|and) \d{4}|in total)",
+    re.IGNORECASE,
+)
 _ADJOINING = re.compile(r" (?:(?:by|to|of|at|from|um|auf|de|about|nearly|almost|over) ){0,2}")
 
 
@@ -28,6 +33,7 @@ def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None
         (_period, periods_agree),
         (_role, lambda ours, theirs: ours.role is theirs.role),
         (forecast_told_as_past, lambda ours, theirs: True),
+        (_rate, lambda ours, theirs: True),
         (_thing_counted, lambda ours, theirs: ours.figure.noun == theirs.figure.noun),
     ):
         clashes = [rule(passage, ours, theirs) for theirs in matches]
@@ -171,6 +177,19 @@ def _role(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     if len(ends) != 1:
         return None
     return passage.clash(span_of(ours.figure), theirs.statement, span_of(ends[0].figure))
+
+
+def _rate(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+    """Doubt a total for some years that the claim tells as so much a year."""
+    rates = [each for each in ours.statement.terms if each.family is Family.FREQUENCY]
+    own = next(
+        (each for each in rates if _UP_TO_RATE.fullmatch(ours.statement.text, ours.figure.end, each.start)),
+        None,
+    )
+    stretch = _STRETCH_OF_TIME.search(theirs.statement.text)
+    if not (own and stretch) or any(each.family is Family.FREQUENCY for each in theirs.statement.terms):
+        return None
+    return passage.clash(span_of(own), theirs.statement, stretch.span()).as_doubt()
 
 
 def _thing_counted(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:

@@ -1,9 +1,11 @@
-"""Finds a claim that gives a table's row the words of another row, such as its city or its status."""
+"""Finds what a table's row shows beyond its amounts: which words are its own, and which way it moved."""
 
 from collections.abc import Iterator
 
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.rows import TableRow
+from desktop_app.evidence.claims.statement import Fact, Role
+from desktop_app.text.directions import Axis
 from desktop_app.text.figures import same_figure
 
 _MOST_ROWS = 3  # For each word of the claim.
@@ -32,6 +34,30 @@ def cell_clashes(passage: Passage) -> Iterator[Clash]:
                 if own and not own & claim.stems:
                     place = span_of(*(each for each in claim.words if each.stem in borrowed))
                     yield passage.clash(place, row, span_of(ours))
+
+
+def trend_clashes(passage: Passage) -> Iterator[Clash]:
+    """Doubt a rise to an amount that is less than its row gives for the year before, and likewise a fall."""
+    rows = [each for each in passage.leading if isinstance(each, TableRow)]
+    for ours in (each for each in passage.claim.facts if each.role is Role.TO):
+        word = next((each for each in ours.directions if each.axis is Axis.CHANGE and each.sign), None)
+        cells = [cell for row in rows for cell in row.facts if same_figure(ours.figure, cell.figure)]
+        earlier = _year_before(cells[0]) if len(cells) == 1 else None
+        if not (word and earlier) or min(cells[0].figure.sign, earlier.figure.sign) < 0:
+            continue
+        if (cells[0].figure.amounts[0].value - earlier.figure.amounts[0].value) * word.sign < 0:
+            yield passage.clash(span_of(word), earlier.statement, span_of(earlier.figure)).as_doubt()
+
+
+def _year_before(cell: Fact) -> Fact | None:
+    """Return the same measure for the year before, unless the row offers another to compare it with."""
+    others = [each for each in cell.statement.facts if each is not cell and each.subject == cell.subject]
+    earlier = [each for each in others if _year(each) and _year(each) == _year(cell) - 1]
+    return earlier[0] if len(earlier) == 1 and all(_year(each) != _year(cell) for each in others) else None
+
+
+def _year(cell: Fact) -> int:
+    return next((term.days[0].year for term in cell.periods if term.days), 0)
 
 
 def _is_all_about(passage: Passage, row: TableRow) -> bool:

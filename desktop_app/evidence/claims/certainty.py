@@ -23,7 +23,7 @@ _PENDING = re.compile(
     r"|propos(?:e[ds]|ing)|recommend(?:s|ed|ing)|subject to|pending|applied for)\b"
 )
 _SETTLED = re.compile(
-    r"\b(?:completed|closed|finali[sz]ed|approved|adopted|enacted|acquired|bought|already)\b"
+    r"\b(?:completed|closed|finali[sz]ed|approved|adopted|enacted|acquired|bought|sold|already)\b"
     r"(?! (?:by|at|in)\b)"
 )
 _POSSIBLE = re.compile(r"\b(?:may|might|could)(?: (?:also|soon|be))* (?P<word>[a-z]{3,})\b")
@@ -50,11 +50,13 @@ _DONE = re.compile(
 )
 _PAST = re.compile(
     r"\b(grew|rose|fell|hit|reached|totall?ed|spent|(?:in|de)creased|declined|came (?:to|in)|amounted to"
-    r"|posted|recorded|achieved|delivered|earned|generated|closed|ended|finished) (?:[\w-]+ ){0,6}\Z"
+    r"|posted|recorded|achieved|delivered|earned|generated|closed|ended|finished|was|were) (?:[\w-]+ ){0,6}\Z"
 )
 _FORECAST = re.compile(
     r"\b((?:(?:is|are) (?:expected|forecast|projected|set)|(?:expects?|forecasts|projects)(?: [\w-]+){0,3}?"
-    r"|plans|aims) to [a-z]+|will [a-z]+|expect(?:s|ing)|sees|forecasts|targets|predicts) (?:[\w-]+ ){0,7}\Z"
+    r"|plans|aims) to [a-z]+|will [a-z]+|expect(?:s|ing)|sees|forecasts|targets|predicts"
+    r"|(?:guidance|forecast|estimate|consensus|target)(?= of ))"
+    r" (?:(?!was|were|after|than|from|with|but)[^\s,;]+ ){0,7}\Z"
 )
 
 
@@ -89,7 +91,8 @@ def _plans(passage: Passage, sentence: Statement) -> Iterator[Clash]:
     """Notice a claim that tells as done what the page only expects."""
     claim = passage.claim
     for plan in _PLAN.finditer(sentence.text):
-        planned = sentence.beside(*plan.span(), 3)[1]
+        before, after = sentence.beside(*plan.span(), 3)
+        planned = before | after if " be " in plan[0] else after
         for deed in _DONE.finditer(claim.text):
             verb = _verb(claim, deed)
             if not verb or not planned & claim.beside(*deed.span(), 3)[1] or _is_told_as_fact(passage, verb):

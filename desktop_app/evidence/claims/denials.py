@@ -25,8 +25,8 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _IMPLIES_DENIAL = re.compile(
-    r"\b(?:fail|refus|den[iy]|declin|reject|lack|unlikely|unless|until|only|without|except|avoid|stop"
-    r"|prevent|ban(?:s|ned)?\b|bar(?:s|red)\b|rul(?:e[ds]?|ing) out|instead|rather|yet to|hardly|few|little"
+    r"\b(?:fail|refus|den[iy]|declin\w+ to|reject|lack|unlikely|unless|until|only|without|except|avoid|stop"
+    r"|prevent|ban(?:s|ned)?\b|bar(?:s|red)\b|rul(?:e[ds]?|ing) out|instead|rather|yet to|hardly|few\b|little"
     r"|free|doubt|short of|miss|if\b|whether|un(?!ited)[a-z]*(?:ed|able|ive|ant|ent|ar|ain)\b|[a-z]+less\b"
     r"|im(?:poss|prob|mat)|in(?:sig|suff|eff|elig|comp|conc|adeq)|non-|zero|exclu|remov|drop|end(?:s|ed)\b"
     r"|await|pending|still|remain|negligible|absen|against|oppos|forbid|prohibit|block|exempt|disput|dismiss"
@@ -58,7 +58,7 @@ def denial_clashes(passage: Passage) -> Iterator[Clash]:
     yield from _unbacked_denials(passage)
 
 
-def may_deny(text: str) -> bool:
+def _may_deny(text: str) -> bool:
     """Tell whether the text has a "not", or a word such as "refused" that can do the work of one."""
     return is_negated(text) or _IMPLIES_DENIAL.search(text) is not None
 
@@ -77,7 +77,7 @@ def _denied_by_claim(passage: Passage, sentence: Statement) -> Iterator[Clash]:
 def _denied_by_page(passage: Passage, sentence: Statement) -> Iterator[Clash]:
     for denial in _denials(sentence):
         plain = _restated(denial, passage.claim)
-        if not plain or is_negated(passage.claim.text) or may_deny(_clause_text(passage.claim, plain)):
+        if not plain or is_negated(passage.claim.text) or _may_deny(_clause_text(passage.claim, plain)):
             continue
         if _LIMITS.search(sentence.text, denial.span[1], _clause(sentence, denial.word)[1]):
             continue
@@ -93,7 +93,7 @@ def _denied_by_page(passage: Passage, sentence: Statement) -> Iterator[Clash]:
 def _unbacked_denials(passage: Passage) -> Iterator[Clash]:
     """Notice a claim that denies, in words of its own, what its quote tells with no hint of a denial."""
     claim = passage.claim
-    if any(may_deny(each.text) or each.directions for each in passage.leading):
+    if any(_may_deny(each.text) or each.directions for each in passage.leading):
         return
     for denial in _denials(claim):
         is_on_page = any(
@@ -121,10 +121,14 @@ def _denials(statement: Statement) -> Iterator[_Denial]:
 
 def _restated(denial: _Denial, other: Statement) -> Word | None:
     """Find the denied word in the other statement, with much of what is said of it."""
-    senses = _senses(other.words)
-    if len(denial.following & senses) * 2 < len(denial.following) or not denial.company & senses:
-        return None
-    return next(iter(_uses(denial.word, other)), None)
+    for word in _uses(denial.word, other):
+        start, end = _clause(other, word)
+        senses = _senses([each for each in other.words if start <= each.start < end])
+        if len(denial.following & senses) * 2 >= len(denial.following) and denial.company & _senses(
+            other.words
+        ):
+            return word
+    return None
 
 
 def _uses(word: Word, statement: Statement) -> list[Word]:
@@ -134,7 +138,9 @@ def _uses(word: Word, statement: Statement) -> list[Word]:
 def _is_turned(statement: Statement, word: Word) -> bool:
     start, end = _clause(statement, word)
     rest = statement.text[word.end : end]
-    return may_deny(statement.text[start : word.end]) or is_negated(rest) or _NARROWS.search(rest) is not None
+    return (
+        _may_deny(statement.text[start : word.start]) or is_negated(rest) or _NARROWS.search(rest) is not None
+    )
 
 
 def _clause_text(statement: Statement, word: Word) -> str:

@@ -1,70 +1,54 @@
-"""Finds the names of a claim that the page lacks, and those in whose place the passage has another."""
+"""Finds the names of a claim that the page lacks."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
 
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import Passage
 from desktop_app.evidence.claims.statement import Statement
-from desktop_app.text.figures import same_figure
 from desktop_app.text.folding import fold
 from desktop_app.text.names import ProperName, may_be_known_as
-from desktop_app.text.words import content_words, stem
+from desktop_app.text.words import stem
 
 _ROOT = 5  # Letters that "Canada" shares with "Canadian".
 _MUCH = 0.42
-_LOOSELY_CLOSE, _CLOSE = 0.25, 0.5
-_SEQUEL = 3
-_PREDICATE = 10
-_FEW_MENTIONS, _MOST_MENTIONS = 4, 40
+FEW_MENTIONS = 4
 _LABEL = re.compile(r"(?:[^:.]{1,120}: )+")
-_EITHER_WAY = re.compile(
-    r"\b(?:by|with|and|or|met|meets?|joins?|joined|married|plays?|played|faces?)\b|[,;(]"
-)
-_PREPOSITIONS = frozenset({"in", "of", "at", "on", "for", "from", "to", "with", "by"})
-_DETERMINERS = frozenset({"the", "its", "their", "a", "an"})
-_OPENS_CLAUSE = re.compile(r"(?:^|\b(?:and|while|but|whereas) |; )\Z")
-_VERB = re.compile(r" (?:[a-z]+ed|had|has|made|ran|won|sold|paid|grew|rose|fell|took|caught|threw|led)\b")
-_NOUN = re.compile(r" (?!(?:and|are|was|were|has|have|had|for|with|will|[a-z]+ed)\b)[a-z]{3,}")
 _KIND_WORDS = (
     "university college institute school hospital clinic bank group company corporation holdings "
     "department ministry agency council association journal times news city county new north south "
     "east west national international royal united"
 )
-_KINDS = frozenset(_KIND_WORDS.split())
+KINDS = frozenset(_KIND_WORDS.split())
 _NATIONALITY = re.compile(r"(?:[A-Z][a-z]+(?:ian|ean|can|ese|ish|aeli)|German|French|Dutch|Swiss) [a-z]")
-_ARTICLE = re.compile(r"\b[Tt]he \Z")
 
 
 def lacking_names(passage: Passage, page_text: str) -> list[ProperName]:
     """Return the names of the claim that neither the page nor the question has in any form."""
     return [
         name
-        for name in _claimed_names(passage)
+        for name in claimed_names(passage)
         if name.is_certain
         and len(name.text) > 2  # Two letters, as of a state, stand for too many things.
         and not passage.claim.text.endswith("(", 0, name.start)  # The claim's own abbreviation.
-        and not _is_nationality(passage.claim, name)
+        and not is_nationality(passage.claim, name)
         and _is_absent(passage, _telling_words(name))
         and not may_be_known_as(name, f"{passage.asked.text}\n{page_text}")
     ]
 
 
-def _is_nationality(claim: Statement, name: ProperName) -> bool:
+def is_nationality(claim: Statement, name: ProperName) -> bool:
     """Tell a word such as "Estonian", which a writer may add for a firm in Tallinn."""
     return _NATIONALITY.match(claim.text, name.start) is not None
 
 
 def lacks_much(passage: Passage) -> bool:
     """Tell whether the page lacks more of the claim than a single word of a name."""
-    named = {word for name in _claimed_names(passage) if name.is_certain for word in name.words}
+    named = {word for name in claimed_names(passage) if name.is_certain for word in name.words}
     stems = [each for each in passage.claim.stems if each[0].isalpha()]
     absent = sum(not passage.page.having(each) for each in stems)
-    return sum(not _has_word(passage, word) for word in named) > 1 or absent >= len(stems) * _MUCH
+    return sum(not has_word(passage, word) for word in named) > 1 or absent >= len(stems) * _MUCH
 
 
-def _claimed_names(passage: Passage) -> list[ProperName]:
+def claimed_names(passage: Passage) -> list[ProperName]:
     """Return the claim's names, without those of its label, whose capitals may be those of a heading."""
     if not passage.shares_language:
         return []
@@ -80,271 +64,29 @@ def _claimed_names(passage: Passage) -> list[ProperName]:
 
 def _telling_words(name: ProperName) -> list[str]:
     """Return the words of a name, without any that a page may well use for something else."""
-    return [word for word in name.words if word not in _KINDS] or list(name.words)
+    return [word for word in name.words if word not in KINDS] or list(name.words)
 
 
 def _is_absent(passage: Passage, words: list[str]) -> bool:
     """Tell whether the page lacks a name. Someone else far down the page may share its first word."""
     near = set().union(*(each.stems for each in (*passage.nearby, passage.asked)))
     if passage.has_quote and len(words) == 2 and stem(words[0]) not in near:
-        return not _has_word(passage, words[1]) and len(passage.page.having(stem(words[0]))) <= _FEW_MENTIONS
-    return not any(_has_word(passage, word) for word in words)
+        return not has_word(passage, words[1]) and len(passage.page.having(stem(words[0]))) <= FEW_MENTIONS
+    return not any(has_word(passage, word) for word in words)
 
 
-def _has_word(passage: Passage, word: str) -> bool:
+def has_word(passage: Passage, word: str) -> bool:
     if len(word) <= 3:
         return bool(passage.page.having(stem(word))) or stem(word) in passage.asked.stems
     root = word[: max(_ROOT, len(word) - 3)] if len(word) > _ROOT else stem(word)
     return root in passage.page.folded or root in fold(passage.asked.text)
 
 
-def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]:
-    names = [each for each in _claimed_names(passage) if each.is_certain or _is_named_on_page(passage, each)]
-    close = [each for each in passage.leading if passage.has_quote or passage.likeness(each) >= _CLOSE]
-    for sentence in close:
-        yield from _swapped(passage, names, sentence)
-        yield from _other_opener(passage, sentence)
-        yield from _other_actor(passage, sentence)
-        replaced: dict[ProperName, list[ProperName]] = defaultdict(list)
-        for ours in names:
-            rivals = [
-                theirs
-                for theirs in sentence.names
-                if _is_unclaimed(passage, theirs, ours)
-                and (
-                    _differs_in_part(passage, ours, sentence, theirs)
-                    or _takes_the_place(passage, ours, sentence, theirs, is_lacking=ours in lacking)
-                )
-            ]
-            if len(rivals) == 1:
-                replaced[rivals[0]].append(ours)
-        for theirs, claimed in replaced.items():
-            if len(claimed) == 1:
-                yield passage.clash(span_of(claimed[0]), sentence, span_of(theirs))
-
-
-def _other_opener(passage: Passage, sentence: Statement) -> Iterator[Clash]:
-    """Notice a name that opens the claim, where its capital alone would not show it to be one."""
-    for ours in _claimed_names(passage):
-        is_common_noun = ours.text.endswith(("s", "ment", "ship", "tion", "ing"))  # "Management expects"
-        if ours.is_certain or is_common_noun or _has_word(passage, ours.words[0]):
-            continue
-        for theirs in sentence.names:
-            is_rival = _is_unclaimed(passage, theirs, ours) and not _are_related(ours, theirs)
-            if is_rival and _have_same_sequel(passage.claim, ours, sentence, theirs):
-                yield passage.clash(span_of(ours), sentence, span_of(theirs))
-
-
-def _other_actor(passage: Passage, sentence: Statement) -> Iterator[Clash]:
-    """Notice an amount that the claim gives to one actor of the passage, and the passage to another."""
-    claim = passage.claim
-    for ours in claim.facts:
-        actor = _actor(claim, ours.figure.start)
-        uses = [
-            each for near in passage.nearby for each in near.facts if same_figure(ours.figure, each.figure)
-        ]
-        owners = [_actor(each.statement, each.figure.start) for each in uses]
-        if not actor or not any(each.statement is sentence for each in uses) or None in owners:
-            continue
-        owner = next(name for name, each in zip(owners, uses, strict=True) if each.statement is sentence)
-        is_another = all(
-            name and not _stems(name) & claim.stems and not _are_one_name(passage, actor, name)
-            for name in owners
-        )
-        acts_too = any(_stems(name) & _stems(actor) for near in passage.leading for name in _actors(near))
-        if owner and is_another and acts_too:
-            yield passage.clash(span_of(actor), sentence, span_of(owner)).as_doubt()
-
-
-def _actors(statement: Statement) -> list[ProperName]:
-    """Return the names that open a clause and are followed by its verb."""
-    text = statement.text
-    return [
-        name
-        for name in statement.names
-        if _OPENS_CLAUSE.search(text, max(name.start - 10, 0), name.start) and _VERB.match(text, name.end)
-    ]
-
-
-def _actor(statement: Statement, offset: int) -> ProperName | None:
-    return next((name for name in reversed(_actors(statement)) if name.end <= offset), None)
-
-
-def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
-    """Notice "A bought B" where the page has "B bought A"."""
-    for first, second in pairwise(names):
-        ours = passage.claim.text[first.end : second.start]
-        for one, other in pairwise(sentence.names):
-            theirs = sentence.text[one.end : other.start]
-            is_crossed = _stems(first) & _stems(other) and _stems(second) & _stems(one)
-            if not is_crossed or _stems(first) & _stems(second) or _EITHER_WAY.search(f"{ours} {theirs}"):
-                continue
-            verbs = [word.stem for word in content_words(ours)][-1:]
-            if verbs and verbs == [word.stem for word in content_words(theirs)][-1:]:
-                yield passage.clash(span_of(first, second), sentence, span_of(one, other))
-
-
-def _is_named_on_page(passage: Passage, name: ProperName) -> bool:
-    """Tell whether the page gives a word its capital in the middle of a sentence too."""
-    sentences = sorted(passage.page.having(stem(name.words[0])))[:8]
-    uses = [each for at in sentences for each in passage.read(at).names if name.words[0] in each.words]
-    return any(not each.opens_sentence for each in uses) and len(uses) >= len(sentences)
-
-
-def _stems(name: ProperName) -> set[str]:
+def stems_of(name: ProperName) -> set[str]:
     return set(map(stem, name.words))
 
 
-def _is_unclaimed(passage: Passage, theirs: ProperName, ours: ProperName) -> bool:
-    own = _stems(theirs) - _stems(ours)
-    is_name = theirs.is_certain or _is_named_on_page(passage, theirs)
-    return bool(own) and not own & passage.claim.stems and is_name
-
-
-def _are_related(ours: ProperName, theirs: ProperName) -> bool:
-    return may_be_known_as(ours, theirs.text) or may_be_known_as(theirs, ours.text)
-
-
-def _differs_in_part(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
-    """Tell whether the names are like Stanford University and Columbia University."""
-    if len(ours.words) != len(theirs.words) or len(ours.words) < 2:
-        return False
-    differing = [pair for pair in zip(ours.words, theirs.words, strict=True) if pair[0] != pair[1]]
-    if len(differing) != 1 or not (
-        passage.has_quote or passage.shared_neighbours(ours, sentence, theirs, 3) > 1
-    ):
-        return False
-    [(one, other)] = differing
-    is_variant = one[:3] == other[:3] and ours.words[0] == one  # Chris and Christopher.
-    is_known = any(stem(one) in each.stems for each in (*passage.nearby, passage.asked))
-    return not is_variant and not is_known and one not in _KINDS and not _are_related(ours, theirs)
-
-
-def _takes_the_place(
-    passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName, *, is_lacking: bool
-) -> bool:
-    if _stems(ours) & _stems(theirs) or _are_related(ours, theirs) or _are_one_name(passage, ours, theirs):
-        return False
-    claim = passage.claim
-    if _qualify_the_same_noun(passage, ours, sentence, theirs):
-        return True
-    if is_lacking:
-        has_same_lead = _lead(claim, ours) == _lead(sentence, theirs) != ""
-        is_placed = passage.shared_neighbours(ours, sentence, theirs, 2) + has_same_lead >= 2
-        return is_placed or _own_the_same_words(passage, ours, sentence, theirs)
-    # A team or a firm goes by several names, as in "Minnesota" and "the Gophers".
-    if _ARTICLE.search(sentence.text[: theirs.start]) or _ARTICLE.search(claim.text[: ours.start]):
-        return False
-    if _stems(ours) & passage.asked.stems or _is_said_of(passage, ours, sentence):
-        return False
-    if _stems(ours) & sentence.stems:
-        homes = [
-            each for each in sentence.names if _stems(each) & _stems(ours) and each.start > theirs.end + 20
-        ]
-        is_apart = len(homes) == 1 and not passage.shared_neighbours(ours, sentence, homes[0], 4)
-        return is_apart and _have_same_sequel(claim, ours, sentence, theirs)
-    if (
-        _have_same_sequel(claim, ours, sentence, theirs)
-        or passage.shared_neighbours(ours, sentence, theirs, 1) == 2
-    ):
-        return True
-    are_full_names = len(ours.words) == len(theirs.words) == 2
-    if are_full_names and passage.shared_neighbours(ours, sentence, theirs, 4) >= 3:
-        return True
-    if _is_a_stranger(passage, ours, sentence) and _have_one_role(passage, ours, sentence, theirs):
-        return True
-    return _own_the_same_words(passage, ours, sentence, theirs)
-
-
-def _are_one_name(passage: Passage, ours: ProperName, theirs: ProperName) -> bool:
+def are_one_name(passage: Passage, ours: ProperName, theirs: ProperName) -> bool:
     """Tell whether the page has the two as parts of one name, such as a first name and a surname."""
     orders = ((*ours.words, *theirs.words), (*theirs.words, *ours.words))
     return any(" ".join(words) in passage.page.folded for words in orders)
-
-
-def _qualify_the_same_noun(
-    passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName
-) -> bool:
-    """Tell whether the names are as in "the Rostock yard" and "its Greenock yard"."""
-    claim = passage.claim
-    in_claim, on_page = _NOUN.match(claim.text, ours.end), _NOUN.match(sentence.text, theirs.end)
-    if not (in_claim and on_page and in_claim[0] == on_page[0]) or sentence not in passage.quoted:
-        return False
-    has_determiners = {_lead(claim, ours), _lead(sentence, theirs)} <= _DETERMINERS
-    if not has_determiners or _is_nationality(claim, ours) != _is_nationality(sentence, theirs):
-        return False
-    return not _stems(ours) & sentence.stems and f"{ours.words[-1]}{in_claim[0]}" not in passage.page.folded
-
-
-def _is_a_stranger(passage: Passage, name: ProperName, sentence: Statement) -> bool:
-    """Tell whether the page has the name only a few times, and never near the quote or in its title."""
-    mentions = passage.page.having(stem(name.words[-1]))
-    here = passage.page.at(sentence.start)
-    is_far = all(at > 0 and abs(at - here) > 1 for at in mentions)
-    return sentence in passage.quoted and is_far and 0 < len(mentions) <= _FEW_MENTIONS
-
-
-def _have_one_role(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
-    """Tell whether both names follow the same preposition or none, in much the same company."""
-    leads = {_lead(passage.claim, ours), _lead(sentence, theirs)}
-    if len(leads) > 1 and leads & _PREPOSITIONS:
-        return False
-    if ours.text.isupper() != theirs.text.isupper() or passage.likeness(sentence) < _LOOSELY_CLOSE:
-        return False
-    in_claim = set().union(*passage.claim.beside(ours.start, ours.end, 4))
-    return len(in_claim & set().union(*sentence.beside(theirs.start, theirs.end, 4))) >= 2
-
-
-def _have_same_sequel(claim: Statement, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
-    sequel = claim.text[ours.end :].lower().split()[:_SEQUEL]
-    return len(sequel) == _SEQUEL and sequel == sentence.text[theirs.end :].lower().split()[:_SEQUEL]
-
-
-def _lead(statement: Statement, name: ProperName) -> str:
-    return "".join(statement.text[: name.start].lower().split()[-1:])
-
-
-def _is_said_of(passage: Passage, name: ProperName, sentence: Statement) -> bool:
-    """Tell whether another sentence has the name, with much of what the claim says of it."""
-    around = set().union(*passage.claim.beside(name.start, name.end, 8)) & sentence.stems
-    least = passage.page.weight(around) * 0.5
-    having = sorted(passage.page.having(stem(name.words[-1])))[:_MOST_MENTIONS]
-    others = [each for each in (*passage.nearby, *map(passage.read, having)) if each is not sentence]
-    return any(
-        _stems(name) & each.stems
-        and (each in passage.leading or passage.page.weight(around & each.stems) >= least)
-        for each in others
-    )
-
-
-def _own_the_same_words(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
-    """Tell whether each name leads up to the same amount, or to the same few words."""
-    claim = passage.claim
-    if _lead(claim, ours) in _PREPOSITIONS or _lead(sentence, theirs) in _PREPOSITIONS:
-        return False
-    if ours.text.isupper() != theirs.text.isupper():  # A dateline, perhaps.
-        return False
-    in_claim, on_page = _until_next_name(claim, ours, sentence), _until_next_name(sentence, theirs, claim)
-    shares_figure = any(
-        same_figure(one.figure, other.figure)
-        for one in claim.facts
-        for other in sentence.facts
-        if one.figure.start in in_claim and other.figure.start in on_page
-    )
-    words = _plain_stems(claim, in_claim) & _plain_stems(sentence, on_page)
-    return (shares_figure and len(words) >= 2) or (len(words) >= 3 and passage.has_quote)
-
-
-def _plain_stems(statement: Statement, stretch: range) -> set[str]:
-    """Return the stems of the first words in a stretch that are no part of a full name."""
-    named = {word for name in statement.names if len(name.words) > 1 for word in _stems(name)}
-    stems = [word.stem for word in statement.words if word.start in stretch and word.stem not in named]
-    return set(stems[:_PREDICATE])
-
-
-def _until_next_name(statement: Statement, name: ProperName, other: Statement) -> range:
-    """Return the stretch from a name to the next that the `other` statement lacks."""
-    unshared = (each for each in statement.names if not _stems(each) & other.stems)
-    return range(
-        name.end, next((each.start for each in unshared if each.start > name.end), len(statement.text))
-    )

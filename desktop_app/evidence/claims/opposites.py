@@ -4,9 +4,9 @@ Opposites often share a true sentence: if A leads B, then B trails A, and sales 
 words must be said of the same thing, and the words around them must not have changed sides.
 """
 
+import re
 from collections.abc import Iterator
 
-from desktop_app.evidence.claims.denials import may_deny
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.text.directions import TWO_SIDED, Direction, is_negated
@@ -14,6 +14,11 @@ from desktop_app.text.words import Word
 
 _CLOSE, _VERY_CLOSE = 0.3, 0.45
 _DENIAL_REACH = 40
+_TURNS = re.compile(
+    r"\b(?:fail|refus|den[iy]|reject|unlikely|unless|avoid|stop|prevent|halt|end(?:s|ed)\b|revers|rul\w+ out"
+    r"|instead|rather|yet to|hardly|little|less|against|oppos|if\b|whether|after|despite)",
+    re.IGNORECASE,
+)
 _PREFIXES = ("un", "non-", "in", "dis", "il", "im", "ir")
 
 
@@ -32,12 +37,18 @@ def _opposites(passage: Passage, sentence: Statement) -> Iterator[Clash]:
                 continue
             clash = passage.clash(span_of(ours), sentence, span_of(theirs))
             is_of_amount = _is_of_an_amount(claim, ours) and _is_of_an_amount(sentence, theirs)
-            if is_of_amount:
+            if is_of_amount and ours.axis not in TWO_SIDED:
                 continue  # That is for the rules on amounts.
+            our_lead, their_lead = _lead(claim, ours), _lead(sentence, theirs)
+            has_other_subject = bool(our_lead and their_lead and not our_lead & their_lead)
             if _is_pinned(passage, ours, sentence, theirs):
-                yield clash
+                yield clash.as_doubt() if has_other_subject else clash
             elif _is_likely(passage, ours, sentence, theirs):
                 yield clash.as_doubt()
+
+
+def _lead(statement: Statement, word: Direction) -> set[str]:
+    return statement.beside(word.start, word.end, 4)[0]
 
 
 def _is_of_an_amount(statement: Statement, word: Direction) -> bool:
@@ -45,7 +56,8 @@ def _is_of_an_amount(statement: Statement, word: Direction) -> bool:
 
 
 def _is_denied(statement: Statement, word: Direction) -> bool:
-    return may_deny(statement.text[max(word.start - _DENIAL_REACH, 0) : word.start])
+    lead = statement.text[max(word.start - _DENIAL_REACH, 0) : word.start].rpartition(", ")[2]
+    return is_negated(lead) or _TURNS.search(lead) is not None
 
 
 def _is_pinned(passage: Passage, ours: Direction, sentence: Statement, theirs: Direction) -> bool:

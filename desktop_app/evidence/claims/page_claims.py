@@ -6,16 +6,18 @@ from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
+from desktop_app.evidence.claims.actors import actor_clashes
 from desktop_app.evidence.claims.amounts import amount_clashes, stray_counts
 from desktop_app.evidence.claims.arithmetic import worked_out_from
-from desktop_app.evidence.claims.cells import cell_clashes
+from desktop_app.evidence.claims.cells import cell_clashes, trend_clashes
 from desktop_app.evidence.claims.certainty import certainty_clashes
 from desktop_app.evidence.claims.denials import denial_clashes
-from desktop_app.evidence.claims.names import lacking_names, lacks_much, name_clashes
+from desktop_app.evidence.claims.names import lacking_names, lacks_much
 from desktop_app.evidence.claims.opposites import opposite_clashes
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.periods import term_clashes
 from desktop_app.evidence.claims.report import PageReport
+from desktop_app.evidence.claims.rival_names import name_clashes
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.sentences import PageSentences
 from desktop_app.evidence.claims.statement import Statement
@@ -58,12 +60,12 @@ class PageClaims:
             elif check and check.place is Place.ELSEWHERE:
                 figures[figure.start] = replace(check, span=_best_place(passage, figure) or check.span)
         lacking = lacking_names(passage, self._page.text)
-        found = [*amount_clashes(passage, figures), *term_clashes(passage)]
+        found = [*amount_clashes(passage, figures), *term_clashes(passage), *trend_clashes(passage)]
         found = found or list(cell_clashes(passage))  # A wrong amount already shows that the row is wrong.
         found += name_clashes(passage, lacking)
         if passage.shares_language:
             found += [*opposite_clashes(passage), *denial_clashes(passage), *certainty_clashes(passage)]
-            found += stray_counts(passage, figures)
+            found += [*actor_clashes(passage), *stray_counts(passage, figures)]
         clashes = _without_overlaps(found)
         best = passage.likeness(closest[0]) if closest else 0
         return PageReport(

@@ -72,9 +72,16 @@ class Passage(NamedTuple):
         """Tell whether two sides have changed places: if the euro rose against the yen, the yen fell."""
         our_lead, our_tail = self.claim.beside(ours.start, ours.end, _SIDE)
         their_lead, their_tail = sentence.beside(theirs.start, theirs.end, _SIDE)
-        crossed = len(our_lead & their_tail) + len(our_tail & their_lead)
-        is_swapped = bool(our_tail & their_lead) and " than " in self.claim.text[ours.end :]
-        return is_swapped or (crossed > 0 and not our_lead & their_lead and bool(our_tail & their_lead))
+        moved_back, moved_on = (
+            any(map(str.isalpha, each)) for each in (our_tail & their_lead, our_lead & their_tail)
+        )
+        is_displaced = any(
+            map(str.isalpha, their_lead & self.claim.beside(ours.start, ours.end, 2 * _SIDE)[1])
+        )
+        if is_displaced and our_lead and not our_lead & sentence.stems:
+            return True  # As in "retention is at its highest, with churn down".
+        is_comparison = " than " in self.claim.text[ours.end :]
+        return moved_back and (is_comparison or (moved_on and not our_lead & their_lead))
 
 
 def span_of(*stretches: Stretch) -> Span:

@@ -20,11 +20,12 @@ from desktop_app.text.names import ProperName, find_names
 from desktop_app.text.spans import Span
 from desktop_app.text.words import Word, content_words
 
-_DIRECTION_REACH = 60
+_DIRECTION_REACH = 80
 _STRONG_BREAK = re.compile(
     r";|,? \b(?:while|whereas|but|although|though|compared|versus|vs|against)\b|, and "
 )
 _BREAK = re.compile(r", |，| and | \(| [–—] ")
+_VERB_BETWEEN = re.compile(r" (?:exceed|beat|topp|miss|surpass|trail)[a-z]* ")
 _ROLE = re.compile(r"\b(from|to|von|auf|compared (?:with|to)|versus|vs\.?|against) (?:[a-z~]+ ?){0,2}\Z")
 _COMPARISON = re.compile(r"[^,;.%$€£]{0,25}, (up|down) from ")
 _LEVEL = re.compile(r"\b(?:was|were|is|are|at) \Z")
@@ -138,7 +139,8 @@ class Statement:
                 for each in breaks
                 if not any(term.start < each.start() < term.end for term in self.terms)
             )
-            if found := next(outside_dates, None):
+            verb = _VERB_BETWEEN.search(*gap) if first.kind is second.kind else None
+            if found := next(outside_dates, verb):
                 cuts.append(found.start())
         return list(pairwise([0, *cuts, len(self.text)])) if amounts else []
 

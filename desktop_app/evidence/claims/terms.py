@@ -58,7 +58,8 @@ class Term(NamedTuple):
 
 
 def _each(unit: str) -> str:
-    return rf"(?:per|each|every) {unit}|(?<=[\ds] )an? {unit}(?! (?:ago|earlier|before|later|after))"
+    after_an_amount = r"(?:(?<=[\ds] )|(?<=llion )|(?<=\dbn )|(?<=\dm ))"
+    return rf"(?:per|each|every) {unit}|{after_an_amount}an? {unit}(?! (?:ago|earlier|before|later|after))"
 
 
 def _against(unit: str) -> str:
@@ -98,7 +99,8 @@ _ORDINALS = {
     "third": 3,
 }
 _BEFORE_MONTH = re.compile(
-    r"\b(?:i[nm]|en|of|from|to|by|since|until|for|and|last|next|this|early|late|mid)[ -]\Z", re.IGNORECASE
+    r"\b(?:i[nm]|en|of|from|to|by|since|until|for|and|last|next|this|early|late|mid|the|its)[ -]\Z",
+    re.IGNORECASE,
 )
 _SCORE = re.compile(r"(?<![\w.,$€£-])(\d{1,3})(?:[-–]|-to-| to )(\d{1,3})(?![\w%-]|[.,]\d)")
 _CONTEST = re.compile(r"\b(?:vot(?:e|ed|ing)|majority|ruled|ruling|decision|split|won|win|victory|defeat)\b")

@@ -22,10 +22,11 @@ _BEFORE, _BLOCK, _AFTER = 80, 64, 50
 _RANGE = 20
 _NUMERAL = re.compile(rf"(?=[\d.])(?:{NUMERAL})")
 _WITHOUT_MARKS = str.maketrans("", "", ",.'’ \u2009\u202f")
-_SPELLED = re.compile(
-    rf"\b(?:{any_of({*UNITS, *TENS, *FRACTIONS})}\b|a (?=hund|thou|[mb]ill|trill|decade|year|month|week))"
+_VALUES = {**UNITS, **TENS}
+_SPELLED = re.compile(rf"\b(?:{any_of(_VALUES)}\b|a (?=hund|thou|[mb]ill|trill|decade|year|month|week))")
+_IRREGULAR = re.compile(
+    rf"[万萬亿億兆]\d|[¼-¾⅛-⅞]|\b(?:{any_of(FRACTIONS)}|doubled|(?:in|of|every) {any_of(UNITS)})\b"
 )
-_COMPOUND = re.compile(r"[万萬亿億兆]\d|[¼-¾⅛-⅞]|half an")
 
 
 class FigureIndex:
@@ -73,6 +74,8 @@ class FigureIndex:
             yield from self._numerals.get(step, ())
         if claimed.amounts and not claimed.days:
             yield from self._others
+            for digit in sorted({int(10 ** (step / _STEPS)) for step in _steps(claimed)}):
+                yield from self._words.get(digit, ())
 
     @cached_property
     def _numerals(self) -> dict[int, list[int]]:
@@ -84,11 +87,18 @@ class FigureIndex:
         return positions
 
     @cached_property
+    def _words(self) -> dict[int, list[int]]:
+        """Find the numbers that are written in words, by their first digit."""
+        positions = defaultdict(list)
+        for found in _SPELLED.finditer(self.lowered):
+            value = _VALUES.get(found[0], 1)
+            positions[int(str(value)[0])].append(found.start())
+        return positions
+
+    @cached_property
     def _others(self) -> list[int]:
-        """Find the places where a number's digits do not tell its value."""
-        return [
-            found.start() for pattern in (_SPELLED, _COMPOUND) for found in pattern.finditer(self.lowered)
-        ]
+        """Find the places where a number's first digit or word does not tell its value."""
+        return [found.start() for found in _IRREGULAR.finditer(self.lowered)]
 
 
 def _spelling(claimed: Figure) -> str:

@@ -36,6 +36,7 @@ _SPACE = r"[ \u2009\u202f-]?"
 _BELOW_100 = rf"(?:{any_of(TENS)}(?:[- ]{any_of(UNITS)})?|{any_of(UNITS)})\b"
 _DIGIT_WORD = "(?:one|two|three|four|five|six|seven|eight|nine|ten)"
 _NUMBER = re.compile(
+    r"(?! |(?<=[a-z])[a-z])"  # No figure begins at a space or inside a word, and trying there is slow.
     rf"(?:(?<![a-z])(?P<hedge>{any_of(HEDGES)}) ?)?"
     r"(?:(?<![\w%)\u2060])(?P<sign>[-−–+△]))?"
     rf"(?:(?P<currency>(?<![a-z]){any_of(CURRENCIES)}|[$€£¥]) ?(?P<bracket>\()?)?"
