@@ -18,6 +18,7 @@ from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.batch.grid import RowGrid, columns_for, filters_for
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.parts import BatchParts
+from desktop_app.ui.icons import with_icon
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
@@ -74,10 +75,19 @@ class BatchPane(QWidget):
         self._again = self._action("Ask again…", self._ask_again)
         self._open = button("Open row", lambda: self._open_row(self.grid.current_row))
         self._buttons = self._resume, self._cancel, self._retry, self._cap, self._open
-        actions = Flow(*self._buttons)
+        icons = {
+            self._cancel: "square",
+            self._retry: "rotate-cw",
+            self._cap: "sliders-horizontal",
+            self._open: "message-square",
+        }
+        for control, icon in icons.items():
+            with_icon(control, icon).setProperty("role", "action")
+        with_icon(self._again, "rotate-cw")
+        actions = Flow(self._resume, self._cancel, self._retry, self._cap, spacing=4)
         heading = row(column(self._title, self._terms, spacing=2), self._again)
         heading.setStretch(0, 1)
-        progress = row(self.status, self.filter)
+        progress = row(self.status, self._open, self.filter)
         progress.setStretch(0, 1)
         body = self._body = column(
             heading, actions, self._notice_box, progress, self._bar, self.grid, spacing=10, margin=20

@@ -12,7 +12,7 @@ from desktop_app.model.cells import Cell, CellConcern
 from desktop_app.text.plain import shorten
 from desktop_app.ui.batch.cell_grid import BY_SUBJECT, CellGrid, Place
 from desktop_app.ui.batch.cell_painting import describe
-from desktop_app.ui.icons import icon_button
+from desktop_app.ui.icons import icon_button, with_icon
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import bind, button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
@@ -67,6 +67,14 @@ class TableView(QWidget):
         self._withdraw = button("Use Claude's value", self.withdrawal_requested.emit, "quiet")
         self._again = button("Ask this cell again", self.answer_requested.emit, "quiet")
         self._open = button("Open row", self.row_requested.emit, "quiet")
+        icons = {
+            self._correct: "pencil",
+            self._withdraw: "undo-2",
+            self._again: "rotate-cw",
+            self._open: "message-square",
+        }
+        for control, icon in icons.items():
+            with_icon(control, icon)
         self._cell_actions = frame(
             "bare", Flow(self._correct, self._withdraw, self._again, self._open, spacing=2)
         )

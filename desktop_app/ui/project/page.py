@@ -73,6 +73,8 @@ class ProjectPage(QWidget):
     def show_entries(self, conversations: Sequence[Entry], memos: Sequence[Entry]) -> None:
         self.conversations.show_entries(conversations)
         self.memos.show_entries(memos)
+        if not self._counted and memos and not conversations and self.tabs.currentIndex() == CONVERSATIONS:
+            self.tabs.setCurrentIndex(MEMOS)  # A project opens on what it holds.
         self._counted |= {CONVERSATIONS, MEMOS}
         self._show_tab()
 
