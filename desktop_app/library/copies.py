@@ -48,6 +48,18 @@ def keep_page(db: Database, file: PageFile, page: Page) -> None:
         page_index.put(db, shard, name, page.text, may_be_there=was_stray)
 
 
+def renew_page(db: Database, file: PageFile, page: Page) -> None:
+    """Store and index the text of a file, in place of any that an earlier reader made of it."""
+    key = file.sha256, file.content_type
+    row = db.execute("SELECT * FROM pages WHERE sha256 = ? AND content_type = ?", key).fetchone()
+    if row is None:
+        keep_page(db, file, page)
+        return
+    name = copy_folder.page_name(*row)
+    copy_folder.write(db, name, msgspec.msgpack.encode(page))
+    page_index.put(db, row["shard"], name, page.text, may_be_there=True)
+
+
 def load_file(db: Database, sha256: str) -> PageFile | None:
     row = db.execute(
         "SELECT files.content_type, body FROM files LEFT JOIN packed_files USING (sha256) WHERE sha256 = ?",

@@ -59,6 +59,11 @@ def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) ->
     return bool(deleted or deleted_batches or abandoned or left)
 
 
+def has_batches_to_resume(db: Database) -> bool:
+    """Say whether any batch has rows with the service's queue, or is being deleted."""
+    return db.execute("SELECT 1 FROM tranches").fetchone() is not None or has_hidden_batches(db)
+
+
 def has_hidden_batches(db: Database) -> bool:
     return db.execute("SELECT 1 FROM batches WHERE deleted_by IS NOT NULL").fetchone() is not None
 

@@ -16,7 +16,7 @@ from desktop_app.text.markdown.marking import marked
 from desktop_app.text.markdown.parse import StreamParser
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.source import with_bold_closed
-from desktop_app.text.markdown.statements import Setting, Share, labelled, map_runs, shares_of
+from desktop_app.text.markdown.statements import Row, Setting, Share, labelled, map_cells, map_runs, shares_of
 from desktop_app.text.markdown.tree import Document, Inlines
 from desktop_app.text.plain import one_line
 
@@ -66,13 +66,83 @@ class _Reading(Struct):
         return cls([(share, _id_of(share)) for share in shares_of(run, setting)], [], run)
 
 
+class _RowReading(Struct):
+    """What was made of one row of a table, in which every share got the id that it asked for."""
+
+    row: Row
+    header: Row
+    shown: Row
+    runs: list[_Owned]
+    shares: list[tuple[Share, int]]
+    ids: set[int]
+
+
+class _Pass:
+    """One walk through a document, which gives each share to its claim and reuses the walk before."""
+
+    def __init__(self, earlier: "_Pass | None", last_cited: int | None, is_arriving: bool) -> None:
+        self.by_claim: dict[int, list[Share]] = {}
+        self.runs: list[_Owned] = []
+        self._readings: dict[_Run, _Reading] = {}
+        self._rows: dict[int, _RowReading] = {}
+        self._known: dict[_Run, _Reading] = earlier._readings if earlier else {}
+        self._known_rows: dict[int, _RowReading] = earlier._rows if earlier else {}
+        self._last_cited, self._is_arriving = last_cited, is_arriving
+        self._is_as_asked = True
+
+    def read_run(self, run: Inlines, setting: Setting) -> Inlines:
+        key = run, setting
+        reading = self._readings[key] = self._known.get(key) or _Reading.of(run, setting)
+        owned = []
+        for share, claim_id in reading.shares:
+            if share.claim is None:
+                if self._may_yet_be_cited():
+                    continue
+                while claim_id in self.by_claim:  # The same words again.
+                    claim_id += 1
+            self.by_claim.setdefault(claim_id, []).append(share)
+            owned.append((share, claim_id))
+        if owned != reading.owned:
+            reading.owned = owned
+            reading.shown = marked(run, [(share, claim_id, None) for share, claim_id in owned])
+        self._is_as_asked &= owned == reading.shares
+        self.runs.append((run, reading.owned))
+        return reading.shown
+
+    def read_row(self, row: Row, header: Row) -> Row:
+        """Read a row, or take it whole from the walk before. The parser keeps a row that has not changed."""
+        known = self._known_rows.get(id(row))
+        if known and known.header == header and self._still_holds(known):
+            self._rows[id(row)] = known
+            self.runs += known.runs
+            for share, claim_id in known.shares:
+                self.by_claim.setdefault(claim_id, []).append(share)
+            return known.shown
+        first, self._is_as_asked = len(self.runs), True
+        shown = map_cells(self.read_run, row, header)
+        if self._is_as_asked:
+            runs = self.runs[first:]
+            shares = [each for _, owned in runs for each in owned]
+            ids = {claim_id for _, claim_id in shares}
+            self._rows[id(row)] = _RowReading(row, header, shown, runs, shares, ids)
+        return shown
+
+    def _still_holds(self, known: _RowReading) -> bool:
+        is_at_end = self._may_yet_be_cited() or (self._is_arriving and self._last_cited in known.ids)
+        return not is_at_end and self.by_claim.keys().isdisjoint(known.ids)
+
+    def _may_yet_be_cited(self) -> bool:
+        """A citation can arrive after its words, but not once a later claim has begun."""
+        return self._is_arriving and (self._last_cited is None or self._last_cited in self.by_claim)
+
+
 class StatementReader:
     """Keeps the `Statements` of one text up to date."""
 
     def __init__(self) -> None:
         self._seen: tuple[object, ...] = ()
         self._statements = Statements((), {}, frozenset())
-        self._runs: dict[_Run, _Reading] = {}
+        self._pass: _Pass | None = None
         self._claims: dict[int, tuple[Claim | None, list[Share], Claim]] = {}
 
     def read(
@@ -91,32 +161,9 @@ class StatementReader:
     def _read(
         self, document: Document, cited: Mapping[int, Claim], corrections: dict[int, str], is_arriving: bool
     ) -> Statements:
-        known, self._runs = self._runs, {}
-        by_claim: dict[int, list[Share]] = {}
-        runs: list[_Owned] = []
-
-        last_cited = list(cited)[-1] if cited else None
-
-        def read_run(run: Inlines, setting: Setting) -> Inlines:
-            key = run, setting
-            reading = self._runs[key] = known.get(key) or _Reading.of(run, setting)
-            owned = []
-            for share, claim_id in reading.shares:
-                if share.claim is None:
-                    # A citation can arrive after its words, but not once a later claim has begun.
-                    if is_arriving and (last_cited is None or last_cited in by_claim):
-                        continue
-                    while claim_id in by_claim:  # The same words again.
-                        claim_id += 1
-                by_claim.setdefault(claim_id, []).append(share)
-                owned.append((share, claim_id))
-            if owned != reading.owned:
-                reading.owned = owned
-                reading.shown = marked(run, [(share, claim_id, None) for share, claim_id in owned])
-            runs.append((run, reading.owned))
-            return reading.shown
-
-        shown = map_runs(document, read_run)
+        walk = self._pass = _Pass(self._pass, list(cited)[-1] if cited else None, is_arriving)
+        shown = map_runs(document, walk.read_run, change_row=walk.read_row)
+        by_claim, runs = walk.by_claim, walk.runs
         if corrections:
             ahead = iter(runs)
             shown = map_runs(shown, lambda run, _: _corrected_run(run, *next(ahead), by_claim, corrections))

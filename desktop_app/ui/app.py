@@ -21,7 +21,7 @@ def run_window(*, demo: bool) -> int:
         print("There is no display, so the window cannot open. Try “quotetrail ask”.", file=sys.stderr)
         return 1
     sys.setswitchinterval(SWITCH_SECONDS)
-    app = QApplication(["quotetrail"])
+    app = QApplication(["quotetrail", "-style", "Fusion"])  # `setStyle` would load Qt's style classes.
     collect_garbage_here(app)
     app.setApplicationName("Quotetrail")
     app.setDesktopFileName("quotetrail")
@@ -49,7 +49,6 @@ def _load_research_behind(window: MainWindow) -> None:
         try:
             window.painted.wait(timeout=1)  # A window that starts minimised never paints.
             importlib.import_module("desktop_app.research.research")
-            importlib.import_module("desktop_app.research.batch.batches")
             importlib.import_module("platformdirs")
         finally:
             QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection)

@@ -102,6 +102,7 @@ class Composer(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "composer")
+        self.setProperty("focused", True)  # As a window opens. Restyling it then would slow the first paint.
         self.field = QuestionField()
         self.field.focus_changed.connect(self._on_focus_changed)
         self.attach = button(

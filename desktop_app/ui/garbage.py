@@ -9,6 +9,8 @@ import gc
 from PySide6.QtCore import QObject, QTimer
 
 _EVERY_MS = 300
+_MOST_PUT_OFF = 200
+"""How many collections of the young the old may wait for, in a program that is never at rest."""
 
 
 def collect_garbage_here(owner: QObject) -> None:
@@ -19,6 +21,8 @@ def collect_garbage_here(owner: QObject) -> None:
 
 
 def _collect_what_is_due() -> None:
-    counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
-    if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]:
-        gc.collect(max(due))
+    """Collect the young at once, and the old in a lull, since they can take longer than a frame."""
+    counts = gc.get_count()
+    due = [age for age, threshold in enumerate(gc.get_threshold()) if counts[age] > threshold]
+    if due:
+        gc.collect(max(due) if counts[1] > _MOST_PUT_OFF else min(due))

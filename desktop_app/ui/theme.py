@@ -119,8 +119,6 @@ def apply_theme(app: QApplication, name: str = "system", zoom: float = 1.0) -> N
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     _colours = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
     _name, _zoom = name, zoom
-    if not app.styleSheet():
-        app.setStyle("Fusion")
     app.setPalette(_palette(_colours))
     app.setFont(font())
     sizes = {"small": SMALL, "normal": NORMAL, "reading": READING, "title": TITLE, "box": 14, "arrow": 11}

@@ -1,6 +1,8 @@
-"""Each command as a whole process, and `ask` side by side with a minimal script on the official SDK."""
+"""Each command as a whole process, and `ask` side by side with a minimal script on the official SDK.
 
-import compileall
+`--quick` leaves out ten times the usual size.
+"""
+
 import csv
 import os
 import statistics
@@ -10,7 +12,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import desktop_app
 from tests.benchmarks.library import Writer, add_conversations, build_library
 from tests.support.commands import QUOTETRAIL
 from tests.support.corpus import CORPUS
@@ -37,6 +38,12 @@ def seconds(*command):
     return time.perf_counter() - began
 
 
+def output_of(*arguments):
+    return subprocess.run(
+        [*QUOTETRAIL, *arguments], check=True, capture_output=True, text=True
+    ).stdout.split()[0]
+
+
 def time_ask(service):
     if CORPUS:
         name, stream = "a recorded stream", (CORPUS / "recordings" / "search_fed_opus48.sse").read_bytes()
@@ -44,7 +51,7 @@ def time_ask(service):
         name, stream = "a generated stream", stream_of(Writer().conversation(1).tip.blocks)
     service.responder = lambda params: Raw(stream)
     ask = (*QUOTETRAIL, "ask", "What did the Fed decide?", "--no-capture")
-    pairs = [(seconds(*ask), seconds(sys.executable, "-c", SDK_SCRIPT)) for _ in range(9)]
+    pairs = [(seconds(*ask), seconds(sys.executable, "-c", SDK_SCRIPT)) for _ in range(5)]
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     print(f"ask on {name}: {ours:.3f} s. The SDK script: {theirs:.3f} s, {theirs / ours:.1f} times as long.")
 
@@ -66,8 +73,20 @@ def time_commands(folder, scale):
     build_library(folder, size)
     (long,) = add_conversations(folder, [Writer(seed=2).conversation(turns)])
     write_quotes(folder, rows)
+    (folder / "plants.csv").write_text("Plant,Output\n" + "".join(f"P{n},{n}\n" for n in range(size)))
+    memo = output_of("memo", "new", "Plants")
+    watch = output_of("watch", "add", long, "--turn", "1", "--every", "week", "--max-cost", "50")
     commands = {
         f"ask, with {size:,} conversations": ["ask", "Well?", "--no-capture"],
+        f"ask, with {size:,} rows attached": [
+            "ask",
+            "Well?",
+            "--no-capture",
+            "--attach",
+            folder / "plants.csv",
+        ],
+        "again": ["again", long, "--turn", "1"],
+        "watch run": ["watch", "run", watch],
         f"list {size:,} conversations": ["list"],
         "list those with a common word": ["list", "revenue"],
         "list those with a rare word": ["list", "AT&T"],
@@ -77,6 +96,9 @@ def time_commands(folder, scale):
             f"export {turns} turns as {kind}": ["export", long, "--force", "-o", folder / f"memo{kind}"]
             for kind in (".md", ".docx", ".zip")
         },
+        f"import {turns} turns": ["import", folder / "memo.zip"],
+        f"memo add, from {turns} turns": ["memo", "add", memo, long],
+        "export that memo as .docx": ["export", memo, "--force", "-o", folder / "memo.docx"],
         f"check {rows:,} quotes": ["check", folder / "quotes.csv", "--no-capture"],
     }
     for name, arguments in commands.items():
@@ -84,12 +106,11 @@ def time_commands(folder, scale):
 
 
 def main():
-    compileall.compile_dir(Path(desktop_app.__file__).parent, quiet=1)  # As an installation does.
     with Service() as service, tempfile.TemporaryDirectory() as scratch:
         os.environ.update(ANTHROPIC_BASE_URL=service.url, ANTHROPIC_API_KEY=service.key, NO_PROXY="*")
         os.environ["QUOTETRAIL_HOME"] = scratch
         time_ask(service)
-        for scale in (1, 10):
+        for scale in (1,) if "--quick" in sys.argv else (1, 10):
             os.environ["QUOTETRAIL_HOME"] = folder = f"{scratch}/{scale}"
             time_commands(Path(folder), scale)
 

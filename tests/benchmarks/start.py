@@ -1,4 +1,4 @@
-"""Launching and idling, side by side with a bare `QMainWindow`."""
+"""Launching and idling, side by side with a bare `QMainWindow`. `--quick` watches the idling for less long."""
 
 import os
 import statistics
@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 RUNS = 15
+IDLE_SECONDS = 4 if "--quick" in sys.argv else 20
 
 # Both programs get this same probe. It reports once the window has painted and a key has been handled.
 PROBE = """
@@ -48,6 +49,13 @@ window = QMainWindow()
 window.show()
 app.exec()
 """
+TEXT_BOX = BARE.replace(
+    "window.show()",
+    """from PySide6.QtWidgets import QPlainTextEdit
+window.setCentralWidget(box := QPlainTextEdit(placeholderText="Ask"))
+box.setFocus()
+window.show()""",
+)
 OURS = """
 from desktop_app.__main__ import main
 main()
@@ -78,8 +86,8 @@ def launch(program, home, then=lambda process: None):
 def idle(process):
     time.sleep(3)
     before = sum(process.cpu_times()[:2])
-    time.sleep(20)
-    share = (sum(process.cpu_times()[:2]) - before) / 20
+    time.sleep(IDLE_SECONDS)
+    share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
     return sum(
         each.memory_full_info().pss for each in (process, *process.children(recursive=True))
     ) / 1e6, share
@@ -93,6 +101,7 @@ def main():
         build_library(full / "quotetrail", 10_000)
         cases = {
             "Bare window": (BARE, empty),
+            "Bare window with a text box": (TEXT_BOX, empty),
             "Empty library": (OURS, empty),
             "10,000 conversations": (OURS, full),
         }

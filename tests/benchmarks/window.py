@@ -1,4 +1,7 @@
-"""The whole window, asking a stand-in that runs in another process and whose pages are really checked."""
+"""The whole window, asking a stand-in that runs in another process and whose pages are really checked.
+
+`--quick` stops at 20 turns, and leaves out the sitting of 500 questions.
+"""
 
 import asyncio
 import multiprocessing
@@ -8,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 
 import psutil
@@ -15,20 +19,23 @@ import qasync
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QTextEdit
 
+from desktop_app.demo.opinions import claims_in
 from desktop_app.system.settings import Capture
 from desktop_app.ui.app import SWITCH_SECONDS
+from desktop_app.ui.chat.marker_styles import ClaimLooks
 from desktop_app.ui.garbage import collect_garbage_here
 from desktop_app.ui.theme import apply_theme
 from tests.benchmarks.transcript import prose, sentence, table
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.pages import PageServer, html_page
-from tests.support.research import change_settings
-from tests.support.service import Message, Service, question_in
+from tests.support.research import change_settings, stored
+from tests.support.service import Message, Service, question_in, views
 from tests.support.waiting import until
 from tests.support.window import opened_window
 
 PAGES = 10
+IS_QUICK = "--quick" in sys.argv
 
 
 def serve(pipe):
@@ -52,7 +59,11 @@ def serve(pipe):
             service.accepted.clear()
             return Message(blocks, pace=1 / int(rate) if int(rate) else 0)
 
-        service.responder = respond
+        def opine(params):
+            claims = claims_in(question_in(params))
+            return views(*((number, "supports", passages[0]) for number, _, passages in claims))
+
+        service.responder, service.opine = respond, opine
         pipe.send((service.url, service.key))
         pipe.recv()
 
@@ -126,6 +137,42 @@ async def opening(user, name):
     report(name, times)
 
 
+async def opening_afresh(user, name):
+    """Nothing that was derived from the answer is kept from one opening to the next."""
+    times, conversation = [], user.conversation
+    for _ in range(5):
+        user.navigator.begin_new()
+        await asyncio.sleep(0.3)
+        with timed(user, times):
+            user.navigator.show(await stored(user.research, conversation))
+    report(name, times)
+
+
+async def last_checks(user):
+    """Time how long after its last page has arrived an answer of 20 claims shows every check."""
+    times, arrivals, get = [], [], user.research.pages.get
+
+    async def get_and_note(*arguments):
+        got = await get(*arguments)
+        arrivals.append(time.perf_counter())
+        return got
+
+    def shows_every_check(turn):
+        shown = chat.answer_text(user.window, turn)
+        return len(turn.checks) == 20 and shown.page.looks == ClaimLooks().of(shown.cited)
+
+    user.research.pages.get = get_and_note
+    for _ in range(3):
+        user.navigator.begin_new()
+        turn = await user.send("prose 5 0")
+        await until(partial(shows_every_check, turn))
+        user.window.repaint()
+        times.append((time.perf_counter() - arrivals[-1]) * 1000)
+        await user.settled(turn)
+    del user.research.pages.get
+    report("From the last page to every check of 20 claims", times)
+
+
 async def clicking(user):
     times, turn = [], user.conversation.tip
     await asyncio.sleep(1)
@@ -189,20 +236,24 @@ async def sitting(user):
 async def run():
     async with opened_window() as user:
         user.window.resize(1440, 870)
-        change_settings(user.research, capture=Capture.ALWAYS)
+        change_settings(user.research, capture=Capture.ALWAYS, browser=Capture.NEVER)
         await stream(user, "The first question after a start", "prose 4 100")
         await streams(user, 1)
+        await opening_afresh(user, "Open a 300-row table")
+        await last_checks(user)
         user.navigator.begin_new()
-        for turns in (20, 200):
+        for turns in (20,) if IS_QUICK else (20, 200):
             await fill_to(user, turns)
             await opening(user, f"Open {turns} turns")
         await clicking(user)
-        await streams(user, 200)
         await stopping(user)
-        await sitting(user)
+        if not IS_QUICK:
+            await streams(user, 200)
+            await sitting(user)
 
 
-def main():
+def run_with_stand_in(measure):
+    """Run a coroutine function on Qt's loop, set up as the app is, with a library of its own."""
     ours, theirs = multiprocessing.Pipe()
     server = multiprocessing.get_context("spawn").Process(target=serve, args=(theirs,), daemon=True)
     server.start()
@@ -218,8 +269,11 @@ def main():
     with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(app) as loop:
         os.environ["QUOTETRAIL_HOME"] = home
         asyncio.set_event_loop(loop)
-        loop.run_until_complete(run())
+        try:
+            loop.run_until_complete(measure())
+        finally:
+            sys.excepthook = sys.__excepthook__  # The window's own would hide a failure in a log.
 
 
 if __name__ == "__main__":
-    main()
+    run_with_stand_in(run)

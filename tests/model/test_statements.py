@@ -6,8 +6,11 @@ from hypothesis import strategies as st
 
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.claims import Claim
+from desktop_app.model.statements import AnswerParser, StatementReader
 from desktop_app.model.turn import Status
 from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.piece import Piece
 from tests.support.blocks import cite, conversation_of, results, text, use
 from tests.support.chat import words
 from tests.support.corpus import needs_corpus, recorded_conversation, recorded_messages
@@ -197,3 +200,20 @@ def test_recorded_answers_lose_no_citation_and_keep_no_narration():
         read = CitedAnswer(conversation, conversation.tip)
         assert [each for claim in read.claims.values() for each in claim.citations] == read.answer.citations
         assert not re.search("Let me (search|try)|I'll (search|fetch)", words(read.document)), path.name
+
+
+def test_a_growing_table_reads_as_it_would_whole_at_every_step():
+    rows = ["| Plant | Output | Note |\n|---|---|---|\n"]
+    for number in (1, 2, 2, 3, 1):  # Rows that repeat ask for the same ids.
+        rows += [f"| Site {number} | ", f"{number}0 tonnes", f" | It grew {number}% in 2025. |\n"]
+    parser, reader, pieces, cited = AnswerParser(), StatementReader(), [], {}
+    for at, markdown in enumerate(rows):
+        if "tonnes" in markdown:
+            cited[at] = Claim(at, markdown, ())
+        pieces.append(Piece(markdown, at if at in cited else None))
+        for is_arriving in (True, False, True):
+            document = parser.parse(tuple(pieces), True)
+            fresh = StatementReader().read(document, cited, {}, is_arriving)
+            kept = reader.read(document, cited, {}, is_arriving)
+            assert (kept, list(kept.claims)) == (fresh, list(fresh.claims))
+    assert len(reader.read(document, cited, {}, False).claims) == 10

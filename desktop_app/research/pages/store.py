@@ -95,17 +95,20 @@ class PageStore:
     async def page(self, copy: Copy) -> Page:
         """Return the text of a copy. It is stored, so a click needs no worker. Raises `Unreadable`.
 
-        What an earlier reader stored is read again, since every new check points into today's reading.
+        What an earlier reader stored is replaced, since every new check points into today's reading.
         """
         stored = await self._library.read(copies.load_page, copy)
         if stored and stored.reading == READING:
             return stored
         try:
-            return await self._read(await self._required(copy))
+            file = await self._required(copy)
+            page = await self.checker.read(file)
         except Unreadable:
             if stored is None:
                 raise
             return stored
+        await self._library.write(copies.renew_page, file, page)
+        return page
 
     async def highlights(self, copy: Copy, passage: str, pdf_page: int | None) -> tuple[tuple[int, int], ...]:
         """Return where a passage that was found in an earlier reading of the copy is in today's."""
@@ -129,12 +132,7 @@ class PageStore:
     async def _store(self, holder: ClaimHolder, file: PageFile) -> None:
         await self._library.write(copies.keep, holder.id, file)
         with suppress(Unreadable):  # The check will give the reason.
-            await self._read(file)
-
-    async def _read(self, file: PageFile) -> Page:
-        page = await self.checker.read(file)
-        await self._library.write(copies.keep_page, file, page)
-        return page
+            await self._library.write(copies.keep_page, file, await self.checker.read(file))
 
     async def _required(self, copy: Copy) -> PageFile:
         if file := await self.file(copy):

@@ -12,7 +12,7 @@ long as the run stays the same.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Literal
 
@@ -67,6 +67,8 @@ class Setting(Struct, frozen=True, cache_hash=True):
     """The heading or lead-in above it. Only a bare fragment needs that to be understood."""
 
 
+Row = tuple[Inlines, ...]
+
 _OPEN_PROSE, _HEADING = Setting(), Setting("heading")
 
 
@@ -91,9 +93,15 @@ def labelled(label: str, words: str) -> str:
 
 
 def map_runs(
-    document: Document, change: Callable[[Inlines, Setting], Inlines], around: Setting = _OPEN_PROSE
+    document: Document,
+    change: Callable[[Inlines, Setting], Inlines],
+    around: Setting = _OPEN_PROSE,
+    change_row: Callable[[Row, Row], Row] | None = None,
 ) -> Document:
-    """Return the document with each run put through `change`, in reading order."""
+    """Return the document with each run put through `change`, in reading order.
+
+    `change_row` takes the place of `map_cells` for the rows of the outermost tables.
+    """
     nodes: list[Node] = []
     for node in document:
         if isinstance(node, Paragraph):
@@ -109,7 +117,9 @@ def map_runs(
         elif isinstance(node, Quote):
             nodes.append(Quote(map_runs(node.children, change, around)))
         elif isinstance(node, Table):
-            nodes.append(Table(node.alignments, tuple(_map_rows(node, change))))
+            header, map_row = node.rows[0], change_row or partial(map_cells, change)
+            headings = tuple(change(cell, _HEADING) for cell in header)
+            nodes.append(Table(node.alignments, (headings, *(map_row(row, header) for row in node.rows[1:]))))
         elif isinstance(node, Rule):
             nodes.append(node)
         else:
@@ -120,9 +130,18 @@ def map_runs(
     return tuple(nodes)
 
 
+def map_cells(change: Callable[[Inlines, Setting], Inlines], row: Row, header: Row) -> Row:
+    """Return a row of a table with each cell put through `change`."""
+    name, (corner, *columns) = _tidy(words_of(row[0])), _headings(header)
+    others = (Setting("cell", ", ".join(filter(None, (name, column)))) for column in columns)
+    return tuple(map(change, row, (Setting("heading" if columns else "cell", corner), *others)))
+
+
 def shares_of(run: Inlines, setting: Setting) -> list[Share]:
     """Share a run out between its claims and its statements of fact that cite nothing."""
     text, owners = text_of(run), _owners(run)
+    if not owners and setting.kind == "heading":
+        return []
     bold = {start: end for start, end, span in spans_of(run) if span.bold}
     spans = list(_sentences(text))
     shares: list[Share] = []
@@ -158,19 +177,9 @@ def shares_of(run: Inlines, setting: Setting) -> list[Share]:
     return shares
 
 
-def _map_rows(table: Table, change: Callable[[Inlines, Setting], Inlines]) -> Iterator[tuple[Inlines, ...]]:
-    header, *rows = table.rows
-    yield tuple(change(cell, _HEADING) for cell in header)
-    columns = tuple(map(words_of, header))
-    for row in rows:
-        yield tuple(map(change, row, _cell_settings(words_of(row[0]), columns)))
-
-
-@lru_cache(maxsize=2048)  # A stream asks again for every row at each delta.
-def _cell_settings(first_cell: str, header: tuple[str, ...]) -> tuple[Setting, ...]:
-    name, (corner, *columns) = _tidy(first_cell), map(_tidy, header)
-    others = (Setting("cell", ", ".join(filter(None, (name, column)))) for column in columns)
-    return Setting("heading" if columns else "cell", corner), *others
+@lru_cache(maxsize=64)
+def _headings(header: Row) -> tuple[str, ...]:
+    return tuple(_tidy(words_of(cell)) for cell in header)
 
 
 def _sentences(text: str) -> Iterator[Span]:

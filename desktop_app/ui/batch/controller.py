@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Collection
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from desktop_app.model.batch import Batch
 from desktop_app.model.conversation import BATCH
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.batch.exporting import export_batch
@@ -18,6 +17,7 @@ from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
+    from desktop_app.model.batch import Batch
     from desktop_app.ui.batch.cell_review import CellReview
     from desktop_app.ui.batch.pane import BatchPane
     from desktop_app.ui.batch.table_view import TableView
@@ -35,7 +35,7 @@ class BatchController:
         composer_controller: ComposerController,
         ask_controller: AskController,
         compare_controller: CompareController,
-        add_to_memo: Callable[[Batch], object],
+        add_to_memo: "Callable[[Batch], object]",
     ) -> None:
         self._window = window
         self._navigator = navigator
@@ -61,15 +61,19 @@ class BatchController:
         ]
 
     def entry_kind(self, move: Callable[[str, str | None], Awaitable[None]]) -> EntryKind:
-        batches = self._parts.batches
+        parts = self._parts
         return EntryKind(
             BATCH,
             "table",
             self.open_batch,
             rename=self._parts.jobs.rename,
             move=move,
-            export=partial(export_batch, self._window, batches),
-            delete=Deletion(batches.hide, batches.unhide, self._erase),
+            export=lambda batch_id: export_batch(self._window, parts.batches, batch_id),
+            delete=Deletion(
+                lambda batch_id: parts.batches.hide(batch_id),
+                lambda batch_id: parts.batches.unhide(batch_id),
+                self._erase,
+            ),
         )
 
     async def new_batch(self, *, as_table: bool = False) -> None:

@@ -1,11 +1,12 @@
 """The standing facts of the status bar: what is saved, and what it has cost."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from desktop_app.model.conversation import BATCH
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
-from desktop_app.research.batch.batches import Batches
 from desktop_app.research.events import Events
 from desktop_app.research.spending import Spending
 from desktop_app.system.settings import SettingsFile
@@ -16,6 +17,9 @@ from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
+
+if TYPE_CHECKING:
+    from desktop_app.research.batch.batches import Batches
 
 _UPDATE_MS = 250
 
@@ -31,7 +35,7 @@ class CostsController:
         events: Events,
         settings: SettingsFile,
         spending: Spending,
-        batches: Batches,
+        batches: "Callable[[], Batches]",
     ) -> None:
         self._window = window
         self._navigator = navigator
@@ -82,7 +86,7 @@ class CostsController:
             return {"This conversation": navigator.conversation.cost}
         if navigator.entry and navigator.entry.kind == BATCH:
             with suppress(NotInLibrary):  # It has just been deleted.
-                return {"This table": (await self._batches.load(navigator.entry.id)).progress.cost}
+                return {"This table": (await self._batches().load(navigator.entry.id)).progress.cost}
         return {}
 
     def _facts_of_what_is_open(self) -> str:

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCursor
 
-from desktop_app.model.batch import Batch
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.memo import CitedMemo, Memo, Reference
 from desktop_app.model.turn import Turn
-from desktop_app.research.batch.batches import Batches
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text
@@ -26,6 +24,8 @@ from desktop_app.ui.window.navigation import Navigator
 from desktop_app.ui.window.status import StatusReporter
 
 if TYPE_CHECKING:
+    from desktop_app.model.batch import Batch
+    from desktop_app.research.batch.batches import Batches
     from desktop_app.research.memos.memos import Memos
     from desktop_app.ui.memo.pane import MemoPane
 
@@ -77,7 +77,7 @@ class AddingController:
 
         self._tasks.start(self._offer_memos(take, text.filed_in.project_id))
 
-    def add_table(self, batch: Batch, batches: Batches) -> None:
+    def add_table(self, batch: "Batch", batches: "Batches") -> None:
         """Add the rows of a table that have been answered."""
         from desktop_app.research.batch.memo_table import table_for_memo
 

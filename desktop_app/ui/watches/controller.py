@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from desktop_app.model.batch import Batch
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import BATCH
 from desktop_app.model.watch import Every, Watch
@@ -25,6 +24,7 @@ from desktop_app.ui.window.navigation import Navigator
 from desktop_app.ui.window.status import StatusReporter
 
 if TYPE_CHECKING:
+    from desktop_app.model.batch import Batch
     from desktop_app.research.watches.watches import Watches
     from desktop_app.ui.watches.pane import WatchesPane
 

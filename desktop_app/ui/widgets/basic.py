@@ -123,6 +123,8 @@ def frame(role: str, layout: QLayout) -> QFrame:
 
 def restyle(widget: QWidget, **properties: object) -> None:
     """Set properties that the style sheet reads. Qt does not notice such a change by itself."""
+    if all(widget.property(key) == value for key, value in properties.items()):
+        return
     for key, value in properties.items():
         widget.setProperty(key, value)
     widget.style().unpolish(widget)

@@ -54,7 +54,7 @@ from desktop_app.ui.window.status import StatusReporter
 
 def batch_parts(research: Research) -> BatchParts:
     return BatchParts(
-        research.batches,
+        lambda: research.batches,
         research.jobs,
         research.store,
         research.connection,
@@ -251,7 +251,7 @@ class Session:
             window, navigator, tasks, events, research.checks, lambda: research.audits, self.memo_controller
         )
         self.costs_controller = CostsController(
-            window, navigator, tasks, events, settings, research.spending, research.batches
+            window, navigator, tasks, events, settings, research.spending, lambda: research.batches
         )
         self.welcome_controller = WelcomeController(
             window,

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import keyring
 import pytest
 from keyring.backends import fail
@@ -169,11 +166,3 @@ async def test_no_two_commands_share_a_shortcut_and_help_lists_them():
         await user.press("F1")
         cells = named(await user.dialog(), "Keyboard shortcuts").model()
         assert ("Search everything", "Ctrl+K") in cells.rows
-
-
-def test_the_first_paint_needs_only_qt():
-    listing = "import sys, desktop_app.ui.app; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", listing], capture_output=True, text=True, check=True
-    ).stdout
-    assert not {"asyncio", "msgspec", "httpx", "keyring", "sqlite3", "platformdirs"} & set(loaded.split())

@@ -1,0 +1,164 @@
+"""Each feature through the whole window, at the usual size and at ten times that: `features [1] [10]`.
+
+A time runs from the user's last act until the outcome has been painted. Beside it stands the longest
+that the window was held up meanwhile.
+"""
+
+import asyncio
+import sys
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtWidgets import QFileDialog
+
+from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.watch import Every
+from desktop_app.system.files import data_folder
+from desktop_app.system.settings import Capture
+from desktop_app.ui.widgets.find_bar import FindBar
+from tests.benchmarks.commands import write_quotes
+from tests.benchmarks.library import Writer, add_conversations, build_library
+from tests.benchmarks.window import Heartbeat, run_with_stand_in
+from tests.support import chat
+from tests.support.pages import pdf_document
+from tests.support.research import change_settings, opened
+from tests.support.waiting import until
+from tests.support.window import named, opened_window
+
+PATIENCE = 300
+
+
+@asynccontextmanager
+async def timed(user, name):
+    await asyncio.sleep(0.3)
+    beat, began = Heartbeat(user.window), time.perf_counter()
+    yield
+    user.window.repaint()
+    seconds = time.perf_counter() - began
+    await asyncio.sleep(0.01)
+    print(f"{name:<48}{seconds * 1000:7,.0f} ms; held up at most {max(beat.gaps):.0f} ms")
+    beat.deleteLater()
+
+
+def start(user, command_id):
+    user.session.commands[command_id].start(user.session.tasks)
+
+
+async def pick_and_wait(user, name, path, is_done):
+    await user.dialog(QFileDialog)
+    async with timed(user, name):
+        await user.pick_file(path)
+        await until(is_done, PATIENCE)
+
+
+async def attaching(user, folder, scale):
+    user.navigator.begin_new()
+    writer, pages = Writer(seed=4), 10 * scale
+
+    def page():
+        return "\n".join(" ".join(writer.chance.choices(writer.english[:1999], k=9)) for _ in range(40))
+
+    (folder / "a.pdf").write_bytes(pdf_document(*(page() for _ in range(pages))))
+    (folder / "a.csv").write_text("Plant,Output\n" + "".join(f"P{n},{n}\n" for n in range(1000 * scale)))
+    for name, what in (("a.pdf", f"{pages} PDF pages"), ("a.csv", f"{1000 * scale:,} CSV rows")):
+        async with timed(user, f"Attach {what}"):
+            await user.session.composer_controller.attach([folder / name])
+    user.session.composer_controller.draft.documents.clear()
+    user.session.composer_controller.draft.options = None
+
+
+async def finding_and_exporting(user, folder, scale):
+    turns = 20 * scale
+    (conversation_id,) = add_conversations(data_folder(), [Writer(seed=scale).conversation(turns)])
+    async with timed(user, f"Open {turns} turns, from the library"):
+        await user.navigator.open(conversation_id)
+    user.navigator.transcript.open_find()
+    bar = user.navigator.transcript.findChild(FindBar)
+    async with timed(user, f"Find in {turns} turns"):
+        bar.field.setText("%")
+        await until(lambda: any(" of " in each for each in chat.labels(bar)))
+    for suffix in (".docx", ".pdf", ".zip"):
+        start(user, "conversation.export")
+        dialog, path = await user.dialog(), folder / f"export{suffix}"
+        named(dialog, "Format").choose(suffix)
+        await user.click("Export…", dialog)
+        await pick_and_wait(user, f"Export {turns} turns as {suffix}", path, path.exists)
+
+
+async def opening_a_project(user, folder, scale):
+    project, writer = await user.research.projects.find_or_make(f"Deal {scale}"), Writer(seed=5)
+    made = [writer.conversation(3) for _ in range(20 * scale)]
+    for each in add_conversations(data_folder(), made):
+        await user.research.store.move(each, project.id)
+    for opening in ("first", "again"):
+        user.navigator.begin_new()
+        async with timed(user, f"Open a project of {300 * scale:,} sources, {opening}"):
+            await user.session.project_controller.open(project.id)
+
+
+async def checking_a_table(user, folder, scale):
+    rows = 100 * scale
+    write_quotes(folder, rows)
+    start(user, "quotes.check")
+    done = f"{rows:,} of {rows:,} rows"
+    await pick_and_wait(user, f"Check {rows:,} quotes", folder / "quotes.csv", lambda: user.can_see(done))
+    (await user.dialog()).reject()
+
+
+async def reading_again(user, folder, scale):
+    user.navigator.begin_new()
+    turn = await user.ask(f"prose {5 * scale} 0")
+    text = CitedAnswer(user.conversation, turn)
+    async with timed(user, f"Second opinions on {len(text.cited_claims)} claims"):
+        await user.research.opinions.ask(text, list(text.cited_claims.values()))
+    async with timed(user, f"Open Review of {len(text.claims)} claims"):
+        user.session.review_controller.review(text)
+
+
+async def watching(user, folder, scale):
+    change_settings(user.research, capture=Capture.NEVER)  # Or politeness to the one site sets the pace.
+    user.navigator.begin_new()
+    turn = await user.ask(f"prose {5 * scale} 0")
+    watch = await user.research.watches.add(CitedAnswer(user.conversation, turn), Every.WEEK, 50)
+    async with timed(user, f"Run a watch on {20 * scale} claims"):
+        await user.research.watches.run(watch, early=True)
+    async with timed(user, "Open the watches"):
+        start(user, "watch.list")
+    change_settings(user.research, capture=Capture.ALWAYS)
+
+
+async def backing_up(user, folder, scale):
+    size = 200 * scale
+    build_library(folder / "other", size)
+    async with opened(folder / "other") as other:
+        await other.maintenance.back_up(folder / "other.db")
+    user.window.banners.clear("restored")
+    start(user, "library.restore")
+    has_news = user.window.banners.isVisible
+    await pick_and_wait(user, f"Restore {size:,} conversations", folder / "other.db", has_news)
+    start(user, "library.back_up")
+    await pick_and_wait(user, "Back up the library then", folder / "ours.db", (folder / "ours.db").exists)
+
+
+async def run():
+    async with opened_window() as user:
+        user.window.resize(1440, 870)
+        change_settings(user.research, capture=Capture.ALWAYS, browser=Capture.NEVER, opinions=False)
+        for scale in map(int, sys.argv[1:] or (1, 10)):
+            for measure in (
+                finding_and_exporting,
+                opening_a_project,
+                reading_again,
+                watching,
+                attaching,
+                checking_a_table,
+                backing_up,
+            ):
+                with TemporaryDirectory() as folder:
+                    await measure(user, Path(folder), scale)
+
+
+if __name__ == "__main__":
+    run_with_stand_in(run)
