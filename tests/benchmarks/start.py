@@ -1,4 +1,4 @@
-"""Launching and idling, side by side with a bare `QMainWindow`. `--quick` watches the idling for less long."""
+"""Launching and idling, side by side with a bare `QMainWindow`. `--quick` idles for less long."""
 
 import os
 import statistics

@@ -1,11 +1,15 @@
 """A copy that an earlier reader read is read once more, and no more."""
 
+import pytest
+
 from desktop_app.library import copies, search
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.ids import now
 from desktop_app.model.page import READING, Page
 from tests.support.pages import html_file
 from tests.support.research import opened
+
+pytestmark = pytest.mark.anyio
 
 FILE = html_file("<ol><li>Voltara sold the most.<li>Kestrel came close.</ol>", title="")
 
