@@ -23,6 +23,9 @@ from desktop_app.text.marks import raised
 
 BULLETS = "•◦▪■●○‣·\uf0b7\uf0a7"
 _LIST_MARK = re.compile(rf"[{BULLETS}]|\d{{1,4}}[.)]|\[\d{{1,4}}\]")
+_BULLET_REACH = 3
+_REACH_BY_BUBBLES = {0: 0, 1: 1.6, 2: 2.2}
+"""The widest gap, in font sizes, across which two parts join, by how many of them are citation bubbles."""
 _BAND = 12
 """Lines and links are filed by bands of this many points, so that few are compared."""
 
@@ -40,9 +43,26 @@ class PrintedLine(Struct):
 
 PrintedTable = list[list[list[PrintedLine]]]
 """Rows of cells, each with its lines."""
+Printed = list[PrintedLine | PrintedTable]
+"""What one page holds, in reading order."""
+
+
+def loose_lines(page: Printed) -> list[PrintedLine]:
+    """List the lines that stand in no table."""
+    return [block for block in page if isinstance(block, PrintedLine)]
+
+
+def all_lines(page: Printed) -> Iterator[PrintedLine]:
+    for block in page:
+        if isinstance(block, PrintedLine):
+            yield block
+        else:
+            yield from (line for row in block for cell in row for line in cell)
 
 
 class PrintedPage:
+    """Reads one page into its lines and tables, in reading order."""
+
     def __init__(self, document: pdfium.PdfDocument, pdf_page: pdfium.PdfPage) -> None:
         self._characters = PageCharacters(pdf_page)
         self._links: dict[int, list[tuple[Box, str]]] = defaultdict(list)
@@ -83,9 +103,8 @@ class PrintedPage:
         for level in _by_level(sorted(lines, key=lambda line: -line.baseline)):
             for before, line in pairwise(level):
                 count = (id(before) in bubbles) + (id(line) in bubbles)
-                reach = (
-                    3 if _LIST_MARK.fullmatch(before.text) and before is level[0] else (0, 1.6, 2.2)[count]
-                )
+                is_bullet = before is level[0] and _LIST_MARK.fullmatch(before.text)
+                reach = _BULLET_REACH if is_bullet else _REACH_BY_BUBBLES[count]
                 if reach and line.left - before.right < reach * usual:
                     following[id(before)] = line
         drawn = {id(line): at for at, line in enumerate(lines)}
