@@ -13,11 +13,6 @@ def zipped(members: Mapping[str, str | bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def inflated_size(archive: zipfile.ZipFile) -> int:
-    """Return the most that reading every member can yield, since `zipfile` stops at the declared sizes."""
-    return sum(member.file_size for member in archive.infolist())
-
-
 def is_plainly_packed(archive: zipfile.ZipFile) -> bool:
     """Tell whether the archive is safe to unpack.
 

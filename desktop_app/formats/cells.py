@@ -58,27 +58,38 @@ def source_lines(terms: Terms, row: Row, conversation: Conversation) -> Iterator
             yield (*start, "", "", "", cell.remark)
 
 
+def status_cell(row: Row) -> str:
+    return f"{row.state.label}: {row.remark}" if row.remark else row.state.label
+
+
+def cost_cell(row: Row) -> str:
+    """Write what a row cost: a number if all of it is known, and nothing if it has not been asked."""
+    if row.outcome is None:
+        return ""
+    usd = row.cost.known_usd
+    return str(row.cost) if usd is None else TypedText(f"{usd:.4f}", usd, "0.0000")
+
+
 def _line(terms: Terms, row: Row) -> tuple[str, ...]:
     cells = {column: row.values.get(column.name) for column in terms.asked}
     notes = (f"{column.name}: {note}" for column, cell in cells.items() if cell and (note := _note(cell)))
-    usd = row.cost.known_usd
     return (
         *row.cells,
         *(_typed(cell, column) if cell else "" for column, cell in cells.items()),
         "\n".join(notes),
-        f"{row.state.label}: {row.remark}" if row.remark else row.state.label,
-        ""
-        if row.outcome is None
-        else str(row.cost)
-        if usd is None
-        else TypedText(f"{usd:.4f}", usd, "0.0000"),
+        status_cell(row),
+        cost_cell(row),
         row.conversation_id if row.outcome else "",
     )
 
 
 def _note(cell: Cell) -> str:
     """Say in words what the cell's colour says, and what else a reader must know of it."""
-    notes = [f"Doubted. {cell.remark}"] if cell.is_doubted else [] if cell.fits else [cell.remark]
+    notes = []
+    if cell.is_doubted:
+        notes.append(f"Doubted. {cell.remark}")
+    elif not cell.fits:
+        notes.append(cell.remark)
     if cell.standing is Standing.REJECTED:
         notes.append("Rejected by the analyst.")
     if cell.replaced is not None:
@@ -92,14 +103,19 @@ def _typed(cell: Cell, column: Column) -> TypedText:
     value, note = cell.value, _note(cell)
     if cell.standing is Standing.REJECTED:  # As text, so that no sum takes it in.
         return TypedText(f"{cell.text} [rejected]", mark=CellMark.REJECTED, note=note)
-    mark = CellMark.DOUBTED if cell.is_doubted or not cell.fits else None if cell.is_found else CellMark.EMPTY
     number: float | date | None = None
     number_format = "General"
     if isinstance(value, int | float) and not isinstance(value, bool):
         number, number_format = _number(value, cell.unit, is_money=column.type is ColumnType.MONEY)
     elif isinstance(value, str) and cell.fits and column.type is ColumnType.DATE:
         number, number_format = _day(value)
-    return TypedText(cell.text, number, number_format, mark, note)
+    return TypedText(cell.text, number, number_format, _mark(cell), note)
+
+
+def _mark(cell: Cell) -> CellMark | None:
+    if cell.is_doubted or not cell.fits:
+        return CellMark.DOUBTED
+    return None if cell.is_found else CellMark.EMPTY
 
 
 def _number(value: float, unit: str, *, is_money: bool) -> tuple[float, str]:

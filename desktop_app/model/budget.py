@@ -8,9 +8,19 @@ import math
 
 from msgspec import Struct
 
+from desktop_app.model.errors import InvalidInput
+
 LEAST_USE = 0.8
 """A job goes on, a request at a time, until it has used this share of its cap."""
 _ROUNDING = 1e-9
+
+
+def check_cap_can_be_kept(cap_usd: float, *, has_prices: bool = True) -> None:
+    """Raise `InvalidInput` for a cap that is no amount, or whose model's costs cannot be counted."""
+    if not (math.isfinite(cap_usd) and cap_usd > 0):
+        raise InvalidInput("The cap must be an amount of US dollars above zero.")
+    if not has_prices:
+        raise InvalidInput("The prices of this model are unknown, so a cap could not be kept.")
 
 
 class Estimate(Struct, frozen=True):

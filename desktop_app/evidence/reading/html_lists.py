@@ -5,13 +5,11 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from desktop_app.evidence.reading.roman import roman
+
 _INTEGER = re.compile(r"\s*([-+]?\d{1,9})")
 _STYLE = re.compile(r"list-style(?:-type)?\s*:[^;]*?((?:lower|upper)-(?:alpha|latin|roman))")
 _TYPES = {"a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
-_ROMAN = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
 
 
 def item_numbers(ordered: LexborNode) -> Iterator[tuple[int, str]]:
@@ -36,12 +34,14 @@ def integer_in(attribute: str | None, default: int) -> int:
 def _written(number: int, style: str) -> str:
     if not style or not 0 < number < 4000:
         return str(number)
+    letters = roman(number) if style.endswith("roman") else _alphabetic(number)
+    return letters.upper() if style.startswith("upper") else letters
+
+
+def _alphabetic(number: int) -> str:
+    """Count in letters, where `aa` comes after `z`."""
     letters = ""
-    if style.endswith("roman"):
-        for value, numeral in _ROMAN:
-            times, number = divmod(number, value)
-            letters += numeral * times
     while number:
         number, place = divmod(number - 1, 26)
         letters = chr(ord("a") + place) + letters
-    return letters.upper() if style.startswith("upper") else letters
+    return letters

@@ -1,6 +1,5 @@
 """From a table and a template to a batch that is ready to run, before anything is saved or paid for."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -10,7 +9,7 @@ from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.estimates import estimate_answer, tokens_in
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.model.batch import Batch, Row, Terms
-from desktop_app.model.budget import Budget, Estimate
+from desktop_app.model.budget import Budget, Estimate, check_cap_can_be_kept
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.jobs import MOST_PARTS, State
@@ -216,12 +215,8 @@ def _last_answered(row: Row, *, is_table: bool) -> str | None:
 
 
 def check_cap(cap_usd: float | None, terms: Terms) -> None:
-    if cap_usd is None:
-        return
-    if not (math.isfinite(cap_usd) and cap_usd > 0):
-        raise InvalidInput("The cap must be an amount of US dollars above zero.")
-    if terms.row_usd is None:
-        raise InvalidInput("The prices of this model are unknown, so a cap could not be kept.")
+    if cap_usd is not None:
+        check_cap_can_be_kept(cap_usd, has_prices=terms.row_usd is not None)
 
 
 def _position(sheet: Sheet, name: str) -> int:

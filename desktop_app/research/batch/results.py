@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from desktop_app.formats.cells import source_lines, write_cells
+from desktop_app.formats.cells import cost_cell, source_lines, status_cell, write_cells
 from desktop_app.formats.evidence import by_source
 from desktop_app.formats.plain import document_text, source_line
 from desktop_app.formats.report import build_section
@@ -76,12 +76,11 @@ def _cells(db: Database, terms: Terms, row: Row) -> tuple[str, ...]:
     written, outcome = _Written(terms.question(row.cells) or ""), row.outcome or RowSummary()
     with suppress(NotInLibrary):
         written = _written(db, row.conversation_id)
-    usd = row.cost.known_usd
     return (
         *row.cells,
         *(written.answer, written.sources, written.verdicts),
-        f"{row.state.label}: {row.remark}" if row.remark else row.state.label,
-        "" if row.outcome is None else str(row.cost) if usd is None else f"{usd:.4f}",
+        status_cell(row),
+        str(cost_cell(row)),
         written.question,
         row.conversation_id if row.outcome else "",
         *((outcome.changes, outcome.earlier_answer) if terms.again_of else ()),

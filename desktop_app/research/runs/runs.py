@@ -9,6 +9,7 @@ from msgspec import structs
 from desktop_app.claude.plan import estimate_plan
 from desktop_app.library import erasing, runs
 from desktop_app.library.library import Library
+from desktop_app.model.budget import check_cap_can_be_kept
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, RunningElsewhere
 from desktop_app.model.memo import Memo
@@ -55,11 +56,8 @@ class Runs:
         """Raise `InvalidInput` for what could never work, before anything is saved or spent."""
         tidy_brief(terms.brief)
         terms.options.check()
-        if not (math.isfinite(cap_usd) and cap_usd > 0):
-            raise InvalidInput("The cap must be an amount of US dollars above zero.")
         catalog = self._connection.catalog
-        if catalog.prices(terms.options.model, 0) is None:
-            raise InvalidInput("The prices of this model are unknown, so a cap could not be kept.")
+        check_cap_can_be_kept(cap_usd, has_prices=catalog.prices(terms.options.model, 0) is not None)
         least = math.ceil(100 * 2 * estimates.estimate_section(catalog, terms).likely_usd) / 100
         if cap_usd < least:
             raise InvalidInput(f"The cap is too low for a section and a report. Give at least {Cost(least)}.")

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from desktop_app.library import watches
 from desktop_app.library.library import Library
 from desktop_app.model.batch import Batch, RowChange
+from desktop_app.model.budget import check_cap_can_be_kept
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import Comparison
 from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary, RunningElsewhere
@@ -63,7 +64,7 @@ class Watches:
 
     async def add(self, subject: CitedAnswer | Batch, every: Every, cap_usd: float) -> Watch:
         """Watch an answer or a table. It is first due one period after it was last asked."""
-        _check_cap(cap_usd)
+        check_cap_can_be_kept(cap_usd)
         watch = Watch(every=every, cap_usd=cap_usd, due_on=None)
         if isinstance(subject, Batch):
             watch = structs.replace(watch, table_id=subject.id)
@@ -90,7 +91,7 @@ class Watches:
 
     async def change(self, watch: Watch, every: Every, cap_usd: float) -> Watch:
         """Set another rhythm and cap. A new rhythm, or a watch that was paused, counts from today."""
-        _check_cap(cap_usd)
+        check_cap_can_be_kept(cap_usd)
         due_on = watch.due_on if watch.due_on and every is watch.every else every.after(today())
         await self._library.write(
             watches.change, watch.id, every=every, cap_usd=cap_usd, due_on=due_on.isoformat()
@@ -159,8 +160,3 @@ class Watches:
             with suppress(LibraryError):  # It is reported where the user is at work.
                 await self.run_due()
             await asyncio.sleep(_LOOK_SECONDS)
-
-
-def _check_cap(cap_usd: float) -> None:
-    if not (math.isfinite(cap_usd) and cap_usd > 0):
-        raise InvalidInput("The cap must be an amount of US dollars above zero.")

@@ -4,14 +4,11 @@ import re
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from desktop_app.evidence.reading.roman import roman
 from desktop_app.office.package import is_on, value_at
 
 _LEVELS = 9
 _PLACEHOLDER = re.compile(r"%([1-9])")
-_ROMAN = (
-    *((1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l")),
-    *((40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i")),
-)
 _ALPHABETS = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz",
     "upperLetter": "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
@@ -94,11 +91,7 @@ def numeral(number: int, form: str) -> str:
         repeats, position = divmod(number - 1, len(_ALPHABETS[form]))
         return _ALPHABETS[form][position] * (repeats + 1)
     if form.endswith("Roman") and 0 < number < 4000:
-        roman = ""
-        for size, letters in _ROMAN:
-            repeats, number = divmod(number, size)
-            roman += letters * repeats
-        return roman.upper() if form == "upperRoman" else roman
+        return roman(number).upper() if form == "upperRoman" else roman(number)
     if form in _CHINESE and 0 < number < 100:
         tens, units = divmod(number, 10)
         digits = ("", *"一二三四五六七八九")
