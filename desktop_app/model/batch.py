@@ -80,7 +80,8 @@ class Batch(Job, frozen=True, kw_only=True):
             activity = "queued" if progress.count(State.QUEUED) else "running"
             parts.append("cancelling" if self.cancelled else activity)
         elif progress.count(State.WAITING, *UNFINISHED):
-            parts.append("cancelled" if self.cancelled else "at its cap" if self.is_held_by_cap else "paused")
+            pause = "at its cap" if self.is_held_by_cap else "paused"
+            parts.append("cancelled" if self.cancelled else pause)
         parts += [f"{progress.count(state):,} {state}" for state in RETRIABLE if progress.count(state)]
         return " · ".join(parts)
 

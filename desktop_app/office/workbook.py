@@ -139,7 +139,8 @@ class Workbook:
 
     def _moment(self, days: float) -> datetime:
         # Excel counts a 29 February 1900, which never was.
-        start = "1904-01-01" if self._counts_from_1904 else "1899-12-31" if days < 60 else "1899-12-30"
+        start_of_1900 = "1899-12-31" if days < 60 else "1899-12-30"
+        start = "1904-01-01" if self._counts_from_1904 else start_of_1900
         return datetime.fromisoformat(start) + timedelta(seconds=round(days * 86_400))
 
 

@@ -50,10 +50,8 @@ class Claims:
         for end, cited in sorted(cited_at.items()):
             start = max(starts[max(bisect_left(starts, end) - 1, 0)], reached)
             # Those that end in the statement, or just after its mark.
-            first, last = (
-                bisect_right(quotations, edge, key=re.Match.end)
-                for edge in (start + 2 * bool(start), end + 3)
-            )
+            first = bisect_right(quotations, start + 2 if start else 0, key=re.Match.end)
+            last = bisect_right(quotations, end + 3, key=re.Match.end)
             quoted = quotations[first:last]
             if quoted and quoted[0].start() < start:
                 start = max(starts[bisect_right(starts, quoted[0].start()) - 1], reached)

@@ -80,7 +80,10 @@ def _words(paragraph: content.WordParagraph) -> Words:
 def _run(run: content.WordRun) -> DraftRun:
     if run.note:
         return DraftRun(NOTE_MARK, note=run.note)
-    look = run.look
-    text = raised(run.text) if look.raised else lowered(run.text) if look.lowered else run.text
+    look, text = run.look, run.text
+    if look.raised:
+        text = raised(text)
+    elif look.lowered:
+        text = lowered(text)
     link = "" if run.link.startswith("#") else run.link
     return DraftRun(text, look.bold, look.italic, run.is_equation, look.struck, link)

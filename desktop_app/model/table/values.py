@@ -83,7 +83,9 @@ def _date(words: str) -> Value | None:
         whole = date(year, month or 1, day or 1).isoformat()
     except ValueError:
         return None
-    return Value(whole[: 10 if day else 7 if month else 4])
+    if day:
+        return Value(whole)
+    return Value(whole[: len("2019-03" if month else "2019")])
 
 
 def _amount(words: str, *, is_money: bool) -> Value | None:

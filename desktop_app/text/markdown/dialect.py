@@ -101,9 +101,13 @@ def _alignments(header: str, divider: str) -> tuple[Alignment, ...]:
     if not cells or not all(map(_DIVIDER_CELL.fullmatch, cells)):
         return ()
     cells += ["-"] * (len(_cells(header)) - len(cells))
-    return tuple(
-        "left" if cell[-1] != ":" else "center" if cell[0] == ":" else "right" for cell in cells[:MAX_COLUMNS]
-    )
+    return tuple(map(_alignment, cells[:MAX_COLUMNS]))
+
+
+def _alignment(divider_cell: str) -> Alignment:
+    if not divider_cell.endswith(":"):
+        return "left"
+    return "center" if divider_cell.startswith(":") else "right"
 
 
 def _image_as_text(state: StateInline, silent: bool) -> bool:

@@ -109,7 +109,9 @@ class _Header(QHeaderView):
 
 
 def sort_arrow(sorting: tuple[int, bool] | None, at: int) -> str:
-    return "" if sorting is None or sorting[0] != at else "  ↓" if sorting[1] else "  ↑"
+    if sorting is None or sorting[0] != at:
+        return ""
+    return "  ↓" if sorting[1] else "  ↑"
 
 
 class CellGrid(QTableView):

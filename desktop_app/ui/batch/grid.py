@@ -69,7 +69,9 @@ def _answer(row: Row) -> str:
 
 
 def _answer_ink(row: Row) -> str | None:
-    return None if row.state is State.COMPLETE else "warning" if needs_a_look(row) else "muted"
+    if row.state is State.COMPLETE:
+        return None
+    return "warning" if needs_a_look(row) else "muted"
 
 
 def _checks(row: Row) -> str:

@@ -50,7 +50,10 @@ class SourceFields:
         form.add("Instructions", self._instructions)
 
     def show(self, chosen: Options | Profile) -> None:
-        self._rule.choose("allowed" if chosen.allowed_sites else "blocked" if chosen.blocked_sites else "any")
+        if chosen.allowed_sites:
+            self._rule.choose("allowed")
+        else:
+            self._rule.choose("blocked" if chosen.blocked_sites else "any")
         self._sites.setPlainText(", ".join(chosen.allowed_sites or chosen.blocked_sites))
         self._sites.setEnabled(self._rule.value != "any")
         self._most.setValue(chosen.max_searches)

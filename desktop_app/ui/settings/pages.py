@@ -106,9 +106,9 @@ class ConnectionPage(Form):
         self._proxy = line(settings.proxy, "http://proxy.example:8080")
         deployments = ", ".join(f"{name} = {model}" for name, model in settings.deployments.items())
         self._deployments = line(deployments, "analysts = claude-sonnet-5-6")
-        overridden = " ANTHROPIC_BASE_URL is set, and is used instead." * bool(
-            os.environ.get("ANTHROPIC_BASE_URL")
-        )
+        overridden = ""
+        if os.environ.get("ANTHROPIC_BASE_URL"):
+            overridden = " ANTHROPIC_BASE_URL is set, and is used instead."
         self.add(
             "Endpoint",
             self._endpoint,

@@ -40,8 +40,9 @@ class Styles:
                 style = replace(style, look=_look_with(style.look, element.find("rPr")))
                 style = _style_with(style, element.find("pPr"))
             name = value_at(self._elements.get(style_id), "name", default=style_id).lower()
-            heading = _HEADING.fullmatch(name)
-            level = int(heading[1]) if heading else 1 if name == "title" else style.heading_level
+            level = 1 if name == "title" else style.heading_level
+            if heading := _HEADING.fullmatch(name):
+                level = int(heading[1])
             self._paragraphs[style_id] = replace(style, name=name, heading_level=level)
         return _style_with(self._paragraphs[style_id], settings)
 
