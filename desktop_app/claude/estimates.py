@@ -109,7 +109,10 @@ def _uncached(prompt: int, results: Sequence[int], output: int, context: int) ->
 
 
 def _prices(catalog: Catalog, model: str, prompt_tokens: int) -> Prices:
-    """A model whose prices are unknown must still count against the limit, so it borrows the default's."""
+    """Return a model's prices.
+
+    A model whose prices are unknown must still count against the limit, so it borrows the default's.
+    """
     prices = catalog.prices(model, prompt_tokens) or catalog.prices(DEFAULT_MODEL, prompt_tokens)
     assert prices is not None
     return prices

@@ -63,7 +63,10 @@ def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Bloc
 
 
 def _max_tokens(options: Options, model: ModelInfo) -> int:
-    """Thinking uses this up, so the highest efforts get all that the model has."""
+    """Choose the limit on output.
+
+    Thinking uses this up, so the highest efforts get all that the model has.
+    """
     if options.effort in ("xhigh", "max") and options.effort in model.efforts:
         return model.output_tokens
     return min(MOST_OUTPUT_TOKENS, model.output_tokens)

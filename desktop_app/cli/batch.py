@@ -127,7 +127,10 @@ async def _take_up(research: Research, arguments: Namespace, saved: Batch) -> No
 
 
 async def _follow(research: Research, batch_id: str) -> None:
-    """Ctrl+C stops the answers that are running, and leaves queued rows with the service."""
+    """Follow a batch until its run ends.
+
+    Ctrl+C stops the answers that are running, and leaves queued rows with the service.
+    """
     ending, shown = asyncio.ensure_future(research.jobs.finished(batch_id)), ""
     try:
         while not (await asyncio.wait([ending], timeout=_PROGRESS_SECONDS))[0]:

@@ -45,7 +45,10 @@ def run_command(typed: Sequence[str]) -> int:
 
 
 def _check_encoding(arguments: Namespace) -> None:
-    """Python passes on bytes that are not text as surrogates. Only a file's name may hold them."""
+    """Refuse arguments that are not text.
+
+    Python passes on bytes that are not text as surrogates. Only a file's name may hold them.
+    """
     for value in vars(arguments).values():
         if isinstance(value, str) and re.search("[\udc80-\udcff]", value):
             raise InvalidInput("An argument is not valid text. Set the terminal to UTF-8.")

@@ -29,7 +29,7 @@ def show_progress(text: str) -> None:
 
 
 def read_input(most_characters: int, *, secret_prompt: str = "") -> str:
-    """Standard input. With `secret_prompt`, a terminal asks for one line and does not show it."""
+    """Read standard input. With `secret_prompt`, a terminal asks for one line and does not show it."""
     from getpass import getpass
 
     # asyncio's own handler would put Ctrl+C off until the reading has ended.

@@ -81,7 +81,7 @@ class Downloader:
         self._loading = asyncio.Lock()
 
     async def get(self, url: str) -> Download:
-        """The page at `url`. Raises `Unreadable` with the reason."""
+        """Download the page at `url`, or raise `Unreadable` with the reason."""
         async with self._loading:  # Or each of the first downloads would load the certificates.
             transport = self._transport = self._transport or await asyncio.to_thread(self._load_transport)
         address = transport.locate(url)
@@ -107,7 +107,7 @@ class Downloader:
         raise Unreadable(Reason.SITE_ERROR)
 
     async def aclose(self) -> None:
-        """Each connection ends with its request, so this lets go of the certificates only."""
+        """Let go of the certificates. Each connection has already ended with its request."""
         self._transport = None
 
     def _load_transport(self) -> "Transport":

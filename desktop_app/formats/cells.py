@@ -136,7 +136,10 @@ def _literal(words: str) -> str:
 
 
 def _day(iso: str) -> tuple[float | date | None, str]:
-    """A year alone is a number, since 1 January would say more than the source does."""
+    """Return a date's value and number format.
+
+    A year alone is a number, since 1 January would say more than the source does.
+    """
     if len(iso) == len("2019"):
         return int(iso), "0"
     if iso < _FIRST_EXCEL_DAY:

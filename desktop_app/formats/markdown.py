@@ -56,6 +56,8 @@ def _remarks(remarks: Iterable[Remark]) -> str:
 
 
 class _Writer:
+    """Writes the nodes of a document as Markdown."""
+
     def __init__(self) -> None:
         self._uses: Counter[int] = Counter()
         self._wording = Footnotes()

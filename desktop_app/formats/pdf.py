@@ -60,7 +60,7 @@ def prepare_headless() -> object:
 
 
 def render_pdf(html: str) -> bytes:
-    """Each `<section>` is laid out by itself and follows on from the one before.
+    """Draw HTML as a PDF, laying each `<section>` out by itself after the one before.
 
     As one document, the cost would grow with the square of the length, in calls that hold up the window.
     """

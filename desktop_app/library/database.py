@@ -128,7 +128,10 @@ def without_overwriting(db: Database) -> Iterator[None]:
 
 
 def use_write_ahead_log(db: Database) -> None:
-    """SQLite does not wait for the lock that this needs, which two first starts at once would trip over."""
+    """Switch to the write-ahead log, trying again if need be.
+
+    SQLite does not wait for the lock that this needs, which two first starts at once would trip over.
+    """
     for _ in range(100):
         with suppress(sqlite3.OperationalError):
             db.execute("PRAGMA journal_mode = WAL")

@@ -42,7 +42,7 @@ def clean_quote(cited_text: str) -> tuple[str, bool]:
 
 
 def without_links(markdown: str) -> str:
-    """Markdown links as their words alone, even where the text ends inside the address."""
+    """Reduce Markdown links to their words, even where the text ends inside the address."""
     return _LINK.sub(r"\1", markdown)
 
 

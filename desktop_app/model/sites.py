@@ -24,7 +24,7 @@ _ASKING_FOR_CONTACT = (
 
 
 def split_list(typed: str | Iterable[str]) -> list[str]:
-    """The entries of a list that is separated by commas, spaces or lines."""
+    """Split a list whose entries are separated by commas, spaces or lines."""
     text = _INVISIBLE.sub("", typed if isinstance(typed, str) else " ".join(typed))
     entries = (entry.lstrip(_WRAPPING).rstrip(_WRAPPING + ".。") for entry in _SEPARATORS.split(text))
     return [entry for entry in entries if entry not in ("", "-", "*")]
@@ -70,7 +70,10 @@ def tidy_hosts(typed: str) -> tuple[str, ...]:
 
 
 def tidy_sites(typed: str | Iterable[str], *, paths: bool = True) -> tuple[str, ...]:
-    """`https://www.SEC.gov/` becomes `sec.gov`, which covers its subdomains. Names whatever is unclear."""
+    """Turn pasted addresses into sites, and refuse by name whatever is unclear.
+
+    `https://www.SEC.gov/` becomes `sec.gov`, which covers its subdomains.
+    """
     entries = split_list(typed)
     if len(entries) > MOST_SITES:
         raise InvalidInput(f"That is {len(entries):,} sites, and the limit is {MOST_SITES:,}.")

@@ -27,7 +27,7 @@ def report_fault(error: BaseException, folder: Path) -> str:
 
 
 def _whereabouts(error: BaseException, seen: set[int]) -> Iterator[str]:
-    """Its traceback and type, after those of what caused it or is grouped in it."""
+    """Yield an error's traceback and type, after those of what caused it or is grouped in it."""
     seen.add(id(error))
     grouped = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
     for inner in (error.__cause__ or error.__context__, *grouped):

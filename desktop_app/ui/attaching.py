@@ -21,7 +21,7 @@ async def choose_documents(parent: QWidget) -> list[Path]:
 async def new_documents(
     attachments: Attachments, paths: Sequence[Path], held: Sequence[AttachedFile]
 ) -> AsyncIterator[AttachedFile]:
-    """Those that are not `held` yet. Files that are refused are named once the rest have been read."""
+    """Yield the documents that are not `held` yet. Refused files are named once the rest have been read."""
     refusals = []
     for path in paths:
         try:

@@ -30,7 +30,7 @@ class Welcome(QWidget):
         self.setLayout(column(scrolling(column(STRETCH, self._place, STRETCH), fills=True)))
 
     def invite(self, place: str = "") -> None:
-        """`place` is the project that the question will be saved in."""
+        """Invite a question. `place` is the project that the question will be saved in."""
         where = [label(f"It will be saved in “{place}”.", "muted", wrap=True)] if place else []
         self._show("What do you need to know?", *where, self._audit_offer())
 

@@ -102,6 +102,8 @@ class _Document:
 
 
 class _Walk:
+    """Gathers the blocks and notes of one HTML tree."""
+
     def __init__(self, document: _Document, *, is_note: bool = False) -> None:
         self._document, self._is_note = document, is_note
         self._blocks: list[Block] = []

@@ -11,7 +11,10 @@ _OPAQUE_KEYS = ("signature", "container", "file_id")
 
 
 def portable_turn(turn: Turn) -> Turn:
-    """Blocks keep their positions, since checks and reviews hang on them."""
+    """Return the turn without what ties it to an organisation or machine.
+
+    Blocks keep their positions, since checks and reviews hang on them.
+    """
     return structs.replace(
         turn,
         blocks=[_without_opaque_values(block) for block in turn.blocks],

@@ -24,7 +24,7 @@ def guard(cell: str) -> str:
 
 
 def guard_commas(cell: str) -> str:
-    """Also guard what follows a comma, for a table with another separator."""
+    """Guard what follows a comma too, for a table with another separator."""
     return _AFTER_COMMA.sub(r"\g<0>'", guard(cell))
 
 

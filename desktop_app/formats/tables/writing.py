@@ -100,7 +100,7 @@ def _fill(worksheet: Any, sheet: Sheet, styles: dict[str, Any], typed_style: _Ty
 
 
 def _width(cell: str) -> int:
-    """A number that is wider than its column shows as `####`."""
+    """Measure a cell for its column. A number that is wider than its column shows as `####`."""
     if isinstance(cell, TypedText) and isinstance(cell.value, int | float):
         return len(f"{cell.value:,}") + len(cell.number_format.strip("#,0."))
     return len(cell)

@@ -119,7 +119,7 @@ def _cut(body: Sequence[Piece], starts: Sequence[int], span: Span) -> Iterator[P
 
 
 def _each_claim_once(pieces: Sequence[Piece]) -> tuple[Piece, ...]:
-    """A block that the cells have cut in two stays a claim in its first part."""
+    """Keep a block that the cells have cut in two as a claim in its first part only."""
     first = {piece.claim: at for at, piece in reversed(list(enumerate(pieces)))}
     return tuple(each if first[each.claim] == at else Piece(each.markdown) for at, each in enumerate(pieces))
 

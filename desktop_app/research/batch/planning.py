@@ -92,7 +92,7 @@ def read_list(text: str) -> Sheet:
 
 
 def seems_to_have_header(text: str, template: str) -> bool:
-    """Pasted text is a table if its first line has several cells, or is a name that the question uses."""
+    """Tell whether the first line has several cells, or is a name that the question uses."""
     first = text.lstrip().partition("\n")[0]
     return bool(re.search(r"\t|[,;|]\S", first)) or column_key(f"{{{first}}}") in column_key(template)
 
@@ -109,7 +109,10 @@ def plan_batch(
     capture: bool | None = None,
     columns: Sequence[Column] = (),
 ) -> Plan:
-    """With `columns`, the batch is a table, and its question may be left empty."""
+    """Plan a batch, without saving or asking anything.
+
+    With `columns`, the batch is a table, and its question may be left empty.
+    """
     check_columns(columns)
     if columns and not template.strip() and sheet.columns:
         template = f"{{{sheet.columns[0]}}}"
@@ -208,7 +211,10 @@ def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Pla
 
 
 def _last_answered(row: Row, *, is_table: bool) -> str | None:
-    """A table's row that failed or was never reached must not cut the way to its corrections."""
+    """Return the conversation in which a row was last answered.
+
+    A table's row that failed or was never reached must not cut the way to its corrections.
+    """
     if is_table:
         return row.conversation_id if row.values else row.earlier_id
     return row.conversation_id if row.outcome else None

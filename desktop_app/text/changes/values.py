@@ -17,7 +17,10 @@ _LEGAL_FORMS = {word.stem for word in content_words("llp llc ltd limited inc plc
 
 
 def really_differ(old: str, new: str, *, first_figure_only: bool = False) -> bool:
-    """Another spelling, a plain rounding or a fuller name is no change."""
+    """Tell whether two values say something else.
+
+    Another spelling, a plain rounding or a fuller name is no change.
+    """
     if _GRADE.findall(old) != _GRADE.findall(new):
         return True
     if fold(old) == fold(new):

@@ -84,7 +84,10 @@ def _names(old: ComparedStatement, new: ComparedStatement, known: set[str]) -> I
 
 
 def _is_in(name: ProperName, text: str, names: Sequence[ProperName]) -> bool:
-    """A shorter form or the initials are the same name. `Anna Wren` is not `Anna Hale`."""
+    """Tell whether a text has the name.
+
+    A shorter form or the initials are the same name. `Anna Wren` is not `Anna Hale`.
+    """
     if set(name.words) <= set(re.findall(r"\w+", fold(text))):
         return True
     for other in names:

@@ -46,7 +46,10 @@ class AuditBar(QWidget):
         self.setLayout(column(frame("card", inside), margin=10))
 
     def show_findings(self, findings: AuditFindings, citations: int, busy: int) -> None:
-        """`busy` counts the citations whose pages are being downloaded or checked."""
+        """Show what the audit found.
+
+        `busy` counts the citations whose pages are being downloaded or checked.
+        """
         waiting = len(findings.concerns.get(Concern.NOT_DOWNLOADED, ()))
         if busy:
             state = f"Checked {citations - busy:,} of {counted(citations, 'citation')}…"

@@ -98,7 +98,7 @@ class AuditController:
         await self._audit_file(resource("demo", "report.md"))
 
     async def _on_dropped(self, paths: list[Path]) -> None:
-        """Where a question can be typed, a file may be meant for that. Elsewhere it is a report."""
+        """Audit a dropped file. Where a question can be typed, it may be meant for that instead."""
         from desktop_app.ui.audit.dialogs import wants_audit
 
         if not self._window.composer.isVisible():

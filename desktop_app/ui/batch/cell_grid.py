@@ -153,7 +153,7 @@ class CellGrid(QTableView):
             self.setCurrentIndex(self.cells.index(positions.index(place[0]), names.index(place[1])))
 
     def show_rows(self, terms: Terms, rows: Sequence[Row], sorting: tuple[int, bool] | None) -> None:
-        """The current cell and the scroll position stay."""
+        """Show the rows, keeping the current cell and the scroll position."""
         model, current = self.cells, self.current
         self._across.sorting = sorting
         own = ", ".join(terms.columns[at] for at in dict.fromkeys(terms.positions.values()))
@@ -179,7 +179,7 @@ class CellGrid(QTableView):
         self.horizontalScrollBar().setValue(scrolled[1])
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are the review keys here."""
+        """Do nothing, since letters are the review keys here."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -75,7 +75,7 @@ def _answer_ink(row: Row) -> str | None:
 
 
 def _checks(row: Row) -> str:
-    """Doubts come first, since a narrow cell cuts the rest off."""
+    """Sum up a row's checks. Doubts come first, since a narrow cell cuts the rest off."""
     remarks = sorted(_outcome(row).remarks, key=lambda remark: remark.standing is not Standing.DOUBTED)
     return " · ".join(
         f"! {each.text}" if each.standing is Standing.DOUBTED else each.text for each in remarks
@@ -116,6 +116,8 @@ _DISPLAY, _INK, _TIP = map(
 
 
 class RowGrid(QTableView):
+    """Shows a batch that has no columns of its own, one row to a line."""
+
     row_activated = Signal(object)
 
     def __init__(self) -> None:
@@ -146,7 +148,7 @@ class RowGrid(QTableView):
         self._share_width()
 
     def set_rows(self, rows: Sequence[Row]) -> None:
-        """The current row and the scroll position stay."""
+        """Show the rows, keeping the current one and the scroll position."""
         model, current = self._model, self.current_row
         positions = [row.position for row in rows]
         if positions == [row.position for row in model.rows]:

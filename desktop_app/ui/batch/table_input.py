@@ -33,7 +33,7 @@ class RawTable(Struct, frozen=True):
         return read_rows(self.name, self.body, template)
 
     def columns(self) -> tuple[str, ...]:
-        """What to offer while the question does not fit the table yet."""
+        """Return the columns to offer while the question does not fit the table yet."""
         try:
             return read_table(self.name, self.body).columns
         except QuotetrailError:

@@ -147,7 +147,7 @@ class TableView(QWidget):
         self._show_current()
 
     def _sorted(self, terms: Terms, rows: list[Row]) -> list[Row]:
-        """Values go by their type. What does not fit it comes after them, and what was not found last."""
+        """Sort the rows by their typed values, then those that do not fit, then those not found."""
         if self._sorting is None:
             return rows
         at, is_falling = self._sorting

@@ -9,7 +9,7 @@ from desktop_app.text.plain import counted, printable
 
 
 def activity_line(turn: Turn, answer: Answer) -> str:
-    """`Searching: sodium-ion field data` while it lasts, then `3 searches · 24 results · 14 s`."""
+    """Say `Searching: sodium-ion field data` while it lasts, then `3 searches · 24 results · 14 s`."""
     searches = [search for search in answer.searches if not search.is_fetch]
     parts = []
     if searches:

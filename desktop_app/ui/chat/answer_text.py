@@ -56,6 +56,8 @@ Target = Mark | Link
 
 
 class AnswerText(Prose):
+    """Shows one answer, and lets the user reach its markers and links by pointer or keyboard."""
+
     pointed_at = Signal(object, QRectF)
     """The citation under the pointer or with the focus, or None, and where its pill is."""
 
@@ -146,7 +148,7 @@ class AnswerText(Prose):
             self._across.begin(self.cited.id, start)
 
     def copy(self) -> None:
-        """The selection; failing that, the claim that has the focus; failing that, the whole answer."""
+        """Copy the selection, or else the claim that has the focus, or else the whole answer."""
         if parts := self._across.parts():
             self._signals.copy_across_requested.emit(parts)
             return
@@ -258,7 +260,7 @@ class AnswerText(Prose):
         return self._across.reach(self.cited.id, event.globalPosition().toPoint())
 
     def _start_of(self, target: Target) -> Position:
-        """Of its link or claim, which is where a selection by keyboard begins."""
+        """Return the start of a target's link or claim, where a selection by keyboard begins."""
         if isinstance(target, Link):
             return target.run, target.offset
         starts = (
@@ -294,7 +296,7 @@ class AnswerText(Prose):
     def _targets(
         self, top: float = 0, bottom: float = float("inf")
     ) -> Iterator[tuple[Target, int, list[QRectF]]]:
-        """In reading order, each with its band and its place in that band."""
+        """Yield the targets in reading order, each with its band and its place in that band."""
         for band in range(self.page.band_at(top), self.page.band_at(bottom) + bool(self.page.bands)):
             for index, run in enumerate(self.page.bands[band].runs, self.page.first_runs[band]):
                 for target, boxes in _targets_in(index, run):
@@ -325,7 +327,7 @@ class AnswerText(Prose):
         return ""
 
     def _describe(self, target: Target) -> str:
-        """For screen readers, which cannot see the card."""
+        """Describe a target for screen readers, which cannot see the card."""
         return f"Link to {target.address}" if isinstance(target, Link) else spoken(self.cited, target)
 
 

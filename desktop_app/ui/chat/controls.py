@@ -33,6 +33,8 @@ _REMEDIES = {
 
 
 class Controls:
+    """Builds the actions and notices that stand around a turn."""
+
     def __init__(self, turn: Turn, signals: TranscriptSignals) -> None:
         self._turn, self._signals = turn, signals
 
@@ -49,7 +51,7 @@ class Controls:
         return _holder(Flow(*map(opens, range(len(turn.attachments)))))
 
     def byline(self, toggle: Callable[[], None], versions: list[Turn], can_redo: bool) -> QWidget:
-        """Under the question. Its first button is the line of activity, which `TurnView` keeps current."""
+        """Build the line under the question. `TurnView` keeps its first button, the activity, current."""
         turn, signals = self._turn, self._signals
         activity = button("", toggle, "quiet")
         activity.setObjectName("activity")

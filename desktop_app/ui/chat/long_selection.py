@@ -69,7 +69,7 @@ class LongSelection:
         return [(turn, self.shares[turn.id]) for turn in turns if turn.id in self.shares]
 
     def share_of_question(self, turn: Turn) -> DocumentRange | None:
-        """A question is selected whole if it stands between two selected answers."""
+        """Return all of a question that stands between two selected answers, and none of any other."""
         return (_START, _END) if turn.id in self.shares and turn.parent_id in self.shares else None
 
     def _set_shares(self, shares: dict[str, DocumentRange]) -> None:

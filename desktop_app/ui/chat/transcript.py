@@ -24,6 +24,8 @@ _CHANGES_PER_FRAME = 16
 
 
 class Transcript(TranscriptSignals):
+    """Shows the open conversation, and keeps up with it as it changes."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._reading = TranscriptState(Conversation())
@@ -74,7 +76,7 @@ class Transcript(TranscriptSignals):
         self._find.recount()
 
     def turn_changed(self, turn: Turn) -> None:
-        """Cheap enough for every delta: changes are shown together, a frame at a time."""
+        """Note a change, cheaply enough for every delta. Changes are shown together, a frame at a time."""
         if turn.status is not Status.ANSWERING:
             self._reading.waiting.pop(turn.id, None)
         if turn.id in self._reading.conversation.turns:
@@ -94,7 +96,7 @@ class Transcript(TranscriptSignals):
         self._list.refresh({turn.id})
 
     def set_suggestions(self, questions: list[str]) -> None:
-        """They last until another conversation is shown."""
+        """Offer these questions until another conversation is shown."""
         self._reading.suggestions = list(questions)
         self._list.refresh({turn.id for turn in self._list.turns[-1:]})
 

@@ -26,6 +26,8 @@ _TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 
 
 class TurnList(QAbstractScrollArea):
+    """Scrolls through the turns of a conversation, and builds views only for those in sight."""
+
     arranged = Signal()
     scrolled = Signal()
 
@@ -49,7 +51,7 @@ class TurnList(QAbstractScrollArea):
 
     @property
     def turn_in_view(self) -> Turn | None:
-        """The one that the user last went to, until they scroll; then the one a third of the way down."""
+        """Return the turn that the user last went to or, after a scroll, the one a third of the way down."""
         bar = self.verticalScrollBar()
         if self._chosen or not self.turns:
             return self._chosen
@@ -58,7 +60,7 @@ class TurnList(QAbstractScrollArea):
         return self.turns[self._index_at(bar.value() + min(bar.value(), self.viewport().height() // 3))]
 
     def set_turns(self, turns: list[Turn]) -> None:
-        """Views of turns that stay are kept."""
+        """Show these turns, keeping the views of those that stay."""
         self.selection.clear()
         staying = {turn.id: turn for turn in turns}
         for view in list(self.views.values()):
@@ -179,7 +181,10 @@ class TurnList(QAbstractScrollArea):
             self.focusNextPrevChild(event.reason() is Qt.FocusReason.TabFocusReason)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Qt's own order is that in which widgets were made, which here depends on the scrolling."""
+        """Move the focus in reading order.
+
+        Qt's own order is that in which widgets were made, which here depends on the scrolling.
+        """
         focused, step = self.window().focusWidget(), 1 if forward else -1
         if isinstance(focused, AnswerText) and focused.step(forward):
             return True
@@ -207,7 +212,7 @@ class TurnList(QAbstractScrollArea):
             view.answer.enter(forward)
 
     def _build_what_is_in_sight(self) -> tuple[int, range]:
-        """One turn at a time, since each real height changes what else is in sight."""
+        """Build the views in sight one at a time, since each real height changes what else is in sight."""
         width = column_width(self.width())
         while True:
             self._tops = self._sum_heights()

@@ -62,6 +62,8 @@ def question_document(turn: Turn) -> Document:
 
 
 class TurnView(QWidget):
+    """Shows one question with its answer and its controls."""
+
     toggled = Signal()
     wants_in_view = Signal(QRectF)
 
@@ -130,7 +132,7 @@ class TurnView(QWidget):
         self.resize(width, y)
 
     def stops(self) -> list[QWidget]:
-        """What Tab goes through, in order."""
+        """List what Tab goes through, in order."""
         stops: list[QWidget] = []
         for part in filter(None, map(self._parts.get, _GAPS)):
             if part is self.answer and self.answer.document:

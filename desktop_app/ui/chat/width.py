@@ -6,7 +6,7 @@ _WIDEST, _NARROWEST, _MARGIN = 700, 160, 24
 
 
 def column_width(available: int | None = None) -> int:
-    """The text is centred in a pane that is `available` wide. Without that, this is its widest."""
+    """Return the width of the text in a pane that is `available` wide, or else its greatest width."""
     if available is None:
         return px(_WIDEST)
     return max(px(_NARROWEST), min(px(_WIDEST), available - 2 * px(_MARGIN)))

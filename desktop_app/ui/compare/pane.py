@@ -70,7 +70,7 @@ class ComparePane(QWidget):
         listen(self, events.library_changed, self._on_library_changed)
 
     async def show_comparison(self, conversation: Conversation) -> None:
-        """`conversation` is the later one. This reads the library, and contacts nothing."""
+        """Compare `conversation` with its original. This reads the library, and contacts nothing."""
         self._conversation = conversation
         original = await self._again.original_of(conversation)
         if conversation is not self._conversation:
@@ -111,7 +111,7 @@ class ComparePane(QWidget):
             self._soon.request()
 
     async def _follow_original(self) -> None:
-        """It can be deleted, and that undone, while this is on screen."""
+        """Keep up with the original, which can be deleted and brought back while this is on screen."""
         if new := self.new:
             original = await self._again.original_of(new.conversation)
             if new is self.new and bool(original) != bool(self.old):

@@ -95,7 +95,7 @@ class AskController:
 
     @property
     def running(self) -> Turn | None:
-        """The turn of the open conversation that is being answered, on whichever branch."""
+        """Return the turn of the open conversation that is being answered, on whichever branch."""
         newest = next(reversed(self._navigator.conversation.turns.values()), None)
         return newest if newest and newest.status is Status.ANSWERING else None
 
@@ -158,7 +158,10 @@ class AskController:
             self._status.say("Another Quotetrail is writing this answer. Stop it there.")
 
     async def retry(self, turn: Turn, **changes: object) -> None:
-        """The last turn takes the composer's options, which the user may have changed for this."""
+        """Try a turn again.
+
+        The last turn takes the composer's options, which the user may have changed for this.
+        """
         options = (
             self._composer_controller.options if turn is self._navigator.conversation.tip else turn.options
         )

@@ -143,7 +143,10 @@ class ComposerController:
         self.show()
 
     def mark_sent(self, draft: QuestionDraft, text: str, conversation: Conversation) -> None:
-        """Whatever has been typed since stays, and goes with the conversation if that is new."""
+        """Clear what was sent.
+
+        Whatever has been typed since stays, and goes with the conversation if that is new.
+        """
         for key in [key for key, held in self._drafts.items() if held is draft]:
             self._drafts[key] = QuestionDraft()
             self._drafts[conversation.id] = draft.set_aside or QuestionDraft(draft.text.removeprefix(text))

@@ -112,7 +112,10 @@ class EvidenceController:
         self._once(text, url, "Saving the page…", self._rechecks().save_result(text, url))
 
     def _once(self, text: CitedText, subject: object, what: str, work: Coroutine[None, None, None]) -> None:
-        """A second click while it is under way would download, or pay, twice."""
+        """Do the work unless it is under way.
+
+        A second click while it is under way would download, or pay, twice.
+        """
 
         async def run() -> None:
             try:

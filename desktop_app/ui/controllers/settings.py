@@ -106,7 +106,7 @@ class SettingsController:
             self._tasks.start(refresh())
 
     def change(self, **changes: object) -> None:
-        """A damaged settings file is replaced only from the Settings dialog."""
+        """Save changed settings. A damaged settings file is replaced only from the Settings dialog."""
         self._settings.save(structs.replace(self._settings.for_network(), **changes))
         self.changed.emit()
 
@@ -114,7 +114,7 @@ class SettingsController:
         self._set_appearance(theme, appearance()[1])
 
     def zoom(self, steps: int) -> None:
-        """No steps go back to the usual size."""
+        """Change the text size by some steps. Zero goes back to the usual size."""
         theme, zoom = appearance()
         self._set_appearance(theme, round(zoom + steps / 10, 1) if steps else 1.0)
         self._status.say(f"Text size {appearance()[1]:.0%}")

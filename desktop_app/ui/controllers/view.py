@@ -87,7 +87,7 @@ class ViewController:
         ]
 
     def _editing_commands(self) -> list[Command]:
-        """Each of these calls the method of that name on whichever widget has the focus."""
+        """List the editing commands. Each calls the method of its name on the widget that has the focus."""
         return [
             Command(
                 f"edit.{method}",

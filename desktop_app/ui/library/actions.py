@@ -143,7 +143,7 @@ class LibraryActions:
             await self._export_controller.export_parts(project.name if project else "Research", tuple(shared))
 
     def _movable(self, entries: Sequence[Summary]) -> list[Summary]:
-        """A row of a batch stays with its batch."""
+        """List the entries that can be moved. A row of a batch stays with its batch."""
         return [each for each in entries if self._kinds[each.kind].move and not each.batch_id]
 
     def _fill_move_menu(self, menu: QMenu, entries: Sequence[Summary]) -> None:

@@ -56,7 +56,7 @@ class MemoController:
 
     @property
     def pane(self) -> "MemoPane | None":
-        """The pane of the memo in sight."""
+        """Return the pane of the memo in sight."""
         return self._panes.get(self._navigator.open_id)
 
     def with_pane(self, act: "Callable[[MemoPane], object]") -> Callable[[], object]:

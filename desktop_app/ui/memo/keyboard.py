@@ -20,6 +20,8 @@ _EMPHASES = {_Key.Bold: "bold", _Key.Italic: "italic"}
 
 
 class KeyboardEditor(MemoEditor):
+    """Turns the keys that are pressed in a memo into edits."""
+
     def event(self, event: QEvent) -> bool:
         """Keep Tab for moving between cells and indenting items. Elsewhere it leaves the editor."""
         if isinstance(event, QKeyEvent):

@@ -244,7 +244,7 @@ class MemoView(QTextEdit):
         document, layout = self.document(), self.document().documentLayout()
 
         def top_of(at: int) -> int:
-            """Qt's own hit test goes astray beside a table."""
+            """Return where a line's top is. Qt's own hit test goes astray beside a table."""
             return round(layout.blockBoundingRect(document.findBlockByNumber(at)).top() - scrolled.y())
 
         end = 1

@@ -126,7 +126,7 @@ class OptionsForm(Form):
 
 
 def model_choices(catalog: Catalog, chosen: str) -> list[tuple[str, str]]:
-    """With prices. `chosen` is there even if it is no longer offered."""
+    """List the models with their prices. `chosen` is there even if it is no longer offered."""
     offered = {undated(model.id): model.id for model in catalog.offered} | {undated(chosen): chosen}
     choices = []
     for model_id in offered.values():

@@ -54,7 +54,7 @@ class ClaimList(RowList[ClaimRow]):
         self._place_card()
 
     def viewportEvent(self, event: QEvent) -> bool:
-        """A click on a heading folds its section, and chooses no claim."""
+        """Fold a section when its heading is clicked, and choose no claim."""
         if isinstance(event, QMouseEvent) and event.type() in _PRESSES:
             point = event.position().toPoint()
             index = self.indexAt(point)

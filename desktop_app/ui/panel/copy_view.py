@@ -99,7 +99,7 @@ class CopyView(QFrame):
         self._stack.setMinimumHeight(px(70))
 
     def show_bookmark(self, bookmark: Bookmark | None, *, again: bool = False) -> None:
-        """Showing the same bookmark leaves the reader's place alone, unless it is asked for `again`."""
+        """Go to a bookmark. The one on show leaves the reader's place alone, unless asked for `again`."""
         before, self.bookmark = self.bookmark, bookmark
         if again or _without_picture(before) != _without_picture(bookmark):
             in_picture = self._wants_picture and not (bookmark and bookmark.place)  # A place is in the text.
@@ -126,7 +126,7 @@ class CopyView(QFrame):
                 painter.fillRect(area.left(), top, area.width(), 1, QColor(colours().line))
 
     def sizeHint(self) -> QSize:
-        """A few lines. With less room than this, the tab around it scrolls."""
+        """Ask for a few lines. With less room than this, the tab around it scrolls."""
         return QSize(px(240), px(140))
 
     def take_focus(self) -> None:
@@ -276,7 +276,7 @@ class CopyView(QFrame):
             self.text.show_page(page, bookmark.spans, offset, self._match)
 
     def _show_pdf_page(self) -> None:
-        """The page that the number names, at the highlight if it is there."""
+        """Show the page that the number names, at the highlight if it is there."""
         page, bookmark = self._page, self._shown
         if page and bookmark:
             starts = (start for start, _ in ((self._match,) if self._match else bookmark.spans))

@@ -36,7 +36,7 @@ _SMALL_PAGE_CHARACTERS, _SMALL_PAGE_BLOCKS = 16_000, 400
 
 
 def stretch_around(text: str, offset: int, lines: int, line_length: int) -> Span:
-    """All of a small page. Of a large one, about `lines` screen lines on each side of `offset`."""
+    """Return all of a small page, or about `lines` screen lines on each side of `offset`."""
     if len(text) <= _SMALL_PAGE_CHARACTERS and text.count("\n") + text.count("\t") <= _SMALL_PAGE_BLOCKS:
         return 0, len(text)
     # Rows of figures do not wrap, so a screen of a wide table holds more characters than one of prose.
@@ -54,7 +54,7 @@ def stretch_around(text: str, offset: int, lines: int, line_length: int) -> Span
 
 
 def selected_cells(cursor: QTextCursor) -> str:
-    """A block of cells as a spreadsheet reads it."""
+    """Return a block of cells as a spreadsheet reads it."""
     table = cursor.currentTable()
     corners = table.cellAt(cursor.anchor()), table.cellAt(cursor.position())
     top, bottom = sorted(cell.row() for cell in corners)
@@ -66,6 +66,8 @@ def selected_cells(cursor: QTextCursor) -> str:
 
 
 class PageDocument(QTextDocument):
+    """Lays a stretch of a page out as a Qt document, and maps its positions to the page's offsets."""
+
     def __init__(self, page: Page, stretch: Span, width: int, parent: QObject) -> None:
         super().__init__(parent)
         self.stretch, self.laid_out_for = stretch, width
@@ -97,7 +99,7 @@ class PageDocument(QTextDocument):
         self._cursor.endEditBlock()
 
     def position_of(self, offset: int) -> int:
-        """The position that shows `Page.text[offset]`, or the nearest that does. Qt counts in UTF-16."""
+        """Return the position that shows `Page.text[offset]`, or the nearest. Qt counts in UTF-16."""
         index = bisect_right(self._offsets, offset) - 1
         if index < 0:
             return self._positions[0] if self._positions else 0
@@ -118,7 +120,7 @@ class PageDocument(QTextDocument):
         return cursor
 
     def cursors_over(self, span: Span) -> Iterator[QTextCursor]:
-        """One for each paragraph or cell, since a cursor across cells takes in whole rows and columns."""
+        """Yield a cursor for each paragraph or cell, since one across cells takes in whole rows."""
         start, end = span
         for index in range(max(bisect_right(self._offsets, start) - 1, 0), bisect_right(self._offsets, end)):
             first = self._offsets[index]
@@ -245,7 +247,10 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
 
 
 def _table_format(longest: list[int], width: int) -> QTextTableFormat:
-    """Columns of words share what the figures leave, but stay readable: a wide table scrolls sideways."""
+    """Choose the widths of a table's columns.
+
+    Columns of words share what the figures leave, but stay readable: a wide table scrolls sideways.
+    """
     needed = [px(7 * characters + 10) for characters in longest]
     wordy = [characters > _SHORT_CELL for characters in longest]
     spare = width - sum(need for need, wraps in zip(needed, wordy, strict=True) if not wraps)

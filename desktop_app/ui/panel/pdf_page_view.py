@@ -28,6 +28,8 @@ class _Wanted(Struct, frozen=True):
 
 
 class PdfPageView(QScrollArea):
+    """Shows one page of a PDF as a picture, with its highlights."""
+
     stepped = Signal(int)
     failed = Signal()
     zoom_changed = Signal(float)
@@ -121,7 +123,7 @@ class PdfPageView(QScrollArea):
         return self._held_width or Framing(room, px(_LEAST_LINE) * ratio, px(_MOST_LINE) * ratio)
 
     async def _draw(self) -> None:
-        """One page is rendered at a time. Whatever was passed over in the meantime is never rendered."""
+        """Render one page at a time, and skip whatever was passed over in the meantime."""
         while (wanted := self._wanted) and (wanted, width := self._width()) != self._drawn:
             try:
                 image = await self._pages.pdf_page(wanted.copy, wanted.pdf_page, wanted.spans, width)

@@ -19,7 +19,10 @@ class RichLabel(QLabel):
         self.setMinimumWidth(1)
 
     def show_html(self, write: Callable[[], str]) -> None:
-        """`write` builds on `styled`. It is called again when the theme or zoom changes."""
+        """Show the HTML that `write` returns.
+
+        `write` builds on `styled`. It is called again when the theme or zoom changes.
+        """
         self._write = write
         self.setText(write())
 

@@ -158,7 +158,7 @@ class ResultRow(Struct, frozen=True):
 
 
 def age_label(result: Result) -> str:
-    """Named as a page age, so that it is not taken for a publication date."""
+    """Word a result's age as a page age, so that it is not taken for a publication date."""
     return f"page age {result.age.label(_today())}" if result.age.day else "page age unknown"
 
 
@@ -167,6 +167,6 @@ def _today() -> date:
 
 
 def _draw_slice(painter: QPainter, card: QRect, *, first: bool, last: bool) -> None:
-    """Corners that do not belong to this row fall outside its clip."""
+    """Draw this row's slice of the card. Corners that do not belong to this row fall outside its clip."""
     whole = card.adjusted(0, 0 if first else -2 * _RADIUS, 0, 0 if last else 2 * _RADIUS)
     draw_box(painter, whole, _RADIUS, colours().page, colours().line)

@@ -24,6 +24,8 @@ SearchRow = QueryRow | ResultRow
 
 
 class SearchesTab(QStackedWidget):
+    """Lists the searches of a turn, each with its results."""
+
     citation_opened = Signal(object)
     result_opened = Signal(object, object)
     """Search and result, for a result that the answer does not cite."""

@@ -194,7 +194,7 @@ class SidePanel(Requests):
             self._refresh_soon.start()
 
     def event(self, event: QEvent) -> bool:
-        """With the focus in here, Esc and Find are the panel's, whatever they do elsewhere in the window."""
+        """Take Esc and Find while the focus is in here, whatever they do elsewhere in the window."""
         if (
             event.type() is QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)

@@ -35,6 +35,8 @@ from desktop_app.ui.widgets.painting import Pill
 
 
 class SourceDetails(QWidget):
+    """Shows what is known of the open source, and what its check found."""
+
     citation_opened = Signal(object, object)
     """Carries the `CitedText` and another citation of the same claim."""
     result_wanted = Signal()
@@ -113,7 +115,7 @@ class SourceDetails(QWidget):
         self._show_head()
 
     def set_low(self, is_low: bool) -> None:
-        """In a low panel the facts fold into one line, so that the page stays in sight."""
+        """Fold the facts into one line in a low panel, so that the page stays in sight."""
         if is_low != self._is_low:
             self._is_low = is_low
             restyle(self._title, role="strong" if is_low else "heading")
@@ -149,7 +151,7 @@ class SourceDetails(QWidget):
         self._address.setVisible(bool(address))
 
     def limit_findings(self, height: int) -> None:
-        """Beyond this they scroll, so that the page below keeps its room."""
+        """Make the findings scroll beyond this height, so that the page below keeps its room."""
         self._scroll.setMaximumHeight(height)
 
     def _show_others(self, others: list[tuple[Pill, Citation]], shown: Citation | None) -> None:

@@ -47,7 +47,7 @@ class SourceFacts(QFrame):
         self._fill()
 
     def _fill(self) -> None:
-        """Facts wrap onto another line rather than be cut. Only one that is wider than the pane is."""
+        """Lay the facts out, wrapping them. Only one that is wider than the pane is cut."""
         metrics = QFontMetrics(font(SMALL))
         for cell, (name_label, value_label), (name, value) in zip(
             self._cells, self._pairs, self._facts, strict=True

@@ -39,6 +39,8 @@ _FIXED_HEIGHT = 310
 
 
 class SourceTab(QStackedWidget):
+    """Shows our copy of the open source beside its details."""
+
     stepped = Signal(int)
 
     def __init__(self, requests: Requests, pages: CopyReader, tasks: Tasks) -> None:
@@ -138,7 +140,7 @@ class SourceTab(QStackedWidget):
             self._requests.file_supplied.emit(subject.text, subject.citation, path)
 
     def _share_room(self) -> None:
-        """Details go above the page, or beside it in a wide panel."""
+        """Put the details above the page, or beside it in a wide panel."""
         wide, direction = self.width() >= px(_SIDE_BY_SIDE), QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if wide else direction.TopToBottom)
         self._layout.setStretchFactor(self.details, 1 if wide else 0)

@@ -34,6 +34,8 @@ _PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 class TextView(QTextEdit):
+    """Shows the text of a page. Of a large one, only a stretch is laid out at a time."""
+
     def __init__(self) -> None:
         super().__init__()
         self._folded = FoldedPage(_NO_PAGE)
@@ -106,11 +108,11 @@ class TextView(QTextEdit):
         return self._folded.original(self._offset_at(0))
 
     def reading_offset(self) -> int:
-        """Where the page was opened or, once the user has scrolled, the first text in sight."""
+        """Return where the page was opened or, once the user has scrolled, the first text in sight."""
         return self.top_offset() if self._pinned is None else self._folded.original(self._pinned)
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """The page's own text, with tabs between cells, even where it is no longer laid out."""
+        """Copy the page's own text, with tabs between cells, even where it is no longer laid out."""
         (start, end), (first, last) = sorted(self._selection), self._document.stretch
         cursor, data = self.textCursor(), QMimeData()
         is_block_of_cells = cursor.hasComplexSelection() and first <= start and end <= last
@@ -186,17 +188,17 @@ class TextView(QTextEdit):
         self._lay_out(label, height)
 
     def _outer_width(self) -> int:
-        """Less room for one scroll bar, whichever of the two is showing."""
+        """Return the width less room for one scroll bar, whichever of the two is showing."""
         return self.width() - (
             0 if self.page_bar.isVisible() else self.verticalScrollBar().sizeHint().width()
         )
 
     def _reading_height(self) -> int:
-        """Where a passage is put: near the top, with a little of what leads up to it."""
+        """Return where a passage is put: near the top, with a little of what leads up to it."""
         return self.viewport().height() // 4
 
     def _offset_at(self, height: int) -> int:
-        """Of the first text at or below `height`. Qt's own hit test goes astray beside a table."""
+        """Find the first text at or below `height`. Qt's own hit test goes astray beside a table."""
         return bisect_left(range(len(self._page.text)), height, *self._document.stretch, key=self._height_of)
 
     def _height_of(self, offset: int) -> int:

@@ -23,6 +23,8 @@ CONSOLE = "https://platform.claude.com/"
 
 
 class KeyForm(QWidget):
+    """Takes an API key, tests it, and stores it."""
+
     key_ready = Signal()
 
     def __init__(self, connection: ServiceConnection, tasks: Tasks) -> None:

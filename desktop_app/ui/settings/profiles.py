@@ -33,7 +33,7 @@ class ProfilesPage(Form):
         self._show(self._shown)
 
     def changes(self) -> Changes:
-        """The user's own profiles, and the bundled ones that they changed."""
+        """Return the user's own profiles, and the bundled ones that they changed."""
         self._keep_edits()
         own = (each for name, each in self._profiles.items() if each != self._bundled.get(name))
         return {"own_profiles": tuple(own)}

@@ -43,7 +43,7 @@ _MOVES = {
 
 
 def moved(page: Typesetter, position: Position, key: QKeyEvent) -> Position | None:
-    """None for any other key. A step past the edge of a run leads into its neighbour."""
+    """Return where a key moves the caret, if it does. A step past a run's edge enters its neighbour."""
     move = next((move for keys, move in _MOVES.items() if key.matches(keys)), None)
     index = min(position[0], page.first_runs[-1] - 1)
     if move is None or index < 0 or (found := page.find_run(index)) is None:

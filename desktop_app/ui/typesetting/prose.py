@@ -78,7 +78,7 @@ class Prose(QWidget):
         self.wants_in_view.emit(box.translated(self.origin(band)))
 
     def origin(self, band: int) -> QPointF:
-        """A table that is too wide scrolls sideways by itself."""
+        """Return where a band is drawn. A table that is too wide scrolls sideways by itself."""
         bar = self._table_bars.get(self.page.bands[band].plan.table)
         return QPointF(-bar.value() if bar else 0, self.page.tops[band])
 
@@ -109,7 +109,7 @@ class Prose(QWidget):
         QGuiApplication.clipboard().setText("\n".join(map(words_of, runs)))
 
     def run_at(self, point: QPointF) -> tuple[int, RunLayout, QPointF] | None:
-        """The nearest run in the band at `point`: its index, itself, and `point` in its coordinates."""
+        """Return the nearest run in the band at `point`: its index, itself, and `point` within it."""
         band = self.page.band_at(point.y())
         if not self.page.bands or not (runs := self.page.bands[band].runs):
             return None
@@ -140,7 +140,7 @@ class Prose(QWidget):
                 yield run.highlight(start, end, background, named.on_accent)
 
     def paint_over(self, painter: QPainter, index: int, run: RunLayout) -> None:
-        """For what a subclass draws on top of the text."""
+        """Draw on top of the text. This is for subclasses to override."""
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         menu.addAction("Copy", self.copy)

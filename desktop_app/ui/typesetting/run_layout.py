@@ -121,7 +121,7 @@ class RunLayout:
         return placed
 
     def rects(self, start: int, end: int) -> list[QRectF]:
-        """Where the text between two offsets is: a rectangle for each line."""
+        """Return where the text between two offsets is: a rectangle for each line."""
         return list(self._rects(self._indexes[start], self._indexes[end]))
 
     def highlight(self, start: int, end: int, background: str, text: str = "") -> QTextLayout.FormatRange:
@@ -138,7 +138,7 @@ class RunLayout:
         return bisect_right(self._indexes, line.xToCursor(point.x())) - 1
 
     def word_at(self, offset: int) -> tuple[int, int]:
-        """A figure such as `$1,200.50` counts as one word."""
+        """Return the word at `offset`. A figure such as `$1,200.50` counts as one word."""
         words = re.finditer(r"[$€£¥]?\w+(?:[.,'’]\w+)*%?", self.text)
         return next((word.span() for word in words if word.start() <= offset <= word.end()), (offset, offset))
 
@@ -202,12 +202,12 @@ def font_of(face: Face) -> QFont:
 
 
 def baseline(face: Face) -> int:
-    """From the top of a line."""
+    """Return how far the baseline is from the top of a line."""
     return round(face.line_height / 2 + px(face.size) * 0.36)
 
 
 def is_right_to_left(text: str) -> bool:
-    """By the first letter, as Unicode decides it."""
+    """Tell the direction by the first letter, as Unicode does."""
     kinds = map(unicodedata.bidirectional, text)
     return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), False)
 

@@ -28,7 +28,7 @@ class Banners(QWidget):
         role: str = "notice",
         closable: bool = True,
     ) -> None:
-        """It replaces any other on the same `topic`."""
+        """Show a banner, in place of any other on the same `topic`."""
         if topic in self._shown and self._shown[topic][0] == text:
             return
         self.clear(topic)

@@ -11,7 +11,7 @@ from desktop_app.ui.widgets.basic import literal
 
 
 def passing_menu(parent: QWidget, items: Mapping[str, Callable[[], object]] | None = None) -> QMenu:
-    """A menu that is deleted once it has closed."""
+    """Make a menu that is deleted once it has closed."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for text, chosen in (items or {}).items():

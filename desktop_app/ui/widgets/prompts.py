@@ -28,14 +28,14 @@ async def accepted(dialog: QDialog, *, is_modal: bool = True) -> bool:
 
 
 def default_button(text: str, dialog: QDialog) -> QPushButton:
-    """The button that accepts `dialog`, which Enter presses."""
+    """Make the button that accepts `dialog`, which Enter presses."""
     made = button(text, dialog.accept, "primary")
     made.setDefault(True)
     return made
 
 
 def fit(dialog: QDialog, width: int, height: int) -> None:
-    """As large as this, where the screen has room."""
+    """Make a dialog this large, where the screen has room."""
     _resize(dialog, px(width), px(height))
 
 
@@ -52,7 +52,7 @@ def grow(dialog: QDialog) -> None:
 async def present(
     parent: QWidget, title: str, size: tuple[int, int], *parts: QWidget, extra: QWidget | None = None
 ) -> None:
-    """Something to read and close. `extra` is a button that goes beside Close."""
+    """Show something to read and close. `extra` is a button that goes beside Close."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     buttons = row(STRETCH, *([extra] if extra else ()), default_button("Close", dialog))

@@ -25,10 +25,10 @@ class Look(Struct, frozen=True):
 class PaintedRow(Protocol):
     @property
     def key(self) -> object:
-        """Stays the same while the row's content changes."""
+        """Return what identifies the row while its content changes."""
 
     def describe(self) -> str:
-        """All that the row shows, in words, for screen readers and the tooltip."""
+        """Say all that the row shows, for screen readers and the tooltip."""
 
     def height(self, width: int) -> int: ...
 

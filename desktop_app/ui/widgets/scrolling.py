@@ -14,7 +14,7 @@ class _PassWheelOn(QObject):
 
 
 def scrolling(content: QLayout, margin: int = 0, *, fills: bool = False) -> QScrollArea:
-    """`content` stays at the top, unless it `fills` the room."""
+    """Put `content` in a scroll area. It stays at the top, unless it `fills` the room."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame("bare", column(content, *(() if fills else [STRETCH]), margin=margin)))

@@ -11,6 +11,6 @@ class Soon(QTimer):
         self.timeout.connect(action)
 
     def request(self) -> None:
-        """Unlike `start`, it does not put off a run that is already due."""
+        """Ask for a run. Unlike `start`, it does not put off a run that is already due."""
         if not self.isActive():
             self.start()

@@ -10,7 +10,7 @@ _LAST = (sys.maxsize,)
 
 
 def step_focus(root: QWidget, forward: bool) -> bool:
-    """False if the focus is not on show in `root`, so that there is nowhere to step from."""
+    """Move the focus one stop, or return False if it is not on show in `root`."""
     focused = root.focusWidget()
     stops = [each for each in _shown_in(root) if each is focused or _is_stop(each)]
     if focused is None or focused not in stops:
@@ -35,7 +35,10 @@ def _shown_in(parent: QWidget) -> Iterator[QWidget]:
 
 
 def _place_in(layout: QLayout | None, widget: QWidget) -> tuple[int, ...]:
-    """Never by `itemAt`: PySide keeps its wrapper of an item that Qt has deleted, and later crashes on it."""
+    """Find a widget's place in a layout.
+
+    `itemAt` is avoided: PySide keeps its wrapper of an item that Qt has deleted, and later crashes on it.
+    """
     if layout is None:
         return ()
     if (position := layout.indexOf(widget)) >= 0:

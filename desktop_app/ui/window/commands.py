@@ -61,12 +61,12 @@ class Command:
 
     @property
     def title(self) -> str:
-        """The command's name outside its menu."""
+        """Return the command's name outside its menu."""
         return self.long_title or self.label.replace("&", "").rstrip("…")
 
     @property
     def shortcut(self) -> str:
-        """Its first keys, as this system writes them."""
+        """Return its first keys, as this system writes them."""
         return (
             QKeySequence(self.keys[0]).toString(QKeySequence.SequenceFormat.NativeText) if self.keys else ""
         )

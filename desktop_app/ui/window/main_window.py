@@ -75,7 +75,10 @@ class MainWindow(QMainWindow):
             layout.addWidget(content)
 
     def show_page(self, page: QWidget, *, with_composer: bool = True, with_panel: bool = True) -> None:
-        """Pages without claims, such as a batch, take the side panel's room too."""
+        """Show a page in the middle.
+
+        Pages without claims, such as a batch, take the side panel's room too.
+        """
         if self.pages.indexOf(page) < 0:
             self.pages.addWidget(page)
         self.pages.setCurrentWidget(page)
@@ -96,7 +99,10 @@ class MainWindow(QMainWindow):
             self._usual_sizes = None
 
     def share_width(self) -> None:
-        """The side panes grow with the text. Where three panes would be too narrow, the library gives way."""
+        """Share the width among the panes.
+
+        The side panes grow with the text. Where three panes would be too narrow, the library gives way.
+        """
         width, (_, zoom) = self.width(), appearance()
         is_tight = zoom > 1 and width < _ROOM_FOR_THREE * zoom
         if is_tight != self._library_gave_way and not (is_tight and self.left.isHidden()):

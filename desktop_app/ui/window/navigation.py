@@ -47,19 +47,19 @@ class Navigator:
 
     @property
     def turn(self) -> Turn | None:
-        """The turn that is being read."""
+        """Return the turn that is being read."""
         if not self.is_reading:
             return None
         return self.transcript.current_turn or self.conversation.tip
 
     @property
     def is_reading(self) -> bool:
-        """Whether a saved conversation is in sight."""
+        """Tell whether a saved conversation is in sight."""
         return bool(self.conversation.turns) and self._window.pages.currentWidget() is self.transcript
 
     @property
     def project_id(self) -> str | None:
-        """The project in sight, or the one that holds what is."""
+        """Return the project in sight, or the one that holds what is."""
         if self.open_id == self.conversation.id:
             return self.conversation.project_id
         if self.entry is None:
@@ -68,7 +68,7 @@ class Navigator:
 
     @property
     def has_claims(self) -> bool:
-        """Whether the page in sight has claims to review, as a saved conversation or a memo has."""
+        """Tell whether the page in sight has claims to review, as a saved conversation or a memo has."""
         return self._window.has_panel and self._window.pages.currentWidget() is not self.welcome
 
     def with_turn(self, act: Callable[[Turn], object]) -> Callable[[], object]:

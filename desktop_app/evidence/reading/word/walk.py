@@ -34,6 +34,8 @@ def read_word(package: Package) -> WordDocument:
 
 
 class _Walk:
+    """Reads the blocks of one Word file, numbering its paragraphs and notes on the way."""
+
     def __init__(self, package: Package, root: Element) -> None:
         self._package, self._root = package, root
         self._styles = Styles(package.companion("styles"))
