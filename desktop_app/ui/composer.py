@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from desktop_app.text.plain import shorten
-from desktop_app.ui.widgets.basic import STRETCH, button, column, literal, restyle, row
+from desktop_app.ui.widgets.basic import button, column, literal, restyle, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.refill import refill
 
@@ -112,14 +112,14 @@ class Composer(QFrame):
         self.sources = button("", role="action", name="Search and sources")
         self.send = button("Ask", role="primary")
         self.attached = AttachedFiles()
-        options = Flow(self.attach, self.sources, self.model, spacing=4, squeeze=0.4)
-        controls = row(column(STRETCH, options, STRETCH, spacing=0), self.send)
+        options = column(Flow(self.attach, self.sources, self.model, spacing=4, squeeze=0.4))
+        options.setContentsMargins(0, 4, 0, 0)  # Level with the words of Ask.
+        controls = row(options, self.send)
         controls.setStretch(0, 1)
         controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
         writing = column(self.attached, self.field, spacing=6)
         writing.setContentsMargins(6, 4, 6, 0)
         self.setLayout(column(writing, controls, spacing=0, margin=8))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusProxy(self.field)
         for control in (self.attach, self.sources, self.model):
             control.hide()  # Until the options have been read.

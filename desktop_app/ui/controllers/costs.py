@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QLabel
+
 from desktop_app.model.conversation import BATCH
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
@@ -79,6 +81,10 @@ class CostsController:
         self._line.setText(" · ".join(parts) or "Spending")
         self._line.setAccessibleDescription(self._line.text())
         self._facts.setText(self._facts_of_what_is_open())
+        bar = self._window.statusBar()
+        needed = sum(each.sizeHint().width() + 8 for each in (self._line, *bar.findChildren(QLabel)))
+        if needed > bar.width():  # With large text, the costs come first.
+            self._facts.clear()
 
     async def _cost_of_what_is_open(self) -> dict[str, Cost]:
         navigator = self._navigator
