@@ -50,6 +50,11 @@ async def outcome(driver, url, policy=POLICY):
         return failure.reason
 
 
+async def outcomes(driver, urls, policy=POLICY):
+    """Load the pages side by side, since each mostly waits."""
+    return await asyncio.gather(*(outcome(driver, url, policy) for url in urls))
+
+
 async def test_text_that_scripts_add_is_read_however_it_arrives(drivers, site):
     site.add("/data", QUOTE.encode(), "text/plain", delay=1)
     site.add("/inner", scripted(SAY))
@@ -68,7 +73,7 @@ async def test_text_that_scripts_add_is_read_however_it_arrives(drivers, site):
     urls = [site.add(path, body) for path, body in pages.items()]
     urls.append(site.add("/app", scripted(f"if (location.hash === '#/results') {SAY}")) + "#/results")
     driver = drivers()
-    texts = await asyncio.gather(*(outcome(driver, url) for url in urls))
+    texts = await outcomes(driver, urls)
     assert [url for url, text in zip(urls, texts, strict=True) if QUOTE not in text] == []
     agents = {request.headers["user-agent"] for request in site.requests if request.path in pages}
     assert all("Chrome" in each and "Quotetrail/" in each and "me@" not in each for each in agents)
@@ -82,7 +87,7 @@ async def test_a_page_that_never_finishes_is_taken_as_it_stands_or_given_up(driv
     driver = drivers(seconds=8, settle_seconds=2)
     assert QUOTE in await outcome(driver, restless)
     urls = (stalled, spinning, f"{site.url}/never")
-    assert await asyncio.gather(*(outcome(driver, url) for url in urls)) == [Reason.TIMED_OUT] * 3
+    assert await outcomes(driver, urls) == [Reason.TIMED_OUT] * 3
     assert QUOTE in await outcome(driver, site.add("/next", scripted(SAY)))
 
 
@@ -97,8 +102,8 @@ async def test_what_cannot_be_had_gets_its_reason_and_nothing_is_saved(drivers, 
         secret.as_uri(): Reason.NOT_WEB,
         site.redirect("/to-file", secret.as_uri()): Reason.SITE_ERROR,
     }
-    driver = drivers(traffic=1_000_000, settle_seconds=2)
-    assert {url: await outcome(driver, url) for url in expected} == expected
+    driver = drivers(traffic=1_000_000, quiet_seconds=0.5)
+    assert dict(zip(expected, await outcomes(driver, expected), strict=True)) == expected
     framing = site.add(
         "/framing", html_page("A frame follows.", f"<iframe src='{secret.as_uri()}'></iframe>")
     )
@@ -133,16 +138,16 @@ async def test_an_untrusted_server_sees_nothing_whichever_way_a_page_reaches_for
         parts = (f"<img src='http://{target}/'>", f"<iframe src='http://{target}/'></iframe>")
         page = site.add("/", scripted(script, *parts, f"<link rel=preconnect href='http://{target}'>"))
         driver = drivers()
-        assert QUOTE in await outcome(driver, page)
-        for url in (
-            bounce,
-            f"http://{target}/",
-            site.add("/leaving", scripted(f"location = 'http://{target}/'")),
-        ):
-            assert await outcome(driver, url) is Reason.PRIVATE_ADDRESS
+        leaving = site.add("/leaving", scripted(f"location = 'http://{target}/'"))
         banned = structs.replace(POLICY, trusted_hosts=(site.host, "localhost"), never_contact=("localhost",))
-        assert QUOTE in await outcome(driver, page, banned)
-        assert await outcome(driver, bounce, banned) is Reason.NEVER_CONTACT
+        (text, *refusals), (text_with_ban, banned_refusal) = await asyncio.gather(
+            outcomes(driver, [page, bounce, f"http://{target}/", leaving]),
+            outcomes(driver, [page, bounce], banned),
+        )
+        assert QUOTE in text
+        assert refusals == [Reason.PRIVATE_ADDRESS] * 3
+        assert QUOTE in text_with_ban
+        assert banned_refusal is Reason.NEVER_CONTACT
         listener.setblocking(False)
         datagrams.setblocking(False)
         with pytest.raises(BlockingIOError):
