@@ -108,17 +108,19 @@ async def checking_a_table(user, folder, scale):
 
 
 async def reading_again(user, folder, scale):
+    change_settings(user.research, capture=Capture.ALWAYS)
     user.navigator.begin_new()
     turn = await user.ask(f"prose {5 * scale} 0")
+    change_settings(user.research, capture=Capture.NEVER)
     text = CitedAnswer(user.conversation, turn)
-    async with timed(user, f"Second opinions on {len(text.cited_claims)} claims"):
-        await user.research.opinions.ask(text, list(text.cited_claims.values()))
+    claims = user.research.opinions.lacking(text)
+    async with timed(user, f"Second opinions on {len(claims)} claims"):
+        await user.research.opinions.ask(text, claims)
     async with timed(user, f"Open Review of {len(text.claims)} claims"):
         user.session.review_controller.review(text)
 
 
 async def watching(user, folder, scale):
-    change_settings(user.research, capture=Capture.NEVER)  # Or politeness to the one site sets the pace.
     user.navigator.begin_new()
     turn = await user.ask(f"prose {5 * scale} 0")
     watch = await user.research.watches.add(CitedAnswer(user.conversation, turn), Every.WEEK, 50)
@@ -126,7 +128,6 @@ async def watching(user, folder, scale):
         await user.research.watches.run(watch, early=True)
     async with timed(user, "Open the watches"):
         start(user, "watch.list")
-    change_settings(user.research, capture=Capture.ALWAYS)
 
 
 async def backing_up(user, folder, scale):
@@ -136,8 +137,7 @@ async def backing_up(user, folder, scale):
         await other.maintenance.back_up(folder / "other.db")
     user.window.banners.clear("restored")
     start(user, "library.restore")
-    has_news = user.window.banners.isVisible
-    await pick_and_wait(user, f"Restore {size:,} conversations", folder / "other.db", has_news)
+    await pick_and_wait(user, f"Restore {size:,} conversations", folder / "other.db", lambda: user.can_see(f"{size:,} conversations"))
     start(user, "library.back_up")
     await pick_and_wait(user, "Back up the library then", folder / "ours.db", (folder / "ours.db").exists)
 
@@ -145,7 +145,7 @@ async def backing_up(user, folder, scale):
 async def run():
     async with opened_window() as user:
         user.window.resize(1440, 870)
-        change_settings(user.research, capture=Capture.ALWAYS, browser=Capture.NEVER, opinions=False)
+        change_settings(user.research, capture=Capture.NEVER, browser=Capture.NEVER, opinions=False)
         for scale in map(int, sys.argv[1:] or (1, 10)):
             for measure in (
                 finding_and_exporting,

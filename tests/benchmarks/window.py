@@ -69,11 +69,15 @@ def serve(pipe):
 
 
 class Heartbeat(QObject):
-    """The gaps between the ticks of a 1 ms timer. An update is a gap in which the window painted."""
+    """The gaps between the ticks of a 1 ms timer. An update is a gap in which the window painted.
+
+    `work` has the CPU time of each update, which other programs disturb less.
+    """
 
     def __init__(self, window):
         super().__init__()
-        self.gaps, self.updates = [], []
+        self.gaps, self.updates, self.work = [], [], []
+        self._cpu = time.thread_time()
         self._last, self._painted = time.perf_counter(), False
         window.installEventFilter(self)
         self.startTimer(1, Qt.TimerType.PreciseTimer)
@@ -86,6 +90,8 @@ class Heartbeat(QObject):
         before, self._last = self._last, time.perf_counter()
         self.gaps.append((self._last - before) * 1000)
         self.updates += self.gaps[-1:] * self._painted
+        cpu, self._cpu = self._cpu, time.thread_time()
+        self.work += [(self._cpu - cpu) * 1000] * self._painted
         self._painted = False
 
 
@@ -94,9 +100,9 @@ async def stream(user, name, question):
     beat = Heartbeat(user.window)
     await user.research.settled(await user.send(question))
     await asyncio.sleep(0.2)
-    p99 = statistics.quantiles(beat.updates, n=100, method="inclusive")[98]
+    p99, work = (statistics.quantiles(each, n=100, method="inclusive")[98] for each in (beat.updates, beat.work))
     print(
-        f"{name}: update p50 {statistics.median(beat.updates):.1f} ms, p99 {p99:.1f} ms; "
+        f"{name}: update p50 {statistics.median(beat.updates):.1f} ms, p99 {p99:.1f} ms ({work:.1f} of CPU); "
         f"longest stall {max(beat.gaps):.0f} ms"
     )
     beat.deleteLater()
