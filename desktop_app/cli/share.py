@@ -19,6 +19,8 @@ async def export(research: Research, arguments: Namespace) -> bool:
     project = next((each for each in research.store.projects.values() if each.name == arguments.id), None)
     if project and arguments.turn is None:
         title, parts = project.name, await research.sharing.project_parts(project.id)
+        if left_out := await research.sharing.left_out_of(project.id):
+            note(left_out)
     elif await research.memos.exists(arguments.id):
         if arguments.turn is not None:
             raise InvalidInput("--turn is for a conversation. A memo is exported whole.")

@@ -300,6 +300,7 @@ class Research:
             self.renewals,
             self.opinions,
             self.pages,
+            lambda: self.memos,
         )
 
     async def settled(self, turn: Turn) -> None:

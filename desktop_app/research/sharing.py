@@ -1,8 +1,9 @@
 """Exports to files, and bundles from other machines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -13,7 +14,7 @@ from desktop_app.library.library import Library
 from desktop_app.library.memo_merging import merge_from_bundle
 from desktop_app.library.merging import merge
 from desktop_app.model.cited_text import CitedAnswer, CitedText
-from desktop_app.model.conversation import Conversation
+from desktop_app.model.conversation import BATCH, MEMO, Conversation
 from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.research.checks.opinions import Opinions
 from desktop_app.research.checks.recheck import Rechecks
@@ -24,6 +25,10 @@ from desktop_app.research.pages.store import PageStore
 from desktop_app.system.files import ensure_writable, read_file, write_atomically
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.threads import in_thread
+from desktop_app.text.plain import counted
+
+if TYPE_CHECKING:
+    from desktop_app.research.memos.memos import Memos
 
 
 def whole(conversation: Conversation) -> Part:
@@ -43,16 +48,33 @@ class Sharing:
         renewals: Renewals,
         opinions: Opinions,
         pages: PageStore,
+        memos: "Callable[[], Memos]",
     ) -> None:
-        self._pages = pages
+        self._pages, self._memos = pages, memos
         self._settings, self._library, self._store, self._renewals = settings, library, store, renewals
         self._checks, self._rechecks, self._opinions = checks, rechecks, opinions
 
     async def project_parts(self, project_id: str) -> tuple[Part, ...]:
-        """Return each conversation of a project as a part of an export, oldest first."""
+        """Return a project's memos and then its conversations as the parts of an export, oldest first."""
+        entries = await self._library.read(listing.entries, project_id)
+        written = [await self._memos().open(each.id) for each in entries if each.kind == MEMO]
+        for memo in written:
+            await self._memos().settled(memo)
         summaries = await self._library.read(listing.in_project, project_id)
         opened = [await self._store.open(summary.id) for summary in summaries]
-        return tuple(map(whole, sorted(opened, key=lambda conversation: conversation.created_at)))
+        written.sort(key=lambda memo: memo.created_at)
+        opened.sort(key=lambda conversation: conversation.created_at)
+        return (
+            *(Part(memo.title, (CitedMemo(memo),), is_whole=True) for memo in written),
+            *map(whole, opened),
+        )
+
+    async def left_out_of(self, project_id: str) -> str:
+        """Say what a project holds that its export does not, if anything."""
+        entries = await self._library.read(listing.entries, project_id)
+        if tables := sum(each.kind == BATCH for each in entries):
+            return f"The project's export leaves out its {counted(tables, 'table')}. Export each by itself."
+        return ""
 
     async def export(self, selection: Selection, path: Path, *, overwrite: bool) -> None:
         """Write `selection` in the format that the name of `path` ends in."""

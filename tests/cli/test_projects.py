@@ -13,7 +13,8 @@ def test_questions_and_batches_are_filed_in_a_project_that_is_made_once(quotetra
         quotetrail("batch", str(table), "--question", "Who audits {Company}?", "--project", "DEAL", "--json")
     )
     assert quotetrail("ask", "Third?", "--project", " ").returncode == 2
-    assert quotetrail("export", "Deal", "-o", str(tmp_path / "all.md")).returncode == 0
+    outcome = quotetrail("export", "Deal", "-o", str(tmp_path / "all.md"))
+    assert (outcome.returncode, "leaves out its 1 table" in outcome.stderr) == (0, True)
     exported = (tmp_path / "all.md").read_text()
     assert all(question in exported for question in ("First?", "Second?", "More?"))
 

@@ -91,7 +91,7 @@ class Drafting:
             raise QuotetrailError(
                 f"{draft.problem} The memo is as it was, and the draft is among its versions."
             )
-        self._memos.replace(memo, merged(before, body, memo.body), _BEFORE_A_DRAFT)
+        self._memos.rewrite(memo, merged(before, body, memo.body), _BEFORE_A_DRAFT)
         await self._memos.settled(memo)
         return draft
 

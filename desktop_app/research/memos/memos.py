@@ -102,6 +102,15 @@ class Memos:
         """Change the text from outside the editor. With `keeping`, a reason, the old one is a version."""
         self._open[memo.id].change(body, keeping)
 
+    def rewrite(self, memo: Memo, body: Document, keeping: str) -> None:
+        """Do as `replace`, with new claims. One with the words and sources of an old one gets its review."""
+        held = self._open[memo.id]
+        held.follow()
+        before = dict(held.text.claims)
+        held.change(body, keeping)
+        taking.carry_reviews(held, before)
+        self._events.annotated.emit(held.text)
+
     def append(self, memo: Memo, nodes: Document) -> None:
         body = memo.body[:-1] if memo.body[-1:] == (Paragraph(()),) else memo.body
         self.replace(memo, (*body, *nodes))

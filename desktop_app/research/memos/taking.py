@@ -48,6 +48,20 @@ def bring_checks(into: OpenMemo, holder: ClaimHolder, ids: Mapping[int, int]) ->
                 into.judgements.annotate({f"{new}.{position}": check})
 
 
+def carry_reviews(into: OpenMemo, before: Mapping[int, Claim]) -> None:
+    """Give each new claim the review of one in `before` that said the same and cited the same sources."""
+
+    def gist(claim: Claim) -> tuple[str, str, frozenset[str]]:
+        return claim.statement, claim.text, frozenset(each.source.key for each in claim.citations)
+
+    reviews = {
+        gist(claim): into.memo.reviews[key] for key, claim in before.items() if key in into.memo.reviews
+    }
+    for key, claim in into.text.claims.items():
+        if claim.citations and key not in before and (review := reviews.get(gist(claim))):
+            into.judgements.annotate({key: review})
+
+
 def copies_of(memo: Memo, claim_ids: list[int]) -> list[Copy]:
     """List the stored files that some of a memo's claims depend on."""
     keys = [f"{each}.{position}" for each in claim_ids for position in range(len(memo.references[each]))]

@@ -111,10 +111,13 @@ class ExportController:
 
     async def export_project(self, project: Project) -> None:
 
+        left_out = await self._sharing().left_out_of(project.id)
         if parts := await self._sharing().project_parts(project.id):
+            if left_out:
+                self._window.banners.say("left out", left_out)
             await self.export_parts(project.name, parts)
         else:
-            self._status.say("That project is empty.")
+            self._status.say(left_out or "That project is empty.")
 
     async def import_bundle(self) -> None:
 

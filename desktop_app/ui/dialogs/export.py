@@ -6,6 +6,7 @@ from msgspec import structs
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_app.formats.export import DOCUMENTS, FORMATS, WITH_CLIPPINGS, Selection, file_name
+from desktop_app.model.memo import CitedMemo
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.forms import Choice, Form, FormDialog
 from desktop_app.ui.widgets.prompts import choose_destination
@@ -18,8 +19,7 @@ async def choose_export(
     form = ExportForm(selection, suffix or ".docx")
     has_choices = form.has_private_choices or (form.has_pictures and suffix in WITH_CLIPPINGS)
     if suffix is None or has_choices or (selection.memo and suffix in DOCUMENTS):
-        answers = counted(sum(len(part.texts) for part in selection.parts), "answer")
-        title = f"Export {'the memo' if selection.memo else answers}"
+        title = f"Export {_contents(selection)}"
         chosen = await FormDialog(parent, title, form, "Export…", form.read).outcome()
         if chosen is None:
             return None
@@ -28,6 +28,15 @@ async def choose_export(
         parent, "Export", file_name(selection.title, suffix), f"{FORMATS[suffix]} (*{suffix})"
     )
     return (selection, path) if path else None
+
+
+def _contents(selection: Selection) -> str:
+    if selection.memo:
+        return "the memo"
+    texts = [text for part in selection.parts for text in part.texts]
+    memos = sum(isinstance(text, CitedMemo) for text in texts)
+    counts = {"memo": memos, "answer": len(texts) - memos}
+    return " and ".join(counted(count, kind) for kind, count in counts.items() if count)
 
 
 class ExportForm(Form):
@@ -46,7 +55,7 @@ class ExportForm(Form):
         texts = [text for part in parts for text in part.texts]
         private = {
             self._notes: any(review.note for text in texts for review in text.holder.reviews.values()),
-            self._files: any(turn.attachments for part in parts for turn in part.all_turns)
+            self._files: any(turn.has_files for part in parts for turn in part.all_turns)
             or any(citation.source.attachment for text in texts for citation in text.citations),
             self._branches: any(part.is_whole and len(part.all_turns) > len(part.turns) for part in parts),
         }

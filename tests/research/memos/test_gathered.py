@@ -5,7 +5,8 @@ import json
 import pytest
 
 from desktop_app.demo.from_passages import citation_of, passages_in
-from desktop_app.model.check_wording import Standing, check_of, claim_standing
+from desktop_app.library import memos
+from desktop_app.model.check_wording import Standing, check_of, claim_standing, review_of
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
@@ -163,3 +164,23 @@ async def test_a_statement_finds_its_source_offline_or_on_the_web(
     await research.memos.settled(memo)
     assert [claim_standing(memo, each) for each in CitedMemo(memo).claims.values()] == [Standing.FOUND] * 2
     assert outline_text(memo.body) == outline_text(body)
+
+
+@pytest.mark.parametrize(
+    ("cited", "words", "review"),
+    [
+        (STAFF, STAFF, Review(Decision.ACCEPTED, "Asked them")),
+        (STAFF, STAFF.replace("340", "430"), Review()),
+        (REVENUE, STAFF, Review()),
+    ],
+)
+async def test_only_an_unchanged_claim_keeps_its_accept_through_a_redraft(
+    research, service, project_id, answer, cited, words, review
+):
+    text = await memo_of(research, answer, project_id)
+    staff = list(text.cited_claims)[1]
+    await research.annotations.put(text, {staff: Review(Decision.ACCEPTED, "Asked them")})
+    service.responder = citing(cited, words)
+    await research.drafting.draft(text.memo)
+    saved = await research.library.read(memos.load, text.id)
+    assert [review_of(saved, each) for each in CitedMemo(saved).cited_claims] == [review]
