@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.claims.page_claims import PageClaims
 from desktop_app.evidence.claims.report import Examined
-from desktop_app.evidence.matching.finder import QuoteFinder
-from desktop_app.evidence.matching.pieces import split_quote
+from desktop_app.evidence.matching.finder import QuoteFinder, QuoteMatch
+from desktop_app.evidence.matching.pieces import QuotePart, split_quote
 from desktop_app.evidence.page_figures import PageFigures
-from desktop_app.evidence.reading import ExtractedPage, read_page
+from desktop_app.evidence.reading import ExtractedPage, extractions_of, read_page
+from desktop_app.evidence.reading.html_doubles import Extraction
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
 from desktop_app.model.page import Page, PageFile
 from desktop_app.text.marks import live_text
@@ -56,6 +57,8 @@ class IndexedPage:
             return Finding(Verdict.UNCHECKED, Reason.EMPTY_QUOTE)
         begin = starts[pdf_page] if pdf_page is not None and 0 <= pdf_page < len(starts) else 0
         near = self._finder.find(pieces, begin)
+        if not (near and near.is_exact):
+            near = self._as_extracted(pieces) or near
         if near and near.is_exact:
             return self._finding(Verdict.FOUND, near.spans)
         # Words that a walled page merely lacks may be behind the wall.
@@ -67,6 +70,20 @@ class IndexedPage:
         if near:
             return self._finding(Verdict.CHANGED, near.spans, near.differences)
         return Finding(Verdict.ABSENT)
+
+    def _as_extracted(self, pieces: list[QuotePart]) -> QuoteMatch | None:
+        """Find a quote that has the page's ruby readings in it, or its formulas twice."""
+        for extraction, finder in self._extractions:
+            found = finder.exactly(pieces)
+            if found and found.is_exact:
+                shown = split_quote(" … ".join(map(extraction.as_shown, found.spans)))
+                if shown and (match := self._finder.find(shown)) and match.is_exact:
+                    return match
+        return None
+
+    @cached_property
+    def _extractions(self) -> list[tuple[Extraction, QuoteFinder]]:
+        return [(each, QuoteFinder(each.page)) for each in extractions_of(self.file)]
 
     def _reading(self) -> ExtractedPage:
         if isinstance(self._outcome, Reason):

@@ -14,7 +14,6 @@ from desktop_app.model.ids import now
 from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Attachment
-from desktop_app.office.package import is_office_file
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.memos.memos import Memos
 from desktop_app.research.pages.consent import Consent, Why
@@ -24,7 +23,6 @@ from desktop_app.system.threads import in_thread
 from desktop_app.text.plain import shorten
 
 PASTED = "Pasted report"
-_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 class HandedReport(Struct, frozen=True):
@@ -101,8 +99,4 @@ class Audits:
 
     async def _read(self, name: str, body: bytes) -> HandedReport:
         report = await self._pages.checker.read_report(name, body)
-        return HandedReport(name, await in_thread(_original, name, body), report)
-
-
-def _original(name: str, body: bytes) -> PageFile:
-    return PageFile.of(body, _WORD_TYPE) if is_office_file(body) else local_file(name, body)
+        return HandedReport(name, await in_thread(local_file, name, body), report)

@@ -3,6 +3,7 @@ import quopri
 import pytest
 
 from desktop_app.evidence.content_types import local_file
+from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.matching.finder import QuoteFinder
 from desktop_app.evidence.matching.pieces import split_quote
 from desktop_app.evidence.reading import read_page
@@ -128,3 +129,41 @@ def test_a_fair_quote_is_found(markup, quote):
 def test_an_unfair_quote_is_told_what_the_page_says(markup, quote, quoted, on_page):
     found = match(markup, quote)
     assert (found.is_exact, found.differences) == (False, (Difference(quoted, on_page),))
+
+
+RUBY = "<ruby>会社<rp>(</rp><rt>かいしゃ</rt><rp>)</rp></ruby>は来年、"
+RUBY += "<ruby>工場<rt>こうじょう</rt></ruby>を作ります。"
+FRACTION = r"<math><semantics><mfrac><mn>3</mn><mn>8</mn></mfrac>"
+FRACTION += r"<annotation>\frac{3}{8}</annotation></semantics></math>"
+TWO = "<math><semantics><mn>2</mn><annotation>2</annotation></semantics></math>"
+KATEX = f'<span><span class="katex-mathml">{TWO}</span><span class="katex-html">2</span></span>'
+
+
+@pytest.mark.parametrize(
+    ("markup", "quote", "passage"),
+    [
+        (RUBY, "会社(かいしゃ)は来年、工場こうじょうを作ります。", "会社は来年、工場を作ります。"),
+        (RUBY, "会社かいしゃは来年、工場こうじょうを作ります。", "会社は来年、工場を作ります。"),
+        (RUBY, "会社かいしゃは今年、工場こうじょうを作ります。", None),
+        (
+            f"The gap is {FRACTION} of an inch.",
+            r"The gap is 38\frac{3}{8} of an inch.",
+            "The gap is 3/8 of an inch.",
+        ),
+        (f"The gap is {FRACTION} of an inch.", "The gap is 38 of an inch.", None),
+        (f"We trained {TWO} large models.", "We trained 22 large models.", "We trained 2 large models."),
+        (f"We trained {TWO} large models.", "We trained 2 2 large models.", "We trained 2 large models."),
+        (f"We trained {KATEX} large models.", "We trained 222 large models.", "We trained 2 large models."),
+        (f"We trained {TWO} models. We hired 2 more people.", "We hired 22 more people.", None),
+    ],
+)
+def test_a_quote_may_have_readings_and_formulas_as_an_extractor_gives_them(markup, quote, passage):
+    finding = IndexedPage(html_file(f"<p>{markup}</p>", title="")).look_for(quote, None)
+    found = finding.passage.rstrip(".。") if finding.verdict == "found" else None
+    assert found == (passage and passage.rstrip(".。"))
+
+
+def test_an_xhtml_file_needs_no_prolog():
+    body = b'<html><head><script src="a.js"/></head><body><p>Sales rose.</p></body></html>'
+    file = local_file("filing.xhtml", body)
+    assert (file.content_type, read_page(file).page.text) == ("application/xhtml+xml", "Sales rose.")

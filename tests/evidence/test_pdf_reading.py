@@ -10,6 +10,7 @@ import pytest
 
 from desktop_app.evidence.content_types import local_file
 from desktop_app.evidence.indexed_page import IndexedPage
+from desktop_app.evidence.reading import read_page
 from desktop_app.evidence.reading.pdf import render_pdf_page
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.pages import pdf_document, pdf_file
@@ -85,3 +86,53 @@ def test_a_highlight_follows_the_text_as_it_was_stored(stored):
     start = stored.index("2,200")
     image = render_pdf_page(pdf_document("1,100\n2,200\fOslo\nBergen"), 0, stored, [(start, start + 5)], 612)
     assert image.highlights == (pytest.approx((72, 78, 27, 10), abs=3),)
+
+
+QUARTERS = "Company|Revenue Q1|Revenue Q2|Revenue Q3|Staff Men|Staff Women|Total"
+
+
+@pytest.mark.parametrize(
+    ("name", "headings"),
+    [
+        ("centred", QUARTERS),
+        ("low", QUARTERS),
+        ("padded", "Company|Revenue (EUR m) 2023|Revenue (EUR m) 2024|Employees"),
+        (
+            "flush-right",
+            "No.|Company|Exports Tonnes|Exports Value|Exports Share|Imports Tonnes|Imports Value",
+        ),
+    ],
+)
+def test_a_browsers_landscape_table_keeps_both_levels_of_its_header_on_every_page(name, headings):
+    page = read_page(local_file("table.pdf", (FILES / f"pdf-header-{name}.pdf").read_bytes())).page
+    assert len(page.tables) == len(page.pdf_page_starts) > 2
+    assert {"|".join(map(" ".join, table.column_headings)) for table in page.tables} == {headings}
+
+
+def picture(colour_at):
+    """A page with a picture inside its margins."""
+    pixels = bytes(level for y in range(120) for x in range(120) for level in colour_at(x, y))
+    return (
+        b"400 0 0 500 100 150 cm BI /W 120 /H 120 /CS /RGB /BPC 8 /F /AHx ID %s> EI" % pixels.hex().encode()
+    )
+
+
+def printed(ink, ground):
+    return lambda x, y: ink if y % 8 < 3 and x % 5 < 3 else ground(x, y)
+
+
+@pytest.mark.parametrize(
+    ("colour_at", "verdict"),
+    [
+        (lambda x, y: (60 + y, 120 + y, 250) if y < 50 else (x, 60 + x * y % 90, 30), "absent"),
+        (lambda x, y: (x + y,) * 3, "absent"),
+        (printed((20, 20, 20), lambda x, y: (245, 235, 205)), "unchecked"),
+        (printed((20, 20, 20), lambda x, y: (130 + x // 3 + y // 3,) * 3), "unchecked"),
+        (printed((255, 255, 255), lambda x, y: (10, 30, 90)), "unchecked"),
+    ],
+    ids=["landscape", "black and white", "yellowed scan", "unevenly lit page", "dark slide"],
+)
+def test_a_cover_photograph_is_no_scan(colour_at, verdict):
+    report = IndexedPage(pdf_file(picture(colour_at), "The yard was busy all year, and took on more staff."))
+    assert report.look_for("Exports of timber doubled in the spring.", None).verdict == verdict
+    assert report.look_for("The yard was busy all year", None).pdf_page == 1

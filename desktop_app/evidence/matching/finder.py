@@ -45,12 +45,12 @@ class QuoteFinder:
 
     def find(self, pieces: list[QuotePart], begin: int = 0) -> QuoteMatch | None:
         """Return the best match. Of equally good ones, the first from `begin` on wins."""
-        exact = self._exactly(pieces, begin)
+        exact = self.exactly(pieces, begin)
         if exact and exact.is_exact:
             return exact
         passages = passages_of(pieces)
         if not exact and len(passages) > 1:
-            matches = [match for passage in passages if (match := self._exactly(passage, begin))]
+            matches = [match for passage in passages if (match := self.exactly(passage, begin))]
             if len(matches) == len(passages):
                 spans = merged(span for match in matches for span in match.spans)
                 differences = tuple(each for match in matches for each in match.differences)
@@ -60,7 +60,8 @@ class QuoteFinder:
         near = find_near(pieces, self._fold(self._body))
         return QuoteMatch(False, self._outside_margins(near.spans), near.differences) if near else None
 
-    def _exactly(self, pieces: list[QuotePart], begin: int) -> QuoteMatch | None:
+    def exactly(self, pieces: list[QuotePart], begin: int = 0) -> QuoteMatch | None:
+        """Return where the very words are. The match is not exact if something speaks against it."""
         doubted = None
         for text, objections in self._forms():
             if spans := find_quote(pieces, self._fold(text), begin):

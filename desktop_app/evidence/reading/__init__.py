@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.content_types import is_pdf, looks_like_html
 from desktop_app.evidence.reading.html import read_html
+from desktop_app.evidence.reading.html_doubles import HAS_DOUBLES, Extraction, extractions
 from desktop_app.evidence.reading.html_markup import xml_as_html
 from desktop_app.evidence.reading.mhtml import is_mhtml, markup_in
 from desktop_app.evidence.reading.plain import decode, read_plain
@@ -29,8 +30,20 @@ def read_page(file: PageFile) -> ExtractedPage:
     return replace(extracted, page=replace(extracted.page, reading=READING))
 
 
+def extractions_of(file: PageFile) -> list[Extraction]:
+    """Return a web page's text as extractors have it, if it has ruby or maths for them to double."""
+    media_type = _media_type(file)
+    if not ("html" in media_type or is_mhtml(file.body)) or not HAS_DOUBLES.search(file.body):
+        return []
+    return list(extractions(_markup(file, media_type)))
+
+
+def _media_type(file: PageFile) -> str:
+    return file.content_type.partition(";")[0].strip().lower()
+
+
 def _extract(file: PageFile) -> ExtractedPage:
-    media_type = file.content_type.partition(";")[0].strip().lower()
+    media_type = _media_type(file)
     if is_office_file(file.body):  # Sites send these under many types.
         from desktop_app.evidence.reading.documents import read_office
 

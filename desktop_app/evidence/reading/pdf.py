@@ -15,6 +15,7 @@ from desktop_app.evidence.reading.pdf_forms import open_page
 from desktop_app.evidence.reading.pdf_framing import column_around, scale_for
 from desktop_app.evidence.reading.pdf_highlights import highlight_boxes
 from desktop_app.evidence.reading.pdf_layout import PageLayout
+from desktop_app.evidence.reading.pdf_scans import is_photograph, is_picture
 from desktop_app.evidence.reading.plain import page_of
 from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.model.checks import Reason, Unreadable
@@ -24,12 +25,7 @@ from desktop_app.text.plain import one_line
 
 _MOST_PDF_PAGES = 5000
 _LARGEST_SIDE = 6000
-_STAMP = 40  # A scan may carry this much text, such as a page number.
-_COURT_STAMP = 300  # And this much, if its picture is of a kind that only scanners make.
-_SCANNERS_FILTERS = {"CCITTFaxDecode", "JBIG2Decode"}
-_SCANNED_SHARE = 0.25  # Of the page's area. A smaller picture is a logo.
 _BETWEEN_PARTS = 400  # A footer, a header and column headings may part a table.
-_OUTLINES = 200  # So many shapes on a page with no text may be letters.
 
 
 def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], ...]]:
@@ -47,12 +43,14 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], .
             with closing(pdf_page):
                 layout = PageLayout(pdf_page, fields)
                 written, lines = layout.written()
-                if _is_scan(pdf_page, sum(map(len, lines))):
+                characters = sum(map(len, lines))
+                if not is_picture(pdf_page, characters):
+                    has_text = has_text or bool(lines)
+                # Drawing a page is slow, and after one scan it would change no verdict.
+                elif obstacle is Reason.SCANNED or not is_photograph(pdf_page, characters):
                     obstacle = Reason.SCANNED
                     lines.append(SCANNED_PAGE)
                     written.append((LineKind.PARAGRAPH, lines[-1]))
-                else:
-                    has_text = has_text or bool(lines)
                 if layout.characters.has_lost_text:
                     obstacle = obstacle or Reason.UNREADABLE
             blocks += written
@@ -65,23 +63,6 @@ def read_pdf(body: bytes) -> tuple[Page, Reason | None, tuple[tuple[int, int], .
     publication = publication_of_file(page.text, author=author, created=created.removeprefix("D:")[:8])
     page = replace(page, tables=tuple(_with_carried_headings(page)), publication=publication)
     return page, obstacle, tuple(_margins(printed, starts, lengths))
-
-
-def _is_scan(pdf_page: pdfium.PdfPage, characters: int) -> bool:
-    """Tell whether a page with that much text shows its words as a picture."""
-    if characters >= _COURT_STAMP:
-        return False
-    if not characters and pdfium_c.FPDFPage_CountObjects(pdf_page) > _OUTLINES:
-        return True
-    area = 0.0
-    for image in pdf_page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]):
-        if characters < _STAMP or _SCANNERS_FILTERS.intersection(image.get_filters()):
-            if image.level:  # Its bounds are not in the page's units.
-                return True
-            left, bottom, right, top = image.get_bounds()
-            area += (right - left) * (top - bottom)
-    width, height = pdf_page.get_size()
-    return bool(area > _SCANNED_SHARE * width * height)
 
 
 def _margins(

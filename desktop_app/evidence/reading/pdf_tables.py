@@ -11,6 +11,12 @@ from itertools import pairwise
 from msgspec import Struct
 
 from desktop_app.evidence.reading.pdf_direction import is_right_to_left
+from desktop_app.evidence.reading.pdf_headers import (
+    by_level,
+    spans_over,
+    strays_before,
+    with_tall_headings_lowered,
+)
 from desktop_app.evidence.reading.pdf_rows import Row, Stack, is_figure, is_prose
 
 _LIST_MARK = re.compile(r"\W|\(?(?:\d{1,2}(?:\.\d+)*|[a-zA-Z]|[ivx]{1,4})[.)]|\[\d+\]|[⁰¹²³⁴-⁹]+|o")
@@ -42,17 +48,23 @@ class _Column(Struct, gc=False):
 def blocks_of(rows: list[Row]) -> Iterator[Row | PdfTable]:
     """Yield the tables, and the rows that are in none."""
     start = 0
+    loose: list[Row] = []
     while start < len(rows):
         end = _table_end(rows, start)
         series = rows[start:end]
         if len(series) == 1 or (len(series) == 2 and not _is_small_table(*series)):
-            yield from series
+            loose += series
         elif _is_columns_of_prose(series):
-            for column in zip(*series, strict=True):
-                yield [Stack.of([line for stack in column for line in stack.lines])]
+            columns = zip(*series, strict=True)
+            loose += ([Stack.of([line for stack in column for line in stack.lines])] for column in columns)
         else:
-            yield _table(series)
+            depth = _header_depth(series)
+            kept = len(loose) - (strays_before(loose, series[:depth], series[depth]) if depth else 0)
+            yield from loose[:kept]
+            yield _table([*loose[kept:], *series])
+            loose = []
         start = end
+    yield from loose
 
 
 def _is_small_table(upper: Row, lower: Row) -> bool:
@@ -126,7 +138,7 @@ def _is_columns_of_prose(rows: list[Row]) -> bool:
 
 
 def _table(rows: list[Row]) -> PdfTable:
-    rows, under_spans = _with_tall_headings_lowered(rows)
+    rows, under_spans = _with_header_sorted(rows)
     columns, full = _columns(rows)
     placed = []
     for number, row in enumerate(rows):
@@ -137,8 +149,7 @@ def _table(rows: list[Row]) -> PdfTable:
             under = rows[number + 1] if number < min(_DEEPEST_HEADER, len(rows) - 1) else []
             if len(under) > len(row) and not (_holds_amount(row) or _holds_amount(under)):
                 below = _place(under, columns)
-                spanned = [cell for cell in below if cell.stack in under_spans] or below
-                _spread_headings(placed[-1], columns[: spanned[-1].last + 1], max(spanned[0].first, 1))
+                _spread_headings(placed[-1], [cell for cell in below if cell.stack in under_spans] or below)
     if is_right_to_left("".join(stack.lines[0].text for row in rows[:3] for stack in row)):
         end = max(row[-1].last for row in placed)
         placed = [
@@ -148,23 +159,19 @@ def _table(rows: list[Row]) -> PdfTable:
     return PdfTable(placed)
 
 
-def _with_tall_headings_lowered(rows: list[Row]) -> tuple[list[Row], Row]:
-    """Move the headings that are as tall as the header into its last row. Return that row as it was."""
-    depth = next((at for at, row in enumerate(rows[: _DEEPEST_HEADER + 2]) if _holds_amount(row)), 0)
-    if depth < 2:
+def _header_depth(rows: list[Row]) -> int:
+    return next((at for at, row in enumerate(rows[: 2 * _DEEPEST_HEADER]) if _holds_amount(row)), 0)
+
+
+def _with_header_sorted(rows: list[Row]) -> tuple[list[Row], Row]:
+    """Give each level of the header one row. Also return the headings of the last that stand under others."""
+    depth = _header_depth(rows)
+    width = max(map(len, rows[depth:]))
+    header = [level for row in rows[:depth] for level in (by_level(row) if len(row) > width else [row])]
+    if not 2 <= len(header) <= _DEEPEST_HEADER + 1:
         return rows, []
-    *upper, last = sorted(rows[:depth], key=lambda row: -min(stack.bottom for stack in row))
-    if len(last) < 2:
-        return rows, []
-    kept: list[Row] = []
-    lowered = list(last)
-    for row in upper:
-        kept.append([])
-        for stack in row:
-            is_aside = stack.right < last[0].left or stack.left > last[-1].right
-            is_alone = not any(stack.left < other.right and other.left < stack.right for other in lowered)
-            (lowered if is_aside and is_alone else kept[-1]).append(stack)
-    return [*filter(None, kept), sorted(lowered, key=lambda stack: stack.left), *rows[depth:]], last
+    header, under_spans = with_tall_headings_lowered(header)
+    return [*header, *rows[depth:]], under_spans
 
 
 def _columns(rows: list[Row]) -> tuple[list[_Column], set[int]]:
@@ -210,27 +217,12 @@ def _place(row: Row, columns: list[_Column]) -> list[PlacedStack]:
     return placed
 
 
-def _spread_headings(row: list[PlacedStack], columns: list[_Column], start: int) -> None:
-    """Give each heading all the columns from `start` on that it stands over."""
-    headings = [cell for cell in row if start <= cell.first < len(columns)]
-    if not headings:
-        return
-    share, left_over = divmod(len(columns) - start, len(headings))
-    if not left_over and all((cell.first - start) // share == at for at, cell in enumerate(headings)):
-        for at, cell in enumerate(headings):
-            cell.first, cell.last = start + at * share, start + (at + 1) * share - 1
-        return
-    ends = [*(cell.first for cell in headings[1:]), len(columns)]
-    for cell, end in zip(headings, ends, strict=True):
-        middle, slack = (cell.stack.left + cell.stack.right) / 2, 1.5 * cell.stack.lines[0].size
-        centred = [
-            (first, last)
-            for first in range(start, cell.first + 1)
-            for last in range(cell.first, min(end, len(columns)))
-            if abs((columns[first].left + columns[last].right) / 2 - middle) < slack
-        ]
-        is_flush_left = abs(cell.stack.left - columns[cell.first].left) < 0.1 * slack
-        cell.first, cell.last = max(centred, key=lambda span: span[1] - span[0], default=(cell.first,) * 2)
-        if is_flush_left and cell.first == cell.last:
-            cell.last = end - 1
-        start = cell.last + 1
+def _spread_headings(row: list[PlacedStack], below: list[PlacedStack]) -> None:
+    """Give each heading all the columns that it stands over. The corner has none."""
+    below = [cell for cell in below if cell.first]
+    corner = [cell for cell in row[:1] if not cell.first]
+    headings = row[len(corner) :]
+    if 0 < len(headings) <= len(below):
+        spans = spans_over([cell.stack for cell in headings], [cell.stack for cell in below])
+        for cell, (first, last) in zip(headings, spans, strict=True):
+            cell.first, cell.last = below[first].first, below[last].last

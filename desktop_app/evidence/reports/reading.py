@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from desktop_app.evidence.content_types import HTML_TYPE, is_pdf, local_file
+from desktop_app.evidence.content_types import HTML_TYPE, XHTML_TYPE, is_pdf, local_file
 from desktop_app.evidence.reading.mhtml import is_mhtml, markup_in
 from desktop_app.evidence.reading.plain import decode
 from desktop_app.evidence.reports.assembly import assemble
@@ -55,7 +55,7 @@ def _draft(name: str, body: bytes) -> Draft:
         return html_draft(_within(markup_in(body), _MARKUP_PER_CHARACTER))
     if body and PurePath(name).suffix.lower() in (".docx", ".pdf"):
         raise Unreadable(Reason.UNREADABLE)
-    if local_file(name, body).content_type == HTML_TYPE:
+    if local_file(name, body).content_type in (HTML_TYPE, XHTML_TYPE):
         return html_draft(_within(decode(body, HTML_TYPE), _MARKUP_PER_CHARACTER))
     return markdown_draft(without_pictures(_within(decode(body, "text/plain"), 1)))
 

@@ -5,9 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
+from desktop_app.evidence.reading import read_page
 from desktop_app.model.page import LineKind, Page
 from desktop_app.ui.panel.page_document import PageDocument
 from desktop_app.ui.theme import apply_theme
+from tests.support.pages import html_file
 from tests.support.waiting import until
 from tests.ui.panel.desk import (
     MARGIN,
@@ -50,6 +52,18 @@ async def test_a_page_has_headings_lists_and_tables_and_its_passage_can_be_copie
 
     press(*[(Qt.Key.Key_Right, SHIFT)] * 12, (Qt.Key.Key_C, CONTROL))
     assert app.clipboard().text() == "Gross margin"
+
+
+async def test_a_list_shows_its_own_numbers_and_struck_words_have_a_line_through_them():
+    markup = '<ol start="7"><li>Voltara sold most<li>The plan costs <del>$99</del> $79 now</ol>'
+    view = await Desk().read(read_page(html_file(markup, title="")).page, "$79 now")
+    document = view.document()
+    item = document.find("Voltara")
+    assert (item.block().text(), item.currentList()) == ("7. Voltara sold most", None)
+    assert document.find("The plan").block().text() == "8. The plan costs ⟦struck out: $99⟧ $79 now"
+    looks = {words: document.find(words).charFormat() for words in ("costs", "struck out", "$99", "$79")}
+    assert [words for words, look in looks.items() if look.fontStrikeOut()] == ["$99"]
+    assert [each.cursor.selectedText() for each in view.extraSelections()] == ["$79 now"]
 
 
 async def test_a_selected_column_is_copied_alone(app):
