@@ -13,6 +13,7 @@ from desktop_app.ui.widgets.basic import button
 
 ICON_SIZE = 16
 """In pixels, before zoom."""
+_SMALL = 14
 _GAP = 3
 """What is added between an icon and its words, since Qt leaves too little."""
 
@@ -47,8 +48,14 @@ def icon_button(
 
 def with_icon(target: QPushButton, icon_name: str, ink: str = "muted") -> QPushButton:
     """Put a small icon before a button's words. `ink` names one of the theme's colours."""
-    _IconKeeper(target, icon_name, ink, ICON_SIZE - 2, _GAP)
+    _IconKeeper(target, icon_name, ink, _SMALL, _GAP)
     return target
+
+
+def prepare_small_icons(*names: str) -> None:
+    """Draw icons for `with_icon` ahead of a moment that is busy enough without them."""
+    for name in names:
+        icon(name, "", _SMALL, _GAP)
 
 
 class _IconKeeper(QObject):

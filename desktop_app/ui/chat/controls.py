@@ -16,7 +16,7 @@ from desktop_app.model.turn import Turn
 from desktop_app.text.plain import printable, shorten
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.summary_line import SummaryLine
-from desktop_app.ui.icons import with_icon
+from desktop_app.ui.icons import prepare_small_icons, with_icon
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
@@ -168,6 +168,10 @@ class Controls:
         made = button(sign, lambda: self._signals.version_chosen.emit(version), "quiet", name=name)
         made.setEnabled(version is not None)
         return made
+
+
+def prepare_actions() -> None:
+    prepare_small_icons("file-plus", "copy", "upload", "rotate-cw", "blend")
 
 
 def cost_line(turn: Turn) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from msgspec import Struct
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from desktop_app.model.answer import Answer
@@ -17,7 +17,7 @@ from desktop_app.text.markdown.tree import Document, Paragraph, Quote, Text
 from desktop_app.text.plain import printable
 from desktop_app.ui.chat.activity import activity_line, search_list, sent_list
 from desktop_app.ui.chat.answer_text import AnswerText, Mark
-from desktop_app.ui.chat.controls import Controls, cost_line
+from desktop_app.ui.chat.controls import Controls, cost_line, prepare_actions
 from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.signals import TranscriptSignals
@@ -29,6 +29,8 @@ from desktop_app.ui.widgets.basic import discard, literal
 
 _LONGEST_TITLE = 160
 _ROOM_FOR_ACTIONS = 420
+_WAITING_MS = 100
+"""By then the question is on screen, and nothing of the answer has come."""
 _GAPS = {
     "question": 0,
     "attachments": 8,
@@ -97,6 +99,8 @@ class TurnView(QWidget):
             prose.wants_in_view.connect(self._on_prose_wants_in_view)
         self.show_matches()
         self.show_selection(across)
+        if turn.status is Status.ANSWERING:
+            QTimer.singleShot(_WAITING_MS, self, prepare_actions)
 
     def show_selection(self, across: LongSelection) -> None:
         self.question.show_share(across.share_of_question(self.turn))
