@@ -5,14 +5,13 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-from desktop_app.text.plain import counted, month_label
+from desktop_app.text.plain import counted, month_label, month_number
 
 OLD_AFTER = timedelta(days=730)
 
 _UNIT_DAYS = {"second": 0, "minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 30, "year": 365}
 _RELATIVE = re.compile(rf"(\d{{1,4}}|an?) ({'|'.join(_UNIT_DAYS)})s? ago")
 _WRITTEN = re.compile(r"([a-z]{3})[a-z]*\.? (\d{1,2}),? (\d{4})")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class PageAge(Struct, frozen=True):
@@ -50,7 +49,7 @@ def read_page_age(received: str | None, searched_at: datetime) -> PageAge:
             amount = int(relative[1]) if relative[1].isdigit() else 1
             return PageAge((searched_at.astimezone() - timedelta(amount * _UNIT_DAYS[relative[2]])).date())
         if written := _WRITTEN.fullmatch(text):
-            return PageAge(date(int(written[3]), _MONTHS.index(written[1]) + 1, int(written[2])))
+            return PageAge(date(int(written[3]), month_number(written[1]), int(written[2])))
         return PageAge(date.fromisoformat(text[:10]))
     except (ValueError, OverflowError):
         return PageAge(None)

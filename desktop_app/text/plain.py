@@ -10,7 +10,10 @@ _UNPRINTABLE = re.compile(
     r"\x1b\[[0-?]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|"
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]"
 )
-_SHORT_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 
 
 def printable(text: str) -> str:
@@ -31,8 +34,13 @@ def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def month_number(name: str) -> int:
+    """Read an English month by its first three letters, in any case. Raises `ValueError` if it is none."""
+    return [month[:3] for month in MONTH_NAMES].index(name[:3].lower()) + 1
+
+
 def month_label(year: int, month: int) -> str:
-    return f"{_SHORT_MONTHS[month - 1]} {year}"
+    return f"{MONTH_NAMES[month - 1][:3].title()} {year}"
 
 
 def day_label(moment: datetime) -> str:

@@ -18,7 +18,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from desktop_app.evidence.reading.html_asides import lineage
 from desktop_app.model.publication import Publication
-from desktop_app.text.plain import one_line
+from desktop_app.text.plain import MONTH_NAMES, month_number, one_line
 
 _Thing = dict[str, Any]
 
@@ -39,10 +39,6 @@ _DATE_TAGS = (
     "govuk:first-published-at", "datepublished", "pubdate", "publishdate", "publish-date", "publish_date",
     "publication_date", "sailthru.date",
 )
-_MONTHS = (
-    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
-    "november", "december",
-)
 # fmt: on
 _WORK = re.compile(r"Article|Posting|Report|Dataset|Book|Thesis|Legislation|Recipe")
 _RESPONSE = re.compile("Comment|Review")
@@ -54,7 +50,7 @@ _NO_NAME = re.compile(
 )
 _BY = re.compile(r"^(?:written |posted )?by:? ", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?|(\d\d)(\d\d)(?:\d{4,6})?)?(?![\d/.-])")
-_MONTH = rf"({'|'.join(name[:3] for name in _MONTHS)})[a-z]*\.?,?"
+_MONTH = rf"({'|'.join(name[:3] for name in MONTH_NAMES)})[a-z]*\.?,?"
 _IN_WORDS = re.compile(
     rf"(?:\b(\d\d?)(?:st|nd|rd|th)? )?\b{_MONTH} (?:(\d\d?)(?:st|nd|rd|th)?,? )?(\d{{4}})\b", re.IGNORECASE
 )
@@ -193,7 +189,7 @@ def _stated_date(text: str) -> tuple[int, ...]:
 
 
 def _date_of(words: re.Match[str]) -> tuple[int, ...]:
-    month = next(number for number, name in enumerate(_MONTHS, 1) if name.startswith(words[2].lower()))
+    month = month_number(words[2])
     day = words[1] or words[3]
     return _possible((int(words[4]), month, int(day)) if day else (int(words[4]), month))
 
