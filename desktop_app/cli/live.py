@@ -1,15 +1,21 @@
-"""Prints an answer as it streams, with its searches as progress."""
+"""Prints an answer as it streams, with its searches and narration as progress."""
 
+import asyncio
 import time
+from collections.abc import Sequence
+from functools import partial
 
 from desktop_app.cli.terminal import note, put
 from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Standing, check_of, finding_standing, finding_summary, opinion_of
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.narration import GAP, before_narration
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.searches import SearchState
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import one_line
+
+_STALL_SECONDS = 0.5
 
 
 class LivePrinter:
@@ -17,7 +23,11 @@ class LivePrinter:
         self._conversation, self._turn, self._with_answer = conversation, turn, with_answer
         self._searches: set[str] = set()
         self._piece = self._offset = 0
-        self._inside_line = self._ended_line_early = False
+        self._space = ""
+        """What goes before the next words."""
+        self._narrated = 0
+        self._stall: asyncio.TimerHandle | None = None
+        self._has_begun = self._inside_line = self._ended_line_early = False
 
     def on_turn_changed(self, conversation: Conversation, turn: Turn) -> None:
         if turn is not self._turn:
@@ -25,6 +35,10 @@ class LivePrinter:
         answer = conversation.answer(turn)
         if self._with_answer:
             self._put_new_text(answer)
+            for narration in answer.narration[self._narrated :]:
+                self._end_line()
+                note(one_line(narration))
+            self._narrated = len(answer.narration)
         for search in answer.searches:
             if search.state is not SearchState.RUNNING and search.id not in self._searches:
                 self._searches.add(search.id)
@@ -37,22 +51,36 @@ class LivePrinter:
         if turn is self._turn and until is not None:
             note(f"{why} Trying again in {max(1, round(until - time.monotonic()))} s; Ctrl+C cancels.")
 
-    def _put_new_text(self, answer: Answer) -> None:
-        is_writing = self._turn.status is Status.ANSWERING and any(
-            block.get("type") == "text" for block in self._turn.blocks[-1:]
-        )
+    def _put_new_text(self, answer: Answer, *, has_stalled: bool = False) -> None:
+        """Print what is new of the answer. Words that may be narration wait until that is known."""
+        if self._stall:
+            self._stall.cancel()
+        is_answering = self._turn.status is Status.ANSWERING
         for piece in answer.pieces[self._piece :]:
+            is_open = is_answering and self._piece == len(answer.pieces) - 1
+            start, end = self._offset, len(piece.markdown)
+            if piece.claim is None:
+                start, end = _without_narration(piece.markdown, start, answer.narration)
+                if is_open and self._turn.options.search:
+                    end = start + before_narration(piece.markdown[start:end], has_stalled=has_stalled)
             # Trailing space is held back, since a marker may have to go before it.
-            words = piece.markdown.rstrip()
-            self._put(words[self._offset :])
-            self._offset = len(words)
-            if self._piece == len(answer.pieces) - 1 and is_writing:
+            words = piece.markdown[start:end].rstrip()
+            self._put_words(words)
+            self._offset = start + len(words)
+            if is_open and (piece.claim is None or self._turn.blocks[-1].get("type") == "text"):
+                if not has_stalled:
+                    later = partial(self._put_new_text, answer, has_stalled=True)
+                    self._stall = asyncio.get_running_loop().call_later(_STALL_SECONDS, later)
                 return
             cited = answer.cited_blocks[piece.claim].citations if piece.claim is not None else ()
-            self._put(
-                "".join(dict.fromkeys(f"[{each.number}]" for each in cited)) + piece.markdown[len(words) :]
-            )
+            self._put_words("".join(dict.fromkeys(f"[{each.number}]" for each in cited)))
+            self._space = GAP.markdown if piece is GAP else self._space + piece.markdown[self._offset : end]
             self._piece, self._offset = self._piece + 1, 0
+
+    def _put_words(self, words: str) -> None:
+        if words:
+            self._put(self._space + words if self._has_begun else words)
+            self._space, self._has_begun = "", True
 
     def _put(self, text: str) -> None:
         if text:
@@ -63,6 +91,17 @@ class LivePrinter:
         if self._inside_line:
             put("")
             self._inside_line, self._ended_line_early = False, True
+
+
+def _without_narration(text: str, start: int, narration: Sequence[str]) -> tuple[int, int]:
+    """Return the bounds of what is left to print of an uncited text, from `start` on."""
+    end = len(text)
+    for words in narration:
+        if text.rstrip().endswith(words):
+            end = min(end, text.rindex(words))
+        elif text.lstrip().startswith(words):
+            start = max(start, len(text) - len(text.lstrip().removeprefix(words).lstrip()))
+    return start, end
 
 
 def put_sources(turn: Turn, answer: Answer) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.prose import narration_at_end, narration_at_start
+from desktop_app.text.sentences import sentence_spans
 
 GAP = Piece("\n\n")
 """Stands where a search or a thought came between two pieces, which have no space between them."""
@@ -29,3 +30,15 @@ def fold_narration(
         ):
             body.append(piece)
     return tuple(body), tuple(notes)
+
+
+def before_narration(arriving: str, *, has_stalled: bool) -> int:
+    """Return how much of an uncited text that is still arriving can no longer turn out to be narration.
+
+    Its last sentence may yet go either way, so it is judged as it stands only once the stream has stalled.
+    """
+    starts = [start for start, _ in sentence_spans(arriving)]
+    whole = arriving if has_stalled or not starts else arriving[: starts[-1]]
+    if narration_at_start(f"{whole}\n\nAnswer."):
+        return 0
+    return narration_at_end(whole.rstrip())

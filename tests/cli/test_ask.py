@@ -138,3 +138,19 @@ def test_the_demo_touches_neither_the_library_nor_the_endpoint(quotetrail, servi
     outcome = quotetrail("ask", "--demo", "--json")
     assert "found" in {each["verdict"] for each in json_of(outcome)["turns"][0]["citations"]}
     assert ("Demo:" in outcome.stderr, home.exists(), service.requests) == (True, False, [])
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_narration_is_progress_and_stays_out_of_standard_output(quotetrail, service, seed):
+    blocks = [text("I'll look that up."), *searched(A), text("Oslo has 12 berths. Let me check the rest.")]
+    blocks += [
+        *searched(B),
+        text("Now I have what I need. In short: "),
+        text("It rose.", cite(A)),
+        text(" Yes"),
+    ]
+    service.reply(Message(blocks, chunk_seed=seed))
+    outcome = quotetrail("ask", "Well?")
+    assert outcome.stdout.startswith("Oslo has 12 berths.\n\nIn short: It rose.[1] Yes\n\nSources\n")
+    for narration in ("I'll look that up.", "Let me check the rest.", "Now I have what I need."):
+        assert outcome.stderr.count(narration) == 1
