@@ -5,8 +5,9 @@ import re
 from msgspec import structs
 
 from desktop_app.model.check_wording import check_of, review_of
-from desktop_app.model.checks import Opinion
+from desktop_app.model.checks import NOT_CHECKED, Check, Opinion
 from desktop_app.model.cited_text import CitedText
+from desktop_app.model.claims import Claim
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
@@ -31,15 +32,28 @@ class Corrections:
         correction = "" if claim and wording == claim.wording else wording
         if correction == review.correction:
             return
-        # A decision and an opinion were about other words.
-        changed = structs.replace(review, correction=correction, decision=None)
-        saving = [self._annotations.put(text, {claim_id: changed})]
+        # Findings, opinion and decision were about other words. They go first, in case we are killed.
+        saving = []
+        if stale := _without_findings(text, claim):
+            saving.append(self._annotations.put(text, stale))
         if opinion := text.holder.opinions.get(claim_id):
             saving.append(self._annotations.put(text, {claim_id: Opinion.void(opinion.model, opinion.cost)}))
+        changed = structs.replace(review, correction=correction, decision=None)
+        saving.append(self._annotations.put(text, {claim_id: changed}))
         for save in saving:
             await save
         if claim and claim.citations:
             await self._claims.check(text, text.claims[claim_id], {})
+
+
+def _without_findings(text: CitedText, claim: Claim | None) -> dict[str, Check]:
+    """Return the claim's checks with their copies alone. Whoever next looks at such a check renews it."""
+    checks = {each.key: check_of(text.holder, each) for each in claim.citations} if claim else {}
+    return {
+        key: structs.replace(check, finding=NOT_CHECKED.finding)
+        for key, check in checks.items()
+        if check.copy
+    }
 
 
 def in_page_wording(text: CitedText, claim_id: int) -> str | None:

@@ -1,6 +1,8 @@
 """Putting an answer right: by the analyst's correction, and by asking Claude."""
 
+import asyncio
 import json
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -12,6 +14,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.fix_request import fix_request
 from desktop_app.model.ids import now
+from desktop_app.model.memo import CitedMemo
 from desktop_app.research.corrections import in_page_wording
 from tests.formats.samples import exported, whole
 from tests.support.blocks import cite, conversation_of, text
@@ -100,3 +103,25 @@ def test_exports_give_the_statement_and_the_completed_quote_and_no_narration(suf
     conversation.tip.checks[citation.key] = Check(finding)
     written = exported(suffix, whole(conversation)).decode()
     assert ("Revenue: 5bn" in written, "north alone" in written, "Let me" in written) == (True, True, False)
+
+
+async def test_the_old_finding_never_stands_for_a_correction_that_awaits_its_check(research, doubted):
+    claim, _ = doubted.claims.values()
+    memo = await research.memos.create("Harbours", None)
+    correcting = asyncio.ensure_future(research.corrections.correct(doubted, claim.id, "Revenue rose by 8%."))
+    await asyncio.sleep(0)
+    research.memos.append(memo, research.memos.take(memo, doubted))
+    await correcting
+    await research.memos.settled(memo)
+    (taken,) = CitedMemo(memo).cited_claims.values()
+    assert claim_standing(memo, taken) is Standing.FOUND
+
+
+async def test_a_correction_whose_check_was_cut_off_gets_it_when_next_opened(research, doubted, monkeypatch):
+    claim, _ = doubted.claims.values()
+    with monkeypatch.context() as patch:
+        patch.setattr(research.claims, "check", AsyncMock())
+        await research.corrections.correct(doubted, claim.id, "Revenue rose by 8%.")
+    saved = await stored(research, doubted.conversation)
+    await research.renewals.renew_branch(saved)
+    assert claim_standing(saved.tip, claim) is Standing.FOUND
