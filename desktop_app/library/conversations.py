@@ -5,7 +5,6 @@ from datetime import datetime
 from sqlite3 import Row
 
 import msgspec
-from msgspec import structs
 
 from desktop_app.library import annotations, copies, fetched, index, ledger
 from desktop_app.library.database import Database, stamp
@@ -65,7 +64,7 @@ def annotate(db: Database, holder_id: str, values: Annotations, progress: Review
     if turn and progress:
         set_progress(db, turn["conversation_id"], holder_id, progress)
     elif progress:
-        counts = structs.astuple(progress)
+        counts = progress.columns
         db.execute("UPDATE memos SET claims = ?, reviewed = ?, doubts = ? WHERE id = ?", (*counts, holder_id))
 
 
@@ -215,8 +214,11 @@ def add_numbers(db: Database, conversation_id: str, numbers: Mapping[str, int]) 
 def set_progress(db: Database, conversation_id: str, turn_id: str, progress: ReviewCounts) -> None:
     db.execute(
         "UPDATE turns SET claims = ?, reviewed = ?, doubts = ? WHERE id = ?",
-        (*structs.astuple(progress), turn_id),
+        (*progress.columns, turn_id),
     )
+    if progress.is_of_row:
+        query = "UPDATE turns SET doubts = ? WHERE conversation_id = ? AND parent_id IS NULL"
+        db.execute(query, (progress.doubts, conversation_id))
     _sum_up(db, conversation_id)
 
 

@@ -102,7 +102,7 @@ def put_text(db: Database, snapshot: MemoSnapshot, revision: int) -> None:
         " claims = ?, reviewed = ?, doubts = ? WHERE id = ?",
         (
             *(revision, stamp(memo.updated_at), msgspec.json.encode(memo.body), _record(memo)),
-            *(snapshot.sources, *structs.astuple(snapshot.progress), memo.id),
+            *(snapshot.sources, *snapshot.progress.columns, memo.id),
         ),
     )
     _index(db, memo.id, memo.body)

@@ -20,15 +20,24 @@ class ReviewCounts(Struct, frozen=True):
     claims: int
     reviewed: int
     doubts: int
+    is_of_row: bool = False
+    """Whether `doubts` counts the cells of a table's whole row, which may come from several answers."""
+
+    @property
+    def columns(self) -> tuple[int, int, int]:
+        return self.claims, self.reviewed, self.doubts
 
     @classmethod
     def of(cls, text: CitedText) -> "ReviewCounts":
         holder, claims = text.holder, text.claims
-        return cls(
-            claims=len(claims),
-            reviewed=sum(review_of(holder, block).decision is not None for block in claims),
-            doubts=sum(claim_standing(holder, claim) is Standing.DOUBTED for claim in claims.values()),
-        )
+        reviewed = sum(review_of(holder, block).decision is not None for block in claims)
+        if isinstance(text, CitedAnswer) and text.turn.parent_id is None and text.answer.cells:
+            from desktop_app.model.row_cells import cells_of  # It is slow to import.
+
+            cells = cells_of(text.conversation, None).values()
+            return cls(len(claims), reviewed, sum(cell.is_doubted for cell in cells), is_of_row=True)
+        doubts = sum(claim_standing(holder, claim) is Standing.DOUBTED for claim in claims.values())
+        return cls(len(claims), reviewed, doubts)
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):

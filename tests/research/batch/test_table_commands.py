@@ -1,11 +1,16 @@
 """`quotetrail batch --column`, as a real process."""
 
 import asyncio
+import sqlite3
 import threading
+from contextlib import closing
 
+from desktop_app.library import listing
+from desktop_app.model.conversation import BATCH
+from tests.support.blocks import text
 from tests.support.commands import json_of, launch, run
 from tests.support.pages import html_page
-from tests.support.service import no_views
+from tests.support.service import Message, no_views
 from tests.support.tables import filling, requests
 from tests.support.waiting import until
 
@@ -66,3 +71,22 @@ def test_a_kill_while_answering_checking_or_adding_a_column_asks_nothing_finishe
         (cell["value"], cell["citations"][0]["verdict"]) for row in rows for cell in row["values"].values()
     ]
     assert found == [("Aldous Wren", "found"), ("2019", "found")] * 2
+
+
+def test_the_library_counts_a_tables_doubts_as_the_table_does(service, tmp_path, home):
+    def counts(*arguments):
+        table = json_of(run("batch", *arguments, "--json"))
+        with closing(sqlite3.connect(home / "library.db")) as db:
+            db.row_factory = sqlite3.Row
+            return table, [each.doubts for each in listing.newest(db, [BATCH])]
+
+    service.reply(Message([text("Since: long ago\nOwner: The state")]), Message([text("Staff: 12")]))
+    table, listed = counts(firms(tmp_path, "A"), "--column", "Since:date", "--column", "Owner")
+    assert [table["doubted"]] == listed == [2]
+    table, listed = counts("--resume", table["id"], "--column", "Staff:number")
+    assert [table["doubted"]] == listed == [3]
+    table, listed = counts("--show", table["id"], "--cell", "1:Since", "--correct", "2019")
+    assert [table["doubted"]] == listed == [2]
+
+    run("export", table["rows"][0]["conversation"]["id"], "-o", tmp_path / "row.md")
+    assert "This fills one row" not in (tmp_path / "row.md").read_text()
