@@ -131,6 +131,7 @@ def _add_memo_actions(memo: ArgumentParser) -> None:
     draft.add_argument("--model", metavar="M")
     draft.add_argument("--effort", choices=EFFORTS)
     draft.add_argument("--capture", action=BooleanOptionalAction, help="download cited pages that we lack")
+    _add_browser(draft)
     draft.add_argument("--opinion", action=BooleanOptionalAction, help="get a second opinion on the claims")
     draft.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
     _add_json(draft)

@@ -35,6 +35,8 @@ async def fix(research: Research, arguments: Namespace) -> bool:
         turn = await research.asking.ask(conversation, request, options, documents)
         await follow(research, conversation, turn, with_answer=not arguments.json)
         is_done = turn.status is Status.COMPLETE
+        if conversation.batch_id:
+            note("This is a follow-up, so the batch keeps its own answer. Its --cell option changes a cell.")
     else:
         note("Nothing to fix: no claim of the last answer is doubted, rejected or without a source.")
     if arguments.json:

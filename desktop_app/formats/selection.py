@@ -91,4 +91,4 @@ def _title_to_share(conversation: Conversation) -> str:
     firsts = [turn.question for turn in conversation.turns.values() if turn.parent_id is None]
     made = {*map(short_title, firsts), *map(title_from, firsts)}
     branch = conversation.branch()
-    return title_from(branch[0].question) if branch and conversation.title in made else conversation.title
+    return title_from(branch[0].headline) if branch and conversation.title in made else conversation.title

@@ -90,7 +90,7 @@ class AskAgain:
                 raise InvalidInput("This question had attached files, and its bundle came without them.")
         again = Conversation(
             id=as_id or new_id(),
-            title=title_from(f"Again: {turn.question}"),
+            title=title_from(f"Again: {turn.headline}"),
             project_id=conversation.project_id,
             capture=conversation.capture,
             again_of=(conversation.id, turn.id),

@@ -76,7 +76,7 @@ def _shared(original: Conversation, part: Part, selection: Selection) -> Convers
     if not is_whole:
         shared.id, shared.title = (
             _excerpt_id(*part.turns, of="conversation"),
-            title_from(part.turns[0].question),
+            title_from(part.turns[0].headline),
         )
     has_attachments = any(turn.has_files for turn in original.turns.values())
     has_passages = any(turn.passages for turn in original.turns.values())

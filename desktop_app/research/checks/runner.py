@@ -108,7 +108,7 @@ class CheckRunner:
             waiting = [each for each in claim.citations if _is_waiting(text, each)]
             for source in (each.source for each in waiting if each.source.key not in work.copies):
                 kept = kept_copies.get(source.key) or text.copy_sent(source)
-                if may_download or kept or not _is_on_web(source):
+                if may_download or kept or not source.is_on_web:
                     work.copies[source.key] = self._spawn(work, self._obtain(text, source, kept, occasion))
             if text.is_whole(claim) and any(each.source.key in work.copies for each in waiting):
                 work.claims[claim.id] = self._spawn(work, self._check_when_ready(work, claim))
@@ -251,7 +251,7 @@ class CheckRunner:
             with suppress(Unreadable):
                 await self._pages.page(kept)  # An imported copy has yet to be read and indexed.
             return kept
-        if source.url and _is_on_web(source):
+        if source.url and source.is_on_web:
             return await self._pages.capture(text.holder, source.url, occasion)
         return await self._pages.held_copy(text.holder, source)
 
@@ -269,7 +269,7 @@ class CheckRunner:
 def wanting_sources(text: CitedText) -> list[Source]:
     """List the web sources that were tried, and have a quote that was not found."""
     wanting = (each.source for each in text.citations if check_of(text.holder, each).wants_better_copy)
-    return list({source.key: source for source in wanting if _is_on_web(source)}.values())
+    return list({source.key: source for source in wanting if source.is_on_web}.values())
 
 
 def _is_waiting(text: CitedText, citation: Citation) -> bool:
@@ -280,7 +280,3 @@ def _kept_copies(text: CitedText) -> dict[str, Copy]:
     """Return the first copy that the text has of each source, by `Source.key`."""
     citations = reversed(text.citations) if text.holder.checks else ()
     return {each.source.key: copy for each in citations if (copy := check_of(text.holder, each).copy)}
-
-
-def _is_on_web(source: Source) -> bool:
-    return source.url is not None and source.fetched is None
