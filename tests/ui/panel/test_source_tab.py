@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 from msgspec import structs
-from PySide6.QtCore import QMimeData, QObject, QPointF, Qt, QUrl, Slot
+from PySide6 import __version_info__ as qt_version
+from PySide6.QtCore import QMimeData, QObject, QPoint, QPointF, Qt, QUrl, Slot
 from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
 
@@ -115,7 +116,8 @@ async def test_a_file_dropped_on_the_source_is_supplied(app, tmp_path, index):
     await settle()
     data.setUrls([QUrl.fromLocalFile(path)])
     how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-    app.sendEvent(desk.panel.windowHandle(), QDragEnterEvent(QPointF(200, 600), *how))
+    point = QPointF if qt_version >= (6, 12) else QPoint  # Qt 6.12 adds the one and deprecates the other.
+    app.sendEvent(desk.panel.windowHandle(), QDragEnterEvent(point(200, 600), *how))
     app.sendEvent(desk.panel.windowHandle(), QDropEvent(QPointF(200, 600), *how))
     assert desk.heard["file_supplied"] == [(desk.text, desk.citations[index], path)]
 
