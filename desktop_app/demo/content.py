@@ -60,6 +60,8 @@ class PreparedExchange(_Entry, frozen=True):
     steps: tuple[PreparedStep, ...] = ()
     again: "PreparedExchange | None" = None
     """This is answered from the second time on."""
+    earlier: "PreparedExchange | None" = None
+    """This was answered some days ago, and is being watched."""
     fix: "PreparedExchange | None" = None
     """This is answered to a request to fix the answer's claims."""
 

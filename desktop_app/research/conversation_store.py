@@ -43,6 +43,12 @@ class ConversationStore:
         held = self._held.get(conversation_id)
         return held or self.hold(await self._library.read(conversations.load, one_line(conversation_id)))
 
+    async def add(self, conversation: Conversation) -> None:
+        """Save a conversation that was answered elsewhere. Nothing of it is checked yet."""
+        owner = self._library.owner.id
+        await self._library.write(conversations.add_whole, conversation, {}, owner)
+        self._events.library_changed.emit()
+
     async def exists(self, conversation_id: str) -> bool:
         """Ask the library, since a conversation that has just been deleted may still be in memory."""
         return await self._library.read(conversations.exists, conversation_id)

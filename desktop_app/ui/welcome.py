@@ -22,6 +22,7 @@ class Welcome(QWidget):
     audit_requested = Signal()
     paste_requested = Signal()
     demo_report_requested = Signal()
+    demo_run_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +51,7 @@ class Welcome(QWidget):
         offers = [
             *(_offer("message-square", each, partial(ask, each), each) for each in questions),
             _offer("table", "Or ask one question of five companies, as a batch…", new_batch),
+            _offer("list-tree", "Or research a whole brief, and get a report…", self.demo_run_requested.emit),
             _offer("file-text", "Or audit a colleague's flawed report", self.demo_report_requested.emit),
         ]
         for each in offers:

@@ -6,7 +6,7 @@ from desktop_app.claude.plan import plan_in
 from desktop_app.demo.from_passages import passages_in
 from desktop_app.formats.plain import answer_as_text
 from desktop_app.model.check_wording import check_of
-from desktop_app.model.checks import Verdict
+from desktop_app.model.checks import Reason, Verdict
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memo import CitedMemo
 from desktop_app.model.runs.plan import RunTerms, read_plan
@@ -49,6 +49,8 @@ async def test_a_brief_is_planned_researched_fixed_and_reported_from_the_pages(r
     assert not claude.request("report").get("tools")
     found = {each.source.url: check_of(memo, each).finding.verdict for each in CitedMemo(memo).citations}
     assert found == dict.fromkeys(urls.values(), Verdict.FOUND) | {urls["Orders"]: Verdict.UNCHECKED}
+    unread = next(each for each in CitedMemo(memo).citations if each.source.url == urls["Orders"])
+    assert check_of(memo, unread).finding.reason is Reason.BLOCKED
     assert sorted(each.kind for each in await research.listing.entries(project.id)) == ["memo", "run"]
     assert len(service.opinion_requests) == 5
     assert run.budget.spent_usd == pytest.approx((await research.spending.this_month()).usd)

@@ -7,11 +7,13 @@ from contextlib import suppress
 
 import msgspec
 
-from desktop_app.library import memos, runs
+from desktop_app.library import annotations, memos, runs
 from desktop_app.library.library import Library
+from desktop_app.model.check_wording import check_of
+from desktop_app.model.checks import NOT_CHECKED, Check
 from desktop_app.model.draft_request import draft_request
 from desktop_app.model.errors import LibraryError, NotInLibrary, OverCap, QuotetrailError
-from desktop_app.model.memo import Memo
+from desktop_app.model.memo import CitedMemo, Memo
 from desktop_app.model.runs.plan import ResearchRun
 from desktop_app.model.runs.progress import SectionProgress
 from desktop_app.model.runs.requests import gaps_in, report_instruction
@@ -66,9 +68,12 @@ class Reports:
                 raise QuotetrailError(f"{problem} The earlier one stands.") from error
             body = self._gathered(memo, sections)
         self._memos.replace(memo, (*body, *gaps_in(sections)), "Before the report was written again")
+        unread = _unread_pages(memo, sections)
+        memo.annotate(unread)
         digest, basis = _digest(memo.body), None if problem else _basis(sections)
         await self._memos.save_all()
         await self._library.write(runs.change_terms, run.id, written_from=basis, report_digest=digest)
+        await self._library.write(annotations.put, memo.id, unread)
         await self._memos.settled(memo)
         if problem:
             raise QuotetrailError(f"{problem} {_STAND_IN}")
@@ -105,6 +110,17 @@ class Reports:
             if each.evidence and (nodes := self._memos.take(memo, each.evidence)):
                 body += (Heading(2, (Text(each.section.title),)), *nodes)
         return body
+
+
+def _unread_pages(memo: Memo, sections: Sequence[SectionProgress]) -> dict[str, Check]:
+    """Return checks that say why a page could not be read, for the citations whose quotes stood in for it."""
+    answers = [each.evidence for each in sections if each.evidence]
+    checks = ((cited, check_of(answer.turn, cited)) for answer in answers for cited in answer.citations)
+    unread = {
+        cited.source.key: check for cited, check in checks if check.copy is None and check != NOT_CHECKED
+    }
+    lacking = (each for each in CitedMemo(memo).citations if check_of(memo, each).copy is None)
+    return {each.key: unread[each.source.key] for each in lacking if each.source.key in unread}
 
 
 def _basis(sections: Sequence[SectionProgress]) -> tuple[str, ...]:

@@ -172,6 +172,11 @@ class Runs:
             await self._memos.unhide(memo_id)
         await self._store.refresh(force=True)
 
+    async def keeps_report(self, run_id: str) -> bool:
+        """Say whether the report of a hidden run is still there, since the analyst has worked on it."""
+        run = await self._library.read(runs.load, run_id, even_hidden=True)
+        return await self._reports.memo_of(run) is not None
+
     async def delete(self, run_id: str) -> bool:
         """Delete a run and its sections for good. The report goes too, unless the analyst has worked on it.
 

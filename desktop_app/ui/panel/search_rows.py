@@ -1,14 +1,18 @@
 """The rows of the Searches tab. A query and its results are painted as slices of one card."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from msgspec import Struct
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
+from desktop_app.model.claims import Citation
 from desktop_app.model.ids import now
 from desktop_app.model.searches import Result, Search, SearchState
+from desktop_app.model.turn import Turn
 from desktop_app.text.plain import shorten
+from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import (
@@ -155,6 +159,26 @@ class ResultRow(Struct, frozen=True):
         draw_line(painter, line.adjusted(line.width() - width, 0, 0, 0), age.label(today), face, ink)
         site = f"Saved · {self.result.site}" if self.saved else self.result.site
         draw_line(painter, line.adjusted(0, 0, -width - px(8), 0), site, face, named.muted)
+
+
+def citations_by_address(citations: Iterable[Citation]) -> dict[str, list[Citation]]:
+    cited: dict[str, list[Citation]] = {}
+    for citation in citations:
+        if citation.source.url:
+            cited.setdefault(citation.source.url, []).append(citation)
+    return cited
+
+
+def card_of(
+    turn: Turn, search: Search, urls: set[str], cited: dict[str, list[Citation]], *, earlier: bool = False
+) -> list[QueryRow | ResultRow]:
+    """Return the rows for a search and those of its results that are in `urls`, as `turn` cites them."""
+    shown = [(position, result.url) for position, result in enumerate(search.results) if result.url in urls]
+    rows: list[QueryRow | ResultRow] = [QueryRow(search, sum(url in cited for _, url in shown), earlier)]
+    for position, url in shown:
+        pill = Pill.of(turn, most_doubtful(turn, cited[url])) if url in cited else None
+        rows.append(ResultRow(search, position, pill, url in turn.saved_pages, position == shown[-1][0]))
+    return rows
 
 
 def age_label(result: Result) -> str:

@@ -4,20 +4,19 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QApplication, QStackedWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
-from desktop_app.model.turn import Status, Turn
+from desktop_app.model.turn import Status
 from desktop_app.text.plain import web_link
 from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import Notice
 from desktop_app.ui.panel.ports import Requests
-from desktop_app.ui.panel.search_rows import QueryRow, ResultRow
+from desktop_app.ui.panel.search_rows import QueryRow, ResultRow, card_of, citations_by_address
 from desktop_app.ui.widgets.basic import open_link
 from desktop_app.ui.widgets.menus import passing_menu
-from desktop_app.ui.widgets.painting import Pill
 from desktop_app.ui.widgets.rows import RowList
 
 SearchRow = QueryRow | ResultRow
@@ -60,6 +59,11 @@ class SearchesTab(QStackedWidget):
         self._notice.say(*_why_empty(text))
         self.setCurrentWidget(self.results if rows else self._notice)
 
+    def show_instead(self, searches: QWidget) -> None:
+        if self.indexOf(searches) < 0:
+            self.addWidget(searches)
+        self.setCurrentWidget(searches)
+
     def reveal(self, url: str | None) -> None:
         for row in self.results.rows:
             if isinstance(row, ResultRow) and row.result.url == url:
@@ -69,10 +73,7 @@ class SearchesTab(QStackedWidget):
 
     def _rows(self, text: CitedAnswer) -> list[SearchRow]:
         turn, answer = text.turn, text.answer
-        self._cited = {}
-        for citation in answer.citations:
-            if citation.source.url:
-                self._cited.setdefault(citation.source.url, []).append(citation)
+        self._cited = citations_by_address(answer.citations)
 
         own = {result.url for search in answer.searches for result in search.results}
         earlier: dict[Search, set[str]] = {}
@@ -81,18 +82,11 @@ class SearchesTab(QStackedWidget):
                 earlier.setdefault(found[0], set()).add(url)
 
         cards = [*((search, own) for search in answer.searches), *earlier.items()]
-        return [row for search, urls in cards for row in self._card(turn, search, urls)]
-
-    def _card(self, turn: Turn, search: Search, urls: set[str]) -> list[SearchRow]:
-        shown = [
-            (position, result.url) for position, result in enumerate(search.results) if result.url in urls
+        return [
+            row
+            for search, urls in cards
+            for row in card_of(turn, search, urls, self._cited, earlier=search.turn_id != turn.id)
         ]
-        cited = sum(url in self._cited for _, url in shown)
-        rows: list[SearchRow] = [QueryRow(search, cited, earlier=search.turn_id != turn.id)]
-        for position, url in shown:
-            pill = Pill.of(turn, most_doubtful(turn, self._cited[url])) if url in self._cited else None
-            rows.append(ResultRow(search, position, pill, url in turn.saved_pages, position == shown[-1][0]))
-        return rows
 
     def _open(self, row: SearchRow | None) -> None:
         if not isinstance(row, ResultRow) or self._answer is None:

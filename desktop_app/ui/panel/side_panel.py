@@ -45,6 +45,8 @@ class SidePanel(Requests):
         self._subject: Subject | None = None
         self._scope = ReviewScope()
         self._busy: dict[str, set[str]] = {}
+        self._lent: QWidget | None = None
+        self._lent_count = 0
         self.step_elsewhere: Callable[[int], None] | None = None
         """Set by a page whose claims stand in many texts, as a table's do. It then chooses the next one."""
 
@@ -92,10 +94,21 @@ class SidePanel(Requests):
         self._subject = Subject(title, url, stored=copy, words=words)
         self._open(_SOURCE)
 
+    def show_result(self, text: CitedText | None, search: Search, result: Result) -> None:
+        """Open the Source tab at a result that the text does not cite."""
+        self._subject = Subject(result.title, result.url, text=text, found=(search, result))
+        self.show_source()
+
+    def lend_searches(self, searches: QWidget | None, count: int) -> None:
+        """Let a page whose searches stand in many answers fill the Searches tab. None takes it back."""
+        if (searches, count) != (self._lent, self._lent_count):
+            self._lent, self._lent_count = searches, count
+            self._refresh()
+
     def show_searches(self, *, focus: bool = True) -> None:
         self._open(_SEARCHES)
         if focus:
-            self.searches.results.setFocus()
+            (self._lent or self.searches.results).setFocus()
 
     def show_source(self) -> None:
         self._open(_SOURCE)
@@ -236,7 +249,9 @@ class SidePanel(Requests):
         index, text, subject = self.tabs.currentIndex(), self._text, self._subject
         claims: list[ListedClaim] = []
         opened = None
-        if index == _SEARCHES:
+        if index == _SEARCHES and self._lent:
+            self.searches.show_instead(self._lent)
+        elif index == _SEARCHES:
             self.searches.show_text(text)
         elif index == _REVIEW:
             claims = self._scope.claims(text)
@@ -267,6 +282,7 @@ class SidePanel(Requests):
     def _count_in_titles(self) -> None:
         text = self._text
         searches = len(text.answer.searches) if isinstance(text, CitedAnswer) else 0
+        searches = self._lent_count if self._lent else searches
         undecided = self._scope.undecided(text)
         for index, count in ((_SEARCHES, searches), (_REVIEW, undecided)):
             title = f"{_TITLES[index]} {count}" if count else _TITLES[index]
@@ -337,8 +353,7 @@ class SidePanel(Requests):
         self.show_source()
 
     def _on_result_opened(self, search: Search, result: Result) -> None:
-        self._subject = Subject(result.title, result.url, text=self._text, found=(search, result))
-        self.show_source()
+        self.show_result(self._text, search, result)
 
     def _on_result_wanted(self) -> None:
         if subject := self._subject:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from PySide6.QtGui import QIcon
 
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.watch import Every
 from desktop_app.research.research import Research
 from desktop_app.system.bundled import resource
 from desktop_app.system.tasks import Tasks
@@ -43,6 +44,7 @@ from desktop_app.ui.memo.assisting import AssistingController
 from desktop_app.ui.memo.controller import MemoController
 from desktop_app.ui.panel.side_panel import SidePanel
 from desktop_app.ui.project.controller import ProjectController
+from desktop_app.ui.runs.controller import RunController
 from desktop_app.ui.watches.controller import WatchController
 from desktop_app.ui.widgets.prompts import confirm
 from desktop_app.ui.window.commands import CommandTable
@@ -225,11 +227,26 @@ class Session:
             self.library_controller,
             self.library_actions,
         )
+        self.run_controller = RunController(
+            window,
+            navigator,
+            tasks,
+            events,
+            listing,
+            research.consent,
+            research.jobs,
+            research.checks,
+            lambda: research.runs,
+            self.composer_controller,
+            self.ask_controller,
+            self.memo_controller,
+        )
         kinds.add(
             conversation_kind(
                 window, navigator, store, research.maintenance, self.export_controller, lambda: research.memos
             ),
             self.batch_controller.entry_kind(lambda *move: research.projects.move_job(*move)),
+            self.run_controller.entry_kind(lambda *move: research.projects.move_job(*move)),
             self.memo_controller.entry_kind(),
             *self.project_controller.entry_kinds(),
         )
@@ -287,6 +304,7 @@ class Session:
                 self.maintenance_controller,
                 self.compare_controller,
                 self.batch_controller,
+                self.run_controller,
                 self.watch_controller,
                 self.consent_controller,
                 self.review_controller,
@@ -342,6 +360,15 @@ class Session:
         await self.research.store.save_project(project)
         await self.research.memos.add(memo)
         self.memo_controller.pane_made.subscribe(lambda pane: self.research.checks.start(pane.text))
+        self.tasks.start(self._add_sample_watch(project.id))
+
+    async def _add_sample_watch(self, project_id: str) -> None:
+        """Have the demo watch an answer that has changed since. Its start does not wait for this."""
+        watched = await in_thread(importlib.import_module, "desktop_app.demo.watched")
+        await in_thread(importlib.import_module, "desktop_app.research.watches.watches")
+        answer = await in_thread(watched.watched_answer, project_id)
+        await self.research.store.add(answer.conversation)
+        await self.research.watches.add(answer, Every.WEEK, 1)
 
     async def _close_if_agreed(self) -> None:
         asking = self.research.asking
@@ -354,7 +381,7 @@ class Session:
         elif self.research.is_demo:
             warning = ""
         elif self.research.jobs.needs_this_process:
-            warning = "A batch is running. Its finished rows are kept, and you can resume it later."
+            warning = "A batch or a research run is at work. What is finished is kept, and you can resume it."
         elif self.assisting_controller.is_drafting:
             warning = (
                 "Claude is still drafting a memo. The draft will be stopped, and the memo stays as it is."

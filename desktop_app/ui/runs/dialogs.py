@@ -1,0 +1,60 @@
+"""Asks for a run's brief, and for its cap."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from desktop_app.model.catalog import model_name
+from desktop_app.model.options import Options
+from desktop_app.model.runs.plan import RunTerms
+from desktop_app.research.runs.runs import Runs
+from desktop_app.ui.batch.money import cap_text, read_cap
+from desktop_app.ui.widgets.basic import column, label
+from desktop_app.ui.widgets.forms import Form, FormDialog, line, lines
+from desktop_app.ui.widgets.prompts import fit
+
+_ABOUT = (
+    "Claude proposes a plan of sections, for a few cents. You edit it and see the estimate before anything "
+    "is researched. The report arrives as a memo."
+)
+_ABOUT_CAP = "In US dollars, for the whole run. Under a tight cap, fewer sections run at once."
+
+
+async def ask_for_brief(
+    parent: QWidget, runs: Runs, options: Options, capture: bool | None, brief: str
+) -> tuple[RunTerms, float, bool] | None:
+    """Return the terms, the cap, and whether Claude is to plan. `capture` is the user's standing choice."""
+    field = lines(brief, "What do you need to decide, and what should the report cover?", height=130)
+    cap = line(cap_text(runs.fair_cap(RunTerms(brief=brief, options=options))))
+    download = QCheckBox("Download the cited pages, and check the claims against them")
+    download.setChecked(bool(capture))
+    own_plan = QCheckBox("Write the plan myself")
+    form = Form()
+    form.add("Brief", field, f"{model_name(options.model)} · {options.search_summary()} for each section")
+    form.add("Cap", cap, _ABOUT_CAP)
+    form.add("", column(download, own_plan))
+
+    def read() -> tuple[RunTerms, float, bool]:
+        chosen = None if download.isChecked() == bool(capture) else download.isChecked()
+        terms, cap_usd = (
+            RunTerms(brief=field.toPlainText(), options=options, capture=chosen),
+            read_cap(cap.text()),
+        )
+        runs.check(terms, cap_usd or 0)
+        return terms, cap_usd or 0, not own_plan.isChecked()
+
+    body = column(label(_ABOUT, "muted", wrap=True), form, spacing=12)
+    dialog = FormDialog(parent, "New research run", body, "Plan", read)
+    fit(dialog, 620, 400)
+    return await dialog.outcome()
+
+
+async def ask_for_cap(parent: QWidget, cap_usd: float, check: Callable[[float], None]) -> float | None:
+    cap, form = line(cap_text(cap_usd)), Form()
+    form.add("Cap", cap, _ABOUT_CAP)
+
+    def read() -> float:
+        check(chosen := read_cap(cap.text()) or 0)
+        return chosen
+
+    return await FormDialog(parent, "Change the cap", form, "Change", read).outcome()
