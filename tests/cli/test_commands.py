@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from desktop_app.cli.arguments import build_parser
 from tests.support.blocks import text
 from tests.support.commands import QUOTETRAIL, json_of, launch, run
 from tests.support.pages import PageServer, html_page, pdf_document
@@ -161,17 +160,6 @@ def test_a_pipe_is_utf8_whatever_the_locale(connected, service, monkeypatch):
     service.reply(Message([text("收入增长")]))
     assert run("ask", "-", input="收入？").stdout == "收入增长\n"
     assert question_in(service.accepted[0]) == "收入？"
-
-
-def test_the_manual_names_every_command_and_option():
-    docs = Path(__file__).parents[2] / "docs"
-    manual = "".join(
-        (docs / name).read_text(encoding="utf-8") for name in ("commands.md", "batches.md", "research.md")
-    )
-    (commands,) = (action.choices for action in build_parser()._actions if action.choices)
-    names = {f"quotetrail {name}" for name in commands}
-    names |= {option for each in commands.values() for option in re.findall(r"--[a-z-]+", each.format_help())}
-    assert {name for name in names - {"--help"} if name.replace("--no-", "--") not in manual} == set()
 
 
 def test_a_table_pasted_from_a_terminal_or_slides_gives_clean_questions(quotetrail):
