@@ -11,7 +11,7 @@ from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options, chosen_project, usual_options
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.formats.tables import MOST_BYTES
-from desktop_app.model.batch import Batch, Row, doubted_claims, doubts_label
+from desktop_app.model.batch.batch import Batch, Row, doubted_claims, doubts_label
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.jobs import RETRIABLE, State

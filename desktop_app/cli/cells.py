@@ -5,8 +5,8 @@ from argparse import Namespace
 from desktop_app.cli.as_json import Json, citation_json
 from desktop_app.cli.terminal import note
 from desktop_app.formats.tables import MOST_BYTES
-from desktop_app.model.batch import Batch, Row, Terms
-from desktop_app.model.cells import Cell
+from desktop_app.model.batch.batch import Batch, Row, Terms
+from desktop_app.model.batch.cells import Cell
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation

@@ -7,7 +7,7 @@ from desktop_app.cli.as_json import Json
 from desktop_app.cli.changes import changes_json, changes_lines
 from desktop_app.cli.choices import numbered_turn
 from desktop_app.cli.terminal import note, put, put_json
-from desktop_app.model.batch import Batch, RowChange
+from desktop_app.model.batch.batch import Batch, RowChange
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import turn_asked_again
 from desktop_app.model.errors import NotInLibrary

@@ -32,7 +32,7 @@ class ReviewCounts(Struct, frozen=True):
         holder, claims = text.holder, text.claims
         reviewed = sum(review_of(holder, block).decision is not None for block in claims)
         if isinstance(text, CitedAnswer) and text.turn.parent_id is None and text.answer.cells:
-            from desktop_app.model.row_cells import cells_of  # It is slow to import.
+            from desktop_app.model.batch.row_cells import cells_of  # It is slow to import.
 
             cells = cells_of(text.conversation, None).values()
             return cls(len(claims), reviewed, sum(cell.is_doubted for cell in cells), is_of_row=True)

@@ -5,12 +5,12 @@ from msgspec import structs
 
 from desktop_app.formats.export import Part, Selection
 from desktop_app.library import ledger, listing
+from desktop_app.model.batch.row_cells import cells_of
 from desktop_app.model.checks import Decision, Finding, Opinion, Review, Stance, Verdict
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.row_cells import cells_of
 from desktop_app.model.table.columns import write_request
 from desktop_app.model.turn import Status
 from desktop_app.research import sharing

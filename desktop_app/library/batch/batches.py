@@ -14,7 +14,7 @@ from msgspec import structs
 
 from desktop_app.library import copies, reservations
 from desktop_app.library.database import Database, stamp
-from desktop_app.model.batch import Batch, Row, RowSummary, Terms
+from desktop_app.model.batch.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import Progress, State

@@ -12,7 +12,7 @@ from msgspec import structs
 from desktop_app.library import jobs
 from desktop_app.library.batch import batches, row_summaries
 from desktop_app.library.database import Database
-from desktop_app.model.batch import Row
+from desktop_app.model.batch.batch import Row
 from desktop_app.model.checks import Review
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.jobs import MOST_PARTS, State
@@ -60,7 +60,7 @@ def ask_cell(db: Database, batch_id: str, position: int, name: str) -> None:
 
 def corrections(db: Database, row: Row, request: CellRequest) -> dict[int, Review]:
     """Return the corrections that the answer to `request` must start with."""
-    from desktop_app.model.row_cells import kept_corrections  # It is slow to import.
+    from desktop_app.model.batch.row_cells import kept_corrections  # It is slow to import.
 
     own, earlier = (
         row_summaries.conversation_or_none(db, each) for each in (row.conversation_id, row.earlier_id)

@@ -7,7 +7,7 @@ import msgspec
 from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import ReviewCounts
-from desktop_app.model.batch import RowSummary
+from desktop_app.model.batch.batch import RowSummary
 from desktop_app.model.check_wording import tally
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
@@ -72,7 +72,7 @@ def conversation_or_none(db: Database, conversation_id: str | None) -> Conversat
 
 
 def _table_outcome(db: Database, conversation: Conversation, latest: Turn) -> RowSummary:
-    from desktop_app.model.row_cells import cells_of  # It is slow to import.
+    from desktop_app.model.batch.row_cells import cells_of  # It is slow to import.
 
     earlier = conversation_or_none(db, conversation.again_of[0]) if conversation.again_of else None
     cells = cells_of(conversation, earlier)

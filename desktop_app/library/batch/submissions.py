@@ -7,7 +7,7 @@ import msgspec
 from desktop_app.library import annotations, conversations, ledger
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
-from desktop_app.model.batch import Row, Submission
+from desktop_app.model.batch.batch import Row, Submission
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.jobs import State
 from desktop_app.model.page import PageFile

@@ -14,8 +14,8 @@ from desktop_app.library import erasing, recovery
 from desktop_app.library.batch import batches, growing, submissions
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch, BatchSummary, Row, RowChange, changes_in
-from desktop_app.model.cells import Cell
+from desktop_app.model.batch.batch import Batch, BatchSummary, Row, RowChange, changes_in
+from desktop_app.model.batch.cells import Cell
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError, RunningElsewhere
 from desktop_app.model.jobs import State, asked_anew

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from desktop_app.model.batch import Row, Terms
-from desktop_app.model.cells import Cell
+from desktop_app.model.batch.batch import Row, Terms
+from desktop_app.model.batch.cells import Cell
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput

@@ -5,7 +5,7 @@ import time
 
 from desktop_app.library import annotations
 from desktop_app.library.batch import batches
-from desktop_app.model.batch import Batch, Row
+from desktop_app.model.batch.batch import Batch, Row
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.ids import new_id

@@ -8,14 +8,14 @@ from msgspec import Struct, structs
 from desktop_app.claude.catalog import Catalog
 from desktop_app.claude.estimates import estimate_answer, tokens_in
 from desktop_app.formats.tables.reading import Sheet, read_table
-from desktop_app.model.batch import Batch, Row, Terms
+from desktop_app.model.batch.batch import Batch, Row, Terms
+from desktop_app.model.batch.template import columns_in
 from desktop_app.model.budget import Budget, Estimate, check_cap_can_be_kept
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.options import Options
 from desktop_app.model.table.columns import Column, check_columns, write_request
-from desktop_app.model.template import columns_in
 from desktop_app.model.turn import title_from
 from desktop_app.office.rows import column_key, tidy_rows
 from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question

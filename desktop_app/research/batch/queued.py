@@ -27,7 +27,7 @@ from desktop_app.claude.request import request_body, setup_for
 from desktop_app.library import reservations
 from desktop_app.library.batch import batches, submissions
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch, Row, Submission
+from desktop_app.model.batch.batch import Batch, Row, Submission
 from desktop_app.model.blocks import Block
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError

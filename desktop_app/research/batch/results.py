@@ -17,7 +17,7 @@ from desktop_app.library import conversations
 from desktop_app.library.batch import row_summaries
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch, Row, RowSummary, Terms
+from desktop_app.model.batch.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, NotInLibrary

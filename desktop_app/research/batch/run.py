@@ -9,7 +9,7 @@ from msgspec import Struct
 from desktop_app.library import conversations, recovery, reservations
 from desktop_app.library.batch import batches, growing, row_summaries
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch, Row
+from desktop_app.model.batch.batch import Batch, Row
 from desktop_app.model.budget import Estimate
 from desktop_app.model.checks import Review
 from desktop_app.model.conversation import Conversation

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from desktop_app.library import watches
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch
+from desktop_app.model.batch.batch import Batch
 from desktop_app.model.check_wording import unfinished_label
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import Comparison, turn_asked_again

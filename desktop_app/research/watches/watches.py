@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from desktop_app.library import watches
 from desktop_app.library.library import Library
-from desktop_app.model.batch import Batch, RowChange
+from desktop_app.model.batch.batch import Batch, RowChange
 from desktop_app.model.budget import check_cap_can_be_kept
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import Comparison

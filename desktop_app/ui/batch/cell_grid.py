@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from desktop_app.model.batch import Row, Terms
-from desktop_app.model.cells import CellConcern
+from desktop_app.model.batch.batch import Row, Terms
+from desktop_app.model.batch.cells import CellConcern
 from desktop_app.model.table.columns import Column, ColumnType
 from desktop_app.text.plain import counted
 from desktop_app.ui.batch.cell_painting import PADDING, describe, paint_cell

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter
 
-from desktop_app.model.batch import Row
-from desktop_app.model.cells import Cell, CellConcern
+from desktop_app.model.batch.batch import Row
+from desktop_app.model.batch.cells import Cell, CellConcern
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.jobs import State
 from desktop_app.model.table.columns import Column, ColumnType

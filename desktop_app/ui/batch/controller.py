@@ -17,7 +17,7 @@ from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
-    from desktop_app.model.batch import Batch
+    from desktop_app.model.batch.batch import Batch
     from desktop_app.ui.batch.cell_review import CellReview
     from desktop_app.ui.batch.pane import BatchPane
     from desktop_app.ui.batch.table_view import TableView

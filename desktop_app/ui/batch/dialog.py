@@ -8,7 +8,7 @@ from PySide6.QtCore import QStringListModel, Qt, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
 from shiboken6 import isValid
 
-from desktop_app.model.batch import Batch
+from desktop_app.model.batch.batch import Batch
 from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from desktop_app.model.batch import Row, RowSummary, Terms
+from desktop_app.model.batch.batch import Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.jobs import RETRIABLE, State
 from desktop_app.text.plain import shorten

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
-from desktop_app.model.batch import Batch, Row, doubts_label
+from desktop_app.model.batch.batch import Batch, Row, doubts_label
 from desktop_app.model.catalog import model_name
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary

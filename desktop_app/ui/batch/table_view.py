@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.model.batch import Batch, Row, Terms
-from desktop_app.model.cells import Cell, CellConcern
+from desktop_app.model.batch.batch import Batch, Row, Terms
+from desktop_app.model.batch.cells import Cell, CellConcern
 from desktop_app.text.plain import shorten
 from desktop_app.ui.batch.cell_grid import BY_SUBJECT, CellGrid, Place
 from desktop_app.ui.batch.cell_painting import describe

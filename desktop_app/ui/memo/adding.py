@@ -24,7 +24,7 @@ from desktop_app.ui.window.navigation import Navigator
 from desktop_app.ui.window.status import StatusReporter
 
 if TYPE_CHECKING:
-    from desktop_app.model.batch import Batch
+    from desktop_app.model.batch.batch import Batch
     from desktop_app.research.batch.batches import Batches
     from desktop_app.research.memos.memos import Memos
     from desktop_app.ui.memo.pane import MemoPane

@@ -24,7 +24,7 @@ from desktop_app.ui.window.navigation import Navigator
 from desktop_app.ui.window.status import StatusReporter
 
 if TYPE_CHECKING:
-    from desktop_app.model.batch import Batch
+    from desktop_app.model.batch.batch import Batch
     from desktop_app.research.watches.watches import Watches
     from desktop_app.ui.watches.pane import WatchesPane
 

@@ -1,9 +1,9 @@
 import pytest
 
+from desktop_app.model.batch.row_cells import cells_of
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.row_cells import cells_of
 from desktop_app.model.table.columns import Column, ColumnType, read_column, read_request, write_request
 from desktop_app.model.table.values import read_value
 from desktop_app.model.turn import Status

@@ -7,7 +7,7 @@ the version before, or else with the same cell of the run that this one repeats.
 
 from msgspec import Struct
 
-from desktop_app.model.cells import Cell
+from desktop_app.model.batch.cells import Cell
 from desktop_app.model.check_wording import (
     NO_SOURCE,
     Standing,
