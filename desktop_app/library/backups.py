@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from desktop_app.library import copy_folder, erasing, packing, restoring
+from desktop_app.library import erasing, restoring
 from desktop_app.library.database import (
     Database,
     checked_version,
@@ -16,6 +16,7 @@ from desktop_app.library.database import (
     take_steps,
     transaction,
 )
+from desktop_app.library.pages import copy_folder, packing
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import DamagedLibrary, LibraryError

@@ -6,8 +6,9 @@ from sqlite3 import Row
 
 import msgspec
 
-from desktop_app.library import annotations, copies, fetched, index, ledger
+from desktop_app.library import annotations, index, ledger
 from desktop_app.library.database import Database, stamp
+from desktop_app.library.pages import copies, fetched
 from desktop_app.library.snapshots import ReviewCounts, Snapshot, record_of
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.conversation import Conversation

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Concatenate, ParamSpec, TypeVar
 
-from desktop_app.library import page_index, upgrading
+from desktop_app.library import upgrading
 from desktop_app.library.database import (
     FILE_NAME,
     Database,
@@ -23,6 +23,7 @@ from desktop_app.library.database import (
     use_write_ahead_log,
 )
 from desktop_app.library.owners import Owner
+from desktop_app.library.pages import page_index
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.library.stopgap import Stopgap
 from desktop_app.model.errors import LibraryError

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 import msgspec
 from msgspec import structs
 
-from desktop_app.library import annotations, conversations, copies, memos
+from desktop_app.library import annotations, conversations, memos
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.memos import MemoSnapshot
+from desktop_app.library.pages import copies
 from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import Opinion
 from desktop_app.model.claims import ANNOTATIONS, Annotations

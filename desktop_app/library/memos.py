@@ -11,9 +11,10 @@ from datetime import datetime, timedelta
 import msgspec
 from msgspec import Struct, structs
 
-from desktop_app.library import annotations, copies, erasing, index
+from desktop_app.library import annotations, erasing, index
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.owners import Owner
+from desktop_app.library.pages import copies
 from desktop_app.library.snapshots import ReviewCounts
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.errors import LibraryError, NotInLibrary

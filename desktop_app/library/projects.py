@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import msgspec
 
-from desktop_app.library import conversations, copies, erasing, listing, memos
+from desktop_app.library import conversations, erasing, listing, memos
 from desktop_app.library.database import Database
+from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import BATCH, MEMO, SOURCE, Conversation, Project, Summary

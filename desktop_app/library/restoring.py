@@ -13,8 +13,9 @@ from sqlite3 import Row
 
 import msgspec
 
-from desktop_app.library import annotations, conversations, copy_folder, index, memo_merging, memos, packing
+from desktop_app.library import annotations, conversations, index, memo_merging, memos
 from desktop_app.library.database import Database
+from desktop_app.library.pages import copy_folder, packing
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError

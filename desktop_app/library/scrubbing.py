@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 
-from desktop_app.library import copy_folder, page_index, upgrading
+from desktop_app.library import upgrading
 from desktop_app.library.database import (
     AUTOMATIC_BACKUPS,
     Database,
@@ -24,6 +24,7 @@ from desktop_app.library.database import (
     transaction,
 )
 from desktop_app.library.library import Library
+from desktop_app.library.pages import copy_folder, page_index
 from desktop_app.library.slack import Slack
 
 _MERGE_PAGES = 400

@@ -13,9 +13,10 @@ from sqlite3 import Cursor
 
 from msgspec import Struct, structs
 
-from desktop_app.library import copy_folder, listing, page_index, projects
+from desktop_app.library import listing, projects
 from desktop_app.library.database import Database
 from desktop_app.library.index import PUNCTUATION, SEPARATOR, separated
+from desktop_app.library.pages import copy_folder, page_index
 from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, SOURCE, Hit, Summary
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.project_sources import identity_of

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct, structs
 
-from desktop_app.library import fetched
+from desktop_app.library.pages import fetched
 from desktop_app.model.answer import Answer
 from desktop_app.model.check_wording import Standing, claim_standing, review_of
 from desktop_app.model.cited_text import CitedAnswer, CitedText

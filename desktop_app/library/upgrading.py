@@ -5,8 +5,9 @@ All of it can be read where it is, so the work may stop at any point and go on a
 
 from collections.abc import Callable
 
-from desktop_app.library import conversations, packing
+from desktop_app.library import conversations
 from desktop_app.library.database import Database, transaction, without_overwriting
+from desktop_app.library.pages import packing
 
 UPGRADING = "Upgrading the library for this version. This happens once, and nothing is lost if you stop it."
 

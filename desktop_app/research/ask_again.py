@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from desktop_app.library import conversations, copies
+from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
+from desktop_app.library.pages import copies
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy, Origin, Reason
 from desktop_app.model.cited_text import CitedAnswer

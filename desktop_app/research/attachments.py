@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from desktop_app.library import copies
 from desktop_app.library.library import Library
+from desktop_app.library.pages import copies
 from desktop_app.model.catalog import ModelInfo
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.errors import InvalidInput

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from desktop_app.library import passages
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
+from desktop_app.library.pages import passages
 from desktop_app.model.catalog import ModelInfo
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.passages import Passage

@@ -13,9 +13,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from desktop_app.library import conversations, copies, listing, search
+from desktop_app.library import conversations, listing, search
 from desktop_app.library.database import FILE_NAME, connect, transaction
 from desktop_app.library.library import Library
+from desktop_app.library.pages import copies
 from desktop_app.model.page import Page, PageFile
 from tests.benchmarks.library import Writer, add_conversations, report
 from tests.benchmarks.library import build_library as build_conversations

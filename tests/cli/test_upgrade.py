@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from desktop_app.library import conversations, earlier_copies
+from desktop_app.library import conversations
 from desktop_app.library.database import connect
+from desktop_app.library.pages import earlier_copies
 from desktop_app.library.schema import MIGRATIONS
 from desktop_app.model.checks import CHECK_VERSION
 from desktop_app.system.settings import Capture, SettingsFile

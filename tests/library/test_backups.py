@@ -9,8 +9,9 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from desktop_app.library import copies, listing, search
+from desktop_app.library import listing, search
 from desktop_app.library.database import file_uri
+from desktop_app.library.pages import copies
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Restored

@@ -4,9 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from desktop_app.library import conversations, copies, erasing, listing, scrubbing, search
+from desktop_app.library import conversations, erasing, listing, scrubbing, search
 from desktop_app.library.database import connect, copy_to
 from desktop_app.library.library import Library
+from desktop_app.library.pages import copies
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import NotInLibrary

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop_app.library import conversations, copies, erasing, listing, search
+from desktop_app.library import conversations, erasing, listing, search
 from desktop_app.library.database import connect, migrate
+from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy, Origin, Review
 from desktop_app.model.conversation import BATCH, CONVERSATION
 from desktop_app.model.errors import InvalidInput

@@ -2,7 +2,8 @@
 
 import pytest
 
-from desktop_app.library import copies, search
+from desktop_app.library import search
+from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.ids import now
 from desktop_app.model.page import READING, Page

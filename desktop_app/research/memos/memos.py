@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from desktop_app.library import copies, erasing, memos
+from desktop_app.library import erasing, memos
 from desktop_app.library.library import Library
 from desktop_app.library.memos import MemoSnapshot
+from desktop_app.library.pages import copies
 from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Decision
 from desktop_app.model.cited_text import CitedText

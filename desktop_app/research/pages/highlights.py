@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from desktop_app.library import highlights
 from desktop_app.library.library import Library
+from desktop_app.library.pages import highlights
 from desktop_app.model.checks import Copy
 from desktop_app.model.project_sources import Highlight
 from desktop_app.research.events import Event

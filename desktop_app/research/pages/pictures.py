@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from desktop_app.library import pictures
 from desktop_app.library.library import Library
+from desktop_app.library.pages import pictures
 from desktop_app.model.checks import Copy, Origin, Unreadable, Verdict
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import ClaimHolder

@@ -4,8 +4,8 @@ import base64
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from desktop_app.library import copies, earlier_copies
 from desktop_app.library.library import Library
+from desktop_app.library.pages import copies, earlier_copies
 from desktop_app.model.blocks import text_at
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable
 from desktop_app.model.claims import ClaimHolder

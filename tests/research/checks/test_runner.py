@@ -3,7 +3,8 @@ from contextlib import nullcontext
 
 import pytest
 
-from desktop_app.library import copy_folder, search
+from desktop_app.library import search
+from desktop_app.library.pages import copy_folder
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Reason, Stance, Verdict
 from desktop_app.model.cited_text import CitedAnswer

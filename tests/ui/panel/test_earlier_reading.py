@@ -4,7 +4,7 @@ import asyncio
 
 import msgspec
 
-from desktop_app.library import copies
+from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.ids import now
 from desktop_app.model.page import READING, Page

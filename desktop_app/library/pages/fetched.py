@@ -8,8 +8,8 @@ import base64
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from desktop_app.library import copies
 from desktop_app.library.database import Database
+from desktop_app.library.pages import copies
 from desktop_app.model.blocks import Block, object_at, text_at
 from desktop_app.model.page import PDF_TYPE, PageFile
 from desktop_app.model.turn import Turn

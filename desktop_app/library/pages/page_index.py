@@ -13,9 +13,9 @@ from pathlib import Path
 
 import msgspec
 
-from desktop_app.library import copy_folder
 from desktop_app.library.database import Database, connect, transaction
 from desktop_app.library.index import separated
+from desktop_app.library.pages import copy_folder
 from desktop_app.model.errors import LibraryError
 from desktop_app.model.page import Page
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 import msgspec
 
-from desktop_app.library import copy_folder, page_index
 from desktop_app.library.database import Database
+from desktop_app.library.pages import copy_folder, page_index
 from desktop_app.model.checks import Copy
 from desktop_app.model.page import Page, PageFile
 

@@ -1,7 +1,7 @@
 """Stores the pictures of pages. They are files like any copy, and their size is counted."""
 
-from desktop_app.library import copies
 from desktop_app.library.database import Database
+from desktop_app.library.pages import copies
 from desktop_app.model.page import PageFile
 
 

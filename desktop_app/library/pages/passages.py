@@ -14,9 +14,9 @@ from itertools import chain, pairwise, zip_longest
 
 from msgspec import Struct
 
-from desktop_app.library import copies, copy_folder, page_index
 from desktop_app.library.database import Database
 from desktop_app.library.index import separated
+from desktop_app.library.pages import copies, copy_folder, page_index
 from desktop_app.model.checks import Copy
 from desktop_app.model.page import LineKind, Page
 from desktop_app.model.passages import Passage

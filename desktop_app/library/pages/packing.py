@@ -6,8 +6,8 @@ release. Packed copies can be read as they are, so unpacking may stop at any poi
 
 import time
 
-from desktop_app.library import copies, copy_folder
 from desktop_app.library.database import Database
+from desktop_app.library.pages import copies, copy_folder
 from desktop_app.model.page import PageFile
 
 _STEP_SECONDS = 0.3
