@@ -6,8 +6,9 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from desktop_app.library import backups, erasing, scrubbing
+from desktop_app.library import erasing, scrubbing
 from desktop_app.library.library import Library
+from desktop_app.library.transfer import backups
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError
 from desktop_app.research.asking import Asking

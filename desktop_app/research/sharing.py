@@ -11,9 +11,9 @@ from desktop_app.formats.export import WITH_CLIPPINGS, Part, Selection, prepare_
 from desktop_app.library import listing, memos
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
-from desktop_app.library.memo_merging import merge_from_bundle
-from desktop_app.library.merging import merge
 from desktop_app.library.pages import copies
+from desktop_app.library.transfer.memo_merging import merge_from_bundle
+from desktop_app.library.transfer.merging import merge
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import BATCH, MEMO, Conversation
 from desktop_app.model.memo import CitedMemo, Memo

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.anyio
 DYING_RESTORE = """
 import os, sys
 from pathlib import Path
-from desktop_app.library import backups
+from desktop_app.library.transfer import backups
 from desktop_app.library.database import connect
 
 db = connect(Path(sys.argv[1]))

@@ -4,11 +4,12 @@ from contextlib import closing
 
 import pytest
 
-from desktop_app.library import annotations, erasing, index, restoring, search
+from desktop_app.library import annotations, erasing, index, search
 from desktop_app.library.database import connect, migrate, transaction
 from desktop_app.library.pages import copies, page_index
 from desktop_app.library.pages.packing import pack
 from desktop_app.library.schema import MIGRATIONS, holder_kind
+from desktop_app.library.transfer import restoring
 from desktop_app.model.checks import Review
 from desktop_app.model.page import PageFile
 from tests.library.test_erasing import keep_page

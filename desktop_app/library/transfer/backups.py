@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from desktop_app.library import erasing, restoring
+from desktop_app.library import erasing
 from desktop_app.library.database import (
     Database,
     checked_version,
@@ -18,6 +18,7 @@ from desktop_app.library.database import (
 )
 from desktop_app.library.pages import copy_folder, packing
 from desktop_app.library.schema import MIGRATIONS
+from desktop_app.library.transfer import restoring
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import DamagedLibrary, LibraryError
 from desktop_app.model.ids import new_id

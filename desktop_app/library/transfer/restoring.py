@@ -13,10 +13,11 @@ from sqlite3 import Row
 
 import msgspec
 
-from desktop_app.library import annotations, conversations, index, memo_merging, memos
+from desktop_app.library import annotations, conversations, index, memos
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copy_folder, packing
 from desktop_app.library.snapshots import Snapshot
+from desktop_app.library.transfer import memo_merging
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError
 from desktop_app.model.memo import Memo

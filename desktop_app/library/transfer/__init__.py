@@ -1,0 +1,1 @@
+"""Makes backups, and merges a backup or a bundle into the library."""
