@@ -6,10 +6,11 @@ from sqlite3 import Row
 
 import msgspec
 
-from desktop_app.library import annotations, index, ledger
+from desktop_app.library import annotations, index
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.pages import copies, fetched
 from desktop_app.library.snapshots import ReviewCounts, Snapshot, record_of
+from desktop_app.library.spending import ledger
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary, QuotetrailError

@@ -7,9 +7,10 @@ from sqlite3 import Row
 import msgspec
 from msgspec import structs
 
-from desktop_app.library import jobs, listing, reservations
+from desktop_app.library import jobs, listing
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copies
+from desktop_app.library.spending import reservations
 from desktop_app.model.conversation import RUN
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.page import PageFile

@@ -2,8 +2,9 @@
 
 import msgspec
 
-from desktop_app.library import jobs, reservations
+from desktop_app.library import jobs
 from desktop_app.library.database import Database
+from desktop_app.library.spending import reservations
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.watch import Watch
 

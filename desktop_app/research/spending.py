@@ -26,9 +26,9 @@ from contextlib import asynccontextmanager, suppress
 
 from msgspec import Struct, field
 
-from desktop_app.library import ledger, reservations
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
+from desktop_app.library.spending import ledger, reservations
 from desktop_app.model.budget import Budget, Estimate
 from desktop_app.model.costs import Charge, Cost, Month
 from desktop_app.model.errors import OverCap, OverLimit, QuotetrailError

@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from desktop_app.claude.exchange import MOST_CONTINUATIONS
-from desktop_app.library import ledger, listing
+from desktop_app.library import listing
+from desktop_app.library.spending import ledger
 from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Location, Options, Profile, SearchMode

@@ -4,7 +4,8 @@ import pytest
 from msgspec import structs
 
 from desktop_app.formats.export import Part, Selection
-from desktop_app.library import ledger, listing
+from desktop_app.library import listing
+from desktop_app.library.spending import ledger
 from desktop_app.model.batch.row_cells import cells_of
 from desktop_app.model.checks import Decision, Finding, Opinion, Review, Stance, Verdict
 from desktop_app.model.cited_text import CitedAnswer

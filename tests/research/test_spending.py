@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from desktop_app.library import reservations
+from desktop_app.library.spending import reservations
 from desktop_app.model.budget import Budget, Estimate
 from desktop_app.model.errors import OverCap, OverLimit
 from desktop_app.research.spending import Permit

@@ -12,9 +12,9 @@ from datetime import datetime
 import msgspec
 from msgspec import structs
 
-from desktop_app.library import reservations
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.pages import copies
+from desktop_app.library.spending import reservations
 from desktop_app.model.batch.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary

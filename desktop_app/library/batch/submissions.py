@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from desktop_app.library import annotations, conversations, ledger
+from desktop_app.library import annotations, conversations
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
+from desktop_app.library.spending import ledger
 from desktop_app.model.batch.batch import Row, Submission
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.jobs import State

@@ -24,9 +24,9 @@ from desktop_app.claude import queue
 from desktop_app.claude.errors import RequestFailed, ServiceError
 from desktop_app.claude.history import messages_for
 from desktop_app.claude.request import request_body, setup_for
-from desktop_app.library import reservations
 from desktop_app.library.batch import batches, submissions
 from desktop_app.library.library import Library
+from desktop_app.library.spending import reservations
 from desktop_app.model.batch.batch import Batch, Row, Submission
 from desktop_app.model.blocks import Block
 from desktop_app.model.conversation import Conversation

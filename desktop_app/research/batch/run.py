@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from desktop_app.library import conversations, recovery, reservations
+from desktop_app.library import conversations, recovery
 from desktop_app.library.batch import batches, growing, row_summaries
 from desktop_app.library.library import Library
+from desktop_app.library.spending import reservations
 from desktop_app.model.batch.batch import Batch, Row
 from desktop_app.model.budget import Estimate
 from desktop_app.model.checks import Review

@@ -8,8 +8,9 @@ import asyncio
 from contextlib import suppress
 
 from desktop_app.claude.catalog import Catalog
-from desktop_app.library import recovery, reservations, runs
+from desktop_app.library import recovery, runs
 from desktop_app.library.library import Library
+from desktop_app.library.spending import reservations
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NoBudget, NotInLibrary, OverCap

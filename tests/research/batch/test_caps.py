@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from desktop_app.library import ledger
+from desktop_app.library.spending import ledger
 from desktop_app.model.errors import OverLimit
 from desktop_app.model.jobs import State
 from desktop_app.model.options import Options

@@ -5,7 +5,8 @@ import openpyxl
 import pytest
 
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.library import ledger, listing, search
+from desktop_app.library import listing, search
+from desktop_app.library.spending import ledger
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import NotInLibrary, RunningElsewhere

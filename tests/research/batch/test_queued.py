@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from desktop_app.library import ledger
+from desktop_app.library.spending import ledger
 from desktop_app.model.jobs import State
 from desktop_app.model.options import Options, SearchMode
 from tests.support.batches import asked, begin, costing, ended, go_on, run, states

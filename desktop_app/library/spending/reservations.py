@@ -7,9 +7,9 @@ that every process sees them all. They hold no text, and outlive deletion as the
 import json
 from collections.abc import Collection, Sequence
 
-from desktop_app.library import ledger
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.owners import Owner
+from desktop_app.library.spending import ledger
 from desktop_app.model.budget import Budget, Estimate
 from desktop_app.model.costs import Charge
 from desktop_app.model.ids import new_id, now

@@ -1,0 +1,1 @@
+"""What requests have cost, and what those under way still could."""
