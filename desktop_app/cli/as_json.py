@@ -5,7 +5,7 @@ from desktop_app.model.checks import Copy, Finding, Opinion, Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.memo import CitedMemo, Memo, corrected_claims
+from desktop_app.model.memos.memo import CitedMemo, Memo, corrected_claims
 from desktop_app.model.quotes import as_written
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn

@@ -11,11 +11,17 @@ from desktop_app.cli.choices import chosen_project
 from desktop_app.cli.share import document_options
 from desktop_app.cli.terminal import note, put, put_json, read_input, show_progress
 from desktop_app.formats.export import FORMATS, Part, Selection
-from desktop_app.model.audit import MOST_CHARACTERS
-from desktop_app.model.audit_findings import NO_CITATIONS, AuditFindings, Concern, audit_findings, reasons_for
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.audit import MOST_CHARACTERS
+from desktop_app.model.memos.audit_findings import (
+    NO_CITATIONS,
+    AuditFindings,
+    Concern,
+    audit_findings,
+    reasons_for,
+)
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.research.audit import HandedReport
 from desktop_app.research.research import Research
 from desktop_app.system.bundled import resource

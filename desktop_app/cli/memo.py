@@ -9,7 +9,7 @@ from desktop_app.cli.choices import chosen_project, numbered_turn
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, QuotetrailError
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.research.conversation_store import tidy_name
 from desktop_app.research.pages.consent import Why
 from desktop_app.research.research import Research

@@ -10,7 +10,7 @@ from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import CONVERSATION, SOURCE, Hit, Project
 from desktop_app.model.errors import InvalidInput, NotInLibrary
-from desktop_app.model.memo import still_held
+from desktop_app.model.memos.memo import still_held
 from desktop_app.model.search_filter import EVERYTHING, KINDS, SearchFilter
 from desktop_app.research.research import Research
 from desktop_app.text.plain import one_line

@@ -9,7 +9,7 @@ from desktop_app.cli.terminal import note, put
 from desktop_app.formats.export import DOCUMENTS, WITH_CLIPPINGS, Part, Selection
 from desktop_app.model.claim_summary import left_to_review
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.turn import title_from
 from desktop_app.research.research import Research
 from desktop_app.research.sharing import whole

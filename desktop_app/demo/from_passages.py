@@ -4,7 +4,7 @@ import re
 
 from desktop_app.demo.service.replies import JsonObject
 from desktop_app.demo.service.transcript import blocks_in
-from desktop_app.model.draft_request import DRAFT_HEADLINE
+from desktop_app.model.memos.draft_request import DRAFT_HEADLINE
 
 _SENTENCES_IN_ANSWER, _SENTENCES_IN_DRAFT = 3, 6
 _REJECTED = re.compile(r"The analyst rejected.*?\n\n", re.DOTALL)

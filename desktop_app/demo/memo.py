@@ -4,7 +4,7 @@ from desktop_app.demo.answers import CLAIM
 from desktop_app.demo.content import pages, topics
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.conversation import Project
-from desktop_app.model.memo import CitedMemo, Memo, Reference
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
 from desktop_app.model.sources import Source
 from desktop_app.system.bundled import resource
 from desktop_app.text.markdown.parse import parse

@@ -15,7 +15,7 @@ from desktop_app.model.page import Clipping, Framing, Page, PageFile, PdfPageIma
 from desktop_app.model.quotes import FROM_ANY_SOURCE
 
 if TYPE_CHECKING:
-    from desktop_app.model.audit import OutsideReport
+    from desktop_app.model.memos.audit import OutsideReport
 
 _Result = TypeVar("_Result")
 

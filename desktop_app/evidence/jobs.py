@@ -11,7 +11,7 @@ from desktop_app.model.page import Clipping, Framing, Page, PageFile, PdfPageIma
 
 if TYPE_CHECKING:
     from desktop_app.evidence.indexed_page import IndexedPage
-    from desktop_app.model.audit import OutsideReport
+    from desktop_app.model.memos.audit import OutsideReport
 
 _KEPT_PAGES = 64
 _KEPT_BYTES = 100_000_000

@@ -19,7 +19,7 @@ from desktop_app.library.snapshots import ReviewCounts
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import new_id, now
-from desktop_app.model.memo import CitedMemo, Memo, MemoSummary, Reference, Version, marked_words
+from desktop_app.model.memos.memo import CitedMemo, Memo, MemoSummary, Reference, Version, marked_words
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.text.markdown.runs import runs_of, words_of

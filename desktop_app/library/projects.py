@@ -14,7 +14,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import BATCH, MEMO, SOURCE, Conversation, Project, Summary
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import new_id
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.page import PageFile
 from desktop_app.model.project_sources import ProjectSource, sources_in
 from desktop_app.model.sources import Source

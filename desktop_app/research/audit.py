@@ -6,12 +6,18 @@ from pathlib import Path
 from msgspec import Struct
 
 from desktop_app.evidence.content_types import local_file
-from desktop_app.model.audit import MOST_BYTES, MOST_CHARACTERS, TOO_LONG, OutsideReport, UnreadableReport
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy, Origin, Reason
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.audit import (
+    MOST_BYTES,
+    MOST_CHARACTERS,
+    TOO_LONG,
+    OutsideReport,
+    UnreadableReport,
+)
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.research.checks.runner import CheckRunner

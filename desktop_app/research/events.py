@@ -9,7 +9,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
 
 if TYPE_CHECKING:
-    from desktop_app.model.memo import Memo
+    from desktop_app.model.memos.memo import Memo
 
 Args = TypeVarTuple("Args")
 

@@ -14,7 +14,7 @@ from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Project
 from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError
 from desktop_app.model.ids import now
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
 from desktop_app.model.project_sources import Highlight, Mention, ProjectSource, each_once
 from desktop_app.model.publication import NOT_STATED

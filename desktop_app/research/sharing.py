@@ -16,7 +16,7 @@ from desktop_app.library.transfer.memo_merging import merge_from_bundle
 from desktop_app.library.transfer.merging import merge
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import BATCH, MEMO, Conversation
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.research.checks.opinions import Opinions
 from desktop_app.research.checks.recheck import Rechecks
 from desktop_app.research.checks.renewal import Renewals

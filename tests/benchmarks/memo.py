@@ -14,7 +14,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.sources import Source
 from desktop_app.text.markdown.tree import Heading, Marker, Paragraph, Table, Text
 from desktop_app.ui.memo.pane import MemoPane

@@ -7,7 +7,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from desktop_app.model.checks import Check, Finding, Verdict
-from desktop_app.model.memo import Memo, Reference
+from desktop_app.model.memos.memo import Memo, Reference
 from desktop_app.model.sources import Source
 from desktop_app.text.markdown.tree import Marker, Paragraph, Text
 from tests.support.memos import retyped

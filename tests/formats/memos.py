@@ -12,7 +12,7 @@ from desktop_app.model.checks import (
     Sentence,
     Verdict,
 )
-from desktop_app.model.memo import CitedMemo, Memo, Reference
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
 from desktop_app.model.publication import Publication
 from desktop_app.model.sources import Attachment, Source
 from desktop_app.text.markdown.tree import Heading, Listing, Marker, Paragraph, Table, Text

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from selectolax.lexbor import LexborHTMLParser
 
 from desktop_app.model.checks import Decision, Review
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from tests.formats.memos import LONG_TITLE, MARK, NO_SOURCE, ON_THE_PAGE, TITLE, alone, harbour_memo
 from tests.formats.readers import WORD, footnotes, members, word_part
 from tests.formats.samples import (

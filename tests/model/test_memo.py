@@ -1,6 +1,6 @@
 import msgspec
 
-from desktop_app.model.memo import CitedMemo, Memo, Reference
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
 from desktop_app.model.sources import Source
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.piece import Piece

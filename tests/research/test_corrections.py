@@ -14,7 +14,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.fix_request import fix_request
 from desktop_app.model.ids import now
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.research.corrections import in_page_wording
 from tests.formats.samples import exported, whole
 from tests.support.blocks import cite, conversation_of, text

@@ -8,7 +8,7 @@ from desktop_app.formats.plain import answer_as_text
 from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Reason, Verdict
 from desktop_app.model.errors import InvalidInput, QuotetrailError
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.runs.plan import RunTerms, read_plan
 from desktop_app.text.markdown.tree import Paragraph, Text
 from tests.support.blocks import text

@@ -5,7 +5,7 @@ from msgspec import structs
 from desktop_app.demo.from_passages import citation_of, passages_in
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.markdown.statements import map_runs
 from desktop_app.text.markdown.tree import Text
 from tests.support.blocks import cite, text

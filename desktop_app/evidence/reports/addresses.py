@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import parse_qs, unquote, urlsplit, urlunsplit
 
 from desktop_app.evidence.reports.draft import Words
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.model.quotes import fragment_quote
 from desktop_app.model.sources import Source
 from desktop_app.text.plain import shorten, site_of, web_link

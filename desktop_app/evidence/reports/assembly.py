@@ -11,7 +11,7 @@ from desktop_app.evidence.reports.claims import Claims, has_only_marks, texts
 from desktop_app.evidence.reports.draft import Block, Cells, Draft, DraftParagraph, DraftRun, Words, joined
 from desktop_app.evidence.reports.marks import CitationMark, MarkFinder, widgets_in
 from desktop_app.evidence.reports.reference_lists import ReferenceLists, without_lists
-from desktop_app.model.audit import OutsideReport
+from desktop_app.model.memos.audit import OutsideReport
 from desktop_app.text.markdown.dialect import MAX_COLUMNS
 from desktop_app.text.markdown.runs import MARKER, words_of
 from desktop_app.text.markdown.tree import (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.reports.draft import DraftRun, Words
 from desktop_app.evidence.reports.marks import CitationMark
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.model.quotes import FROM_ANY_SOURCE
 from desktop_app.text.markdown.runs import MARKER
 from desktop_app.text.markdown.tree import Inlines, Marker, Text

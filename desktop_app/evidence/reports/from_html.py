@@ -23,8 +23,8 @@ from desktop_app.evidence.reports.draft import (
     table_of,
     words_in,
 )
-from desktop_app.model.audit import MOST_CHARACTERS
 from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.memos.audit import MOST_CHARACTERS
 from desktop_app.text.marks import lowered, raised
 from desktop_app.text.plain import one_line
 

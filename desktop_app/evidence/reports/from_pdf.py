@@ -16,8 +16,8 @@ from desktop_app.evidence.reports.pdf_text import (
     all_lines,
     loose_lines,
 )
-from desktop_app.model.audit import MOST_CHARACTERS
 from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.memos.audit import MOST_CHARACTERS
 
 _MOST_PDF_PAGES = 1000
 

@@ -16,8 +16,8 @@ from desktop_app.evidence.reports.draft import (
     joined,
     table_of,
 )
-from desktop_app.model.audit import MOST_CHARACTERS
 from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.memos.audit import MOST_CHARACTERS
 from desktop_app.office.package import open_package
 from desktop_app.text.marks import lowered, raised
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from desktop_app.evidence.reports.addresses import ADDRESS, Sources, addresses_in, unresolved
 from desktop_app.evidence.reports.draft import Draft, Words, words_in
 from desktop_app.evidence.reports.reference_lists import LEVELLED, YEAR, ReferenceLists, references_in
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 
 _NUMBERS = r"[1-9]\d{0,3}(?:\s?[,;，–—-]\s?[1-9]\d{0,3}){0,30}"
 _PAGES = r"(?:[,:]\s?(?:pp?|ch|sec)\.?\s?[\d–, -]{1,20})?"

@@ -8,8 +8,8 @@ from desktop_app.evidence.reading.mhtml import is_mhtml, markup_in
 from desktop_app.evidence.reading.plain import decode
 from desktop_app.evidence.reports.assembly import assemble
 from desktop_app.evidence.reports.draft import Draft, words_in
-from desktop_app.model.audit import MOST_CHARACTERS, TOO_LONG, OutsideReport, UnreadableReport
 from desktop_app.model.checks import Reason, Unreadable
+from desktop_app.model.memos.audit import MOST_CHARACTERS, TOO_LONG, OutsideReport, UnreadableReport
 from desktop_app.office.package import is_office_file, is_old_office_file
 
 _NOT_A_REPORT = "it is damaged, or is not a Word, PDF, Markdown or HTML file"

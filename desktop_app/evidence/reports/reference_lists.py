@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from desktop_app.evidence.reports.addresses import ADDRESS, Sources, addresses_in, unresolved
 from desktop_app.evidence.reports.draft import Block, Cells, DraftParagraph, Words, joined, words_in
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.text.folding import fold
 
 LEVELLED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁽⁾ⁱᵛˣˡ", "0123456789-()ivxl")

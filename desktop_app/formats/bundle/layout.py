@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.memo import Memo
+from desktop_app.model.memos.memo import Memo
 from desktop_app.model.page import PageFile
 
 FORMAT, VERSION = "quotetrail-bundle", 1

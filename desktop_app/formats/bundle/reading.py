@@ -11,7 +11,7 @@ from desktop_app.formats.bundle import layout
 from desktop_app.formats.bundle.validation import Damaged, accept_conversations, accept_memos
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.memo import Memo
+from desktop_app.model.memos.memo import Memo
 from desktop_app.model.page import PageFile
 from desktop_app.text.plain import shorten
 

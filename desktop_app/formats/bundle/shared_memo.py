@@ -6,7 +6,7 @@ from desktop_app.formats import privacy
 from desktop_app.formats.selection import Selection
 from desktop_app.model.checks import NOT_CHECKED, Check
 from desktop_app.model.claims import Claim
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 
 
 def shared_memo(text: CitedMemo, selection: Selection) -> Memo:

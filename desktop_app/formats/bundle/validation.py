@@ -12,7 +12,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import total_cost
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.claim_ids import with_claim_ids
 from desktop_app.text.markdown.soundness import is_sound

@@ -13,7 +13,7 @@ from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import Opinion
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
 
 

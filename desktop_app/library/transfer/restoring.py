@@ -20,7 +20,7 @@ from desktop_app.library.snapshots import Snapshot
 from desktop_app.library.transfer import memo_merging
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError
-from desktop_app.model.memo import Memo
+from desktop_app.model.memos.memo import Memo
 from desktop_app.model.turn import Status
 
 _NOT_COPIED = re.compile(

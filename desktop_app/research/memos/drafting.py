@@ -11,9 +11,9 @@ from desktop_app.library.library import Library
 from desktop_app.model.checks import Verdict
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.costs import Cost
-from desktop_app.model.draft_request import Gathered, draft_request, gathered_in, most_telling
 from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError
-from desktop_app.model.memo import CitedMemo, Memo, Reference
+from desktop_app.model.memos.draft_request import Gathered, draft_request, gathered_in, most_telling
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
 from desktop_app.model.options import Options
 from desktop_app.model.passages import Passage
 from desktop_app.model.project_sources import ProjectSource, each_once, sources_in

@@ -7,7 +7,7 @@ from msgspec import structs
 from desktop_app.model.checks import Copy
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.passages import Passage
 from desktop_app.model.project_sources import each_once, sources_in
 from desktop_app.model.quotes import display_quote

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Decision, Opinion, Review
 from desktop_app.model.claims import ANNOTATIONS, Annotation, Annotations, Claim, kind_of
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 
 _MOST_REMEMBERED = 2000
 

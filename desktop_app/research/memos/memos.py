@@ -14,7 +14,7 @@ from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Decision
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.errors import LibraryError
-from desktop_app.model.memo import CitedMemo, Memo, MemoSummary, Reference, Version
+from desktop_app.model.memos.memo import CitedMemo, Memo, MemoSummary, Reference, Version
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Source
 from desktop_app.research.annotations import AnnotationStore

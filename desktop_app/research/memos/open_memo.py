@@ -19,7 +19,7 @@ from desktop_app.model.checks import Review
 from desktop_app.model.claims import ANNOTATIONS
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import now
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.events import Events

@@ -8,7 +8,7 @@ from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim, ClaimHolder
 from desktop_app.model.costs import total_cost
-from desktop_app.model.memo import Memo, Reference
+from desktop_app.model.memos.memo import Memo, Reference
 from desktop_app.model.statements import StatementReader
 from desktop_app.research.memos.open_memo import OpenMemo
 from desktop_app.text.markdown.claim_ids import claims_in, with_claim_ids

@@ -12,7 +12,7 @@ from desktop_app.library.library import Library
 from desktop_app.model.budget import check_cap_can_be_kept
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput, RunningElsewhere
-from desktop_app.model.memo import Memo
+from desktop_app.model.memos.memo import Memo
 from desktop_app.model.runs.plan import ResearchRun, RunTerms, Section, tidy_brief, tidy_plan
 from desktop_app.model.runs.progress import SectionProgress
 from desktop_app.research.attachments import AttachedFile, check_room

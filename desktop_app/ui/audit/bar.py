@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop_app.model.audit_findings import NO_CITATIONS, AuditFindings, Concern
+from desktop_app.model.memos.audit_findings import NO_CITATIONS, AuditFindings, Concern
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.basic import button, column, frame, label, restyle, row
 from desktop_app.ui.widgets.flow import Flow

@@ -23,7 +23,7 @@ from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
-    from desktop_app.model.memo import Memo
+    from desktop_app.model.memos.memo import Memo
     from desktop_app.research.audit import Audits, HandedReport
     from desktop_app.ui.audit.findings import FindingsController
 

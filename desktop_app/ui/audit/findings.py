@@ -1,8 +1,8 @@
 """Keeps the bar on the audited report in sight, and acts on its buttons."""
 
-from desktop_app.model.audit_findings import Concern, audit_findings
 from desktop_app.model.cited_text import CitedText
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.audit_findings import Concern, audit_findings
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.research.audit import Audits
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.events import Events

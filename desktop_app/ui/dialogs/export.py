@@ -6,7 +6,7 @@ from msgspec import structs
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop_app.formats.export import DOCUMENTS, FORMATS, WITH_CLIPPINGS, Selection, file_name
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.plain import counted
 from desktop_app.ui.widgets.forms import Choice, Form, FormDialog
 from desktop_app.ui.widgets.prompts import choose_destination

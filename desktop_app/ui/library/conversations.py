@@ -30,7 +30,7 @@ def conversation_kind(
         return whole(await store.open(conversation_id))
 
     async def what_stays(conversation_ids: Collection[str]) -> str:
-        from desktop_app.model.memo import still_held
+        from desktop_app.model.memos.memo import still_held
 
         holding = await memos().drawing_on(conversation_ids)
         return still_held(holding) if holding else ""

@@ -9,7 +9,7 @@ from PySide6.QtGui import QCursor
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.errors import NotInLibrary
-from desktop_app.model.memo import CitedMemo, Memo, Reference
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.system.tasks import Tasks

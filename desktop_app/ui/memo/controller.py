@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import MEMO, Hit
-from desktop_app.model.memo import CitedMemo, Memo
+from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.research.events import Event, Events
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.controllers.export import ExportController

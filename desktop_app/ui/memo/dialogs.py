@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QPlainTextEdit, Q
 
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claim_summary import left_to_review
-from desktop_app.model.memo import Version
+from desktop_app.model.memos.memo import Version
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Document

@@ -11,7 +11,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.markdown.merging import merged
 from desktop_app.text.markdown.runs import Position
 from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text

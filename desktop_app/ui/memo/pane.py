@@ -8,7 +8,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop_app.model.claims import Citation
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.markdown.runs import words_of
 from desktop_app.text.markdown.sections import section_at
 from desktop_app.text.markdown.tree import Document, Heading

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLabel
 
 from desktop_app.model.ids import now
-from desktop_app.model.memo import Memo
+from desktop_app.model.memos.memo import Memo
 from desktop_app.research.events import Events
 from desktop_app.text.plain import counted, day_label
 from desktop_app.ui.widgets.listening import listen

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from PySide6.QtCore import QObject
 
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.model.passages import Passage
 from desktop_app.research.memos.finding import SourceFinder
 from desktop_app.research.memos.memos import Memos

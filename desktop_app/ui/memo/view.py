@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
 
 from desktop_app.model.claims import Citation
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.markdown.runs import MARKER, Position
 from desktop_app.text.markdown.tree import Marker
 from desktop_app.ui.chat.card import SourceCard, spoken

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from desktop_app.model.checks import Copy
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.model.page import Page
 from desktop_app.model.sources import Source
 from desktop_app.ui.panel.text_view import TextView

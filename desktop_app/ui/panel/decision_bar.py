@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop_app.model.checks import Decision, Review
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.research.corrections import in_page_wording
 from desktop_app.ui.icons import icon_button, with_icon
 from desktop_app.ui.panel.claim_order import ListedClaim

@@ -9,7 +9,7 @@ from msgspec import structs
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import MEMO, PROJECT, SOURCE, Hit, Project, Summary
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Event, Events
 from desktop_app.research.listing import Listing

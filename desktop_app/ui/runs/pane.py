@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.check_wording import tally
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.plain import one_line, shorten
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.runs.plan_card import PlanCard

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from desktop_app.model.jobs import State
-from desktop_app.model.memo import Memo
+from desktop_app.model.memos.memo import Memo
 from desktop_app.model.runs.plan import ResearchRun
 from desktop_app.model.runs.progress import DISAGREEMENT, NOT_FOUND, SectionProgress
 from desktop_app.model.searches import SearchState

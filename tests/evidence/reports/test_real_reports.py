@@ -5,7 +5,7 @@ import re
 import pytest
 
 from desktop_app.evidence.reports.reading import read_report
-from desktop_app.model.memo import marked_words
+from desktop_app.model.memos.memo import marked_words
 from tests.support.corpus import CORPUS, needs_corpus
 
 pytestmark = needs_corpus

@@ -1,8 +1,8 @@
 import pytest
 
 from desktop_app.evidence.reports.reading import read_report
-from desktop_app.model.audit import UnreadableReport
-from desktop_app.model.memo import marked_words
+from desktop_app.model.memos.audit import UnreadableReport
+from desktop_app.model.memos.memo import marked_words
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Code, Heading, Listing, Paragraph, Quote, Table
 from tests.support.office import word_file

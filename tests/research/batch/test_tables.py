@@ -7,7 +7,7 @@ import pytest
 
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.jobs import State
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.table.columns import read_column
 from desktop_app.research.batch.memo_table import table_for_memo
 from desktop_app.research.batch.planning import read_list

@@ -11,7 +11,7 @@ from desktop_app.model.checks import Decision, Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.markdown.outline import outline_text
 from desktop_app.text.markdown.sections import section_at
 from desktop_app.text.markdown.tree import Heading, Paragraph, Text

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from desktop_app.model.memo import CitedMemo, marked_words
+from desktop_app.model.memos.memo import CitedMemo, marked_words
 from desktop_app.model.sources import Source
 from desktop_app.system.files import data_folder
 from desktop_app.text.markdown.runs import MARKER

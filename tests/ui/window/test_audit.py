@@ -3,8 +3,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QListWidget
 
-from desktop_app.model.audit_findings import Concern, audit_findings
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.audit_findings import Concern, audit_findings
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.system.settings import Capture
 from tests.support import chat
 from tests.support.pages import html_page

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.model.memo import CitedMemo
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.ui.panel.search_rows import ResultRow
 from desktop_app.ui.runs.searches import SectionHeading, SectionSearches
 from tests.support import chat

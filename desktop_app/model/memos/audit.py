@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.memo import Reference
+from desktop_app.model.memos.memo import Reference
 from desktop_app.text.markdown.tree import Document
 from desktop_app.text.plain import shorten
 
