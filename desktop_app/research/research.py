@@ -338,4 +338,5 @@ class Research:
             await self.memos.resume()
 
     async def _resume_batches(self) -> None:
-        await self.batches.resume()
+        if await self.library.read(recovery.has_batches_to_resume):
+            await self.batches.resume()

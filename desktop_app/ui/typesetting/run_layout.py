@@ -31,6 +31,8 @@ PILL_HEIGHT, PILL_GAP = 17, 3
 # A pill is painted over a widened no-break space. The first clings to its claim; a line may break
 # before the others.
 _FIRST_PILL, _NEXT_PILL = "\u2060\u00a0", "\u200b\u00a0"
+_OPENS, _CLOSES = re.compile(r"(?<![\dA-Za-z])(?<!\d[.,])"), re.compile(r"(?![.,]?\d)")
+_SPACE = re.compile(rf"[\s{MARKER}]+")
 _ALIGNMENTS = {
     "left": Qt.AlignmentFlag.AlignLeft,
     "center": Qt.AlignmentFlag.AlignHCenter,
@@ -221,11 +223,27 @@ def claim_spans(inlines: Inlines) -> dict[int, Span]:
 
 
 def doubted_words(text: str, start: int, end: int, look: ClaimLook) -> Iterator[tuple[Span, str]]:
-    for words, reason in look.doubts:
-        spaced = rf"[\s{MARKER}]+".join(map(re.escape, words.split()))
-        pattern = re.compile(rf"(?<![\dA-Za-z])(?<!\d[.,]){spaced}(?![.,]?\d)")
-        for found in pattern.finditer(text, start, end):
-            yield found.span(), reason
+    """Find the doubted words. Compiling a pattern for each would take longer than laying out the text."""
+    for phrase, reason in look.doubts:
+        words, at = phrase.split(), start
+        while words and (at := text.find(words[0], at, end)) >= 0:
+            stop = _end_of_words(words, text, at, end)
+            if stop:
+                yield (at, stop), reason
+            at = stop or at + 1
+
+
+def _end_of_words(words: list[str], text: str, start: int, end: int) -> int | None:
+    """Return where the words end, if they stand at `start` and are not part of a longer figure."""
+    if not _OPENS.match(text, start):
+        return None
+    at = start + len(words[0])
+    for word in words[1:]:
+        space = _SPACE.match(text, at, end)
+        if not space or not text.startswith(word, space.end(), end):
+            return None
+        at = space.end() + len(word)
+    return at if _CLOSES.match(text, at, end) else None
 
 
 def _text_format(span: Text, face: Face) -> QTextCharFormat:

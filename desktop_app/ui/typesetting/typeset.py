@@ -57,7 +57,10 @@ class BandPlan(Struct, frozen=True):
 class Band:
     """Its coordinates count from its own top left corner."""
 
-    def __init__(self, plan: BandPlan, width: int, looks: Mapping[int, ClaimLook]) -> None:
+    def __init__(
+        self, plan: BandPlan, width: int, looks: Mapping[int, ClaimLook], kept: Mapping[int, RunLayout]
+    ) -> None:
+        """`kept` has the cells that are laid out already, by their columns."""
         self.plan = plan
         self.claims = {part.claim for cell in plan.cells for part in cell}
         self.mirrored = plan.kind == "text" and is_right_to_left(words_of(plan.cells[0]))
@@ -67,12 +70,17 @@ class Band:
         self.runs: list[RunLayout] = []
         for cell, room, alignment in zip(plan.cells, widths, plan.alignments, strict=False):
             area = QRectF(x + across, plan.gap + down, room - 2 * across, 0)
-            self.runs.append(RunLayout(cell, plan.face, area, alignment, looks))
+            self.runs.append(kept.get(len(self.runs)) or RunLayout(cell, plan.face, area, alignment, looks))
             x += room
         empty = plan.face.line_height if plan.kind == "blank" else px(_THIN_BAND)
         content = max((run.area.height() for run in self.runs), default=empty)
         self.box = QRectF(left, plan.gap, sum(widths), content + 2 * down)
         self.height = round(self.box.bottom())
+
+    def runs_without(self, claims: set[int]) -> dict[int, RunLayout]:
+        """Return the cells that hold none of `claims`, by their columns."""
+        runs = enumerate(self.runs)
+        return {at: run for at, run in runs if claims.isdisjoint(part.claim for part in run.inlines)}
 
 
 class Typesetter:
@@ -91,10 +99,12 @@ class Typesetter:
         restyled = {claim for claim, look in looks.items() if self.looks.get(claim) is not look}
         self.looks, self._width, self.bands, self.tables = looks, width, [], []
         for index, plan in enumerate(self._plans(document, BandPlan("text", (), self._face), _PARAGRAPH_GAP)):
-            if index < len(old) and old[index].plan == plan and old[index].claims.isdisjoint(restyled):
+            if index >= len(old) or old[index].plan != plan:
+                self.bands.append(Band(plan, width, looks, {}))
+            elif old[index].claims.isdisjoint(restyled):
                 self.bands.append(old[index])
             else:
-                self.bands.append(Band(plan, width, looks))
+                self.bands.append(Band(plan, width, looks, old[index].runs_without(restyled)))
         self.tops = list(accumulate((band.height for band in self.bands), initial=0))
         self.first_runs = list(accumulate((len(band.runs) for band in self.bands), initial=0))
 
