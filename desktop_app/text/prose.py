@@ -50,10 +50,10 @@ _ONLY_VERBS = (
 _VERBS_OR_NOUNS = (
     "extend increase raise lower limit cap hold buy sell exit hedge request add include exclude plan prepare "
     "budget test update replace switch move shift delay pause stop end cancel accept decline choose pick "
-    "prefer favou?r invest build get give make run sign close open flag note follow apply model assume expect "
-    "tighten shorten lock push press offer price schedule escalate trim secure weigh rely stay go"
+    "prefer favou?r invest build get give make run sign close open flag note follow apply model assume "
+    "expect tighten shorten lock push press offer price schedule escalate trim secure weigh rely stay go"
 )
-# An order opens with its verb. A word that may be a noun needs an object: "Limit the", not "Limit orders".
+# An order opens with its verb. One that may be a noun needs an object: "Limit the", not "Limit orders".
 _ORDER = re.compile(
     rf"(?:(?i:recommendation|next steps?|action): )?(?:(?:Also|Then|First|Next|Finally|Instead),? )?"
     rf"(?i:(?:{'|'.join(_ONLY_VERBS.split())})(?: [a-z]| \W?\d|\W*$)"
