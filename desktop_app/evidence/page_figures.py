@@ -23,7 +23,7 @@ from desktop_app.text.sentences import sentence_breaks
 from desktop_app.text.spans import Span
 
 _SENTENCE_REACH = 300
-_MOST_STRETCHES = 30
+_MOST_STRETCHES = 16
 
 
 class PageFigures:

@@ -58,6 +58,6 @@ def stem(word: str) -> str:
 def is_english(text: str) -> bool:
     """Tell whether English has the most of the text's common words. A few bare words count as English."""
     words = re.findall(r"[^\W\d_]+", fold(text))
-    counts = {language: sum(word in common for word in words) for language, common in _BY_LANGUAGE.items()}
-    is_plain = sum(not word.isascii() for word in words) * 5 <= len(words)
+    counts = {language: sum(map(common.__contains__, words)) for language, common in _BY_LANGUAGE.items()}
+    is_plain = (len(words) - sum(map(str.isascii, words))) * 5 <= len(words)
     return is_plain and counts["en"] == max(counts.values()) and counts["en"] >= len(words) // 25

@@ -30,7 +30,7 @@ from desktop_app.text.words import is_english
 
 _CLOSEST = 3
 _MOST_QUOTED = 8
-_MOST_PLACES = 12
+_MOST_PLACES = 8
 _ROWS_IN_REACH = 20
 _LONGEST_CLAIM = 2000
 _QUOTE_BONUS = 0.1

@@ -24,9 +24,8 @@ _NUMERAL = re.compile(rf"(?=[\d.])(?:{NUMERAL})")
 _WITHOUT_MARKS = str.maketrans("", "", ",.'’ \u2009\u202f")
 _VALUES = {**UNITS, **TENS}
 _SPELLED = re.compile(rf"\b(?:{any_of(_VALUES)}\b|a (?=hund|thou|[mb]ill|trill|decade|year|month|week))")
-_IRREGULAR = re.compile(
-    rf"[万萬亿億兆]\d|[¼-¾⅛-⅞]|\b(?:{any_of(FRACTIONS)}|doubled|(?:in|of|every) {any_of(UNITS)})\b"
-)
+_COMPOUND = re.compile(rf"[万萬亿億兆]\d|[¼-¾⅛-⅞]|{any_of(FRACTIONS)} (?:of )?an? ")
+_SHARE = re.compile(rf"\b(?:{any_of(FRACTIONS)}|doubled|(?:in|of|every) {any_of(UNITS)})\b")
 
 
 class FigureIndex:
@@ -74,6 +73,8 @@ class FigureIndex:
             yield from self._numerals.get(step, ())
         if claimed.amounts and not claimed.days:
             yield from self._others
+            if claimed.kind is FigureKind.PERCENT or claimed.amounts[0].value < 1:
+                yield from self._shares
             for digit in sorted({int(10 ** (step / _STEPS)) for step in _steps(claimed)}):
                 yield from self._words.get(digit, ())
 
@@ -98,7 +99,11 @@ class FigureIndex:
     @cached_property
     def _others(self) -> list[int]:
         """Find the places where a number's first digit or word does not tell its value."""
-        return [found.start() for found in _IRREGULAR.finditer(self.lowered)]
+        return [found.start() for found in _COMPOUND.finditer(self.lowered)]
+
+    @cached_property
+    def _shares(self) -> list[int]:
+        return [found.start() for found in _SHARE.finditer(self.lowered)]
 
 
 def _spelling(claimed: Figure) -> str:
@@ -119,12 +124,13 @@ def _spelling(claimed: Figure) -> str:
     parts = []
     for year, month, day in claimed.days:
         if month:
-            in_digits = (
-                rf"{month}[-/.月] ?0?{day}(?!\d)|{day}[-/.]0?{month}[-/.]" if day else f"{month}[-/.月]"
-            )
+            in_digits = rf"{month}[-/.月] ?0?{day}(?!\d)|{day}[-/.]0?{month}[-/.]"
+            in_digits = in_digits if day else rf"{month}(?:月|[-/.]\d)"
             parts += [any_of(name for name in MONTHS if MONTHS[name] == month), in_digits]
+        elif claimed.kind is FigureKind.DECADE:
+            parts.append(rf"{year // 10 % 10}\d(?!\d)")
         else:
-            parts.append(rf"{year // 10 % 10}\d" if claimed.kind is FigureKind.DECADE else f"{year % 100:02}")
+            parts.append(rf"{year % 100:02}(?:(?<={year})|(?<!\d..))(?!\d)")
     return "|".join(parts)
 
 

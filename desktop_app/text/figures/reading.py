@@ -12,7 +12,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from desktop_app.text.figures.dates import find_dates, full_year
-from desktop_app.text.figures.figure import Amount, Day, Figure, FigureKind
+from desktop_app.text.figures.figure import Amount, Day, Figure, FigureKind, Hedge
 from desktop_app.text.figures.notation import NUMERAL, Notation, notation_of
 from desktop_app.text.figures.vocabulary import (
     CENTS,
@@ -61,7 +61,7 @@ _RANGE = re.compile(r"[ \u2060]?[-–—~/][ \u2060]?| (?:to|and|or|bis|à) ")
 _SHORT_YEAR = re.compile(r"(?:(?<![a-z])fy ?|(?<![a-z])['’]|\b[1-4]q|\b[12]h)$")
 _CELL_EDGE = re.compile(r"(?:\t|[\d)%|] )\(?\0|\0\)?(?:\t| [\d(|$])")  # NUL stands for the figure.
 _PER_SHARE = re.compile(r"(?:per (?:\w+ )?share|\beps\b)[^\n]*\Z")
-_MOVED_UP = re.compile(rf"\b{MOVED} up to \Z")  # That is a rise, and no bound.
+_MOVED = re.compile(rf"\b{MOVED} \Z")
 _ROW_LABEL = 60
 _YEARS = range(1000, 2101)
 
@@ -125,12 +125,16 @@ def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
         factor=factor,
         noun=found["noun"] or "",
         sign={None: -is_loss, "+": 1}.get(found["sign"], -1),
-        hedge=None
-        if _MOVED_UP.search(found.string, max(start - 20, 0), start)
-        else HEDGES.get(found["hedge"]),
+        hedge=_hedge(found),
         in_row=in_row,
         spelled=not numeral,
     )
+
+
+def _hedge(found: re.Match[str]) -> Hedge | None:
+    start = found.start()
+    is_a_rise = found["hedge"] == "up to" and _MOVED.search(found.string, max(start - 10, 0), start)
+    return None if is_a_rise else HEDGES.get(found["hedge"])
 
 
 def _takes_table_scale(found: re.Match[str], in_row: bool) -> bool:
