@@ -133,7 +133,7 @@ _OPPOSITES = {
     Axis.STAFFING: ("hired hiring recruited joined", "fired dismissed sacked quit resigned"),
     Axis.DURATION: ("permanent permanently", "temporary temporarily"),
     Axis.OBLIGATION: ("mandatory compulsory", "optional voluntary"),
-    Axis.COVER: ("includes including included", "excludes excluding excluded"),
+    Axis.COVER: ("include includes including included", "exclude excludes excluding excluded"),
     Axis.ADMISSION: ("confirmed admitted acknowledged", "denied denies"),
     Axis.EASE: ("easier easiest simpler", "harder hardest"),
     Axis.LEVEL: ("high strong", "low weak"),
@@ -152,9 +152,9 @@ _FOR_THE_BETTER = {"improved": 1, "strengthened": 1, "worsened": -1, "deteriorat
 _GOOD_THING = re.compile(
     r"\b(?:profits?|revenues?|sales|earnings|income|orders|output|exports) \Z", re.IGNORECASE
 )
-_AGAINST_HOPES = {"above": 1, "ahead": 1, "below": -1, "short": -1}
+_AGAINST_HOPES = {"above": 1, "ahead": 1, "below": -1, "short": -1, "trailed": -1, "trailing": -1}
 _HOPES = re.compile(
-    r"(?: [\w'’$.%-]+){0,4} (?:expectations|estimates?|forecasts?|consensus|guidance|targets?)\b"
+    r"(?: [\w'’$.%-]+){0,4} (?:expectations|estimates?|forecasts?|consensus|benchmark|guidance|targets?)\b"
 )
 _BEFORE_AN_AMOUNT = {"add": 1, "added": 1, "hire": 1, "hired": 1, "advanced": 1, "lost": -1, "shed": -1}
 _AMOUNT = re.compile(r" \d[\d.,]*(?:%| per ?cent| points| jobs| staff| workers| employees)")

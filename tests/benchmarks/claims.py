@@ -1,12 +1,14 @@
 """How many wrong claims the check doubts, how many right ones, and how quickly.
 
-    QUOTETRAIL_CORPUS=... python -m tests.benchmarks.claims [support] [wice] [recordings] [speed] [--misses]
+    QUOTETRAIL_CORPUS=... python -m tests.benchmarks.claims [support] [own] [wice] [recordings] [speed]
+        [--misses]
 
 `--misses` lists the errors of the tuning half only, and every recorded claim that differs from its quotes.
 """
 
 import sys
 import time
+from collections import Counter
 from functools import cache
 
 from desktop_app.evidence.claims.report import conclude
@@ -18,6 +20,7 @@ from desktop_app.model.quotes import display_quote
 from tests.benchmarks.evidence import Scores, examine
 from tests.support.claim_sets import HALVES, rows, support_claims
 from tests.support.corpus import CORPUS, recorded_conversation, recorded_messages
+from tests.support.labelled_claims import invented_claims
 
 indexed = cache(IndexedPage)
 
@@ -38,6 +41,20 @@ def support(show_misses):
         if show_misses and row.half == HALVES[0] and found.is_doubted == row.is_right:
             print(f"{label} ({row.kind}): {row.claim}\n    {finding_summary(finding)}")
     scores.show()
+
+
+def own(show_misses):
+    """Our own claims, which need no corpus. The rules have since been tuned on them all."""
+    doubted, seen = Counter(), Counter()
+    for row in invented_claims():
+        finding = examine(indexed(row.page), row.quote, row.claim)
+        is_doubted, kind = support_of(finding).is_doubted, row.kind or "right"
+        seen[kind] += 1
+        doubted[kind] += is_doubted
+        if show_misses and is_doubted == row.is_right:
+            print(f"{kind}: {row.claim}\n    {finding_summary(finding)}")
+    for kind in sorted(seen):
+        print(f"Own claims doubted: {kind:12}{doubted[kind]}/{seen[kind]}")
 
 
 def wice(show_misses):
@@ -94,9 +111,9 @@ def speed(show_misses):
 
 
 def main(arguments):
-    parts = (support, wice, recordings, speed)
+    parts = (support, own, wice, recordings, speed)
     for part in [each for each in parts if each.__name__ in arguments] or parts:
-        if CORPUS:
+        if CORPUS or part is own:
             part("--misses" in arguments)
         else:
             print(f"{part.__name__}: QUOTETRAIL_CORPUS is not set")

@@ -13,9 +13,9 @@ from desktop_app.evidence.claims.names import (
     stems_of,
 )
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
-from desktop_app.evidence.claims.statement import Statement
+from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.text.figures import same_figure
-from desktop_app.text.names import ProperName
+from desktop_app.text.names import ProperName, may_be_known_as
 from desktop_app.text.words import stem
 
 _CLOSE = 0.3
@@ -24,13 +24,15 @@ _OPENS_CLAUSE = re.compile(r"(?:^|\b(?:and|while|but|whereas) |; )\Z")
 _VERB = re.compile(
     r" (?:[a-z]+ed|had|has|made|ran|won|sold|paid|grew|rose|fell|took|caught|threw|led|left)\b"
 )
+_LINK = re.compile(r"(?: [a-z]+)? (of|to|from|for) ")
 _SAYS = re.compile(r" (?:said|says)\b")
 _SAID = re.compile(r"\b(?:said|says|according to) (?:[\w.-]+ ){0,4}\Z")
-_TITLE = re.compile(
-    r"\b(?:(?:mrs?|ms|dr|prof|sen|gov|rep)\.?|ceo|cfo|officer|executive|president|chair(?:man|woman)?"
-    r"|director|minister|secretary|senator|governor|professor|founder|coach|spokes\w+|analyst|judge) \Z",
-    re.IGNORECASE,
+_OFFICES = (
+    r"ceo|cfo|officer|executive|president|chair(?:man|woman)?|director|minister|secretary|senator|governor"
+    r"|professor|founder|coach|spokes\w+|analyst|economist|researcher|lawyer|head|judge"
 )
+_TITLE = re.compile(rf"\b(?:(?:mrs?|ms|dr|prof|sen|gov|rep)\.?|{_OFFICES}) \Z", re.IGNORECASE)
+_POST = re.compile(rf", (?:[\w'’-]+ ){{0,3}}(?:{_OFFICES})\b", re.IGNORECASE)
 
 
 def actor_clashes(passage: Passage) -> Iterator[Clash]:
@@ -40,6 +42,7 @@ def actor_clashes(passage: Passage) -> Iterator[Clash]:
         if passage.likeness(sentence) >= _CLOSE:
             yield from _other_person(passage, sentence)
             yield from _other_opening(passage, sentence)
+            yield from _other_object(passage, sentence)
 
 
 def _other_person(passage: Passage, sentence: Statement) -> Iterator[Clash]:
@@ -65,7 +68,10 @@ def _other_person(passage: Passage, sentence: Statement) -> Iterator[Clash]:
 def _acts(statement: Statement, name: ProperName) -> bool:
     text = statement.text
     return bool(
-        _VERB.match(text, name.end) or _SAYS.match(text, name.end) or _SAID.search(text, 0, name.start)
+        _POST.match(text, name.end)
+        or _VERB.match(text, name.end)
+        or _SAYS.match(text, name.end)
+        or _SAID.search(text, 0, name.start)
     )
 
 
@@ -73,11 +79,15 @@ def _is_person(passage: Passage, name: ProperName) -> bool:
     """Tell whether the page gives the name a title somewhere."""
     mentions = map(passage.read, sorted(passage.page.having(stem(name.words[-1])))[:FEW_MENTIONS])
     return any(
-        each.words[-1] == name.words[-1]
-        and _TITLE.search(sentence.text, max(each.start - _TITLE_REACH, 0), each.start)
+        each.words[-1] == name.words[-1] and _has_title(sentence.text, each)
         for sentence in mentions
         for each in sentence.names
     )
+
+
+def _has_title(text: str, name: ProperName) -> bool:
+    before = text[max(name.start - _TITLE_REACH, 0) : name.start]
+    return bool(_TITLE.search(before) or _POST.match(text, name.end))
 
 
 def _other_opening(passage: Passage, sentence: Statement) -> Iterator[Clash]:
@@ -92,6 +102,30 @@ def _other_opening(passage: Passage, sentence: Statement) -> Iterator[Clash]:
     places = [word.start for word in sentence.words if word.stem == ours.stem]
     if places and "," in sentence.text[amount.end : places[0]] and same_figure(claim.facts[0].figure, amount):
         yield passage.clash(span_of(ours), sentence, span_of(theirs)).as_doubt()
+
+
+def _other_object(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+    """Notice "7% of Pennant" where the page has "7% of Sorrel"."""
+    claim = passage.claim
+    for ours in claim.facts:
+        uses = [
+            each for near in passage.nearby for each in near.facts if same_figure(ours.figure, each.figure)
+        ]
+        if len(uses) != 1 or uses[0].statement is not sentence:
+            continue
+        in_claim, on_page = _object(ours), _object(uses[0])
+        if not (in_claim and on_page) or in_claim[0] != on_page[0]:
+            continue
+        name, other = in_claim[1], on_page[1]
+        is_related = are_one_name(passage, name, other) or may_be_known_as(name, other.text)
+        if not (is_related or stems_of(other) & claim.stems or may_be_known_as(other, claim.text)):
+            yield passage.clash(span_of(name), sentence, span_of(other)).as_doubt()
+
+
+def _object(fact: Fact) -> tuple[str, ProperName] | None:
+    """Return the preposition that follows an amount, and the name that follows that."""
+    link = _LINK.match(fact.statement.text, fact.figure.end)
+    return next(((link[1], name) for name in fact.statement.names if link and name.start == link.end()), None)
 
 
 def _other_owner(passage: Passage, sentence: Statement) -> Iterator[Clash]:

@@ -6,14 +6,14 @@ year or row. One that the passage lacks is held against the amount that stands i
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from desktop_app.evidence.claims.attributes import objection, periods_agree, periods_clash
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
 from desktop_app.evidence.claims.rows import TableRow, cell_wording
-from desktop_app.evidence.claims.statement import Fact, Role
-from desktop_app.model.checks import FigureCheck, Place
+from desktop_app.evidence.claims.statement import Fact, Role, Statement
+from desktop_app.model.checks import FigureCheck
 from desktop_app.text.directions import Axis
 from desktop_app.text.figures import Figure, FigureKind, same_figure
 from desktop_app.text.figures.comparing import counts_things
@@ -35,26 +35,18 @@ def amount_clashes(passage: Passage, figures: dict[int, FigureCheck]) -> Iterato
     """Yield a clash for each amount that differs. `figures` are the claim's, by where each begins."""
     for ours in passage.claim.facts:
         check = figures.get(ours.figure.start)
-        if clash := _clash(passage, ours, (check and check.worked_out_from) or ()):
+        basis = (check and check.worked_out_from) or ()
+        # The rest of the page can only excuse an amount, so it is read once the passage has objected.
+        if _clash(passage, ours, basis, ()) and (
+            clash := _clash(passage, ours, basis, passage.stating(ours.figure))
+        ):
             yield clash
 
 
-def stray_counts(passage: Passage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
-    """Doubt a count whose number is on the page only by chance, among none of the claim's words."""
-    claim = passage.claim
-    words = {each for each in claim.stems if each.isalpha()}
-    for ours in (fact.figure for fact in claim.facts if counts_things(fact.figure)):
-        check = figures.get(ours.start)
-        if not check or check.place is not Place.ELSEWHERE or not passage.has_quote:
-            continue
-        uses = passage.stating(ours)
-        if uses and not any(isinstance(each, TableRow) or words & each.stems for each in uses):
-            place = (ours.start, ours.end + 1 + len(ours.noun))
-            yield passage.clash(place, uses[0], (0, len(uses[0].text))).as_doubt()
-
-
-def _clash(passage: Passage, ours: Fact, worked_out_from: tuple[str, ...]) -> Clash | None:
-    sentences = dict.fromkeys([*passage.leading, *passage.nearby, *passage.stating(ours.figure)])
+def _clash(
+    passage: Passage, ours: Fact, worked_out_from: tuple[str, ...], elsewhere: Iterable[Statement]
+) -> Clash | None:
+    sentences = dict.fromkeys([*passage.leading, *passage.nearby, *elsewhere])
     matches = [fact for each in sentences for fact in each.facts if _gives(fact, ours)]
     at_hand = [fact for fact in matches if fact.statement in passage.leading]
     twin = None if at_hand else _in_another_unit(passage, ours)
@@ -80,7 +72,27 @@ def _clash(passage: Passage, ours: Fact, worked_out_from: tuple[str, ...]) -> Cl
     if rival and matches and all(_outweighs(passage, ours, rival, match) for match in matches):
         clash = _replacement(passage, ours, rival)
         return clash.as_doubt() if ours.figure.hedge and ours.figure.hedge.side else clash
-    return objection(passage, ours, matches) if at_hand else None
+    if not at_hand:
+        return None
+    return objection(passage, ours, matches) or _beside_another(passage, ours, matches)
+
+
+def _beside_another(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None:
+    """Doubt "completed 300" where the page has "started 300 and completed 380"."""
+    if len(matches) != 1 or matches[0].is_cell or "respectively" in matches[0].statement.text:
+        return None
+    [match], sentence = matches, matches[0].statement
+    in_claim = passage.claim.beside(ours.figure.start, ours.figure.end, 1)
+    own = sentence.beside(match.figure.start, match.figure.end, 1)
+    for other in sentence.facts:
+        if other.figure.kind is not match.figure.kind or not _unclaimed(passage, other):
+            continue
+        theirs = sentence.beside(other.figure.start, other.figure.end, 1)
+        for claimed, usual, borrowed in zip(in_claim, own, theirs, strict=True):
+            is_borrowed = claimed & borrowed & (other.subject - match.subject)
+            if is_borrowed and usual and not usual & passage.claim.stems:
+                return _replacement(passage, ours, other).as_doubt()
+    return None
 
 
 def _gives(theirs: Fact, ours: Fact) -> bool:
@@ -192,6 +204,9 @@ def _outweighs(passage: Passage, ours: Fact, rival: Fact, match: Fact) -> bool:
     if match.statement is rival.statement:
         if "respectively" in match.statement.text or periods_agree(ours, match) > periods_agree(ours, rival):
             return False
+        is_dated = rival.role is Role.FROM and periods_agree(ours, rival) and not match.periods
+        if is_dated and for_rival >= for_match and _unclaimed(passage, rival):
+            return True
         if match.role is Role.FROM and not match.periods and match.subject >= rival.subject:
             return ours.role is not Role.FROM and _is_of_the_present(passage, ours, rival)
         has_own_subject = bool(match.subject - rival.subject - ours.subject)

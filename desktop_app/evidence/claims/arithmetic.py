@@ -75,7 +75,8 @@ def _results(claim: str, claimed: Figure, one: Fact, other: Fact) -> Iterator[fl
         return
     is_in_points = claimed.noun.startswith("point") and first.kind is FigureKind.PERCENT
     may_be_ratio = claimed.unit == "%" and first.kind is not FigureKind.PERCENT
-    for a, b in zip(first.amounts, second.amounts, strict=False):
+    # The first end of a range has its bare reading too, before the one that it shares with the second.
+    for a, b in zip(reversed(first.amounts), reversed(second.amounts), strict=False):
         small, large = sorted((a.value, b.value))
         if claimed.kind is first.kind or is_one_row or is_in_points:
             yield from (large - small, large + small)

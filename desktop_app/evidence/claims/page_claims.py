@@ -7,10 +7,11 @@ from itertools import islice, takewhile
 from msgspec.structs import replace
 
 from desktop_app.evidence.claims.actors import actor_clashes
-from desktop_app.evidence.claims.amounts import amount_clashes, stray_counts
+from desktop_app.evidence.claims.amounts import amount_clashes
 from desktop_app.evidence.claims.arithmetic import worked_out_from
 from desktop_app.evidence.claims.cells import cell_clashes, trend_clashes
 from desktop_app.evidence.claims.certainty import certainty_clashes
+from desktop_app.evidence.claims.counts import stray_counts
 from desktop_app.evidence.claims.denials import denial_clashes
 from desktop_app.evidence.claims.names import lacking_names, lacks_much
 from desktop_app.evidence.claims.opposites import opposite_clashes

@@ -132,6 +132,9 @@ class Statement:
     def _clauses(self, amounts: list[Figure]) -> list[Span]:
         cuts = []
         for first, second in pairwise(amounts):
+            if self.text.startswith(") ", first.end):  # A bracket follows what it measures.
+                cuts.append(first.end + 1)
+                continue
             gap = (self.text, first.end, second.start)
             breaks = (*_STRONG_BREAK.finditer(*gap), *_BREAK.finditer(*gap))
             outside_dates = (
@@ -159,7 +162,8 @@ class Statement:
         )
 
     def _role(self, figure: Figure) -> Role:
-        if self.text.endswith(" (", 0, figure.start) and self.text.startswith(")", figure.end):
+        follows_one = any(self.text[each.end : figure.start] == " (" for each in self.figures)
+        if follows_one and self.text.startswith(")", figure.end):
             return Role.FROM  # Last year's figure, in a Nordic report.
         found = _ROLE.search(self.text[max(figure.start - 30, 0) : figure.start].lower())
         if figure.hedge and found and self.text.endswith("up to ", 0, figure.start):

@@ -19,6 +19,7 @@ _SHORT_DECIMALS = re.compile(r"[.,](?<=\d[.,])(?=\d\d?(?![.,]?\d))")
 _CURRENCY = any_of(CURRENCIES)
 _SCALES = {**SCALES, **MONEY_SCALES, **SCALED_CURRENCIES, "000": 1e3}
 _SCALE = re.compile(
+    rf"(?=[{re.escape(''.join(sorted({word[0] for word in _SCALES})))}])"  # A quick miss at most places.
     r"(?:(?<![a-z\d])|(?<=eur|usd|gbp|chf|sek|nok|dkk|rmb))"
     rf"(?<!\d[ ,.])({any_of(_SCALES)})s?(?![a-z\d]|[,.]\d)"
 )

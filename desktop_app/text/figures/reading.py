@@ -45,7 +45,8 @@ _NUMBER = re.compile(
     rf"|(?P<numeral>{NUMERAL})(?: ?(?P<vulgar>{any_of(VULGAR_FRACTIONS)}))?"
     r"(?P<ordinal>(?:st|nd|rd|th)\b)?(?(bracket)\)?)"
     r"|\b(?P<part_of_point>(?:an? )?(?:quarter|half)(?: of a| a)?[- ](?:percentage[- ])?point)\b"
-    rf"|\b(?P<share>{_DIGIT_WORD} (?:in|out of) (?:every )?{_DIGIT_WORD})\b(?! (?:[dwmy]\w+s)\b)"
+    rf"|\b(?P<share>(?:{_DIGIT_WORD}|one [a-z]+) (?:in|out of) (?:every )?(?:{_DIGIT_WORD}|twenty|fifty))\b"
+    r"(?!-| (?:[dwmy]\w+s)\b)"
     rf"|\b(?P<fraction>(?:a|one|two|three|four)[- ]{any_of(FRACTIONS)}"
     r"|(?<!first )(?<!second )half(?![ -]year| an? ))\b(?: of a(?= [mb]illion))?"
     rf"|\b(?P<words>(?:(?:a|{_BELOW_100}) hundred(?: and)? )?{_BELOW_100}"
@@ -86,7 +87,7 @@ def find_figures(text: str, notation: Notation | None = None) -> list[Figure]:
 
 
 def _figure(found: re.Match[str], text: str, notation: Notation) -> Figure:
-    start, end = found.start(), found.end()
+    start, end = found.span()
     if found["hedge"]:
         start = found.end("hedge") + (text[found.end("hedge")] == " ")
     written = text[start:end]
@@ -197,7 +198,7 @@ def _year(found: re.Match[str], written: str) -> int | None:
 def _spelled_amount(found: re.Match[str]) -> Amount:
     *first, last = words = re.split("[- ]", found["fraction"] or found["share"] or found["words"])
     if found["share"]:
-        return Amount(UNITS[first[0]] / UNITS[last], 0.01)
+        return Amount(UNITS[first[0]] / (UNITS | TENS)[last], 0.01)
     if found["fraction"]:
         return Amount(UNITS.get("".join(first), 1) / FRACTIONS[last], 0.01)
     if words[0] == "half":
