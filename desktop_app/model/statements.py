@@ -16,14 +16,22 @@ from desktop_app.text.markdown.marking import marked
 from desktop_app.text.markdown.parse import StreamParser
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.source import with_bold_closed
-from desktop_app.text.markdown.statements import Row, Setting, Share, labelled, map_cells, map_runs, shares_of
+from desktop_app.text.markdown.statements import (
+    Row,
+    RunContext,
+    Share,
+    labelled,
+    map_cells,
+    map_runs,
+    shares_of,
+)
 from desktop_app.text.markdown.tree import Document, Inlines
 from desktop_app.text.plain import one_line
 
 _FIRST_UNSOURCED_ID = 2**30
 """Above the id of any cited claim. The highest id still fits the 32 bits of a Qt signal."""
 
-_Run = tuple[Inlines, Setting]
+_Run = tuple[Inlines, RunContext]
 _Owned = tuple[Inlines, list[tuple[Share, int]]]
 """A run as it was parsed, and each of its shares with the id of its claim."""
 
@@ -62,7 +70,7 @@ class _Reading(Struct):
     shown: Inlines
 
     @classmethod
-    def of(cls, run: Inlines, setting: Setting) -> "_Reading":
+    def of(cls, run: Inlines, setting: RunContext) -> "_Reading":
         return cls([(share, _id_of(share)) for share in shares_of(run, setting)], [], run)
 
 
@@ -90,7 +98,7 @@ class _Pass:
         self._last_cited, self._is_arriving = last_cited, is_arriving
         self._is_as_asked = True
 
-    def read_run(self, run: Inlines, setting: Setting) -> Inlines:
+    def read_run(self, run: Inlines, setting: RunContext) -> Inlines:
         key = run, setting
         reading = self._readings[key] = self._known.get(key) or _Reading.of(run, setting)
         owned = []

@@ -6,7 +6,7 @@ its label: the words before a colon, the item that its list hangs from, or its r
 Where one sentence holds several claims, it is shared out between them at the joints of its clauses. A claim
 answers only for its own share, which is also what a correction replaces.
 
-Each run (a paragraph, heading or cell) is read alone, given its `Setting`, so a reading can be kept for as
+Each run (a paragraph, heading or cell) is read alone, given its `RunContext`, so a reading can be kept for as
 long as the run stays the same.
 """
 
@@ -57,7 +57,7 @@ _NOTHING = re.compile(r"(?i)(?:n/?a|none|unknown|not)\b")
 _STOPS = (".", "!", "。", "！")
 
 
-class Setting(Struct, frozen=True, cache_hash=True):
+class RunContext(Struct, frozen=True, cache_hash=True):
     """What stands around a run."""
 
     kind: Literal["prose", "item", "cell", "heading"] = "prose"
@@ -69,7 +69,7 @@ class Setting(Struct, frozen=True, cache_hash=True):
 
 Row = tuple[Inlines, ...]
 
-_OPEN_PROSE, _HEADING = Setting(), Setting("heading")
+_OPEN_PROSE, _HEADING = RunContext(), RunContext("heading")
 
 
 class Share(Struct, frozen=True):
@@ -94,8 +94,8 @@ def labelled(label: str, words: str) -> str:
 
 def map_runs(
     document: Document,
-    change: Callable[[Inlines, Setting], Inlines],
-    around: Setting = _OPEN_PROSE,
+    change: Callable[[Inlines, RunContext], Inlines],
+    around: RunContext = _OPEN_PROSE,
     change_row: Callable[[Row, Row], Row] | None = None,
 ) -> Document:
     """Return the document with each run put through `change`, in reading order.
@@ -130,14 +130,14 @@ def map_runs(
     return tuple(nodes)
 
 
-def map_cells(change: Callable[[Inlines, Setting], Inlines], row: Row, header: Row) -> Row:
+def map_cells(change: Callable[[Inlines, RunContext], Inlines], row: Row, header: Row) -> Row:
     """Return a row of a table with each cell put through `change`."""
     name, (corner, *columns) = _tidy(words_of(row[0])), _headings(header)
-    others = (Setting("cell", ", ".join(filter(None, (name, column)))) for column in columns)
-    return tuple(map(change, row, (Setting("heading" if columns else "cell", corner), *others)))
+    others = (RunContext("cell", ", ".join(filter(None, (name, column)))) for column in columns)
+    return tuple(map(change, row, (RunContext("heading" if columns else "cell", corner), *others)))
 
 
-def shares_of(run: Inlines, setting: Setting) -> list[Share]:
+def shares_of(run: Inlines, setting: RunContext) -> list[Share]:
     """Share a run out between its claims and its statements of fact that cite nothing."""
     text, owners = text_of(run), _owners(run)
     if not owners and setting.kind == "heading":
@@ -263,7 +263,7 @@ def _plain(text: str) -> str:
     return " ".join(text.replace(MARKER, "").split())
 
 
-def _is_fact(run: Inlines, sentence: str, label: str, setting: Setting) -> bool:
+def _is_fact(run: Inlines, sentence: str, label: str, setting: RunContext) -> bool:
     if setting.kind == "heading" or all(isinstance(part, Text) and (part.code or part.link) for part in run):
         return False
     if _GAP.match(label or sentence):

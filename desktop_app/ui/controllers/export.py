@@ -14,7 +14,7 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.selection import cut
 from desktop_app.text.markdown.tree import Document, Table
 from desktop_app.text.plain import counted, shorten
-from desktop_app.ui.widgets.clipboard import Passage, put_on_clipboard
+from desktop_app.ui.widgets.clipboard import CopiedWords, put_on_clipboard
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.window.commands import Command, Group
@@ -85,7 +85,7 @@ class ExportController:
         from desktop_app.formats.clipboard import copy_answer
 
         text = CitedAnswer(self._navigator.conversation, turn)
-        passage = Passage.of(text, selection or text.document)
+        passage = CopiedWords.of(text, selection or text.document)
         self._put(copy_answer(text, selection), passage, "Copied, with its sources.")
 
     def _copy_across(self, shares: "list[tuple[Turn, DocumentRange]]") -> None:
@@ -93,7 +93,7 @@ class ExportController:
 
         texts = ((CitedAnswer(self._navigator.conversation, turn), share) for turn, share in shares)
         parts = [(text, cut(text.document, *share)) for text, share in texts]
-        passage = Passage.of(*parts[0], *(Passage.of(*each) for each in parts[1:]))
+        passage = CopiedWords.of(*parts[0], *(CopiedWords.of(*each) for each in parts[1:]))
         self._put(copy_answers(parts), passage, "Copied, with its sources.")
 
     async def export_answer(self, turn: Turn, suffix: str | None = None) -> None:
@@ -145,10 +145,12 @@ class ExportController:
 
         text = CitedAnswer(self._navigator.conversation, turn)
         self._put(
-            copy_table(text, table), Passage.of(text, (table,)), "Copied the table, ready for a spreadsheet."
+            copy_table(text, table),
+            CopiedWords.of(text, (table,)),
+            "Copied the table, ready for a spreadsheet.",
         )
 
-    def _put(self, clip: "Clip", passage: Passage, news: str) -> None:
+    def _put(self, clip: "Clip", passage: CopiedWords, news: str) -> None:
         put_on_clipboard(clip, passage)
         self._status.say(news)
 

@@ -12,7 +12,7 @@ from desktop_app.text.plain import counted, month_label, one_line
 from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import draw_box, draw_line, text_width
-from desktop_app.ui.widgets.rows import Look
+from desktop_app.ui.widgets.rows import RowState
 
 HEADING, MORE = "heading", "more"
 """The two kinds of line that stand for no entry."""
@@ -46,7 +46,7 @@ class Entry(Struct, frozen=True):
             return px(40)
         return px(_LINE + 18 * (bool(self.detail) + bool(self._also)))
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named = colours()
         box = area.adjusted(_INSET, 1, -_INSET, -1)
         line = QRect(box.left() + 8, area.top(), box.width() - 16, px(_LINE))

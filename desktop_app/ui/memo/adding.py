@@ -16,7 +16,7 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text
 from desktop_app.text.plain import one_line, shorten
 from desktop_app.ui.memo.controller import MemoController
-from desktop_app.ui.widgets.clipboard import Passage
+from desktop_app.ui.widgets.clipboard import CopiedWords
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
@@ -146,11 +146,11 @@ class AddingController:
     def _connect(self, pane: "MemoPane") -> None:
         pane.editor.passage_pasted.connect(lambda passage: self._tasks.start(self._paste(pane, passage)))
 
-    async def _paste(self, pane: "MemoPane", passage: Passage) -> None:
+    async def _paste(self, pane: "MemoPane", passage: CopiedWords) -> None:
         parts = [await self._taken(pane.memo, each) for each in (passage, *passage.further)]
         pane.editor.insert_nodes(tuple(node for part in parts for node in part))
 
-    async def _taken(self, memo: Memo, passage: Passage) -> Document:
+    async def _taken(self, memo: Memo, passage: CopiedWords) -> Document:
         from desktop_app.text.markdown.claim_ids import with_claim_ids
 
         try:
@@ -161,7 +161,7 @@ class AddingController:
             )
             return with_claim_ids(passage.nodes, {})
 
-    async def _origin_of(self, passage: Passage) -> CitedText:
+    async def _origin_of(self, passage: CopiedWords) -> CitedText:
         if passage.entry_id == passage.text_id:
             return CitedMemo(await self._memos().open(passage.entry_id))
         conversation = await self._store.open(passage.entry_id)

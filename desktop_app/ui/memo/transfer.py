@@ -12,14 +12,14 @@ from desktop_app.ui.memo.keyboard import KeyboardEditor
 from desktop_app.ui.memo.lines import body_of
 from desktop_app.ui.memo.mending import claims_in, mended
 from desktop_app.ui.memo.pasting import pasted_nodes
-from desktop_app.ui.widgets.clipboard import Passage, clipboard_content, passage_in
+from desktop_app.ui.widgets.clipboard import CopiedWords, clipboard_content, passage_in
 
 
 class MemoText(KeyboardEditor):
     """The editor as the pane uses it."""
 
     passage_pasted = Signal(object)
-    """Carries a `Passage` of an answer or of another memo, whose citations must be fetched first."""
+    """Carries a `CopiedWords` of an answer or of another memo, whose citations must be fetched first."""
     refused = Signal(object)
     """Carries the error that says why something could not be pasted."""
 
@@ -30,7 +30,7 @@ class MemoText(KeyboardEditor):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         nodes = self.selected_nodes()
-        return clipboard_content(copy_answer(self.cited, nodes), Passage.of(self.cited, nodes))
+        return clipboard_content(copy_answer(self.cited, nodes), CopiedWords.of(self.cited, nodes))
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText() or source.hasHtml()

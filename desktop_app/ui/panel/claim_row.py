@@ -17,7 +17,7 @@ from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.remarks import claim_words, ink_of, remarks_on
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import Pill, draw_box, draw_centred, draw_line, paragraph, text_width
-from desktop_app.ui.widgets.rows import Look
+from desktop_app.ui.widgets.rows import RowState
 
 _PADDING = 12
 _GAP = 8
@@ -100,7 +100,7 @@ class ClaimRow(Struct, frozen=True):
         """Return where the card lies, given the area of the whole row."""
         return self._box(area).adjusted(_PADDING, 10 + px(24), -_PADDING, -10)
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named, box = colours(), self._box(area)
         if self.heading:
             self._paint_heading(painter, QRect(box.left(), area.top(), box.width(), self.heading_height))
@@ -141,7 +141,7 @@ class ClaimRow(Struct, frozen=True):
         draw_icon(painter, chevron, line.left(), line.center().y() + 1, ink, 14)
         draw_line(painter, line.adjusted(px(18), 0, 0, 0), self.heading, font(SMALL, bold=True), ink)
 
-    def _paint_box(self, painter: QPainter, box: QRect, look: Look) -> None:
+    def _paint_box(self, painter: QPainter, box: QRect, look: RowState) -> None:
         named = colours()
         # Where the box goes on into a neighbour, its corners lie outside the row and are clipped.
         whole = box.adjusted(0, 0 if self.begins_box else -_RADIUS, 0, 0 if self.ends_box else _RADIUS)

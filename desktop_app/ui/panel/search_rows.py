@@ -24,7 +24,7 @@ from desktop_app.ui.widgets.painting import (
     paragraph,
     text_width,
 )
-from desktop_app.ui.widgets.rows import Look
+from desktop_app.ui.widgets.rows import RowState
 
 _RADIUS = 10
 _PADDING = 12
@@ -72,7 +72,7 @@ class QueryRow(Struct, frozen=True):
         heading, outcome = self._paragraphs(width)
         return MARGIN + 10 + heading.height + outcome.height + (4 if self.search.results else 11)
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named = colours()
         ink = {
             SearchState.RUNNING: named.accent,
@@ -129,7 +129,7 @@ class ResultRow(Struct, frozen=True):
     def height(self, width: int) -> int:
         return px(46) + (_FOOT if self.last else 0)
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named = colours()
         card = area.adjusted(MARGIN, 0, -MARGIN, 0)
         _draw_slice(painter, card, first=False, last=self.last)

@@ -17,7 +17,7 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.review_scope import ReviewScope
-from desktop_app.ui.panel.subject import Subject
+from desktop_app.ui.panel.subject import OpenSource
 from desktop_app.ui.widgets.basic import column, frame
 from desktop_app.ui.widgets.soon import Soon
 
@@ -42,7 +42,7 @@ class SidePanel(Requests):
         self._pages, self._tasks = pages, tasks
         self._filed_in: Filed | None = None
         self._text: CitedText | None = None
-        self._subject: Subject | None = None
+        self._subject: OpenSource | None = None
         self._scope = ReviewScope()
         self._busy: dict[str, set[str]] = {}
         self._lent: QWidget | None = None
@@ -91,12 +91,12 @@ class SidePanel(Requests):
         tab.decision.keys()[key]()
 
     def show_copy(self, title: str, url: str | None, copy: Copy, words: str = "") -> None:
-        self._subject = Subject(title, url, stored=copy, words=words)
+        self._subject = OpenSource(title, url, stored=copy, words=words)
         self._open(_SOURCE)
 
     def show_result(self, text: CitedText | None, search: Search, result: Result) -> None:
         """Open the Source tab at a result that the text does not cite."""
-        self._subject = Subject(result.title, result.url, text=text, found=(search, result))
+        self._subject = OpenSource(result.title, result.url, text=text, found=(search, result))
         self.show_source()
 
     def lend_searches(self, searches: QWidget | None, count: int) -> None:
@@ -310,7 +310,7 @@ class SidePanel(Requests):
 
     def _select(self, text: CitedText, claim_id: int, citation: Citation | None) -> None:
         self._follow(text)
-        self._subject = Subject.of_claim(text, claim_id, citation)
+        self._subject = OpenSource.of_claim(text, claim_id, citation)
 
     def _choose(self, text: CitedText, citation: Citation) -> None:
         self._select(text, citation.claim_id, citation)

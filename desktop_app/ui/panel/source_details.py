@@ -16,7 +16,7 @@ from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.search_rows import age_label
 from desktop_app.ui.panel.source_facts import SourceFacts
-from desktop_app.ui.panel.subject import Subject
+from desktop_app.ui.panel.subject import OpenSource
 from desktop_app.ui.theme import SMALL, font
 from desktop_app.ui.widgets.basic import (
     STRETCH,
@@ -44,7 +44,7 @@ class SourceDetails(QWidget):
     def __init__(self, actions: QWidget, *tools: QWidget) -> None:
         """`actions` go at the foot of the claim's card, and `tools` beside the title."""
         super().__init__()
-        self._subject: Subject | None = None
+        self._subject: OpenSource | None = None
         self._title = label(role="heading", wrap=True, selectable=True)
         self._address, self._age = label(role="muted"), label(role="muted")
         self._address.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -76,7 +76,7 @@ class SourceDetails(QWidget):
         self.setLayout(column(head, self._card, STRETCH, spacing=6))
 
     def show_subject(
-        self, subject: Subject, listed: ListedClaim | None, copy: Copy | None, *, is_busy: bool
+        self, subject: OpenSource, listed: ListedClaim | None, copy: Copy | None, *, is_busy: bool
     ) -> None:
         if subject is not self._subject and subject.place is None:
             self._scroll.verticalScrollBar().setValue(0)  # The verdict is at the top.

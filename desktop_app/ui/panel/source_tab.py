@@ -21,7 +21,7 @@ from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
 from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
-from desktop_app.ui.panel.subject import Subject
+from desktop_app.ui.panel.subject import OpenSource
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import button, column, frame, open_link
 from desktop_app.ui.widgets.menus import passing_menu
@@ -46,7 +46,7 @@ class SourceTab(QStackedWidget):
     def __init__(self, requests: Requests, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._requests, self._pages, self._tasks = requests, pages, tasks
-        self._subject: Subject | None = None
+        self._subject: OpenSource | None = None
         self._listed: ListedClaim | None = None
         self._busy: set[str] = set()
         self._shows_recheck = False
@@ -84,7 +84,7 @@ class SourceTab(QStackedWidget):
         self.setAcceptDrops(True)
         self.setMinimumWidth(240)  # Or the side-by-side layout would keep the panel from narrowing.
 
-    def show_subject(self, subject: Subject | None, listed: ListedClaim | None, busy: set[str]) -> None:
+    def show_subject(self, subject: OpenSource | None, listed: ListedClaim | None, busy: set[str]) -> None:
         is_new = subject is not self._subject
         self._subject, self._listed, self._busy = subject, listed, busy
         self._shows_recheck = self._shows_recheck and not is_new
@@ -150,7 +150,7 @@ class SourceTab(QStackedWidget):
         share = spare * 3 // 5 if self.reader.bookmark else spare - px(110)
         self.details.limit_findings(self.height() if wide else max(share, px(76)))
 
-    def _bookmark(self, subject: Subject) -> Bookmark | None:
+    def _bookmark(self, subject: OpenSource) -> Bookmark | None:
         check = subject.check
         if self._shows_recheck and check.recheck and check.recheck.copy:
             later = check.recheck.finding
@@ -181,7 +181,7 @@ class SourceTab(QStackedWidget):
     def _can_supply(self) -> bool:
         return bool(self._subject and self._subject.citation and not self._subject.citation.source.attachment)
 
-    def _has_other_ways(self, subject: Subject) -> bool:
+    def _has_other_ways(self, subject: OpenSource) -> bool:
         """Say whether a browser or the archive may show a quote that has not been found."""
         is_open = subject.check.finding.verdict is not Verdict.FOUND and not self._is_busy()
         return bool(is_open and subject.citation and web_link(subject.url))
@@ -190,7 +190,7 @@ class SourceTab(QStackedWidget):
         if self._subject and self._subject.citation:
             way.emit(self._subject.text, self._subject.citation.source)
 
-    def _explain_no_copy(self, subject: Subject) -> None:
+    def _explain_no_copy(self, subject: OpenSource) -> None:
         self._download.setText("Download and check" if subject.citation else "Save a copy")
         self._download.setVisible(web_link(subject.url) is not None and not self._is_busy())
         self._supply.setVisible(self._can_supply() and not self._is_busy())
@@ -219,7 +219,7 @@ class SourceTab(QStackedWidget):
         else:
             self._no_copy.say("We have no copy", _SUPPLY_ADVICE)
 
-    def _menu_actions(self, subject: Subject) -> dict[str, Callable[[], object]]:
+    def _menu_actions(self, subject: OpenSource) -> dict[str, Callable[[], object]]:
         actions: dict[str, Callable[[], object]] = {}
         check, text, citation = subject.check, subject.text, subject.citation
         if citation:
@@ -271,7 +271,7 @@ class SourceTab(QStackedWidget):
             self._requests.save_result_requested.emit(subject.text, subject.url)
 
     def _choose_file(self) -> None:
-        async def choose(subject: Subject) -> None:
+        async def choose(subject: OpenSource) -> None:
             for path in await choose_files(self, "Choose the page that you saved", _SAVED_PAGES):
                 self._requests.file_supplied.emit(subject.text, subject.citation, path)
 

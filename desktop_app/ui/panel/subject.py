@@ -12,7 +12,7 @@ from desktop_app.text.spans import Span
 from desktop_app.ui.panel.claim_order import ClaimKey
 
 
-class Subject(Struct, frozen=True, eq=False):
+class OpenSource(Struct, frozen=True, eq=False):
     """The open source. Its check and copy are looked up each time, since they arrive while it is open."""
 
     title: str
@@ -28,7 +28,7 @@ class Subject(Struct, frozen=True, eq=False):
     """A figure on the page, to open at in place of the quote."""
 
     @classmethod
-    def of_claim(cls, text: CitedText, claim_id: int, citation: Citation | None) -> "Subject":
+    def of_claim(cls, text: CitedText, claim_id: int, citation: Citation | None) -> "OpenSource":
         if citation is None:
             return cls("No source", None, text, claim_id=claim_id)
         source = citation.source

@@ -10,7 +10,7 @@ from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.library.rows import source_icon
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import WrappedText, draw_box, draw_line, paragraph
-from desktop_app.ui.widgets.rows import Look
+from desktop_app.ui.widgets.rows import RowState
 
 _INSET = 10
 
@@ -40,7 +40,7 @@ class SourceRow(Struct, frozen=True):
     def height(self, width: int) -> int:
         return px(68)
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named, source = colours(), self.held.source
         box = _paint_ground(painter, area, look, is_chosen=look.current)
         line = QRect(box.left() + 8 + px(24), box.top() + px(5), box.width() - 14 - px(24), px(20))
@@ -67,7 +67,7 @@ class PassageRow(Struct, frozen=True):
     def height(self, width: int) -> int:
         return self._wrapped(width).height + px(34)
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         box = _paint_ground(painter, area, look)
         below = self._wrapped(area.width()).paint(painter, box.left() + 8, box.top() + px(6), colours().text)
         line = QRect(box.left() + 8, below, box.width() - 16, px(20))
@@ -77,7 +77,7 @@ class PassageRow(Struct, frozen=True):
         return paragraph(shorten(self.text, 600), font(NORMAL), width - 2 * _INSET - 16)
 
 
-def _paint_ground(painter: QPainter, area: QRect, look: Look, *, is_chosen: bool = False) -> QRect:
+def _paint_ground(painter: QPainter, area: QRect, look: RowState, *, is_chosen: bool = False) -> QRect:
     named, box = colours(), area.adjusted(_INSET, 1, -_INSET, -1)
     if is_chosen or look.hovered or look.focused:
         fill = named.accent_wash if is_chosen else named.hover

@@ -15,7 +15,7 @@ from desktop_app.ui.panel.search_rows import QueryRow, ResultRow, card_of, citat
 from desktop_app.ui.runs.wording import SectionView
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import draw_box, draw_line, text_width
-from desktop_app.ui.widgets.rows import Look, RowList
+from desktop_app.ui.widgets.rows import RowList, RowState
 
 
 class SectionHeading(Struct, frozen=True):
@@ -31,7 +31,7 @@ class SectionHeading(Struct, frozen=True):
     def height(self, width: int) -> int:
         return px(26) + MARGIN
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named, line = colours(), area.adjusted(MARGIN, MARGIN, -MARGIN, 0)
         if look.focused or look.hovered:
             draw_box(painter, line, 7, named.hover, named.accent if look.focused else None)

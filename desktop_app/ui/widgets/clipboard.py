@@ -15,25 +15,25 @@ if TYPE_CHECKING:
 _PASSAGE = "application/x-quotetrail-passage"
 
 
-class Passage(Struct, frozen=True):
+class CopiedWords(Struct, frozen=True):
     """Copied words, and where they are from. Their citations are looked up in the library when pasted."""
 
     entry_id: str
     text_id: str
     nodes: Document
-    further: "tuple[Passage, ...]" = ()
+    further: "tuple[CopiedWords, ...]" = ()
     """The rest of a selection that went on into other answers."""
 
     @classmethod
-    def of(cls, text: CitedText, nodes: Document, *further: "Passage") -> "Passage":
+    def of(cls, text: CitedText, nodes: Document, *further: "CopiedWords") -> "CopiedWords":
         return cls(text.filed_in.id, text.id, nodes, further)
 
 
-def put_on_clipboard(clip: "Clip", passage: Passage | None = None) -> None:
+def put_on_clipboard(clip: "Clip", passage: CopiedWords | None = None) -> None:
     QApplication.clipboard().setMimeData(clipboard_content(clip, passage))
 
 
-def clipboard_content(clip: "Clip", passage: Passage | None) -> QMimeData:
+def clipboard_content(clip: "Clip", passage: CopiedWords | None) -> QMimeData:
     content = QMimeData()
     content.setText(clip.text)
     content.setHtml(clip.html)
@@ -42,8 +42,8 @@ def clipboard_content(clip: "Clip", passage: Passage | None) -> QMimeData:
     return content
 
 
-def passage_in(content: QMimeData) -> Passage | None:
+def passage_in(content: QMimeData) -> CopiedWords | None:
     try:
-        return json.decode(content.data(_PASSAGE).data(), type=Passage)
+        return json.decode(content.data(_PASSAGE).data(), type=CopiedWords)
     except DecodeError:
         return None

@@ -15,7 +15,7 @@ from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import tooltip
 
 
-class Look(Struct, frozen=True):
+class RowState(Struct, frozen=True):
     current: bool
     focused: bool
     hovered: bool
@@ -32,7 +32,7 @@ class PaintedRow(Protocol):
 
     def height(self, width: int) -> int: ...
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None: ...
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None: ...
 
 
 RowT = TypeVar("RowT", bound=PaintedRow)
@@ -134,6 +134,6 @@ class _RowPainter(QStyledItemDelegate, Generic[RowT]):
         painter.setClipRect(area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        look = Look(current, current and self._view.hasFocus(), hovered, selected)
+        look = RowState(current, current and self._view.hasFocus(), hovered, selected)
         self._view.rows[index.row()].paint(painter, area, look)
         painter.restore()

@@ -16,7 +16,7 @@ from desktop_app.ui.widgets.basic import bind, column, frame, label
 from desktop_app.ui.widgets.forms import line
 from desktop_app.ui.widgets.painting import draw_box, draw_line, text_width
 from desktop_app.ui.widgets.prompts import accepted, fit
-from desktop_app.ui.widgets.rows import Look, RowList
+from desktop_app.ui.widgets.rows import RowList, RowState
 from desktop_app.ui.window.commands import Command
 
 _PAGE = 8
@@ -41,7 +41,7 @@ class CommandRow(Struct, frozen=True):
     def height(self, width: int) -> int:
         return px(32)
 
-    def paint(self, painter: QPainter, area: QRect, look: Look) -> None:
+    def paint(self, painter: QPainter, area: QRect, look: RowState) -> None:
         named, small = colours(), font(SMALL)
         if look.current or look.hovered:
             draw_box(
