@@ -17,7 +17,7 @@ The permit says whose money it is, and what happens when there is none:
 
 `OverCap` and `OverLimit` are both `NoBudget`, and nothing has been sent when one is raised. A job's cap is
 the `cap_usd` of its row in the library. A job's request waits while others in flight may yet leave it room.
-`model.budget` has the rule, and `library.reservations` the state that all processes share.
+`model.budget` has the rule, and `library.spending` the state that all processes share.
 """
 
 import asyncio

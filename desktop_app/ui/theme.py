@@ -38,7 +38,7 @@ class Colours(NamedTuple):
     own_highlight: str
 
     def of_standing(self, standing: str) -> tuple[str, str]:
-        """Text and background for a `findings.Standing`."""
+        """Return the colours of text and background for a `Standing`."""
         return {
             "doubted": (self.warning, self.warning_wash),
             "unsourced": (self.muted, self.page),

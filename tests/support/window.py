@@ -133,9 +133,11 @@ def lay_out(window):
 
 def named(within, name):
     """The control that a screen reader calls `name`."""
-    return next(
+    shown = [
         each for each in within.findChildren(QWidget) if each.accessibleName() == name and each.isVisible()
-    )
+    ]
+    assert shown, f"no control named “{name}” is in sight"
+    return shown[0]
 
 
 @asynccontextmanager

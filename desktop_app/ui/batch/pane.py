@@ -207,9 +207,10 @@ class BatchPane(QWidget):
         self._notice_box.setVisible(bool(notice))
 
         is_idle, to_do = not batch.running, progress.count(State.WAITING, State.QUEUED, *UNFINISHED)
-        self._cap.setText(
-            "Raise the cap…" if batch.is_held_by_cap else "Change the cap…" if cap else "Set a cap…"
-        )
+        if batch.is_held_by_cap:
+            self._cap.setText("Raise the cap…")
+        else:
+            self._cap.setText("Change the cap…" if cap else "Set a cap…")
         offered = {
             self._resume: is_idle and to_do and (not batch.is_held_by_cap or progress.count(State.QUEUED)),
             self._cancel: not batch.cancelled if batch.running else progress.count(State.QUEUED),

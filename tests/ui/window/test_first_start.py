@@ -76,19 +76,24 @@ async def test_the_demo_opens_beside_the_real_library_and_never_touches_it(servi
     assert not service.requests
 
 
+def show_tab(dialog, title):
+    """Go by title, since a tab's position changes whenever a page is added."""
+    tabs = dialog.findChild(QTabWidget)
+    tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(title))
+
+
 async def test_settings_are_checked_saved_and_applied(home):
     async with opened_window() as user:
         await user.press("Ctrl+,")
         dialog = await user.dialog()
-        tabs = dialog.findChild(QTabWidget)
         named(dialog, "Theme").choose("dark")
-        tabs.setCurrentIndex(2)
+        show_tab(dialog, "Profiles")
         await user.click("New", dialog)
         named(dialog, "Name").setText("Ports")
         named(dialog, "Instructions").setPlainText("Amounts in euros.")
-        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index("Connection"))
+        show_tab(dialog, "Connection")
         named(dialog, "Endpoint").setText("http://gateway.example")
-        tabs.setCurrentIndex(0)
+        show_tab(dialog, "General")
         await user.click("Save", dialog)
         await user.sees("must start with https://", dialog)
         named(dialog, "Endpoint").setText("gateway.example/v1/")
