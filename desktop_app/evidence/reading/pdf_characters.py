@@ -7,16 +7,17 @@ for one by one. Baselines, sizes and weights are asked for where a line begins o
 import ctypes
 import math
 import re
-import struct
 import unicodedata
 from array import array
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
-from typing import Any, NamedTuple
+from itertools import compress, repeat
+from operator import eq
+from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium_c  # type: ignore[import-untyped]
+from msgspec import Struct
 
 from desktop_app.text.marks import unreadable
 
@@ -58,14 +59,15 @@ _SAMPLES = 7
 _BOLD_NAME = re.compile(rb"bold|black|heavy|cmbx|-medi\b", re.IGNORECASE)
 
 
-def _unchecked(function: Any) -> Callable[..., int]:
+def _unchecked(function: Any, returns: Any = ctypes.c_int) -> Callable[..., Any]:
     """Return a pdfium function without the checks of its arguments, which treble the cost of a call."""
-    return ctypes.PYFUNCTYPE(ctypes.c_int)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    return ctypes.PYFUNCTYPE(returns)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 _get_box = _unchecked(pdfium_c.FPDFText_GetLooseCharBox)
 _get_origin = _unchecked(pdfium_c.FPDFText_GetCharOrigin)
 _get_matrix = _unchecked(pdfium_c.FPDFText_GetMatrix)
+_get_size = _unchecked(pdfium_c.FPDFText_GetFontSize, ctypes.c_double)
 _get_unicode = _unchecked(pdfium_c.FPDFText_GetUnicode)
 _is_unmapped = _unchecked(pdfium_c.FPDFText_HasUnicodeMapError)
 _BATCH = 1024
@@ -73,7 +75,25 @@ _batch = (pdfium_c.FS_RECTF * _BATCH)()
 _batch_places = [ctypes.byref(box) for box in _batch]
 
 
-class CharacterSetting(NamedTuple):
+class Boxes:
+    """The box of each character, in one flat array. A tuple for each would cost a sixth of the reading."""
+
+    def __init__(self, sides: "array[float]") -> None:
+        self.sides = sides
+        """The left, top, right and bottom of one character after another."""
+
+    def __getitem__(self, index: int) -> Box:
+        left, top, right, bottom = self.sides[4 * index : 4 * index + 4]
+        return left, top, right, bottom
+
+    def __setitem__(self, index: int, box: Box) -> None:
+        self.sides[4 * index : 4 * index + 4] = array("f", box)
+
+    def has_width(self, index: int) -> bool:
+        return self.sides[4 * index] != self.sides[4 * index + 2]
+
+
+class CharacterSetting(Struct, gc=False):
     """How a character is set."""
 
     turn: int
@@ -87,9 +107,9 @@ class PageCharacters:
     """The characters of a PDF page, in the order in which the file draws them."""
 
     def __init__(self, pdf_page: pdfium.PdfPage) -> None:
-        self._matrix, self._x, self._y = pdfium_c.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        self._matrix_place = ctypes.byref(self._matrix)
-        self._origin_places = ctypes.byref(self._x), ctypes.byref(self._y)
+        self._matrix, self._x, self._y = array("f", bytes(24)), ctypes.c_double(), ctypes.c_double()
+        self._matrix_place = ctypes.byref(pdfium_c.FS_MATRIX.from_buffer(self._matrix))
+        self._x_place, self._y_place = ctypes.byref(self._x), ctypes.byref(self._y)
         self._load(pdf_page)
         self.turn = self._commonest_turn()
         """The quarter turns of most of the text."""
@@ -111,8 +131,8 @@ class PageCharacters:
 
     def setting(self, index: int) -> CharacterSetting:
         _get_matrix(self._handle, index, self._matrix_place)
-        a, b, c, d = self._matrix.a, self._matrix.b, self._matrix.c, self._matrix.d
-        size = pdfium_c.FPDFText_GetFontSize(self._handle, index)
+        a, b, c, d, _, _ = self._matrix
+        size = _get_size(self._handle, index)
         if size < 0:
             a, b, size = -a, -b, -size
         if b == 0 and a > 0:
@@ -123,15 +143,15 @@ class PageCharacters:
         return CharacterSetting(turn, self.baseline(index, turn), max(size * scale, 1.0))
 
     def baseline(self, index: int, turn: int) -> float:
-        _get_origin(self._handle, index, *self._origin_places)
+        _get_origin(self._handle, index, self._x_place, self._y_place)
         value = self._x.value if turn % 2 else self._y.value
         return -value if turn in (1, 2) else value
 
-    def upright_boxes(self, turn: int, indexes: Sequence[int]) -> list[Box]:
+    def upright_boxes(self, turn: int, indexes: Sequence[int]) -> Boxes:
         """Return all the boxes, with those at `indexes` turned so that their text stands upright."""
         if not turn:
             return self.boxes
-        boxes = self.boxes.copy()
+        boxes = Boxes(self.boxes.sides[:])
         for index in indexes:
             left, top, right, bottom = boxes[index]
             if turn == 1:
@@ -148,12 +168,12 @@ class PageCharacters:
 
     def is_bold(self, index: int) -> bool:
         name = ctypes.create_string_buffer(128)
-        pdfium_c.FPDFText_GetFontInfo(self._handle, index, name, len(name), None)
+        pdfium_c.FPDFText_GetFontInfo(self._text_page, index, name, len(name), None)
         return _BOLD_NAME.search(name.value) is not None
 
     def _load(self, pdf_page: pdfium.PdfPage) -> None:
         self._text_page = pdf_page.get_textpage()
-        self._handle = self._text_page.raw
+        self._handle = ctypes.byref(self._text_page.raw.contents)  # The quickest form to pass.
         self._count: int = self._text_page.count_chars()
 
     def _commonest_turn(self) -> int:
@@ -175,13 +195,13 @@ class PageCharacters:
             )
         return text.replace("\ufffe", BROKEN_WORD)
 
-    def _read_boxes(self) -> list[Box]:
-        boxes: list[Box] = []
+    def _read_boxes(self) -> Boxes:
+        sides = array("f")
         for start in range(0, self._count, _BATCH):
             indexes = range(start, min(start + _BATCH, self._count))
             deque(map(_get_box, repeat(self._handle), indexes, _batch_places), maxlen=0)
-            boxes += struct.iter_unpack("4f", ctypes.string_at(_batch, 16 * len(indexes)))
-        return boxes
+            sides.frombytes(ctypes.string_at(_batch, 16 * len(indexes)))
+        return Boxes(sides)
 
     def _tidy(self) -> None:
         for odd in _ODD.finditer(self.raw):
@@ -207,12 +227,12 @@ class PageCharacters:
 
     def _unmapped_stretches(self) -> Iterator[list[int]]:
         stretch: list[int] = []
-        for index, character in enumerate(self.raw):
-            if _is_unmapped(self._handle, index) == 1:
-                stretch.append(index)
-            elif stretch and character not in " \r\n":
+        is_unmapped = map(_is_unmapped, repeat(self._handle), range(self._count))
+        for index in compress(range(self._count), map(eq, is_unmapped, repeat(1))):
+            if stretch and self.raw[stretch[-1] + 1 : index].strip(" \r\n"):
                 yield stretch
                 stretch = []
+            stretch.append(index)
         if stretch:
             yield stretch
 

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from desktop_app.evidence.reading.pdf_characters import Box, PageCharacters
+from desktop_app.evidence.reading.pdf_characters import Box, Boxes, PageCharacters
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
@@ -32,7 +32,7 @@ def is_right_to_left(text: str) -> bool:
 
 
 def in_reading_order(
-    characters: PageCharacters, boxes: list[Box], indexes: list[int], size: float
+    characters: PageCharacters, boxes: Boxes, indexes: list[int], size: float
 ) -> list[tuple[str, float, float, list[int]]]:
     """Return the text, left edge, right edge and characters of each cell on one level."""
     texts = characters.texts
@@ -46,9 +46,7 @@ def in_reading_order(
     return cells[::-1] if is_right_to_left("".join(cell[0] for cell in cells)) else cells
 
 
-def _cells(
-    characters: PageCharacters, boxes: list[Box], inked: list[int], size: float
-) -> Iterator[list[_Glyph]]:
+def _cells(characters: PageCharacters, boxes: Boxes, inked: list[int], size: float) -> Iterator[list[_Glyph]]:
     """Yield the glyphs of each cell from left to right, with spaces between the words."""
     cell: list[_Glyph] = []
     reached = 0.0
@@ -66,7 +64,7 @@ def _cells(
         yield cell
 
 
-def _glyphs(texts: list[str], boxes: list[Box], inked: list[int]) -> list[_Glyph]:
+def _glyphs(texts: list[str], boxes: Boxes, inked: list[int]) -> list[_Glyph]:
     def middle(index: int) -> float:
         return (boxes[index][0] + boxes[index][2]) / 2
 

@@ -74,7 +74,8 @@ def _merged(characters: PageCharacters, indexes: Iterable[int]) -> Iterator[Box]
     """Yield one box for each series of characters that stand side by side."""
     merged: Box | None = None
     for index in indexes:
-        box, (turn, _, size) = characters.ink_box(index), characters.setting(index)
+        box, setting = characters.ink_box(index), characters.setting(index)
+        turn, size = setting.turn, setting.size
         if merged:
             across = max(box[0] - merged[2], merged[0] - box[2])
             down = max(box[3] - merged[1], merged[3] - box[1])

@@ -12,7 +12,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from desktop_app.evidence.reading.pdf_characters import SLANTED, Box, PageCharacters
+from desktop_app.evidence.reading.pdf_characters import SLANTED, Boxes, PageCharacters
 from desktop_app.evidence.reading.pdf_direction import RIGHT_TO_LEFT, in_reading_order
 from desktop_app.text.marks import lowered, raised
 
@@ -36,7 +36,8 @@ class PdfLine(Struct, gc=False):
     """Their indexes in `PageCharacters`, in reading order."""
 
     def is_level_with(self, other: "PdfLine") -> bool:
-        return abs(self.baseline - other.baseline) < 0.3 * min(self.size, other.size)
+        apart = abs(self.baseline - other.baseline)
+        return apart < 0.3 * self.size and apart < 0.3 * other.size
 
     def shares_width_with(self, other: "PdfLine") -> bool:
         return self.left < other.right and other.left < self.right
@@ -61,9 +62,7 @@ def lines_by_turn(characters: PageCharacters) -> Iterator[list[PdfLine]]:
 
 
 class _LineBuilder:
-    def __init__(
-        self, characters: PageCharacters, turn: int, boxes: list[Box], has_right_to_left: bool
-    ) -> None:
+    def __init__(self, characters: PageCharacters, turn: int, boxes: Boxes, has_right_to_left: bool) -> None:
         self._characters, self._turn, self._has_right_to_left = characters, turn, has_right_to_left
         self._boxes = boxes
         self._draws_spaces = _draws_spaces(characters.raw, characters.boxes)
@@ -85,10 +84,20 @@ class _LineBuilder:
         start = last = -3
         run_left = reached = baseline = size = floor = back = near = far = 0.0
         is_spaced = False
-        drawn: Iterable[tuple[int, str, Box]] = ((at, raw[at], boxes[at]) for at in indexes)
-        if isinstance(indexes, range):  # The whole page.
-            drawn = zip(indexes, raw, boxes, strict=True)
-        for index, character, (left, _, right, bottom) in drawn:
+        baselines: dict[float, float] = {}  # By the bottom of a box, which varies with font and letter.
+        lefts, rights, bottoms = boxes.sides[0::4], boxes.sides[2::4], boxes.sides[3::4]
+        drawn: Iterable[tuple[int, str, float, float, float]]
+        is_whole_page = isinstance(indexes, range)
+        unbroken = None  # The bottom of the character just before, if that went on with a run.
+        if is_whole_page:
+            drawn = zip(indexes, raw, lefts, rights, bottoms, strict=True)
+        else:
+            drawn = ((at, raw[at], lefts[at], rights[at], bottoms[at]) for at in indexes)
+        for index, character, left, right, bottom in drawn:
+            if bottom == unbroken and back < left - reached < near and character > " ":  # Within a word.
+                reached, last = right, index
+                continue
+            unbroken = None
             if character in " \r\n":
                 if left != right:
                     is_spaced = True
@@ -99,7 +108,7 @@ class _LineBuilder:
             if bottom == floor:
                 # The letters of a ligature share one box, which can be wide.
                 if (back < gap < near or right == reached) and last == index - 1:
-                    reached, last = right, index
+                    reached, last, unbroken = right, index, floor if is_whole_page else None
                     continue
                 if (
                     near < gap < far
@@ -107,6 +116,7 @@ class _LineBuilder:
                     and (is_spaced or not (draws_spaces or raw[last].isdigit()))
                 ):
                     reached, last, is_spaced = right, index, False
+                    unbroken = floor if is_whole_page else None
                     continue
             if left == right and not texts[index]:
                 continue
@@ -116,7 +126,8 @@ class _LineBuilder:
                     is_spaced = not (raw[last].isdigit() and raw[index].isdigit())
                 follows = back < gap < (far if is_spaced else near)
                 if follows and bottom != floor:
-                    own = characters.baseline(index, turn)
+                    if (own := baselines.get(bottom)) is None:
+                        own = baselines[bottom] = characters.baseline(index, turn)
                     if follows := abs(own - baseline) < 0.08 * size:
                         baseline = own  # A scan's lines may slope.
                 if follows:
@@ -126,12 +137,13 @@ class _LineBuilder:
                     continue
             if start >= 0:
                 yield self._run(start, last + 1, run_left, reached, baseline, size)
-            own_turn, baseline, size = characters.setting(index)
-            if own_turn == turn:
+            setting = characters.setting(index)
+            baseline, size = setting.baseline, setting.size
+            if setting.turn == turn:
                 start, last, run_left, reached, floor = index, index, left, right, bottom
                 back, near, far, is_spaced = -0.8 * size, _LETTER_GAP * size, _WORD_GAP * size, False
             else:
-                self.other_turns.setdefault(own_turn, []).append(index)
+                self.other_turns.setdefault(setting.turn, []).append(index)
                 start = last = -3
         if start >= 0:
             yield self._run(start, last + 1, run_left, reached, baseline, size)
@@ -170,7 +182,7 @@ class _LineBuilder:
         if gap < 0.12 or (run.text in _SIGN_AFTER and line.text[-1:].isdigit()):
             return ""
         after = line.characters[-1].stop
-        if self._characters.raw[after : after + 1] == " " and self._boxes[after][0] != self._boxes[after][2]:
+        if self._characters.raw[after : after + 1] == " " and self._boxes.has_width(after):
             return " "
         is_between_figures = line.text[-1:].isdigit() and run.text[:1].isdigit()
         return None if gap >= _LETTER_GAP and (self._draws_spaces or is_between_figures) else " "
@@ -239,10 +251,10 @@ def _is_script(run: PdfLine, previous: PdfLine) -> bool:
     return touches and is_near and len(small.text) <= _LONGEST_SCRIPT
 
 
-def _draws_spaces(raw: str, boxes: list[Box]) -> bool:
+def _draws_spaces(raw: str, boxes: Boxes) -> bool:
     """Tell whether the file draws its spaces. TeX, for one, only leaves gaps."""
     spaces = (raw.find(" ", start) for start in range(0, len(raw), len(raw) // 40 + 1))
-    drawn = [boxes[at][0] != boxes[at][2] for at in spaces if at >= 0]
+    drawn = [boxes.has_width(at) for at in spaces if at >= 0]
     return sum(drawn) > 0.15 * len(drawn)
 
 

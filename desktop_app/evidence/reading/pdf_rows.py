@@ -218,7 +218,10 @@ def _shared_levels(rows: list[Row]) -> Iterator[list[list[Row]]]:
 
 
 def _level_line(row: Row) -> PdfLine:
-    return next((stack.lines[0] for stack in row if len(stack.lines) == 1), row[0].lines[0])
+    for stack in row:
+        if len(stack.lines) == 1:
+            return stack.lines[0]
+    return row[0].lines[0]
 
 
 def _holds_only_figures(row: Row) -> bool:

@@ -40,6 +40,8 @@ def is_photograph(pdf_page: pdfium.PdfPage, characters: int) -> bool:
     """Tell whether such a page has neither print on paper nor some other even ground that could bear it."""
     if _has_outlines(pdf_page, characters):
         return False
+    if any(_SCANNERS_FILTERS.intersection(image.get_filters()) for image in _images(pdf_page)):
+        return False
     rows = _rows(pdf_page)
     pixels = [pixel for row in rows for pixel in row[::_SAMPLE_STEP]]
     if _commonest(pixels, 2) >= _FLAT_SHARE * len(pixels):
