@@ -3,8 +3,6 @@
 from collections.abc import Container, Sequence
 
 from desktop_app.text.markdown.piece import Piece
-from desktop_app.text.prose import narration_at_end, narration_at_start
-from desktop_app.text.sentences import sentence_spans
 
 GAP = Piece("\n\n")
 """Stands where a search or a thought came between two pieces, which have no space between them."""
@@ -14,6 +12,8 @@ def fold_narration(
     pieces: Sequence[Piece], before_search: Container[int], after_search: Container[int]
 ) -> tuple[tuple[Piece, ...], tuple[str, ...]]:
     """Return the pieces without their narration, and the narration. The containers hold indexes of pieces."""
+    from desktop_app.text.prose import narration_at_end, narration_at_start  # Slow to import.
+
     body: list[Piece] = []
     notes: list[str] = []
     for at, piece in enumerate(pieces):
@@ -37,6 +37,9 @@ def before_narration(arriving: str, *, has_stalled: bool) -> int:
 
     Its last sentence may yet go either way, so it is judged as it stands only once the stream has stalled.
     """
+    from desktop_app.text.prose import narration_at_end, narration_at_start
+    from desktop_app.text.sentences import sentence_spans
+
     starts = [start for start, _ in sentence_spans(arriving)]
     whole = arriving if has_stalled or not starts else arriving[: starts[-1]]
     if narration_at_start(f"{whole}\n\nAnswer."):

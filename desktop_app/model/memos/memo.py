@@ -5,7 +5,7 @@ claim is the text that carries its id, and the `Marker` after it. Its citations 
 and outlast it, so that undo, paste and an earlier version all find them again.
 """
 
-import secrets
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -51,7 +51,7 @@ class Memo(ClaimHolder, kw_only=True, weakref=True):
     def cite(self, references: Sequence[Reference], claim_id: int | None = None) -> int:
         """Give a claim its citations, and return its id, which is a new one unless it is given."""
         while claim_id is None:
-            drawn = secrets.randbelow(2**30)  # Two windows may add claims at once.
+            drawn = random.SystemRandom().randrange(2**30)  # Two windows may add claims at once.
             claim_id = None if drawn in self.references else drawn
         for reference in references:
             if reference.source.key not in self.numbers:
