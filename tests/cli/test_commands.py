@@ -190,7 +190,7 @@ def test_one_exported_answer_is_not_titled_with_another_question(quotetrail, ask
 
 
 def test_delete_says_when_traces_are_left(quotetrail, asked, monkeypatch):
-    monkeypatch.setattr("desktop_app.library.scrubbing.compact", lambda *_: False)
+    monkeypatch.setattr("desktop_app.library.scrubbing.scrub", lambda *_: False)
     outcome = quotetrail("delete", asked)
     assert (outcome.returncode, "traces" in outcome.stderr) == (1, True)
 
