@@ -11,6 +11,7 @@ import json
 import os
 import sys
 import tempfile
+import threading
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -28,9 +29,20 @@ from tests.support.streams import searched
 FILLER = ["The harbour office publishes its timetable of sailings every spring and autumn. " * 8] * 40
 
 
+class Site(PageServer):
+    poll_seconds = 2  # A hundred servers that polled often would use more time than the app.
+
+    def __init__(self, host):
+        self.host = host
+        super().__init__()
+
+    def __exit__(self, *_):
+        threading.Thread(target=super().__exit__, daemon=True).start()
+
+
 def serve(stack, number, needs_scripts):
     host = f"127.0.1.{number + 1}" if sys.platform == "linux" else PageServer.host
-    site = stack.enter_context(type("Site", (PageServer,), {"host": host})())
+    site = stack.enter_context(Site(host))
     quote = f"Revenue in region {number} rose by 8% over the year."
     body = scripted(f"say({json.dumps(quote)})") if needs_scripts else html_page(*FILLER, quote)
     return host, site.add("/", body), quote

@@ -83,6 +83,7 @@ class PageServer:
     """
 
     host = "127.0.0.1"
+    poll_seconds = 0.01
 
     def __init__(self, tls=None):
         self.requests = []
@@ -107,7 +108,7 @@ class PageServer:
         self.url = f"{'https' if tls else 'http'}://{self.host}:{self._server.server_port}"
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self._server.serve_forever, args=(self.poll_seconds,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
