@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec import Struct, structs
 
-from desktop_app.library import conversations, memos, projects
+from desktop_app.library import conversations, projects
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.model.checks import Verdict
@@ -135,7 +135,7 @@ class Drafting:
 
     async def _claims_for(self, memo: Memo) -> list[Gathered]:
         await self._memos.settled(memo)
-        others = await self._library.read(_gathered_in_project, memo.project_id, memo.id)
+        others = await self._library.read(_gathered_in_project, memo.project_id)
         return most_telling([*gathered_in(CitedMemo(memo)), *others])
 
     async def _passages(
@@ -171,16 +171,14 @@ class Drafting:
         return [*passages, *quotes.values()]
 
 
-def _gathered_in_project(db: Database, project_id: str | None, but_memo: str) -> list[Gathered]:
+def _gathered_in_project(db: Database, project_id: str | None) -> list[Gathered]:
+    """List the claims of a project's answers. Its other memos and audited reports are not ours to send."""
     found: list[Gathered] = []
     for entry_id in projects.versions(db, project_id) if project_id else ():
         with suppress(NotInLibrary):
             conversation = conversations.load(db, entry_id)
             for turn in conversation.branch():
                 found += gathered_in(CitedAnswer(conversation, turn))
-    for summary in memos.in_project(db, project_id) if project_id else ():
-        if summary.id != but_memo:
-            found += gathered_in(CitedMemo(memos.load(db, summary.id)))
     return found
 
 

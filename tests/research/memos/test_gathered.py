@@ -184,3 +184,15 @@ async def test_only_an_unchanged_claim_keeps_its_accept_through_a_redraft(
     await research.drafting.draft(text.memo)
     saved = await research.library.read(memos.load, text.id)
     assert [review_of(saved, each) for each in CitedMemo(saved).cited_claims] == [review]
+
+
+async def test_a_draft_is_sent_no_other_memo_and_no_audited_report(research, service, project_id, answer):
+    url = answer.citations[0].source.url
+    handed = await research.audits.read_text(f"The jabberwock unit earns $9 million ([source]({url})).")
+    await research.audits.keep(handed, project_id)
+    await research.memos.create("Private", project_id, (paragraph("We will bid $77 million for it."),))
+    memo = await research.memos.create("Harbours", project_id)
+    service.responder = citing(STAFF, "It employs 340 people.")
+    await research.drafting.draft(memo)
+    sent = json.dumps(service.accepted[-1])
+    assert [each in sent for each in (STAFF, "jabberwock", "$77")] == [True, False, False]
