@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from msgspec import structs
 
 from desktop_app.formats.archives import zipped
 from desktop_app.formats.bundle import layout, read_bundle
@@ -218,3 +219,14 @@ def test_a_bundle_past_a_limit_is_neither_read_nor_written(limit, monkeypatch):
         read_bundle(body)
     with pytest.raises(QuotetrailError, match="would pass the limit"):
         bundle_of(harbour())
+
+
+@pytest.mark.parametrize("is_wanted", [False, True])
+def test_a_page_that_was_read_with_a_sign_in_goes_only_on_request(is_wanted):
+    conversation = harbour()
+    turn = conversation.tip
+    for key, check in turn.checks.items():
+        if check.copy and check.copy.sha256 == PAGE.sha256:
+            turn.checks[key] = structs.replace(check, copy=structs.replace(check.copy, signed_in=True))
+    bundle = read_bundle(bundle_of(conversation, with_attachments=is_wanted))
+    assert (PAGE.sha256 in bundle.files) == is_wanted

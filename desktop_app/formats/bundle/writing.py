@@ -33,13 +33,18 @@ def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str]
     conversations = [
         _shared(part.conversation, part, selection) for part in selection.parts if part.conversation
     ]
+
+    def goes_along(copy: Copy) -> bool:
+        # A page that was read with a sign-in can hold the user's account, and all that they paid to read.
+        return (selection.with_attachments or not copy.signed_in) and load_file(copy.sha256) is not None
+
     files: dict[str, PageFile] = {}
     for turn in (turn for conversation in conversations for turn in conversation.turns.values()):
-        _forget_lost_copies(turn, lambda copy: load_file(copy.sha256) is not None)
+        _forget_lost_copies(turn, goes_along)
         copies = (turn if selection.with_attachments else structs.replace(turn, attachments=())).copies()
         files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load_file(copy.sha256))}
     for memo in memos:
-        _forget_lost_copies(memo, lambda copy: load_file(copy.sha256) is not None)
+        _forget_lost_copies(memo, goes_along)
         copies = (memo if selection.with_attachments else structs.replace(memo, references={})).copies()
         files |= {layout.FILES + copy.sha256: file for copy in copies if (file := load_file(copy.sha256))}
     if memos:

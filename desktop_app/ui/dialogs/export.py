@@ -53,10 +53,14 @@ class ExportForm(Form):
         self._files = QCheckBox("Include my attached files and their quotes")
         self._branches = QCheckBox("Include edited questions and earlier answers in a bundle")
         texts = [text for part in parts for text in part.texts]
+        has_own_pages = any(copy.signed_in for text in texts for copy in text.holder.copies())
+        if has_own_pages:
+            self._files.setText("Include my attached files, their quotes, and pages that I signed in for")
         private = {
             self._notes: any(review.note for text in texts for review in text.holder.reviews.values()),
             self._files: any(turn.has_files for part in parts for turn in part.all_turns)
-            or any(citation.source.attachment for text in texts for citation in text.citations),
+            or any(citation.source.attachment for text in texts for citation in text.citations)
+            or has_own_pages,
             self._branches: any(part.is_whole and len(part.all_turns) > len(part.turns) for part in parts),
         }
         self.has_private_choices = any(private.values())
