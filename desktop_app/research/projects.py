@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -13,7 +14,6 @@ from desktop_app.model.checks import Copy, Reason, Unreadable
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Project
 from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError
-from desktop_app.model.ids import now
 from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.page import PageFile
 from desktop_app.model.project_sources import Highlight, Mention, ProjectSource, each_once
@@ -23,8 +23,12 @@ from desktop_app.research.attachments import Attachments
 from desktop_app.research.conversation_store import ConversationStore, tidy_name
 from desktop_app.research.events import Events
 from desktop_app.research.pages.consent import Occasion, Why
+from desktop_app.research.pages.sources import Wanted
 from desktop_app.research.pages.store import PageStore
 from desktop_app.text.plain import one_line, site_of, web_link
+
+if TYPE_CHECKING:
+    from desktop_app.research.pages.finder import PageFinder
 
 _ENTRIES_AT_ONCE = 20
 """So many are read in one go, so that other reads get their turn."""
@@ -40,10 +44,12 @@ class Projects:
         store: ConversationStore,
         pages: PageStore,
         attachments: Attachments,
+        finder: Callable[[], "PageFinder"],
         open_memo: Callable[[str], Awaitable[Memo]],
     ) -> None:
         self._library, self._events, self._store = library, events, store
         self._pages, self._attachments, self._open_memo = pages, attachments, open_memo
+        self._finder = finder
         self._known: dict[str, tuple[str, list[ProjectSource]]] = {}
         """The version and sources of each entry of the project that was last asked about."""
 
@@ -88,12 +94,12 @@ class Projects:
         return each_once([*cited, *await self._library.read(projects.added_sources, project_id)])
 
     async def add_address(self, project_id: str, typed: str) -> Source:
-        """Download a page and keep it in a project. Raises `QuotetrailError` if it has no text for us."""
+        """Keep a page in a project, by any way in that is allowed. Raises `QuotetrailError` without text."""
         typed = typed.strip()
         url = web_link(typed if "://" in typed else f"https://{typed}")
         if not url or not site_of(url):
             raise InvalidInput("That is not a web address.")
-        got = await self._pages.get(url, Occasion(Why.CLICKED))
+        got = await self._finder().get(Wanted(url), Occasion(Why.CLICKED))
         try:
             if isinstance(got, Reason):
                 raise Unreadable(got)
@@ -101,8 +107,7 @@ class Projects:
         except Unreadable as failure:
             raise QuotetrailError(f"The page was not added: {explain_reason(failure.reason)}.") from None
         source = Source(url, one_line(page.title) or site_of(url), url)
-        copy = Copy(got.file.sha256, got.file.content_type, got.final_url, now(), got.origin)
-        return await self._add(project_id, source, copy, got.file)
+        return await self._add(project_id, source, got.as_copy(), got.file)
 
     async def add_file(self, project_id: str, path: Path) -> Source:
         """Keep one of the analyst's own files in a project. It is as private as an attachment."""

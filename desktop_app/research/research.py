@@ -197,6 +197,7 @@ class Research:
             self.store,
             self.pages,
             self.attachments,
+            lambda: self.finder,
             lambda memo_id: self.memos.open(memo_id),
         )
 

@@ -1,5 +1,6 @@
 import pytest
 
+from desktop_app.model.checks import Origin
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
@@ -95,3 +96,13 @@ async def test_a_short_title_never_gives_away_a_question_that_was_edited(researc
         await research.asking.ask(conversation, "Mining risks?", turn.options, instead_of=turn)
     )
     assert whole(conversation).title == "Mining risks?"
+
+
+async def test_an_address_that_is_gone_is_added_from_our_earlier_copy(research, service, site):
+    service.reply(citing(url := site.add("/a", PAGE)))
+    await ask(research, Conversation(capture=True))
+    site.add("/a", status=404)
+    project = await research.projects.find_or_make("Deal")
+    await research.projects.add_address(project.id, url)
+    (added,) = await research.projects.sources(project.id)
+    assert [copy.origin for copy in added.copies] == [Origin.LIBRARY]
