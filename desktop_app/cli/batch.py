@@ -9,6 +9,7 @@ from desktop_app.cli import cells
 from desktop_app.cli.as_json import Json, conversation_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options, chosen_project, usual_options
+from desktop_app.cli.hints import TRACES_LEFT
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.model.batch.batch import Batch, Row, doubted_claims, doubts_label
@@ -28,9 +29,11 @@ async def batch(research: Research, arguments: Namespace) -> bool:
     if arguments.list:
         return await _list(research, arguments)
     if arguments.delete:
-        await research.batches.delete(arguments.delete)
+        left_no_trace = await research.batches.delete(arguments.delete)
         note("Deleted the batch and its conversations.")
-        return True
+        if not left_no_trace:
+            note(TRACES_LEFT)
+        return left_no_trace
     if arguments.output:
         check_destination(arguments.output, overwrite=arguments.force)
     if arguments.retry_failed and not arguments.resume:

@@ -12,6 +12,8 @@ from desktop_app.system.settings import Settings
 Outcome = tuple[str, Reason | None]
 """An address, and why its page could not be read."""
 
+TRACES_LEFT = "The library is busy or the disk is full, so traces may stay until the window next opens."
+
 
 def outcomes_of(text: CitedText) -> list[Outcome]:
     on_web = (each for each in text.citations if each.source.is_on_web)

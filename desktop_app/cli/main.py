@@ -14,7 +14,8 @@ from desktop_app.cli.hints import outcomes_of, page_hints
 from desktop_app.cli.terminal import note
 from desktop_app.model.check_wording import PICTURES_FULL
 from desktop_app.model.cited_text import CitedText
-from desktop_app.model.errors import AlreadyExists, InvalidInput, OverLimit, QuotetrailError
+from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, RUN
+from desktop_app.model.errors import AlreadyExists, InvalidInput, NotInLibrary, OverLimit, QuotetrailError
 from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
 from desktop_app.system.files import data_folder
@@ -24,6 +25,12 @@ DONE, FAILED, WRONG_USAGE = 0, 1, 2
 _HINTS: dict[type[BaseException], str] = {
     AlreadyExists: " Add --force to replace it.",
     OverLimit: " Add --over-limit to go on.",
+}
+_OTHER_KINDS = {
+    CONVERSATION: "That id is a conversation's.",
+    MEMO: "That id is a memo's, for show, export, delete and memo.",
+    BATCH: "That id is a table's: see “quotetrail batch --show {}”, which takes -o FILE and --memo MEMO.",
+    RUN: "That id is a research run's: see “quotetrail research --show {}”.",
 }
 
 
@@ -82,6 +89,11 @@ async def _run(arguments: Namespace) -> bool:
             is_done = await command(research, arguments)
             await research.pictures_taken()  # The results are out by now.
             return bool(is_done) and not troubles
+        except NotInLibrary as missing:
+            entry = await research.listing.summary_of(missing.missing_id)
+            if entry and entry.kind in _OTHER_KINDS:
+                raise QuotetrailError(f"{missing} {_OTHER_KINDS[entry.kind].format(entry.id)}") from None
+            raise
         finally:
             await research.close()
             for hint in hints:

@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Mapping
 
 from desktop_app.cli.as_json import Json, conversation_json
+from desktop_app.cli.hints import TRACES_LEFT
 from desktop_app.cli.memo import put_memo, settled_memo
 from desktop_app.cli.research import delete as delete_run
 from desktop_app.cli.terminal import note, put, put_json
@@ -98,12 +99,15 @@ async def show(research: Research, arguments: Namespace) -> bool:
 
 
 async def delete(research: Research, arguments: Namespace) -> bool:
-    memo_id = one_line(arguments.id)
-    if memo := next((each for each in await research.memos.newest() if each.id == memo_id), None):
+    entry_id = one_line(arguments.id)
+    if memo := next((each for each in await research.memos.newest() if each.id == entry_id), None):
         left_no_trace = await research.memos.erase(memo.id)
         note(f"Deleted the memo “{one_line(memo.title)}”.")
-    elif run := next((each for each in await research.runs.listed() if each.id == memo_id), None):
+    elif run := next((each for each in await research.runs.listed() if each.id == entry_id), None):
         return await delete_run(research, run)
+    elif table := next((each for each in await research.batches.listed() if each.id == entry_id), None):
+        left_no_trace = await research.batches.delete(table.id)
+        note(f"Deleted the table “{one_line(table.title)}” and its conversations.")
     else:
         conversation = await research.store.open(arguments.id)
         left_no_trace = await research.maintenance.erase([conversation.id])
@@ -111,5 +115,5 @@ async def delete(research: Research, arguments: Namespace) -> bool:
         if holding := await research.memos.drawing_on([conversation.id]):
             note(still_held(holding))
     if not left_no_trace:
-        note("The library is busy or the disk is full, so traces may stay until the window next opens.")
+        note(TRACES_LEFT)
     return left_no_trace

@@ -16,7 +16,7 @@ from desktop_app.research.sharing import whole
 
 
 async def export(research: Research, arguments: Namespace) -> bool:
-    project = next((each for each in research.store.projects.values() if each.name == arguments.id), None)
+    project = await research.projects.find(arguments.id) if arguments.id.strip() else None
     if project and arguments.turn is None:
         title, parts = project.name, await research.sharing.project_parts(project.id)
         if left_out := await research.sharing.left_out_of(project.id):
@@ -32,7 +32,7 @@ async def export(research: Research, arguments: Namespace) -> bool:
         title = parts[0].title
         if arguments.turn is not None:
             turn = numbered_turn(conversation, arguments.turn)
-            title, parts = title_from(turn.question), (Part.of_turns(conversation, (turn,)),)
+            title, parts = title_from(turn.headline), (Part.of_turns(conversation, (turn,)),)
     if arguments.with_branches and (arguments.output.suffix.lower() != ".zip" or arguments.turn is not None):
         raise InvalidInput("--with-branches is for a bundle (.zip) of a whole conversation or project.")
     can_show_clippings = arguments.output.suffix.lower() in WITH_CLIPPINGS and arguments.evidence is not False

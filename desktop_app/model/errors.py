@@ -49,6 +49,7 @@ class NotInLibrary(QuotetrailError):
 
     def __init__(self, kind: str, missing_id: str) -> None:
         super().__init__(f"There is no {kind} “{shorten(missing_id, 40)}” in the library.")
+        self.kind, self.missing_id = kind, missing_id
 
 
 class RunningElsewhere(QuotetrailError):

@@ -210,3 +210,24 @@ def test_check_takes_a_path_as_windows_copies_it(quotetrail):
     Path("a page.html").write_bytes(html_page(PAGE))
     Path("quotes.jsonl").write_text(json.dumps({"source": '"a page.html"', "quote": QUOTE}))
     assert json_of(quotetrail("check", "quotes.jsonl", "--json"))["verdict"] == "found"
+
+
+def test_an_id_of_another_kind_is_named_as_such_and_a_table_is_deleted_by_its_id(quotetrail, monkeypatch):
+    Path("firms.csv").write_text("Company\nZyxwell\n")
+    first, second = (
+        json_of(quotetrail("batch", "firms.csv", "--column", "Owner", "--json"))["id"] for _ in "12"
+    )
+    memo = quotetrail("memo", "new", "Notes").stdout.strip()
+    assert f"batch --show {first}" in quotetrail("show", first).stderr
+    assert "a memo's" in quotetrail("fix", memo).stderr
+    assert quotetrail("delete", first).returncode == 0
+    monkeypatch.setattr("desktop_app.library.scrubbing.scrub", lambda _: False)
+    outcome = quotetrail("batch", "--delete", second)
+    assert (outcome.returncode, "traces" in outcome.stderr) == (1, True)
+    assert json_of(quotetrail("batch", "--list", "--json")) == []
+
+
+def test_a_project_is_exported_whatever_the_capitals_of_its_name(quotetrail):
+    quotetrail("ask", "Well?", "--project", "Ports")
+    assert quotetrail("export", "ports", "-o", "all.md").returncode == 0
+    assert Path("all.md").read_text(encoding="utf-8").startswith("# Ports")

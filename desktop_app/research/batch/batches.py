@@ -200,19 +200,20 @@ class Batches:
         if await self._library.read(submissions.outstanding, batch_id):
             await self._collect(batch_id)
 
-    async def delete(self, batch_id: str) -> None:
-        """Delete a batch for good, with its conversations, and cancel what it has in the queue."""
+    async def delete(self, batch_id: str) -> bool:
+        """Delete a batch with its conversations, and cancel its queue. Say whether no trace is left."""
         async with self._jobs.halted(batch_id):
             outstanding = await self._library.read(submissions.outstanding, batch_id)
             for row in await self.rows(batch_id):
                 self._checks.cancel(row.conversation_id)
             await self._library.write(erasing.erase_batch, batch_id)
         await self._store.refresh(force=True)
-        await self._maintenance.scrub()
+        left_no_trace = await self._maintenance.scrub()
         for submission in outstanding:
             with suppress(QuotetrailError, TimeoutError):  # Being offline must not prevent a deletion.
                 async with asyncio.timeout(_FAREWELL_SECONDS):
                     await queue.withdraw(await self._connection.client(), submission.service_id)
+        return left_no_trace
 
     async def _ask_more(self, batch_id: str, rows: int, make_due: Callable[[Database], None]) -> None:
         """Put more work in line and start it. Without a key, or past the monthly limit, nothing changes."""
