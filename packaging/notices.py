@@ -9,8 +9,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
-_PLAYWRIGHT_DRIVER = re.compile(r"playwright/driver/(package/)?(LICENSE|NOTICE|ThirdPartyNotices\.txt)")
-"""Playwright carries Node.js and other software, whose licences lie beside them."""
+_PLAYWRIGHT_DRIVER = re.compile(r"playwright/driver/.*(LICENSE|NOTICE|ThirdPartyNotices\.txt)")
+"""Playwright carries Node.js and other software, whose licences lie beside each bundled file."""
 _INTRODUCTION = """Quotetrail includes the software below, each part under its own licence.
 
 Qt and PySide6 are used unchanged under the GNU Lesser General Public License, version 3. They are separate
