@@ -92,7 +92,8 @@ def _below(copied: Sequence[tuple[ReportSection, tree.Document]]) -> list[Clip]:
     groups = by_source(each for section, document in copied for each in _cited(runs_of(document), section))
     unfinished = dict.fromkeys(section.unfinished for section, _ in copied if section.unfinished)
     lines = [Clip(f"[{each}]", f"<b>[{each}]</b>") for each in unfinished]
-    lines += [Clip("Sources", "<b>Sources</b>")] if groups else []
+    if groups:
+        lines.append(Clip("Sources", "<b>Sources</b>"))
     return lines + [_source(group) for group in groups]
 
 

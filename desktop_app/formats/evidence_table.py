@@ -60,7 +60,8 @@ def _cited_cells(evidence: Evidence) -> dict[str, str]:
     # Three dots, as the service writes a cut, so that checking this table allows for a broken last word.
     quote, was_cut = clean_quote(evidence.cited_text)
     checks = [remark.text for remark in (*evidence.checks, *evidence.corrected)]
-    checks += [WITHHELD] if evidence.withheld else []
+    if evidence.withheld:
+        checks.append(WITHHELD)
     return {
         "Claim": evidence.claim,
         "Verdict": evidence.finding.verdict.value,

@@ -145,10 +145,6 @@ def in_project(db: Database, project_id: str | None) -> list[MemoSummary]:
     return _summaries(db, "AND folder_id IS ?", project_id)
 
 
-def summaries_of(db: Database, ids: Iterable[str]) -> list[MemoSummary]:
-    return _summaries(db, "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
-
-
 def drawing_on(db: Database, conversation_ids: Collection[str]) -> list[MemoSummary]:
     """List the memos that have taken something from these conversations."""
     chosen = "SELECT memo_id FROM memo_origins WHERE origin_id IN (SELECT value FROM json_each(?))"

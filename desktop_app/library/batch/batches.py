@@ -74,7 +74,8 @@ def rows(db: Database, batch_id: str, known: Mapping[int, Row] | None = None) ->
     for position, revision in db.execute(listed, (batch_id, State.HIDDEN)).fetchall():
         if (row := known.get(position)) is None or row.revision != revision:
             row = row_at(db, batch_id, position)
-        found += [row] if row else []
+        if row:
+            found.append(row)
     return found
 
 

@@ -59,7 +59,8 @@ def slice_of(run: Inlines, start: int, end: int | None) -> Inlines:
         if end is not None and offset >= end:
             break
         if isinstance(part, Marker):
-            kept += [part] if offset >= start else []
+            if offset >= start:
+                kept.append(part)
         elif text := part.text[max(0, start - offset) : None if end is None else end - offset]:
             kept.append(replace(part, text=text))
         offset += len(part.text) if isinstance(part, Text) else 1
@@ -79,10 +80,12 @@ def _rebuild(nodes: Document, runs: Iterator[Inlines]) -> Document:
     kept: list[Node] = []
     for node in nodes:
         if isinstance(node, Rule):
-            kept += [node] if kept else []
+            if kept:
+                kept.append(node)
         elif isinstance(node, Quote):
             children = _rebuild(node.children, runs)
-            kept += [Quote(children)] if children else []
+            if children:
+                kept.append(Quote(children))
         elif isinstance(node, Listing):
             items = [_rebuild(item, runs) for item in node.items]
             if filled := [index for index, item in enumerate(items) if item]:

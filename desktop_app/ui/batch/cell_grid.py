@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
@@ -19,6 +18,7 @@ from desktop_app.model.table.columns import Column, ColumnType
 from desktop_app.text.plain import counted
 from desktop_app.ui.batch.cell_painting import PADDING, describe, paint_cell
 from desktop_app.ui.batch.grid import Index
+from desktop_app.ui.batch.stretching import StretchingTable
 from desktop_app.ui.theme import SMALL, colours, font, px
 from desktop_app.ui.widgets.basic import button, tooltip
 from desktop_app.ui.widgets.painting import draw_line, text_width
@@ -114,7 +114,7 @@ def sort_arrow(sorting: tuple[int, bool] | None, at: int) -> str:
     return "  ↓" if sorting[1] else "  ↑"
 
 
-class CellGrid(QTableView):
+class CellGrid(StretchingTable):
     """Shows the rows that it is given. The names of rows and columns stay in sight."""
 
     cell_chosen = Signal()
@@ -122,7 +122,7 @@ class CellGrid(QTableView):
     """Carries the position of a column, or `BY_SUBJECT`."""
 
     def __init__(self) -> None:
-        super().__init__(cornerButtonEnabled=False)
+        super().__init__()
         self.cells = model = CellsModel(self)
         self._across = _Header(Qt.Orientation.Horizontal, model)
         self.setHorizontalHeader(self._across)
@@ -130,9 +130,6 @@ class CellGrid(QTableView):
         self.setModel(model)
         self.setItemDelegate(_CellDelegate(model))
         self.setAccessibleName("Cells of the table")
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._across.setSectionsClickable(True)
@@ -181,24 +178,11 @@ class CellGrid(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Do nothing, since letters are the review keys here."""
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self._share_width()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() is QEvent.Type.FontChange:
-            self._share_width()
-
     def _share_width(self) -> None:
         def least(column: Column) -> int:
             name = min(text_width(column.name, font(bold=True)) + px(2 * PADDING), px(_WIDEST_NAME))
             return max(px(_WIDTHS.get(column.type, _AMOUNT_WIDTH)), name)
 
-        widths = list(map(least, self.cells.columns))
-        stretch = max(1, self.viewport().width() / max(1, sum(widths)))
-        for at, width in enumerate(widths):
-            self.setColumnWidth(at, int(width * stretch))
+        self._stretch_columns(list(map(least, self.cells.columns)))
         self.verticalHeader().setDefaultSectionSize(px(_ROW_HEIGHT))
         self._corner.setGeometry(1, 1, px(_SUBJECT_WIDTH), px(_HEADER_HEIGHT))

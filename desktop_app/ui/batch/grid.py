@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from desktop_app.model.batch.batch import Row, RowSummary, Terms
 from desktop_app.model.check_wording import Standing
 from desktop_app.model.jobs import RETRIABLE, State
 from desktop_app.text.plain import shorten
+from desktop_app.ui.batch.stretching import StretchingTable
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import tooltip
 
@@ -115,21 +116,18 @@ _DISPLAY, _INK, _TIP = map(
 )
 
 
-class RowGrid(QTableView):
+class RowGrid(StretchingTable):
     """Shows a batch that has no columns of its own, one row to a line."""
 
     row_activated = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(cornerButtonEnabled=False)
-        self.setTabKeyNavigation(False)
+        super().__init__()
         self.setStyleSheet("QTableView::item { padding: 0 5px }")
         self._model = RowsModel(self)
         self.setModel(self._model)
         self.setAccessibleName("Rows of the batch")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setHighlightSections(False)
         self.verticalHeader().setHighlightSections(False)
@@ -164,19 +162,6 @@ class RowGrid(QTableView):
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self._share_width()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() is QEvent.Type.FontChange:
-            self._share_width()
-
     def _share_width(self) -> None:
-        widths = [px(column.width) for column in self._model.columns]
-        stretch = max(1, self.viewport().width() / max(1, sum(widths)))
-        for at, width in enumerate(widths):
-            self.setColumnWidth(at, int(width * stretch))
+        self._stretch_columns([px(column.width) for column in self._model.columns])
         self.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().lineSpacing() + px(14))

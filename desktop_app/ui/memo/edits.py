@@ -157,7 +157,8 @@ def renumbered(lines: Lines, claims: Mapping[int, int | None]) -> Lines:
         parts: list[Text | Marker] = []
         for part in line.parts:
             claim = None if part.claim is None else claims.get(part.claim, part.claim)
-            parts += [replace(part, claim=claim)] if isinstance(part, Text) or claim is not None else []
+            if isinstance(part, Text) or claim is not None:
+                parts.append(replace(part, claim=claim))
         return line.holding(parts)
 
     return tuple(map(renumber, lines))

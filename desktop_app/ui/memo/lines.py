@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from desktop_app.text.markdown import tree
 from desktop_app.text.markdown.runs import text_of
+from desktop_app.text.markdown.selection import slice_of
 from desktop_app.text.markdown.tree import Alignment, Document, Inlines, Marker, Text
 
 Nest = Literal["quote", "bullet", "number"]
@@ -63,17 +64,7 @@ class Line(Struct, frozen=True, cache_hash=True):
 
     def between(self, start: int, end: int | None = None) -> Inlines:
         """Return the parts between two offsets."""
-        kept: list[Text | Marker] = []
-        offset = 0
-        for part in self.parts:
-            if end is not None and offset >= end:
-                break
-            if isinstance(part, Marker):
-                kept += [part] if offset >= start else []
-            elif text := part.text[max(0, start - offset) : None if end is None else end - offset]:
-                kept.append(replace(part, text=text))
-            offset += len(part.text) if isinstance(part, Text) else 1
-        return tuple(kept)
+        return slice_of(self.parts, start, end)
 
     def part_at(self, offset: int) -> Text | Marker | None:
         """Return the character or marker that follows `offset`."""

@@ -97,7 +97,8 @@ def _stretches(lines: Lines, claims: set[int]) -> dict[int, list[list[_Place]]]:
             if isinstance(part, Marker):
                 continue
             if part.text.isspace():
-                spaces += [(at, index)] if part.claim == current else []
+                if part.claim == current:
+                    spaces.append((at, index))
                 continue
             if part.claim is not None and part.claim in claims:
                 stretches = found.setdefault(part.claim, [])

@@ -44,7 +44,8 @@ def _from_html(html: str) -> Document:
     while block.isValid():
         table = QTextCursor(block).currentTable()
         if not table:
-            lines += [Line(_parts(block), _style(block))] if block.text().strip() else []
+            if block.text().strip():
+                lines.append(Line(_parts(block), _style(block)))
             block = block.next()
             continue
         if table.rows() * table.columns() > _MOST_CELLS:

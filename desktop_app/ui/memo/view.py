@@ -147,7 +147,8 @@ class MemoView(QTextEdit):
         at, offset = self.caret
         around = (self.lines[at].part_at(each) for each in (offset - 1, offset))
         claims = [part.claim for part in around if part and part.claim is not None]
-        claims += [found.claim] if (found := self.unsourced_at((at, offset))) else []
+        if found := self.unsourced_at((at, offset)):
+            claims.append(found.claim)
         return next((pill.citation for claim in claims for pill in self.markers.pills_of(claim)), None)
 
     def pills_in_sight(self) -> Iterator[tuple[Mark, QRectF]]:

@@ -104,7 +104,8 @@ class RunLayout:
         for claim_id, (start, end) in claim_spans(inlines).items():
             if look := looks.get(claim_id):
                 self.doubted.update(doubted_words(self.text, start, end, look))
-                self.unsourced += [(start, end)] if look.is_unsourced else []
+                if look.is_unsourced:
+                    self.unsourced.append((start, end))
         self._pills: list[tuple[MarkerPill, int]] = []
         self._shown: list[str] = []
         self.layout = QTextLayout()

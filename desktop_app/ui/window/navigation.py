@@ -119,7 +119,8 @@ class Navigator:
             parts = ["New question"]
         else:
             parts = [one_line(self.entry.title)] if self.entry else []
-        parts += ["Demo"] if self._window.is_demo else []
+        if self._window.is_demo:
+            parts.append("Demo")
         # Qt reads `[*]` in a title as a placeholder.
         self._window.setWindowTitle(" – ".join([*parts, "Quotetrail"]).replace("[*]", "[*][*]"))
 
