@@ -49,7 +49,7 @@ def _section(title: str, *texts: str) -> str:
     return "\n\n".join([f"{'=' * 79}\n{title}\n{'=' * 79}", *(text.strip() for text in texts)]) + "\n"
 
 
-def notices() -> str:
+def notices(distributions: list[metadata.Distribution]) -> str:
     folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     python = next(file for folder in folders for file in folder.glob("LICENSE.txt"))
     # PySide6's wheels name these licences without including them.
@@ -59,7 +59,7 @@ def notices() -> str:
         [
             _INTRODUCTION,
             _section(f"Python {sys.version.split()[0]}", python.read_text(encoding="utf-8")),
-            *map(notice, [*dependencies("quotetrail"), metadata.distribution("pyinstaller")]),
+            *map(notice, distributions),
             _section("Lucide icons", icons.read_text(encoding="utf-8")),
             *(_section(file.stem, file.read_text(encoding="utf-8")) for file in unshipped),
         ]
@@ -67,4 +67,5 @@ def notices() -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(notices(), encoding="utf-8")
+    frozen = [*dependencies("quotetrail"), metadata.distribution("pyinstaller")]
+    Path(sys.argv[1]).write_text(notices(frozen), encoding="utf-8")

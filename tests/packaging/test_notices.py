@@ -28,6 +28,6 @@ def test_what_playwright_carries_is_credited():
 def test_the_icons_and_qt_are_credited():
     from notices import notices
 
-    text = notices()
+    text = notices([])
     assert "Lucide Icons and Contributors" in text
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in text
