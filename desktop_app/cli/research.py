@@ -120,6 +120,8 @@ async def _work(research: Research, arguments: Namespace, run_id: str) -> None:
         if due:
             likely = Cost(research.runs.likely_usd(run.terms, due))
             note(f"{counted(due, 'section')} to research, for about {likely}. Cap: ${run.cap_usd:,.2f}.")
+        if due > 1 and run.cap_usd < (fair := research.runs.fair_cap(run.terms)):
+            note(f"Under this cap, some sections may wait for others. With ${fair:g}, they run side by side.")
         await research.runs.go_on(run_id)
         await _follow(research, run_id)
 

@@ -103,6 +103,8 @@ async def delete(research: Research, arguments: Namespace) -> bool:
     if memo := next((each for each in await research.memos.newest() if each.id == entry_id), None):
         left_no_trace = await research.memos.erase(memo.id)
         note(f"Deleted the memo “{one_line(memo.title)}”.")
+        if origin := await research.runs.holding(memo.id):
+            note(f"Its research run, {origin.id}, still has the sections. Delete that too to leave nothing.")
     elif run := next((each for each in await research.runs.listed() if each.id == entry_id), None):
         return await delete_run(research, run)
     elif table := next((each for each in await research.batches.listed() if each.id == entry_id), None):

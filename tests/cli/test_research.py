@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -27,6 +28,7 @@ def test_a_plan_comes_from_a_file_and_the_run_goes_into_a_project(connected, ser
     assert {each["url"] for each in report["citations"]} == {claude.url_of("Debt"), claude.url_of("Staff")}
     listed = json_of(run("list", "--project", "Credit", "--kind", "memo", "--json"))
     assert [each["id"] for each in listed] == [report["id"]]
+    assert report["run"]["id"] in run("delete", report["id"]).stderr
     assert run("delete", report["run"]["id"]).returncode == 0
     assert json_of(run("list", "--json")) == []
 
@@ -52,3 +54,30 @@ async def test_a_kill_at_each_stage_resumes_without_asking_a_finished_part_twice
     assert claude.asked == dict.fromkeys(["plan", *FACTS], 1) | {"Debt": 2, "fix Staff": 2, "report": 2}
     assert len(report["citations"]) == 5
     assert len(json_of(run("list", "--kind", "memo", "--json"))) == 1
+
+
+@pytest.mark.anyio
+async def test_a_run_is_killed_in_its_plan_then_cancelled_and_wrapped_up_from_elsewhere(connected, service):
+    claude, planning = Researcher(service), threading.Event()
+    service.responder = lambda params: planning.wait(20) and claude.reply(params)
+    with launch("research", BRIEF, "--max-cost", "10") as process:
+        await until(lambda: service.accepted)
+        process.kill()
+    planning.set()
+    (saved,) = json_of(run("research", "--list", "--json"))
+
+    claude.instead["Debt"] = {"hang_after": 2}
+    with launch("research", "--resume", saved["id"]) as process:
+        await until(lambda: claude.asked["Orders"] and service.hanging)
+        assert run("research", "--cancel", saved["id"]).returncode == 0
+        assert f"--resume {saved['id']}" in process.communicate(timeout=30)[1]
+        assert process.returncode == 1
+    assert not claude.asked["report"]
+
+    claude.instead["Debt"] = {"hang_after": 2}
+    with launch("research", "--resume", saved["id"]) as process:
+        await until(lambda: claude.asked["Debt"] == 2)
+        report = json_of(run("research", "--write-now", saved["id"], "--json"))
+        process.communicate(timeout=30)
+    assert "“Debt” was stopped" in report["text"]
+    assert claude.asked == dict.fromkeys([*FACTS, "report"], 1) | {"plan": 2, "Debt": 2}
