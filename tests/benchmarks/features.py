@@ -43,7 +43,7 @@ async def timed(user, name):
 
 
 def start(user, command_id):
-    user.session.commands[command_id].start(user.session.tasks)
+    user.session.controllers.commands[command_id].start(user.session.tasks)
 
 
 async def pick_and_wait(user, name, path, is_done):
@@ -64,9 +64,9 @@ async def attaching(user, folder, scale):
     (folder / "a.csv").write_text("Plant,Output\n" + "".join(f"P{n},{n}\n" for n in range(1000 * scale)))
     for name, what in (("a.pdf", f"{pages} PDF pages"), ("a.csv", f"{1000 * scale:,} CSV rows")):
         async with timed(user, f"Attach {what}"):
-            await user.session.composer_controller.attach([folder / name])
-    user.session.composer_controller.draft.documents.clear()
-    user.session.composer_controller.draft.options = None
+            await user.session.controllers.composer.attach([folder / name])
+    user.session.controllers.composer.draft.documents.clear()
+    user.session.controllers.composer.draft.options = None
 
 
 async def finding_and_exporting(user, folder, scale):
@@ -95,7 +95,7 @@ async def opening_a_project(user, folder, scale):
     for opening in ("first", "again"):
         user.navigator.begin_new()
         async with timed(user, f"Open a project of {300 * scale:,} sources, {opening}"):
-            await user.session.project_controller.open(project.id)
+            await user.session.controllers.project.open(project.id)
 
 
 async def checking_a_table(user, folder, scale):
@@ -117,7 +117,7 @@ async def reading_again(user, folder, scale):
     async with timed(user, f"Second opinions on {len(claims)} claims"):
         await user.research.opinions.ask(text, claims)
     async with timed(user, f"Open Review of {len(text.claims)} claims"):
-        user.session.review_controller.review(text)
+        user.session.controllers.review.review(text)
 
 
 async def watching(user, folder, scale):
@@ -137,7 +137,12 @@ async def backing_up(user, folder, scale):
         await other.maintenance.back_up(folder / "other.db")
     user.window.banners.clear("restored")
     start(user, "library.restore")
-    await pick_and_wait(user, f"Restore {size:,} conversations", folder / "other.db", lambda: user.can_see(f"{size:,} conversations"))
+    await pick_and_wait(
+        user,
+        f"Restore {size:,} conversations",
+        folder / "other.db",
+        lambda: user.can_see(f"{size:,} conversations"),
+    )
     start(user, "library.back_up")
     await pick_and_wait(user, "Back up the library then", folder / "ours.db", (folder / "ours.db").exists)
 

@@ -6,7 +6,7 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.ui.batch.pane import BatchPane
 from desktop_app.ui.compare.pane import ComparePane
 from desktop_app.ui.dialogs.monthly_limit import go_over_limit
-from desktop_app.ui.wiring.session import batch_parts
+from desktop_app.ui.wiring.controllers import batch_parts
 from tests.support.research import opened
 
 

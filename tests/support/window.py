@@ -22,7 +22,7 @@ class User:
     def __init__(self, windows, session):
         self.windows, self.session = windows, session
         self.window, self.navigator, self.research = session.window, session.navigator, session.research
-        self.field, self.library = session.window.composer.field, session.library_controller.pane
+        self.field, self.library = session.window.composer.field, session.controllers.library.pane
 
     @property
     def conversation(self):

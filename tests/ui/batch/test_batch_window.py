@@ -11,7 +11,7 @@ from desktop_app.ui.batch.dialog import BatchDialog, new_batch
 from desktop_app.ui.batch.exporting import export_batch
 from desktop_app.ui.batch.money import read_cap
 from desktop_app.ui.batch.table_input import RawTable
-from desktop_app.ui.wiring.session import batch_parts
+from desktop_app.ui.wiring.controllers import batch_parts
 from tests.stand_in.api import StrictDemo
 from tests.support.batches import begin, costing, echo, run
 from tests.support.blocks import text

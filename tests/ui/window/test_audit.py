@@ -28,7 +28,7 @@ def drop(user, path, on):
 
 
 async def memo_in(user):
-    return (await until(lambda: user.session.memo_controller.pane)).memo
+    return (await until(lambda: user.session.controllers.memo.pane)).memo
 
 
 async def paste(user, text):

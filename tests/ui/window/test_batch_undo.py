@@ -14,7 +14,7 @@ from tests.ui.window.test_library_pane import pick
 
 async def test_undo_brings_back_every_row_and_waiting_erases_them(home, service, monkeypatch):
     async with opened_window() as user:
-        research, deleter = user.session.research, user.session.library_actions.deleter
+        research, deleter = user.session.research, user.session.controllers.library_actions.deleter
         batch = await run(research, 3)
         await pick(user, batch.title, "Delete")
         await until(lambda: deleter.can_undo and batch.title not in user.listed())

@@ -42,13 +42,13 @@ async def test_enter_on_cancel_cancels():
 async def test_the_wheel_scrolls_past_an_option_without_changing_it():
     async with opened_window() as user:
         await user.press("Ctrl+Shift+O")
-        dialog, usual = await user.dialog(), user.session.composer_controller.options
+        dialog, usual = await user.dialog(), user.session.controllers.composer.options
         for name in ("Model", "Most searches"):
             none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
             down = QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, -120), *none, False)
             QApplication.sendEvent(named(dialog, name), down)
         await user.click("Use these options", dialog)
-        assert await until(lambda: user.session.composer_controller.draft.options) == usual
+        assert await until(lambda: user.session.controllers.composer.draft.options) == usual
 
 
 async def test_tab_goes_from_pane_to_pane_in_order():
@@ -81,7 +81,7 @@ async def test_a_refused_file_does_not_keep_the_others_from_being_attached(tmp_p
     async with opened_window() as user:
         user.window.files_dropped.emit([locked, memo])
         await user.sees("locked.pdf is encrypted")
-        assert [each.attachment.name for each in user.session.composer_controller.draft.documents] == [
+        assert [each.attachment.name for each in user.session.controllers.composer.draft.documents] == [
             "memo.txt"
         ]
 
@@ -118,8 +118,8 @@ async def test_there_is_one_demo_and_its_text_size_can_be_undone_from_the_other_
         user.session.open_demo()
         await until(demo.window.isActiveWindow)
         assert len(user.windows.sessions) == 2
-        demo.settings_controller.zoom(3)
-        user.session.settings_controller.zoom(0)
+        demo.controllers.settings.zoom(3)
+        user.session.controllers.settings.zoom(0)
         assert appearance()[1] == 1
 
 

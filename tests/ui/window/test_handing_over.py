@@ -50,7 +50,7 @@ async def test_a_memo_from_a_bundle_opens(tmp_path):
     async with opened_window() as user:
         user.choose("File", "Import a bundle")
         await user.pick_file(tmp_path / "memo.zip")
-        pane = await until(lambda: user.session.memo_controller.pane)
+        pane = await until(lambda: user.session.controllers.memo.pane)
         assert [line.text for line in pane.editor.lines] == ["My own words."]
         await user.entry("Harbours")
 

@@ -127,7 +127,7 @@ async def test_undo_holds_after_delete_was_pressed_twice(home, monkeypatch):
         disposable = user.conversation.summary
         await user.press("Ctrl+N")
         await user.ask("Worth keeping?")
-        deleter = user.session.library_actions.deleter
+        deleter = user.session.controllers.library_actions.deleter
         await asyncio.gather(*(deleter.delete([user.conversation.summary]) for _ in range(2)))
         await deleter.undo()
         # Once this later countdown has run out, so has any that Undo missed.

@@ -72,7 +72,7 @@ async def name_the_memo(user, title):
 
 async def opened_memo(user):
     await user.click("Open the memo")
-    return await until(lambda: user.session.memo_controller.pane)
+    return await until(lambda: user.session.controllers.memo.pane)
 
 
 def words_in(pane):
@@ -155,7 +155,7 @@ async def test_a_claim_is_pasted_from_an_answer_and_a_passage_is_cited():
         await user.click("Copy with sources")
         user.choose("File", "New memo")
         await name_the_memo(user, "Debt")
-        pane = await until(lambda: user.session.memo_controller.pane)
+        pane = await until(lambda: user.session.controllers.memo.pane)
         assert pane.memo.project_id == project.id
         await user.press("Ctrl+V")
         await until(lambda: len(pane.text.citations) == len(debt.checks) == 2)
@@ -213,11 +213,11 @@ async def test_a_draft_is_one_step_keeps_what_was_typed_and_leaves_a_version(ser
         await user.click(" Draft with Claude" if pane.toolbar.draft.text().endswith("Claude") else " Draft")
         await user.click("Draft", await user.dialog())
         user.window.activateWindow()
-        await until(lambda: user.session.assisting_controller.is_drafting)
+        await until(lambda: user.session.controllers.assisting.is_drafting)
         QTest.keyClicks(pane.editor, "Typed meanwhile")
         before = words_in(pane)
         typed.set()
-        await until(lambda: not user.session.assisting_controller.is_drafting)
+        await until(lambda: not user.session.controllers.assisting.is_drafting)
         assert words_in(pane).split("\n") == ["The debt is manageable.", "Typed meanwhile"]
         pane.editor.undo()
         assert words_in(pane) == before
@@ -234,7 +234,7 @@ async def test_the_demo_has_a_project_with_a_memo():
     async with opened_window(demo=True) as user:
         await user.open_saved("Norvane credit review")
         await user.open_saved("Norvane Cells: credit memo")
-        pane = user.session.memo_controller.pane
+        pane = user.session.controllers.memo.pane
         await user.research.memos.settled(pane.memo)
         standings = Counter(claim_standing(pane.memo, claim) for claim in pane.text.claims.values())
         assert (standings[Standing.DOUBTED], standings[Standing.UNSOURCED], standings[Standing.FOUND]) == (

@@ -97,7 +97,7 @@ async def test_the_header_leads_to_the_project_and_a_source_to_its_claims(servic
         project = await gathered(user, service, site)
         await user.open_saved("Deal")
         await user.open_saved("First?")
-        header, page = user.navigator.header, user.session.project_controller.page
+        header, page = user.navigator.header, user.session.controllers.project.page
         assert (header.project.text().strip(), header.title.text()) == ("Deal", "First?")
         header.project.click()
         await until(
@@ -114,7 +114,7 @@ async def test_an_added_source_is_highlighted_and_found(site):
     async with opened_window() as user:
         await user.research.projects.find_or_make("Deal")
         await user.open_saved("Deal")
-        page = user.session.project_controller.page
+        page = user.session.controllers.project.page
         await until(page.isVisible)
         page.add_address.click()
         dialog = await user.dialog()
@@ -172,7 +172,7 @@ async def test_ask_these_sources_sends_saved_passages_and_only_when_chosen(servi
         await user.click(" Ask these sources")
         await user.sees("Passages of this project's sources")
         user.navigator.begin_new(project.id)
-        assert not user.session.composer_controller.options.from_sources
+        assert not user.session.controllers.composer.options.from_sources
         user.choose("Research", "Ask these sources")
         await user.ask("Revenue?")
         sent = next(each for each in service.accepted if "Revenue?" in str(each["messages"]))

@@ -94,7 +94,7 @@ async def test_large_text_keeps_the_window_on_a_small_screen(site):
     async with opened_window() as user:
         user.window.resize(1024, 610)
         turn = await checked_answer(user)
-        user.session.settings_controller.zoom(10)
+        user.session.controllers.settings.zoom(10)
         await user.click_marker(turn)
         await until(lambda: highlighted(user))
         await user.press("Ctrl+3")

@@ -46,7 +46,7 @@ async def test_the_plan_is_edited_and_started_and_its_report_opens(connected, se
         await user.click("Back to the run")
         await user.click(" Stop and write now")
         await user.click("Open the report")
-        pane = await until(lambda: user.session.memo_controller.pane)
+        pane = await until(lambda: user.session.controllers.memo.pane)
         assert {each.source.url for each in pane.text.citations} >= {claude.url_of("Debt")}
         assert claude.asked == dict.fromkeys(["plan", "Plants", "Staff", "Orders", "Debt", "report"], 1)
         await until(lambda: user.listed() == ["Zephyrine outlook"] * 2)

@@ -47,8 +47,8 @@ async def test_a_drag_into_the_next_answer_copies_both_with_one_list_of_sources(
 
         memo = await user.research.memos.create("Memo")
         panes = []
-        user.session.memo_controller.pane_made.subscribe(panes.append)
-        await user.session.memo_controller.open(memo.id)
+        user.session.controllers.memo.pane_made.subscribe(panes.append)
+        await user.session.controllers.memo.open(memo.id)
         panes[0].editor.paste()
         await until(lambda: [each.source.title for each in panes[0].text.citations] == ["survey", "report"])
 

@@ -64,7 +64,7 @@ async def test_open_and_capture_waits_for_the_user_and_its_sign_in_can_be_cleare
         assert (check(turn).finding.verdict, check(turn).copy.is_private) == (Verdict.FOUND, True)
         await until(lambda: not any(map(is_alive, browser_processes())))
 
-        user.session.tasks.start(user.session.settings_controller.edit("Ways in"))
+        user.session.tasks.start(user.session.controllers.settings.edit("Ways in"))
         dialog = await user.dialog()
         await user.sees("Kept for 1 site", dialog)
         await user.click("Clear sign-ins", dialog)
@@ -106,7 +106,7 @@ async def test_the_archive_is_asked_only_at_a_click(service, site, archive):
 async def test_the_download_question_is_not_asked_over_pages_that_are_saved(service, site):
     async with opened_window() as user:
         await asked(user, service, url := site.add("/", html_page(QUOTE)))
-        user.session.settings_controller.change(capture=Capture.ASK)
+        user.session.controllers.settings.change(capture=Capture.ASK)
         user.navigator.show(user.conversation)
         assert not user.can_see("Shall Quotetrail keep a copy")
         service.reply(Message([*searched(url), text("It did.", cite(url, QUOTE))]))
