@@ -9,7 +9,7 @@ from desktop_app.cli.choices import chosen_documents, chosen_options, conversati
 from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.turn import Status
-from desktop_app.research.comparing import comparison_of
+from desktop_app.research.questions.comparing import comparison_of
 from desktop_app.research.research import Research
 from desktop_app.text.plain import counted, day_label
 

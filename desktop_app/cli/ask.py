@@ -13,7 +13,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
+from desktop_app.research.questions.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.research import Research
 
 NOT_DOWNLOADED = "Cited pages are not downloaded. To keep and check them, add --capture or see Settings."

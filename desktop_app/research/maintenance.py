@@ -11,11 +11,11 @@ from desktop_app.library.library import Library
 from desktop_app.library.transfer import backups
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError
-from desktop_app.research.asking import Asking
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.runner import JobRunner
+from desktop_app.research.questions.asking import Asking
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
 

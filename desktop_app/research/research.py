@@ -8,8 +8,6 @@ from desktop_app.library import recovery
 from desktop_app.library.library import Library
 from desktop_app.model.turn import Turn
 from desktop_app.research.annotations import AnnotationStore
-from desktop_app.research.ask_again import AskAgain
-from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import Attachments
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.renewal import Renewals
@@ -25,6 +23,8 @@ from desktop_app.research.maintenance import Maintenance
 from desktop_app.research.pages.consent import Consent
 from desktop_app.research.pages.gate import DownloadGate
 from desktop_app.research.pages.store import PageStore
+from desktop_app.research.questions.ask_again import AskAgain
+from desktop_app.research.questions.asking import Asking
 from desktop_app.research.spending import GoOverLimit, Spending
 from desktop_app.system.settings import Capture, Settings, SettingsFile
 

@@ -10,7 +10,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.comparison import turn_asked_again
 from desktop_app.model.options import DEFAULT_MODEL, Options
 from desktop_app.model.turn import Status
-from desktop_app.research.comparing import comparison_of
+from desktop_app.research.questions.comparing import comparison_of
 from tests.stand_in.api import StrictDemo
 from tests.support.blocks import cite, text
 from tests.support.research import ask, files_holding, kinds_in, opened, stored

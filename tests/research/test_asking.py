@@ -11,7 +11,7 @@ from desktop_app.model.options import Location, Options, Profile, SearchMode
 from desktop_app.model.problems import Remedy
 from desktop_app.model.searches import SearchState
 from desktop_app.model.turn import Status
-from desktop_app.research.asking import MOST_QUESTION_CHARACTERS
+from desktop_app.research.questions.asking import MOST_QUESTION_CHARACTERS
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.research import answers_in, ask, change_settings, opened, retry, start, stored

@@ -39,11 +39,11 @@ from desktop_app.research.checks.renewal import Renewals
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.estimating import DocumentSizes, guess_tokens
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.maintenance import Maintenance
+from desktop_app.research.questions.estimating import DocumentSizes, guess_tokens
 from desktop_app.research.spending import Permit, Spending
 
 _FAREWELL_SECONDS = 10

@@ -18,9 +18,9 @@ from desktop_app.model.options import Options
 from desktop_app.model.table.columns import Column, check_columns, write_request
 from desktop_app.model.turn import title_from
 from desktop_app.office.rows import column_key, tidy_rows
-from desktop_app.research.asking import MOST_QUESTION_CHARACTERS, tidy_question
 from desktop_app.research.attachments import AttachedFile, check_room
-from desktop_app.research.estimating import guess_tokens
+from desktop_app.research.questions.asking import MOST_QUESTION_CHARACTERS, tidy_question
+from desktop_app.research.questions.estimating import guess_tokens
 from desktop_app.text.plain import counted, shorten
 
 LIST_COLUMN = "Item"

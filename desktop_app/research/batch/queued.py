@@ -34,12 +34,12 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
 from desktop_app.model.jobs import MOST_PARTS, State
 from desktop_app.model.turn import Turn, title_from
-from desktop_app.research.asking import tidy_question
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.batch.run import HELD_BY_OTHERS, Allowance, BatchRun
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
+from desktop_app.research.questions.asking import tidy_question
 from desktop_app.research.spending import Reservation
 from desktop_app.system.threads import in_thread
 

@@ -9,11 +9,11 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.ask_again import AskAgain
-from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.questions.ask_again import AskAgain
+from desktop_app.research.questions.asking import Asking
 from desktop_app.research.spending import Permit, Reservation
 
 PARTS_AT_ONCE = 4

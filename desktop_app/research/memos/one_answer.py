@@ -9,7 +9,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.connection import ServiceConnection
-from desktop_app.research.estimating import Meter
+from desktop_app.research.questions.estimating import Meter
 from desktop_app.research.spending import Permit, Spending
 
 OnProgress = Callable[[CitedAnswer], None]

@@ -19,11 +19,11 @@ from desktop_app.model.runs.plan import ResearchRun, Section
 from desktop_app.model.runs.progress import SectionProgress
 from desktop_app.model.runs.requests import section_request
 from desktop_app.model.turn import title_from
-from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import load_attached_files
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.jobs.answers import JobAnswers
+from desktop_app.research.questions.asking import Asking
 from desktop_app.research.runs.estimates import SECTIONS_AT_ONCE, estimate_section
 from desktop_app.research.spending import Permit
 

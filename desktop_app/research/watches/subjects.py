@@ -13,13 +13,13 @@ from desktop_app.model.ids import new_id
 from desktop_app.model.jobs import State
 from desktop_app.model.turn import Status
 from desktop_app.model.watch import Watch
-from desktop_app.research.ask_again import AskAgain
 from desktop_app.research.batch.batches import Batches
 from desktop_app.research.checks.runner import CheckRunner
-from desktop_app.research.comparing import comparison_of
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.runner import JobRunner
+from desktop_app.research.questions.ask_again import AskAgain
+from desktop_app.research.questions.comparing import comparison_of
 from desktop_app.research.spending import Permit
 from desktop_app.research.watches.run import RunOutcome
 

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Turn
-from desktop_app.research.ask_again import AskAgain
-from desktop_app.research.asking import Asking
 from desktop_app.research.events import Events
+from desktop_app.research.questions.ask_again import AskAgain
+from desktop_app.research.questions.asking import Asking
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.controllers.ask import AskController
 from desktop_app.ui.window.commands import Command, Group

@@ -10,10 +10,10 @@ from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.comparison import Comparison, turn_asked_again
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.ask_again import AskAgain
-from desktop_app.research.asking import Asking
-from desktop_app.research.comparing import comparison_of
 from desktop_app.research.events import Events
+from desktop_app.research.questions.ask_again import AskAgain
+from desktop_app.research.questions.asking import Asking
+from desktop_app.research.questions.comparing import comparison_of
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.compare.changes import changes_card

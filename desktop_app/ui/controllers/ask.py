@@ -11,11 +11,11 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.problems import Remedy
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.asking import CONTINUE, Asking
 from desktop_app.research.attachments import AttachedFile, Attachments
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
+from desktop_app.research.questions.asking import CONTINUE, Asking
 from desktop_app.system.keys import KeyringUnavailable
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks

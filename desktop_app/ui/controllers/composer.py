@@ -11,10 +11,10 @@ from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Turn
-from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import AttachedFile, Attachments
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
+from desktop_app.research.questions.asking import Asking
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted

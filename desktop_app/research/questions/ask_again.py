@@ -24,7 +24,6 @@ from desktop_app.model.ids import new_id
 from desktop_app.model.options import Options
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
 from desktop_app.research.annotations import AnnotationStore
-from desktop_app.research.asking import Asking
 from desktop_app.research.attachments import AttachedFile, attached_files_of
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.runner import CheckRunner
@@ -34,6 +33,7 @@ from desktop_app.research.events import Events
 from desktop_app.research.pages.consent import Consent, Occasion, Why
 from desktop_app.research.pages.sources import Wanted
 from desktop_app.research.pages.store import PageStore
+from desktop_app.research.questions.asking import Asking
 from desktop_app.research.spending import Permit, Spending
 from desktop_app.system.tasks import Tasks
 

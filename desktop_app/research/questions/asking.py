@@ -24,8 +24,8 @@ from desktop_app.model.turn import Status, Turn, is_in_history
 from desktop_app.research.attachments import AttachedFile, attached_files_of, check_room
 from desktop_app.research.connection import NoKey, ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.estimating import DocumentSizes, Meter, guess_tokens
 from desktop_app.research.events import Events
+from desktop_app.research.questions.estimating import DocumentSizes, Meter, guess_tokens
 from desktop_app.research.spending import Permit, Reservation, Spending
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks

@@ -1,0 +1,1 @@
+"""Asking a question, and asking it again to see what has changed."""
