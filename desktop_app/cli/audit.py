@@ -22,7 +22,7 @@ from desktop_app.model.memos.audit_findings import (
     reasons_for,
 )
 from desktop_app.model.memos.memo import CitedMemo, Memo
-from desktop_app.research.audit import HandedReport
+from desktop_app.research.memos.audit import HandedReport
 from desktop_app.research.research import Research
 from desktop_app.system.bundled import resource
 from desktop_app.system.files import ensure_writable

@@ -29,12 +29,12 @@ from desktop_app.research.spending import GoOverLimit, Spending
 from desktop_app.system.settings import Capture, Settings, SettingsFile
 
 if TYPE_CHECKING:
-    from desktop_app.research.audit import Audits
     from desktop_app.research.batch.batches import Batches
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.other_ways import OtherWays
     from desktop_app.research.checks.recheck import Rechecks
     from desktop_app.research.gathered import GatheredSources
+    from desktop_app.research.memos.audit import Audits
     from desktop_app.research.memos.drafting import Drafting
     from desktop_app.research.memos.finding import SourceFinder
     from desktop_app.research.memos.memos import Memos
@@ -161,7 +161,7 @@ class Research:
 
     @cached_property
     def audits(self) -> "Audits":
-        from desktop_app.research.audit import Audits
+        from desktop_app.research.memos.audit import Audits
 
         return Audits(self.memos, self.pages, self.checks, self.consent)
 

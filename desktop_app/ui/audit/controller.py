@@ -24,7 +24,7 @@ from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
     from desktop_app.model.memos.memo import Memo
-    from desktop_app.research.audit import Audits, HandedReport
+    from desktop_app.research.memos.audit import Audits, HandedReport
     from desktop_app.ui.audit.findings import FindingsController
 
 _SUFFIXES = (".docx", ".pdf", ".md", ".markdown", ".txt", ".html", ".htm", ".mhtml")

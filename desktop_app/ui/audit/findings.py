@@ -3,9 +3,9 @@
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.memos.audit_findings import Concern, audit_findings
 from desktop_app.model.memos.memo import CitedMemo, Memo
-from desktop_app.research.audit import Audits
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.events import Events
+from desktop_app.research.memos.audit import Audits
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.audit.bar import AuditBar
 from desktop_app.ui.audit.dialogs import agrees_to_download
