@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from desktop_app.research.checks.opinions import Opinions
     from desktop_app.research.checks.other_ways import OtherWays
     from desktop_app.research.checks.recheck import Rechecks
-    from desktop_app.research.gathered import GatheredSources
     from desktop_app.research.memos.audit import Audits
     from desktop_app.research.memos.drafting import Drafting
     from desktop_app.research.memos.finding import SourceFinder
@@ -41,7 +40,8 @@ if TYPE_CHECKING:
     from desktop_app.research.pages.browser import Browser
     from desktop_app.research.pages.finder import PageFinder
     from desktop_app.research.pages.pictures import Pictures
-    from desktop_app.research.projects import Projects
+    from desktop_app.research.projects.gathered import GatheredSources
+    from desktop_app.research.projects.projects import Projects
     from desktop_app.research.runs.runs import Runs
     from desktop_app.research.sharing import Sharing
     from desktop_app.research.watches.watches import Watches
@@ -167,7 +167,7 @@ class Research:
 
     @cached_property
     def gathered(self) -> "GatheredSources":
-        from desktop_app.research.gathered import GatheredSources
+        from desktop_app.research.projects.gathered import GatheredSources
 
         return GatheredSources(self.library, self.projects)
 
@@ -189,7 +189,7 @@ class Research:
 
     @cached_property
     def projects(self) -> "Projects":
-        from desktop_app.research.projects import Projects
+        from desktop_app.research.projects.projects import Projects
 
         return Projects(
             self.library,

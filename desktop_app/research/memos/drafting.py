@@ -20,9 +20,9 @@ from desktop_app.model.project_sources import ProjectSource, each_once, sources_
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.connection import ServiceConnection
-from desktop_app.research.gathered import GatheredSources, room_for
 from desktop_app.research.memos.memos import Memos
 from desktop_app.research.memos.one_answer import OneAnswer, OnProgress
+from desktop_app.research.projects.gathered import GatheredSources, room_for
 from desktop_app.research.questions.asking import tidy_question
 from desktop_app.research.spending import Permit
 from desktop_app.system.settings import SettingsFile

@@ -12,11 +12,11 @@ from desktop_app.model.passages import Passage
 from desktop_app.model.project_sources import each_once, sources_in
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Status, Turn
-from desktop_app.research.gathered import GatheredSources
 from desktop_app.research.memos.memos import Memos
 from desktop_app.research.memos.one_answer import OneAnswer
 from desktop_app.research.pages.consent import Occasion, Why
 from desktop_app.research.pages.store import PageStore
+from desktop_app.research.projects.gathered import GatheredSources
 from desktop_app.research.questions.asking import Asking, tidy_question
 from desktop_app.text.markdown.claim_ids import with_claim_ids
 

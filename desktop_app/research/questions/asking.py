@@ -33,7 +33,7 @@ from desktop_app.text.plain import printable
 from desktop_app.text.titles import short_title
 
 if TYPE_CHECKING:
-    from desktop_app.research.gathered import GatheredSources
+    from desktop_app.research.projects.gathered import GatheredSources
 
 MOST_QUESTION_CHARACTERS = 200_000
 CONTINUE = "Continue from where you left off."

@@ -7,7 +7,7 @@ from desktop_app.claude.estimates import estimate_answer, tokens_in
 from desktop_app.model.budget import Estimate
 from desktop_app.model.options import Options
 from desktop_app.model.runs.plan import RunTerms
-from desktop_app.research.gathered import room_for
+from desktop_app.research.projects.gathered import room_for
 
 SECTIONS_AT_ONCE = 8
 USUAL_SECTIONS = 5

@@ -31,7 +31,7 @@ from desktop_app.ui.window.status import StatusReporter
 
 if TYPE_CHECKING:
     from desktop_app.model.project_sources import Mention
-    from desktop_app.research.projects import Projects
+    from desktop_app.research.projects.projects import Projects
     from desktop_app.ui.project.page import ProjectPage
     from desktop_app.ui.project.sources import SourcesController
 

@@ -8,7 +8,7 @@ from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.project_sources import Mention, identity_of
 from desktop_app.model.sources import Source
-from desktop_app.research.projects import Projects
+from desktop_app.research.projects.projects import Projects
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import day_label, shorten
 from desktop_app.ui.attaching import choose_documents

@@ -9,7 +9,7 @@ from desktop_app.model.catalog import ModelInfo
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.passages import Passage
 from desktop_app.model.project_sources import ProjectSource
-from desktop_app.research.projects import Projects
+from desktop_app.research.projects.projects import Projects
 from desktop_app.text.spans import Span
 
 _MOST_BYTES = 200_000

@@ -1,0 +1,1 @@
+"""Projects, their sources, and what Claude is given of those."""
