@@ -85,7 +85,7 @@ async def pdf_pages():
                 time.thread_time(),
                 time.perf_counter(),
             )
-            desk.buttons()["›"].click()
+            desk.buttons()["Next page"].click()
             await until(lambda shown=shown: reader.pdf_pages.picture.pixmap().cacheKey() != shown)
             await settle()
             held.append((time.thread_time() - cpu) * 1000)

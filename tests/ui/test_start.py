@@ -29,7 +29,7 @@ gc.freeze = report
 """
 BEFORE_THE_FIRST_PAINT = """
     __main__ model model.errors system system.bundled system.files text text.plain
-    ui ui.app ui.chat ui.chat.width ui.composer ui.garbage ui.icons ui.theme ui.window_state
+    ui ui.app ui.chat ui.chat.width ui.composer ui.garbage ui.theme ui.window_state
     ui.widgets ui.widgets.banners ui.widgets.basic ui.widgets.flow ui.widgets.refill
     ui.window ui.window.main_window
 """
