@@ -71,7 +71,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
             charges=tuple(turn.charges),
             numbers={citation.source.key: citation.number for citation in answer.citations},
             progress=ReviewCounts.of(CitedAnswer(conversation, turn)),
-            searchable=turn.question if answering else _searchable(turn, answer),
+            searchable=turn.headline if answering else _searchable(turn, answer),
             copies_sent=tuple(passage.copy.sha256 for passage in turn.passages if passage.copy),
         )
 
@@ -84,7 +84,7 @@ def record_of(turn: Turn) -> tuple[bytes, dict[str, str]]:
 
 
 def _searchable(turn: Turn, answer: Answer) -> str:
-    lines = [turn.question, answer.markdown.replace("**", ""), *(each.name for each in turn.attachments)]
+    lines = [turn.headline, answer.markdown.replace("**", ""), *(each.name for each in turn.attachments)]
     lines += [display_quote(citation.quote) for citation in answer.citations]
     for search in answer.searches:
         lines += [search.query, *(result.title for result in search.results)]

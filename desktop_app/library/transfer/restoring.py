@@ -3,7 +3,7 @@
 Every table gains the rows that it lacks, so a new table needs no code here. Where both sides have a row, ours
 stays, with these exceptions: an answer that the backup has more of, an annotation that it has a later value
 of, and the tip of a conversation that went on after all that we have of it. Of a memo's two texts the later
-stands, and the other becomes a version.
+stands, and the other becomes a version. A table gets the columns of both, and a run goes on from the further.
 """
 
 import json
@@ -12,15 +12,19 @@ from contextlib import suppress
 from sqlite3 import Row
 
 import msgspec
+from msgspec import structs
 
-from desktop_app.library import annotations, conversations, index, memos
+from desktop_app.library import annotations, conversations, index, jobs, memos
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copy_folder, packing
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.library.transfer import memo_merging
-from desktop_app.model.conversation import Restored
+from desktop_app.model.batch.batch import Terms
+from desktop_app.model.conversation import RUN, Restored
 from desktop_app.model.errors import LibraryError
 from desktop_app.model.memos.memo import Memo
+from desktop_app.model.runs.plan import RunTerms
+from desktop_app.model.table.columns import name_key
 from desktop_app.model.turn import Status
 
 _NOT_COPIED = re.compile(
@@ -51,6 +55,7 @@ def merge(db: Database, backup: Database) -> Restored:
     changed = _ids(db, "SELECT id FROM holders") - holders
     changed |= _finish_answers(db, backup) | _take_later_annotations(db, backup)
     _take_collected_rows(db, backup)
+    _take_later_terms(db, backup)
     for tip in tips:
         db.execute("UPDATE conversations SET tip_id = ?, updated_at = ? WHERE id = ?", tuple(tip))
     came_back = _ids(backup, "SELECT id FROM conversations") - held
@@ -141,7 +146,7 @@ def _finish_answers(db: Database, backup: Database) -> set[str]:
         new = theirs.turns[turn_id]
         has_more = new.status is Status.COMPLETE or len(str(new.blocks)) > len(str(old.blocks))
         if old.status is not Status.COMPLETE and has_more:
-            conversations.save_turn(db, msgspec.structs.replace(Snapshot.of(theirs, new), charges=()))
+            conversations.save_turn(db, structs.replace(Snapshot.of(theirs, new), charges=()))
             finished.add(turn_id)
     return finished
 
@@ -170,6 +175,31 @@ def _take_collected_rows(db: Database, backup: Database) -> None:
         backup.execute(
             "SELECT state, conversation_id FROM batch_rows WHERE tranche_id IS NULL AND state = 'complete'"
         ),
+    )
+
+
+def _take_later_terms(db: Database, backup: Database) -> None:
+    """Give a table the columns, and a research run the plan and report, that only the backup knows of."""
+    for job_id, kind, terms in backup.execute("SELECT id, kind, terms FROM batches").fetchall():
+        (held,) = db.execute("SELECT terms FROM batches WHERE id = ?", (job_id,)).fetchone()
+        if held != terms:
+            with suppress(msgspec.DecodeError):  # What is damaged on either side stays as it is.
+                joined = _later_run(held, terms) if kind == RUN else _with_all_columns(held, terms)
+                jobs.change(db, job_id, terms=msgspec.json.encode(joined))
+
+
+def _with_all_columns(held: bytes, restored: bytes) -> Terms:
+    ours, theirs = (msgspec.json.decode(each, type=Terms) for each in (held, restored))
+    names = {name_key(column.name) for column in ours.asked}
+    lacking = (column for column in theirs.asked if name_key(column.name) not in names)
+    return structs.replace(ours, asked=(*ours.asked, *lacking))
+
+
+def _later_run(held: bytes, restored: bytes) -> RunTerms:
+    """Return the terms of whichever has come further. If neither has, ours stay."""
+    both = (msgspec.json.decode(each, type=RunTerms) for each in (held, restored))
+    return max(
+        both, key=lambda run: (bool(run.report_digest), len(run.written_from or ()), len(run.sections))
     )
 
 

@@ -214,3 +214,21 @@ async def test_a_table_goes_into_a_memo_with_its_checks(research, service, site)
         "Firm 0, Revenue: €748m",
     ]
     assert [bool(memo.checks[claim.citations[0].key].finding.conflicts) for claim in claims] == [0, 0, 1, 0]
+
+
+async def test_a_later_backup_brings_the_columns_that_were_added_meanwhile(research, tmp_path):
+    batch = await run(research, 1, columns=COLUMNS[:2])
+    await research.maintenance.back_up(monday := tmp_path / "monday.db")
+    await research.batches.add_columns(batch.id, COLUMNS[2:3])
+    await ended(research, batch.id)
+    await research.maintenance.back_up(friday := tmp_path / "friday.db")
+    await research.batches.delete(batch.id)
+    for backup in (monday, friday, monday):
+        await research.maintenance.restore(backup)
+    assert (await research.batches.load(batch.id)).terms.asked == tuple(COLUMNS[:3])
+    assert list((await texts(research, batch.id))[0]) == list(NAMES[:3])
+
+
+async def test_a_search_does_not_match_the_instructions_that_every_row_is_sent(research):
+    await run(research, 1, columns=COLUMNS[:2])
+    assert [len(await research.listing.find(words, None)) for words in ("Aldous", "fills")] == [1, 0]
