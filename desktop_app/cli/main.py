@@ -87,6 +87,8 @@ async def _run(arguments: Namespace) -> bool:
             if arguments.reads_library:
                 await research.store.refresh()
             is_done = await command(research, arguments)
+            if arguments.opinion and research.opinions.failure:
+                note(f"Some claims have no second opinion. {research.opinions.failure}")
             await research.pictures_taken()  # The results are out by now.
             return bool(is_done) and not troubles
         except NotInLibrary as missing:

@@ -6,6 +6,7 @@ import pytest
 
 from desktop_app.claude.opinion import MOST_CLAIMS
 from desktop_app.demo.opinions import claims_in
+from desktop_app.system.settings import Settings, SettingsFile
 from tests.support.blocks import cite, text
 from tests.support.pages import PageServer, html_page
 from tests.support.service import Failure, Message, question_in, views
@@ -95,3 +96,13 @@ def test_check_keeps_its_findings_when_the_opinion_fails(quotetrail, service):
     service.opine = lambda _: Failure(403)
     outcome = quotetrail("check", "quotes.jsonl", "--json", "--opinion")
     assert (supports(outcome), "no second opinion" in outcome.stderr) == (["quoted"] * 2, True)
+
+
+def test_an_opinion_that_was_asked_for_says_why_it_is_missing_and_may_pass_the_limit(quotetrail, home):
+    (citation,) = json.loads(quotetrail("ask", "Will it open?", "--json").stdout)["turns"][0]["citations"]
+    Path("report.md").write_text(f"{CLAIM} [1]({citation['url']})")
+    SettingsFile(home).save(Settings(monthly_limit=0.001))
+    audit = ("audit", "report.md", "--capture", "--opinion", "--json")
+    outcome = quotetrail(*audit)
+    assert (outcome.returncode, "no second opinion. You have spent" in outcome.stderr) == (0, True)
+    assert json.loads(quotetrail(*audit, "--over-limit").stdout)["citations"][0]["support"] == "differs"

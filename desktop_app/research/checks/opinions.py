@@ -49,6 +49,8 @@ class Opinions:
         self._settings, self._consent, self._override = settings, consent, override
         self.reader, self._pages, self._annotations = reader, pages, annotations
         self._library = library
+        self.failure = ""
+        """Why opinions that nobody waited for last failed to come, if they did."""
         self._requests: dict[tuple[str, int], asyncio.Event] = {}
         """What is set when the request that a claim is in has ended, by the ids of its text and itself."""
 
@@ -83,12 +85,13 @@ class Opinions:
             unsent = [claim for claim in unsent if not _is_private(text, claim)]
         try:
             permit, is_declined = await self._terms_of_job(text)
+            permit.quiet = not self._override  # `--opinion` is a request, so `--over-limit` covers it.
             if self._override or not is_declined:
                 await self._ask(text, unsent, permit)
         except LibraryError:
             raise
-        except QuotetrailError:
-            return
+        except QuotetrailError as error:
+            self.failure = str(error)
 
     async def recount(self, text: CitedText) -> None:
         """Work out which opinions of an imported text count, since a file can claim anything."""
