@@ -42,7 +42,7 @@ _SUMMARIES = {
 
 
 def newest(db: Database, kinds: Iterable[str] = (CONVERSATION,)) -> list[Summary]:
-    return _newest_first(summary for kind in kinds for summary in _summaries(db, kind, ""))
+    return _newest_first(summary for kind in kinds for summary in summaries(db, kind, ""))
 
 
 def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Summary]:
@@ -51,7 +51,7 @@ def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Su
     None stands for the top of the library. Rows of a batch are listed with their batch instead.
     """
     clauses = "AND folder_id IS ? AND batch_id IS NULL ORDER BY pinned DESC, updated_at DESC LIMIT ?"
-    return _summaries(db, CONVERSATION, clauses, project_id, limit)
+    return summaries(db, CONVERSATION, clauses, project_id, limit)
 
 
 def entries(db: Database, project_id: str | None, limit: int | None = None) -> list[Summary]:
@@ -59,17 +59,18 @@ def entries(db: Database, project_id: str | None, limit: int | None = None) -> l
     most = -1 if limit is None else limit
     found = in_project(db, project_id, most)
     for kind in (each for each in _SUMMARIES if each not in (CONVERSATION, SOURCE)):
-        found += _summaries(db, kind, "AND folder_id IS ? ORDER BY updated_at DESC LIMIT ?", project_id, most)
+        found += summaries(db, kind, "AND folder_id IS ? ORDER BY updated_at DESC LIMIT ?", project_id, most)
     return sorted(found, key=lambda summary: (summary.pinned, summary.updated_at), reverse=True)[:limit]
 
 
 def summaries_of(db: Database, ids: Iterable[str]) -> list[Summary]:
     """Looks up entries of any kind."""
     chosen, listed = "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids))
-    return _newest_first(summary for kind in _SUMMARIES for summary in _summaries(db, kind, chosen, listed))
+    return _newest_first(summary for kind in _SUMMARIES for summary in summaries(db, kind, chosen, listed))
 
 
-def _summaries(db: Database, kind: str, clauses: str, *values: object) -> list[Summary]:
+def summaries(db: Database, kind: str, clauses: str, *values: object) -> list[Summary]:
+    """List the entries of one kind. `clauses` is appended to its query, and binds `values`."""
     rows = [dict(row, kind=kind) for row in db.execute(_SUMMARIES[kind] + clauses, values)]
     return msgspec.convert(rows, list[Summary], strict=False)
 

@@ -11,15 +11,16 @@ from datetime import datetime, timedelta
 import msgspec
 from msgspec import Struct, structs
 
-from desktop_app.library import annotations, erasing, index
+from desktop_app.library import annotations, erasing, index, listing
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.owners import Owner
 from desktop_app.library.pages import copies
 from desktop_app.library.snapshots import ReviewCounts
 from desktop_app.model.claims import ANNOTATIONS, Annotations
+from desktop_app.model.conversation import MEMO, Summary
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import new_id, now
-from desktop_app.model.memos.memo import CitedMemo, Memo, MemoSummary, Reference, Version, marked_words
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference, Version, marked_words
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.text.markdown.runs import runs_of, words_of
@@ -27,10 +28,6 @@ from desktop_app.text.markdown.tree import Document
 
 MOST_VERSIONS = 100
 _BETWEEN_VERSIONS = timedelta(minutes=10)
-_SUMMARIES = """
-    SELECT id, title, updated_at, folder_id AS project_id, sources, claims, reviewed, doubts
-    FROM memos WHERE deleted_by IS NULL
-"""
 
 
 class _Record(Struct, frozen=True):
@@ -137,15 +134,15 @@ def load(db: Database, memo_id: str, *, even_hidden: bool = False) -> Memo:
     return memo
 
 
-def newest(db: Database) -> list[MemoSummary]:
+def newest(db: Database) -> list[Summary]:
     return _summaries(db, "")
 
 
-def in_project(db: Database, project_id: str | None) -> list[MemoSummary]:
+def in_project(db: Database, project_id: str | None) -> list[Summary]:
     return _summaries(db, "AND folder_id IS ?", project_id)
 
 
-def drawing_on(db: Database, conversation_ids: Collection[str]) -> list[MemoSummary]:
+def drawing_on(db: Database, conversation_ids: Collection[str]) -> list[Summary]:
     """List the memos that have taken something from these conversations."""
     chosen = "SELECT memo_id FROM memo_origins WHERE origin_id IN (SELECT value FROM json_each(?))"
     return _summaries(db, f"AND id IN ({chosen})", json.dumps(list(conversation_ids)))
@@ -256,9 +253,8 @@ def _is_version_due(db: Database, memo_id: str) -> bool:
     return db.execute(query, (memo_id, stamp(now() - _BETWEEN_VERSIONS))).fetchone() is None
 
 
-def _summaries(db: Database, condition: str, *values: object) -> list[MemoSummary]:
-    rows = db.execute(f"{_SUMMARIES} {condition} ORDER BY updated_at DESC", values)
-    return msgspec.convert([dict(row) for row in rows], list[MemoSummary], strict=False)
+def _summaries(db: Database, condition: str, *values: object) -> list[Summary]:
+    return listing.summaries(db, MEMO, f"{condition} ORDER BY updated_at DESC", *values)
 
 
 def _index(db: Database, memo_id: str, body: Document) -> None:

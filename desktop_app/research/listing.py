@@ -7,7 +7,7 @@ from desktop_app.model.search_filter import EVERYTHING, SearchFilter
 from desktop_app.model.watch import Watch
 
 
-class Listing:
+class LibraryListing:
     """Lists and searches entries without opening any of them."""
 
     def __init__(self, library: Library) -> None:

@@ -18,7 +18,7 @@ from desktop_app.research.corrections import Corrections
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.runner import JobRunner
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.research.maintenance import Maintenance
 from desktop_app.research.pages.consent import Consent
 from desktop_app.research.pages.gate import DownloadGate
@@ -75,7 +75,7 @@ class Research:
         self.events = events = Events()
         self.library = library = Library(settings.folder, events.upgrading.emit)
         self.store = store = ConversationStore(library, events)
-        self.listing = Listing(library)
+        self.listing = LibraryListing(library)
         self.annotations = AnnotationStore(library, events)
 
         self.connection = ServiceConnection(settings, demo)
@@ -180,7 +180,7 @@ class Research:
         return Drafting(self.settings, self.library, self.connection, self.memos, self.gathered, answers)
 
     @cached_property
-    def finding(self) -> "SourceFinder":
+    def source_finder(self) -> "SourceFinder":
         from desktop_app.research.memos.finding import SourceFinder
         from desktop_app.research.memos.one_answer import OneAnswer
 

@@ -15,6 +15,7 @@ from msgspec import Struct, field, structs
 from desktop_app.model.checks import Copy, Decision
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.conversation import Summary
 from desktop_app.model.ids import now
 from desktop_app.model.sources import Attachment, Source
 from desktop_app.text.markdown.runs import runs_of
@@ -67,20 +68,6 @@ class Memo(ClaimHolder, kw_only=True, weakref=True):
         sources = (each.source for cited in self.references.values() for each in cited)
         files = (self.original, *(source.attachment for source in sources))
         return [*(each.copy for each in files if each), *super().copies()]
-
-
-class MemoSummary(Struct, frozen=True, kw_only=True):
-    """A memo's line of the library list."""
-
-    id: str
-    title: str
-    updated_at: datetime
-    project_id: str | None = None
-    sources: int = 0
-    claims: int = 0
-    reviewed: int = 0
-    doubts: int = 0
-    """Claims that a check doubts and the analyst has not decided on."""
 
 
 class Version(Struct, frozen=True):
@@ -154,7 +141,7 @@ def marked_words(body: Document) -> dict[int, str]:
     return {claim_id: "".join(words.get(claim_id, ())) for claim_id in order}
 
 
-def still_held(memos: Sequence[MemoSummary]) -> str:
+def still_held(memos: Sequence[Summary]) -> str:
     """Say what a deletion leaves behind in the memos that drew on what was deleted."""
     titles = ", ".join(f"“{memo.title}”" for memo in memos)
     who = f"The memo {titles} still holds" if len(memos) == 1 else f"The memos {titles} still hold"

@@ -18,8 +18,8 @@ For an editor:
   window, Add to memo, a correction in the Review tab, a draft or an earlier version. Show it as one step that
   can be undone.
 - A correction in a memo is an edit: its words go into the body as `Text.corrected`.
-- For a statement with no source: `memos.mark_own_view`, or `Research.finding`. Its `find_source` (at once,
-  offline) and `find_on_web` (paid) suggest passages, and `use` makes the statement cite one.
+- For a statement with no source: `memos.mark_own_view`, or `Research.source_finder`. Its `find_source`
+  (at once, offline) and `find_on_web` (paid) suggest passages, and `use` makes the statement cite one.
 - `Research.drafting.draft` rewrites the memo, or the blocks that `text.markdown.sections.section_at` names.
   Run it as a task, and cancel that to stop it. `write` is the same from given passages, under a `Permit`.
 - "Ask these sources" is an ordinary question in the project, with `options.with_saved_sources()`.

@@ -37,7 +37,7 @@ from desktop_app.text.spans import Span
 _BEFORE_A_DRAFT = "Before Claude's draft"
 
 
-class Draft(Struct, frozen=True):
+class MemoDraft(Struct, frozen=True):
     """What Claude wrote, as nodes whose claims belong to the memo already."""
 
     nodes: Document
@@ -70,7 +70,7 @@ class Drafting:
         options: Options | None = None,
         permit: Permit | None = None,
         on_progress: OnProgress | None = None,
-    ) -> Draft:
+    ) -> MemoDraft:
         """Write the memo anew from its project's evidence, or only the blocks of `section_at`.
 
         The old text stays as a version, and what is typed meanwhile is kept. Cancel this to stop it.
@@ -103,7 +103,7 @@ class Drafting:
         options: Options,
         permit: Permit | None = None,
         on_progress: OnProgress | None = None,
-    ) -> Draft:
+    ) -> MemoDraft:
         """Have Claude write from the given passages, and insert nothing: see `Memos.append` and `replace`.
 
         `request` is sent as it is; `draft_request` writes a good one, and `passages_for` chooses passages.
@@ -122,7 +122,7 @@ class Drafting:
             ]
             ids[claim.id] = self._memos.cite_all(memo, cited)
         nodes = _without_title(with_claim_ids(answer.written, ids), memo.title)
-        return Draft(nodes, turn.cost, "" if turn.status is Status.COMPLETE else str(turn.problem))
+        return MemoDraft(nodes, turn.cost, "" if turn.status is Status.COMPLETE else str(turn.problem))
 
     async def passages_for(
         self, texts: Iterable[CitedAnswer], words: str, options: Options

@@ -13,8 +13,9 @@ from desktop_app.library.pages import copies
 from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Decision
 from desktop_app.model.cited_text import CitedText
+from desktop_app.model.conversation import Summary
 from desktop_app.model.errors import LibraryError
-from desktop_app.model.memos.memo import CitedMemo, Memo, MemoSummary, Reference, Version
+from desktop_app.model.memos.memo import CitedMemo, Memo, Reference, Version
 from desktop_app.model.page import PageFile
 from desktop_app.model.sources import Source
 from desktop_app.research.annotations import AnnotationStore
@@ -81,14 +82,14 @@ class Memos:
     async def exists(self, memo_id: str) -> bool:
         return await self._library.read(memos.exists, one_line(memo_id))
 
-    async def listed(self, project_id: str | None) -> list[MemoSummary]:
+    async def listed(self, project_id: str | None) -> list[Summary]:
         """List a project's memos, or with None those that are in no project. The latest comes first."""
         return await self._library.read(memos.in_project, project_id)
 
-    async def newest(self) -> list[MemoSummary]:
+    async def newest(self) -> list[Summary]:
         return await self._library.read(memos.newest)
 
-    async def drawing_on(self, conversation_ids: Collection[str]) -> list[MemoSummary]:
+    async def drawing_on(self, conversation_ids: Collection[str]) -> list[Summary]:
         """List the memos that keep words or copies from these conversations, whatever becomes of those."""
         return await self._library.read(memos.drawing_on, conversation_ids)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.controllers.ask import AskController
 from desktop_app.ui.controllers.settings import SettingsController
@@ -25,7 +25,7 @@ class WelcomeController:
         status: StatusReporter,
         tasks: Tasks,
         store: ConversationStore,
-        listing: Listing,
+        listing: LibraryListing,
         connection: ServiceConnection,
         settings_controller: SettingsController,
         ask_controller: AskController,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from desktop_app.model.conversation import Project, Summary
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.controllers.export import ExportController
 from desktop_app.ui.library.controller import LibraryController
@@ -30,7 +30,7 @@ class LibraryActions:
         navigator: Navigator,
         tasks: Tasks,
         store: ConversationStore,
-        listing: Listing,
+        listing: LibraryListing,
         kinds: EntryKinds,
         export_controller: ExportController,
         library_controller: LibraryController,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from desktop_app.model.conversation import PROJECT, Hit, Summary
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.library.entry_list import PROJECTS
 from desktop_app.ui.library.kinds import EntryKinds
@@ -36,7 +36,7 @@ class LibraryController:
         tasks: Tasks,
         events: Events,
         store: ConversationStore,
-        listing: Listing,
+        listing: LibraryListing,
         kinds: EntryKinds,
         table: CommandTable,
     ) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.model.conversation import PROJECT, Summary
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import one_line
 from desktop_app.ui.library.actions import LibraryActions
@@ -29,7 +29,7 @@ class HeaderController:
         tasks: Tasks,
         events: Events,
         store: ConversationStore,
-        listing: Listing,
+        listing: LibraryListing,
         kinds: EntryKinds,
         library_controller: LibraryController,
         actions: LibraryActions,

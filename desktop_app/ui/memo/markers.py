@@ -33,9 +33,9 @@ from desktop_app.ui.typesetting.run_layout import (
     baseline,
     claim_spans,
     doubted_words,
-    is_right_to_left,
     pill_width,
     room_for,
+    starts_right_to_left,
 )
 
 
@@ -124,7 +124,9 @@ class Markers:
         for placed in self._placed(at, line):
             for room in _rects(block, text, (placed.offset, placed.offset + 1), face_of(line.style)):
                 widths = [pill_width(pill.label) for pill in placed.pills]
-                left = room.left() - px(PILL_GAP) if is_right_to_left(text) else room.right() - sum(widths)
+                left = (
+                    room.left() - px(PILL_GAP) if starts_right_to_left(text) else room.right() - sum(widths)
+                )
                 top = round(room.center().y() - height / 2)
                 for pill, width in zip(placed.pills, widths, strict=True):
                     yield pill, QRectF(round(left) + px(PILL_GAP), top, width - px(PILL_GAP), height)

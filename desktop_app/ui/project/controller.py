@@ -12,7 +12,7 @@ from desktop_app.model.conversation import MEMO, PROJECT, SOURCE, Hit, Project, 
 from desktop_app.model.memos.memo import Reference
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Event, Events
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.research.pages.store import PageStore
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
@@ -52,7 +52,7 @@ class ProjectController:
         events: Events,
         settings: SettingsFile,
         store: ConversationStore,
-        listing: Listing,
+        listing: LibraryListing,
         pages: PageStore,
         projects: "Callable[[], Projects]",
         kinds: EntryKinds,

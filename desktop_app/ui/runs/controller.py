@@ -9,7 +9,7 @@ from desktop_app.model.errors import QuotetrailError
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.runner import JobRunner
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.research.pages.consent import Consent
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten
@@ -37,7 +37,7 @@ class RunController:
         navigator: Navigator,
         tasks: Tasks,
         events: Events,
-        listing: Listing,
+        listing: LibraryListing,
         consent: Consent,
         jobs: JobRunner,
         checks: CheckRunner,

@@ -118,7 +118,7 @@ class RunLayout:
         placed = []
         for pill, index in self._pills:
             for room in self._rects(index, index + 1):
-                left = room.left() + (0 if is_right_to_left(self.text) else gap)
+                left = room.left() + (0 if starts_right_to_left(self.text) else gap)
                 top = round(room.center().y() - height / 2)
                 placed.append((pill, QRectF(round(left), top, round(room.width() - gap), height)))
         return placed
@@ -172,7 +172,7 @@ class RunLayout:
         self.layout.setFormats(formats)
 
     def _break_lines(self, area: QRectF, alignment: Alignment) -> int:
-        self.layout.setTextOption(_option(alignment, is_right_to_left(self.text)))
+        self.layout.setTextOption(_option(alignment, starts_right_to_left(self.text)))
         self.layout.setCacheEnabled(True)
         self.layout.beginLayout()
         height = 0
@@ -209,7 +209,7 @@ def baseline(face: Face) -> int:
     return round(face.line_height / 2 + px(face.size) * 0.36)
 
 
-def is_right_to_left(text: str) -> bool:
+def starts_right_to_left(text: str) -> bool:
     """Tell the direction by the first letter, as Unicode does."""
     kinds = map(unicodedata.bidirectional, text)
     return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), False)

@@ -10,7 +10,7 @@ from desktop_app.model.conversation import BATCH
 from desktop_app.model.watch import Every, Watch
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
-from desktop_app.research.listing import Listing
+from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.batch.controller import BatchController
@@ -43,7 +43,7 @@ class WatchController:
         tasks: Tasks,
         events: Events,
         store: ConversationStore,
-        listing: Listing,
+        listing: LibraryListing,
         watches: Callable[[], "Watches"],
         library_pane: LibraryPane,
         compare_controller: CompareController,

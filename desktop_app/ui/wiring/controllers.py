@@ -237,7 +237,7 @@ class Controllers:
             status,
             tasks,
             lambda: research.memos,
-            lambda: research.finding,
+            lambda: research.source_finder,
             lambda: research.drafting,
             self.ask.has_key,
             self.memo,

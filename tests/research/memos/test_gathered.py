@@ -154,13 +154,13 @@ async def test_a_statement_finds_its_source_offline_or_on_the_web(
     memo = await research.memos.create("Harbours", project_id, body)
     await research.memos.set_capture(memo, True)
     staff, berths = CitedMemo(memo).unsourced
-    best, *_ = await research.finding.find_source(memo, staff.statement)
+    best, *_ = await research.source_finder.find_source(memo, staff.statement)
     assert (best.text, len(service.accepted)) == (STAFF, 1)
-    await research.finding.use(memo, staff.id, best)
+    await research.source_finder.use(memo, staff.id, best)
     url = site.add("/oslo", html_page(FILLER, "Oslo has 12 berths."))
     service.reply(Message([*searched(url), text("It has 12.", cite(url, "Oslo has 12 berths."))]))
-    (found,) = await research.finding.find_on_web(memo, berths.statement)
-    await research.finding.use(memo, berths.id, found)
+    (found,) = await research.source_finder.find_on_web(memo, berths.statement)
+    await research.source_finder.use(memo, berths.id, found)
     await research.memos.settled(memo)
     assert [claim_standing(memo, each) for each in CitedMemo(memo).claims.values()] == [Standing.FOUND] * 2
     assert outline_text(memo.body) == outline_text(body)
