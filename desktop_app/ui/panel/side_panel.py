@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -277,7 +278,18 @@ class SidePanel(Requests):
     def _prepare_for_a_click(self) -> None:
         """Build the Source tab once there are markers and a quiet moment, so the first click is quick too."""
         if self._text and self._text.claims:
-            self.source.ensurePolished()
+            self._run_in_turn(
+                lambda: import_module("desktop_app.ui.panel.copy_view"),
+                lambda: import_module("desktop_app.ui.panel.source_tab"),
+                lambda: self.source,
+                lambda: self.source.ensurePolished(),
+            )
+
+    def _run_in_turn(self, step: Callable[[], object], *later: Callable[[], object]) -> None:
+        """Run steps that together would take several frames, and let the user's keys in between."""
+        step()
+        if later:
+            QTimer.singleShot(1, self, lambda: self._run_in_turn(*later))
 
     def _count_in_titles(self) -> None:
         text = self._text
