@@ -8,7 +8,7 @@ the other modules then compare like with like, and `page_claims.py` gathers what
 - amounts: `amounts.py`, `attributes.py`, `counts.py` and `arithmetic.py`;
 - dates and other terms: `periods.py`; the words and trend of a row: `cells.py`;
 - names: `names.py`, `rival_names.py` and `actors.py`;
-- wording: `opposites.py`, `denials.py` and `certainty.py`.
+- wording: `opposites.py`, `denials.py`, `reversals.py` and `certainty.py`.
 
 Wrong claims are rare, so a false alarm costs as much as a miss. A rule speaks only where it can point to
 the words on the page that stand in the place of the claim's. Where it is less than sure that they do, its

@@ -22,7 +22,7 @@ from desktop_app.text.figures.vocabulary import CURRENCIES, PEOPLE
 from desktop_app.text.words import stem
 
 _NUMERAL = re.compile(NUMERAL)
-_LOOSELY = 0.1
+_LOOSELY = 0.12
 _SIZE_RANGE = 25
 _LOOKS_BACK = re.compile(
     r"\b(?:earlier|previous|prior|last|before|ago|had|once|former|original|initial|old|from|start|beg[aiu]n"
@@ -71,7 +71,11 @@ def _clash(
         matches = [each for each in matches if each.periods]
     if rival and matches and all(_outweighs(passage, ours, rival, match) for match in matches):
         clash = _replacement(passage, ours, rival)
-        return clash.as_doubt() if ours.figure.hedge and ours.figure.hedge.side else clash
+        is_bound = ours.figure.hedge and ours.figure.hedge.side
+        has_mixed_subject = (
+            len(passage.claim.facts) == 1 and ", and " in passage.claim.text[: ours.figure.start]
+        )
+        return clash.as_doubt() if is_bound or has_mixed_subject else clash
     if not at_hand:
         return None
     return objection(passage, ours, matches) or _beside_another(passage, ours, matches)
@@ -294,7 +298,11 @@ def _may_be_worked_out(claimed: Figure, written: Figure) -> bool:
         return False
     ours, theirs = (each.amounts[0].value * each.factor for each in (claimed, written))
     is_small_count = claimed.spelled and claimed.kind is FigureKind.NUMBER and ours == theirs + 1
-    is_loose = bool(claimed.hedge or written.hedge) or (
-        claimed.spelled and claimed.kind is FigureKind.PERCENT
-    )
-    return is_small_count or (is_loose and abs(ours - theirs) <= theirs * _LOOSELY)
+    is_the_rest = claimed.unit == "%" and ours != theirs and abs(ours + theirs - 100) < 1
+    is_loose = claimed.hedge or written.hedge or _digits(claimed) < _digits(written)
+    return is_small_count or is_the_rest or (bool(is_loose) and abs(ours - theirs) <= theirs * _LOOSELY)
+
+
+def _digits(figure: Figure) -> int:
+    """Count the digits that tell something: two in `1,900`, and none in "half"."""
+    return len(re.sub(r"\D", "", figure.text).strip("0"))

@@ -4,6 +4,7 @@ import re
 
 from desktop_app.evidence.claims.certainty import forecast_told_as_past
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.rows import cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
 from desktop_app.evidence.claims.terms import Family, Term
@@ -96,7 +97,7 @@ def _direction(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
             in_claim, on_page = _phrase(ours, one), _phrase(theirs, other)
             if not (in_claim and on_page):
                 in_claim, on_page = span_of(one), span_of(other)
-            return passage.clash(in_claim, theirs.statement, on_page)
+            return weighed(passage, theirs.statement, passage.clash(in_claim, theirs.statement, on_page))
     return None
 
 
@@ -139,7 +140,9 @@ def _bound(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     if not same_figure(theirs.figure.unhedged(), ours.figure):  # "Nearly 600" may be "over 580".
         return None
     in_claim, on_page = _with_hedge(ours), _with_hedge(theirs)
-    return passage.clash(in_claim, theirs.statement, on_page) if in_claim and on_page else None
+    if not (in_claim and on_page):
+        return None
+    return weighed(passage, theirs.statement, passage.clash(in_claim, theirs.statement, on_page))
 
 
 def _with_hedge(fact: Fact) -> Span | None:

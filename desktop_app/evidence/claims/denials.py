@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.synonyms import sense
 from desktop_app.text.directions import is_negated
@@ -71,7 +72,7 @@ def _denied_by_claim(passage: Passage, sentence: Statement) -> Iterator[Clash]:
             passage.claim.text, denial.span[1], _clause(passage.claim, denial.word)[1]
         )
         if plain and not is_limited and not any(_is_turned(each, word) for each, word in uses):
-            yield passage.clash(denial.span, sentence, span_of(plain))
+            yield weighed(passage, sentence, passage.clash(denial.span, sentence, span_of(plain)))
 
 
 def _denied_by_page(passage: Passage, sentence: Statement) -> Iterator[Clash]:
@@ -87,7 +88,7 @@ def _denied_by_page(passage: Passage, sentence: Statement) -> Iterator[Clash]:
             for word in _uses(plain, each)
         )
         if not is_also_affirmed:
-            yield passage.clash(span_of(plain), sentence, denial.span)
+            yield weighed(passage, sentence, passage.clash(span_of(plain), sentence, denial.span))
 
 
 def _unbacked_denials(passage: Passage) -> Iterator[Clash]:

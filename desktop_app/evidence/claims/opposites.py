@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.text.directions import TWO_SIDED, Direction, is_negated
 from desktop_app.text.words import Word
@@ -42,7 +43,8 @@ def _opposites(passage: Passage, sentence: Statement) -> Iterator[Clash]:
             our_lead, their_lead = _lead(claim, ours), _lead(sentence, theirs)
             has_other_subject = bool(our_lead and their_lead and not our_lead & their_lead)
             if _is_pinned(passage, ours, sentence, theirs):
-                yield clash.as_doubt() if has_other_subject else clash
+                has_both = any(map(ours.agrees_with, sentence.directions))
+                yield clash.as_doubt() if has_other_subject or has_both else weighed(passage, sentence, clash)
             elif _is_likely(passage, ours, sentence, theirs):
                 yield clash.as_doubt()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.terms import Family, Term
@@ -33,7 +34,8 @@ def term_clashes(passage: Passage) -> Iterator[Clash]:
             ]
             placed = [theirs for theirs in rivals if _takes_the_place(passage, ours, sentence, theirs)]
             if len(placed) == 1 and not _has_a_better_home(passage, ours, sentence):
-                yield passage.clash(span_of(ours), sentence, span_of(placed[0]))
+                clash = passage.clash(span_of(ours), sentence, span_of(placed[0]))
+                yield weighed(passage, sentence, clash) if ours.family is Family.DEGREE else clash
                 break
 
 

@@ -82,7 +82,8 @@ def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> 
                 continue
             verbs = [word.stem for word in content_words(ours)][-1:]
             if verbs and verbs == [word.stem for word in content_words(theirs)][-1:]:
-                yield passage.clash(span_of(first, second), sentence, span_of(one, other))
+                clash = passage.clash(span_of(first, second), sentence, span_of(one, other))
+                yield clash if ours.split()[-1] == theirs.split()[-1] else clash.as_doubt()  # "from" and "to"
 
 
 def _is_named_on_page(passage: Passage, name: ProperName) -> bool:

@@ -1,0 +1,35 @@
+"""Tells a claim that turns the page round once from one that may turn it twice, and so say the same.
+
+"Fewer than half were accepted" is "most were rejected", and a loss that fell is a result that rose.
+"""
+
+import re
+
+from desktop_app.evidence.claims.passage import Clash, Passage
+from desktop_app.evidence.claims.statement import Statement
+from desktop_app.evidence.claims.terms import Family
+
+_TURNING = re.compile(
+    r"\b(?:loss(?:es)?|decline|deficit|risk|ban|overturned|half|only|most|old|before|outside|rest)\b",
+    re.IGNORECASE,
+)
+
+
+def weighed(passage: Passage, sentence: Statement, clash: Clash) -> Clash:
+    """Return the clash of two opposite wordings, as a mere doubt if something else is turned round too."""
+    claim, (start, end) = passage.claim, clash.place
+    others = [each for each in claim.directions if not start <= each.start < end]
+    degrees = [each for each in claim.terms if each.family is Family.DEGREE and not start <= each.start < end]
+    has_second_opposite = any(
+        any(map(ours.opposes, sentence.directions)) and not any(map(ours.agrees_with, sentence.directions))
+        for ours in others
+    ) or any(
+        any(map(ours.rivals, sentence.terms)) and not any(map(ours.fits, sentence.terms)) for ours in degrees
+    )
+    in_claim = _turning_words(claim.text, clash.conflict.claim)
+    on_page = _turning_words(sentence.text, clash.conflict.page)
+    return clash.as_doubt() if has_second_opposite or in_claim != on_page else clash
+
+
+def _turning_words(text: str, disputed: str) -> set[str]:
+    return {word.lower() for word in _TURNING.findall(text.replace(disputed, "", 1))}
