@@ -34,7 +34,7 @@ class Catalog:
         return [*map(self.info, self._deployments()), *self._listed]
 
     def info(self, model_id: str) -> ModelInfo:
-        """Describes a model. One that we know nothing of is asked in the plainest way, at an unknown cost."""
+        """Describe a model. One that we know nothing of is asked in the plainest way, at an unknown cost."""
         served = self._deployments().get(model_id)
         known = self._known.get(undated(served or model_id))
         if known is None:
@@ -48,7 +48,7 @@ class Catalog:
         return model.prices
 
     async def refresh(self, client: "Client") -> None:
-        """Asks the service for its models. The call is free, so it is also how a key is tested."""
+        """Ask the service for its models. The call is free, so it is also how a key is tested."""
         if not client.platform.lists_models:  # Counting a word is free too, and tests the key as well.
             body = {"model": self.offered[0].id, "messages": [{"role": "user", "content": "Hello"}]}
             await client.call("POST", COUNTER_PATH, body)
@@ -85,7 +85,7 @@ def _is_usable(entry: Block) -> bool:
 
 
 def _supports(entry: Block, *path: str) -> bool | None:
-    """Returns whether the model has the capability, or None if the service does not say."""
+    """Return whether the model has the capability, or None if the service does not say."""
     for key in ("capabilities", *path):
         entry = object_at(entry, key)
     return bool(entry["supported"]) if "supported" in entry else None

@@ -27,7 +27,7 @@ _UPLOAD_PIECE_BYTES = 256_000
 
 
 def warm_up() -> None:
-    """Has anyio load what httpx needs of it. Call it on a thread, or the first request stalls the window."""
+    """Have anyio load what httpx needs of it. Call it on a thread, or the first request stalls the window."""
     anyio.run(anyio.sleep, 0, backend_options={"loop_factory": asyncio.SelectorEventLoop})
 
 
@@ -74,7 +74,7 @@ class Client:
     async def open(
         self, method: str, path: str, body: Block | None = None
     ) -> AsyncIterator[AsyncIterator[bytes]]:
-        """Yields a successful response's body as it arrives. Reading too may raise `RequestFailed`."""
+        """Yield a successful response's body as it arrives. Reading too may raise `RequestFailed`."""
         content = b"" if body is None else msgspec.json.encode(body)
         if len(content) > self.platform.most_request_bytes:
             raise ServiceError(413, {}, {})  # As the service would say, after the whole upload.
@@ -106,7 +106,7 @@ class Client:
         await self._http.aclose()
 
     async def _watched(self, chunks: AsyncIterator[bytes], deadline: asyncio.Timeout) -> AsyncIterator[bytes]:
-        """Passes on what is sent or received, and puts the deadline for silence off now and then.
+        """Pass on what is sent or received, and put the deadline for silence off now and then.
 
         httpx would set a timer for each read, and qasync keeps a cancelled timer until it is due.
         """
@@ -141,7 +141,7 @@ class Client:
 
 
 async def _pieces(content: bytes) -> AsyncIterator[bytes]:
-    """Cuts a request up, so that a long upload shows progress and does not pass for silence."""
+    """Cut a request up, so that a long upload shows progress and does not pass for silence."""
     for start in range(0, len(content), _UPLOAD_PIECE_BYTES):
         yield content[start : start + _UPLOAD_PIECE_BYTES]
 

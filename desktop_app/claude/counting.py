@@ -17,7 +17,7 @@ COUNTER_PATH = "/v1/messages/count_tokens"
 
 
 async def count_tokens(client: "Client", model: str, files: Sequence[PageFile]) -> int | None:
-    """Asks the service's free counter. Returns None if the endpoint has none, or it fails.
+    """Ask the service's free counter. Return None if the endpoint has none, or it fails.
 
     The request has no tools, since the counter refuses them.
     """

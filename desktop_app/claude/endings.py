@@ -31,7 +31,7 @@ def end_abandoned(turn: Turn) -> None:
 
 
 def end_as_told(turn: Turn, response: Response) -> None:
-    """Ends the turn according to the stop reason of a response that arrived whole."""
+    """End the turn according to the stop reason of a response that arrived whole."""
     if response.stop_reason == "refusal":
         explanation = shorten(text_at(response.stop_details, "explanation"), 1000) or "It gave no reason."
         advice = "Reword the question or try another model. Follow-ups leave this exchange out."

@@ -130,11 +130,11 @@ class ServiceError(RequestFailed):
 
     @classmethod
     def in_stream(cls, body: Block) -> "ServiceError":
-        """Reads an error that came inside HTTP 200: in a stream, or as a batch result."""
+        """Read an error that came inside HTTP 200: in a stream, or as a batch result."""
         return cls(_STATUS_OF_TYPE.get(text_at(object_at(body, "error"), "type"), 500), body, {})
 
     def without(self, key: str) -> "ServiceError":
-        """Removes the key from the error, since a gateway may echo it.
+        """Remove the key from the error, since a gateway may echo it.
 
         A very short key is left in: it is a placeholder, and would match ordinary words.
         """

@@ -35,7 +35,7 @@ class EventReader:
         self._size = 0
 
     def feed(self, chunk: bytes) -> Iterator[Block]:
-        """Yields the events that `chunk` completes. Their data repeats their name, so only it is read."""
+        """Yield the events that `chunk` completes. Their data repeats their name, so only it is read."""
         self._size += len(chunk)
         if self._size > MOST_BYTES:
             raise BadResponse(f"The response passed the limit of {MOST_BYTES // 1_000_000} MB.")
@@ -60,7 +60,7 @@ class EventReader:
 
 
 def read_object(data: bytes) -> Block:
-    """Decodes a JSON object, and makes sure that it is safe to store and to send back."""
+    """Decode a JSON object, and make sure that it is safe to store and to send back."""
     text = _SURROGATE.sub(lambda found: "\ufffd" if found[1] else found[0], data.decode(errors="replace"))
     try:
         value = msgspec.json.decode(text, type=Block)

@@ -59,7 +59,7 @@ class Exchange(Struct, kw_only=True):
     """These say what was changed to get the request accepted. The user is told once it has worked."""
 
     async def run(self) -> None:
-        """Streams the answer and ends the turn. If it is cancelled, the caller must end the turn."""
+        """Stream the answer and end the turn. If it is cancelled, the caller must end the turn."""
         turn = self.turn
         turn.setup = turn.setup or setup_for(turn, self.conversation.before(turn), self.client.endpoint)
         try:

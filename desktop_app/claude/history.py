@@ -33,7 +33,7 @@ _CACHED = {"type": "ephemeral"}
 
 
 def tidy(blocks: Sequence[Block]) -> list[int]:
-    """Returns the positions of the blocks that can be sent back, wherever the response was cut."""
+    """Return the positions of the blocks that can be sent back, wherever the response was cut."""
     uses = {text_at(block, "id"): block for block in blocks if is_tool_use(block)}
     paired = {text_at(block, "tool_use_id") for block in blocks if is_tool_result(block)} & uses.keys()
 
@@ -66,7 +66,7 @@ def is_empty_text(block: Block) -> bool:
 def messages_for(
     conversation: Conversation, turn: Turn, setup: Setup, files: Files, *, queued: bool = False
 ) -> list[Block]:
-    """Returns the history, the question, and whatever `turn` holds already if it was paused.
+    """Return the history, the question, and whatever `turn` holds already if it was paused.
 
     A `queued` request may wait long for its turn, so its documents are cached for an hour.
     """
@@ -149,7 +149,7 @@ class _Messages:
 
 
 def _mark_last(messages: Sequence[Block], is_wanted: Callable[[Block], bool], control: Block) -> None:
-    """Puts a cache mark on a copy of the last such block, since the block itself is the record."""
+    """Put a cache mark on a copy of the last such block, since the block itself is the record."""
     for message in reversed(messages):
         blocks = message["content"]
         for at in reversed(range(len(blocks))):

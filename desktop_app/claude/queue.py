@@ -37,12 +37,12 @@ class MaybeQueued(RequestFailed):
 
 
 def queued_prices(prices: Prices | None) -> Prices | None:
-    """Halves the prices of tokens. Searches cost the same."""
+    """Halve the prices of tokens. Searches cost the same."""
     return prices.with_tokens_times(QUEUED_FACTOR) if prices else None
 
 
 async def create(client: "Client", bodies: Mapping[str, Block]) -> str:
-    """Submits the requests once. Any `RequestFailed` but `MaybeQueued` means that nothing was queued."""
+    """Submit the requests once. Any `RequestFailed` but `MaybeQueued` means that nothing was queued."""
     requests = [{"custom_id": name, "params": body} for name, body in bodies.items()]
     try:
         created = await client.call("POST", _PATH, {"requests": requests})
@@ -68,7 +68,7 @@ async def cancel(client: "Client", service_id: str) -> None:
 
 
 async def delete(client: "Client", service_id: str) -> None:
-    """Removes the requests and results of an ended batch, which the service would keep for 29 days."""
+    """Remove the requests and results of an ended batch, which the service would keep for 29 days."""
     try:
         async with client.open("DELETE", _path(service_id)):
             pass
@@ -78,7 +78,7 @@ async def delete(client: "Client", service_id: str) -> None:
 
 
 async def withdraw(client: "Client", service_id: str) -> None:
-    """Cancels a batch whose results nobody wants, and deletes it if it ends at once."""
+    """Cancel a batch whose results nobody wants, and delete it if it ends at once."""
     with suppress(ServiceError):  # It is being cancelled already, or has ended.
         await cancel(client, service_id)
     for wait in _WITHDRAWAL_WAITS:
@@ -89,7 +89,7 @@ async def withdraw(client: "Client", service_id: str) -> None:
 
 
 async def results(client: "Client", service_id: str) -> AsyncGenerator[tuple[str, Block], None]:
-    """Yields each request's name and result, in any order.
+    """Yield each request's name and result, in any order.
 
     We build the address ourselves, so that the key goes nowhere else.
     """
@@ -108,7 +108,7 @@ async def results(client: "Client", service_id: str) -> AsyncGenerator[tuple[str
 
 
 def take_result(turn: Turn, result: Block, catalog: Catalog, *, may_continue: bool) -> None:
-    """Ends the turn, unless it has paused and an ordinary request may continue it."""
+    """End the turn, unless it has paused and an ordinary request may continue it."""
     match result.get("type"):
         case "succeeded":
             response = Response(turn, lambda model, tokens: queued_prices(catalog.prices(model, tokens)))

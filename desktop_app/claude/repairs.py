@@ -15,7 +15,7 @@ _AS_TEXT = "earlier answers were sent as plain text with their sources. Your sav
 def repair(
     error: ServiceError, turn: Turn, setup: Setup, earlier: Sequence[Turn]
 ) -> tuple[Setup, str] | None:
-    """Returns the next setup to try and the line that tells the user, or None when nothing is left."""
+    """Return the next setup to try and the line that tells the user, or None when nothing is left."""
     depth = len(earlier)
     if error.search_is_disabled and setup.tools and not turn.options.search:
         bare = structs.replace(setup, tools=(), tools_for=turn.options, flat_before=depth)

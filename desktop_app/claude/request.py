@@ -17,7 +17,7 @@ MOST_PAGE_TOKENS = 50_000
 
 
 def setup_for(turn: Turn, earlier: Sequence[Turn], endpoint: str) -> Setup:
-    """Returns the last turn's setup, changed as little as the options allow, as thinking is bound to it."""
+    """Return the last turn's setup, changed as little as the options allow, as thinking is bound to it."""
     last = next(filter(is_in_history, reversed(earlier)), None)
     options, preamble = turn.options, _preamble(turn.options, turn.asked_at)
     if last is None or last.setup is None:
@@ -39,7 +39,7 @@ def setup_for(turn: Turn, earlier: Sequence[Turn], endpoint: str) -> Setup:
 
 
 def request_body(turn: Turn, setup: Setup, model: ModelInfo, messages: list[Block]) -> Block:
-    """Builds the body of a request. It leaves out `stream`, which a batch request must not have."""
+    """Build the body of a request. It leaves out `stream`, which a batch request must not have."""
     options = turn.options
     body: Block = {
         "model": options.model,
@@ -73,7 +73,7 @@ def _max_tokens(options: Options, model: ModelInfo) -> int:
 
 
 def _preamble(options: Options, asked_at: datetime) -> str:
-    """Writes the text before the question. What varies goes here, because the system prompt must not."""
+    """Write the text before the question. What varies goes here, because the system prompt must not."""
     lines = [f"Today's date is {asked_at.astimezone().date().isoformat()}."]
     if not options.search:
         lines.append("Web search is off for this question.")

@@ -80,7 +80,7 @@ class Response:
         self._turn.revision += 1
 
     def take_message(self, message: Block) -> None:
-        """Takes a response that came whole, as a batch result does."""
+        """Take a response that came whole, as a batch result does."""
         self._start(message)
         self._finish()
         self._turn.revision += 1
@@ -172,14 +172,14 @@ class Response:
 
 
 def add_unknown_charge(turn: Turn) -> None:
-    """Records that a request was sent whose cost is not known yet."""
+    """Record that a request was sent whose cost is not known yet."""
     turn.charges.append(
         Charge(id=new_id(), at=now(), model=turn.options.model, usage=Usage(), prices=None, final=False)
     )
 
 
 def is_us_only(reported: Block) -> bool:
-    """Says whether the usage is of US-only inference, which a workspace can make its default."""
+    """Say whether the usage is of US-only inference, which a workspace can make its default."""
     return text_at(reported, "inference_geo") == "us"
 
 
@@ -192,7 +192,7 @@ def is_free_refusal(stop_details: Block, *, has_output: bool) -> bool:
 
 
 def read_usage(reported: Block, earlier: Usage) -> Usage:
-    """Updates the usage. Counts are cumulative, so each replaces the earlier one, unless it is missing."""
+    """Update the usage. Counts are cumulative, so each replaces the earlier one, unless it is missing."""
     counts = {
         ours: count_at(reported, key) for key, ours in _USAGE_FIELDS.items() if reported.get(key) is not None
     }

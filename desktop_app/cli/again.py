@@ -1,4 +1,4 @@
-"""`quotetrail again`."""
+"""Runs `quotetrail again`, which asks a saved question afresh and reports what changed."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`quotetrail ask`."""
+"""Runs `quotetrail ask`, which streams an answer and saves it."""
 
 import asyncio
 from argparse import Namespace

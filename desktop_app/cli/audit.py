@@ -1,4 +1,4 @@
-"""`quotetrail audit`."""
+"""Runs `quotetrail audit`, which reads someone's report into a memo and checks it."""
 
 import asyncio
 import sys

@@ -1,4 +1,4 @@
-"""`quotetrail batch`."""
+"""Runs `quotetrail batch`, which asks one question for each row of a table."""
 
 import asyncio
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""`quotetrail check`."""
+"""Runs `quotetrail check`, which looks for each quote of a table in its source."""
 
 import json
 from argparse import Namespace

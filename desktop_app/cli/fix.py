@@ -1,4 +1,4 @@
-"""`quotetrail fix`."""
+"""Runs `quotetrail fix`, which has Claude correct the claims that do not stand."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""`quotetrail key`."""
+"""Runs `quotetrail key`, which stores, shows or removes the API key."""
 
 from argparse import Namespace
 

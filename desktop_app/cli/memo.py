@@ -1,4 +1,4 @@
-"""`quotetrail memo`, and what `show` and `delete` do with a memo."""
+"""Runs `quotetrail memo`, and `show` and `delete` for a memo."""
 
 from argparse import Namespace
 

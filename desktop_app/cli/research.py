@@ -1,4 +1,4 @@
-"""`quotetrail research`."""
+"""Runs `quotetrail research`, which researches a brief and writes a memo."""
 
 import asyncio
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""`quotetrail list`, `show` and `delete`."""
+"""Runs `quotetrail list`, `show` and `delete`."""
 
 from argparse import Namespace
 from collections.abc import Mapping

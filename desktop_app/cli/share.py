@@ -1,4 +1,4 @@
-"""`quotetrail export` and `import`."""
+"""Runs `quotetrail export` and `import`."""
 
 from argparse import Namespace
 from typing import Any

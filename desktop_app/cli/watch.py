@@ -1,4 +1,4 @@
-"""`quotetrail watch`."""
+"""Runs `quotetrail watch`, which asks a question or a table again by the calendar."""
 
 from argparse import Namespace
 from contextlib import suppress

@@ -91,7 +91,7 @@ def topics() -> list[Topic]:
 
 
 def look_up(question: str) -> tuple[Topic, PreparedExchange] | None:
-    """Finds the prepared question that has these words, whatever their case and punctuation."""
+    """Find the prepared question that has these words, whatever their case and punctuation."""
     wanted = _letters(question)
     for topic in topics():
         for exchange in topic.exchanges:

@@ -14,7 +14,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 
 
 def claims_in(request: str) -> list[tuple[int, str, list[str]]]:
-    """Returns the id, the words and the passages of each claim that a request wants an opinion on."""
+    """Return the id, the words and the passages of each claim that a request wants an opinion on."""
     _, *parts = _CLAIM.split(request)
     return [
         (int(number), html.unescape(claim), [html.unescape(each) for each in _PASSAGE.findall(rest)])
@@ -23,7 +23,7 @@ def claims_in(request: str) -> list[tuple[int, str, list[str]]]:
 
 
 def opinions_on(request: str) -> str | None:
-    """Returns the JSON reply, if the request asks for opinions."""
+    """Return the JSON reply, if the request asks for opinions."""
     views = [{"id": number, **_view(claim, passages)} for number, claim, passages in claims_in(request)]
     return json.dumps({"claims": views}) if views else None
 
@@ -49,7 +49,7 @@ def _view(claim: str, passages: list[str]) -> JsonObject:
 
 
 def _digits(number: str) -> str:
-    """Returns the digits that a change of scale leaves alone, so that 1.24 billion is 1,240 million."""
+    """Return the digits that a change of scale leaves alone, so that 1.24 billion is 1,240 million."""
     return re.sub(r"\D", "", number).strip("0")
 
 

@@ -9,7 +9,7 @@ def first_questions() -> list[str]:
 
 
 def follow_ups(question: str) -> list[str]:
-    """Returns the prepared questions that come after this one in its conversation."""
+    """Return the prepared questions that come after this one in its conversation."""
     match look_up(question):
         case (topic, exchange) if topic.offered:
             return [later.question for later in topic.exchanges[topic.exchanges.index(exchange) + 1 :]]
@@ -17,5 +17,5 @@ def follow_ups(question: str) -> list[str]:
 
 
 def sample_batch() -> tuple[str, bytes]:
-    """Returns a question template, and a CSV file with its rows."""
+    """Return a question template, and a CSV file with its rows."""
     return "Who audits {Company}, and since when?", resource("demo", "companies.csv").read_bytes()

@@ -48,7 +48,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def connect(path: Path) -> Database:
-    """Creates a missing file, readable by this user alone. SQLite gives its side files the same mode."""
+    """Create a missing file, readable by this user alone. SQLite gives its side files the same mode."""
     if not path.exists():  # Closing any descriptor of an open database would drop this process's locks on it.
         os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
     db = sqlite3.connect(path, timeout=30, isolation_level=None)

@@ -24,7 +24,7 @@ _ASKED_AGAIN = """
 
 
 def hide(db: Database, conversation_id: str, owner: str | None) -> None:
-    """Hides a conversation, or shows it again if `owner` is None.
+    """Hide a conversation, or show it again if `owner` is None.
 
     If the owner dies, the next start finishes the deletion.
     """
@@ -45,7 +45,7 @@ def unhide_batch(db: Database, batch_id: str) -> None:
 
 
 def erase(db: Database, conversation_ids: Collection[str]) -> None:
-    """Removes the rows, copies of them, and files that only they used. Traces stay until scrubbed."""
+    """Remove the rows, copies of them, and files that only they used. Traces stay until scrubbed."""
     ids = (json.dumps(list(conversation_ids)),)
     for (copied_into,) in db.execute(_ASKED_AGAIN, ids).fetchall():
         _erase_context(db, copied_into, conversation_ids)
@@ -79,7 +79,7 @@ def note_traces(db: Database) -> None:
 
 
 def _erase_context(db: Database, conversation_id: str, originals: Collection[str]) -> None:
-    """Removes the turns that Ask again copied from `originals`."""
+    """Remove the turns that Ask again copied from `originals`."""
     conversation = conversations.load(db, conversation_id, even_hidden=True)
     turns = conversation.turns.values()
     copied = {turn.id for turn in turns if not set(turn.copied_from).isdisjoint(originals)}

@@ -63,7 +63,7 @@ class Library:
     def write(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
-        """Runs `change` in one transaction. It is queued at once, so writes land in calling order."""
+        """Run `change` in one transaction. It is queued at once, so writes land in calling order."""
 
         def run() -> T:
             with explained(self.path):
@@ -78,11 +78,11 @@ class Library:
         return self._submit(self._writer, run)
 
     def make_way(self) -> None:
-        """Announces a write, so that long upkeep gives way to what must come before it."""
+        """Announce a write, so that long upkeep gives way to what must come before it."""
         self.writes += 1
 
     def watch_for_writers(self) -> Callable[[], bool]:
-        """Returns a test of whether any process has wanted to write since now."""
+        """Return a test of whether any process has wanted to write since now."""
 
         def signs() -> tuple[int, int]:
             folder = self.owner.folder
@@ -94,7 +94,7 @@ class Library:
     def maintain(
         self, job: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
-        """Runs a job that cannot be inside a transaction, in turn with the writes."""
+        """Run a job that cannot be inside a transaction, in turn with the writes."""
 
         def run() -> T:
             with explained(self.path):
@@ -105,7 +105,7 @@ class Library:
     def read(
         self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
-        """Runs `query` on the reading thread, where it sees one consistent state of the library."""
+        """Run `query` on the reading thread, where it sees one consistent state of the library."""
 
         def run() -> T:
             with explained(self.path):
@@ -126,7 +126,7 @@ class Library:
         return self._submit(self._reader, run)
 
     def outside_version(self) -> asyncio.Future[int]:
-        """Returns a number that changes when another connection commits, after the writes that are queued."""
+        """Return a number that changes when another connection commits, after the writes that are queued."""
 
         def run() -> int:
             with explained(self.path):
@@ -137,13 +137,13 @@ class Library:
 
     @contextmanager
     def plain_file(self) -> Iterator[BinaryIO]:
-        """Lends the library's file as bytes. It stays open, since closing it would drop SQLite's locks."""
+        """Lend the library's file as bytes. It stays open, since closing it would drop SQLite's locks."""
         with self._file_in_use:
             self._file = self._file or self.path.open("r+b", buffering=0)
             yield self._file
 
     async def disconnect(self) -> None:
-        """Finishes what is queued and lets go of the file. The next job opens it again."""
+        """Finish what is queued and let go of the file. The next job opens it again."""
         self.make_way()
         await self._reader.submit(self._disconnect)
         await self._writer.submit(self._disconnect)
@@ -161,7 +161,7 @@ class Library:
         return lane.submit(job)
 
     def _connection(self) -> Database:
-        """Returns the calling thread's connection, which is opened on first use."""
+        """Return the calling thread's connection, which is opened on first use."""
         thread = threading.get_ident()
         if thread not in self._connections:
             with self._opening:

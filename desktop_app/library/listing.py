@@ -46,7 +46,7 @@ def newest(db: Database, kinds: Iterable[str] = (CONVERSATION,)) -> list[Summary
 
 
 def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Summary]:
-    """Lists a project's conversations, pinned ones first.
+    """List a project's conversations, pinned ones first.
 
     None stands for the top of the library. Rows of a batch are listed with their batch instead.
     """
@@ -55,7 +55,7 @@ def in_project(db: Database, project_id: str | None, limit: int = -1) -> list[Su
 
 
 def entries(db: Database, project_id: str | None, limit: int | None = None) -> list[Summary]:
-    """Lists all that a project or the top of the library holds, pinned ones first and then the latest."""
+    """List all that a project or the top of the library holds, pinned ones first and then the latest."""
     most = -1 if limit is None else limit
     found = in_project(db, project_id, most)
     for kind in (each for each in _SUMMARIES if each not in (CONVERSATION, SOURCE)):
@@ -64,7 +64,7 @@ def entries(db: Database, project_id: str | None, limit: int | None = None) -> l
 
 
 def summaries_of(db: Database, ids: Iterable[str]) -> list[Summary]:
-    """Looks up entries of any kind."""
+    """Look up entries of any kind."""
     chosen, listed = "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(ids))
     return _newest_first(summary for kind in _SUMMARIES for summary in summaries(db, kind, chosen, listed))
 
@@ -116,7 +116,7 @@ def save_project(db: Database, project: Project) -> None:
 
 
 def remove_project(db: Database, project_id: str) -> None:
-    """Removes a project. What it holds stays, and keeps its choice about downloading pages."""
+    """Remove a project. What it holds stays, and keeps its choice about downloading pages."""
     for table in ("conversations", "memos"):
         db.execute(
             f"UPDATE {table} SET capture = (SELECT capture FROM folders WHERE id = ?1)"

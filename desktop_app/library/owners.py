@@ -20,7 +20,7 @@ class Owner:
         self._lock: sqlite3.Connection | None = None
 
     def hold(self) -> None:
-        """Takes this process's lock, unless it is held already.
+        """Take this process's lock, unless it is held already.
 
         This and `living` run inside write transactions, so a new file is never taken for a dead one.
         """
@@ -29,7 +29,7 @@ class Owner:
             self._lock = _locked(self.folder / self.id)
 
     def living(self) -> set[str]:
-        """Returns the owners that are running, and removes the files of the others."""
+        """Return the owners that are running, and remove the files of the others."""
         found = {self.id}
         for path in self.folder.glob("*"):
             try:

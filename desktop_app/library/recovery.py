@@ -21,7 +21,7 @@ def has_work_of_others(db: Database, owner: Owner) -> bool:
 
 
 def settle_abandoned(db: Database, owner: Owner, end: Callable[[Turn], None]) -> bool:
-    """Finishes the deletions of dead processes, ends their answers with `end`, and frees their batches.
+    """Finish the deletions of dead processes, end their answers with `end`, and free their batches.
 
     Returns whether there was any such work.
     """
@@ -69,7 +69,7 @@ def has_hidden_batches(db: Database) -> bool:
 
 
 def half_deleted_batches(db: Database, owner: Owner) -> list[str]:
-    """Lists the batches that were hidden by a process that died before it erased them."""
+    """List the batches that were hidden by a process that died before it erased them."""
     hidden = db.execute("SELECT id, deleted_by FROM batches WHERE deleted_by IS NOT NULL").fetchall()
     living = owner.living() if hidden else set()
     return [each for each, by in hidden if by not in living]
@@ -84,7 +84,7 @@ def has_unchecked_memos(db: Database) -> bool:
 
 
 def adopt_checks(db: Database, owner: Owner, batch_id: str | None = None) -> list[tuple[str, str]]:
-    """Takes over the turns whose pages were left unchecked. Returns each one's conversation id and id."""
+    """Take over the turns whose pages were left unchecked. Return each one's conversation id and id."""
     living = owner.living()
     waiting = db.execute(
         "SELECT conversation_id, id, checked_by FROM turns WHERE checked_by IS NOT NULL"

@@ -80,7 +80,7 @@ class _Search(Struct, frozen=True):
 def find(
     db: Database, words: str, limit: int | None = 50, only: SearchFilter = EVERYTHING, grouped: bool = False
 ) -> list[Hit]:
-    """Returns what matched most recently, newest first. A search for sources alone is always grouped."""
+    """Return what matched most recently, newest first. A search for sources alone is always grouped."""
     if len(words) > MOST_CHARACTERS:
         raise InvalidInput(f"A search can be at most {MOST_CHARACTERS:,} characters long.")
     search = _Search(_query(printable(words)), limit, only, grouped or only.kind == SOURCE)
@@ -125,7 +125,7 @@ def _in_own_words(db: Database, search: _Search, matches: Cursor, marked: str) -
 
 
 def _in_kept_pages(db: Database, search: _Search) -> list[Hit]:
-    """Gives a hit for each conversation and memo that keeps a page with the words."""
+    """Give a hit for each conversation and memo that keeps a page with the words."""
     hits: dict[str, Hit] = {}
     for sha256, snippet, keepers in _matching_pages(db, search):
         for summary in listing.summaries_of(db, keepers.keys() - hits.keys()):
@@ -137,7 +137,7 @@ def _in_kept_pages(db: Database, search: _Search) -> list[Hit]:
 
 
 def _in_sources(db: Database, search: _Search) -> list[Hit]:
-    """Gives a hit for each source, in its newest copy that has the words."""
+    """Give a hit for each source, in its newest copy that has the words."""
     hits: dict[str, Hit] = {}
     places: dict[str, set[str]] = {}
     for sha256, snippet, keepers in _matching_pages(db, search):
@@ -153,7 +153,7 @@ def _in_sources(db: Database, search: _Search) -> list[Hit]:
 
 
 def _matching_pages(db: Database, search: _Search) -> Iterator[tuple[str, tuple[str, str], dict[str, str]]]:
-    """Yields each page's hash, its snippet and match, and a holder of it for each entry that keeps it."""
+    """Yield each page's hash, its snippet and match, and a holder of it for each entry that keeps it."""
     query = "SELECT max(rowid), name FROM search(?) GROUP BY name ORDER BY 1 DESC"
     for shard in page_index.shards(db):
         with page_index.reading(db, shard) as index:
@@ -177,7 +177,7 @@ def _snippets(index: Database, marked: str, query: str, rows: Collection[int]) -
 
 
 def _query(words: str) -> str:
-    """Builds a query for every word, as a prefix from two letters on. Quoted words are a phrase."""
+    """Build a query for every word, as a prefix from two letters on. Quoted words are a phrase."""
     phrases = []
     for quoted, word in _TERM.findall(words):
         term = separated(quoted or word).replace('"', " ")

@@ -43,10 +43,10 @@ class LoopbackApi(ABC):
 
     @abstractmethod
     def answer(self, params: JsonObject) -> PreparedMessage:
-        """Returns the reply to one Messages request, whether it came alone or in a batch."""
+        """Return the reply to one Messages request, whether it came alone or in a batch."""
 
     def respond(self, request: HttpRequest) -> HttpResponse:
-        """Returns the response to one HTTP request. It runs on the thread of that connection."""
+        """Return the response to one HTTP request. It runs on the thread of that connection."""
         try:
             return self._route(request)
         except NotServed as error:
@@ -112,7 +112,7 @@ class LoopbackApi(ABC):
     def _deliver(
         self, params: JsonObject, message: JsonObject, pacing: Pacing, delta_size: int
     ) -> HttpResponse:
-        """Wraps a message as a stream or as one JSON object, whichever the request asked for."""
+        """Wrap a message as a stream or as one JSON object, whichever the request asked for."""
         headers = {"request-id": self._new_id("req")}
         if not params.get("stream"):
             return json_response(message, headers=headers)

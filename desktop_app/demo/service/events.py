@@ -13,7 +13,7 @@ def encode_event(event: JsonObject) -> bytes:
 
 
 def events_of(message: JsonObject, delta_size: int) -> Iterator[JsonObject]:
-    """Yields the events of a message, with at most `delta_size` characters in each delta."""
+    """Yield the events of a message, with at most `delta_size` characters in each delta."""
     ending = {key: message[key] for key in ("stop_reason", "stop_sequence", "stop_details")}
     usage = message["usage"]
     # The opening usage counts the first pass only.

@@ -129,7 +129,7 @@ class LoopbackHandler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def _stream(self, events: list[bytes], delivery: Pacing) -> bool:
-        """Sends the events, and returns whether the response is to end as valid HTTP."""
+        """Send the events, and return whether the response is to end as valid HTTP."""
         for event in events:
             if not self._wait_before(event, delivery):
                 return False
@@ -137,7 +137,7 @@ class LoopbackHandler(BaseHTTPRequestHandler):
         return True
 
     def _wait_before(self, event: bytes, delivery: Pacing) -> bool:
-        """Waits until the event is due. Returns false if the server closes meanwhile."""
+        """Wait until the event is due. Return false if the server closes meanwhile."""
         seconds = delivery.pace
         if b'_tool_result"' in event:
             seconds += delivery.search_seconds

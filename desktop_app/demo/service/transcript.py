@@ -11,12 +11,12 @@ def as_blocks(content: str | list[JsonObject] | None) -> list[JsonObject]:
 
 
 def blocks_in(params: JsonObject) -> list[JsonObject]:
-    """Returns the blocks of all the request's messages, in order."""
+    """Return the blocks of all the request's messages, in order."""
     return [block for message in params["messages"] for block in as_blocks(message["content"])]
 
 
 def objects_in(value: Any) -> Iterator[JsonObject]:
-    """Yields each block, and the results, citations and documents inside it."""
+    """Yield each block, and the results, citations and documents inside it."""
     if isinstance(value, list):
         for item in value:
             yield from objects_in(item)
@@ -27,7 +27,7 @@ def objects_in(value: Any) -> Iterator[JsonObject]:
 
 
 def estimate_tokens(blocks: list[JsonObject]) -> int:
-    """Counts about four characters a token, over the parts that a model would read."""
+    """Count about four characters a token, over the parts that a model would read."""
     characters = 0
     for part in objects_in(blocks):
         source = part.get("source")
@@ -42,7 +42,7 @@ def prompt_tokens(params: JsonObject) -> int:
 
 
 def user_texts(params: JsonObject) -> list[str]:
-    """Returns the last text block of each user message, which is where a question stands."""
+    """Return the last text block of each user message, which is where a question stands."""
     texts = (
         [block["text"] for block in as_blocks(message["content"]) if block["type"] == "text"]
         for message in params["messages"]
@@ -52,7 +52,7 @@ def user_texts(params: JsonObject) -> list[str]:
 
 
 def search_tool(params: JsonObject) -> JsonObject | None:
-    """Returns the search tool, if this request lets the model use it."""
+    """Return the search tool, if this request lets the model use it."""
     if (params.get("tool_choice") or {}).get("type") == "none":
         return None
     return next((tool for tool in params.get("tools", ()) if tool["name"] == "web_search"), None)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from desktop_app.evidence.reading.pdf import opened
 from desktop_app.evidence.reports.draft import Draft, Words
-from desktop_app.evidence.reports.pdf_flow import Flow, mark_broken_words
+from desktop_app.evidence.reports.pdf_flow import LineJoiner, mark_broken_words
 from desktop_app.evidence.reports.pdf_footnotes import without_footnotes
 from desktop_app.evidence.reports.pdf_margins import without_margins, without_overlap
 from desktop_app.evidence.reports.pdf_text import (
@@ -34,7 +34,7 @@ def pdf_draft(body: bytes) -> Draft:
     notes: dict[str, Words] = {}
     for index, page in enumerate(pages):
         pages[index] = without_footnotes(page, pages[index - 1] if index else [], index, notes)
-    return Draft(list(Flow(pages, sizes).blocks()), notes)
+    return Draft(list(LineJoiner(pages, sizes).blocks()), notes)
 
 
 def _printed_pages(body: bytes) -> Iterator[Printed]:

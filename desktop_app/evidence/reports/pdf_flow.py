@@ -40,7 +40,7 @@ def mark_broken_words(lines: list[PrintedLine]) -> None:
             upper.words = Words([*upper.words.cut(0, len(upper.words.text) - 1), DraftRun(_SOFT_HYPHEN)])
 
 
-class Flow:
+class LineJoiner:
     """Joins the lines of all the pages into paragraphs, headings, items and tables."""
 
     def __init__(self, pages: list[Printed], sizes: Counter[int]) -> None:

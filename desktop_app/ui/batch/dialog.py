@@ -49,7 +49,7 @@ async def new_batch(
     *,
     as_table: bool = False,
 ) -> str | None:
-    """Returns the id of the batch, once it has started."""
+    """Return the id of the batch, once it has started."""
     dialog = BatchDialog(parent, parts, options, project_id=project_id)
     if parts.is_demo:
         from desktop_app.demo.questions import sample_batch

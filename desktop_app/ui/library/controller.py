@@ -123,7 +123,7 @@ class LibraryController:
         ]
 
     async def _listed(self) -> list[Entry]:
-        """Pins and projects come first, since the dates go on without end."""
+        """Put pins and projects first, since the dates go on without end."""
         summaries = await self._listing.entries(None, self._limit)
         pinned = self._entries([each for each in summaries if each.pinned])
         entries = [heading("Pinned"), *pinned] if pinned else []

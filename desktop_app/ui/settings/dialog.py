@@ -31,7 +31,7 @@ async def edit_settings(
     *,
     is_demo: bool,
 ) -> tuple[str, float] | None:
-    """Saves them, and returns the theme and zoom to show. None if the user cancels."""
+    """Save them, and return the theme and zoom to show. None if the user cancels."""
     settings = file.current
     general = GeneralPage(settings)
     pages: dict[str, _Page] = {

@@ -82,7 +82,7 @@ class WrappedText:
         self._layout.endLayout()
 
     def paint(self, painter: QPainter, left: int, top: int, ink: str) -> int:
-        """Returns where the next thing can start."""
+        """Return where the next thing can start."""
         painter.setPen(QColor(ink))
         self._layout.draw(painter, QPointF(left, top))
         return top + self.height

@@ -100,7 +100,7 @@ async def test_a_refused_create_call_is_repeated_or_leaves_the_rows_waiting(home
         assert (await go_on(research, batch)).detail == "3 of 3 rows"
 
 
-async def test_closing_while_a_tranche_is_on_its_way_waits_for_its_confirmation(home, service):
+async def test_closing_while_a_submission_is_on_its_way_waits_for_its_confirmation(home, service):
     async with opened(home) as research:
         with service._lock:  # The stand-in cannot answer while this is held.
             batch_id = await begin(research, 3, queued=True)
