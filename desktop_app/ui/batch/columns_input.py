@@ -38,7 +38,7 @@ class ColumnsInput(QWidget):
         self.setLayout(column(self._list, row(self._add, STRETCH), spacing=4))
 
     def columns(self) -> tuple[Column, ...]:
-        """Raise `InvalidInput`."""
+        """Return the columns as they are typed, or raise `InvalidInput`."""
         typed = ((each.name.text(), each.kind.value, each.instruction.text()) for each in self.lines)
         return tuple(new_column(*each) for each in typed if each[0].strip() or each[2].strip())
 
