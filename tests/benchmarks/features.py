@@ -1,7 +1,7 @@
 """Each feature through the whole window, at the usual size and at ten times that: `features [1] [10]`.
 
-A time runs from the user's last act until the outcome has been painted. Beside it stands the longest
-that the window was held up meanwhile.
+A time runs from the user's last act until the outcome has been painted. Beside it stand the CPU time of
+the window's process, and the longest that the window was held up meanwhile.
 """
 
 import asyncio
@@ -33,12 +33,12 @@ PATIENCE = 300
 @asynccontextmanager
 async def timed(user, name):
     await asyncio.sleep(0.3)
-    beat, began = Heartbeat(user.window), time.perf_counter()
+    beat, began, cpu = Heartbeat(user.window), time.perf_counter(), time.process_time()
     yield
     user.window.repaint()
-    seconds = time.perf_counter() - began
+    wall, cpu = (time.perf_counter() - began) * 1000, (time.process_time() - cpu) * 1000
     await asyncio.sleep(0.01)
-    print(f"{name:<48}{seconds * 1000:7,.0f} ms; held up at most {max(beat.gaps):.0f} ms")
+    print(f"{name:<48}{wall:7,.0f} ms, {cpu:5,.0f} of CPU; held up at most {max(beat.gaps):.0f} ms")
     beat.deleteLater()
 
 
