@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from desktop_app.evidence.reports.addresses import Sources
-from desktop_app.evidence.reports.claims import Claims, has_only_marks, texts
+from desktop_app.evidence.reports.claims import Claims, has_only_marks, is_source_line, texts, unmarked
 from desktop_app.evidence.reports.draft import Block, Cells, Draft, DraftParagraph, DraftRun, Words, joined
 from desktop_app.evidence.reports.marks import CitationMark, MarkFinder, widgets_in
 from desktop_app.evidence.reports.reference_lists import ReferenceLists, without_lists
@@ -40,9 +40,16 @@ def assemble(draft: Draft, name: str) -> OutsideReport:
     sources, claims = Sources(), Claims()
     finder = MarkFinder(replace(draft, blocks=blocks), ReferenceLists(entries, sources), sources)
     nodes: list[tuple[DraftParagraph, Node]] = []
-    for position, block in _with_captions(blocks, finder):
+    numbered = _with_captions(blocks, finder)
+    credit: list[CitationMark] = []  # The marks of the line under a table, which its rows take.
+    for index, (position, block) in enumerate(numbered):
         if isinstance(block, Cells):
-            nodes.append((DraftParagraph(Words()), _table(block, position, finder, claims)))
+            credit = _credit_for(block, *numbered[index + 1], finder) if index + 1 < len(numbered) else []
+            nodes.append((DraftParagraph(Words()), _table(block, position, finder, claims, credit)))
+        elif credit:
+            if not has_only_marks(block.words, credit):
+                nodes.append((block, Paragraph(unmarked(block.words, credit))))
+            credit = []
         else:
             nodes.append((block, _node(block, position, finder, claims)))
     body = _nested(nodes, 0)
@@ -109,7 +116,20 @@ def _node(passage: DraftParagraph, position: int, finder: MarkFinder, claims: Cl
     return Quote((Paragraph(inlines),)) if passage.kind == "quote" else Paragraph(inlines)
 
 
-def _table(table: Cells, position: int, finder: MarkFinder, claims: Claims) -> Table:
+def _credit_for(table: Cells, position: int, below: Block, finder: MarkFinder) -> list[CitationMark]:
+    """Return the marks of a "Source:" line under a table that has a row which cites nothing itself."""
+    if isinstance(below, Cells) or below.kind not in ("paragraph", "quote"):
+        return []
+    marks = finder.marks_in(below.words, position)
+    if not is_source_line(below.words, marks):
+        return []
+    rows = (row for row in table.rows[1:] if any(cell.text for cell in row))
+    return marks if any(not any(finder.marks_in(cell, position) for cell in row) for row in rows) else []
+
+
+def _table(
+    table: Cells, position: int, finder: MarkFinder, claims: Claims, credit: list[CitationMark]
+) -> Table:
     width = min(max(map(len, table.rows)), MAX_COLUMNS)
     rows = []
     for index, row in enumerate(table.rows):
@@ -118,7 +138,10 @@ def _table(table: Cells, position: int, finder: MarkFinder, claims: Claims) -> T
         marks = [finder.marks_in(cell, position) for cell in cells]
         if index and _is_source_column(table.rows[0], width - 1):
             marks[-1] = [replace(mark, stays=False) for mark in marks[-1]]
-        rows.append(tuple(_row(cells, marks, claims)))
+        if index and credit and not any(marks):
+            rows.append(_credited_row(cells, credit, claims))
+        else:
+            rows.append(tuple(_row(cells, marks, claims)))
     return Table(tuple("left" for _ in range(width)), tuple(rows))
 
 
@@ -141,6 +164,17 @@ def _row(cells: list[Words], marks: list[list[CitationMark]], claims: Claims) ->
         yield claims.marked(cell, own) if claim is None else (Marker(claim),)
         waiting = []
     yield from (tuple(texts(each.runs)) for each in waiting)
+
+
+def _credited_row(cells: list[Words], credit: list[CitationMark], claims: Claims) -> tuple[Inlines, ...]:
+    """Return the cells as one claim, whose marker follows the last that has words."""
+    filled = [column for column, cell in enumerate(cells) if cell.text]
+    if not filled:
+        return ((),) * len(cells)
+    claim = claims.add([reference for mark in credit for reference in mark.cited], [])
+    row: list[Inlines] = [tuple(texts(cell.runs, claim)) for cell in cells]
+    row[filled[-1]] += (Marker(claim),)
+    return tuple(row)
 
 
 def _nested(nodes: list[tuple[DraftParagraph, Node]], depth: int) -> Document:

@@ -20,6 +20,9 @@ _LEAD_IN = r"(?:\b(?:sources?|see(?: also)?|via|refs?|quellen?|fuentes?|来源)[
 _OPENING = re.compile(rf"[(\[（⁽]\s*{_LEAD_IN}?\Z", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:,? [\w .]{0,12}\d{4})?\s*[)\]）⁾]")
 _ANNOUNCED = re.compile(rf"(?:(?:\A|(?<=[.!?。\n]))\s*{_LEAD_IN}|\s[—–]\s*)\Z", re.IGNORECASE)
+_SOURCE_LINE = re.compile(
+    r"(?:data )?(?:sources?|quellen?|fuentes?|(?:资料|数据)?来源) ?[:：]", re.IGNORECASE
+)
 _QUOTATION = re.compile(
     r'“([^“”]{1,1500})”|(?<!\w)"([^"]{1,1500})"(?!\w)|„([^„“]{1,1500})“|«([^«»]{1,1500})»|「([^「」]{1,1500})」'
     r"|(?<!\w)‘((?:[^‘’]|’(?=\w)){1,1500})’(?!\w)"
@@ -29,6 +32,7 @@ _INSERTION = re.compile(r"\w*\[[^\[\]]*\]\w*")
 _FEWEST_QUOTED_WORDS = 4
 """Fewer are more often a term or a figure of speech than a quotation."""
 _REACH = 24
+_LONGEST_SOURCE_LINE = 400
 
 
 class Claims:
@@ -85,6 +89,21 @@ def texts(runs: list[DraftRun], claim: int | None = None) -> list[Text]:
 def has_only_marks(words: Words, marks: list[CitationMark]) -> bool:
     """Tell whether the words make no statement of their own, like `Source: [3]`."""
     return bool(marks) and not any(map(str.isalnum, _without_marks(words, marks)[0].text))
+
+
+def is_source_line(words: Words, marks: list[CitationMark]) -> bool:
+    """Tell whether the words only credit what stands above them, like `Source: Port authority [3]`."""
+    is_credit = _SOURCE_LINE.match(words.text) and len(words.text) <= _LONGEST_SOURCE_LINE
+    return bool(marks and is_credit) or has_only_marks(words, marks)
+
+
+def unmarked(words: Words, marks: list[CitationMark]) -> Inlines:
+    """Return the words without their marks, citing nothing."""
+    return tuple(
+        texts(
+            [replace(run, text=run.text.replace(MARKER, "")) for run in _without_marks(words, marks)[0].runs]
+        )
+    )
 
 
 def _without_marks(words: Words, marks: list[CitationMark]) -> tuple[Words, dict[int, list[Reference]]]:

@@ -184,3 +184,27 @@ def test_a_pdf_reads_on_across_its_pages():
 def test_what_cannot_be_read_is_refused(name, content, cause):
     with pytest.raises(UnreadableReport, match=cause):
         read_report(name, content)
+
+
+FLEETS = "| Firm | Ships | Note |\n|-|-|-|\n| Marrow | 12 | |\n| Halden | 30 | new |\n\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "urls", "left"),
+    [
+        (f"Source: [Wire]({A})", (A,), []),
+        ("*Sources: [1], [2]*", (A, B), []),
+        ("Source: Port authority [2]", (B,), ["Source: Port authority"]),
+    ],
+)
+def test_a_source_line_cites_each_row_of_the_table_above_it(line, urls, left):
+    report = f"{FLEETS}{line}\n\nIt rained.{LIST}"
+    assert cited(report) == [("Marrow12", *urls), ("Halden30new", *urls)]
+    assert text_of(report).split("\n")[9:] == [*left, "It rained."]
+
+
+def test_a_source_line_leaves_alone_what_has_a_source_of_its_own():
+    table = "| Firm | Ships |\n|-|-|\n| Marrow | 12 [1] |\n"
+    assert cited(f"{table}| Halden | 30 |\n\nSource: [2]{LIST}") == [("12", A), ("Halden30", B)]
+    assert [url for _, url in cited(f"{table}\nSource: [2]{LIST}")] == [A, B]
+    assert cited(f"{FLEETS}Sales rose [1].{LIST}") == [("Sales rose", A)]
