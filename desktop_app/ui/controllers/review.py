@@ -49,6 +49,8 @@ class ReviewController:
         panel.review_changed.connect(self._on_reviewed)
         panel.claim_corrected.connect(self._on_corrected)
         panel.widen_toggled.connect(window.widen_panel)
+        panel.room_wanted.connect(window.lend_to_panel)
+        navigator.navigated.subscribe(window.end_loan)
         panel.return_requested.connect(self._leave_panel)
         transcript.citation_activated.connect(self.open_citation)
         transcript.unsourced_activated.connect(self._open_unsourced)

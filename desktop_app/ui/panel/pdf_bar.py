@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSpinBox
 
 from desktop_app.text.plain import day_label
@@ -32,6 +32,8 @@ class PdfBar(QFrame):
         self._note = label(role="muted")
         self._note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._note.setIndent(6)
+        self._wordings: tuple[str, ...] = ()
+        self._note.installEventFilter(self)
         self._percent = button("", partial(self.zoomed.emit, 0), "quiet", name="Fit to the passage")
         smaller = icon_button("minus", "", partial(self.zoomed.emit, -1), "quiet", name="Zoom out")
         larger = icon_button("plus", "", partial(self.zoomed.emit, 1), "quiet", name="Zoom in")
@@ -48,8 +50,14 @@ class PdfBar(QFrame):
         self._word.setVisible(pictured is None)
         day = f"Pictured {day_label(pictured)}" if pictured else ""
         moment = f"{day}, {pictured.astimezone():%H:%M}" if pictured else ""
-        self._note.setText(day if page_count > 1 else moment)  # The pager takes the room for the time.
+        self._wordings = (moment, day, day_label(pictured)) if pictured else ()
         self._note.setToolTip(moment)
+        self._fit_note()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize:
+            self._fit_note()
+        return False
 
     def show_number(self, number: int) -> None:
         with QSignalBlocker(self.number):
@@ -60,3 +68,8 @@ class PdfBar(QFrame):
 
     def step(self, delta: int) -> None:
         self.number.setValue(self.number.value() + delta)
+
+    def _fit_note(self) -> None:
+        """Say when the picture was taken in the fullest words that fit, since a date cut short misleads."""
+        room, width_of = self._note.width() - self._note.indent(), self._note.fontMetrics().horizontalAdvance
+        self._note.setText(next((each for each in self._wordings if width_of(each) <= room), ""))

@@ -33,6 +33,8 @@ class PdfPageView(QScrollArea):
     stepped = Signal(int)
     failed = Signal()
     zoom_changed = Signal(float)
+    room_wanted = Signal(int)
+    """Carries the width that is lacking for a passage's lines to be read whole. It is asked for once."""
 
     def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
@@ -47,6 +49,7 @@ class PdfPageView(QScrollArea):
         self._passage: QRectF | None = None
         """Kept in sight through changes of size, until the user scrolls."""
         self._column = (0.0, 0.0)
+        self._asked_room_for: _Wanted | None = None
         self.verticalScrollBar().actionTriggered.connect(self._forget_passage)
         self.horizontalScrollBar().actionTriggered.connect(self._forget_passage)
         self.picture = QLabel()
@@ -65,7 +68,7 @@ class PdfPageView(QScrollArea):
     def clear(self) -> None:
         if self._drawing:
             self._drawing.cancel()
-        self._wanted = self._drawn = self._drawing = self._held_width = None
+        self._wanted = self._drawn = self._drawing = self._held_width = self._asked_room_for = None
         self._is_zoomed = False
         self.picture.clear()
 
@@ -138,6 +141,14 @@ class PdfPageView(QScrollArea):
                     if width == self._width() and isinstance(width, Framing):
                         width = self._held_width = image.width
                     self._drawn = (wanted, width)
+                    if image.highlights and not self._is_zoomed:
+                        self._ask_for_room(wanted)
+
+    def _ask_for_room(self, wanted: _Wanted) -> None:
+        lacking = round(self._column[1] - self._column[0]) - self.viewport().width()
+        if lacking > 0 and wanted != self._asked_room_for:
+            self._asked_room_for = wanted
+            self.room_wanted.emit(lacking + px(2 * _MOST_LINE))
 
     def _show_image(self, image: PdfPageImage, *, keeps_place: bool) -> None:
         pixels = QImage(image.rgb, image.width, image.height, 3 * image.width, QImage.Format.Format_RGB888)

@@ -52,4 +52,5 @@ class Requests(QWidget):
     cite_requested = Signal(object, object)
     """Carries the `Reference` and the copy."""
     widen_toggled = Signal(bool)
+    room_wanted = Signal(int)
     return_requested = Signal()

@@ -62,6 +62,7 @@ class SourceTab(QStackedWidget):
         self._widen.setCheckable(True)
         self._widen.toggled.connect(requests.widen_toggled)
         self.reader = CopyView(pages, tasks, self._widen)
+        self.reader.pdf_pages.room_wanted.connect(requests.room_wanted)
         self.reader.page_read.connect(self.details.show_stated)
 
         self._download = button("Download and check", self._on_download, "primary")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.composer import Composer, local_paths
-from desktop_app.ui.theme import appearance
+from desktop_app.ui.theme import appearance, px
 from desktop_app.ui.widgets.banners import Banners
 from desktop_app.ui.widgets.basic import column, frame
 from desktop_app.ui.window_state import window_file
@@ -16,6 +16,7 @@ from desktop_app.ui.window_state import window_file
 _SIDES, _NARROW_SIDES = (240, 400), (200, 320)
 _ROOM_FOR_THREE, _ROOM_TO_READ = 800, 500
 _LEAST_SIDES = (196, 300)
+_LEAST_BESIDE_A_PAGE, _MOST_FOR_A_PAGE = 440, 740
 _TITLE_BAR = 30
 _MENUS = ("&File", "&Edit", "&View", "&Research", "&Help")
 
@@ -36,6 +37,7 @@ class MainWindow(QMainWindow):
         """What the user did before anything was listening."""
         self._layout = None if demo else window_file()
         self._usual_sizes: list[int] | None = None
+        self._sizes_before_loan: list[int] | None = None
         self._library_gave_way = False
         self.has_panel = True
         """Whether the page in sight goes with the side panel."""
@@ -64,6 +66,7 @@ class MainWindow(QMainWindow):
         for pane in (self.left, self.middle, self.right):
             self._splitter.addWidget(pane)
         self._splitter.setStretchFactor(1, 1)
+        self._splitter.splitterMoved.connect(self._forget_loan)
         self.left.setMinimumWidth(_LEAST_SIDES[0])
         self.right.setMinimumWidth(_LEAST_SIDES[1])
         self.setCentralWidget(self._splitter)
@@ -98,6 +101,21 @@ class MainWindow(QMainWindow):
             self._splitter.setSizes(self._usual_sizes)
             self._usual_sizes = None
 
+    def lend_to_panel(self, wanted: int) -> None:
+        """Widen the side panel by up to `wanted` until `end_loan`. The library gives last."""
+        left, middle, right = sizes = self._splitter.sizes()
+        wanted = min(wanted, px(_MOST_FOR_A_PAGE) - right)
+        from_middle = max(0, min(wanted, middle - px(_LEAST_BESIDE_A_PAGE)))
+        from_left = max(0, min(wanted - from_middle, left - px(_LEAST_SIDES[0])))
+        if (from_middle or from_left) and not self._usual_sizes:
+            self._sizes_before_loan = self._sizes_before_loan or sizes
+            self._splitter.setSizes([left - from_left, middle - from_middle, right + from_left + from_middle])
+
+    def end_loan(self) -> None:
+        if self._sizes_before_loan:
+            left, _, right = self._sizes_before_loan
+            self._set_usual_sizes([left, self.width() - left - right - 2, right])
+
     def share_width(self) -> None:
         """Share the width among the panes.
 
@@ -110,14 +128,11 @@ class MainWindow(QMainWindow):
             self.left.setHidden(is_tight)
         left, right = _SIDES if width >= 1280 * zoom else _NARROW_SIDES
         left, right = min(round(left * zoom), width // 5), min(round(right * zoom), width * 9 // 20)
-        sizes = [left, width - right - (0 if self.left.isHidden() else left), right]
-        if self._usual_sizes:
-            self._usual_sizes = sizes
-        else:
-            self._splitter.setSizes(sizes)
+        self._set_usual_sizes([left, width - right - (0 if self.left.isHidden() else left), right])
 
     def save_layout(self) -> None:
         self.widen_panel(False)
+        self.end_loan()
         if self._layout:
             self._layout.setValue("geometry", self.saveGeometry())
             self._layout.setValue("panes", self._splitter.saveState())
@@ -160,6 +175,16 @@ class MainWindow(QMainWindow):
         is_on_composer = self.composer.isAncestorOf(self.childAt(event.position().toPoint()) or self)
         dropped = self.files_dropped if is_on_composer else self.dropped_elsewhere
         dropped.emit(local_paths(event.mimeData()))
+
+    def _set_usual_sizes(self, sizes: list[int]) -> None:
+        self._forget_loan()
+        if self._usual_sizes:
+            self._usual_sizes = sizes
+        else:
+            self._splitter.setSizes(sizes)
+
+    def _forget_loan(self) -> None:
+        self._sizes_before_loan = None
 
     def _on_submitted(self) -> None:
         self.asked_early = True

@@ -1,3 +1,4 @@
+import textwrap
 import zipfile
 
 import pytest
@@ -6,9 +7,10 @@ from PySide6.QtWidgets import QApplication, QTextEdit
 from desktop_app.model.checks import Decision, Verdict
 from desktop_app.system.settings import Capture
 from desktop_app.ui.panel.copy_window import CopyWindow
+from desktop_app.ui.theme import LIGHT
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use
-from tests.support.pages import PageServer, html_page
+from tests.support.pages import PageServer, html_page, pdf_document
 from tests.support.research import change_settings
 from tests.support.service import Message
 from tests.support.waiting import until
@@ -73,6 +75,35 @@ async def test_a_widened_panel_shows_the_whole_quote_and_narrows_for_a_new_quest
         await user.click("Widen the panel")
         await until(lambda: user.window.right.width() > usual)
         await until(lambda: not named(user.window, "Checks, claim and quote").verticalScrollBar().maximum())
+        await user.press("Ctrl+N")
+        assert user.window.right.width() == usual
+
+
+async def test_the_panel_makes_room_for_the_lines_of_a_pdf_until_the_user_moves_on(site, service):
+    quote = (
+        "Sales in the northern region rose by 8% over the year, helped by a contract for the coastal ferries."
+    )
+    lines = textwrap.fill(f"{FILLER}{quote} {FILLER}", 105)
+    url = site.add("/report.pdf", pdf_document(lines), "application/pdf")
+    service.responder = lambda _: Message([use("sales"), results(result(url)), text(quote, cite(url, quote))])
+    async with opened_window() as user:
+        user.window.resize(1366, 738)
+        user.window.share_width()
+        turn, usual = await checked_answer(user), user.window.right.width()
+        await user.click_marker(turn)
+        view = user.navigator.panel.source.reader.pdf_pages
+
+        def marked_columns(widget):
+            seen = widget.grab().toImage()
+            rows = range(0, seen.height(), 4)
+            return sum(
+                any(seen.pixelColor(x, y).name() == LIGHT.highlight for y in rows)
+                for x in range(seen.width())
+            )
+
+        await until(lambda: user.window.right.width() > usual)
+        await until(lambda: marked_columns(view.viewport()) >= marked_columns(view.picture) - 20 > usual)
+        assert user.window.middle.width() >= 440
         await user.press("Ctrl+N")
         assert user.window.right.width() == usual
 
