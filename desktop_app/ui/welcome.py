@@ -12,7 +12,7 @@ from desktop_app.ui.widgets.basic import STRETCH, button, column, discard, frame
 from desktop_app.ui.widgets.scrolling import scrolling
 
 _PROMISE = (
-    "Claude searches the web and answers with citations. Quotetrail keeps each cited page, "
+    "Claude searches {} and answers with citations. Quotetrail keeps each cited page, "
     "finds the quote in it, and flags figures that are not there."
 )
 _AUDIT = "Or drop someone's Word, PDF, Markdown or HTML report here, to check its citations. It needs no key."
@@ -33,7 +33,8 @@ class Welcome(QWidget):
     def invite(self, place: str = "") -> None:
         """Invite a question. `place` is the project that the question will be saved in."""
         where = [label(f"It will be saved in “{place}”.", "muted", wrap=True)] if place else []
-        self._show("What do you need to know?", *where, self._audit_offer())
+        searched = "the web or this project's sources" if place else "the web"
+        self._show("What do you need to know?", *where, self._audit_offer(), searched=searched)
 
     def first_start(self, key_form: QWidget, open_demo: Callable[[], object]) -> None:
         demo = row(
@@ -69,10 +70,10 @@ class Welcome(QWidget):
         )
         return column(row(choose, paste, STRETCH), label(_AUDIT, "muted", wrap=True), spacing=6)
 
-    def _show(self, title: str, *parts: QWidget | QLayout) -> None:
+    def _show(self, title: str, *parts: QWidget | QLayout, searched: str = "the web") -> None:
         if self._card:
             discard(self._card)
-        promise = label(_PROMISE, "lead", wrap=True)
+        promise = label(_PROMISE.format(searched), "lead", wrap=True)
         self._card = frame("bare", column(label(title, "title", wrap=True), promise, *parts, spacing=14))
         self._place.insertWidget(1, self._card, 100)
         self._limit_width()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation, Project
+from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.turn import Turn
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Event
@@ -49,6 +50,8 @@ class ExportController:
         self._sharing = sharing
         self.memo_imported = Event[str]()
         """A bundle has brought this memo and no conversation, so it is the one to open."""
+        self.review_wanted = Event[str]()
+        """The user would rather review this memo than export it as it stands."""
         self._connect_transcript()
 
     def commands(self) -> list[Command]:
@@ -172,9 +175,17 @@ class ExportController:
         menu.popup(point)
 
     async def export_parts(self, title: str, parts: "tuple[Part, ...]", suffix: str | None = None) -> None:
+        """Ask how and where to export, once the user has been told of each memo's open doubts."""
         from desktop_app.formats.export import Selection
         from desktop_app.ui.dialogs.export import choose_export
+        from desktop_app.ui.memo.dialogs import Readiness, ask_if_ready
 
+        for text in (text for part in parts for text in part.texts if isinstance(text, CitedMemo)):
+            readiness = await ask_if_ready(self._window, text, is_alone=len(parts) == 1)
+            if readiness is Readiness.REVIEW:
+                self.review_wanted.emit(text.id)
+            if readiness is not Readiness.EXPORT:
+                return
         if chosen := await choose_export(self._window, Selection(shorten(title, 200), parts), suffix):
             selection, path = chosen
             with self._status.working(f"Writing {path.name}…"):

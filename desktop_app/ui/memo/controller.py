@@ -51,6 +51,7 @@ class MemoController:
         navigator.panel.unsourced_chosen.connect(self._reveal_unsourced)
         events.annotated.subscribe(self._on_annotated)
         export_controller.memo_imported.subscribe(lambda memo_id: tasks.start(self.open(memo_id)))
+        export_controller.review_wanted.subscribe(lambda memo_id: tasks.start(self._review(memo_id)))
         events.memo_changed.subscribe(self._on_changed)
         events.memo_merged.subscribe(partial(self._on_changed, is_undoable=False))
 
@@ -120,21 +121,19 @@ class MemoController:
         return True
 
     async def export(self, memo_id: str) -> None:
-        from desktop_app.ui.memo.dialogs import Readiness, ask_if_ready
-
         part = await self._part(memo_id)
-        readiness = await ask_if_ready(self._window, part.texts[0])
-        if readiness is Readiness.EXPORT:
-            await self._export_controller.export_parts(part.title, (part,))
-        elif readiness is Readiness.REVIEW and await self.open(memo_id):
-            self._window.set_panel_wanted(True)
-            self._navigator.panel.show_review()
+        await self._export_controller.export_parts(part.title, (part,))
 
     async def save(self) -> bool:
         """Save the memos that have been open, and say whether that has worked."""
         if self._panes:
             await self._memos().save_all()
         return all(self._memos().is_saved(pane.memo) for pane in self._panes.values())
+
+    async def _review(self, memo_id: str) -> None:
+        if await self.open(memo_id):
+            self._window.set_panel_wanted(True)
+            self._navigator.panel.show_review()
 
     def _make_pane(self, memo: Memo) -> "MemoPane":
         from desktop_app.ui.memo.pane import MemoPane

@@ -5,9 +5,8 @@ from enum import Enum, auto
 
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QPlainTextEdit, QWidget
 
-from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claim_summary import left_to_review
-from desktop_app.model.memos.memo import Version
+from desktop_app.model.memos.memo import CitedMemo, Version
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Document
@@ -22,7 +21,7 @@ class Readiness(Enum):
     REVIEW = auto()
 
 
-async def ask_if_ready(parent: QWidget, text: CitedText) -> Readiness | None:
+async def ask_if_ready(parent: QWidget, text: CitedMemo, *, is_alone: bool) -> Readiness | None:
     """Say what still stands against a memo, if anything, and offer to review it first."""
     listed = left_to_review(text)
     if not listed:
@@ -37,7 +36,11 @@ async def ask_if_ready(parent: QWidget, text: CitedText) -> Readiness | None:
     title = "Review before it goes out?"
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(px(460))
-    body = label(f"This memo has {listed}. The exported text does not point them out.", wrap=True)
+    which = "This memo" if is_alone else f"The memo “{shorten(text.memo.title, 60)}”"
+    outcome = "The exported text does not point them out."
+    if is_alone and text.memo.original:
+        outcome = "A Word file can point them out in comments."
+    body = label(f"{which} has {listed}. {outcome}", wrap=True)
     buttons = button("Cancel", dialog.reject), button("Export anyway", export_anyway)
     choices = row(STRETCH, *buttons, default_button("Review them", dialog))
     dialog.setLayout(column(label(title, "heading"), body, choices, spacing=12, margin=20))

@@ -100,9 +100,11 @@ class MemoEditor(MemoView):
         elif not is_undoable:
             self.history.rebase(partial(_rebased, before, body))
         places = [edits.place_after(self.lines, new, place) for place in (start, end)]
-        scrolled = self.verticalScrollBar().value()
+        selected, scrolled = self.textCursor().selectedText(), self.verticalScrollBar().value()
         self.show_lines(new)
         self.select(*places)
+        if self.textCursor().selectedText() != selected:  # Or the next key would replace words never chosen.
+            self.select(places[1])
         self.verticalScrollBar().setValue(scrolled)
         self._settle()
 

@@ -7,13 +7,14 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListWidget
 
 from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.checks import Decision
 from desktop_app.model.conversation import Project
 from desktop_app.system.settings import Capture
 from desktop_app.text.markdown.runs import MARKER
+from desktop_app.text.markdown.tree import Heading, Paragraph, Text
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.pages import PageServer, html_page
@@ -228,6 +229,65 @@ async def test_a_draft_is_one_step_keeps_what_was_typed_and_leaves_a_version(ser
         versions.setCurrentItem(versions.findItems("Before Claude's draft", Qt.MatchFlag.MatchContains)[0])
         await user.click("Go back to this", await user.dialog())
         await until(lambda: words_in(pane) == before)
+
+
+async def test_a_project_s_export_says_what_stands_against_its_memo():
+    async with opened_window() as user:
+        pane = await memo_on_debt(user)
+        QTest.keyClicks(pane.editor, "Norvane has 900 staff at its Halden plant.")
+        await user.open_saved("Norvane credit review")
+        await until(lambda: not user.session.controllers.memo.pane)
+        user.navigator.header.export.click()
+        await user.sees("The memo “Debt” has 1 unsourced statement.", await user.dialog())
+        await user.click("Review them", await user.dialog())
+        await until(lambda: user.session.controllers.memo.pane is pane)
+
+
+async def test_a_source_from_the_web_is_cited_and_goes_with_its_words_to_another_memo(service, site):
+    staff = "Norvane has 900 staff at its Halden plant."
+    url = site.add("/staff", html_page(staff))
+    async with opened_window() as user:
+        first = await memo_on_debt(user)
+        service.responder = lambda _: Message(
+            [use("staff"), results(result(url)), text(staff, cite(url, staff))]
+        )
+        QTest.keyClicks(first.editor, staff)
+        await until(lambda: first.editor.unsourced_at(first.editor.caret))
+        await user.press("Ctrl+Return")
+        await user.sees("Find a source", first)
+        await until(lambda: chat.buttons(first)["Search the web"].isEnabled())
+        await user.click("Search the web")
+        await user.sees("1 passage on the web")
+        await user.click("Cite this passage")
+        await until(lambda: standing(first, "staff") is Standing.FOUND)
+
+        await user.press("Ctrl+A")
+        await user.press("Ctrl+C")
+        user.choose("File", "New memo")
+        await name_the_memo(user, "Second")
+        await until(lambda: user.session.controllers.memo.pane is not first)
+        second = user.session.controllers.memo.pane
+        await user.press("Ctrl+V")
+        await until(
+            lambda: words_in(second) == words_in(first) and standing(second, "staff") is Standing.FOUND
+        )
+        QApplication.clipboard().clear()
+
+
+async def test_a_draft_of_one_section_leaves_the_others_and_selects_none_of_its_own_words(service):
+    async with opened_window() as user:
+        pane = await memo_on_debt(user)
+        pane.editor.insert_below(
+            (Heading(2, (Text("Outlook"),)), Paragraph((Text("Sales may double soon."),)))
+        )
+        select(pane, "may double")
+        service.responder = lambda _: Message([text("## Outlook\n\nThe order book is thin.")])
+        pane.toolbar.draft.click()
+        (await user.dialog()).findChild(QComboBox).setCurrentText("The section “Outlook”")
+        await user.click("Draft", await user.dialog())
+        await until(lambda: "thin" in words_in(pane))
+        assert words_in(pane) == f"{LOAN} {WAIVER}\nOutlook\nThe order book is thin."
+        assert not pane.editor.textCursor().hasSelection()
 
 
 async def test_the_demo_has_a_project_with_a_memo():
