@@ -178,7 +178,7 @@ class ExportController:
         """Ask how and where to export, once the user has been told of each memo's open doubts."""
         from desktop_app.formats.export import Selection
         from desktop_app.ui.dialogs.export import choose_export
-        from desktop_app.ui.memo.dialogs import Readiness, ask_if_ready
+        from desktop_app.ui.dialogs.readiness import Readiness, ask_if_ready
 
         for text in (text for part in parts for text in part.texts if isinstance(text, CitedMemo)):
             readiness = await ask_if_ready(self._window, text, is_alone=len(parts) == 1)
