@@ -12,7 +12,7 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.turn import title_from
 from desktop_app.research.research import Research
-from desktop_app.research.sharing import whole
+from desktop_app.research.sharing.sharing import whole
 
 
 async def export(research: Research, arguments: Namespace) -> bool:

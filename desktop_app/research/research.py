@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from desktop_app.research.projects.gathered import GatheredSources
     from desktop_app.research.projects.projects import Projects
     from desktop_app.research.runs.runs import Runs
-    from desktop_app.research.sharing import Sharing
+    from desktop_app.research.sharing.sharing import Sharing
     from desktop_app.research.watches.watches import Watches
 
 
@@ -290,7 +290,7 @@ class Research:
 
     @cached_property
     def sharing(self) -> "Sharing":
-        from desktop_app.research.sharing import Sharing
+        from desktop_app.research.sharing.sharing import Sharing
 
         return Sharing(
             self.settings,

@@ -4,7 +4,7 @@ from desktop_app.model.checks import Origin
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
-from desktop_app.research.sharing import whole
+from desktop_app.research.sharing.sharing import whole
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page
 from tests.support.research import ask, files_holding

@@ -14,7 +14,7 @@ from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.table.columns import write_request
 from desktop_app.model.turn import Status
-from desktop_app.research import sharing
+from desktop_app.research.sharing import sharing
 from desktop_app.system.settings import Capture
 from tests.support.blocks import cite, text, thinking
 from tests.support.pages import html_page

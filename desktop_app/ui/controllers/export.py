@@ -26,7 +26,7 @@ from desktop_app.ui.window.status import StatusReporter
 if TYPE_CHECKING:
     from desktop_app.formats.clipboard import Clip
     from desktop_app.formats.export import Part
-    from desktop_app.research.sharing import Sharing
+    from desktop_app.research.sharing.sharing import Sharing
     from desktop_app.ui.typesetting.phrase import DocumentRange
 
 
@@ -107,7 +107,7 @@ class ExportController:
         )
 
     async def export_conversation(self, conversation_id: str) -> None:
-        from desktop_app.research.sharing import whole
+        from desktop_app.research.sharing.sharing import whole
 
         part = whole(await self._store.open(conversation_id))
         await self.export_parts(part.title, (part,))

@@ -25,7 +25,7 @@ def conversation_kind(
     memos: "Callable[[], Memos]",
 ) -> EntryKind:
     async def part(conversation_id: str) -> "Part":
-        from desktop_app.research.sharing import whole
+        from desktop_app.research.sharing.sharing import whole
 
         return whole(await store.open(conversation_id))
 

@@ -13,7 +13,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
-from desktop_app.research import sharing
+from desktop_app.research.sharing import sharing
 from desktop_app.system.settings import Capture
 from tests.support.archive import archived, look_up_path
 from tests.support.blocks import cite, text

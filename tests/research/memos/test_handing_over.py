@@ -11,7 +11,7 @@ from desktop_app.evidence.content_types import local_file
 from desktop_app.evidence.reading import read_page
 from desktop_app.formats.export import FORMATS, Selection
 from desktop_app.model.conversation import Conversation
-from desktop_app.research.sharing import whole
+from desktop_app.research.sharing.sharing import whole
 from desktop_app.text.markdown.outline import outline_text
 from tests.formats.readers import everything_in
 from tests.support.memos import FILLER, STAFF, checked_answer, citing, memo_of, retyped

@@ -85,7 +85,7 @@ class Sharing:
         await self._renewals.renew(text for part in selection.parts for text in part.texts)
         frozen = structs.replace(selection, parts=tuple(map(_frozen, selection.parts)))
         if frozen.with_clippings and path.suffix.lower() in WITH_CLIPPINGS:
-            from desktop_app.research.clippings import clippings_for  # It loads the report's code.
+            from desktop_app.research.sharing.clippings import clippings_for  # It loads the report's code.
 
             frozen = structs.replace(frozen, clippings=await clippings_for(frozen, self._pages))
         files = {}

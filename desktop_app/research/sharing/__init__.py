@@ -1,0 +1,1 @@
+"""Exports with their clippings, and bundles from other machines."""
