@@ -8,6 +8,7 @@ import re
 from desktop_app.evidence.claims.passage import Clash, Passage
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.terms import Family
+from desktop_app.text.spans import Span
 
 _TURNING = re.compile(
     r"\b(?:loss(?:es)?|decline|deficit|risk|ban|overturned|half|only|most|old|before|outside|rest)\b",
@@ -26,10 +27,16 @@ def weighed(passage: Passage, sentence: Statement, clash: Clash) -> Clash:
     ) or any(
         any(map(ours.rivals, sentence.terms)) and not any(map(ours.fits, sentence.terms)) for ours in degrees
     )
-    in_claim = _turning_words(claim.text, clash.conflict.claim)
-    on_page = _turning_words(sentence.text, clash.conflict.page)
-    return clash.as_doubt() if has_second_opposite or in_claim != on_page else clash
+    in_claim = _turning_words(claim.text, clash.place)
+    first, last = clash.conflict.span or (sentence.start, sentence.start)
+    on_page = _turning_words(sentence.text, (first - sentence.start, last - sentence.start))
+    is_turned = any(word not in sentence.text.lower() for word in in_claim) or any(
+        word not in claim.text.lower() for word in on_page
+    )
+    return clash.as_doubt() if has_second_opposite or is_turned else clash
 
 
-def _turning_words(text: str, disputed: str) -> set[str]:
-    return {word.lower() for word in _TURNING.findall(text.replace(disputed, "", 1))}
+def _turning_words(text: str, disputed: Span) -> set[str]:
+    """Return the turning words that stand between the same commas as the disputed ones."""
+    before, after = text[: disputed[0]].rpartition(", ")[2], text[disputed[1] :].partition(", ")[0]
+    return {word.lower() for word in _TURNING.findall(f"{before} {after}")}
