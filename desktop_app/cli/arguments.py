@@ -162,6 +162,9 @@ def _add_watch_actions(watch: ArgumentParser) -> None:
     _action(actions, "remove", "watch:remove", "Stop watching").add_argument("id")
     run = _action(actions, "run", "watch:run", "Do what is due, and print what changed")
     run.add_argument("id", nargs="?", help="run this watch now, due or not")
+    run.add_argument("--capture", action=BooleanOptionalAction, help="download the cited pages, or not")
+    _add_browser(run)
+    run.add_argument("--opinion", action=BooleanOptionalAction, help="get a second opinion, or not")
     _add_json(run)
 
 

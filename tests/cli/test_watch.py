@@ -11,7 +11,8 @@ import pytest
 
 from desktop_app.model.ids import today
 from desktop_app.model.watch import Every
-from tests.support.blocks import text
+from tests.support.blocks import cite, text
+from tests.support.pages import PageServer, html_page
 from tests.support.service import Failure, Message
 
 
@@ -120,3 +121,13 @@ def test_a_month_ends_where_it_must():
         date(2027, 2, 28),
         date(2028, 1, 5),
     ]
+
+
+def test_a_run_checks_its_pages_if_told_to(quotetrail, service, watched, monkeypatch):
+    monkeypatch.setenv("QUOTETRAIL_TRUSTED_HOSTS", PageServer.host)
+    with PageServer() as site:
+        url = site.add("/rate", html_page("The rate is 2%."))
+        service.reply(Message([text("The rate is 2%.", cite(url, "The rate is 2%."))]))
+        (ran,) = json.loads(quotetrail("watch", "run", watched, "--capture", "--no-opinion", "--json").stdout)
+    (turn,) = json.loads(quotetrail("show", ran["run"], "--json").stdout)["turns"]
+    assert (turn["citations"][0]["verdict"], service.opinion_requests) == ("found", [])
