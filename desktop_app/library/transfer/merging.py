@@ -13,7 +13,7 @@ from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
 from desktop_app.model.check_wording import review_of
-from desktop_app.model.checks import NOT_CHECKED, Check, Opinion, Review
+from desktop_app.model.checks import NOT_CHECKED, Opinion, Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.page import PageFile
@@ -71,7 +71,7 @@ def _combined(ours: Turn, theirs: Turn) -> Turn:
         key for key, review in reviews.items() if review.correction != review_of(ours, key).correction
     }
     checks |= {
-        key: Check(NOT_CHECKED.finding, check.copy, check.recheck)
+        key: structs.replace(check, finding=NOT_CHECKED.finding)
         for key, check in checks.items()
         if int(key.partition(".")[0]) in reworded
     }

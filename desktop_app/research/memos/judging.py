@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from desktop_app.model.check_wording import check_of, review_of
-from desktop_app.model.checks import NOT_CHECKED, Check, Decision, Opinion, Review
+from desktop_app.model.checks import NOT_CHECKED, Decision, Opinion, Review
 from desktop_app.model.claims import ANNOTATIONS, Annotation, Annotations, Claim, kind_of
 from desktop_app.model.memos.memo import CitedMemo
 
@@ -119,7 +119,7 @@ class Judgements:
         for citation in claim.citations:
             check = check_of(memo, citation)
             if check.copy:
-                self.annotate({citation.key: Check(NOT_CHECKED.finding, check.copy, check.recheck)})
+                self.annotate({citation.key: structs.replace(check, finding=NOT_CHECKED.finding)})
         self.to_check.add(claim.id)
 
     def _follow_own_views(self, new: list[Claim]) -> None:

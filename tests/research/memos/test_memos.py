@@ -1,6 +1,7 @@
 """A memo takes claims with all that is known of them, and keeps that true as it is edited."""
 
 import pytest
+from msgspec import structs
 
 from desktop_app.cli.as_json import memo_json
 from desktop_app.library import memos
@@ -128,3 +129,11 @@ async def test_an_earlier_version_comes_back_with_its_citations(research, answer
     assert outline_text(await research.memos.version_body((await research.memos.versions(memo))[0])) == (
         "Start again"
     )
+
+
+async def test_an_edited_claim_keeps_the_picture_of_its_page(research, answer):
+    text = await memo_of(research, answer)
+    check = check_of(text.memo, citation := text.citations[0])
+    await research.annotations.put(text, {citation.key: structs.replace(check, picture=check.copy)})
+    await retype(research, text.memo, "8%", "18%")
+    assert check_of((await saved(research, text.memo)).memo, citation).picture == check.copy
