@@ -40,15 +40,16 @@ def icon_button(
     name: str = "",
 ) -> QPushButton:
     """Make a quiet button whose icon follows the theme. One without `text` needs a `name`."""
-    made = button(f" {text}" if text else "", clicked, role, name=name)  # Qt leaves too small a gap.
+    made = button(text, clicked, role, name=name)
     made.setAccessibleName(name or text)
-    _IconKeeper(made, icon_name)
-    return made
+    return with_icon(made, icon_name, size=ICON_SIZE, gap=_GAP if text else 0)
 
 
-def with_icon(target: QPushButton, icon_name: str, ink: str = "muted") -> QPushButton:
-    """Put a small icon before a button's words. `ink` names one of the theme's colours."""
-    _IconKeeper(target, icon_name, ink, _SMALL, _GAP)
+def with_icon(
+    target: QPushButton, icon_name: str, ink: str = "muted", *, size: int = _SMALL, gap: int = _GAP
+) -> QPushButton:
+    """Put an icon before the words of any button. `ink` names one of the theme's colours."""
+    _IconKeeper(target, icon_name, ink, size, gap)
     return target
 
 
@@ -61,9 +62,7 @@ def prepare_small_icons(*names: str) -> None:
 class _IconKeeper(QObject):
     """Gives a button its icon when it is first shown, and again in each new theme."""
 
-    def __init__(
-        self, target: QPushButton, name: str, ink: str = "muted", size: int = ICON_SIZE, gap: int = 0
-    ) -> None:
+    def __init__(self, target: QPushButton, name: str, ink: str, size: int, gap: int) -> None:
         super().__init__(target)
         self._name, self._ink, self._size, self._gap = name, ink, size, gap
         target.installEventFilter(self)

@@ -58,7 +58,7 @@ class Toolbar(QFrame):
         self._show_format()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.draft.setText(" Draft with Claude" if self.width() >= px(_ROOM_FOR_WORDS) else " Draft")
+        self.draft.setText("Draft with Claude" if self.width() >= px(_ROOM_FOR_WORDS) else "Draft")
 
     def _line_style(self) -> Style:
         return self._editor.lines[self._editor.caret[0]].style
@@ -68,7 +68,7 @@ class Toolbar(QFrame):
             return
         style, letters = self._line_style(), self._editor.typing_style()
         name = next((name for name, each in _STYLES.items() if each == style), "Text")
-        self._style.setText(f" {'Subheading' if style.level > 3 else name} ▾")
+        self._style.setText(f"{'Subheading' if style.level > 3 else name} ▾")
         self._style.setEnabled(style.kind != "cell")
         self._bold.setChecked(letters.bold)
         self._italic.setChecked(letters.italic)

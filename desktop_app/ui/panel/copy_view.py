@@ -231,7 +231,7 @@ class CopyView(QFrame):
 
     def _fit_tools(self) -> None:
         has_room = self._form.isHidden() or self.width() >= px(_ROOM_FOR_WORDS)
-        self._to_passage.setText(" Go to quote" if has_room else "")
+        self._to_passage.setText("Go to quote" if has_room else "")
 
     def _pdf_page_start(self) -> int:
         return self._page.pdf_page_starts[self.pdf_page_number.value() - 1] if self._page else 0

@@ -66,7 +66,7 @@ class RunPane(QWidget):
         self.propose.setVisible(not run.running and not view.sections)
         self.open_report.setVisible(view.report is not None and not run.running)
         self.pause.setVisible(run.running)
-        self.write_now.setText(" Stop and write now" if run.running else " Write now")
+        self.write_now.setText("Stop and write now" if run.running else "Write now")
         is_worth_writing = not view.is_writing if run.running else view.report is None
         self.write_now.setVisible(view.has_evidence and is_worth_writing)
 

@@ -138,7 +138,7 @@ class WatchController:
     async def _update(self) -> None:
         self._listed = listed = await self._listing.watches()
         changed = [watch for watch in listed if watch.news_id]
-        self._place.setText(f" Watching · {len(changed)} changed" if changed else " Watching")
+        self._place.setText(f"Watching · {len(changed)} changed" if changed else "Watching")
         self._place.setVisible(bool(listed))
         if self._navigator.open_id == _PAGE_ID:
             self._pane.show_watches(listed)

@@ -17,7 +17,7 @@ class Header(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.project = icon_button("folder", role="crumb", name="Open the project")
+        self.project = icon_button("folder", "Project", role="crumb", name="Open the project")
         self._chevron = label("›", "muted")
         self.title = button("", role="here")
         self.export = icon_button("upload", "Export", role="small")
@@ -46,7 +46,7 @@ class Header(QFrame):
         self._page = page
         for widget, owner in self._added.items():
             widget.setVisible(owner is page)
-        self.project.setText(f" {literal(shorten(project, 32))}")
+        self.project.setText(literal(shorten(project, 32)))
         self.project.setVisible(bool(project))
         self._chevron.setVisible(bool(project))
         self.title.setText(literal(title))

@@ -137,7 +137,7 @@ async def test_three_conversations_become_a_finished_memo(tmp_path):
         await user.press("Ctrl+Shift+Z")
         await until(lambda: standing(pane, "waived") is not Standing.DOUBTED)
 
-        await user.click(" Export", user.navigator.header)
+        await user.click("Export", user.navigator.header)
         (await user.dialog()).accept()
         await user.pick_file(tmp_path / "memo.docx")
         await until((tmp_path / "memo.docx").exists)
@@ -211,7 +211,7 @@ async def test_a_draft_is_one_step_keeps_what_was_typed_and_leaves_a_version(ser
         pane = await memo_on_debt(user)
         typed = threading.Event()
         service.responder = lambda _: typed.wait(10) and Message([text("The debt is manageable.")])
-        await user.click(" Draft with Claude" if pane.toolbar.draft.text().endswith("Claude") else " Draft")
+        await user.click("Draft with Claude" if pane.toolbar.draft.text().endswith("Claude") else "Draft")
         await user.click("Draft", await user.dialog())
         user.window.activateWindow()
         await until(lambda: user.session.controllers.assisting.is_drafting)

@@ -159,7 +159,7 @@ async def test_a_long_conversation_has_an_outline():
         assert " Outline" not in chat.buttons(user.window)
         await user.ask("Second?")
         await user.ask("Third?")
-        await user.click(" Outline")
+        await user.click("Outline")
         user.choose(await user.dialog(QMenu), "First?")
         await until(lambda: user.navigator.turn is first)
 
@@ -169,7 +169,7 @@ async def test_ask_these_sources_sends_saved_passages_and_only_when_chosen(servi
         project = await gathered(user, service, site)
         service.responder = lambda params: Message([text("Yes.")])
         await user.open_saved("Deal")
-        await user.click(" Ask these sources")
+        await user.click("Ask these sources")
         await user.sees("Passages of this project's sources")
         user.navigator.begin_new(project.id)
         assert not user.session.controllers.composer.options.from_sources

@@ -31,7 +31,7 @@ async def test_the_plan_is_edited_and_started_and_its_report_opens(connected, se
         for item in ("Remove", "Remove", "Move down"):
             named(user.window, "Move or remove section 1").click()
             user.choose(await until(QApplication.activePopupWidget), item)
-        await user.click(" Add a section")
+        await user.click("Add a section")
         QTest.keyClicks(named(user.window, "Title of section 4"), "Debt")
         await user.click("Start")
         await user.sees("3 of 4 sections done")
@@ -44,7 +44,7 @@ async def test_the_plan_is_edited_and_started_and_its_report_opens(connected, se
 
         await user.click("Plants")
         await user.click("Back to the run")
-        await user.click(" Stop and write now")
+        await user.click("Stop and write now")
         await user.click("Open the report")
         pane = await until(lambda: user.session.controllers.memo.pane)
         assert {each.source.url for each in pane.text.citations} >= {claude.url_of("Debt")}
@@ -60,7 +60,7 @@ async def test_a_run_is_paused_resumed_and_announced_and_can_be_deleted(connecte
         run_id = await begun(user.research)
         await user.open_saved((await user.research.runs.load(run_id)).title)
         await user.sees("4 of 5 sections done")
-        await user.click(" Pause")
+        await user.click("Pause")
         claude.instead["report"] = {"hang_after": 2}
         await user.click("Resume")
         await until(lambda: claude.asked["report"] and service.hanging)
@@ -82,7 +82,7 @@ async def test_a_run_is_paused_resumed_and_announced_and_can_be_deleted(connecte
 
 async def test_the_demo_has_a_run_and_a_watch_that_finds_a_change():
     async with opened_window(demo=True, demo_pace=0) as user:
-        await user.click(" Watching")
+        await user.click("Watching")
         await user.click("Run now")
         await user.sees("Something has changed")
         user.navigator.begin_new()
