@@ -15,7 +15,7 @@ from desktop_app.evidence.checker import CitedQuote
 from desktop_app.model.check_wording import check_of, support_of
 from desktop_app.model.checks import Finding, Verdict
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.turn import Status
 from desktop_app.research.checks.table_opinions import TableOpinions
 from tests.stand_in.api import StrictDemo

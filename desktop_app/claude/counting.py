@@ -8,7 +8,7 @@ from desktop_app.claude.errors import RequestFailed
 from desktop_app.claude.events import BadResponse
 from desktop_app.claude.history import document_block
 from desktop_app.model.blocks import count_at
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 if TYPE_CHECKING:
     from desktop_app.claude.client import Client

@@ -22,7 +22,7 @@ from desktop_app.model.blocks import (
     text_at,
 )
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from desktop_app.model.passages import Passage
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.turn import Setup, Turn, is_in_history

@@ -15,7 +15,7 @@ from desktop_app.evidence.addresses import is_public_name
 from desktop_app.evidence.download import Download, Downloader, DownloadPolicy
 from desktop_app.evidence.transport import Transport
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sites import host_name
 
 _INDEX, _COPIES = "https://archive.org", "https://web.archive.org"

@@ -9,7 +9,7 @@ from desktop_app.evidence.reading.documents import delimited_parts, office_parts
 from desktop_app.evidence.reading.plain import decode
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PDF_TYPE, Page, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, Page, PageFile
 from desktop_app.office.package import is_office_file, is_old_office_file
 from desktop_app.office.rows import BadTable
 

@@ -11,7 +11,7 @@ from desktop_app.evidence.claims.report import Examined, conclude, unread
 from desktop_app.evidence.worker import Worker, WorkerLost
 from desktop_app.model.checks import Finding, Reason, Unreadable, Verdict
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import Clipping, Framing, Page, PageFile, PdfPageImage
+from desktop_app.model.pages.page import Clipping, Framing, Page, PageFile, PdfPageImage
 from desktop_app.model.quotes import FROM_ANY_SOURCE
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 
 from desktop_app.evidence.reading.pdf import render_pdf_page
-from desktop_app.model.page import Clipping, Framing, Page, PdfPageImage
+from desktop_app.model.pages.page import Clipping, Framing, Page, PdfPageImage
 from desktop_app.text.spans import Span
 
 _FRAMING = Framing(room=1200, least_line=20, most_line=34)

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from desktop_app.office.package import is_office_file, is_old_office_file
 
 HTML_TYPE = "text/html"

@@ -13,7 +13,7 @@ from msgspec import Struct
 from desktop_app.evidence.addresses import belongs_to
 from desktop_app.evidence.content_types import is_pdf, looks_like_html
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from desktop_app.model.sites import host_name
 from desktop_app.system.network import USER_AGENT, proxy_for
 

@@ -12,7 +12,7 @@ from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.evidence.reading import ExtractedPage, extractions_of, read_page
 from desktop_app.evidence.reading.html_doubles import Extraction
 from desktop_app.model.checks import Difference, Finding, Reason, Unreadable, Verdict
-from desktop_app.model.page import Page, PageFile
+from desktop_app.model.pages.page import Page, PageFile
 from desktop_app.text.marks import live_text
 from desktop_app.text.plain import one_line
 from desktop_app.text.sentences import sentence_breaks

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from desktop_app.evidence.claims.report import Examined
 from desktop_app.model.checks import Finding, Verdict
-from desktop_app.model.page import Clipping, Framing, Page, PageFile, PdfPageImage
+from desktop_app.model.pages.page import Clipping, Framing, Page, PageFile, PdfPageImage
 
 if TYPE_CHECKING:
     from desktop_app.evidence.indexed_page import IndexedPage

@@ -11,9 +11,9 @@ from desktop_app.model.check_wording import Remark, Standing
 from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Review, Support
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.page import Clipping
 from desktop_app.model.page_age import PageAge
-from desktop_app.model.publication import NOT_STATED, Publication
+from desktop_app.model.pages.page import Clipping
+from desktop_app.model.pages.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
 from desktop_app.text.plain import day_label, one_line, printable, shorten, web_link
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from desktop_app.formats.selection import Part, Selection
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.text.plain import one_line
 
 __all__ = ["DOCUMENTS", "FORMATS", "WITH_CLIPPINGS", "Part", "Selection", "file_name", "render"]

@@ -3,7 +3,7 @@
 from base64 import b64encode
 
 from desktop_app.formats.html import escape
-from desktop_app.model.page import Clipping
+from desktop_app.model.pages.page import Clipping
 
 _LINE_PIXELS = 17
 

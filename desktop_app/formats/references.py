@@ -8,7 +8,7 @@ from typing import Any
 
 from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.report import Report, ReportSection
-from desktop_app.model.publication import Publication
+from desktop_app.model.pages.publication import Publication
 
 _Cited = list[tuple[ReportSection, Evidence]]
 

@@ -9,8 +9,8 @@ from desktop_app.formats.selection import Selection
 from desktop_app.model import check_wording
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Claim
-from desktop_app.model.page import Clipping
 from desktop_app.model.page_age import PageAge
+from desktop_app.model.pages.page import Clipping
 from desktop_app.model.searches import Search
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.runs import text_of

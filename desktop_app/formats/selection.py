@@ -7,7 +7,7 @@ from msgspec import Struct
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.memos.memo import CitedMemo, Memo
-from desktop_app.model.page import Clipping
+from desktop_app.model.pages.page import Clipping
 from desktop_app.model.turn import Turn, title_from
 from desktop_app.text.titles import short_title
 

@@ -15,7 +15,7 @@ from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary, QuotetrailError
 from desktop_app.model.ids import now
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.problems import Problem
 from desktop_app.model.turn import Status, Turn
 

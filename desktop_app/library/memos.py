@@ -21,7 +21,7 @@ from desktop_app.model.conversation import MEMO, Summary
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import new_id, now
 from desktop_app.model.memos.memo import CitedMemo, Memo, Reference, Version, marked_words
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.tree import Document

@@ -15,7 +15,7 @@ from desktop_app.model.conversation import BATCH, MEMO, SOURCE, Conversation, Pr
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import new_id
 from desktop_app.model.memos.memo import CitedMemo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.project_sources import ProjectSource, sources_in
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Turn

@@ -13,7 +13,7 @@ from desktop_app.library.pages import copies
 from desktop_app.library.spending import reservations
 from desktop_app.model.conversation import RUN
 from desktop_app.model.errors import NotInLibrary
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.runs.plan import ResearchRun, RunTerms
 
 _RUNS = f"SELECT * FROM batches WHERE kind = '{RUN}'"

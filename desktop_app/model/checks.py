@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.publication import NOT_STATED, Publication
+from desktop_app.model.pages.publication import NOT_STATED, Publication
 from desktop_app.text.spans import Span
 
 CHECK_VERSION = 1

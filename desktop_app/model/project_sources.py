@@ -8,7 +8,7 @@ from msgspec import Struct, field, structs
 from desktop_app.model.checks import Copy
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.ids import new_id, now
-from desktop_app.model.publication import NOT_STATED, Publication
+from desktop_app.model.pages.publication import NOT_STATED, Publication
 from desktop_app.model.sources import Source
 from desktop_app.text.plain import site_of
 from desktop_app.text.spans import Span

@@ -11,7 +11,7 @@ from desktop_app.model.catalog import ModelInfo
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import now
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.model.turn import Turn
 from desktop_app.research.pages.store import PageStore

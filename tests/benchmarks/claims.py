@@ -15,7 +15,7 @@ from desktop_app.evidence.claims.report import conclude
 from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.model.check_wording import finding_summary, support_of
 from desktop_app.model.checks import Support
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.quotes import display_quote
 from tests.benchmarks.evidence import Scores, examine
 from tests.support.claim_sets import HALVES, rows, support_claims

@@ -17,7 +17,7 @@ from desktop_app.library import conversations, listing, search
 from desktop_app.library.database import FILE_NAME, connect, transaction
 from desktop_app.library.library import Library
 from desktop_app.library.pages import copies
-from desktop_app.model.page import Page, PageFile
+from desktop_app.model.pages.page import Page, PageFile
 from tests.benchmarks.library import Writer, add_conversations, report
 from tests.benchmarks.library import build_library as build_conversations
 from tests.support.blocks import conversation_of, fetched_pdf

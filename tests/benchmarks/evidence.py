@@ -22,7 +22,7 @@ from desktop_app.evidence.claims.report import conclude
 from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.matching.folding import fold
 from desktop_app.model.checks import Finding, Unreadable, Verdict
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from tests.support.claim_sets import HALVES, rows
 from tests.support.corpus import CORPUS
 from tests.support.pages import html_file, pdf_file

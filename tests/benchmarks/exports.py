@@ -11,7 +11,7 @@ from desktop_app.formats.pdf import prepare_headless
 from desktop_app.formats.tables.reading import Sheet, read_table
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
 from desktop_app.model.checks import Check, Finding, Verdict
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from tests.formats.samples import copy_of, whole
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 

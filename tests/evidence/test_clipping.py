@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from desktop_app.evidence.checker import CitedQuote, PageChecker
-from desktop_app.model.page import Framing
+from desktop_app.model.pages.page import Framing
 from tests.support.pages import html_file, pdf_file
 
 pytestmark = pytest.mark.anyio

@@ -9,7 +9,7 @@ import trustme
 from desktop_app.evidence.addresses import belongs_to, is_public, is_public_name
 from desktop_app.evidence.download import Downloader, DownloadPolicy, Limits
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import PDF_TYPE
+from desktop_app.model.pages.page import PDF_TYPE
 from tests.support.pages import PageServer, pdf_document
 
 pytestmark = pytest.mark.anyio

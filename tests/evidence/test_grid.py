@@ -2,7 +2,7 @@ import msgspec
 
 from desktop_app.evidence.reading.grid import GridCell, build_grid
 from desktop_app.evidence.reading.plain import page_of
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 
 
 def page_with(rows, before=(), after=()):

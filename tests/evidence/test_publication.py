@@ -10,8 +10,8 @@ from desktop_app.demo.web import page_at
 from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.reading import read_page
 from desktop_app.evidence.reading.publication import publication_of_file
-from desktop_app.model.page import PageFile
-from desktop_app.model.publication import NOT_STATED, Publication
+from desktop_app.model.pages.page import PageFile
+from desktop_app.model.pages.publication import NOT_STATED, Publication
 
 DAY = (2026, 11, 17)
 

@@ -6,7 +6,7 @@ from desktop_app.evidence.content_types import local_file
 from desktop_app.evidence.indexed_page import IndexedPage
 from desktop_app.evidence.reading import read_page
 from desktop_app.model.checks import Reason, Verdict
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from tests.benchmarks.evidence import examine
 from tests.support.pages import html_file, pdf_document, pdf_file
 

@@ -8,7 +8,7 @@ from desktop_app.evidence.jobs import examine, prepare
 from desktop_app.evidence.reading import read_page
 from desktop_app.evidence.reading.word.walk import read_word
 from desktop_app.model.checks import Reason, Unreadable, Verdict
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.office.package import open_package
 from tests.support.office import FILES, merged, sample, word_file
 

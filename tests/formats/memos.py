@@ -13,7 +13,7 @@ from desktop_app.model.checks import (
     Verdict,
 )
 from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
-from desktop_app.model.publication import Publication
+from desktop_app.model.pages.publication import Publication
 from desktop_app.model.sources import Attachment, Source
 from desktop_app.text.markdown.tree import Heading, Listing, Marker, Paragraph, Table, Text
 from tests.formats.samples import MEMO, NOTE, PAGE, REPORT, TRADE, WHEN, WIRE, copy_of

@@ -19,7 +19,7 @@ from desktop_app.model.checks import (
 )
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.options import Options
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.model.turn import Setup, Status, Turn
 from tests.support.blocks import cite, result, results, text, thinking, use

@@ -4,7 +4,7 @@ import pytest
 import rispy
 from msgspec.structs import replace
 
-from desktop_app.model.publication import Publication
+from desktop_app.model.pages.publication import Publication
 from tests.formats.samples import exported, harbour, whole
 
 

@@ -11,7 +11,7 @@ from desktop_app.library.pages import copies
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import NotInLibrary
-from desktop_app.model.page import Page, PageFile
+from desktop_app.model.pages.page import Page, PageFile
 from desktop_app.model.turn import Status
 from tests.support.blocks import cite, conversation_of, result, results, text, thinking, use
 from tests.support.research import ask, files_holding, opened, start, stored

@@ -11,7 +11,7 @@ from desktop_app.library.pages.packing import pack
 from desktop_app.library.schema import MIGRATIONS, holder_kind
 from desktop_app.library.transfer import restoring
 from desktop_app.model.checks import Review
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from tests.library.test_erasing import keep_page
 from tests.support.research import ask, files_holding
 

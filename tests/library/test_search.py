@@ -9,7 +9,7 @@ from desktop_app.model.checks import Copy, Origin, Review
 from desktop_app.model.conversation import BATCH, CONVERSATION
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import now
-from desktop_app.model.page import Page, PageFile
+from desktop_app.model.pages.page import Page, PageFile
 from desktop_app.model.search_filter import SearchFilter
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.streams import A

@@ -6,7 +6,7 @@ from desktop_app.library import search
 from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.ids import now
-from desktop_app.model.page import READING, Page
+from desktop_app.model.pages.page import READING, Page
 from tests.support.pages import html_file
 from tests.support.research import opened
 

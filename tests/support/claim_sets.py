@@ -4,7 +4,7 @@ import gzip
 import json
 from typing import NamedTuple
 
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from tests.support.corpus import CORPUS
 
 HALVES = ("tuning", "held out")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 
 HTML = "text/html; charset=utf-8"
 

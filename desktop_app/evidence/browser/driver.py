@@ -20,7 +20,7 @@ from desktop_app.evidence.download import Download, DownloadPolicy
 from desktop_app.model.check_wording import NO_BROWSER
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser

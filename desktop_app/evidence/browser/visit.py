@@ -16,7 +16,7 @@ from desktop_app.evidence.content_types import is_pdf
 from desktop_app.evidence.download import Download, DownloadPolicy
 from desktop_app.evidence.transport import Transport, refusal_for
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from desktop_app.model.quotes import clean_quote
 from desktop_app.model.sites import host_name
 from desktop_app.system.bundled import resource

@@ -24,7 +24,7 @@ from desktop_app.evidence.claims.sentences import PageSentences
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.page_figures import PageFigures
 from desktop_app.model.checks import Place, Sentence
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 from desktop_app.text.figures import Figure, same_figure
 from desktop_app.text.spans import Span
 from desktop_app.text.words import is_english

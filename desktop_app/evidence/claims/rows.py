@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.evidence.claims.terms import PERIODS, Term
-from desktop_app.model.page import Cell, Page
+from desktop_app.model.pages.page import Cell, Page
 from desktop_app.text.figures import Figure, FigureKind, Notation
 from desktop_app.text.figures.notation import NUMERAL
 from desktop_app.text.figures.vocabulary import CURRENCIES, any_of

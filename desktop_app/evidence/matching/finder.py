@@ -18,7 +18,7 @@ from desktop_app.evidence.matching.wordings import (
     without_note_marks,
 )
 from desktop_app.model.checks import Difference
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING, live_text
 from desktop_app.text.spans import Span
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.text.marks import STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
 

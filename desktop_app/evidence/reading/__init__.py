@@ -11,7 +11,7 @@ from desktop_app.evidence.reading.mhtml import is_mhtml, markup_in
 from desktop_app.evidence.reading.plain import decode, read_plain
 from desktop_app.evidence.reading.walls import has_content, obstacle_in
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import READING, Page, PageFile
+from desktop_app.model.pages.page import READING, Page, PageFile
 from desktop_app.office.package import is_office_file
 
 

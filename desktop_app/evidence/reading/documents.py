@@ -12,8 +12,8 @@ from desktop_app.evidence.reading.word.runs import PICTURE
 from desktop_app.evidence.reading.word.text import TableRows, word_parts
 from desktop_app.evidence.reading.word.walk import INSERTED_FILE, read_word
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import LineKind, Page
-from desktop_app.model.publication import Publication
+from desktop_app.model.pages.page import LineKind, Page
+from desktop_app.model.pages.publication import Publication
 from desktop_app.office.delimited import split_delimited
 from desktop_app.office.package import open_package
 from desktop_app.office.rows import MOST_CELLS, NO_RESULT

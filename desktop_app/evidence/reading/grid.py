@@ -23,7 +23,7 @@ from desktop_app.evidence.reading.headings import (
     heading_columns,
     roles_of,
 )
-from desktop_app.model.page import LineKind, PageTable
+from desktop_app.model.pages.page import LineKind, PageTable
 
 TextLine = tuple[LineKind, str]
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from desktop_app.model.page import LineKind
+from desktop_app.model.pages.page import LineKind
 
 _DEEPEST_HEADER = 5
 _SAMPLE = 30

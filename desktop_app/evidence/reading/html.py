@@ -11,7 +11,7 @@ from desktop_app.evidence.reading.html_layout import Layout, parse
 from desktop_app.evidence.reading.plain import page_of
 from desktop_app.evidence.reading.publication import publication_in
 from desktop_app.evidence.reading.walls import Signs, signs_in
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.text.plain import one_line
 
 _COMPARED = 500  # Each embedded line costs a search of the page. Past this many, repeats are kept.

@@ -13,7 +13,7 @@ from itertools import accumulate, groupby, islice
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from desktop_app.evidence.reading.grid import Grid, TextLine
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.text.spans import Span
 
 _LANDMARKS = (

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborNode
 from desktop_app.evidence.reading.html_layout import Layout, parse
 from desktop_app.evidence.reading.html_maths import maths_text
 from desktop_app.evidence.reading.plain import page_of
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 from desktop_app.text.spans import Span
 
 HAS_DOUBLES = re.compile(rb"<(?:rt|math)\b", re.IGNORECASE)

@@ -19,7 +19,7 @@ from desktop_app.evidence.reading.html_markup import SHADOW_ROOT, with_shadow_ro
 from desktop_app.evidence.reading.html_maths import maths_text
 from desktop_app.evidence.reading.html_styles import StyleEffect, looks_in
 from desktop_app.evidence.reading.html_tables import Block, OpenTable
-from desktop_app.model.page import LineKind
+from desktop_app.model.pages.page import LineKind
 from desktop_app.text.marks import lowered, raised, struck, unreadable
 from desktop_app.text.plain import one_line
 

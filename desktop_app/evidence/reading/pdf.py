@@ -19,7 +19,7 @@ from desktop_app.evidence.reading.pdf_scans import is_photograph, is_picture
 from desktop_app.evidence.reading.plain import page_of
 from desktop_app.evidence.reading.publication import publication_of_file
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import Framing, LineKind, Page, PageTable, PdfPageImage
+from desktop_app.model.pages.page import Framing, LineKind, Page, PageTable, PdfPageImage
 from desktop_app.text.marks import SCANNED_PAGE
 from desktop_app.text.plain import one_line
 

@@ -7,7 +7,7 @@ from statistics import median
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
 from desktop_app.evidence.reading.pdf_characters import Box
-from desktop_app.model.page import Framing
+from desktop_app.model.pages.page import Framing
 
 _LINES_AROUND = 2
 _MOST_RUNS = 3000

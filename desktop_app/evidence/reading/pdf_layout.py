@@ -14,7 +14,7 @@ from desktop_app.evidence.reading.pdf_lines import PdfLine, lines_by_turn
 from desktop_app.evidence.reading.pdf_rows import Row, rows_of
 from desktop_app.evidence.reading.pdf_tables import PdfTable, PlacedStack, blocks_of
 from desktop_app.evidence.reading.plain import unwrap
-from desktop_app.model.page import LineKind
+from desktop_app.model.pages.page import LineKind
 
 _WORD_BREAK = re.compile(rf"{BROKEN_WORD}(?<=[^\W\d].)[ \n](?=[^\W\d])")
 _HEADING_SIZE = 1.2

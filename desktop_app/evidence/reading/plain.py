@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from desktop_app.evidence.reading.grid import NOTE_REACH, Grid, build_grid
 from desktop_app.evidence.reading.grid import TextLine as TextLine
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import LineKind, Page, PageTable
+from desktop_app.model.pages.page import LineKind, Page, PageTable
 from desktop_app.model.quotes import without_links
 from desktop_app.text.decoding import decode_page, decode_text, is_binary
 from desktop_app.text.plain import one_line, printable

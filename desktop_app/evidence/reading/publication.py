@@ -17,7 +17,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from desktop_app.evidence.reading.html_asides import lineage
-from desktop_app.model.publication import Publication
+from desktop_app.model.pages.publication import Publication
 from desktop_app.text.plain import MONTH_NAMES, month_number, one_line
 
 _Thing = dict[str, Any]

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from desktop_app.evidence.reading.html_markup import refresh_target
 from desktop_app.model.checks import Reason
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 
 _ROBOT = (
     r"(?:verify|verifying|confirm|prove) (?:that )?you(?: are|'re|’re) (?:a |not a )?(?:human|robot)"

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.memos.memo import Memo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 FORMAT, VERSION = "quotetrail-bundle", 1
 VERSION_WITH_MEMOS = 2

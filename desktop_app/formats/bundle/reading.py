@@ -12,7 +12,7 @@ from desktop_app.formats.bundle.validation import Damaged, accept_conversations,
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.memos.memo import Memo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.text.plain import shorten
 
 

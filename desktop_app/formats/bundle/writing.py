@@ -19,7 +19,7 @@ from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.passages import Passage
 from desktop_app.model.turn import Turn, title_from
 

@@ -2,7 +2,7 @@
 
 from desktop_app.formats.html import escape
 from desktop_app.formats.word.markup import RELATIONSHIPS, plain_paragraph, relationship
-from desktop_app.model.page import Clipping
+from desktop_app.model.pages.page import Clipping
 
 _DRAWING = "http://schemas.openxmlformats.org/drawingml/2006"
 _FIRST_ID = 10_000  # Clear of the drawings in a template.

@@ -19,7 +19,7 @@ from desktop_app.model.batch.batch import Batch, Row, RowSummary, Terms
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.model.jobs import Progress, State
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 _SHOWN = "SELECT * FROM batches WHERE kind = 'batch' AND deleted_by IS NULL"
 

@@ -11,7 +11,7 @@ from desktop_app.library.spending import ledger
 from desktop_app.model.batch.batch import Row, Submission
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.jobs import State
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.turn import Turn
 
 

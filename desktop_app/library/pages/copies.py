@@ -8,7 +8,7 @@ import msgspec
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copy_folder, page_index
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import Page, PageFile
+from desktop_app.model.pages.page import Page, PageFile
 
 
 def keep(db: Database, holder_id: str, file: PageFile) -> None:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copies
 from desktop_app.model.blocks import Block, object_at, text_at
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from desktop_app.model.turn import Turn
 
 

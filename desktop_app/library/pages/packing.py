@@ -8,7 +8,7 @@ import time
 
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copies, copy_folder
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 _STEP_SECONDS = 0.3
 

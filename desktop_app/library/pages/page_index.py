@@ -17,7 +17,7 @@ from desktop_app.library.database import Database, connect, transaction
 from desktop_app.library.index import separated
 from desktop_app.library.pages import copy_folder
 from desktop_app.model.errors import LibraryError
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 
 SHARD_BYTES = 6_000_000
 _BYTES_PER_CHARACTER = 2  # The text, and about as much again for its index.

@@ -18,7 +18,7 @@ from desktop_app.library.database import Database
 from desktop_app.library.index import separated
 from desktop_app.library.pages import copies, copy_folder, page_index
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.model.passages import Passage
 from desktop_app.model.sources import Source
 from desktop_app.text.sentences import sentences

@@ -2,7 +2,7 @@
 
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copies
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 
 def room_taken(db: Database) -> int:

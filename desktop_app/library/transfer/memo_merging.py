@@ -14,7 +14,7 @@ from desktop_app.model.checks import Opinion
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo, Memo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 
 
 def merge_from_backup(db: Database, ours: Memo, theirs: Memo) -> None:

@@ -16,7 +16,7 @@ from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import NOT_CHECKED, Opinion, Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.turn import Status, Turn
 
 

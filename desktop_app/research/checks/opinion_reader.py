@@ -11,7 +11,7 @@ from desktop_app.model.catalog import model_name
 from desktop_app.model.checks import Finding, Opinion, Stance, Verdict
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.pages.store import PageStore
 from desktop_app.research.spending import Permit, Spending

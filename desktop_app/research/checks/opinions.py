@@ -21,7 +21,7 @@ from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Claim
 from desktop_app.model.costs import total_cost
 from desktop_app.model.errors import LibraryError, QuotetrailError
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.runs.progress import is_part_of_run
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.annotations import AnnotationStore

@@ -16,7 +16,7 @@ from desktop_app.model.check_wording import copy_label, finding_summary, support
 from desktop_app.model.checks import Check, Finding, Opinion, Origin, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.research.pages.consent import Occasion, Why
 from desktop_app.research.pages.finder import PageFinder
 from desktop_app.research.pages.sources import GotPage, Wanted

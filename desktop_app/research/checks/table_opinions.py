@@ -6,7 +6,7 @@ from desktop_app.claude.opinion import MOST_CLAIMS, share_out
 from desktop_app.model.checks import Finding, Opinion
 from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.research.checks.opinion_reader import OpinionReader, Reading, reading_of
 from desktop_app.research.spending import Permit
 

@@ -18,7 +18,7 @@ from desktop_app.model.memos.audit import (
     UnreadableReport,
 )
 from desktop_app.model.memos.memo import CitedMemo, Memo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Attachment
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.memos.memos import Memos

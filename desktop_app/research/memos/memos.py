@@ -16,7 +16,7 @@ from desktop_app.model.cited_text import CitedText
 from desktop_app.model.conversation import Summary
 from desktop_app.model.errors import LibraryError
 from desktop_app.model.memos.memo import CitedMemo, Memo, Reference, Version
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Source
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker

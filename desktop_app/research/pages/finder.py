@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable, Verdict
 from desktop_app.model.claims import ClaimHolder
-from desktop_app.model.page import PDF_TYPE
+from desktop_app.model.pages.page import PDF_TYPE
 from desktop_app.research.pages.browser import Browser, BrowserLoad
 from desktop_app.research.pages.consent import Occasion
 from desktop_app.research.pages.gate import DownloadGate

@@ -12,7 +12,7 @@ from desktop_app.model.checks import Copy, Origin, Unreadable, Verdict
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.ids import now
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from desktop_app.model.sources import Source
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.events import Events

@@ -9,7 +9,7 @@ from msgspec import Struct
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.ids import now
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Source
 
 if TYPE_CHECKING:  # These are slow to import, and most starts download nothing.

@@ -10,7 +10,7 @@ from desktop_app.model.blocks import text_at
 from desktop_app.model.checks import Copy, Origin, Reason, Unreadable
 from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.ids import now
-from desktop_app.model.page import PDF_TYPE, READING, Framing, Page, PageFile, PdfPageImage
+from desktop_app.model.pages.page import PDF_TYPE, READING, Framing, Page, PageFile, PdfPageImage
 from desktop_app.model.sources import Source
 from desktop_app.research.pages.consent import Occasion
 from desktop_app.research.pages.gate import DownloadGate

@@ -15,9 +15,9 @@ from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Project
 from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo, Memo
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
+from desktop_app.model.pages.publication import NOT_STATED
 from desktop_app.model.project_sources import Highlight, Mention, ProjectSource, each_once
-from desktop_app.model.publication import NOT_STATED
 from desktop_app.model.sources import Source
 from desktop_app.research.attachments import Attachments
 from desktop_app.research.conversation_store import ConversationStore, tidy_name

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from desktop_app.formats.report import build_report
 from desktop_app.formats.selection import Selection
 from desktop_app.model.checks import Copy, Finding, Unreadable
-from desktop_app.model.page import Clipping
+from desktop_app.model.pages.page import Clipping
 from desktop_app.research.pages.store import PageStore
 from desktop_app.system.threads import in_thread
 from desktop_app.text.plain import day_label, shorten

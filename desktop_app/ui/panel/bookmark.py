@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import FIRST_READING, Page
+from desktop_app.model.pages.page import FIRST_READING, Page
 from desktop_app.text.spans import Span
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from desktop_app.model.checks import Copy
 from desktop_app.model.memos.memo import Reference
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 from desktop_app.model.sources import Source
 from desktop_app.ui.panel.text_view import TextView
 from desktop_app.ui.widgets.basic import bind, button

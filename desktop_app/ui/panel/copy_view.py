@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QWidget
 from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Copy, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.marks import SCANNED_PAGE

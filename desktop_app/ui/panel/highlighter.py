@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 from desktop_app.model.project_sources import Highlight
 from desktop_app.research.pages.highlights import Highlights
 from desktop_app.system.tasks import Tasks

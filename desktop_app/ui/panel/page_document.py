@@ -22,7 +22,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from desktop_app.model.page import LineKind, Page, PageLine
+from desktop_app.model.pages.page import LineKind, Page, PageLine
 from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px

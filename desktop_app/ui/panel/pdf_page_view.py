@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QScrollArea
 
 from desktop_app.model.checks import Copy
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import Framing, PdfPageImage
+from desktop_app.model.pages.page import Framing, PdfPageImage
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.ports import CopyReader

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.checks import Copy
-from desktop_app.model.page import Framing, Page, PdfPageImage
+from desktop_app.model.pages.page import Framing, Page, PdfPageImage
 from desktop_app.research.pages.highlights import Highlights
 from desktop_app.text.spans import Span
 

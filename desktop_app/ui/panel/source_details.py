@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from desktop_app.model.checks import Copy
 from desktop_app.model.claims import Citation, Claim
-from desktop_app.model.page import Page
-from desktop_app.model.publication import NOT_STATED
+from desktop_app.model.pages.page import Page
+from desktop_app.model.pages.publication import NOT_STATED
 from desktop_app.text.plain import one_line, shorten
 from desktop_app.ui.panel.claim_findings import ClaimFindings
 from desktop_app.ui.panel.claim_order import ListedClaim

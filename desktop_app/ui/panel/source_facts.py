@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from desktop_app.model.check_wording import origin_label
 from desktop_app.model.checks import Copy
-from desktop_app.model.publication import Publication
+from desktop_app.model.pages.publication import Publication
 from desktop_app.text.plain import day_label, shorten
 from desktop_app.ui.theme import SMALL, font
 from desktop_app.ui.widgets.basic import column, frame, isolated, label, tooltip

@@ -22,8 +22,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
-from desktop_app.model.folded_page import FoldedPage, asides_holding
-from desktop_app.model.page import Page
+from desktop_app.model.pages.folded_page import FoldedPage, asides_holding
+from desktop_app.model.pages.page import Page
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.page_document import PageDocument, selected_cells, stretch_around
 from desktop_app.ui.panel.table_bars import TableBars

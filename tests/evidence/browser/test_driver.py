@@ -18,7 +18,7 @@ from desktop_app.evidence.download import DownloadPolicy
 from desktop_app.evidence.reading import read_page
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.page import PDF_TYPE
+from desktop_app.model.pages.page import PDF_TYPE
 from tests.support.browser import browser_processes, is_alive, scripted
 from tests.support.pages import PageServer, html_page, pdf_document
 from tests.support.waiting import until

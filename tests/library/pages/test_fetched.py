@@ -7,7 +7,7 @@ import pytest
 
 from desktop_app.library import conversations
 from desktop_app.library.pages import copy_folder
-from desktop_app.model.page import PDF_TYPE, PageFile
+from desktop_app.model.pages.page import PDF_TYPE, PageFile
 from tests.support.blocks import conversation_of, fetched_pdf, text
 from tests.support.research import files_holding, opened, stored
 

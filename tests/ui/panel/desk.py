@@ -21,7 +21,7 @@ from desktop_app.model.checks import (
 )
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.ids import new_id, now
-from desktop_app.model.page import Page
+from desktop_app.model.pages.page import Page
 from desktop_app.research.events import Event
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.panel.side_panel import SidePanel

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QScrollBar
 
 from desktop_app.evidence.reading import read_page
-from desktop_app.model.folded_page import FoldedPage
-from desktop_app.model.page import LineKind, PageFile
+from desktop_app.model.pages.folded_page import FoldedPage
+from desktop_app.model.pages.page import LineKind, PageFile
 from tests.support.waiting import until
 from tests.ui.panel.desk import Desk, highlight_in_sight, highlighted, page_of, press, settle
 

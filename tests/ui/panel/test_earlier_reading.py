@@ -7,7 +7,7 @@ import msgspec
 from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy, Origin
 from desktop_app.model.ids import now
-from desktop_app.model.page import READING, Page
+from desktop_app.model.pages.page import READING, Page
 from desktop_app.research.pages.store import PageStore
 from desktop_app.ui.panel.copy_view import Bookmark
 from tests.support.pages import html_file

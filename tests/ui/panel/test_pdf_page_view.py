@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from desktop_app.model.checks import Reason, Unreadable
-from desktop_app.model.page import Page, PdfPageImage
+from desktop_app.model.pages.page import Page, PdfPageImage
 from desktop_app.ui.theme import LIGHT
 from tests.support.blocks import cite, conversation_of, text
 from tests.support.waiting import until

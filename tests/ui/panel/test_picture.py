@@ -4,7 +4,7 @@ from contextlib import aclosing
 
 from msgspec.structs import replace
 
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.ui.theme import LIGHT
 from tests.support.pages import pdf_file
 from tests.support.waiting import until

@@ -6,7 +6,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
 from desktop_app.evidence.reading import read_page
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.ui.panel.page_document import PageDocument
 from desktop_app.ui.theme import apply_theme
 from tests.support.pages import html_file

@@ -12,7 +12,7 @@ from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import now
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Source
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.piece import Piece

@@ -1,7 +1,7 @@
 from desktop_app.evidence.checker import CitedQuote, PageChecker
 from desktop_app.model.checks import Check
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.page import PageFile
+from desktop_app.model.pages.page import PageFile
 from desktop_app.ui.panel.wordings import wordings_of
 from tests.support.blocks import cite, conversation_of, text
 from tests.support.pages import html_page

@@ -13,7 +13,7 @@ from desktop_app.evidence.reading.word.content import (
     WordTable,
     paragraphs_in,
 )
-from desktop_app.model.page import LineKind
+from desktop_app.model.pages.page import LineKind
 from desktop_app.text import marks
 from desktop_app.text.plain import one_line
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Collection
 
-from desktop_app.model.page import LineKind, Page
+from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.text.plain import counted
 from desktop_app.text.spans import Span
 

@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 
 from msgspec import Struct, field
 
-from desktop_app.model.publication import NOT_STATED, Publication
+from desktop_app.model.pages.publication import NOT_STATED, Publication
 
 PDF_TYPE = "application/pdf"
 FIRST_READING = 1
