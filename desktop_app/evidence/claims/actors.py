@@ -12,7 +12,7 @@ from desktop_app.evidence.claims.names import (
     are_one_name,
     stems_of,
 )
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.text.figures import same_figure
 from desktop_app.text.names import ProperName, may_be_known_as
@@ -35,7 +35,7 @@ _TITLE = re.compile(rf"\b(?:(?:mrs?|ms|dr|prof|sen|gov|rep)\.?|{_OFFICES}) \Z", 
 _POST = re.compile(rf", (?:[\w'’-]+ ){{0,3}}(?:{_OFFICES})\b", re.IGNORECASE)
 
 
-def actor_clashes(passage: Passage) -> Iterator[Clash]:
+def actor_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     for sentence in passage.leading:
         yield from _other_owner(passage, sentence)
     for sentence in passage.quoted:
@@ -45,7 +45,7 @@ def actor_clashes(passage: Passage) -> Iterator[Clash]:
             yield from _other_object(passage, sentence)
 
 
-def _other_person(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _other_person(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Notice that one person speaks or acts in the quote, and another in the claim."""
     in_claim, on_page = (
         [name for name in each.names if _acts(each, name) and _is_person(passage, name)]
@@ -75,7 +75,7 @@ def _acts(statement: Statement, name: ProperName) -> bool:
     )
 
 
-def _is_person(passage: Passage, name: ProperName) -> bool:
+def _is_person(passage: ClaimOnPage, name: ProperName) -> bool:
     """Tell whether the page gives the name a title somewhere."""
     mentions = map(passage.read, sorted(passage.page.having(stem(name.words[-1])))[:FEW_MENTIONS])
     return any(
@@ -90,7 +90,7 @@ def _has_title(text: str, name: ProperName) -> bool:
     return bool(_TITLE.search(before) or _POST.match(text, name.end))
 
 
-def _other_opening(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _other_opening(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Notice "Cities use 75%" where the page has "Farmers use 75%, and cities the rest"."""
     claim = passage.claim
     if len(claim.facts) != 1 or not sentence.facts or min(len(claim.words), len(sentence.words)) < 2:
@@ -104,7 +104,7 @@ def _other_opening(passage: Passage, sentence: Statement) -> Iterator[Clash]:
         yield passage.clash(span_of(ours), sentence, span_of(theirs)).as_doubt()
 
 
-def _other_object(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _other_object(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Notice "7% of Pennant" where the page has "7% of Sorrel"."""
     claim = passage.claim
     for ours in claim.facts:
@@ -128,7 +128,7 @@ def _object(fact: Fact) -> tuple[str, ProperName] | None:
     return next(((link[1], name) for name in fact.statement.names if link and name.start == link.end()), None)
 
 
-def _other_owner(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _other_owner(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Notice an amount that the claim gives to one actor of the passage, and the passage to another."""
     claim = passage.claim
     for ours in claim.facts:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from desktop_app.evidence.claims.attributes import objection, periods_agree, periods_clash
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.rows import TableRow, cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role, Statement
 from desktop_app.model.checks import FigureCheck
@@ -31,7 +31,7 @@ _LOOKS_BACK = re.compile(
 )
 
 
-def amount_clashes(passage: Passage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
+def amount_clashes(passage: ClaimOnPage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
     """Yield a clash for each amount that differs. `figures` are the claim's, by where each begins."""
     for ours in passage.claim.facts:
         check = figures.get(ours.figure.start)
@@ -44,7 +44,7 @@ def amount_clashes(passage: Passage, figures: dict[int, FigureCheck]) -> Iterato
 
 
 def _clash(
-    passage: Passage, ours: Fact, worked_out_from: tuple[str, ...], elsewhere: Iterable[Statement]
+    passage: ClaimOnPage, ours: Fact, worked_out_from: tuple[str, ...], elsewhere: Iterable[Statement]
 ) -> Clash | None:
     sentences = dict.fromkeys([*passage.leading, *passage.nearby, *elsewhere])
     matches = [fact for each in sentences for fact in each.facts if _gives(fact, ours)]
@@ -81,7 +81,7 @@ def _clash(
     return objection(passage, ours, matches) or _beside_another(passage, ours, matches)
 
 
-def _beside_another(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None:
+def _beside_another(passage: ClaimOnPage, ours: Fact, matches: list[Fact]) -> Clash | None:
     """Doubt "completed 300" where the page has "started 300 and completed 380"."""
     if len(matches) != 1 or matches[0].is_cell or "respectively" in matches[0].statement.text:
         return None
@@ -118,15 +118,15 @@ def _is_one_currency(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
-def _unclaimed(passage: Passage, theirs: Fact) -> bool:
+def _unclaimed(passage: ClaimOnPage, theirs: Fact) -> bool:
     return not any(_gives(theirs, ours) for ours in passage.claim.facts)
 
 
-def _overlap(passage: Passage, ours: Fact, theirs: Fact) -> float:
+def _overlap(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> float:
     return passage.page.weight(ours.subject & theirs.subject)
 
 
-def _in_another_unit(passage: Passage, ours: Fact) -> Fact | None:
+def _in_another_unit(passage: ClaimOnPage, ours: Fact) -> Fact | None:
     """Find the claim's digits in the passage with another scale, currency or unit."""
     for theirs in (fact for each in passage.leading for fact in each.facts):
         is_rounded = theirs.is_cell and same_figure(ours.figure, theirs.figure)
@@ -145,7 +145,7 @@ def _face(figure: Figure) -> float:
     return Notation().read(numeral[0])[0].value if numeral else figure.amounts[0].value
 
 
-def _rival(passage: Passage, ours: Fact) -> Fact | None:
+def _rival(passage: ClaimOnPage, ours: Fact) -> Fact | None:
     """Return the amount of the passage that best fits the place of the claim's, if one stands out."""
 
     def fit(theirs: Fact) -> tuple[float, bool, bool, bool, bool, int]:
@@ -200,7 +200,7 @@ def _counted(fact: Fact) -> str:
     return stem(noun) if noun and is_thing else ""
 
 
-def _outweighs(passage: Passage, ours: Fact, rival: Fact, match: Fact) -> bool:
+def _outweighs(passage: ClaimOnPage, ours: Fact, rival: Fact, match: Fact) -> bool:
     """Tell whether the claim speaks of the rival rather than of the amount that it repeats."""
     for_rival, for_match = ours.subject & rival.subject, ours.subject & match.subject
     if periods_clash(ours, match) and periods_agree(ours, rival) and for_rival >= for_match:
@@ -229,7 +229,7 @@ def _outweighs(passage: Passage, ours: Fact, rival: Fact, match: Fact) -> bool:
     return is_closer and _unclaimed(passage, rival) and _takes_the_place(passage, ours, rival)
 
 
-def _is_of_the_present(passage: Passage, ours: Fact, rival: Fact) -> bool:
+def _is_of_the_present(passage: ClaimOnPage, ours: Fact, rival: Fact) -> bool:
     """Tell whether the claim speaks of where a change ended."""
     if _LOOKS_BACK.search(passage.claim.text):
         return False
@@ -240,7 +240,7 @@ def _is_of_the_present(passage: Passage, ours: Fact, rival: Fact) -> bool:
     )
 
 
-def _is_left_for(passage: Passage, ours: Fact, rival: Fact) -> bool:
+def _is_left_for(passage: ClaimOnPage, ours: Fact, rival: Fact) -> bool:
     """Tell whether no other amount of the claim has as good a right to the rival."""
     others = [each for each in passage.claim.facts if _gives(rival, each)]
     shared = ours.subject & rival.subject
@@ -253,7 +253,7 @@ def _shares_a_qualifier(ours: Fact, rival: Fact, stems: frozenset[str]) -> bool:
     return any(first in stems and second in ours.subject for first, second in in_claim & on_page)
 
 
-def _takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
+def _takes_the_place(passage: ClaimOnPage, ours: Fact, rival: Fact) -> bool:
     """Tell whether the two amounts are said of the same thing, and are not merely of one kind."""
     if (
         not _unclaimed(passage, rival)
@@ -269,7 +269,7 @@ def _takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
     return bool(shared) and (len(shared) * 2 >= fewest or neighbours >= 2 or len(shared) >= 3)
 
 
-def _surely_takes_the_place(passage: Passage, ours: Fact, rival: Fact) -> bool:
+def _surely_takes_the_place(passage: ClaimOnPage, ours: Fact, rival: Fact) -> bool:
     """Tell a slip from an amount that the claim may have worked out, such as a share from a growth rate."""
     changes = [any(each.axis is Axis.CHANGE for each in fact.directions) for fact in (ours, rival)]
     if ours.figure.kind is FigureKind.PERCENT and rival.role is Role.PLAIN and changes == [False, True]:
@@ -286,7 +286,7 @@ def _allows(bound: Figure, other: Figure) -> bool:
     return 0 < gap * bound.hedge.side < 0.5
 
 
-def _replacement(passage: Passage, ours: Fact, theirs: Fact) -> Clash:
+def _replacement(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash:
     wording = cell_wording(ours.figure, theirs) if theirs.is_cell else ""
     clash = passage.clash(span_of(ours.figure), theirs.statement, span_of(theirs.figure), wording)
     return clash.as_doubt() if _may_be_worked_out(ours.figure, theirs.figure) else clash

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from desktop_app.evidence.claims.passage import Passage
+from desktop_app.evidence.claims.passage import ClaimOnPage
 from desktop_app.evidence.claims.statement import Fact
 from desktop_app.evidence.claims.terms import WEEKDAYS, Family
 from desktop_app.text.figures import Figure, FigureKind
@@ -16,7 +16,7 @@ from desktop_app.text.figures.figure import Day
 _MOST_AMOUNTS = 8  # Among more, some pair gives nearly any number by chance.
 
 
-def worked_out_from(passage: Passage, figure: Figure) -> tuple[str, str] | None:
+def worked_out_from(passage: ClaimOnPage, figure: Figure) -> tuple[str, str] | None:
     """Return two amounts whose sum, difference or ratio is `figure`, or the two parts that give a date."""
     if figure.days:
         return _weekday_and_date(passage, figure)
@@ -43,7 +43,7 @@ def _is_share(fact: Fact) -> bool:
     return fact.figure.unit == "%" and not fact.directions and not fact.is_cell
 
 
-def _weekday_and_date(passage: Passage, figure: Figure) -> tuple[str, str] | None:
+def _weekday_and_date(passage: ClaimOnPage, figure: Figure) -> tuple[str, str] | None:
     """Return the weekday of a claim's date, as the passage names it, and the page's date of that week."""
     ours = _as_date(figure.days[0])
     if not ours:

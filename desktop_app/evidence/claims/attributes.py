@@ -3,7 +3,7 @@
 import re
 
 from desktop_app.evidence.claims.certainty import forecast_told_as_past
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.rows import cell_wording
 from desktop_app.evidence.claims.statement import Fact, Role
@@ -25,7 +25,7 @@ _STRETCH_OF_TIME = re.compile(
 _ADJOINING = re.compile(r" (?:(?:by|to|of|at|from|um|auf|de|about|nearly|almost|over) ){0,2}")
 
 
-def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None:
+def objection(passage: ClaimOnPage, ours: Fact, matches: list[Fact]) -> Clash | None:
     """Say how the passage's use of an amount differs from the claim's, unless another use is the claim's."""
     for rule, confirms in (
         (_direction, _shares_direction),
@@ -46,13 +46,13 @@ def objection(passage: Passage, ours: Fact, matches: list[Fact]) -> Clash | None
     return None
 
 
-def _may_object(passage: Passage, ours: Fact, theirs: Fact) -> bool:
+def _may_object(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> bool:
     """Tell whether the amount is in the quote, or in a close sentence on the same subject."""
     is_close = theirs.statement in passage.leading and bool(ours.subject & theirs.subject)
     return is_close or theirs.statement in passage.quoted
 
 
-def _may_confirm(passage: Passage, theirs: Fact) -> bool:
+def _may_confirm(passage: ClaimOnPage, theirs: Fact) -> bool:
     """Tell whether a use of the amount is near enough to the claim to be the one that it means."""
     best = max(map(passage.likeness, passage.leading))
     return theirs.statement in passage.leading or passage.likeness(theirs.statement) >= best * _AS_CLOSE
@@ -83,7 +83,7 @@ def periods_clash(ours: Fact, theirs: Fact) -> tuple[Term, Term] | None:
     return None
 
 
-def _direction(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _direction(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     if ours.figure.sign < 0 or theirs.figure.sign < 0:  # A profit of -3 is a loss.
         return None
     for one in ours.directions:
@@ -108,7 +108,7 @@ def _phrase(fact: Fact, direction: Direction) -> Span | None:
     return None
 
 
-def _sign(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _sign(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     """Hold a plus or a minus against the other's sign, or against its word of direction."""
     if not (ours.figure.sign or theirs.figure.sign) or _polarity(ours) * _polarity(theirs) >= 0:
         return None
@@ -131,7 +131,7 @@ def _polarity(fact: Fact) -> int:
     return signs.pop() if len(signs) == 1 and not (is_change and len(fact.directions) > 1) else 0
 
 
-def _bound(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _bound(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     if (
         not (ours.figure.hedge and theirs.figure.hedge)
         or ours.figure.hedge.side * theirs.figure.hedge.side >= 0
@@ -153,7 +153,7 @@ def _with_hedge(fact: Fact) -> Span | None:
     return hedge.start(), fact.figure.end
 
 
-def _period(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _period(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     clash = periods_clash(ours, theirs)
     if not clash:
         return None
@@ -165,7 +165,7 @@ def _period(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     return passage.clash(span_of(one), theirs.statement, span_of(other), other.text)
 
 
-def _role(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _role(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     """Notice a change that is told as a level, or whose two ends have swapped places."""
     words = [fact.statement.text[: fact.figure.start][-4:] for fact in (ours, theirs)]
     if set(words) == {" by ", " to "} and _shares_direction(ours, theirs) and ours.subject <= theirs.subject:
@@ -182,7 +182,7 @@ def _role(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     return passage.clash(span_of(ours.figure), theirs.statement, span_of(ends[0].figure))
 
 
-def _rate(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _rate(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     """Doubt a total for some years that the claim tells as so much a year."""
     rates = [each for each in ours.statement.terms if each.family is Family.FREQUENCY]
     own = next(
@@ -195,7 +195,7 @@ def _rate(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
     return passage.clash(span_of(own), theirs.statement, stretch.span()).as_doubt()
 
 
-def _thing_counted(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def _thing_counted(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     """Notice a count that is moved to another thing which the same sentence counts."""
     claimed, written = ours.figure, theirs.figure
     if not (counts_things(claimed) and counts_things(written)) or stem(written.noun) in passage.claim.stems:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.statement import Fact, Role
 from desktop_app.text.directions import Axis
@@ -11,7 +11,7 @@ from desktop_app.text.figures import same_figure
 _MOST_ROWS = 3  # For each word of the claim.
 
 
-def cell_clashes(passage: Passage) -> Iterator[Clash]:
+def cell_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     claim = passage.claim
     rows = [each for each in passage.quoted if isinstance(each, TableRow)]
     if len(rows) != 1 or not _is_all_about(passage, rows[0]):
@@ -36,7 +36,7 @@ def cell_clashes(passage: Passage) -> Iterator[Clash]:
                     yield passage.clash(place, row, span_of(ours))
 
 
-def trend_clashes(passage: Passage) -> Iterator[Clash]:
+def trend_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     """Doubt a rise to an amount that is less than its row gives for the year before, and likewise a fall."""
     rows = [each for each in passage.leading if isinstance(each, TableRow)]
     for ours in (each for each in passage.claim.facts if each.role is Role.TO):
@@ -60,7 +60,7 @@ def _year(cell: Fact) -> int:
     return next((term.days[0].year for term in cell.periods if term.days), 0)
 
 
-def _is_all_about(passage: Passage, row: TableRow) -> bool:
+def _is_all_about(passage: ClaimOnPage, row: TableRow) -> bool:
     """Tell whether the claim names the row, and gives amounts from that row alone."""
     amounts = [fact.figure for fact in passage.claim.facts]
     is_named = any(label.stems & passage.claim.stems for label in row.labels)

@@ -6,7 +6,7 @@ It knows English only.
 import re
 from collections.abc import Iterator
 
-from desktop_app.evidence.claims.passage import Clash, Passage
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash
 from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.evidence.claims.synonyms import sense
 from desktop_app.text.directions import is_negated
@@ -60,7 +60,7 @@ _FORECAST = re.compile(
 )
 
 
-def certainty_clashes(passage: Passage) -> Iterator[Clash]:
+def certainty_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     if not passage.has_quote:
         return
     for sentence in passage.leading:
@@ -73,7 +73,7 @@ def certainty_clashes(passage: Passage) -> Iterator[Clash]:
             yield from _surer_word(passage, sentence, _SETTLED, _PENDING)
 
 
-def forecast_told_as_past(passage: Passage, ours: Fact, theirs: Fact) -> Clash | None:
+def forecast_told_as_past(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> Clash | None:
     """Notice an amount that the page only expects, and the claim tells as past."""
     if _is_tentative(passage.claim.text) or theirs.is_cell:
         return None
@@ -87,7 +87,7 @@ def _is_tentative(text: str) -> bool:
     return _TENTATIVE.search(text) is not None
 
 
-def _plans(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _plans(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Notice a claim that tells as done what the page only expects."""
     claim = passage.claim
     for plan in _PLAN.finditer(sentence.text):
@@ -104,7 +104,7 @@ def _plans(passage: Passage, sentence: Statement) -> Iterator[Clash]:
                 yield clash.as_doubt()
 
 
-def _will_for_may(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _will_for_may(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     claim = passage.claim
     if _UNSURE.search(claim.text) or any(_CERTAIN.search(each.text) for each in passage.leading):
         return
@@ -115,7 +115,7 @@ def _will_for_may(passage: Passage, sentence: Statement) -> Iterator[Clash]:
 
 
 def _surer_word(
-    passage: Passage, sentence: Statement, sure: re.Pattern[str], unsure: re.Pattern[str]
+    passage: ClaimOnPage, sentence: Statement, sure: re.Pattern[str], unsure: re.Pattern[str]
 ) -> Iterator[Clash]:
     """Notice a word such as "proved" or "completed", where the quote has "suggests" or "agreed to"."""
     claim = passage.claim
@@ -134,7 +134,7 @@ def _are_one(one: Word | None, other: Word | None) -> bool:
     return bool(one and other and sense(one.stem) == sense(other.stem))
 
 
-def _is_told_as_fact(passage: Passage, verb: Word) -> bool:
+def _is_told_as_fact(passage: ClaimOnPage, verb: Word) -> bool:
     """Tell whether the passage also has the claim's verb outside any plan, in the same company."""
     return any(
         _are_one(verb, theirs)

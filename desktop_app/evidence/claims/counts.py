@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from desktop_app.evidence.claims.passage import Clash, Passage
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.model.checks import FigureCheck, Place
 from desktop_app.text.figures.comparing import counts_things
 
 
-def stray_counts(passage: Passage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
+def stray_counts(passage: ClaimOnPage, figures: dict[int, FigureCheck]) -> Iterator[Clash]:
     """Doubt each count whose number the page gives only among none of the claim's words."""
     claim = passage.claim
     words = {each for each in claim.stems if each.isalpha()}

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.synonyms import sense
@@ -51,7 +51,7 @@ class _Denial(NamedTuple):
     """Those, and the senses of the few before it."""
 
 
-def denial_clashes(passage: Passage) -> Iterator[Clash]:
+def denial_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     for sentence in passage.leading:
         if passage.likeness(sentence) >= (_CLOSE if passage.has_quote else _VERY_CLOSE):
             yield from _denied_by_claim(passage, sentence)
@@ -64,7 +64,7 @@ def _may_deny(text: str) -> bool:
     return is_negated(text) or _IMPLIES_DENIAL.search(text) is not None
 
 
-def _denied_by_claim(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _denied_by_claim(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     for denial in _denials(passage.claim):
         plain = _restated(denial, sentence)
         uses = [(each, word) for each in passage.nearby for word in _uses(denial.word, each)]
@@ -75,7 +75,7 @@ def _denied_by_claim(passage: Passage, sentence: Statement) -> Iterator[Clash]:
             yield weighed(passage, sentence, passage.clash(denial.span, sentence, span_of(plain)))
 
 
-def _denied_by_page(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _denied_by_page(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     for denial in _denials(sentence):
         plain = _restated(denial, passage.claim)
         if not plain or is_negated(passage.claim.text) or _may_deny(_clause_text(passage.claim, plain)):
@@ -91,7 +91,7 @@ def _denied_by_page(passage: Passage, sentence: Statement) -> Iterator[Clash]:
             yield weighed(passage, sentence, passage.clash(span_of(plain), sentence, denial.span))
 
 
-def _unbacked_denials(passage: Passage) -> Iterator[Clash]:
+def _unbacked_denials(passage: ClaimOnPage) -> Iterator[Clash]:
     """Notice a claim that denies, in words of its own, what its quote tells with no hint of a denial."""
     claim = passage.claim
     if any(_may_deny(each.text) or each.directions for each in passage.leading):

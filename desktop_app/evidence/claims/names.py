@@ -2,7 +2,7 @@
 
 import re
 
-from desktop_app.evidence.claims.passage import Passage
+from desktop_app.evidence.claims.passage import ClaimOnPage
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.text.folding import fold
 from desktop_app.text.names import ProperName, may_be_known_as
@@ -21,7 +21,7 @@ KINDS = frozenset(_KIND_WORDS.split())
 _NATIONALITY = re.compile(r"(?:[A-Z][a-z]+(?:ian|ean|can|ese|ish|aeli)|German|French|Dutch|Swiss) [a-z]")
 
 
-def lacking_names(passage: Passage, page_text: str) -> list[ProperName]:
+def lacking_names(passage: ClaimOnPage, page_text: str) -> list[ProperName]:
     """Return the names of the claim that neither the page nor the question has in any form."""
     return [
         name
@@ -40,7 +40,7 @@ def is_nationality(claim: Statement, name: ProperName) -> bool:
     return _NATIONALITY.match(claim.text, name.start) is not None
 
 
-def lacks_much(passage: Passage) -> bool:
+def lacks_much(passage: ClaimOnPage) -> bool:
     """Tell whether the page lacks more of the claim than a single word of a name."""
     named = {word for name in claimed_names(passage) if name.is_certain for word in name.words}
     stems = [each for each in passage.claim.stems if each[0].isalpha()]
@@ -48,7 +48,7 @@ def lacks_much(passage: Passage) -> bool:
     return sum(not has_word(passage, word) for word in named) > 1 or absent >= len(stems) * _MUCH
 
 
-def claimed_names(passage: Passage) -> list[ProperName]:
+def claimed_names(passage: ClaimOnPage) -> list[ProperName]:
     """Return the claim's names, without those of its label, whose capitals may be those of a heading."""
     if not passage.shares_language:
         return []
@@ -67,7 +67,7 @@ def _telling_words(name: ProperName) -> list[str]:
     return [word for word in name.words if word not in KINDS] or list(name.words)
 
 
-def _is_absent(passage: Passage, words: list[str]) -> bool:
+def _is_absent(passage: ClaimOnPage, words: list[str]) -> bool:
     """Tell whether the page lacks a name. Someone else far down the page may share its first word."""
     near = set().union(*(each.stems for each in (*passage.nearby, passage.asked)))
     if passage.has_quote and len(words) == 2 and stem(words[0]) not in near:
@@ -75,7 +75,7 @@ def _is_absent(passage: Passage, words: list[str]) -> bool:
     return not any(has_word(passage, word) for word in words)
 
 
-def has_word(passage: Passage, word: str) -> bool:
+def has_word(passage: ClaimOnPage, word: str) -> bool:
     if len(word) <= 3:
         return bool(passage.page.having(stem(word))) or stem(word) in passage.asked.stems
     root = word[: max(_ROOT, len(word) - 3)] if len(word) > _ROOT else stem(word)
@@ -86,7 +86,7 @@ def stems_of(name: ProperName) -> set[str]:
     return set(map(stem, name.words))
 
 
-def are_one_name(passage: Passage, ours: ProperName, theirs: ProperName) -> bool:
+def are_one_name(passage: ClaimOnPage, ours: ProperName, theirs: ProperName) -> bool:
     """Tell whether the page has the two as parts of one name, such as a first name and a surname."""
     orders = ((*ours.words, *theirs.words), (*theirs.words, *ours.words))
     return any(" ".join(words) in passage.page.folded for words in orders)

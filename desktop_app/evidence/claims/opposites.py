@@ -7,7 +7,7 @@ words must be said of the same thing, and the words around them must not have ch
 import re
 from collections.abc import Iterator
 
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.text.directions import TWO_SIDED, Direction, is_negated
@@ -23,14 +23,14 @@ _TURNS = re.compile(
 _PREFIXES = ("un", "non-", "in", "dis", "il", "im", "ir")
 
 
-def opposite_clashes(passage: Passage) -> Iterator[Clash]:
+def opposite_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     for sentence in passage.leading:
         yield from _opposites(passage, sentence)
         if passage.likeness(sentence) >= (_CLOSE if passage.has_quote else _VERY_CLOSE):
             yield from _prefixes(passage, sentence)
 
 
-def _opposites(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _opposites(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     claim = passage.claim
     for ours in (each for each in claim.directions if not _is_denied(claim, each)):
         for theirs in filter(ours.opposes, sentence.directions):
@@ -62,7 +62,7 @@ def _is_denied(statement: Statement, word: Direction) -> bool:
     return is_negated(lead) or _TURNS.search(lead) is not None
 
 
-def _is_pinned(passage: Passage, ours: Direction, sentence: Statement, theirs: Direction) -> bool:
+def _is_pinned(passage: ClaimOnPage, ours: Direction, sentence: Statement, theirs: Direction) -> bool:
     """Tell whether both words adjoin the same word, and no word that agrees with the claim's fits as well."""
     claim, shared = passage.claim, passage.shared_neighbours(ours, sentence, theirs, 3)
     is_taken = any(
@@ -83,7 +83,7 @@ def _is_pinned(passage: Passage, ours: Direction, sentence: Statement, theirs: D
     )
 
 
-def _is_likely(passage: Passage, ours: Direction, sentence: Statement, theirs: Direction) -> bool:
+def _is_likely(passage: ClaimOnPage, ours: Direction, sentence: Statement, theirs: Direction) -> bool:
     """Tell whether the words keep much the same company, and neither side has the other's word too."""
     claim = passage.claim
     is_echoed = any(
@@ -103,7 +103,7 @@ def _is_likely(passage: Passage, ours: Direction, sentence: Statement, theirs: D
     return shared + passage.has_quote + (is_close and is_only_one) >= 2
 
 
-def _prefixes(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _prefixes(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Set a word such as "unqualified" against "qualified"."""
     claim = passage.claim
     if is_negated(claim.text) or is_negated(sentence.text):

@@ -15,7 +15,7 @@ from desktop_app.evidence.claims.counts import stray_counts
 from desktop_app.evidence.claims.denials import denial_clashes
 from desktop_app.evidence.claims.names import lacking_names, lacks_much
 from desktop_app.evidence.claims.opposites import opposite_clashes
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.periods import term_clashes
 from desktop_app.evidence.claims.report import PageReport
 from desktop_app.evidence.claims.rival_names import name_clashes
@@ -86,7 +86,7 @@ class PageClaims:
 
     def _passage(
         self, claim: Statement, asked: Statement, quote: Sequence[Span]
-    ) -> tuple[Passage, list[Statement]]:
+    ) -> tuple[ClaimOnPage, list[Statement]]:
         """Return the claim's passage, and the closest sentences in order."""
         page = self._sentences
         quoted = list(dict.fromkeys(at for span in quote for at in page.covering(span)))[:_MOST_QUOTED]
@@ -116,7 +116,7 @@ class PageClaims:
         neighbours = [at + step for at in leading for step in (-1, 1) if 0 <= at + step < len(page.spans)]
         around = page.spans[(leading or closest or [0])[0]][0]
         sample = self._page.text[max(around - _LANGUAGE_SAMPLE, 0) : around + _LANGUAGE_SAMPLE]
-        passage = Passage(
+        passage = ClaimOnPage(
             claim,
             asked,
             leading=[self._read(at) for at in leading],
@@ -169,7 +169,7 @@ class PageClaims:
         return self._statements[at]
 
 
-def _best_place(passage: Passage, figure: Figure) -> Span | None:
+def _best_place(passage: ClaimOnPage, figure: Figure) -> Span | None:
     for sentence in (*passage.nearby, *passage.stating(figure)):
         for theirs in sentence.figures:
             if same_figure(figure, theirs):
@@ -177,7 +177,7 @@ def _best_place(passage: Passage, figure: Figure) -> Span | None:
     return None
 
 
-def _echoed(passage: Passage) -> Iterable[Span]:
+def _echoed(passage: ClaimOnPage) -> Iterable[Span]:
     """Yield the places of the claim's figures, terms and words that the passage has too."""
     claim = passage.claim
     for sentence in passage.leading:

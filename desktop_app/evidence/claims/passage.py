@@ -34,7 +34,7 @@ class Clash(NamedTuple):
         return self._replace(is_firm=False)
 
 
-class Passage(NamedTuple):
+class ClaimOnPage(NamedTuple):
     """A claim beside the part of a page that it rests on."""
 
     claim: Statement

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.reversals import weighed
 from desktop_app.evidence.claims.rows import TableRow
 from desktop_app.evidence.claims.statement import Statement
@@ -22,7 +22,7 @@ _OF_THE_NEXT_WORD = (
 )
 
 
-def term_clashes(passage: Passage) -> Iterator[Clash]:
+def term_clashes(passage: ClaimOnPage) -> Iterator[Clash]:
     for ours in passage.claim.terms:
         if _is_given(ours, passage.leading):
             continue
@@ -59,7 +59,7 @@ def _is_as_exact(theirs: Term, ours: Term) -> bool:
     return not ours.days or theirs.family.value >= ours.family.value
 
 
-def _takes_the_place(passage: Passage, ours: Term, sentence: Statement, theirs: Term) -> bool:
+def _takes_the_place(passage: ClaimOnPage, ours: Term, sentence: Statement, theirs: Term) -> bool:
     claim = passage.claim
     if claim.is_baseline(ours) != sentence.is_baseline(theirs) and ours.family is Family.YEAR:
         return False
@@ -96,7 +96,7 @@ def _word_before(statement: Statement, term: Term) -> str:
     return "".join(statement.text[: term.start].lower().split()[-1:])
 
 
-def _has_a_better_home(passage: Passage, ours: Term, sentence: Statement) -> bool:
+def _has_a_better_home(passage: ClaimOnPage, ours: Term, sentence: Statement) -> bool:
     """Tell whether another sentence has the term, and says as much of what stands around it."""
     figure = next((each for each in passage.claim.figures if each.start == ours.start and each.days), None)
     others = dict.fromkeys([*passage.nearby, *(passage.stating(figure) if figure else ())])

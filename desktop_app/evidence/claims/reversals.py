@@ -5,7 +5,7 @@
 
 import re
 
-from desktop_app.evidence.claims.passage import Clash, Passage
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.evidence.claims.terms import Family
 from desktop_app.text.spans import Span
@@ -16,7 +16,7 @@ _TURNING = re.compile(
 )
 
 
-def weighed(passage: Passage, sentence: Statement, clash: Clash) -> Clash:
+def weighed(passage: ClaimOnPage, sentence: Statement, clash: Clash) -> Clash:
     """Return the clash of two opposite wordings, as a mere doubt if something else is turned round too."""
     claim, (start, end) = passage.claim, clash.place
     others = [each for each in claim.directions if not start <= each.start < end]

@@ -14,7 +14,7 @@ from desktop_app.evidence.claims.names import (
     is_nationality,
     stems_of,
 )
-from desktop_app.evidence.claims.passage import Clash, Passage, span_of
+from desktop_app.evidence.claims.passage import ClaimOnPage, Clash, span_of
 from desktop_app.evidence.claims.statement import Statement
 from desktop_app.text.figures import same_figure
 from desktop_app.text.names import ProperName, may_be_known_as
@@ -33,7 +33,7 @@ _NOUN = re.compile(r" (?!(?:and|are|was|were|has|have|had|for|with|will|[a-z]+ed
 _ARTICLE = re.compile(r"\b[Tt]he \Z")
 
 
-def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]:
+def name_clashes(passage: ClaimOnPage, lacking: list[ProperName]) -> Iterator[Clash]:
     names = [each for each in claimed_names(passage) if each.is_certain or _is_named_on_page(passage, each)]
     close = [each for each in passage.leading if passage.has_quote or passage.likeness(each) >= _CLOSE]
     for sentence in close:
@@ -59,7 +59,7 @@ def name_clashes(passage: Passage, lacking: list[ProperName]) -> Iterator[Clash]
                 yield passage.clash(span_of(claimed[0]), sentence, span_of(theirs))
 
 
-def _other_opener(passage: Passage, sentence: Statement) -> Iterator[Clash]:
+def _other_opener(passage: ClaimOnPage, sentence: Statement) -> Iterator[Clash]:
     """Notice a name that opens the claim, where its capital alone would not show it to be one."""
     for ours in claimed_names(passage):
         is_common_noun = ours.text.endswith(("s", "ment", "ship", "tion", "ing"))  # "Management expects"
@@ -71,7 +71,7 @@ def _other_opener(passage: Passage, sentence: Statement) -> Iterator[Clash]:
                 yield passage.clash(span_of(ours), sentence, span_of(theirs))
 
 
-def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
+def _swapped(passage: ClaimOnPage, names: list[ProperName], sentence: Statement) -> Iterator[Clash]:
     """Notice "A bought B" where the page has "B bought A"."""
     for first, second in pairwise(names):
         ours = passage.claim.text[first.end : second.start]
@@ -86,14 +86,14 @@ def _swapped(passage: Passage, names: list[ProperName], sentence: Statement) -> 
                 yield clash if ours.split()[-1] == theirs.split()[-1] else clash.as_doubt()  # "from" and "to"
 
 
-def _is_named_on_page(passage: Passage, name: ProperName) -> bool:
+def _is_named_on_page(passage: ClaimOnPage, name: ProperName) -> bool:
     """Tell whether the page gives a word its capital in the middle of a sentence too."""
     sentences = sorted(passage.page.having(stem(name.words[0])))[:8]
     uses = [each for at in sentences for each in passage.read(at).names if name.words[0] in each.words]
     return any(not each.opens_sentence for each in uses) and len(uses) >= len(sentences)
 
 
-def _is_unclaimed(passage: Passage, theirs: ProperName, ours: ProperName) -> bool:
+def _is_unclaimed(passage: ClaimOnPage, theirs: ProperName, ours: ProperName) -> bool:
     own = stems_of(theirs) - stems_of(ours)
     is_name = theirs.is_certain or _is_named_on_page(passage, theirs)
     return bool(own) and not own & passage.claim.stems and is_name
@@ -103,7 +103,7 @@ def _are_related(ours: ProperName, theirs: ProperName) -> bool:
     return may_be_known_as(ours, theirs.text) or may_be_known_as(theirs, ours.text)
 
 
-def _differs_in_part(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+def _differs_in_part(passage: ClaimOnPage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
     """Tell whether the names are like Stanford University and Columbia University."""
     if len(ours.words) != len(theirs.words) or len(ours.words) < 2:
         return False
@@ -118,7 +118,7 @@ def _differs_in_part(passage: Passage, ours: ProperName, sentence: Statement, th
     return not is_variant and not is_known and one not in KINDS and not _are_related(ours, theirs)
 
 
-def _other_of_its_kind(passage: Passage, ours: ProperName, sentence: Statement) -> Iterator[Clash]:
+def _other_of_its_kind(passage: ClaimOnPage, ours: ProperName, sentence: Statement) -> Iterator[Clash]:
     """Doubt a name such as the Hugo Award, where the quote has the Philip K. Dick Award."""
     own = {stem(word) for word in ours.words[:-1] if word not in KINDS}
     if (
@@ -140,7 +140,7 @@ def _other_of_its_kind(passage: Passage, ours: ProperName, sentence: Statement) 
 
 
 def _takes_the_place(
-    passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName, *, is_lacking: bool
+    passage: ClaimOnPage, ours: ProperName, sentence: Statement, theirs: ProperName, *, is_lacking: bool
 ) -> bool:
     if stems_of(ours) & stems_of(theirs) or _are_related(ours, theirs) or are_one_name(passage, ours, theirs):
         return False
@@ -178,7 +178,7 @@ def _takes_the_place(
 
 
 def _qualify_the_same_noun(
-    passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName
+    passage: ClaimOnPage, ours: ProperName, sentence: Statement, theirs: ProperName
 ) -> bool:
     """Tell whether the names are as in "the Rostock yard" and "its Greenock yard"."""
     claim = passage.claim
@@ -191,7 +191,7 @@ def _qualify_the_same_noun(
     return not stems_of(ours) & sentence.stems and f"{ours.words[-1]}{in_claim[0]}" not in passage.page.folded
 
 
-def _is_a_stranger(passage: Passage, name: ProperName, sentence: Statement) -> bool:
+def _is_a_stranger(passage: ClaimOnPage, name: ProperName, sentence: Statement) -> bool:
     """Tell whether the page has the name only a few times, and never near the quote or in its title."""
     mentions = passage.page.having(stem(name.words[-1]))
     here = passage.page.at(sentence.start)
@@ -199,7 +199,7 @@ def _is_a_stranger(passage: Passage, name: ProperName, sentence: Statement) -> b
     return sentence in passage.quoted and is_far and 0 < len(mentions) <= FEW_MENTIONS
 
 
-def _have_one_role(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+def _have_one_role(passage: ClaimOnPage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
     """Tell whether both names follow the same preposition or none, in much the same company."""
     leads = {_lead(passage.claim, ours), _lead(sentence, theirs)}
     if len(leads) > 1 and leads & _PREPOSITIONS:
@@ -219,7 +219,7 @@ def _lead(statement: Statement, name: ProperName) -> str:
     return "".join(statement.text[: name.start].lower().split()[-1:])
 
 
-def _is_said_of(passage: Passage, name: ProperName, sentence: Statement) -> bool:
+def _is_said_of(passage: ClaimOnPage, name: ProperName, sentence: Statement) -> bool:
     """Tell whether another sentence has the name, with much of what the claim says of it."""
     around = set().union(*passage.claim.beside(name.start, name.end, 8)) & sentence.stems
     least = passage.page.weight(around) * 0.5
@@ -232,7 +232,9 @@ def _is_said_of(passage: Passage, name: ProperName, sentence: Statement) -> bool
     )
 
 
-def _own_the_same_words(passage: Passage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
+def _own_the_same_words(
+    passage: ClaimOnPage, ours: ProperName, sentence: Statement, theirs: ProperName
+) -> bool:
     """Tell whether each name leads up to the same amount, or to the same few words."""
     claim = passage.claim
     if _lead(claim, ours) in _PREPOSITIONS or _lead(sentence, theirs) in _PREPOSITIONS:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from desktop_app.evidence.claims.statement import Fact, Statement
 from desktop_app.evidence.claims.terms import PERIODS, Term
-from desktop_app.model.pages.page import Cell, Page
+from desktop_app.model.pages.page import Page, PageCell
 from desktop_app.text.figures import Figure, FigureKind, Notation
 from desktop_app.text.figures.notation import NUMERAL
 from desktop_app.text.figures.vocabulary import CURRENCIES, any_of
@@ -58,11 +58,11 @@ class TableRow(Statement):
         ]
 
     @cached_property
-    def _cells(self) -> list[Cell]:
+    def _cells(self) -> list[PageCell]:
         """The page's cells, or cells with no headings where the row is in no table that we could read."""
         cells = list(self._page.cells(self.start, self.start + len(self.text)))
         return cells or [
-            Cell(each[0], self.start + each.start(), self.start + each.end(), "", (), "")
+            PageCell(each[0], self.start + each.start(), self.start + each.end(), "", (), "")
             for each in re.finditer(r"[^\t]+", self.text)
         ]
 
@@ -82,7 +82,7 @@ class TableRow(Statement):
                 scale, currency = _scale(figure), self._currency(cell)
                 yield Fact(figure, self, subject, periods, is_cell=True, scale=scale, currency=currency)
 
-    def _currency(self, cell: Cell) -> str:
+    def _currency(self, cell: PageCell) -> str:
         """Return the currency that the nearest heading gives, or else the only one in the rows above."""
         above = self._page.text[max(self.start - _ROWS_ABOVE, 0) : self.start].split("\n")[:-1]
         rows = "\n".join(takewhile(lambda line: "\t" in line, reversed(above)))

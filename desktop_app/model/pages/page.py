@@ -51,7 +51,7 @@ class PageLine(Struct, frozen=True):
     text: str
 
 
-class Cell(Struct, frozen=True):
+class PageCell(Struct, frozen=True):
     """A cell of a table's body, with all that says what its text means."""
 
     text: str
@@ -85,7 +85,7 @@ class PageTable(Struct, frozen=True, array_like=True):
     """How many columns a cell covers, where that is more than one."""
     sections: tuple[tuple[int, str], ...] = ()
 
-    def cells_of(self, row: str, start: int) -> Iterator[Cell]:
+    def cells_of(self, row: str, start: int) -> Iterator[PageCell]:
         """Yield the cells that hold text, in the row that begins at `start` in the page."""
         texts, place = row.split("\t"), start - self.start
         heading = self.carried_headings.get(place) or " ".join(filter(None, texts[: self.heading_columns]))
@@ -96,7 +96,7 @@ class PageTable(Struct, frozen=True, array_like=True):
                 covered = self.column_headings[column : column + self.widths.get(start - self.start, 1)]
                 above = tuple(dict.fromkeys(chain.from_iterable(covered)))
                 beside = heading if column >= self.heading_columns else ""
-                yield Cell(text, start, start + len(text), beside, above, self.caption, section)
+                yield PageCell(text, start, start + len(text), beside, above, self.caption, section)
             start += len(text) + 1
 
 
@@ -128,7 +128,7 @@ class Page(Struct, frozen=True):
             yield PageLine(LineKind(self.kinds[index]), position, self.text[position:line_end])
             position, index = line_end + 1, index + 1
 
-    def cells(self, start: int = 0, end: int | None = None) -> Iterator[Cell]:
+    def cells(self, start: int = 0, end: int | None = None) -> Iterator[PageCell]:
         """Yield the cells that overlap `text[start:end]`, without empty ones and column headings."""
         stop = len(self.text) if end is None else end
         for index in range(bisect_right(self.tables, start, key=attrgetter("end")), len(self.tables)):
@@ -148,7 +148,7 @@ class Page(Struct, frozen=True):
         """Return the text under some highlights, as a finding keeps it."""
         return " … ".join(self.text[start:end] for start, end in spans)
 
-    def cell_at(self, offset: int) -> Cell | None:
+    def cell_at(self, offset: int) -> PageCell | None:
         return next(self.cells(offset, offset + 1), None)
 
     def pdf_page_text(self, pdf_page: int) -> tuple[int, str]:
