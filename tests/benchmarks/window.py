@@ -100,7 +100,9 @@ async def stream(user, name, question):
     beat = Heartbeat(user.window)
     await user.research.settled(await user.send(question))
     await asyncio.sleep(0.2)
-    p99, work = (statistics.quantiles(each, n=100, method="inclusive")[98] for each in (beat.updates, beat.work))
+    p99, work = (
+        statistics.quantiles(each, n=100, method="inclusive")[98] for each in (beat.updates, beat.work)
+    )
     print(
         f"{name}: update p50 {statistics.median(beat.updates):.1f} ms, p99 {p99:.1f} ms ({work:.1f} of CPU); "
         f"longest stall {max(beat.gaps):.0f} ms"
@@ -123,14 +125,16 @@ async def share_without_checks(user, name, question):
 
 @contextmanager
 def timed(user, times):
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), time.process_time()
     yield
     user.window.repaint()
-    times.append((time.perf_counter() - start) * 1000)
+    times.append((time.perf_counter() - start, time.process_time() - cpu))
 
 
 def report(name, times):
-    print(f"{name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
+    wall, cpu = ([seconds * 1000 for seconds in each] for each in zip(*times, strict=True))
+    median, work = statistics.median(wall), statistics.median(cpu)
+    print(f"{name}: median {median:.0f} ms ({work:.0f} of CPU), worst {max(wall):.0f} ms")
 
 
 async def opening(user, name):
@@ -160,7 +164,7 @@ async def last_checks(user):
 
     async def get_and_note(*arguments):
         got = await get(*arguments)
-        arrivals.append(time.perf_counter())
+        arrivals.append((time.perf_counter(), time.process_time()))
         return got
 
     def shows_every_check(turn):
@@ -173,7 +177,8 @@ async def last_checks(user):
         turn = await user.send("prose 5 0")
         await until(partial(shows_every_check, turn))
         user.window.repaint()
-        times.append((time.perf_counter() - arrivals[-1]) * 1000)
+        wall, cpu = arrivals[-1]
+        times.append((time.perf_counter() - wall, time.process_time() - cpu))
         await user.settled(turn)
     del user.research.pages.get
     report("From the last page to every check of 20 claims", times)
