@@ -10,6 +10,7 @@ from desktop_app.cli.terminal import note, put, put_json
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo, Memo
+from desktop_app.model.turn import FIX_HEADLINE
 from desktop_app.research.conversation_store import tidy_name
 from desktop_app.research.pages.consent import Why
 from desktop_app.research.research import Research
@@ -42,6 +43,8 @@ async def add(research: Research, arguments: Namespace) -> bool:
     await research.memos.settled(memo)
     added = counted(len(CitedMemo(memo).cited_claims) - before, "cited claim")
     note(f"Added {added} to “{one_line(memo.title)}”.")
+    if any(turn.headline == FIX_HEADLINE for turn in turns[1:]):
+        note("That includes an answer from before it was fixed. To add the fixed one alone, use --turn N.")
     if arguments.json:
         put_json(memo_json(memo))
     return True
