@@ -17,6 +17,7 @@ from desktop_app.office.rows import column_key
 
 _ABOUT_A_ROW = ("To look at", "Status", "Cost (USD)", "Conversation")
 _SOURCE_COLUMNS = ("Row", "Subject", "Column", "Value", "Unit", "Quote", "Source", "Address", "Check")
+_WITHHELD = "The reason is left out, since it comes from an attached file."
 _SIGNS = {"EUR": "€", "GBP": "£", "$": "$", "USD": "US$", "INR": "₹"}
 _FIRST_EXCEL_DAY = "1900-03"
 _MOST_DECIMALS = 10
@@ -86,10 +87,11 @@ def _line(terms: Terms, row: Row) -> tuple[str, ...]:
 def _note(cell: Cell) -> str:
     """Say in words what the cell's colour says, and what else a reader must know of it."""
     notes = []
+    remark = _WITHHELD if cell.cites_file and cell.standing is Standing.DOUBTED else cell.remark
     if cell.is_doubted:
-        notes.append(f"Doubted. {cell.remark}")
+        notes.append(f"Doubted. {remark}")
     elif not cell.fits:
-        notes.append(cell.remark)
+        notes.append(remark)
     if cell.standing is Standing.REJECTED:
         notes.append("Rejected by the analyst.")
     if cell.replaced is not None:

@@ -36,6 +36,8 @@ class Cell(Struct, frozen=True, array_like=True, gc=False):
     """What the run before said, if this one really says something else."""
     replaced: str | None = None
     """What this run said, if the analyst's correction stands in its place."""
+    cites_file: bool = False
+    """Whether it cites an attached file, whose words `remark` may then hold."""
 
     @property
     def is_found(self) -> bool:

@@ -139,6 +139,7 @@ def _cell(latest: Answered, previous: Answered | None) -> Cell:
         remark=" ".join(reasons),
         before=before,
         replaced=replaced,
+        cites_file=any(each.source.url is None for each in claim.citations),
     )
 
 

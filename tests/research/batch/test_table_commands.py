@@ -7,10 +7,12 @@ from contextlib import closing
 
 from desktop_app.library import listing
 from desktop_app.model.conversation import BATCH
+from tests.formats.readers import everything_in
 from tests.support.blocks import text
 from tests.support.commands import json_of, launch, run
 from tests.support.pages import html_page
 from tests.support.service import Message, no_views
+from tests.support.streams import document_cite
 from tests.support.tables import filling, requests
 from tests.support.waiting import until
 
@@ -90,3 +92,14 @@ def test_the_library_counts_a_tables_doubts_as_the_table_does(service, tmp_path,
 
     run("export", table["rows"][0]["conversation"]["id"], "-o", tmp_path / "row.md")
     assert "This fills one row" not in (tmp_path / "row.md").read_text()
+
+
+def test_an_exported_table_holds_no_figure_of_an_attached_file(service, tmp_path):
+    (plan := tmp_path / "plan.txt").write_text(quote := "The board asks a price of $77 million for the unit.")
+    service.reply(Message([text("Price: "), text("$78 million", document_cite(quote, "plan.txt"))]))
+    table = json_of(run("batch", firms(tmp_path, "A"), "--column", "Price:money", "--attach", plan, "--json"))
+    assert "$77" in table["rows"][0]["values"]["Price"]["remark"]
+    for path in (tmp_path / "out.csv", tmp_path / "out.xlsx"):
+        run("batch", "--show", table["id"], "-o", path)
+        written = everything_in(path.read_bytes())
+        assert ("Doubted." in written, "$77" in written) == (True, False)
