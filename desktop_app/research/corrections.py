@@ -1,5 +1,6 @@
 """The analyst's corrections, which lie beside the record and are checked like any other wording."""
 
+import asyncio
 import re
 
 from msgspec import structs
@@ -40,8 +41,7 @@ class Corrections:
             saving.append(self._annotations.put(text, {claim_id: Opinion.void(opinion.model, opinion.cost)}))
         changed = structs.replace(review, correction=correction, decision=None)
         saving.append(self._annotations.put(text, {claim_id: changed}))
-        for save in saving:
-            await save
+        await asyncio.shield(asyncio.gather(*saving))  # They are written in order, even if we are cancelled.
         if claim and claim.citations:
             await self._claims.check(text, text.claims[claim_id], {})
 
