@@ -88,9 +88,10 @@ def idle(process):
     before = sum(process.cpu_times()[:2])
     time.sleep(IDLE_SECONDS)
     share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
-    return sum(
-        each.memory_full_info().pss for each in (process, *process.children(recursive=True))
-    ) / 1e6, share
+    everyone = (process, *process.children(recursive=True))
+    pss = sum(each.memory_full_info().pss for each in everyone)
+    own = sum(part.anonymous for each in everyone for part in each.memory_maps())
+    return pss / 1e6, own / 1e6, share
 
 
 def main():
@@ -108,10 +109,11 @@ def main():
         rounds = [[launch(*case) for case in cases.values()] for _ in range(RUNS)]
         medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
         idling = [launch(*case, then=idle) for case in cases.values()]
-        for name, seconds, (megabytes, share) in zip(cases, medians, idling, strict=True):
+        for name, seconds, (megabytes, own, share) in zip(cases, medians, idling, strict=True):
             print(
                 f"{name}: takes typing after {seconds * 1000:.0f} ms ({seconds / medians[0]:.2f}x); "
-                f"idles at {megabytes:.0f} MB ({megabytes / idling[0][0]:.2f}x) and {share:.2%} of a core"
+                f"idles at {megabytes:.0f} MB ({megabytes / idling[0][0]:.2f}x), "
+                f"{own:.0f} MB of it anonymous, and {share:.2%} of a core"
             )
 
 
