@@ -122,7 +122,7 @@ class AuditController:
         topic = f"audit {id(reading)}"
         self._window.banners.say(topic, f"Reading {name}…", {"Cancel": reading.cancel}, closable=False)
         try:
-            handed = await reading
+            handed, _ = await asyncio.gather(reading, self._memo_controller.prepare())
         finally:
             self._window.banners.clear(topic)
         memo = await self._audits().keep(handed, project_id)

@@ -1,7 +1,9 @@
 """Opens memos in the window, and joins each one's pane to research and to the side panel."""
 
+import asyncio
 from collections.abc import Callable, Collection
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from desktop_app.model.cited_text import CitedText
@@ -27,6 +29,14 @@ if TYPE_CHECKING:
 
 _MOST_PANES = 6
 """So many memos keep their place and their undo history while something else is open."""
+_SLOW_TO_LOAD = (
+    "formats.clipboard",
+    "ui.memo.view",
+    "ui.memo.pane",
+    "ui.panel.claim_row",
+    "ui.panel.review_tab",
+)
+_PAUSE = 0.001
 
 
 class MemoController:
@@ -106,6 +116,14 @@ class MemoController:
         """Ask for a title, and make a memo of that name."""
         title = await ask_text(self._window, "New memo", "Title", "Create", "Untitled memo")
         return await self._memos().create(title, project_id) if title else None
+
+    async def prepare(self) -> None:
+        """Load what the first memo needs in steps, with room for the user's keys in between."""
+        for module in _SLOW_TO_LOAD:
+            await asyncio.sleep(_PAUSE)
+            import_module(f"desktop_app.{module}")
+        await asyncio.sleep(_PAUSE)
+        self._navigator.panel.review.ensurePolished()
 
     async def open(self, memo_id: str) -> bool:
         """Show a memo. Returns False if the user has gone somewhere else meanwhile."""
