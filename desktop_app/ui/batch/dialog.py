@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtCore import QStringListModel, Qt, QTimer
+from PySide6.QtCore import QStringListModel, QTimer
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView, QTableView, QWidget
 from shiboken6 import isValid
 
@@ -169,7 +169,7 @@ class BatchDialog(QDialog):
         self.template.setAccessibleName("Question")
         self.template.setReadOnly(self._earlier is not None)
         form.setRowVisible(0, self._earlier is None)
-        preview = QTableView(showGrid=False, wordWrap=False)
+        preview = QTableView(showGrid=False)
         preview.setTabKeyNavigation(False)
         preview.setAccessibleName("The questions that will be asked")
         preview.setModel(self.questions)
@@ -177,7 +177,7 @@ class BatchDialog(QDialog):
         preview.horizontalHeader().hide()
         preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         preview.verticalHeader().hide()
-        preview.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        preview.verticalHeader().setDefaultSectionSize(3 * preview.fontMetrics().lineSpacing() + px(4))
         body = row(column(form, STRETCH), column(label("What will be asked", "strong"), preview), spacing=20)
         body.setStretch(0, 2)
         body.setStretch(1, 1)
