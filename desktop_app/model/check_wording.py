@@ -236,6 +236,7 @@ def finding_remarks(finding: Finding) -> list[Remark]:
     """List where the page differs from the claim, the verdict on the quote, then what the passage lacks."""
     remarks = [conflict_remark(conflict) for conflict in finding.conflicts]
     remarks.append(_verdict_remark(finding))
+    in_place_of_quote = finding.closest[0].text if finding.closest and not finding.spans else ""
     for check in finding.figures:
         if any(check.figure in conflict.claim for conflict in finding.conflicts):
             continue
@@ -246,7 +247,7 @@ def finding_remarks(finding: Finding) -> list[Remark]:
             remarks.append(Remark(Standing.PLAIN, words))
         elif check.place is Place.MISSING:
             remarks.append(Remark(Standing.DOUBTED, f"{check.figure} is not on this page.{instead}"))
-        elif check.place is Place.ELSEWHERE:
+        elif check.place is Place.ELSEWHERE and check.figure not in in_place_of_quote:
             remarks.append(Remark(Standing.PLAIN, f"{check.figure} is elsewhere on the page.{instead}"))
     if finding.missing_names:
         remarks.append(Remark(Standing.DOUBTED, f"The page does not name {_any_of(finding.missing_names)}."))

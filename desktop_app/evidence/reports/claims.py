@@ -11,6 +11,7 @@ from desktop_app.evidence.reports.marks import CitationMark
 from desktop_app.model.memos.memo import Reference
 from desktop_app.model.quotes import FROM_ANY_SOURCE
 from desktop_app.text.markdown.runs import MARKER
+from desktop_app.text.markdown.statements import SOURCE_LABEL
 from desktop_app.text.markdown.tree import Inlines, Marker, Text
 from desktop_app.text.plain import one_line, printable
 from desktop_app.text.sentences import sentence_spans
@@ -20,9 +21,6 @@ _LEAD_IN = r"(?:\b(?:sources?|see(?: also)?|via|refs?|quellen?|fuentes?|来源)[
 _OPENING = re.compile(rf"[(\[（⁽]\s*{_LEAD_IN}?\Z", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:,? [\w .]{0,12}\d{4})?\s*[)\]）⁾]")
 _ANNOUNCED = re.compile(rf"(?:(?:\A|(?<=[.!?。\n]))\s*{_LEAD_IN}|\s[—–]\s*)\Z", re.IGNORECASE)
-_SOURCE_LINE = re.compile(
-    r"(?:data )?(?:sources?|quellen?|fuentes?|(?:资料|数据)?来源) ?[:：]", re.IGNORECASE
-)
 _QUOTATION = re.compile(
     r'“([^“”]{1,1500})”|(?<!\w)"([^"]{1,1500})"(?!\w)|„([^„“]{1,1500})“|«([^«»]{1,1500})»|「([^「」]{1,1500})」'
     r"|(?<!\w)‘((?:[^‘’]|’(?=\w)){1,1500})’(?!\w)"
@@ -93,7 +91,7 @@ def has_only_marks(words: Words, marks: list[CitationMark]) -> bool:
 
 def is_source_line(words: Words, marks: list[CitationMark]) -> bool:
     """Tell whether the words only credit what stands above them, like `Source: Port authority [3]`."""
-    is_credit = _SOURCE_LINE.match(words.text) and len(words.text) <= _LONGEST_SOURCE_LINE
+    is_credit = SOURCE_LABEL.match(words.text) and len(words.text) <= _LONGEST_SOURCE_LINE
     return bool(marks and is_credit) or has_only_marks(words, marks)
 
 

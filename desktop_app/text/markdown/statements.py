@@ -53,6 +53,8 @@ _UNSPACED_END = re.compile(rf"[.!?]{MARKER}+(?=[A-Z])")
 _NUMBERED = re.compile(r"\d{1,2}[.)] ")
 _GAP = re.compile(r"Not found(?::|$| for “)")
 """A line that says what was looked for in vain has no source to cite."""
+SOURCE_LABEL = re.compile(r"(?i)(?:data )?(?:sources?|quellen?|fuentes?|(?:资料|数据)?来源) ?[:：]")
+"""How a line opens that credits a table or a chart."""
 _NOTHING = re.compile(r"(?i)(?:n/?a|none|unknown|not)\b")
 _STOPS = (".", "!", "。", "！")
 
@@ -266,7 +268,7 @@ def _plain(text: str) -> str:
 def _is_fact(run: Inlines, sentence: str, label: str, setting: RunContext) -> bool:
     if setting.kind == "heading" or all(isinstance(part, Text) and (part.code or part.link) for part in run):
         return False
-    if _GAP.match(label or sentence):
+    if _GAP.match(label or sentence) or (SOURCE_LABEL.match(f"{label}:") and not has_amount(sentence)):
         return False
     is_value = setting.kind != "prose" or bool(label)
     if is_value and word_count(sentence) <= _MOST_FRAGMENT_WORDS and not sentence.endswith(("?", *_STOPS)):

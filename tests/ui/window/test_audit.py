@@ -103,6 +103,23 @@ async def test_an_unresolved_mark_takes_a_file(home, tmp_path):
         await until(lambda: "! 1 differs" in chat.buttons(user.window))
 
 
+async def test_a_table_is_held_against_the_source_that_is_named_under_it(home, site):
+    rows = "<tr><th>Firm<th>Ships<th>Staff<tr><td>Marrow Freight<td>12<td>2,900"
+    rows += "<tr><td>Halden Lines<td>30<td>4,100"
+    url = site.add("/fleets", html_page(f"<table>{rows}</table>"))
+    table = (
+        "| Firm | Ships | Staff |\n|-|-|-|\n| Marrow Freight | 12 | 2,900 |\n| Halden Lines | 36 | 4,100 |"
+    )
+    async with opened_window() as user:
+        memo = await paste(user, f"{table}\n\nSource: Port authority, 2026 [1]\n\n# Sources\n\n1. {url}")
+        await user.click("Download and check", await user.dialog())
+        await user.sees("The check raises nothing for 1 of 2 cited claims")
+        await user.click("! 1 differs")
+        await user.sees("The page says 30. The claim says 36.", user.navigator.panel)
+        assert not user.can_see("elsewhere on the page")
+        assert not CitedMemo(memo).unsourced
+
+
 async def test_stop_ends_the_downloads_and_a_quit_resumes_them(home, site):
     words = "Marrow Freight employs 2,900 drivers across the northern routes"
     url = site.add("/slow", html_page(words), delay=60)
