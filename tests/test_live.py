@@ -12,10 +12,10 @@ import pytest
 
 from desktop_app.demo.questions import first_questions, follow_ups
 from desktop_app.evidence.checker import CitedQuote
-from desktop_app.model.check_wording import check_of, support_of
 from desktop_app.model.checks import Finding, Verdict
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.pages.page import PageFile
+from desktop_app.model.standing import check_of, support_of
 from desktop_app.model.turn import Status
 from desktop_app.research.checks.table_opinions import TableOpinions
 from tests.stand_in.api import StrictDemo

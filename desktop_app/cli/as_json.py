@@ -1,6 +1,5 @@
 """The JSON that other programs depend on. Fields may be added, never changed."""
 
-from desktop_app.model.check_wording import check_of, review_of, support_of
 from desktop_app.model.checks import Copy, Finding, Opinion, Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
@@ -8,6 +7,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.memos.memo import CitedMemo, Memo, corrected_claims
 from desktop_app.model.quotes import as_written
 from desktop_app.model.searches import Search
+from desktop_app.model.standing import check_of, review_of, support_of
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.outline import outline_text
 

@@ -11,7 +11,6 @@ from desktop_app.cli.choices import chosen_project
 from desktop_app.cli.share import document_options
 from desktop_app.cli.terminal import note, put, put_json, read_input, show_progress
 from desktop_app.formats.export import FORMATS, Part, Selection
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memos.audit import MOST_CHARACTERS
 from desktop_app.model.memos.audit_findings import (
@@ -22,6 +21,7 @@ from desktop_app.model.memos.audit_findings import (
     reasons_for,
 )
 from desktop_app.model.memos.memo import CitedMemo, Memo
+from desktop_app.model.standing import check_of
 from desktop_app.research.memos.audit import HandedReport
 from desktop_app.research.research import Research
 from desktop_app.system.bundled import resource

@@ -7,11 +7,11 @@ from desktop_app.cli.terminal import note
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.model.batch.batch import Batch, Row, Terms
 from desktop_app.model.batch.cells import Cell
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memos.memo import Memo
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import Column, name_key, read_column
 from desktop_app.research.batch.planning import read_rows
 from desktop_app.research.research import Research

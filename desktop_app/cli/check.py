@@ -9,9 +9,10 @@ from desktop_app.cli.as_json import Json, finding_json, origin_json
 from desktop_app.cli.hints import page_hints
 from desktop_app.cli.terminal import note, put
 from desktop_app.formats.tables.writing import TABLE_SUFFIXES, write_table
-from desktop_app.model.check_wording import copy_label, finding_summary, support_of
+from desktop_app.model.check_wording import copy_label, finding_summary
 from desktop_app.model.checks import Origin, Reason
 from desktop_app.model.errors import InvalidInput
+from desktop_app.model.standing import support_of
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.research import Research
 from desktop_app.system.files import ensure_writable, write_atomically

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Reason
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.sites import asks_for_contact, site_name
+from desktop_app.model.standing import check_of
 from desktop_app.research.pages.consent import Consent
 from desktop_app.system.settings import Settings
 

@@ -7,11 +7,12 @@ from functools import partial
 
 from desktop_app.cli.terminal import note, put
 from desktop_app.model.answer import Answer
-from desktop_app.model.check_wording import Standing, check_of, finding_standing, finding_summary, opinion_of
+from desktop_app.model.check_wording import finding_summary
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.narration import GAP, before_narration
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.searches import SearchState
+from desktop_app.model.standing import Standing, check_of, finding_standing, opinion_of
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import one_line
 

@@ -7,8 +7,9 @@ from msgspec import Struct
 from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.footnotes import short_name
 from desktop_app.formats.report import Report, ReportSection
-from desktop_app.model.check_wording import Remark, Standing
+from desktop_app.model.check_wording import Remark
 from desktop_app.model.checks import Verdict
+from desktop_app.model.standing import Standing
 from desktop_app.text.plain import one_line, shorten
 
 TITLE = "Appendix: evidence"

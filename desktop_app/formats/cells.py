@@ -9,9 +9,9 @@ from desktop_app.formats.tables.sheet import CellMark, Sheet, TypedText
 from desktop_app.formats.tables.writing import write_table, write_workbook
 from desktop_app.model.batch.batch import Row, Terms
 from desktop_app.model.batch.cells import Cell
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import Column, ColumnType
 from desktop_app.office.rows import column_key
 

@@ -11,8 +11,8 @@ from desktop_app.formats.report import ReportSection, build_section, flagged, ow
 from desktop_app.formats.tables.formula_guard import guard
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.formats.tables.writing import delimited_text
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedText
+from desktop_app.model.standing import Standing
 from desktop_app.text.markdown import tree
 from desktop_app.text.markdown.runs import runs_of
 from desktop_app.text.plain import one_line

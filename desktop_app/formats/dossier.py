@@ -11,9 +11,10 @@ from desktop_app.formats.html import HtmlWriter, direction, escape, lines, link,
 from desktop_app.formats.html_clippings import clipping_figure
 from desktop_app.formats.report import Report, ReportSection
 from desktop_app.formats.search_log import NO_SEARCH, cited_numbers, filters_label, query_label
-from desktop_app.model.check_wording import Standing, origin_label
+from desktop_app.model.check_wording import origin_label
 from desktop_app.model.ids import now
 from desktop_app.model.searches import Result, Search, SearchState
+from desktop_app.model.standing import Standing
 from desktop_app.system.bundled import resource
 from desktop_app.text.plain import counted, day_label, one_line, shorten
 

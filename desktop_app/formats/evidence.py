@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from desktop_app.formats import privacy
 from desktop_app.model import check_wording
-from desktop_app.model.check_wording import Remark, Standing
+from desktop_app.model.check_wording import Remark
 from desktop_app.model.checks import Check, Copy, Decision, Finding, Recheck, Review, Support
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim
@@ -15,6 +15,7 @@ from desktop_app.model.page_age import PageAge
 from desktop_app.model.pages.page import Clipping
 from desktop_app.model.pages.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
+from desktop_app.model.standing import Standing
 from desktop_app.text.plain import day_label, one_line, printable, shorten, web_link
 
 UNTITLED = "Untitled"

@@ -5,12 +5,12 @@ from msgspec import Struct, structs
 
 from desktop_app.library.pages import fetched
 from desktop_app.model.answer import Answer
-from desktop_app.model.check_wording import Standing, claim_standing, review_of
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import ANNOTATIONS
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Charge
 from desktop_app.model.quotes import display_quote
+from desktop_app.model.standing import Standing, claim_standing, review_of
 from desktop_app.model.turn import Status, Turn
 
 

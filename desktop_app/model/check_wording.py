@@ -4,17 +4,14 @@ They state facts about a page. None of them says that a claim is true.
 """
 
 from collections import Counter
-from enum import StrEnum
 
 from msgspec import Struct
 
 from desktop_app.model.checks import (
-    NOT_CHECKED,
     Check,
     Conflict,
     Copy,
     Decision,
-    FigureCheck,
     Finding,
     Opinion,
     Origin,
@@ -23,30 +20,22 @@ from desktop_app.model.checks import (
     Recheck,
     Review,
     Stance,
-    Support,
     Verdict,
 )
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.standing import (
+    SUPPORT_BY_STANCE,
+    Standing,
+    check_of,
+    claim_figures,
+    claim_standing,
+    is_checked_without_quote,
+    opinion_of,
+    review_of,
+)
 from desktop_app.model.turn import Status, Turn
 from desktop_app.text.plain import counted, day_label, one_line
-
-
-class Standing(StrEnum):
-    """How a marker, a claim or a remark is shown. Listed from most to least in need of a look."""
-
-    DOUBTED = "doubted"
-    UNSOURCED = "unsourced"
-    UNCHECKED = "unchecked"
-    PLAIN = "plain"  # We have not looked.
-    FOUND = "found"
-    REJECTED = "rejected"
-    ACCEPTED = "accepted"
-
-    @property
-    def sign(self) -> str:
-        """Return the sign that goes with the colour, so that no state is told by colour alone."""
-        return _SIGNS[self]
 
 
 class Remark(Struct, frozen=True):
@@ -61,16 +50,6 @@ NO_BROWSER = (
 )
 PICTURES_FULL = "The room for pictures of pages is full, so no more are taken. Settings can give them more."
 _MOST_BRIEF_REMARKS = 4
-_URGENCY = {standing: rank for rank, standing in enumerate(Standing)}
-_SIGNS = {
-    Standing.DOUBTED: "!",
-    Standing.UNSOURCED: "",
-    Standing.UNCHECKED: "?",
-    Standing.PLAIN: "",
-    Standing.FOUND: "❞",
-    Standing.REJECTED: "✕",
-    Standing.ACCEPTED: "✓",
-}
 _REASONS = {
     Reason.BLOCKED: "the site refused our download",
     Reason.WALL: "the site showed a paywall or consent wall",
@@ -100,12 +79,6 @@ _ORIGINS = {
     Origin.ATTACHED: "attached by {user}",
     Origin.FETCHED: "the copy that Claude read",
 }
-_SUPPORT_BY_STANCE = {
-    Stance.SUPPORTS: Support.BACKED,
-    Stance.PARTLY: Support.UNBACKED,
-    Stance.CONTRADICTS: Support.DIFFERS,
-    Stance.UNCLEAR: Support.QUOTED,
-}
 _STANCES = {
     Stance.SUPPORTS: "the passage supports the claim",
     Stance.PARTLY: "the passage supports part of the claim",
@@ -120,69 +93,6 @@ _UNFINISHED = {
     Status.REFUSED: "Claude declined to answer",
     Status.FAILED: "No answer: the request failed",
 }
-
-
-def check_of(holder: ClaimHolder, citation: Citation) -> Check:
-    return holder.checks.get(citation.key, NOT_CHECKED)
-
-
-def review_of(holder: ClaimHolder, claim_id: int) -> Review:
-    return holder.reviews.get(claim_id) or Review()
-
-
-def opinion_of(holder: ClaimHolder, claim_id: int) -> Opinion | None:
-    """Return the claim's second opinion, if it has one to show."""
-    opinion = holder.opinions.get(claim_id)
-    return None if opinion is None or opinion.is_void else opinion
-
-
-def support_of(finding: Finding, opinion: Opinion | None = None) -> Support:
-    """Say how far the page backs the claim. An opinion can raise a doubt, but never clears one."""
-    if finding.conflicts or finding.verdict is Verdict.CHANGED:
-        return Support.DIFFERS
-    lacks_figure = any(check.is_unbacked for check in finding.figures)
-    is_lacking = lacks_figure or finding.missing_names or finding.missing_words or finding.resembles_nothing
-    is_unbacked = is_lacking or finding.verdict is Verdict.ABSENT
-    if not is_unbacked and finding.verdict is Verdict.UNCHECKED and not _is_checked_without_quote(finding):
-        return Support.UNCHECKED
-    by_opinion = _SUPPORT_BY_STANCE[opinion.stance] if opinion and opinion.counts else Support.QUOTED
-    return Support.UNBACKED if is_unbacked and by_opinion is not Support.DIFFERS else by_opinion
-
-
-def citation_support(holder: ClaimHolder, citation: Citation) -> Support:
-    return support_of(check_of(holder, citation).finding, holder.opinions.get(citation.claim_id))
-
-
-def _is_checked_without_quote(finding: Finding) -> bool:
-    return finding.reason is Reason.EMPTY_QUOTE and bool(finding.closest or finding.resembles_nothing)
-
-
-def finding_standing(finding: Finding, opinion: Opinion | None = None) -> Standing:
-    support = support_of(finding, opinion)
-    if support.is_doubted:
-        return Standing.DOUBTED
-    if support is not Support.UNCHECKED:
-        return Standing.FOUND
-    return Standing.PLAIN if finding.reason is Reason.NOT_CAPTURED else Standing.UNCHECKED
-
-
-def citation_standing(holder: ClaimHolder, citation: Citation) -> Standing:
-    """Return how a citation is shown. The analyst's decision outranks our check."""
-    if decision := review_of(holder, citation.claim_id).decision:
-        return Standing(decision)
-    return finding_standing(check_of(holder, citation).finding, holder.opinions.get(citation.claim_id))
-
-
-def claim_standing(holder: ClaimHolder, claim: Claim) -> Standing:
-    """Return the standing of the citation that is most in need of a look."""
-    if not claim.citations:
-        return Standing(review_of(holder, claim.id).decision or Standing.UNSOURCED)
-    return min((citation_standing(holder, each) for each in claim.citations), key=_URGENCY.__getitem__)
-
-
-def claim_figures(holder: ClaimHolder, claim: Claim) -> tuple[FigureCheck, ...]:
-    found = (check_of(holder, citation).finding.figures for citation in claim.citations)
-    return max(found, key=len, default=())
 
 
 def explain_reason(reason: Reason) -> str:
@@ -282,7 +192,7 @@ def _verdict_remark(finding: Finding, page: str = "this page") -> Remark:
             )
         case Verdict.UNCHECKED if finding.resembles_nothing:
             return Remark(Standing.DOUBTED, f"Nothing on {page} resembles the claim.")
-        case Verdict.UNCHECKED if _is_checked_without_quote(finding):
+        case Verdict.UNCHECKED if is_checked_without_quote(finding):
             return Remark(Standing.FOUND, f"Compared with the closest sentences on {page}.")
         case Verdict.UNCHECKED:
             reason = explain_reason(finding.reason or Reason.NOT_CAPTURED)
@@ -305,7 +215,7 @@ def opinion_remark(opinion: Opinion) -> Remark:
     label = f"Opinion of {opinion.model}"
     if not opinion.counts:
         return Remark(Standing.UNCHECKED, f"{label}, not counted: it points to no sentence on the page.")
-    standing = Standing.DOUBTED if _SUPPORT_BY_STANCE[opinion.stance].is_doubted else Standing.PLAIN
+    standing = Standing.DOUBTED if SUPPORT_BY_STANCE[opinion.stance].is_doubted else Standing.PLAIN
     return Remark(standing, f"{label}: {_STANCES[opinion.stance]}. {opinion.explanation}".strip())
 
 

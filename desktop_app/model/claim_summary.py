@@ -4,10 +4,10 @@ from collections import Counter
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import Standing, citation_support, claim_standing, review_of
 from desktop_app.model.checks import Support
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim, ClaimHolder
+from desktop_app.model.standing import Standing, citation_support, claim_standing, review_of
 from desktop_app.text.plain import counted
 
 TO_FIX = (Standing.DOUBTED, Standing.UNSOURCED, Standing.REJECTED)

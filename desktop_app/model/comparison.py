@@ -3,12 +3,12 @@
 from msgspec import Struct
 
 from desktop_app.model.answer import Answer
-from desktop_app.model.check_wording import Standing, check_of, finding_standing
 from desktop_app.model.checks import Decision, Reason, Recheck, Review, Verdict
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.sources import Source
+from desktop_app.model.standing import Standing, check_of, finding_standing
 from desktop_app.model.turn import Turn
 from desktop_app.text.changes.change import Change
 from desktop_app.text.changes.figures import figure_changes

@@ -7,16 +7,11 @@ words of an attached file either: Claude has those already, and a question is ex
 from collections.abc import Iterator
 from html import escape
 
-from desktop_app.model.check_wording import (
-    Standing,
-    check_of,
-    claim_standing,
-    finding_remarks,
-    opinion_remark,
-)
+from desktop_app.model.check_wording import finding_remarks, opinion_remark
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claim_summary import TO_FIX
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.standing import Standing, check_of, claim_standing
 from desktop_app.model.turn import FIX_HEADLINE
 from desktop_app.text.plain import counted, shorten
 

@@ -5,11 +5,11 @@ import re
 
 from msgspec import structs
 
-from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Opinion
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.standing import check_of, review_of
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.text.plain import one_line

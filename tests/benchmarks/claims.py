@@ -13,10 +13,11 @@ from functools import cache
 
 from desktop_app.evidence.claims.report import conclude
 from desktop_app.evidence.indexed_page import IndexedPage
-from desktop_app.model.check_wording import finding_summary, support_of
+from desktop_app.model.check_wording import finding_summary
 from desktop_app.model.checks import Support
 from desktop_app.model.pages.page import PageFile
 from desktop_app.model.quotes import display_quote
+from desktop_app.model.standing import support_of
 from tests.benchmarks.evidence import Scores, examine
 from tests.support.claim_sets import HALVES, rows, support_claims
 from tests.support.corpus import CORPUS, recorded_conversation, recorded_messages

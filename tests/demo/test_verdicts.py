@@ -4,12 +4,13 @@ import pytest
 
 from desktop_app.demo.content import topics
 from desktop_app.demo.questions import first_questions, follow_ups
-from desktop_app.model.check_wording import Standing, check_of, finding_remarks
+from desktop_app.model.check_wording import finding_remarks
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claim_summary import summarise
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.fix_request import fix_request
 from desktop_app.model.options import Options
+from desktop_app.model.standing import Standing, check_of
 from desktop_app.model.turn import Status
 from desktop_app.research.research import Research
 from desktop_app.system.settings import SettingsFile

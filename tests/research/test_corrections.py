@@ -8,13 +8,13 @@ import pytest
 
 from desktop_app.cli.as_json import conversation_json
 from desktop_app.formats.clipboard import copy_answer
-from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.checks import Check, Conflict, Copy, Decision, Finding, Origin, Review, Verdict
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.fix_request import fix_request
 from desktop_app.model.ids import now
 from desktop_app.model.memos.memo import CitedMemo
+from desktop_app.model.standing import Standing, claim_standing
 from desktop_app.research.corrections import in_page_wording
 from tests.formats.samples import exported, whole
 from tests.support.blocks import cite, conversation_of, text

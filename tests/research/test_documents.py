@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Verdict
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.standing import check_of
 from desktop_app.model.turn import Status
 from desktop_app.research.attachments import MOST_FILE_BYTES
 from tests.support.blocks import text

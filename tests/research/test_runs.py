@@ -5,11 +5,11 @@ import pytest
 from desktop_app.claude.plan import plan_in
 from desktop_app.demo.from_passages import passages_in
 from desktop_app.formats.plain import answer_as_text
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Reason, Verdict
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.runs.plan import RunTerms, read_plan
+from desktop_app.model.standing import check_of
 from desktop_app.text.markdown.tree import Paragraph, Text
 from tests.support.blocks import text
 from tests.support.pages import html_page

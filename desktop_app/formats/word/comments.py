@@ -6,9 +6,9 @@ from desktop_app.formats import appendix
 from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.report import Report, ReportSection
 from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.checks import Decision, Origin, Reason
 from desktop_app.model.ids import now
+from desktop_app.model.standing import Standing
 from desktop_app.text.markdown import tree
 from desktop_app.text.plain import counted
 

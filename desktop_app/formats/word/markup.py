@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from desktop_app.formats.html import escape
-from desktop_app.model.check_wording import Remark, Standing
+from desktop_app.model.check_wording import Remark
+from desktop_app.model.standing import Standing
 from desktop_app.text.bidi import is_right_to_left, stretches
 from desktop_app.text.plain import web_link
 

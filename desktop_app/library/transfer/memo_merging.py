@@ -9,12 +9,12 @@ from desktop_app.library import annotations, conversations, memos
 from desktop_app.library.database import Database, stamp
 from desktop_app.library.memos import MemoSnapshot
 from desktop_app.library.pages import copies
-from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import Opinion
 from desktop_app.model.claims import ANNOTATIONS, Annotations
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.pages.page import PageFile
+from desktop_app.model.standing import check_of, review_of
 
 
 def merge_from_backup(db: Database, ours: Memo, theirs: Memo) -> None:

@@ -12,11 +12,11 @@ from msgspec import structs
 from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import Snapshot
-from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import NOT_CHECKED, Opinion, Review
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.pages.page import PageFile
+from desktop_app.model.standing import review_of
 from desktop_app.model.turn import Status, Turn
 
 

@@ -7,13 +7,14 @@ from msgspec import Struct, field
 
 from desktop_app.model.batch.cells import Cell
 from desktop_app.model.batch.template import fill
-from desktop_app.model.check_wording import Remark, Standing
+from desktop_app.model.check_wording import Remark
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import new_id
 from desktop_app.model.jobs import RETRIABLE, UNFINISHED, Job, State
 from desktop_app.model.options import Options
 from desktop_app.model.sources import Attachment
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import Column, write_request
 from desktop_app.model.turn import Setup
 from desktop_app.text.plain import counted, shorten

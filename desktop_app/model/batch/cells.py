@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import Standing
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import NOT_FOUND
 
 

@@ -8,18 +8,12 @@ the version before, or else with the same cell of the run that this one repeats.
 from msgspec import Struct
 
 from desktop_app.model.batch.cells import Cell
-from desktop_app.model.check_wording import (
-    NO_SOURCE,
-    Standing,
-    citation_remarks,
-    citation_standing,
-    claim_standing,
-    review_of,
-)
+from desktop_app.model.check_wording import NO_SOURCE, citation_remarks
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.standing import Standing, citation_standing, claim_standing, review_of
 from desktop_app.model.table.columns import (
     NOT_FOUND,
     CellReply,

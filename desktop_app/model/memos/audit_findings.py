@@ -4,17 +4,11 @@ from enum import Enum
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import (
-    Standing,
-    check_of,
-    citation_remarks,
-    citation_support,
-    copy_label,
-    review_of,
-)
+from desktop_app.model.check_wording import citation_remarks, copy_label
 from desktop_app.model.checks import Copy, Origin, Reason, Support
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.standing import Standing, check_of, citation_support, review_of
 from desktop_app.text.plain import counted
 
 NO_CITATIONS = "This report has no citations: none of its statements points to a source."

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import Standing, check_of, claim_standing
 from desktop_app.model.checks import Check
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.memos.memo import corrected_claims
+from desktop_app.model.standing import Standing, check_of, claim_standing
 from desktop_app.text.markdown.outline import outline_text
 from desktop_app.text.markdown.tree import Document
 from desktop_app.text.plain import shorten

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from desktop_app.model.batch.batch import Row, Terms
 from desktop_app.model.batch.cells import Cell
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memos.memo import Memo
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import ColumnType
 from desktop_app.research.batch.batches import Batches
 from desktop_app.research.memos.memos import Memos

@@ -18,9 +18,9 @@ from desktop_app.library.batch import row_summaries
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.model.batch.batch import Batch, Row, RowSummary, Terms
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.errors import InvalidInput, NotInLibrary
+from desktop_app.model.standing import Standing
 from desktop_app.office.rows import column_key
 from desktop_app.system.files import ensure_writable, write_atomically
 from desktop_app.system.threads import in_thread

@@ -6,11 +6,11 @@ from datetime import datetime
 
 from msgspec import structs
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Check, Copy, Finding, Opinion, Reason, Recheck
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim
 from desktop_app.model.ids import now
+from desktop_app.model.standing import check_of
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.pages.store import PageStore
 

@@ -15,7 +15,6 @@ from desktop_app.claude.opinion import share_out
 from desktop_app.library import runs
 from desktop_app.library.batch import batches
 from desktop_app.library.library import Library
-from desktop_app.model.check_wording import check_of, opinion_of
 from desktop_app.model.checks import Copy, Opinion
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Claim
@@ -23,6 +22,7 @@ from desktop_app.model.costs import total_cost
 from desktop_app.model.errors import LibraryError, QuotetrailError
 from desktop_app.model.pages.page import PageFile
 from desktop_app.model.runs.progress import is_part_of_run
+from desktop_app.model.standing import check_of, opinion_of
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.opinion_reader import OpinionReader, Reading, reading_of

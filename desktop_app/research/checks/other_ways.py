@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from desktop_app.model.check_wording import check_of, explain_reason
+from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Check, Copy, Origin, Reason, Unreadable, Verdict
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
 from desktop_app.model.sources import Source
+from desktop_app.model.standing import check_of
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.pages.browser import Browser
 from desktop_app.research.pages.consent import Occasion, Why

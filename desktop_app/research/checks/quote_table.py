@@ -12,11 +12,12 @@ from desktop_app.evidence.content_types import local_file
 from desktop_app.formats.tables import MOST_BYTES
 from desktop_app.formats.tables.quotes import QuoteRow, QuoteTable, read_quote_table
 from desktop_app.formats.tables.sheet import Sheet
-from desktop_app.model.check_wording import copy_label, finding_summary, support_of
+from desktop_app.model.check_wording import copy_label, finding_summary
 from desktop_app.model.checks import Check, Finding, Opinion, Origin, Reason, Unreadable
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
 from desktop_app.model.pages.page import PageFile
+from desktop_app.model.standing import support_of
 from desktop_app.research.pages.consent import Occasion, Why
 from desktop_app.research.pages.finder import PageFinder
 from desktop_app.research.pages.sources import GotPage, Wanted

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from desktop_app.evidence.content_types import local_file
-from desktop_app.model.check_wording import check_of, explain_reason
+from desktop_app.model.check_wording import explain_reason
 from desktop_app.model.checks import Origin, Reason, Unreadable, Verdict
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.standing import check_of
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.pages.consent import Occasion, Why

@@ -7,12 +7,12 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import CHECK_VERSION, Check
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import LibraryError
+from desktop_app.model.standing import check_of
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events

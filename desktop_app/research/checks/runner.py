@@ -19,12 +19,12 @@ from msgspec import Struct
 
 from desktop_app.library import conversations, recovery
 from desktop_app.library.library import Library
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy, Reason, Unreadable
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.sources import Source
+from desktop_app.model.standing import check_of
 from desktop_app.model.turn import Status, Turn
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker

@@ -6,7 +6,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from desktop_app.evidence.content_types import local_file
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy, Origin, Reason
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.ids import now
@@ -20,6 +19,7 @@ from desktop_app.model.memos.audit import (
 from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Attachment
+from desktop_app.model.standing import check_of
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.memos.memos import Memos
 from desktop_app.research.pages.consent import Consent, Why

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from desktop_app.model.check_wording import check_of, review_of
 from desktop_app.model.checks import NOT_CHECKED, Decision, Opinion, Review
 from desktop_app.model.claims import ANNOTATIONS, Annotation, Annotations, Claim, kind_of
 from desktop_app.model.memos.memo import CitedMemo
+from desktop_app.model.standing import check_of, review_of
 
 _MOST_REMEMBERED = 2000
 

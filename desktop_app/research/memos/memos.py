@@ -10,7 +10,6 @@ from desktop_app.library import erasing, memos
 from desktop_app.library.library import Library
 from desktop_app.library.memos import MemoSnapshot
 from desktop_app.library.pages import copies
-from desktop_app.model.check_wording import review_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy, Decision
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.conversation import Summary
@@ -18,6 +17,7 @@ from desktop_app.model.errors import LibraryError
 from desktop_app.model.memos.memo import CitedMemo, Memo, Reference, Version
 from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Source
+from desktop_app.model.standing import review_of
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.runner import CheckRunner

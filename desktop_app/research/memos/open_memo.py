@@ -14,12 +14,12 @@ from msgspec import Struct, structs
 from desktop_app.library import memos
 from desktop_app.library.library import Library
 from desktop_app.library.memos import MemoSnapshot
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Review
 from desktop_app.model.claims import ANNOTATIONS
 from desktop_app.model.errors import LibraryError, NotInLibrary
 from desktop_app.model.ids import now
 from desktop_app.model.memos.memo import CitedMemo, Memo
+from desktop_app.model.standing import check_of
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.events import Events

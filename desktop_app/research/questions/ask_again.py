@@ -15,13 +15,13 @@ from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.library.pages import copies
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy, Origin, Reason
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, NotInLibrary
 from desktop_app.model.ids import new_id
 from desktop_app.model.options import Options
+from desktop_app.model.standing import check_of
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.attachments import AttachedFile, attached_files_of

@@ -9,7 +9,6 @@ import msgspec
 
 from desktop_app.library import annotations, memos, runs
 from desktop_app.library.library import Library
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import NOT_CHECKED, Check
 from desktop_app.model.errors import LibraryError, NotInLibrary, OverCap, QuotetrailError
 from desktop_app.model.memos.draft_request import draft_request
@@ -17,6 +16,7 @@ from desktop_app.model.memos.memo import CitedMemo, Memo
 from desktop_app.model.runs.plan import ResearchRun
 from desktop_app.model.runs.progress import SectionProgress
 from desktop_app.model.runs.requests import gaps_in, report_instruction
+from desktop_app.model.standing import check_of
 from desktop_app.research.memos.drafting import Drafting
 from desktop_app.research.memos.memos import Memos
 from desktop_app.research.spending import Permit

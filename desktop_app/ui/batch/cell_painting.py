@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter
 
 from desktop_app.model.batch.batch import Row
 from desktop_app.model.batch.cells import Cell, CellConcern
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.jobs import State
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import Column, ColumnType
 from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.theme import NORMAL, colours, font, px

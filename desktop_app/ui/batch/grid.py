@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from desktop_app.model.batch.batch import Row, RowSummary, Terms
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.jobs import RETRIABLE, State
+from desktop_app.model.standing import Standing
 from desktop_app.text.plain import shorten
 from desktop_app.ui.batch.stretching import StretchingTable
 from desktop_app.ui.theme import colours, px

@@ -3,11 +3,12 @@
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from desktop_app.model.check_wording import NO_SOURCE, Remark, brief_remarks, check_of, finding_remarks
+from desktop_app.model.check_wording import NO_SOURCE, Remark, brief_remarks, finding_remarks
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.ids import now
 from desktop_app.model.quotes import display_quote
+from desktop_app.model.standing import check_of
 from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.typesetting.run_layout import NoSource

@@ -1,14 +1,9 @@
 """How each claim of a text looks, worked out again only where a citation, check or review has changed."""
 
-from desktop_app.model.check_wording import (
-    Standing,
-    check_of,
-    citation_standing,
-    claim_standing,
-    conflict_remark,
-)
+from desktop_app.model.check_wording import conflict_remark
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim, ClaimHolder
+from desktop_app.model.standing import Standing, check_of, citation_standing, claim_standing
 from desktop_app.ui.typesetting.run_layout import ClaimLook, MarkerPill, NoSource
 
 

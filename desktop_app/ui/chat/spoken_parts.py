@@ -11,9 +11,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
+from desktop_app.model.standing import Standing
 from desktop_app.text.markdown.tree import Inlines, Marker
 from desktop_app.ui.chat.card import spoken
 from desktop_app.ui.typesetting.prose import Prose

@@ -1,8 +1,8 @@
 """Asks whether cited pages may be downloaded, and starts the checks once the user has agreed."""
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Reason
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.standing import check_of
 from desktop_app.model.turn import Turn
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.conversation_store import ConversationStore

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from desktop_app.model.check_wording import NO_BROWSER, PICTURES_FULL, check_of
+from desktop_app.model.check_wording import NO_BROWSER, PICTURES_FULL
 from desktop_app.model.checks import Reason
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.sites import asks_for_contact
+from desktop_app.model.standing import check_of
 from desktop_app.research.checks.runner import CheckRunner
 from desktop_app.research.events import Events
 from desktop_app.research.pages.consent import Consent, Occasion, Why

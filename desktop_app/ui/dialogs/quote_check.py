@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.formats.tables.writing import write_table
-from desktop_app.model.check_wording import finding_standing, finding_summary
+from desktop_app.model.check_wording import finding_summary
 from desktop_app.model.checks import Check, Finding, Verdict
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.standing import finding_standing
 from desktop_app.research.checks.quote_table import check_quotes, read_quotes, results_table
 from desktop_app.research.pages.finder import PageFinder
 from desktop_app.research.pages.store import PageStore

@@ -1,9 +1,9 @@
 """Works out which words of a memo a new citation is for, and gives it to them."""
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Copy
 from desktop_app.model.claims import Citation
 from desktop_app.model.memos.memo import Reference
+from desktop_app.model.standing import check_of
 from desktop_app.research.memos.memos import Memos
 from desktop_app.text.markdown.runs import MARKER, Position
 from desktop_app.text.sentences import sentence_spans

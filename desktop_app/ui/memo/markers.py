@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextBlock, QTextLayout
 
-from desktop_app.model.check_wording import Standing, check_of
 from desktop_app.model.checks import NOT_CHECKED
 from desktop_app.model.memos.memo import CitedMemo
+from desktop_app.model.standing import Standing, check_of
 from desktop_app.text.markdown.runs import runs_of, spans_of
 from desktop_app.text.markdown.tree import Inlines, Marker
 from desktop_app.text.spans import Span

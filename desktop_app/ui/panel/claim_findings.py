@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 
-from desktop_app.model.check_wording import Remark, Standing
+from desktop_app.model.check_wording import Remark
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
+from desktop_app.model.standing import Standing
 from desktop_app.text.plain import shorten
 from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.remarks import ink_of, remarks_on, signed

@@ -4,22 +4,20 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import (
-    Standing,
+from desktop_app.model.checks import Review, Support
+from desktop_app.model.cited_text import CitedText
+from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.standing import (
+    URGENCY,
     check_of,
     claim_standing,
     finding_standing,
     review_of,
     support_of,
 )
-from desktop_app.model.checks import Review, Support
-from desktop_app.model.cited_text import CitedText
-from desktop_app.model.claims import Citation, Claim, ClaimHolder
 
 ClaimKey = tuple[str, int]
 """The id of a text, and the id of one of its claims."""
-
-_RANKS = {standing: rank for rank, standing in enumerate(Standing)}
 
 
 def most_doubtful(holder: ClaimHolder, citations: Iterable[Citation]) -> Citation:
@@ -27,7 +25,7 @@ def most_doubtful(holder: ClaimHolder, citations: Iterable[Citation]) -> Citatio
 
     def rank(citation: Citation) -> tuple[int, bool]:
         finding = check_of(holder, citation).finding
-        return _RANKS[finding_standing(finding)], support_of(finding) is not Support.DIFFERS
+        return URGENCY[finding_standing(finding)], support_of(finding) is not Support.DIFFERS
 
     return min(citations, key=rank)
 
@@ -64,7 +62,7 @@ class ClaimOrder:
             held = self._held.get(listed.key)
             if held is not None:
                 return held
-            return len(self._held) + _RANKS[claim_standing(listed.text.holder, listed.claim)]
+            return len(self._held) + URGENCY[claim_standing(listed.text.holder, listed.claim)]
 
         listed = (ListedClaim(text, claim) for text in texts for claim in text.claims.values())
         return sorted(listed, key=place)

@@ -7,9 +7,10 @@ from msgspec import Struct
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from desktop_app.model.check_wording import Remark, Standing, claim_standing, opinion_of, opinion_remark
+from desktop_app.model.check_wording import Remark, opinion_remark
 from desktop_app.model.checks import Review, Stance
 from desktop_app.model.claims import Citation, ClaimHolder
+from desktop_app.model.standing import Standing, claim_standing, opinion_of
 from desktop_app.text.plain import shorten
 from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim

@@ -1,7 +1,8 @@
 """What the checks say about a claim, as the Source and Review tabs show it."""
 
-from desktop_app.model.check_wording import NO_SOURCE, Remark, Standing, citation_remarks
+from desktop_app.model.check_wording import NO_SOURCE, Remark, citation_remarks
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.standing import Standing
 from desktop_app.text.plain import one_line
 from desktop_app.ui.theme import colours
 

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import NOT_CHECKED, Check, Copy
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
 from desktop_app.model.sources import Attachment, Source
+from desktop_app.model.standing import check_of
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.claim_order import ClaimKey
 

@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 
 from msgspec import Struct
 
-from desktop_app.model.check_wording import check_of, opinion_of, support_of
 from desktop_app.model.checks import Finding, Verdict
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.quotes import display_quote
+from desktop_app.model.standing import check_of, opinion_of, support_of
 from desktop_app.text.plain import one_line, shorten
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.remarks import claim_words

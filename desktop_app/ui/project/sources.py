@@ -4,10 +4,10 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 
-from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.project_sources import Mention, identity_of
 from desktop_app.model.sources import Source
+from desktop_app.model.standing import Standing, claim_standing
 from desktop_app.research.projects.projects import Projects
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import day_label, shorten

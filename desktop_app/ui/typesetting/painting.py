@@ -6,7 +6,7 @@ from math import ceil
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from desktop_app.model.check_wording import Standing
+from desktop_app.model.standing import Standing
 from desktop_app.ui.theme import colours, font, px
 from desktop_app.ui.typesetting.run_layout import PILL_FACE, Face, MarkerPill, baseline, font_of
 from desktop_app.ui.typesetting.typeset import Band

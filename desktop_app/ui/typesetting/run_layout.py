@@ -19,8 +19,8 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.claims import Citation
+from desktop_app.model.standing import Standing
 from desktop_app.text.markdown.runs import MARKER, spans_of, text_of
 from desktop_app.text.markdown.tree import Alignment, Inlines, Marker, Text
 from desktop_app.text.spans import Span

@@ -6,8 +6,8 @@ from msgspec import Struct
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
 
-from desktop_app.model.check_wording import Standing, citation_standing
 from desktop_app.model.claims import Citation, ClaimHolder
+from desktop_app.model.standing import Standing, citation_standing
 from desktop_app.ui.theme import SMALL, colours, font, px
 from desktop_app.ui.widgets.basic import isolated
 

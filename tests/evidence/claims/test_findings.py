@@ -4,9 +4,10 @@ import pytest
 
 from desktop_app.evidence.claims.report import conclude, unread
 from desktop_app.evidence.indexed_page import IndexedPage
-from desktop_app.model.check_wording import finding_summary, support_of
+from desktop_app.model.check_wording import finding_summary
 from desktop_app.model.checks import Opinion, Reason, Stance, Support
 from desktop_app.model.costs import total_cost
+from desktop_app.model.standing import support_of
 from tests.benchmarks.evidence import examine
 from tests.support.pages import html_file
 

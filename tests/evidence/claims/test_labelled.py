@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from desktop_app.evidence.indexed_page import IndexedPage
-from desktop_app.model.check_wording import support_of
 from desktop_app.model.checks import Support, Verdict
+from desktop_app.model.standing import support_of
 from tests.benchmarks.evidence import examine
 from tests.support.labelled_claims import FOLDER, invented_claims
 

@@ -3,8 +3,8 @@
 import pytest
 
 from desktop_app.evidence.indexed_page import IndexedPage
-from desktop_app.model.check_wording import support_of
 from desktop_app.model.checks import Support
+from desktop_app.model.standing import support_of
 from tests.benchmarks.evidence import examine
 from tests.support.pages import html_file
 

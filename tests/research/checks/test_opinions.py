@@ -6,10 +6,11 @@ import pytest
 
 from desktop_app.claude.opinion import MOST_CLAIMS
 from desktop_app.demo.opinions import claims_in
-from desktop_app.model.check_wording import Standing, citation_remarks, citation_standing, citation_support
+from desktop_app.model.check_wording import citation_remarks
 from desktop_app.model.checks import Support
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.standing import Standing, citation_standing, citation_support
 from tests.support.batches import run
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page

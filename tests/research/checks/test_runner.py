@@ -5,11 +5,11 @@ import pytest
 
 from desktop_app.library import search
 from desktop_app.library.pages import copy_folder
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.checks import Origin, Reason, Stance, Verdict
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.standing import check_of
 from desktop_app.system.settings import Capture
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page

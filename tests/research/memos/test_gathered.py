@@ -6,12 +6,12 @@ import pytest
 
 from desktop_app.demo.from_passages import citation_of, passages_in
 from desktop_app.library import memos
-from desktop_app.model.check_wording import Standing, check_of, claim_standing, review_of
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo
+from desktop_app.model.standing import Standing, check_of, claim_standing, review_of
 from desktop_app.text.markdown.outline import outline_text
 from desktop_app.text.markdown.sections import section_at
 from desktop_app.text.markdown.tree import Heading, Paragraph, Text

@@ -7,10 +7,10 @@ import pytest
 
 from desktop_app.formats.export import Part, Selection
 from desktop_app.library import conversations, memos
-from desktop_app.model.check_wording import Standing, check_of, claim_standing, review_of
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.memos.memo import CitedMemo, Memo, Reference
 from desktop_app.model.sources import Source
+from desktop_app.model.standing import Standing, check_of, claim_standing, review_of
 from desktop_app.text.markdown.outline import outline_text
 from desktop_app.text.markdown.tree import Marker, Paragraph, Text
 from tests.support.memos import REVENUE, STAFF, checked_answer, memo_of, retype, retyped

@@ -5,9 +5,9 @@ from msgspec import structs
 
 from desktop_app.cli.as_json import memo_json
 from desktop_app.library import memos
-from desktop_app.model.check_wording import Standing, check_of, claim_standing
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.memos.memo import CitedMemo
+from desktop_app.model.standing import Standing, check_of, claim_standing
 from desktop_app.text.markdown.outline import outline_text
 from desktop_app.text.markdown.tree import Marker, Paragraph, Text
 from tests.support.memos import REVENUE, STAFF, checked_answer, memo_of, retype, retyped

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from desktop_app.demo.opinions import claims_in
-from desktop_app.model.check_wording import citation_support, opinion_of
 from desktop_app.model.checks import Decision, Support
 from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.standing import citation_support, opinion_of
 from desktop_app.system.settings import Capture
 from desktop_app.ui.theme import colours
 from desktop_app.ui.typesetting.run_layout import NoSource

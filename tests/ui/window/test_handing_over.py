@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QTextEdit
 
 from desktop_app.formats.export import Selection
-from desktop_app.model.check_wording import check_of
 from desktop_app.model.conversation import Conversation
+from desktop_app.model.standing import check_of
 from desktop_app.text.markdown.tree import Paragraph, Text
 from desktop_app.ui.panel.pdf_page_view import PdfPageView
 from desktop_app.ui.widgets.banners import Banners

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QListWidget
 
-from desktop_app.model.check_wording import Standing, claim_standing
 from desktop_app.model.checks import Decision
 from desktop_app.model.conversation import Project
+from desktop_app.model.standing import Standing, claim_standing
 from desktop_app.system.settings import Capture
 from desktop_app.text.markdown.runs import MARKER
 from desktop_app.text.markdown.tree import Heading, Paragraph, Text

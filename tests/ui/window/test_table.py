@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from desktop_app.model.check_wording import Standing
 from desktop_app.model.memos.memo import CitedMemo
+from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import ColumnType
 from desktop_app.ui.batch.columns_input import ColumnLine
 from desktop_app.ui.batch.table_input import TableInput
