@@ -15,7 +15,7 @@ from desktop_app.model.page_age import PageAge
 from desktop_app.model.pages.page import Clipping
 from desktop_app.model.pages.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
-from desktop_app.model.standing import Standing
+from desktop_app.model.standing import Standing, check_of, citation_standing, citation_support, review_of
 from desktop_app.text.plain import day_label, one_line, printable, shorten, web_link
 
 UNTITLED = "Untitled"
@@ -143,7 +143,7 @@ class Unsourced(Struct, frozen=True, kw_only=True):
 
 
 def build_unsourced(text: CitedText, claim: Claim, with_notes: bool) -> Unsourced:
-    review = check_wording.review_of(text.holder, claim.id)
+    review = review_of(text.holder, claim.id)
     return Unsourced(
         claim_id=claim.id,
         claim=claim.statement,
@@ -163,8 +163,8 @@ def build_evidence(
     with_attachments: bool,
 ) -> Evidence:
     holder = text.holder
-    source, check = citation.source, check_wording.check_of(holder, citation)
-    review = check_wording.review_of(holder, claim.id)
+    source, check = citation.source, check_of(holder, citation)
+    review = review_of(holder, claim.id)
     finding, recheck, opinion = check.finding, check.recheck, holder.opinions.get(claim.id)
     withheld = not with_attachments and privacy.cites_attachment(citation)
     if not with_attachments and any(map(privacy.cites_attachment, claim.citations)):
@@ -194,8 +194,8 @@ def build_evidence(
         finding=finding,
         copy=check.copy,
         pdf_page=citation.pdf_page if finding.pdf_page is None else finding.pdf_page,
-        support=check_wording.citation_support(holder, citation),
-        standing=check_wording.citation_standing(holder, citation),
+        support=citation_support(holder, citation),
+        standing=citation_standing(holder, citation),
         checks=tuple(Remark(remark.standing, one_line(remark.text)) for remark in checks),
         corrected=tuple(check_wording.correction_remarks(claim)),
         decision=review.decision,

@@ -12,6 +12,7 @@ from desktop_app.model.claims import Claim
 from desktop_app.model.page_age import PageAge
 from desktop_app.model.pages.page import Clipping
 from desktop_app.model.searches import Search
+from desktop_app.model.standing import review_of
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.runs import text_of
 from desktop_app.text.markdown.statements import map_runs
@@ -202,7 +203,7 @@ def own_flag(text: CitedText, claim: Claim) -> str:
     """Return what a reader must know of a claim that its citations' markers do not say."""
     words = []
     if not claim.citations:
-        decision = check_wording.review_of(text.holder, claim.id).decision
+        decision = review_of(text.holder, claim.id).decision
         words.append(f"no source: {decision}" if decision else "no source")
     if claim.correction:
         words.append("corrected by the analyst")
