@@ -6,6 +6,8 @@ from desktop_app.claude.plan import plan_in
 from desktop_app.demo.from_passages import passages_in
 from desktop_app.formats.plain import answer_as_text
 from desktop_app.model.checks import Reason, Verdict
+from desktop_app.model.cited_text import CitedAnswer
+from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.runs.plan import RunTerms, read_plan
@@ -13,7 +15,7 @@ from desktop_app.model.standing import check_of
 from desktop_app.text.markdown.tree import Paragraph, Text
 from tests.support.blocks import text
 from tests.support.pages import html_page
-from tests.support.research import files_holding
+from tests.support.research import ask, files_holding
 from tests.support.runs import BRIEF, FACTS, Researcher, begun, ended
 from tests.support.service import Failure, Message, question_in
 from tests.support.waiting import until
@@ -209,3 +211,21 @@ def test_a_plan_is_read_as_people_type_it():
     for wrong in (" \n", "\n".join(f"Part {number}" for number in range(21)), "x" * 3000):
         with pytest.raises(InvalidInput):
             read_plan(wrong)
+
+
+async def test_a_supplied_copy_stays_out_of_the_report_and_its_quote_stands_in(
+    research, service, site, tmp_path
+):
+    urls = {title: site.add(f"/{title}", status=403) for title in FACTS}
+    claude = Researcher(service, urls.get)
+    (saved := tmp_path / "orders.txt").write_text(f"{FACTS['Orders']} Subscribers alone may read of Xanthos.")
+    earlier = Conversation(capture=True)
+    _, turn = await ask(research, earlier, "Orders")
+    answer = CitedAnswer(earlier, turn)
+    await research.rechecks.supply_file(answer, answer.citations[0], saved)
+
+    _, memo = await ended(research, await begun(research, capture=True))
+    sent = str(claude.request("report"))
+    assert (FACTS["Orders"] in sent, "Xanthos" in sent) == (True, False)
+    (cited,) = (each for each in CitedMemo(memo).citations if each.source.url == urls["Orders"])
+    assert check_of(memo, cited).copy.is_private

@@ -127,10 +127,13 @@ class Drafting:
     async def passages_for(
         self, texts: Iterable[CitedAnswer], words: str, options: Options
     ) -> tuple[list[Gathered], list[Passage]]:
-        """Return the claims of some answers, and the passages for a draft from those answers alone."""
+        """Return the claims of some answers, and the passages for a draft from those answers alone.
+
+        Nobody has asked for this draft as such, so copies that the user supplied or signed in for stay here.
+        """
         texts = list(texts)
         claims = most_telling(claim for text in texts for claim in gathered_in(text))
-        sources = each_once(source for text in texts for source in sources_in(text))
+        sources = each_once(_without_private_copies(each) for text in texts for each in sources_in(text))
         return claims, await self._choose(sources, claims, words, options)
 
     async def _claims_for(self, memo: Memo) -> list[Gathered]:
@@ -163,11 +166,14 @@ class Drafting:
         passages = await self._gathered.choose(sources, words, room, needed)
         read = {each.source.key for each in passages}
         quotes: dict[str, Passage] = {}
-        for citation, check in cited:  # A quote stands in for a page that we could not read.
+        for citation, check in cited:  # A quote stands in for a page that we cannot send.
             quote, key = display_quote(citation.quote), citation.source.key
-            if quote and key not in read and check.finding.verdict is Verdict.UNCHECKED:
+            is_withheld = check.copy is not None and check.copy.is_private
+            if quote and key not in read and (is_withheld or check.finding.verdict is Verdict.UNCHECKED):
                 source = structs.replace(citation.source, fetched=None)
-                quotes[f"{key} {quote}"] = Passage(source, tuple(sentences(quote)))
+                quotes[f"{key} {quote}"] = Passage(
+                    source, tuple(sentences(quote)), check.copy if is_withheld else None
+                )
         return [*passages, *quotes.values()]
 
 
@@ -180,6 +186,12 @@ def _gathered_in_project(db: Database, project_id: str | None) -> list[Gathered]
             for turn in conversation.branch():
                 found += gathered_in(CitedAnswer(conversation, turn))
     return found
+
+
+def _without_private_copies(held: ProjectSource) -> ProjectSource:
+    """Keep the public copies, and files that were attached to the question, which Claude has read."""
+    copies = tuple(each for each in held.copies if held.source.attachment or not each.is_private)
+    return structs.replace(held, copies=copies)
 
 
 def _without_title(nodes: Document, title: str) -> Document:
