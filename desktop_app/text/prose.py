@@ -80,6 +80,13 @@ _ABOUT_THE_ANSWER = re.compile(
     r"|\b(?:search results|searches|(?:my|the web) search|my (?:answer|knowledge)"
     r"|(?:figures|table|sources) (?:above|below))\b)"
 )
+_ANNOUNCEMENT = re.compile(
+    r"(?i)\b(?:let me (?:compile|summari[sz]e|provide|share)|what I(?:['’]ve)? found"
+    r"|I can (?:now )?(?:provide|give|share|tell))\b[^.]*:$"
+)
+_CAVEAT = re.compile(
+    r"(?i)\b(?:not?|cannot|unable|only|but|however|although|knowledge|memory|training)\b|n['’]t\b"
+)
 _ATTRIBUTION = re.compile(
     r"(?i)^(?:(?:based on|according to|from) (?:the|my) [^,]{0,40}, |I (?:also )?found that )"
 )
@@ -114,6 +121,11 @@ def states_fact(sentence: str) -> bool:
     if is_comment or _ADVICE.search(sentence) or _ABOUT_THE_ANSWER.search(sentence):
         return False
     return word_count(sentence) >= _FEWEST_WORDS
+
+
+def only_announces(words: str) -> bool:
+    """Tell whether a paragraph says no more than that the answer follows, as in "Here is what I found:"."""
+    return bool(_ANNOUNCEMENT.search(words.strip())) and not _CAVEAT.search(words)
 
 
 def _is_an_order(sentence: str) -> bool:

@@ -121,7 +121,7 @@ class Memos:
         """Return part of `text.document`, or of a memo's body, as nodes for this memo. It inserts nothing.
 
         The claims get new ids, and bring their citations, copies, checks, opinions, reviews and corrections.
-        With no `document`, it takes all of the text but for the claims that were rejected.
+        With no `document`, it takes all of the text but for announcements and rejected claims.
         """
         into, source = self._open[memo.id], self._open.get(text.id)
         if source:
@@ -129,7 +129,7 @@ class Memos:
         if document is None:
             reviews = text.holder.reviews.items()
             rejected = {key for key, review in reviews if review.decision is Decision.REJECTED}
-            document = without_claims(text.document, rejected)
+            document = without_claims(taking.without_announcements(text.document), rejected)
         claims = source.judgements.last_seen if source else text.claims  # A cut claim has left its memo.
         taken, ids = taking.take(into, text.holder, claims, document)
         self._hold(into, taking.copies_of(memo, list(ids.values())))

@@ -1,6 +1,7 @@
 """Turns part of any cited text into nodes for a memo, with all that is known of its claims."""
 
 from collections.abc import Mapping
+from itertools import dropwhile
 
 from msgspec import structs
 
@@ -12,8 +13,10 @@ from desktop_app.model.memos.memo import Memo, Reference
 from desktop_app.model.statements import StatementReader
 from desktop_app.research.memos.open_memo import OpenMemo
 from desktop_app.text.markdown.claim_ids import claims_in, with_claim_ids
+from desktop_app.text.markdown.runs import words_of
 from desktop_app.text.markdown.selection import cut_to_claim
-from desktop_app.text.markdown.tree import Document, Marker, Paragraph, Text
+from desktop_app.text.markdown.tree import Document, Marker, Node, Paragraph, Text
+from desktop_app.text.prose import only_announces
 
 
 def take(
@@ -71,6 +74,17 @@ def copies_of(memo: Memo, claim_ids: list[int]) -> list[Copy]:
         checks={key: memo.checks[key] for key in keys if key in memo.checks},
     )
     return part.copies()
+
+
+def without_announcements(document: Document) -> Document:
+    """Leave out the opening paragraphs in which Claude only says that its answer follows."""
+
+    def is_announcement(node: Node) -> bool:
+        return (
+            isinstance(node, Paragraph) and not claims_in((node,)) and only_announces(words_of(node.inlines))
+        )
+
+    return tuple(dropwhile(is_announcement, document)) or document
 
 
 def claim_alone(text: CitedText, claim_id: int) -> Document:

@@ -8,6 +8,7 @@ from desktop_app.library import memos
 from desktop_app.model.checks import Decision, Review
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.standing import Standing, check_of, claim_standing
+from desktop_app.research.memos.taking import without_announcements
 from desktop_app.text.markdown.outline import outline_text
 from desktop_app.text.markdown.tree import Marker, Paragraph, Text
 from tests.support.memos import REVENUE, STAFF, checked_answer, memo_of, retype, retyped
@@ -39,6 +40,21 @@ async def test_an_answer_comes_with_its_decisions_and_without_narration_or_rejec
     text = await saved(research, (await memo_of(research, answer)).memo)
     assert outline_text(text.written) == f"{REVENUE}\n\nOslo has 12 berths."
     assert standings(text) == [Standing.ACCEPTED, Standing.UNSOURCED]
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_kept"),
+    [
+        ("The searches are done. Let me compile what I found:", False),
+        ("From my search, I can provide an overview of the port:", False),
+        ("The filing is not public, so here is what I found elsewhere:", True),
+        ("The port has three terminals:", True),
+        ("I can provide an overview from my own knowledge:", True),
+    ],
+)
+def test_an_opening_that_only_announces_the_answer_is_left_out(opening, is_kept):
+    first, second = Paragraph((Text(opening),)), Paragraph((Text("Oslo has 12 berths."),))
+    assert without_announcements((first, second)) == ((first, second) if is_kept else (second,))
 
 
 async def test_an_edit_withdraws_the_accept_and_checks_offline_and_an_undo_restores_it(
