@@ -121,9 +121,10 @@ def _source_markers(cited: tuple[Evidence, ...]) -> str:
 
 
 def _marker(evidence: Evidence, target: str) -> str:
-    look, words = (
-        (evidence.standing, _badge(evidence)) if evidence.is_labelled else ("raised", evidence.number)
-    )
+    if evidence.is_labelled:
+        look, words = evidence.standing.value, _badge(evidence)
+    else:  # In brackets, or after a figure it would read as a power.
+        look, words = "raised", f"[{evidence.number}]"
     return (
         f'<a class="marker {look}" id="marker-{evidence.id}" href="#{target}" '
         f'title="{escape(evidence.title)}">{words}</a>'

@@ -167,3 +167,9 @@ def test_a_short_title(title, short):
     cited = cite("https://a.example", "Words.", title)
     body = exported(".docx", whole(conversation_of([text("A.", cited), text(" B.", cited)])))
     assert footnotes(body)[1] == f"a.example, “{short}”."
+
+
+def test_a_marker_in_html_cannot_be_read_as_a_power():
+    markers = LexborHTMLParser(exported(".html", alone(harbour_memo()))).css("article a.marker")
+    assert markers
+    assert [each.text() for each in markers if not each.text().startswith("[")] == []
