@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from msgspec import Struct
 
-from desktop_app.text.plain import counted, month_label, month_number
+from desktop_app.text.plain import counted, date_label, month_label, month_number
 
 OLD_AFTER = timedelta(days=730)
 
@@ -39,7 +39,7 @@ class PageAge(Struct, frozen=True):
         """Word it for a file, which is read on another day: `about 4 Mar 2021` or `unknown`."""
         if self.day is None:
             return "unknown"
-        return f"about {self.day.day} {month_label(self.day.year, self.day.month)}"
+        return f"about {date_label(self.day)}"
 
 
 def read_page_age(received: str | None, searched_at: datetime) -> PageAge:

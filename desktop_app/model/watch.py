@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from desktop_app.model.costs import Cost
 from desktop_app.model.ids import new_id
-from desktop_app.text.plain import month_label
+from desktop_app.text.plain import date_label
 
 
 class Every(StrEnum):
@@ -57,8 +57,7 @@ class Watch(Struct, frozen=True, kw_only=True):
     @property
     def detail(self) -> str:
         """Sum it up, as in `every week · up to $1.50 a run · next on 11 Jan 2027`."""
-        due = self.due_on
-        state = f"next on {due.day} {month_label(due.year, due.month)}" if due else "paused"
+        state = f"next on {date_label(self.due_on)}" if self.due_on else "paused"
         return (
             f"every {self.every} · up to {Cost(self.cap_usd)} a run · {'running' if self.running else state}"
         )

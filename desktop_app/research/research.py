@@ -119,6 +119,7 @@ class Research:
             annotations=self.annotations,
         )
         self.jobs = JobRunner(library, events)
+        self._answers = JobAnswers(store, self.asking, self.checks, self.again)
         self.maintenance = Maintenance(
             library=library,
             events=events,
@@ -142,7 +143,7 @@ class Research:
             checks=self.checks,
             renewals=self.renewals,
             jobs=self.jobs,
-            answers=JobAnswers(self.store, self.asking, self.checks, self.again),
+            answers=self._answers,
             maintenance=self.maintenance,
         )
 
@@ -206,7 +207,6 @@ class Research:
         from desktop_app.research.watches.subjects import WatchedQuestion
         from desktop_app.research.watches.watches import Watches
 
-        answers = JobAnswers(self.store, self.asking, self.checks, self.again)
         return Watches(
             library=self.library,
             events=self.events,
@@ -214,7 +214,7 @@ class Research:
             connection=self.connection,
             jobs=self.jobs,
             batches=self.batches,
-            question=WatchedQuestion(self.library, self.store, self.again, self.checks, answers),
+            question=WatchedQuestion(self.library, self.store, self.again, self.checks, self._answers),
         )
 
     @cached_property
@@ -223,7 +223,6 @@ class Research:
         from desktop_app.research.runs.runs import Runs
         from desktop_app.research.runs.sections import Sections
 
-        answers = JobAnswers(self.store, self.asking, self.checks, self.again)
         catalog = self.connection.catalog
         return Runs(
             library=self.library,
@@ -234,7 +233,7 @@ class Research:
             jobs=self.jobs,
             maintenance=self.maintenance,
             memos=self.memos,
-            sections=Sections(self.library, self.store, self.asking, self.checks, answers, catalog),
+            sections=Sections(self.library, self.store, self.asking, self.checks, self._answers, catalog),
             reports=Reports(self.library, self.memos, self.drafting),
         )
 

@@ -1,7 +1,7 @@
 """Small rules for text that comes from outside, and for the words around numbers."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from urllib.parse import quote, urlsplit
 
 # A terminal's colour and link codes, whole. Then control characters, direction overrides and non-characters.
@@ -43,10 +43,14 @@ def month_label(year: int, month: int) -> str:
     return f"{MONTH_NAMES[month - 1][:3].title()} {year}"
 
 
+def date_label(day: date) -> str:
+    """Write a date like `2 Jan 2027`."""
+    return f"{day.day} {month_label(day.year, day.month)}"
+
+
 def day_label(moment: datetime) -> str:
-    """Write the day like `2 Jan 2027`, in the user's time zone."""
-    local = moment.astimezone()
-    return f"{local.day} {month_label(local.year, local.month)}"
+    """Write the date on which a moment falls in the user's time zone."""
+    return date_label(moment.astimezone())
 
 
 def web_link(url: str | None) -> str | None:

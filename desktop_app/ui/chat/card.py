@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 from desktop_app.model.check_wording import NO_SOURCE, Remark, brief_remarks, finding_remarks
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
-from desktop_app.model.ids import now
+from desktop_app.model.ids import today
 from desktop_app.model.quotes import display_quote
 from desktop_app.model.standing import check_of
 from desktop_app.text.plain import shorten
@@ -32,7 +32,7 @@ class SourceCard(QFrame):
         details = [source.site]
         if found := text.find_result(source.url):
             age = found[1].age
-            details.append(("page age " if age.day else "") + age.label(now().astimezone().date()))
+            details.append(("page age " if age.day else "") + age.label(today()))
         if citation.pdf_page is not None:
             details.append(f"page {citation.pdf_page + 1}")
         remarks = brief_remarks(text.holder, citation)

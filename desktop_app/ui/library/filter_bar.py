@@ -1,13 +1,14 @@
 """What narrows a search of the library: a project, a kind and a date."""
 
 from collections.abc import Callable, Mapping
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.conversation import Project
+from desktop_app.model.ids import today
 from desktop_app.model.search_filter import KINDS, SearchFilter
 from desktop_app.ui.widgets.basic import button, column, literal
 from desktop_app.ui.widgets.flow import Flow
@@ -39,7 +40,7 @@ class FilterBar(QWidget):
     @property
     def value(self) -> SearchFilter:
         days = self._chosen["date"]
-        since = date.today() - timedelta(days=int(days)) if days else None  # noqa: DTZ011
+        since = today() - timedelta(days=int(days)) if days else None
         return SearchFilter(self._chosen["project"] or None, self._chosen["kind"] or None, since)
 
     def reset(self) -> None:

@@ -1,9 +1,8 @@
 """The library as a whole: opening it, keeping up with other processes, backup and restore."""
 
-from datetime import date
-
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import DamagedLibrary, LibraryError
+from desktop_app.model.ids import today
 from desktop_app.research.maintenance import Maintenance
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted
@@ -50,7 +49,7 @@ class MaintenanceController:
         return True
 
     async def back_up(self) -> None:
-        name = f"Quotetrail backup {date.today()}.db"  # noqa: DTZ011
+        name = f"Quotetrail backup {today()}.db"
         if path := await choose_destination(self._window, "Back up the library", name, _KINDS):
             with self._status.working("Backing up…"):
                 await self._maintenance.back_up(path)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from desktop_app.model.conversation import Hit, Summary
+from desktop_app.model.ids import today
 from desktop_app.text.plain import counted, month_label, one_line
 from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.theme import NORMAL, SMALL, colours, font, px
@@ -113,9 +114,9 @@ def heading(title: str) -> Entry:
 
 def under_dates(entries: Sequence[Entry]) -> Iterator[Entry]:
     """Put a heading before each day, week or month of entries, which come newest first."""
-    today, last = date.today(), ""  # noqa: DTZ011
+    this_day, last = today(), ""
     for entry in entries:
-        period = _period(entry.summary.updated_at.astimezone().date(), today) if entry.summary else last
+        period = _period(entry.summary.updated_at.astimezone().date(), this_day) if entry.summary else last
         if period != last:
             yield heading(period)
         last = period
@@ -159,8 +160,8 @@ def _paint_snippet(painter: QPainter, area: QRect, snippet: str, match: str) -> 
         )
 
 
-def _period(day: date, today: date) -> str:
-    age = (today - day).days
+def _period(day: date, this_day: date) -> str:
+    age = (this_day - day).days
     if age < 2:
         return "Yesterday" if age == 1 else "Today"
     return "Last 7 days" if age < 8 else month_label(day.year, day.month)

@@ -1,14 +1,13 @@
 """The rows of the Searches tab. A query and its results are painted as slices of one card."""
 
 from collections.abc import Iterable
-from datetime import date
 
 from msgspec import Struct
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from desktop_app.model.claims import Citation
-from desktop_app.model.ids import now
+from desktop_app.model.ids import today
 from desktop_app.model.searches import Result, Search, SearchState
 from desktop_app.model.turn import Turn
 from desktop_app.text.plain import shorten
@@ -153,10 +152,10 @@ class ResultRow(Struct, frozen=True):
             self.pill.paint(painter, line.left() + width + px(6), line.center().y())
 
     def _paint_facts(self, painter: QPainter, line: QRect) -> None:
-        named, face, age, today = colours(), font(SMALL), self.result.age, _today()
-        width = text_width(age.label(today), face)
-        ink = named.warning if age.is_old(today) else named.muted
-        draw_line(painter, line.adjusted(line.width() - width, 0, 0, 0), age.label(today), face, ink)
+        named, face, age, day = colours(), font(SMALL), self.result.age, today()
+        width = text_width(age.label(day), face)
+        ink = named.warning if age.is_old(day) else named.muted
+        draw_line(painter, line.adjusted(line.width() - width, 0, 0, 0), age.label(day), face, ink)
         site = f"Saved · {self.result.site}" if self.saved else self.result.site
         draw_line(painter, line.adjusted(0, 0, -width - px(8), 0), site, face, named.muted)
 
@@ -183,11 +182,7 @@ def card_of(
 
 def age_label(result: Result) -> str:
     """Word a result's age as a page age, so that it is not taken for a publication date."""
-    return f"page age {result.age.label(_today())}" if result.age.day else "page age unknown"
-
-
-def _today() -> date:
-    return now().astimezone().date()
+    return f"page age {result.age.label(today())}" if result.age.day else "page age unknown"
 
 
 def _draw_slice(painter: QPainter, card: QRect, *, first: bool, last: bool) -> None:
