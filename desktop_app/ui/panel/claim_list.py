@@ -22,7 +22,7 @@ class ClaimList(RowList[ClaimRow]):
         self._card = card
         self._laid_out_height = 0
         """The card's height when the rows were last given their places."""
-        super().__init__("Claims, doubtful ones first")
+        super().__init__("Claims")
         card.setParent(self.viewport())
         card.installEventFilter(self)
 

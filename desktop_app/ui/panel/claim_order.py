@@ -1,6 +1,8 @@
 """The claims that are under review, and the order in which they come."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 
 from msgspec import Struct
 
@@ -18,6 +20,14 @@ from desktop_app.model.standing import (
 
 ClaimKey = tuple[str, int]
 """The id of a text, and the id of one of its claims."""
+
+
+class Sorting(StrEnum):
+    """The orders that the analyst can choose from, by their names in the menu."""
+
+    DOUBTFUL = "Doubtful first"
+    AS_WRITTEN = "As written"
+    BY_SOURCE = "By source"
 
 
 def most_doubtful(holder: ClaimHolder, citations: Iterable[Citation]) -> Citation:
@@ -51,9 +61,10 @@ class ListedClaim(Struct, frozen=True):
 
 
 class ClaimOrder:
-    """Puts doubtful claims first. Once the analyst has begun, no decision or late check moves a claim."""
+    """Sorts claims. Once the analyst has begun, no decision or late check moves one."""
 
-    def __init__(self) -> None:
+    def __init__(self, sorting: Sorting) -> None:
+        self._sorting = sorting
         self._held: dict[ClaimKey, int] = {}
         self._held_with: list[object] = []
 
@@ -62,7 +73,7 @@ class ClaimOrder:
             held = self._held.get(listed.key)
             if held is not None:
                 return held
-            return len(self._held) + URGENCY[claim_standing(listed.text.holder, listed.claim)]
+            return len(self._held) + self._rank(listed)
 
         listed = (ListedClaim(text, claim) for text in texts for claim in text.claims.values())
         return sorted(listed, key=place)
@@ -76,6 +87,14 @@ class ClaimOrder:
         """Sort afresh if checks or opinions have come in since the order was held."""
         if _evidence_of(texts) != self._held_with:
             self._held = {}
+
+    def _rank(self, listed: ListedClaim) -> int:
+        """Say how early a claim comes. Those of one rank stay as they were written."""
+        if self._sorting is Sorting.DOUBTFUL:
+            return URGENCY[claim_standing(listed.text.holder, listed.claim)]
+        if self._sorting is Sorting.BY_SOURCE:
+            return citation.number if (citation := listed.citation) else sys.maxsize
+        return 0
 
 
 def _evidence_of(texts: Sequence[CitedText]) -> list[object]:

@@ -1,7 +1,7 @@
 """Which claims the panel steps through: those of one text, or of the whole conversation."""
 
 from desktop_app.model.cited_text import CitedAnswer, CitedText
-from desktop_app.ui.panel.claim_order import ClaimOrder, ListedClaim
+from desktop_app.ui.panel.claim_order import ClaimOrder, ListedClaim, Sorting
 
 
 class ReviewScope:
@@ -10,6 +10,7 @@ class ReviewScope:
     def __init__(self) -> None:
         self.is_whole = False
         """Whether an answer is reviewed together with the others of its conversation."""
+        self.sorting = Sorting.DOUBTFUL
         self._orders: dict[str, ClaimOrder] = {}
 
     def can_widen(self, text: CitedText | None) -> bool:
@@ -37,9 +38,13 @@ class ReviewScope:
     def release_if_stale(self, text: CitedText) -> None:
         self._order(text).release_if_stale(self.texts(text))
 
+    def sort(self, sorting: Sorting) -> None:
+        self.sorting = sorting
+        self.forget_orders()
+
     def forget_orders(self) -> None:
         self._orders = {}
 
     def _order(self, text: CitedText) -> ClaimOrder:
         is_widened = self.is_whole and isinstance(text, CitedAnswer)
-        return self._orders.setdefault(text.filed_in.id if is_widened else text.id, ClaimOrder())
+        return self._orders.setdefault(text.filed_in.id if is_widened else text.id, ClaimOrder(self.sorting))

@@ -1,6 +1,7 @@
 """The claims of a text or of a whole conversation, to be signed off one by one."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from msgspec import structs
 from PySide6.QtCore import Qt, Signal
@@ -10,13 +11,13 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget
 from desktop_app.model.cited_text import CitedText
 from desktop_app.ui.panel.claim_findings import ClaimFindings
 from desktop_app.ui.panel.claim_list import ClaimList
-from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
+from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim, Sorting
 from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import STRETCH, bind, button, column, frame, label, row
-from desktop_app.ui.widgets.menus import passing_menu
+from desktop_app.ui.widgets.menus import add_item, passing_menu
 
 _KEYS = {"A": "Accept", "R": "Reject", "J": "Next"}
 _ROOM_FOR_KEYS = 360
@@ -35,6 +36,7 @@ class ReviewTab(QStackedWidget):
     stepped = Signal(int)
     scope_chosen = Signal(bool)
     """Carries whether the review covers the whole conversation."""
+    sorting_chosen = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +52,8 @@ class ReviewTab(QStackedWidget):
         self._notice = Notice(self._review_all)
         self._progress = label(role="strong")
         self._scope = button("", self._show_scopes, "quiet")
+        self._sorted_by = Sorting.DOUBTFUL
+        self._sorting = button("", self._show_sortings, "quiet")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Claims signed off")
         self._bar.setProperty("role", "accepted")
@@ -64,7 +68,9 @@ class ReviewTab(QStackedWidget):
         bind(self.claims, "Right", lambda: self._fold(self.claims.current, False))
         self.decision.take_keys(self, self.stepped.emit, self.claims.setFocus)
 
-        head = column(row(self._progress, STRETCH, self._scope, spacing=0), self._bar, spacing=6)
+        top = row(self._progress, STRETCH, self._sorting, spacing=0)
+        head = column(top, self._bar, self._scope, spacing=6)
+        head.setAlignment(self._scope, Qt.AlignmentFlag.AlignRight)
         head.setContentsMargins(MARGIN + 4, 8, MARGIN, 4)
         self._source = button("Open the source ›", self._open, "quiet", name="Open the source (Enter)")
         self._hints = [
@@ -87,7 +93,10 @@ class ReviewTab(QStackedWidget):
     def current(self) -> ListedClaim | None:
         return self._listed.get(self.claims.current.key) if self.claims.current else None
 
-    def show_scope(self, *, is_whole: bool, has_choice: bool) -> None:
+    def show_scope(self, sorting: Sorting, *, is_whole: bool, has_choice: bool) -> None:
+        self._sorted_by = sorting
+        self._sorting.setText(f"{sorting} ▾")
+        self._sorting.setAccessibleName(f"Order of the claims: {sorting}")
         self._scope.setText(f"{_SCOPES[is_whole]} ▾")
         self._scope.setAccessibleName(f"What to review: {_SCOPES[is_whole]}")
         self._scope.setVisible(has_choice)
@@ -164,6 +173,12 @@ class ReviewTab(QStackedWidget):
             _SCOPES[True]: lambda: self.scope_chosen.emit(True),
         }
         passing_menu(self, actions).popup(self._scope.mapToGlobal(self._scope.rect().bottomLeft()))
+
+    def _show_sortings(self) -> None:
+        menu = passing_menu(self)
+        for each in Sorting:
+            add_item(menu, each, partial(self.sorting_chosen.emit, each), checked=each is self._sorted_by)
+        menu.popup(self._sorting.mapToGlobal(self._sorting.rect().bottomLeft()))
 
     def _on_row_changed(self) -> None:
         if current := self.current:

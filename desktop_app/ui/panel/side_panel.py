@@ -1,4 +1,4 @@
-"""The panel's three tabs, and what they share: the text being read and the chosen claim."""
+"""The panel's three tabs, and the ways from one to another."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -11,13 +11,13 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from desktop_app.model.checks import Copy, Review
-from desktop_app.model.cited_text import CitedAnswer, CitedText, Filed
+from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.model.searches import Result, Search
 from desktop_app.system.tasks import Tasks
-from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
+from desktop_app.ui.panel.claim_order import ListedClaim, Sorting
+from desktop_app.ui.panel.in_view import InView
 from desktop_app.ui.panel.ports import CopyReader, Requests
-from desktop_app.ui.panel.review_scope import ReviewScope
 from desktop_app.ui.panel.subject import OpenSource
 from desktop_app.ui.widgets.basic import column, frame
 from desktop_app.ui.widgets.soon import Soon
@@ -41,11 +41,7 @@ class SidePanel(Requests):
     def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._pages, self._tasks = pages, tasks
-        self._filed_in: Filed | None = None
-        self._text: CitedText | None = None
-        self._subject: OpenSource | None = None
-        self._scope = ReviewScope()
-        self._busy: dict[str, set[str]] = {}
+        self._view = InView()
         self._lent: QWidget | None = None
         self._lent_count = 0
         self.step_elsewhere: Callable[[int], None] | None = None
@@ -71,7 +67,7 @@ class SidePanel(Requests):
 
     def text_changed(self, text: CitedText) -> None:
         """Show the text's new words, checks or reviews soon, if it is in sight."""
-        if text in self._scope.texts(self._text) or (self._subject and text == self._subject.text):
+        if self._view.shows(text):
             self._refresh_soon.request()
 
     def show_citation(self, text: CitedText, citation: Citation, *, focus: bool = False) -> None:
@@ -92,12 +88,12 @@ class SidePanel(Requests):
         tab.decision.keys()[key]()
 
     def show_copy(self, title: str, url: str | None, copy: Copy, words: str = "") -> None:
-        self._subject = OpenSource(title, url, stored=copy, words=words)
+        self._view.subject = OpenSource(title, url, stored=copy, words=words)
         self._open(_SOURCE)
 
     def show_result(self, text: CitedText | None, search: Search, result: Result) -> None:
         """Open the Source tab at a result that the text does not cite."""
-        self._subject = OpenSource(result.title, result.url, text=text, found=(search, result))
+        self._view.subject = OpenSource(result.title, result.url, text=text, found=(search, result))
         self.show_source()
 
     def lend_searches(self, searches: QWidget | None, count: int) -> None:
@@ -127,14 +123,12 @@ class SidePanel(Requests):
 
     def set_review_scope(self, is_whole: bool) -> None:
         """Review the whole conversation, or only the answer that is being read."""
-        self._scope.is_whole = is_whole
+        self._view.scope.is_whole = is_whole
         self.show_review()
 
     def set_busy(self, text: CitedText, citation_keys: set[str]) -> None:
         """Name the citations whose pages are being downloaded or checked."""
-        self._busy[text.id] = set(citation_keys)
-        if not citation_keys:
-            del self._busy[text.id]
+        self._view.set_busy(text, citation_keys)
         self.text_changed(text)
 
     def step_claim(self, delta: int) -> None:
@@ -142,16 +136,12 @@ class SidePanel(Requests):
         if self.step_elsewhere:
             self.step_elsewhere(delta)
             return
-        tab = self.tabs.currentIndex()
-        text = self._subject.text if tab == _SOURCE and self._subject and self._subject.text else self._text
-        if text is None or not (claims := self._scope.claims(text)):
-            return
-        keys, current = [listed.key for listed in claims], self._chosen_key()
-        if tab == _REVIEW and self.review.current:
-            current = self.review.current.key
-        index = keys.index(current) + delta if current in keys else min(delta, 0)
-        self._choose_claim(claims[index % len(claims)])
-        self._open(_REVIEW if tab == _REVIEW else _SOURCE)
+        tab, view = self.tabs.currentIndex(), self._view
+        text = (view.text_of_subject if tab == _SOURCE else None) or view.text
+        current = self.review.current.key if tab == _REVIEW and self.review.current else view.chosen_key
+        if listed := view.step_from(text, current, delta):
+            self._choose_claim(listed)
+            self._open(_REVIEW if tab == _REVIEW else _SOURCE)
 
     @cached_property
     def searches(self) -> "SearchesTab":
@@ -191,6 +181,7 @@ class SidePanel(Requests):
         tab.claim_chosen.connect(self._on_claim_chosen)
         tab.claim_opened.connect(self._on_claim_opened)
         tab.scope_chosen.connect(self.set_review_scope)
+        tab.sorting_chosen.connect(self._on_sorting_chosen)
         tab.findings.figure_chosen.connect(self._on_figure_chosen)
         self._install(_REVIEW, tab)
         return tab
@@ -202,7 +193,7 @@ class SidePanel(Requests):
         return Stepper(self.step_claim)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._text or self._subject:
+        if self._view.text or self._view.subject:
             self._refresh()
         else:  # At start-up, a notice that there is nothing to show can wait until the window is up.
             self._refresh_soon.start()
@@ -247,7 +238,8 @@ class SidePanel(Requests):
             return
         self._when_idle.start()
         self._count_in_titles()
-        index, text, subject = self.tabs.currentIndex(), self._text, self._subject
+        index, view = self.tabs.currentIndex(), self._view
+        text, scope = view.text, view.scope
         claims: list[ListedClaim] = []
         opened = None
         if index == _SEARCHES and self._lent:
@@ -255,16 +247,15 @@ class SidePanel(Requests):
         elif index == _SEARCHES:
             self.searches.show_text(text)
         elif index == _REVIEW:
-            claims = self._scope.claims(text)
-            self.review.show_scope(is_whole=self._scope.is_whole, has_choice=self._scope.can_widen(text))
-            self.review.show_claims(text, claims, self._chosen_key(), self._is_busy)
+            claims = scope.claims(text)
+            self.review.show_scope(scope.sorting, is_whole=scope.is_whole, has_choice=scope.can_widen(text))
+            self.review.show_claims(text, claims, view.chosen_key, view.is_busy)
             opened = self.review.current
         else:
-            text = subject.text if subject else None
-            claims = self._scope.claims(text)
-            chosen = self._chosen_key()
+            text, chosen = view.text_of_subject, view.chosen_key
+            claims = scope.claims(text)
             opened = next((listed for listed in claims if listed.key == chosen), None)
-            self.source.show_subject(subject, opened, self._busy.get(text.id, set()) if text else set())
+            self.source.show_subject(view.subject, opened, view.busy_in(text))
         self._show_place(opened, claims)
 
     def _show_place(self, opened: ListedClaim | None, claims: list[ListedClaim]) -> None:
@@ -277,7 +268,7 @@ class SidePanel(Requests):
 
     def _prepare_for_a_click(self) -> None:
         """Build the Source tab once there are markers and a quiet moment, so the first click is quick too."""
-        if self._text and self._text.claims:
+        if self._view.text and self._view.text.claims:
             self._run_in_turn(
                 lambda: import_module("desktop_app.ui.panel.copy_view"),
                 lambda: import_module("desktop_app.ui.panel.source_tab"),
@@ -292,44 +283,31 @@ class SidePanel(Requests):
             QTimer.singleShot(1, self, lambda: self._run_in_turn(*later))
 
     def _count_in_titles(self) -> None:
-        text = self._text
+        text = self._view.text
         searches = len(text.answer.searches) if isinstance(text, CitedAnswer) else 0
         searches = self._lent_count if self._lent else searches
-        undecided = self._scope.undecided(text)
+        undecided = self._view.scope.undecided(text)
         for index, count in ((_SEARCHES, searches), (_REVIEW, undecided)):
             title = f"{_TITLES[index]} {count}" if count else _TITLES[index]
             if title != self.tabs.tabText(index):
                 self.tabs.setTabText(index, title)
 
     def _follow(self, text: CitedText | None) -> bool:
-        """Make `text` the one being read, and say whether that has left another entry of the library."""
-        filed_in = text.filed_in if text else None
-        is_another = filed_in is not self._filed_in
-        if is_another:
-            self._subject = None
-            self._scope.forget_orders()
-            if "source" in vars(self):  # With no source open, there would be no button to do it.
-                self.source.narrow()
-        self._filed_in, self._text = filed_in, text
+        is_another = self._view.follow(text)
+        if is_another and "source" in vars(self):  # With no source open, there would be no button to do it.
+            self.source.narrow()
         return is_another
-
-    def _is_busy(self, listed: ListedClaim) -> bool:
-        busy = self._busy.get(listed.text.id)
-        return busy is not None and any(citation.key in busy for citation in listed.claim.citations)
-
-    def _chosen_key(self) -> ClaimKey | None:
-        return self._subject.claim_key if self._subject else None
 
     def _select(self, text: CitedText, claim_id: int, citation: Citation | None) -> None:
         self._follow(text)
-        self._subject = OpenSource.of_claim(text, claim_id, citation)
+        self._view.subject = OpenSource.of_claim(text, claim_id, citation)
 
     def _choose(self, text: CitedText, citation: Citation) -> None:
         self._select(text, citation.claim_id, citation)
         self.citation_chosen.emit(text, citation)
 
     def _choose_claim(self, listed: ListedClaim) -> None:
-        self._scope.hold(listed.text)
+        self._view.scope.hold(listed.text)
         if citation := listed.citation:
             self._choose(listed.text, citation)
         else:
@@ -337,9 +315,13 @@ class SidePanel(Requests):
             self.unsourced_chosen.emit(listed.text, listed.claim.id)
 
     def _on_tab_changed(self, index: int) -> None:
-        if index == _REVIEW and self._text:
-            self._scope.release_if_stale(self._text)
+        if index == _REVIEW and self._view.text:
+            self._view.scope.release_if_stale(self._view.text)
         self._refresh()
+
+    def _on_sorting_chosen(self, sorting: Sorting) -> None:
+        self._view.scope.sort(sorting)
+        self.show_review()
 
     def _on_claim_chosen(self, listed: ListedClaim) -> None:
         self._choose_claim(listed)
@@ -350,8 +332,8 @@ class SidePanel(Requests):
         self.show_source()
 
     def _on_citation_opened(self, citation: Citation) -> None:
-        if self._text:
-            self._choose(self._text, citation)
+        if self._view.text:
+            self._choose(self._view.text, citation)
             self.show_source()
 
     def _on_other_citation_opened(self, text: CitedText, citation: Citation) -> None:
@@ -360,24 +342,24 @@ class SidePanel(Requests):
 
     def _on_figure_chosen(self, text: CitedText, place: "FigurePlace") -> None:
         self._choose(text, place.citation)
-        if self._subject:
-            self._subject = structs.replace(self._subject, place=place.on_page)
+        if self._view.subject:
+            self._view.subject = structs.replace(self._view.subject, place=place.on_page)
         self.show_source()
 
     def _on_result_opened(self, search: Search, result: Result) -> None:
-        self.show_result(self._text, search, result)
+        self.show_result(self._view.text, search, result)
 
     def _on_result_wanted(self) -> None:
-        if subject := self._subject:
-            self._text = subject.text
+        if subject := self._view.subject:
+            self._view.text = subject.text
             self.show_searches()
             self.searches.reveal(subject.url)
 
     def _on_reviewed(self, text: CitedText, claim_id: int, review: Review) -> None:
-        self._scope.hold(text)
+        self._view.scope.hold(text)
         self.review_changed.emit(text, claim_id, review)
         self._refresh()
 
     def _on_corrected(self, text: CitedText, claim_id: int, wording: str) -> None:
-        self._scope.hold(text)
+        self._view.scope.hold(text)
         self.claim_corrected.emit(text, claim_id, wording)

@@ -156,3 +156,21 @@ async def test_a_section_folds_away_but_the_open_claim_stays_in_sight():
     assert in_sight() == ["Anode"]
     press(Qt.Key.Key_Right)
     assert in_sight() == ["Anode", "LFP"]
+
+
+async def test_the_claims_can_be_taken_as_written_or_source_by_source():
+    desk = reviewing()
+    press("j")  # The order is held from here on, until another is chosen.
+    for before, sorting, wanted in (
+        ("Doubtful first", "As written", ["LFP", "Norvane", "Anode", "Output"]),
+        ("As written", "By source", ["LFP", "Norvane", "Output", "Anode"]),
+        ("By source", "Doubtful first", ["Norvane", "Output", "Anode", "LFP"]),
+    ):
+        desk.buttons()[f"{before} ▾"].click()
+        items = desk.menu()
+        assert items[before].isChecked()
+        items[sorting].trigger()
+        assert order(desk) == wanted
+        current = desk.panel.review.claims.currentRow()
+        desk.panel.step_claim(1)
+        assert desk.panel.review.claims.currentRow() == (current + 1) % 4
