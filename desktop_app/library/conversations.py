@@ -45,7 +45,7 @@ def begin_turn(
 
 
 def save_turn(db: Database, snapshot: Snapshot) -> None:
-    ledger.record(db, snapshot.charges)
+    ledger.record(db, snapshot.charges, snapshot.conversation_id)
     changed = db.execute(
         "UPDATE turns SET record = ?, answered_by = iif(?, answered_by, NULL) WHERE id = ?",
         (snapshot.record, snapshot.answering, snapshot.turn_id),

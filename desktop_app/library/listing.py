@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable
+from datetime import datetime, time
 
 import msgspec
 
 from desktop_app.library import erasing, index
-from desktop_app.library.database import Database
+from desktop_app.library.database import Database, stamp
 from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, RUN, SOURCE, Project, Summary
+from desktop_app.model.search_filter import SearchFilter
 
 _SUMMARIES = {
     CONVERSATION: """
@@ -39,6 +41,8 @@ _SUMMARIES = {
     """,
 }
 """For each kind of entry, a query for the fields of `Summary`. Further conditions are appended to it."""
+_ON_THEIR_OWN = {CONVERSATION: "AND batch_id IS NULL", BATCH: "", RUN: "", MEMO: ""}
+"""The kinds that make up the library, each with the condition that leaves out what is part of another."""
 
 
 def newest(db: Database, kinds: Iterable[str] = (CONVERSATION,)) -> list[Summary]:
@@ -61,6 +65,32 @@ def entries(db: Database, project_id: str | None, limit: int | None = None) -> l
     for kind in (each for each in _SUMMARIES if each not in (CONVERSATION, SOURCE)):
         found += summaries(db, kind, "AND folder_id IS ? ORDER BY updated_at DESC LIMIT ?", project_id, most)
     return sorted(found, key=lambda summary: (summary.pinned, summary.updated_at), reverse=True)[:limit]
+
+
+def everything(db: Database, only: SearchFilter, is_doubted: bool, limit: int) -> list[Summary]:
+    """List the latest entries, in projects or not. `is_doubted` keeps those with claims to look at."""
+    conditions = "AND updated_at >= ?1" + (" AND folder_id = ?2" if only.project_id else "")
+    conditions += " AND doubts > 0" if is_doubted else ""
+    since = stamp(datetime.combine(only.since, time.min)) if only.since else ""
+    found: list[Summary] = []
+    for kind, own in _ON_THEIR_OWN.items():
+        if only.kind in (None, kind) and not (is_doubted and kind == RUN):  # A run's are in its report.
+            clauses = f"{own} {conditions} ORDER BY updated_at DESC LIMIT ?3"
+            found += summaries(db, kind, clauses, since, only.project_id, limit)
+    return _newest_first(found)[:limit]
+
+
+def count(db: Database, most: int) -> int:
+    """Count the entries of the whole library, and stop at `most`, so that a large one takes no longer."""
+    query = """
+        SELECT count(*) FROM (
+            SELECT 1 FROM conversations WHERE batch_id IS NULL AND deleted_by IS NULL
+            UNION ALL SELECT 1 FROM batches WHERE deleted_by IS NULL AND kind IN ('batch', 'run')
+            UNION ALL SELECT 1 FROM memos WHERE deleted_by IS NULL
+            LIMIT ?
+        )
+    """
+    return int(db.execute(query, (most,)).fetchone()[0])
 
 
 def summaries_of(db: Database, ids: Iterable[str]) -> list[Summary]:

@@ -425,4 +425,21 @@ MIGRATIONS = (
     CREATE TABLE rewrite_due (id INTEGER PRIMARY KEY);  -- Has a row after pages were freed as they were.
     UPDATE batch_rows SET stale = 1 WHERE outcome IS NOT NULL;
     """,
+    # A charge says what it was for, and the whole library is listed without passing the rows of its tables.
+    """
+    ALTER TABLE ledger ADD COLUMN entry_id TEXT;  -- The conversation, memo or research run.
+    UPDATE ledger SET entry_id = charged.conversation_id FROM (
+        SELECT conversation_id, json_extract(charge.value, '$.id') AS charge_id
+        FROM turns, json_each(
+            iif(json_valid(CAST(record AS TEXT)), CAST(record AS TEXT), '{}'), '$.charges'
+        ) AS charge
+        WHERE charge.type = 'object'
+    ) AS charged WHERE charge_id = ledger.id;
+    CREATE INDEX ledger_by_entry ON ledger (entry_id, usd, exact);
+
+    CREATE INDEX conversations_own ON conversations (updated_at, doubts, batch_id, deleted_by)
+        WHERE batch_id IS NULL AND deleted_by IS NULL;
+    CREATE INDEX batches_newest ON batches (updated_at);
+    CREATE INDEX memos_newest ON memos (updated_at);
+    """,
 )

@@ -22,6 +22,14 @@ class LibraryListing:
         """List a project, or with None the top of the library. Pinned conversations come first."""
         return await self._library.read(listing.entries, project_id, limit)
 
+    async def everything(self, only: SearchFilter, limit: int, *, is_doubted: bool) -> list[Summary]:
+        """List the latest entries, in projects or not. `is_doubted` keeps those with claims to look at."""
+        return await self._library.read(listing.everything, only, is_doubted, limit)
+
+    async def count(self, most: int) -> int:
+        """Count the entries, up to `most`."""
+        return await self._library.read(listing.count, most)
+
     async def watches(self) -> list[Watch]:
         return await self._library.read(watches.listed)
 

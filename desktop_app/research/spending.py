@@ -59,6 +59,8 @@ class Reservation(Struct):
 
     id: str = field(default_factory=new_id)
     charges: list[Charge] = []
+    entry_id: str | None = None
+    """What the charges are for, by which a project knows its cost. A saved turn says so itself."""
 
 
 class Spending:
@@ -140,7 +142,9 @@ class Spending:
     async def settle(self, reservation: Reservation, *, broken: bool = False) -> None:
         """Put the charges in the ledger, and free the rest. A `broken` attempt counts at its likely cost."""
         charges = list(reservation.charges)
-        writing = self._library.write(reservations.settle, reservation.id, charges, broken=broken)
+        writing = self._library.write(
+            reservations.settle, reservation.id, charges, broken=broken, entry_id=reservation.entry_id
+        )
         await self._close([reservation.id], writing)
 
     async def give_up_queued(self, prefix: str) -> None:
@@ -159,6 +163,14 @@ class Spending:
 
     async def this_month(self) -> Cost:
         return await self._library.read(ledger.this_month)
+
+    async def of_project(self, project_id: str) -> Cost:
+        return await self._library.read(ledger.of_project, project_id)
+
+    async def of_job(self, job_id: str) -> Cost:
+        """Return what the requests of a job that have ended have cost."""
+        budget = await self._library.read(reservations.of_job, job_id)
+        return Cost(budget.paid_usd, exact=not budget.guessed_usd)
 
     async def by_month(self) -> list[Month]:
         """List the months in which anything was spent, newest first."""

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import pytest
 
-from desktop_app.library import conversations
+from desktop_app.library import conversations, listing
 from desktop_app.library.database import connect
 from desktop_app.library.pages import earlier_copies
 from desktop_app.library.schema import MIGRATIONS
+from desktop_app.library.spending import ledger
 from desktop_app.model.checks import CHECK_VERSION
 from desktop_app.system.settings import Capture, SettingsFile
 from tests.support.research import files_holding
@@ -153,3 +154,13 @@ def test_earlier_batch_rows_count_their_doubts(library, quotetrail):
     with closing(connect(library)) as db:
         outcomes = db.execute("SELECT outcome FROM batch_rows WHERE state = 'complete'").fetchall()
     assert {json.loads(outcome).get("doubted", 0) > 0 for (outcome,) in outcomes} == {True}
+
+
+def test_what_the_release_paid_counts_towards_the_cost_of_its_folder(quotetrail, library):
+    quotetrail("list")
+    with closing(connect(library)) as db:
+        (project_id,) = listing.projects(db)
+        held = [conversations.load(db, each.id) for each in listing.in_project(db, project_id)]
+        paid = sum(turn.cost.usd for each in held for turn in each.turns.values() if not turn.is_imported)
+        assert ledger.of_project(db, project_id).usd == pytest.approx(paid)
+        assert paid > 0

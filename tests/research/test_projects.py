@@ -4,11 +4,13 @@ from desktop_app.model.checks import Origin
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
+from desktop_app.model.runs.plan import RunTerms
 from desktop_app.research.sharing.sharing import whole
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page
 from tests.support.research import ask, files_holding
-from tests.support.service import Message
+from tests.support.runs import BRIEF, Researcher
+from tests.support.service import Message, views
 from tests.support.streams import searched
 
 pytestmark = pytest.mark.anyio
@@ -106,3 +108,25 @@ async def test_an_address_that_is_gone_is_added_from_our_earlier_copy(research, 
     await research.projects.add_address(project.id, url)
     (added,) = await research.projects.sources(project.id)
     assert [copy.origin for copy in added.copies] == [Origin.LIBRARY]
+
+
+async def test_a_project_has_cost_all_that_was_paid_for_what_it_holds(research, service, site):
+    project, other = [await research.projects.find_or_make(name) for name in ("Deal", "Other")]
+    service.opine = lambda _: views((1, "supports", "Revenue rose 12% in 2026."))
+    service.reply(citing(site.add("/a", PAGE)))
+    conversation, turn = await ask(research, Conversation(project_id=project.id, capture=True))
+    assert turn.opinions_cost.usd > 0
+    Researcher(service)
+    await research.drafting.draft(await research.memos.create("Notes", project.id))
+    run = await research.runs.add(RunTerms(brief=BRIEF, capture=False), 10, project.id)
+    for step in (research.runs.propose, research.runs.go_on):
+        await step(run.id)
+        await research.jobs.finished(run.id)
+    spent = (await research.spending.this_month()).usd
+    assert (await research.spending.of_project(project.id)).usd == pytest.approx(spent)
+
+    await research.store.move(conversation.id, other.id)
+    assert (await research.spending.of_project(other.id)).usd == pytest.approx(conversation.cost.usd)
+    assert (await research.spending.of_project(project.id)).usd == pytest.approx(
+        spent - conversation.cost.usd
+    )

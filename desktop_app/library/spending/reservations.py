@@ -48,9 +48,11 @@ def raise_likely(db: Database, reservation_id: str, likely_usd: float) -> None:
     )
 
 
-def settle(db: Database, reservation_id: str, charges: Sequence[Charge], *, broken: bool) -> None:
+def settle(
+    db: Database, reservation_id: str, charges: Sequence[Charge], *, broken: bool, entry_id: str | None = None
+) -> None:
     """Replace a reservation with what was charged. A `broken` attempt counts for its likely cost at least."""
-    ledger.record(db, charges)
+    ledger.record(db, charges, entry_id)
     db.execute(
         "UPDATE reservations SET state = 'settled', held_by = NULL, at = ?1, paid_usd = ?2,"
         " guessed_usd = ?3 * max(0, likely_usd - ?2) WHERE id = ?4",

@@ -60,12 +60,15 @@ class OpinionReader:
     def __init__(self, connection: ServiceConnection, spending: Spending, pages: PageStore) -> None:
         self._connection, self._spending, self._pages = connection, spending, pages
 
-    async def read(self, readings: Sequence[Reading], permit: Permit) -> list[Opinion]:
+    async def read(
+        self, readings: Sequence[Reading], permit: Permit, entry_id: str | None = None
+    ) -> list[Opinion]:
         """Return an opinion for each claim, with its share of the cost. One that the reply lacks is void."""
         client, catalog = await self._connection.client(), self._connection.catalog
         cases = [reading.case for reading in readings]
         try:
             async with self._spending.reserved(estimate_views(catalog, cases), permit) as reservation:
+                reservation.entry_id = entry_id
                 async with asyncio.timeout(_MOST_SECONDS):
                     views, charge = await ask_views(client, catalog, cases)
                 reservation.charges.append(charge)

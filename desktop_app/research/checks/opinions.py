@@ -135,7 +135,7 @@ class Opinions:
             await request.wait()
 
     async def _read(self, text: CitedText, readings: dict[int, Reading], permit: Permit) -> None:
-        opinions = await self.reader.read(list(readings.values()), permit)
+        opinions = await self.reader.read(list(readings.values()), permit, text.filed_in.id)
         kept = {
             claim_id: _kept(text, claim_id, opinion)
             for claim_id, opinion in zip(readings, opinions, strict=True)

@@ -111,7 +111,7 @@ class Drafting:
         """
         options = structs.replace(options, search=False, read_pages=False)
         turn = Turn(question=tidy_question(request), options=options, passages=tuple(passages))
-        answer = await self._answers.get(turn, permit, on_progress)
+        answer = await self._answers.get(memo.id, turn, permit, on_progress)
         if not answer.written:
             raise QuotetrailError(str(turn.problem or "Claude wrote nothing. Try again."))
         ids = {}

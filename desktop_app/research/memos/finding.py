@@ -52,7 +52,7 @@ class SourceFinder:
         )
         options = structs.replace(options, search=True, max_searches=searches, read_pages=False)
         turn = Turn(question=tidy_question(question), options=options)
-        answer = await self._answers.get(turn, None, None)
+        answer = await self._answers.get(memo.id, turn, None, None)
         if turn.status is not Status.COMPLETE and not answer.citations:
             raise QuotetrailError(str(turn.problem))
         found = (Passage(each.source, (display_quote(each.quote),)) for each in answer.citations)

@@ -16,19 +16,23 @@ OnProgress = Callable[[CitedAnswer], None]
 
 
 class OneAnswer:
-    """Sends a turn that is never saved. Only its cost is, in the ledger."""
+    """Sends a turn that is never saved. Only its cost is, in the ledger, under the memo that it is for."""
 
     def __init__(self, connection: ServiceConnection, spending: Spending) -> None:
         self._connection, self._spending = connection, spending
 
-    async def get(self, turn: Turn, permit: Permit | None, on_progress: OnProgress | None) -> CitedAnswer:
+    async def get(
+        self, memo_id: str, turn: Turn, permit: Permit | None, on_progress: OnProgress | None
+    ) -> CitedAnswer:
         """Return the answer once it has ended, well or not. Cancel this to stop it. Raises `NoBudget`."""
         turn.options.check()
         client, catalog = await self._connection.client(), self._connection.catalog
         answer = CitedAnswer(Conversation(), turn)
         answer.conversation.add(turn)
         estimate = estimate_answer(catalog, turn.options, history_tokens([turn]))
-        meter = Meter(self._spending, catalog, turn, await self._spending.reserve(estimate, permit))
+        reservation = await self._spending.reserve(estimate, permit)
+        reservation.entry_id = memo_id
+        meter = Meter(self._spending, catalog, turn, reservation)
         try:
             await Exchange(
                 client=client,

@@ -71,6 +71,7 @@ class Planning(_Stage):
         client, catalog = await self._connection.client(), self._connection.catalog
         model = (await self.load()).terms.options.model
         async with self._spending.reserved(estimate_plan(catalog, model, brief), self._permit) as reservation:
+            reservation.entry_id = self.job_id
             message, charge = await ask_plan(client, catalog, model, brief)
             reservation.charges.append(charge)
             title, sections = plan_in(message)

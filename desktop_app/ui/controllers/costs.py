@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel
 
-from desktop_app.model.conversation import BATCH
+from desktop_app.model.conversation import BATCH, RUN
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import NotInLibrary
 from desktop_app.research.events import Events
@@ -93,6 +93,10 @@ class CostsController:
         if navigator.entry and navigator.entry.kind == BATCH:
             with suppress(NotInLibrary):  # It has just been deleted.
                 return {"This table": (await self._batches().load(navigator.entry.id)).progress.cost}
+        if navigator.entry and navigator.entry.kind == RUN:
+            return {"This run": await self._spending.of_job(navigator.entry.id)}
+        if not navigator.is_reading and (project_id := navigator.project_id):
+            return {"This project": await self._spending.of_project(project_id)}
         return {}
 
     def _facts_of_what_is_open(self) -> str:

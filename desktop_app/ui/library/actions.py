@@ -42,6 +42,7 @@ class LibraryActions:
         self._new_project = new_project
         self.deleter = Deleter(window, navigator, tasks, kinds)
         self.serve(library_controller.pane.list)
+        library_controller.list_built.subscribe(self.serve)
 
     def commands(self) -> list[Command]:
         def for_what_is_open(

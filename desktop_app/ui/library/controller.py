@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from desktop_app.model.conversation import PROJECT, Hit, Summary
 from desktop_app.research.conversation_store import ConversationStore
-from desktop_app.research.events import Events
+from desktop_app.research.events import Event, Events
 from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
-from desktop_app.ui.library.entry_list import PROJECTS
+from desktop_app.ui.library.entry_list import PROJECTS, EntryList
 from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.pane import SEARCH_KEYS, LibraryPane
 from desktop_app.ui.library.rows import MORE, Entry, entry_of, found_entry, heading, under_dates
@@ -21,9 +21,12 @@ from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
     from desktop_app.ui.library.filter_bar import FilterBar
+    from desktop_app.ui.library.page import LibraryPage
 
 _PAGE, _FIRST_OF_A_PROJECT = 60, 8
 _UPDATE_MS = 120
+_MOST_COUNTED = 999
+_PAGE_ID = "library"
 
 
 class LibraryController:
@@ -46,6 +49,8 @@ class LibraryController:
         self._unfolded: dict[str, int] = {}
         """How many entries each open project shows."""
         self._updates = 0
+        self.list_built = Event[EntryList]()
+        """The page of the whole library has a list whose entries need their menu and keys."""
         self.pane = pane = LibraryPane()
         self._soon = Soon(pane, _UPDATE_MS, self.update)
         window.fill(window.left, pane)
@@ -53,6 +58,7 @@ class LibraryController:
         navigator.navigated.subscribe(self._on_navigated)
         pane.new.clicked.connect(lambda: navigator.begin_new())
         pane.others.clicked.connect(self._offer_starts)
+        pane.everything.button.clicked.connect(tasks.later(self._show_everything))
         pane.settings.clicked.connect(lambda: table["settings.edit"].start(tasks))
         pane.list.project_wanted.connect(lambda: table["project.new"].start(tasks))
         pane.search.textChanged.connect(self._on_search_changed)
@@ -66,6 +72,13 @@ class LibraryController:
             Command("library.search", Group.FIND, "Search &everything", self._focus_search, keys=keys),
             Command(
                 "go.library", Group.GO_TO, "Go to the li&brary", self._focus_list, keys=("Ctrl+Shift+L",)
+            ),
+            Command(
+                "library.list",
+                Group.GO_TO,
+                "List all your &work",
+                self._show_everything,
+                when=lambda: not self.pane.everything.isHidden(),
             ),
         ]
 
@@ -82,8 +95,22 @@ class LibraryController:
 
         bar = FilterBar(lambda: self._store.projects)
         bar.changed.connect(self._on_search_changed)
-        self.pane.top.addWidget(bar)
+        self.pane.top.insertWidget(self.pane.top.indexOf(self.pane.search) + 1, bar)
         return bar
+
+    @cached_property
+    def _page(self) -> "LibraryPage":
+        from desktop_app.ui.library.page import LibraryPage
+
+        page = LibraryPage(self._tasks, self._store, self._listing, self._kinds)
+        self.list_built.emit(page.list)
+        return page
+
+    async def _show_everything(self) -> None:
+        is_still_wanted = self._navigator.set_out()
+        await self._page.read()
+        if is_still_wanted():
+            self._navigator.show_other(self._page, _PAGE_ID)
 
     def _focus_search(self) -> None:
         self._window.left.show()
@@ -110,6 +137,11 @@ class LibraryController:
             self.pane.list.show_entries(entries)
             if entries:
                 self.pane.search.show()
+        count = await self._listing.count(_MOST_COUNTED + 1)
+        self.pane.everything.say(f"{_MOST_COUNTED}+" if count > _MOST_COUNTED else str(count))
+        self.pane.everything.setVisible(count > 0)
+        if self._navigator.open_id == _PAGE_ID:
+            await self._page.read()
 
     async def _found(self, words: str) -> list[Entry]:
         hits = await self._listing.find(words, self._limit, self._filters.value, grouped=True)

@@ -15,13 +15,13 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
 
 from desktop_app.model.conversation import PROJECT, Summary
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.library.rows import HEADING, Entry, heading
 from desktop_app.ui.theme import colours, px
-from desktop_app.ui.widgets.basic import bind
+from desktop_app.ui.widgets.basic import STRETCH, bind, frame, row
 from desktop_app.ui.widgets.rows import RowList
 
 PROJECTS = heading("Projects")
@@ -175,3 +175,12 @@ class EntryList(RowList[Entry]):
         if is_entry and not self.selectionModel().isSelected(index):
             self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.menu_requested.emit(self.selected() if is_entry else [], self.viewport().mapToGlobal(point))
+
+
+def as_page(entries: EntryList) -> QWidget:
+    """Set a list in the middle of a page, no wider than is easy to read."""
+    entries.setDragDropMode(EntryList.DragDropMode.NoDragDrop)
+    entries.setMaximumWidth(px(760))
+    layout = row(STRETCH, entries, STRETCH, margin=8)
+    layout.setStretchFactor(entries, 100)
+    return frame("page", layout)

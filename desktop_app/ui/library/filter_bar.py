@@ -1,4 +1,4 @@
-"""What narrows a search of the library: a project, a kind and a date."""
+"""What narrows a search or the list of the whole library: a project, a kind and a date."""
 
 from collections.abc import Callable, Mapping
 from datetime import timedelta
@@ -22,11 +22,13 @@ class FilterBar(QWidget):
 
     changed = Signal()
 
-    def __init__(self, projects: Callable[[], Mapping[str, Project]]) -> None:
+    def __init__(
+        self, projects: Callable[[], Mapping[str, Project]], kinds: Mapping[str, str] = KINDS
+    ) -> None:
         super().__init__()
         self._choices: dict[str, Callable[[], Mapping[str, str]]] = {
             "project": lambda: {each.id: each.name for each in projects().values()},
-            "kind": lambda: {kind: f"{word.capitalize()}s" for word, kind in KINDS.items()},
+            "kind": lambda: {kind: f"{word.capitalize()}s" for word, kind in kinds.items()},
             "date": lambda: _DAYS,
         }
         self._chosen = dict.fromkeys(self._choices, "")

@@ -1,5 +1,7 @@
 """The left pane: what can be started, a search field, the list and Settings. It shows what it is given."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -15,8 +17,25 @@ SEARCH_KEYS = "Ctrl+K"
 _ROOM_FOR_HINT = 214
 
 
+class Place(QWidget):
+    """A line above the list that leads to a page, with a few words at its right. It starts out hidden."""
+
+    def __init__(self, icon_name: str, title: str, clicked: Callable[[], object] | None = None) -> None:
+        super().__init__()
+        self.button = icon_button(icon_name, title, clicked, role="place")
+        self._note = label(role="muted")
+        self._note.setContentsMargins(0, 0, 8, 0)
+        self.button.setLayout(row(STRETCH, self._note))
+        self.setLayout(column(self.button))
+        self.hide()
+
+    def say(self, note: str) -> None:
+        self._note.setText(note)
+        self.button.setAccessibleDescription(note)
+
+
 class LibraryPane(QWidget):
-    """Lays out the library. The search field appears once there is something to find."""
+    """Lays out the library. Search and the Library line appear once there is something to find."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +56,10 @@ class LibraryPane(QWidget):
         self.search.textChanged.connect(self._show_hint)
         self.list = EntryList("Library")
         self.settings = icon_button("sliders-horizontal", "Settings", role="place")
-        self.top = column(frame("starts", starts), self.search, spacing=6)
+        self.everything = Place("library", "Library")
+        self.places = column(self.everything, spacing=0)
+        self.top = column(frame("starts", starts), self.search, self.places, spacing=0)
+        self.top.insertSpacing(1, 6)
         self.top.setContentsMargins(10, 10, 10, 0)
         bottom = column(self.settings)
         bottom.setContentsMargins(10, 2, 10, 8)

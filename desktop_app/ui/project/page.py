@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.icons import icon_button
-from desktop_app.ui.library.entry_list import EntryList
+from desktop_app.ui.library.entry_list import EntryList, as_page
 from desktop_app.ui.library.rows import Entry
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.project.rows import SourceRow
 from desktop_app.ui.project.source_view import SourceView
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, column, frame, label, row
+from desktop_app.ui.widgets.basic import column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.rows import RowList
 
@@ -45,7 +45,7 @@ class ProjectPage(QWidget):
         halves.setStretchFactor(1, 1)
         halves.setSizes([px(320), px(500)])
         self._lists = (self.conversations, self.memos, self.sources)
-        self._parts = (_narrowed(self.conversations), _narrowed(self.memos), halves)
+        self._parts = (as_page(self.conversations), as_page(self.memos), halves)
         self._empty = label(role="lead", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.setMargin(px(40))
@@ -92,11 +92,3 @@ class ProjectPage(QWidget):
         index = self.tabs.currentIndex()
         self._empty.setText(_TABS[index][1] if index in self._counted else "")
         self._stack.setCurrentWidget(self._parts[index] if self._lists[index].rows else self._empty)
-
-
-def _narrowed(entries: EntryList) -> QWidget:
-    entries.setDragDropMode(EntryList.DragDropMode.NoDragDrop)
-    entries.setMaximumWidth(px(760))
-    layout = row(STRETCH, entries, STRETCH, margin=8)
-    layout.setStretchFactor(entries, 100)
-    return frame("page", layout)

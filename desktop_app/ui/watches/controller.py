@@ -15,8 +15,7 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
 from desktop_app.ui.batch.controller import BatchController
 from desktop_app.ui.compare.controller import CompareController
-from desktop_app.ui.icons import icon_button
-from desktop_app.ui.library.pane import LibraryPane
+from desktop_app.ui.library.pane import LibraryPane, Place
 from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
@@ -55,9 +54,8 @@ class WatchController:
         self._listed: list[Watch] = []
         self._announced: set[str] = set()
         self._running: asyncio.Task[None] | None = None
-        self._place = icon_button("eye", "Watching", self.show_list, role="place")
-        self._place.hide()
-        library_pane.top.addWidget(self._place)
+        self._place = Place("eye", "Watching", self.show_list)
+        library_pane.places.addWidget(self._place)
         self._soon = Soon(self._place, _UPDATE_MS, tasks.later(self._update))
         events.library_changed.subscribe(self._soon.request)
 
@@ -138,7 +136,7 @@ class WatchController:
     async def _update(self) -> None:
         self._listed = listed = await self._listing.watches()
         changed = [watch for watch in listed if watch.news_id]
-        self._place.setText(f"Watching · {len(changed)} changed" if changed else "Watching")
+        self._place.say(f"{len(changed)} changed" if changed else "")
         self._place.setVisible(bool(listed))
         if self._navigator.open_id == _PAGE_ID:
             self._pane.show_watches(listed)

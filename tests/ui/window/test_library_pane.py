@@ -5,11 +5,14 @@ import sys
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
+from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status
-from desktop_app.ui.library import deleting
-from tests.support.blocks import text
-from tests.support.research import files_holding, opened, start
+from desktop_app.ui.library import deleting, page
+from tests.support.blocks import cite, text
+from tests.support.pages import html_page
+from tests.support.research import ask, files_holding, opened, start
 from tests.support.service import Message
+from tests.support.streams import searched
 from tests.support.waiting import until
 from tests.support.window import named, opened_window
 
@@ -143,3 +146,49 @@ async def test_the_plus_beside_projects_begins_one():
     async with opened_window(demo=True) as user:
         await user.click("New project", user.library)
         assert (await user.dialog()).windowTitle() == "New project"
+
+
+async def test_the_library_page_lists_all_work_and_what_is_left_to_look_at(service, site, monkeypatch):
+    url = site.add("/q3", html_page("The harbour office opens in spring. " * 20, "Revenue fell 3% in 2026."))
+    service.reply(Message([*searched(url), text("Revenue rose 12% in 2026.", cite(url, "Revenue fell 3%"))]))
+    monkeypatch.setattr(page, "_AT_FIRST", 2)
+    async with opened_window() as user:
+        place = user.library.everything
+        assert place.isHidden()
+        project = await user.research.projects.find_or_make("Deal")
+        await ask(user.research, Conversation(project_id=project.id, capture=True), "Doubted?")
+        await ask(user.research, Conversation(capture=False), "Loose?")
+        await user.research.memos.create("Notes")
+        await until(lambda: place.button.accessibleDescription() == "3")
+        await user.click("Library")
+        shown = (await until(lambda: user.window.findChild(page.LibraryPage))).list
+
+        async def lists(*titles):
+            await until(lambda: [each.title for each in shown.rows[1:]] == list(titles))
+
+        await lists("Notes", "Loose?", "Show more")
+        shown.chosen.emit(shown.rows[-1])
+        await lists("Notes", "Loose?", "Doubted?")
+        shown.delete_requested.emit([shown.rows[2].summary])
+        await lists("Notes", "Doubted?")
+        assert place.button.accessibleDescription() == "2"
+
+        for name, item, wanted in (("kind", "Memos", "Notes"), ("project", "Deal", "Doubted?")):
+            for choice, titles in ((item, [wanted]), ("Any", ["Notes", "Doubted?"])):
+                named(user.window, f"Filter by {name}").click()
+                user.choose(await user.dialog(QMenu), choice)
+                await lists(*titles)
+        await user.click("To look at")
+        await lists("Doubted?")
+        assert shown.rows[1].detail.startswith("Deal · ")
+        shown.chosen.emit(shown.rows[1])
+        await until(lambda: user.navigator.is_reading)
+
+
+async def test_the_status_bar_gives_the_cost_of_a_project():
+    async with opened_window() as user:
+        project = await user.research.projects.find_or_make("Deal")
+        filed, _ = await ask(user.research, Conversation(project_id=project.id, capture=False))
+        await ask(user.research, Conversation(capture=False))
+        await user.open_saved("Deal")
+        await until(lambda: f"This project {filed.cost} · " in named(user.window, "Spending").text())
