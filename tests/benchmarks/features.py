@@ -18,9 +18,10 @@ from desktop_app.model.watch import Every
 from desktop_app.system.files import data_folder
 from desktop_app.system.settings import Capture
 from desktop_app.ui.widgets.find_bar import FindBar
+from tests.benchmarks._timing import Heartbeat
 from tests.benchmarks.commands import write_quotes
 from tests.benchmarks.library import Writer, add_conversations, build_library
-from tests.benchmarks.window import Heartbeat, run_with_stand_in
+from tests.benchmarks.window import run_with_stand_in
 from tests.support import chat
 from tests.support.pages import pdf_document
 from tests.support.research import change_settings, opened

@@ -15,16 +15,12 @@ from functools import partial
 from itertools import count
 
 import psutil
-import qasync
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QApplication, QTextEdit
+from PySide6.QtWidgets import QTextEdit
 
 from desktop_app.demo.opinions import claims_in
 from desktop_app.system.settings import Capture
-from desktop_app.ui.app import SWITCH_SECONDS
 from desktop_app.ui.chat.marker_styles import ClaimLooks
-from desktop_app.ui.garbage import collect_garbage_here
-from desktop_app.ui.theme import apply_theme
+from tests.benchmarks._timing import Heartbeat, run_as_the_app
 from tests.benchmarks.transcript import prose, sentence, table
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use
@@ -66,33 +62,6 @@ def serve(pipe):
         service.responder, service.opine = respond, opine
         pipe.send((service.url, service.key))
         pipe.recv()
-
-
-class Heartbeat(QObject):
-    """The gaps between the ticks of a 1 ms timer. An update is a gap in which the window painted.
-
-    `work` has the CPU time of each update, which other programs disturb less.
-    """
-
-    def __init__(self, window):
-        super().__init__()
-        self.gaps, self.updates, self.work = [], [], []
-        self._cpu = time.thread_time()
-        self._last, self._painted = time.perf_counter(), False
-        window.installEventFilter(self)
-        self.startTimer(1, Qt.TimerType.PreciseTimer)
-
-    def eventFilter(self, watched, event):
-        self._painted |= event.type() is QEvent.Type.UpdateRequest
-        return False
-
-    def timerEvent(self, event):
-        before, self._last = self._last, time.perf_counter()
-        self.gaps.append((self._last - before) * 1000)
-        self.updates += self.gaps[-1:] * self._painted
-        cpu, self._cpu = self._cpu, time.thread_time()
-        self.work += [(self._cpu - cpu) * 1000] * self._painted
-        self._painted = False
 
 
 async def stream(user, name, question):
@@ -264,26 +233,15 @@ async def run():
 
 
 def run_with_stand_in(measure):
-    """Run a coroutine function on Qt's loop, set up as the app is, with a library of its own."""
+    """Run a coroutine function as the app would, with a library and a stand-in of its own."""
     ours, theirs = multiprocessing.Pipe()
     server = multiprocessing.get_context("spawn").Process(target=serve, args=(theirs,), daemon=True)
     server.start()
     os.environ["ANTHROPIC_BASE_URL"], os.environ["ANTHROPIC_API_KEY"] = ours.recv()
     os.environ["QUOTETRAIL_TRUSTED_HOSTS"] = PageServer.host
-    if not os.environ.get("DISPLAY"):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    sys.setswitchinterval(SWITCH_SECONDS)
-    app = QApplication([])
-    collect_garbage_here(app)
-    app.setQuitOnLastWindowClosed(False)
-    apply_theme(app, "light")
-    with tempfile.TemporaryDirectory() as home, qasync.QEventLoop(app) as loop:
+    with tempfile.TemporaryDirectory() as home:
         os.environ["QUOTETRAIL_HOME"] = home
-        asyncio.set_event_loop(loop)
-        try:
-            loop.run_until_complete(measure())
-        finally:
-            sys.excepthook = sys.__excepthook__  # The window's own would hide a failure in a log.
+        run_as_the_app(measure)
 
 
 if __name__ == "__main__":
