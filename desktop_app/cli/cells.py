@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from msgspec import structs
+
 from desktop_app.cli.as_json import Json, citation_json
 from desktop_app.cli.terminal import note
 from desktop_app.formats.tables import MOST_BYTES
@@ -12,7 +14,7 @@ from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.memos.memo import Memo
 from desktop_app.model.standing import Standing
-from desktop_app.model.table.columns import Column, name_key, read_column
+from desktop_app.model.table.columns import Column, find_column, read_column
 from desktop_app.research.batch.planning import read_rows
 from desktop_app.research.research import Research
 from desktop_app.system.files import read_file
@@ -36,7 +38,8 @@ def chosen_columns(arguments: Namespace) -> list[Column]:
 
 async def ask_more(research: Research, arguments: Namespace, saved: Batch) -> None:
     """Add what the command names. A column that is there already is not, so the command can be run again."""
-    if columns := [each for each in chosen_columns(arguments) if each not in saved.terms.asked]:
+    there = [structs.replace(each, renamed="") for each in saved.terms.asked]
+    if columns := [each for each in chosen_columns(arguments) if each not in there]:
         await research.batches.add_columns(saved.id, columns)
     elif path := arguments.add_rows:
         sheet = read_rows(path.name, read_file(path, limit=MOST_BYTES), saved.terms.template)
@@ -67,10 +70,10 @@ async def add_to_memo(research: Research, batch: Batch, memo: Memo) -> None:
 
 def _chosen_cell(arguments: Namespace, saved: Batch) -> tuple[int, str]:
     number, _, typed = arguments.cell.partition(":")
-    names = [column.name for column in saved.terms.asked if name_key(column.name) == name_key(typed)]
-    if not (number.strip().isdecimal() and len(number) < 10 and names):
+    column = find_column(saved.terms.asked, typed)
+    if not (number.strip().isdecimal() and len(number) < 10 and column):
         raise InvalidInput("Name a cell by its row's number and one of the batch's columns, as in 3:Revenue.")
-    return int(number) - 1, names[0]
+    return int(number) - 1, column.name
 
 
 def cell_lines(terms: Terms, row: Row) -> list[str]:
@@ -83,7 +86,7 @@ def cell_lines(terms: Terms, row: Row) -> list[str]:
             "Rejected." if cell.standing is Standing.REJECTED else "",
             cell.change or ("Corrected by you." if cell.replaced else ""),
         ]
-        lines.append("  ".join(filter(None, [f"{name}: {cell.text}{marker}", *notes])))
+        lines.append("  ".join(filter(None, [f"{terms.heading_of(name)}: {cell.text}{marker}", *notes])))
     return lines
 
 

@@ -26,7 +26,7 @@ _MOST_DECIMALS = 10
 def write_cells(suffix: str, terms: Terms, rows: Sequence[Row], sources: Sequence[tuple[str, ...]]) -> bytes:
     """Write a workbook, or CSV, which has one sheet and so gives each row's sources in a column."""
     names = [*terms.columns]
-    for name in (*(column.name for column in terms.asked), *_ABOUT_A_ROW):
+    for name in (*(column.heading for column in terms.asked), *_ABOUT_A_ROW):
         names.append(f"{name} (Quotetrail)" if column_key(name) in map(column_key, names) else name)
     lines = [_line(terms, row) for row in rows]
     if suffix.lower() == ".xlsx":
@@ -50,7 +50,7 @@ def source_lines(terms: Terms, row: Row, conversation: Conversation) -> Iterator
         cell = row.values.get(column.name)
         if cell is None or cell.turn_id not in sections:
             continue
-        start = (number, terms.subject(row.cells), column.name, cell.text, cell.unit)
+        start = (number, terms.subject(row.cells), column.heading, cell.text, cell.unit)
         cited = sections[cell.turn_id].by_claim.get(cell.claim_id, ())
         for each in cited:
             remarks = " ".join(remark.text for remark in each.remarks)
@@ -73,7 +73,7 @@ def cost_cell(row: Row) -> str:
 
 def _line(terms: Terms, row: Row) -> tuple[str, ...]:
     cells = {column: row.values.get(column.name) for column in terms.asked}
-    notes = (f"{column.name}: {note}" for column, cell in cells.items() if cell and (note := _note(cell)))
+    notes = (f"{column.heading}: {note}" for column, cell in cells.items() if cell and (note := _note(cell)))
     return (
         *row.cells,
         *(_typed(cell, column) if cell else "" for column, cell in cells.items()),

@@ -219,9 +219,15 @@ def set_progress(db: Database, conversation_id: str, turn_id: str, progress: Rev
         (*progress.columns, turn_id),
     )
     if progress.is_of_row:
-        query = "UPDATE turns SET doubts = ? WHERE conversation_id = ? AND parent_id IS NULL"
-        db.execute(query, (progress.doubts, conversation_id))
+        set_row_doubts(db, conversation_id, progress.doubts)
     _sum_up(db, conversation_id)
+
+
+def set_row_doubts(db: Database, conversation_id: str, doubts: int) -> None:
+    """Note how many cells of a table's row are doubted, whichever version of its question is shown."""
+    query = "UPDATE turns SET doubts = ?1 WHERE conversation_id = ?2 AND parent_id IS NULL AND doubts != ?1"
+    if db.execute(query, (doubts, conversation_id)).rowcount:
+        _sum_up(db, conversation_id)
 
 
 def _sum_up(db: Database, conversation_id: str) -> None:

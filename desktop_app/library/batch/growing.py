@@ -1,4 +1,4 @@
-"""Puts more work into a saved batch: columns, rows, or one cell again. Each call is one transaction.
+"""Changes a saved batch: its columns, more rows, or one cell again. Each call is one transaction.
 
 A row that is put back in line notes the columns that are due, so that only those are paid for.
 """
@@ -16,7 +16,7 @@ from desktop_app.model.batch.batch import Row
 from desktop_app.model.checks import Review
 from desktop_app.model.errors import InvalidInput
 from desktop_app.model.jobs import MOST_PARTS, State
-from desktop_app.model.table.columns import CellRequest, Column, check_columns, name_key
+from desktop_app.model.table.columns import CellRequest, Column, check_columns, name_key, new_column
 
 _ANSWERED = (State.COMPLETE, State.CUT_SHORT, State.REFUSED)
 _UNDER_WAY = (State.ANSWERING, State.QUEUED)
@@ -34,6 +34,33 @@ def add_columns(db: Database, batch_id: str, columns: Sequence[Column]) -> None:
         if row.state is not State.SKIPPED:
             state = State.WAITING if row.state in _ANSWERED else row.state
             _make_due(db, row, [column.name for column in columns], state)
+
+
+def rename_column(db: Database, batch_id: str, name: str, typed: str) -> None:
+    """Change a heading. Claude is asked as before, so that all of the column's cells answer one question."""
+    terms, heading = batches.load(db, batch_id).terms, new_column(typed).name
+    asked = tuple(
+        structs.replace(each, renamed="" if heading == name else heading) if each.name == name else each
+        for each in terms.asked
+    )
+    check_columns(asked)
+    jobs.change(db, batch_id, terms=msgspec.json.encode(structs.replace(terms, asked=asked)))
+
+
+def remove_column(db: Database, batch_id: str, name: str) -> None:
+    """Take a column off the table and out of all that is due. Its answers stay in the rows' conversations."""
+    batch = batches.load(db, batch_id)
+    batch.check_idle()
+    if not (asked := tuple(each for each in batch.terms.asked if each.name != name)):
+        raise InvalidInput("A table needs at least one column.")
+    jobs.change(db, batch_id, terms=msgspec.json.encode(structs.replace(batch.terms, asked=asked)))
+    for row in batches.rows(db, batch_id):
+        if row.due and name in row.due:
+            due = [each for each in row.due if each != name]
+            state = State.COMPLETE if row.state is State.WAITING and not due else row.state
+            query = "UPDATE batch_rows SET state = ?, due = ? WHERE conversation_id = ?"
+            db.execute(query, (state, json.dumps(due) if due else None, row.conversation_id))
+    row_summaries.outdate(db, batch_id)
 
 
 def add_rows(db: Database, batch_id: str, rows: Sequence[Row]) -> None:

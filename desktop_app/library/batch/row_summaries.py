@@ -7,7 +7,7 @@ import msgspec
 from desktop_app.library import conversations
 from desktop_app.library.database import Database
 from desktop_app.library.snapshots import ReviewCounts
-from desktop_app.model.batch.batch import RowSummary
+from desktop_app.model.batch.batch import RowSummary, Terms
 from desktop_app.model.check_wording import tally
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
@@ -27,6 +27,11 @@ def any_stale(db: Database) -> bool:
     return db.execute("SELECT 1 FROM batch_rows WHERE stale").fetchone() is not None
 
 
+def outdate(db: Database, batch_id: str) -> None:
+    """Have a table's rows derived again, since its columns have changed."""
+    db.execute("UPDATE batch_rows SET stale = 1 WHERE batch_id = ? AND outcome IS NOT NULL", (batch_id,))
+
+
 def refresh_some(db: Database) -> bool:
     """Refresh a few rows, so that answers go on being saved. Return whether there may be more."""
     query = "SELECT conversation_id, state FROM batch_rows WHERE stale LIMIT ?"
@@ -43,7 +48,10 @@ def refresh_some(db: Database) -> bool:
         turn, cost = conversation.branch()[0], row_cost(conversation)
         versions = conversation.versions(turn)
         if read_request(versions[0].question):
-            turn, outcome = versions[-1], _table_outcome(db, conversation, versions[-1])
+            asked = _columns_of(db, conversation)
+            turn = next((each for each in reversed(versions) if _bears_on(each, asked)), versions[-1])
+            outcome = _table_outcome(db, conversation, turn, asked)
+            conversations.set_row_doubts(db, conversation_id, outcome.doubted)  # Less the removed columns.
         else:
             outcome = _outcome(db, conversation, turn)
         db.execute(
@@ -71,11 +79,22 @@ def conversation_or_none(db: Database, conversation_id: str | None) -> Conversat
     return None
 
 
-def _table_outcome(db: Database, conversation: Conversation, latest: Turn) -> RowSummary:
+def _columns_of(db: Database, row: Conversation) -> set[str]:
+    (terms,) = db.execute("SELECT terms FROM batches WHERE id = ?", (row.batch_id,)).fetchone()
+    return {column.name for column in msgspec.json.decode(terms, type=Terms).asked}
+
+
+def _bears_on(turn: Turn, asked: set[str]) -> bool:
+    """Say whether a version of the question asks for more than columns that have been removed."""
+    request = read_request(turn.question)
+    return request is None or any(column.name in asked for column in request.columns)
+
+
+def _table_outcome(db: Database, conversation: Conversation, latest: Turn, asked: set[str]) -> RowSummary:
     from desktop_app.model.batch.row_cells import cells_of  # It is slow to import.
 
     earlier = conversation_or_none(db, conversation.again_of[0]) if conversation.again_of else None
-    cells = cells_of(conversation, earlier)
+    cells = {name: cell for name, cell in cells_of(conversation, earlier).items() if name in asked}
     changed = {name: cell for name, cell in cells.items() if cell.before is not None}
     return RowSummary(
         problem=str(latest.problem or ""),

@@ -15,6 +15,7 @@ import msgspec
 from msgspec import structs
 
 from desktop_app.library import annotations, conversations, index, jobs, memos
+from desktop_app.library.batch import row_summaries
 from desktop_app.library.database import Database
 from desktop_app.library.pages import copy_folder, packing
 from desktop_app.library.snapshots import Snapshot
@@ -186,6 +187,7 @@ def _take_later_terms(db: Database, backup: Database) -> None:
             with suppress(msgspec.DecodeError):  # What is damaged on either side stays as it is.
                 joined = _later_run(held, terms) if kind == RUN else _with_all_columns(held, terms)
                 jobs.change(db, job_id, terms=msgspec.json.encode(joined))
+                row_summaries.outdate(db, job_id)
 
 
 def _with_all_columns(held: bytes, restored: bytes) -> Terms:

@@ -51,6 +51,9 @@ class Terms(Struct, frozen=True, kw_only=True):
         """Name a row by those of its own cells that the question uses."""
         return shorten(", ".join(cells[at] for at in dict.fromkeys(self.positions.values())), 200)
 
+    def heading_of(self, name: str) -> str:
+        return next((each.heading for each in self.asked if each.name == name), name)
+
     def request(self, row: "Row") -> str:
         """Return what is sent for a row: its question and, in a table, the columns that are due."""
         question = self.question(row.cells) or ""
@@ -70,7 +73,7 @@ class Batch(Job, frozen=True, kw_only=True):
     def check_idle(self) -> None:
         """Refuse a change of columns while rows are on their way, since those were sent with the old ones."""
         if self.running or self.progress.count(State.ANSWERING, State.QUEUED):
-            raise InvalidInput("Rows are still being answered. Wait for them, or cancel, and then add it.")
+            raise InvalidInput("Rows are still being answered. Wait for them, or cancel, and then try again.")
 
     @property
     def detail(self) -> str:
@@ -181,7 +184,9 @@ def changes_in(terms: Terms, rows: Iterable[Row]) -> list[RowChange]:
     """List the real changes. Other wording or other sources alone are none."""
     changes = []
     for row in rows:
-        found: dict[str | None, str] = {name: cell.change for name, cell in row.values.items() if cell.change}
+        found: dict[str | None, str] = {
+            terms.heading_of(name): cell.change for name, cell in row.values.items() if cell.change
+        }
         if not terms.asked and row.outcome and row.outcome.figures_changed:
             found[None] = row.outcome.changes
         changes += [RowChange(row, terms.subject(row.cells), *each) for each in found.items()]

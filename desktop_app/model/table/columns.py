@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
+from itertools import combinations
 
 from msgspec import Struct
 
@@ -57,6 +58,12 @@ class Column(Struct, frozen=True, omit_defaults=True):
     name: str
     type: ColumnType = ColumnType.TEXT
     instruction: str = ""
+    renamed: str = ""
+    """What the analyst calls it now. Requests, cells and corrections go on using `name`."""
+
+    @property
+    def heading(self) -> str:
+        return self.renamed or self.name
 
 
 class CellRequest(Struct, frozen=True):
@@ -116,10 +123,19 @@ def read_column(typed: str) -> Column:
 def check_columns(columns: Sequence[Column]) -> None:
     if len(columns) > MOST_COLUMNS:
         raise InvalidInput(f"A table has at most {MOST_COLUMNS} columns.")
-    keys = [name_key(column.name) for column in columns]
-    for at, column in enumerate(columns):
-        if keys[at] in keys[:at]:
-            raise InvalidInput(f"More than one column is called “{column.name}”.")
+    for earlier, column in combinations(columns, 2):
+        if name_key(earlier.heading) == name_key(column.heading):
+            raise InvalidInput(f"More than one column is called “{column.heading}”.")
+        if name_key(earlier.name) == name_key(column.name):
+            raise InvalidInput(
+                f"Claude is asked for “{earlier.heading}” as “{earlier.name}”. Give the column another name."
+            )
+
+
+def find_column(columns: Sequence[Column], typed: str) -> Column | None:
+    """Find a column by the name that it is asked under, or else by its heading."""
+    by_key = {name_key(each.heading): each for each in columns}
+    return (by_key | {name_key(each.name): each for each in columns}).get(name_key(typed))
 
 
 def write_request(question: str, subject: str, columns: Sequence[Column]) -> str:

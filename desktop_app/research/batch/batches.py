@@ -123,6 +123,15 @@ class Batches:
         rows = (await self.load(batch_id)).progress.total
         await self._ask_more(batch_id, rows, partial(growing.add_columns, batch_id=batch_id, columns=columns))
 
+    async def rename_column(self, batch_id: str, name: str, typed: str) -> None:
+        await self._library.write(growing.rename_column, batch_id, name, typed)
+        self._events.library_changed.emit()
+
+    async def remove_column(self, batch_id: str, name: str) -> None:
+        await catch_up(self._library)
+        await self._library.write(growing.remove_column, batch_id, name)
+        self._events.library_changed.emit()
+
     async def add_rows(self, batch_id: str, sheet: Sheet) -> int:
         """Ask those rows of `sheet` that the batch does not have yet, and count them."""
         terms = (await self.load(batch_id)).terms

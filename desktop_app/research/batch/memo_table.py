@@ -23,7 +23,7 @@ async def table_for_memo(
         raise InvalidInput("Only a batch with columns can go into a memo as a table.")
     corner = ", ".join(terms.columns[at] for at in dict.fromkeys(terms.positions.values()))
     lines: list[tuple[Inlines, ...]] = [
-        tuple((Text(each),) for each in (corner, *(c.name for c in terms.asked)))
+        tuple((Text(each),) for each in (corner, *(c.heading for c in terms.asked)))
     ]
     for row in (row for row in rows if row.values):
         line: list[Inlines] = [(Text(terms.subject(row.cells)),)]

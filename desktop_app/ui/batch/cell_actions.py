@@ -1,15 +1,18 @@
-"""What the analyst does to a table: correct a cell, ask it again, and add columns or rows."""
+"""What the analyst does to a table: correct a cell, ask it again, add rows, and change columns."""
 
 from collections.abc import Callable
+from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from desktop_app.formats.tables.formula_guard import guard_commas
 from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import InvalidInput
-from desktop_app.model.table.columns import Column, check_columns
+from desktop_app.model.table.columns import Column, check_columns, new_column
 from desktop_app.research.batch.planning import fitted
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted, shorten
@@ -18,9 +21,9 @@ from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.batch.table_view import TableView
 from desktop_app.ui.widgets.basic import bind, column, label
-from desktop_app.ui.widgets.forms import FormDialog
-from desktop_app.ui.widgets.menus import passing_menu
-from desktop_app.ui.widgets.prompts import ask_text
+from desktop_app.ui.widgets.forms import FormDialog, line
+from desktop_app.ui.widgets.menus import add_item, passing_menu
+from desktop_app.ui.widgets.prompts import ask_text, confirm
 
 
 class CellActions:
@@ -38,22 +41,36 @@ class CellActions:
         view.rows_requested.connect(tasks.later(self._add_rows))
         view.grid.doubleClicked.connect(lambda _: view.correction_requested.emit())
         view.grid.customContextMenuRequested.connect(self._show_menu)
+        view.grid.column_menu_requested.connect(self._show_column_menu)
         for key in ("C", "F2"):
             bind(view.grid, key, view.correction_requested.emit, repeat=False)
         bind(view.grid, "Return", self._open_row)
         bind(view.grid, QKeySequence.StandardKey.Copy, self._copy)
 
     def _show_menu(self, point: QPoint) -> None:
-        view = self._view
-        if view.grid.current is None or view.grid.current[0].outcome is None:
+        view, items = self._view, dict[str, Callable[[], object]]()
+        if (current := view.grid.current) is None:
             return
-        items: dict[str, Callable[[], object]] = {
-            "Ask this cell again": view.answer_requested.emit,
-            "Open row": self._open_row,
-        }
-        if view.grid.current[1].name in view.grid.current[0].values:
-            items = {"Copy": self._copy, "Correct…": view.correction_requested.emit} | items
-        passing_menu(view, items).popup(view.grid.viewport().mapToGlobal(point))
+        if current[1].name in current[0].values:
+            items |= {"Copy": self._copy, "Correct…": view.correction_requested.emit}
+        if current[0].outcome:
+            items |= {"Ask this cell again": view.answer_requested.emit, "Open row": self._open_row}
+        menu = passing_menu(view, items)
+        menu.addSeparator()
+        self._offer_column(menu, view.grid.currentIndex().column())  # The keyboard cannot reach a heading.
+        menu.popup(view.grid.viewport().mapToGlobal(point))
+
+    def _show_column_menu(self, at: int, point: QPoint) -> None:
+        menu = passing_menu(self._view)
+        self._offer_column(menu, at)
+        menu.popup(point)
+
+    def _offer_column(self, menu: QMenu, at: int) -> None:
+        columns, later = self._view.grid.cells.columns, self._tasks.later
+        add_item(menu, "Sort by this column", partial(self._view.sort_by, at))
+        add_item(menu, "Rename this column…", later(self._rename_column, columns[at]))
+        if len(columns) > 1:
+            add_item(menu, "Remove this column…", later(self._remove_column, columns[at]))
 
     def _open_row(self) -> None:
         if (current := self._view.grid.current) and current[0].outcome:
@@ -71,7 +88,7 @@ class CellActions:
             return
         if wording is None:
             said = shorten(cell.replaced or cell.text, 80)
-            hint = f"Your value for {name}. Leave it empty to go back to Claude's: {said}"
+            hint = f"Your value for {current[1].heading}. Leave it empty to go back to Claude's: {said}"
             wording = await ask_text(
                 self._view, "Correct the cell", hint, "Save", cell.text if cell.is_found else ""
             )
@@ -106,6 +123,33 @@ class CellActions:
         dialog = FormDialog(self._view, "Add a column", column(fields, hint), "Add and ask", read)
         if columns := await dialog.outcome():
             await self._parts.batches.add_columns(batch.id, columns)
+
+    async def _rename_column(self, chosen: Column) -> None:
+        if (batch := self._view.batch) is None:
+            return
+        field = line(chosen.heading, name="Heading")
+        field.selectAll()
+        hint = label(f"Only the heading changes. Claude is still asked for “{chosen.name}”.", wrap=True)
+
+        def read() -> str:
+            renamed = structs.replace(chosen, renamed=new_column(field.text()).name)
+            check_columns([renamed if each == chosen else each for each in batch.terms.asked])
+            return renamed.heading
+
+        dialog = FormDialog(self._view, "Rename the column", column(field, hint), "Rename", read)
+        if heading := await dialog.outcome():
+            await self._parts.batches.rename_column(batch.id, chosen.name, heading)
+
+    async def _remove_column(self, chosen: Column) -> None:
+        if (batch := self._view.batch) is None:
+            return
+        batch.check_idle()
+        message = (
+            f"“{chosen.heading}” leaves this table and its exports, and is no longer asked. "
+            "What Claude answered stays in each row's conversation."
+        )
+        if await confirm(self._view, "Remove this column?", message, "Remove"):
+            await self._parts.batches.remove_column(batch.id, chosen.name)
 
     async def _add_rows(self) -> None:
         if (batch := self._view.batch) is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from desktop_app.model.batch.batch import Row, Terms
 from desktop_app.model.batch.cells import CellConcern
+from desktop_app.model.batch.sorting import grouping
 from desktop_app.model.table.columns import Column, ColumnType
 from desktop_app.text.plain import counted
 from desktop_app.ui.batch.cell_painting import PADDING, describe, paint_cell
@@ -58,7 +59,7 @@ class CellsModel(QAbstractTableModel):
         is_column = along is Qt.Orientation.Horizontal
         if role not in (_DISPLAY, _TIP) or not 0 <= at < len(self.columns if is_column else self.rows):
             return None
-        name = self.columns[at].name if is_column else self.subject(at)
+        name = self.columns[at].heading if is_column else self.subject(at)
         instruction = self.columns[at].instruction if is_column else ""
         return tooltip(f"{name}\n{instruction}".strip()) if role == _TIP else name
 
@@ -87,6 +88,8 @@ class _Header(QHeaderView):
         super().__init__(along)
         self._model, self._is_across = model, along is Qt.Orientation.Horizontal
         self.sorting: tuple[int, bool] | None = None
+        self.grouping = ""
+        """Stands in place of the sorted column's type, where its values are not all comparable."""
         self.setProperty("role", "page")
 
     def sizeHint(self) -> QSize:
@@ -102,10 +105,9 @@ class _Header(QHeaderView):
             return
         column, half = self._model.columns[at], inside.height() // 2
         arrow = sort_arrow(self.sorting, at)
-        draw_line(painter, inside.adjusted(0, 0, 0, -half), column.name, font(bold=True), named.text)
-        draw_line(
-            painter, inside.adjusted(0, half, 0, 0), column.type.label + arrow, font(SMALL), named.muted
-        )
+        draw_line(painter, inside.adjusted(0, 0, 0, -half), column.heading, font(bold=True), named.text)
+        kind = (self.grouping if arrow else "") or column.type.label
+        draw_line(painter, inside.adjusted(0, half, 0, 0), kind + arrow, font(SMALL), named.muted)
 
 
 def sort_arrow(sorting: tuple[int, bool] | None, at: int) -> str:
@@ -120,6 +122,8 @@ class CellGrid(StretchingTable):
     cell_chosen = Signal()
     sort_requested = Signal(int)
     """Carries the position of a column, or `BY_SUBJECT`."""
+    column_menu_requested = Signal(int, QPoint)
+    """Carries the position of a column, and a point on the screen."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -135,6 +139,8 @@ class CellGrid(StretchingTable):
         self._across.setSectionsClickable(True)
         self._across.sectionPressed.disconnect()  # Or a click would select the column, too.
         self._across.sectionClicked.connect(self.sort_requested)
+        self._across.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._across.customContextMenuRequested.connect(self._on_heading_menu)
         self._corner = button("", lambda: self.sort_requested.emit(BY_SUBJECT), "corner", name="Sort by name")
         self._corner.setParent(self)
         self.selectionModel().currentChanged.connect(lambda *_: self.cell_chosen.emit())
@@ -153,6 +159,9 @@ class CellGrid(StretchingTable):
         """Show the rows, keeping the current cell and the scroll position."""
         model, current = self.cells, self.current
         self._across.sorting = sorting
+        self._across.grouping = (
+            grouping(rows, terms.asked[sorting[0]]) if sorting and sorting[0] != BY_SUBJECT else ""
+        )
         own = ", ".join(terms.columns[at] for at in dict.fromkeys(terms.positions.values()))
         self._corner.setText(
             f"{own}\n{counted(len(rows), 'row')}{sort_arrow(sorting, BY_SUBJECT)}".replace("&", "&&")
@@ -178,9 +187,13 @@ class CellGrid(StretchingTable):
     def keyboardSearch(self, search: str) -> None:
         """Do nothing, since letters are the review keys here."""
 
+    def _on_heading_menu(self, point: QPoint) -> None:
+        if (at := self._across.logicalIndexAt(point)) >= 0:
+            self.column_menu_requested.emit(at, self._across.mapToGlobal(point))
+
     def _share_width(self) -> None:
         def least(column: Column) -> int:
-            name = min(text_width(column.name, font(bold=True)) + px(2 * PADDING), px(_WIDEST_NAME))
+            name = min(text_width(column.heading, font(bold=True)) + px(2 * PADDING), px(_WIDEST_NAME))
             return max(px(_WIDTHS.get(column.type, _AMOUNT_WIDTH)), name)
 
         self._stretch_columns(list(map(least, self.cells.columns)))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.batch.batch import Batch, Row, Terms
 from desktop_app.model.batch.cells import Cell, CellConcern
+from desktop_app.model.batch.sorting import sorted_by
 from desktop_app.text.plain import shorten
 from desktop_app.ui.batch.cell_grid import BY_SUBJECT, CellGrid, Place
 from desktop_app.ui.batch.cell_painting import describe
@@ -89,6 +90,8 @@ class TableView(QWidget):
 
     def show_table(self, batch: Batch, rows: dict[int, Row]) -> None:
         is_another = self.batch is None or self.batch.id != batch.id
+        if self.batch and len(batch.terms.asked) < len(self.batch.terms.asked):
+            self._sorting = None  # Another column now has its position.
         self.batch, self._rows = batch, rows
         if is_another:
             self._sorting, self.grid.cells.concern = None, None
@@ -147,24 +150,12 @@ class TableView(QWidget):
         self._show_current()
 
     def _sorted(self, terms: Terms, rows: list[Row]) -> list[Row]:
-        """Sort the rows by their typed values, then those that do not fit, then those not found."""
         if self._sorting is None:
             return rows
         at, is_falling = self._sorting
         if at == BY_SUBJECT:
             return sorted(rows, key=lambda each: terms.subject(each.cells).casefold(), reverse=is_falling)
-        typed: list[tuple[str | float, Row]] = []
-        misfits, gaps = [], []
-        for each in rows:
-            cell = each.values.get(terms.asked[at].name)
-            if cell is None or cell.value is None:
-                gaps.append(each)
-            elif cell.fits:
-                typed.append((cell.value.casefold() if isinstance(cell.value, str) else cell.value, each))
-            else:
-                misfits.append(each)
-        typed.sort(key=lambda pair: pair[0], reverse=is_falling)
-        return [*(each for _, each in typed), *misfits, *gaps]
+        return sorted_by(rows, terms.asked[at], is_falling=is_falling)
 
     def _cells(self) -> Iterator[tuple[Row, str, Cell]]:
         return ((each, *pair) for each in self._rows.values() for pair in each.values.items())
@@ -177,7 +168,7 @@ class TableView(QWidget):
             found = [each for each in notable if each[2].has(concern)]
             self.filters[concern].setText(f"{concern.capitalize()} {len(found):,}")
             for each, name, cell in found[:1]:
-                where = f"{terms.subject(each.cells)} · {name}"
+                where = f"{terms.subject(each.cells)} · {terms.heading_of(name)}"
                 firsts.append((concern, (each.position, name), where, cell.explain(concern)))
         if firsts != self._firsts:
             self._firsts = firsts
@@ -211,7 +202,7 @@ class TableView(QWidget):
         chosen, name = current[0], current[1].name
         cell, is_asking = chosen.values.get(name), chosen.is_asking(name)
         subject = shorten(self.batch.terms.subject(chosen.cells), 60)
-        self.detail.setText(shorten(f"{subject} · {name}: {describe(chosen, name)}", 320))
+        self.detail.setText(shorten(f"{subject} · {current[1].heading}: {describe(chosen, name)}", 320))
         self._correct.setVisible(cell is not None and not is_asking)
         self._withdraw.setVisible(cell is not None and cell.replaced is not None and not is_asking)
         self._again.setVisible(chosen.outcome is not None and not is_asking)

@@ -232,3 +232,44 @@ async def test_a_later_backup_brings_the_columns_that_were_added_meanwhile(resea
 async def test_a_search_does_not_match_the_instructions_that_every_row_is_sent(research):
     await run(research, 1, columns=COLUMNS[:2])
     assert [len(await research.listing.find(words, None)) for words in ("Aldous", "fills")] == [1, 0]
+
+
+async def test_a_renamed_column_keeps_its_cells_and_is_asked_as_before(research, service, tmp_path):
+    batch = await run(research, 1, columns=COLUMNS[:2])
+    await correct(research, batch.id, "Since", "2018")
+    await research.batches.rename_column(batch.id, "Since", " Appointed ")
+    for taken in ("auditor", "", "a:b"):
+        with pytest.raises(InvalidInput):
+            await research.batches.rename_column(batch.id, "Since", taken)
+    for name, why in (("Appointed", "More than one column"), ("Since", "asked for “Appointed” as “Since”")):
+        with pytest.raises(InvalidInput, match=why):
+            await research.batches.add_columns(batch.id, [read_column(name)])
+
+    later = await again(research, await research.batches.load(batch.id))
+    assert requests(service) == [("Firm 0", "Auditor", "Since")] * 2
+    await research.batches.export(later.id, tmp_path / "t.xlsx", overwrite=False)
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    assert [each.value for each in book["Results"]["D"]] == ["Appointed", 2018]
+    assert [each.value for each in book["Sources"]["C"]] == ["Column", "Auditor", "Appointed"]
+    memo, rows = await research.memos.create("Memo"), await research.batches.rows(later.id)
+    (table,) = await table_for_memo(research.batches, research.memos, memo, later.terms, rows)
+    assert table.rows[0][-1][0].text == "Appointed"
+
+
+async def test_a_removed_column_leaves_no_doubt_and_nothing_due(research, service):
+    service.responder = filling(VALUES | {"Since": "long ago"})
+    batch = await run(research, 6, columns=COLUMNS[:2])
+    assert (await research.listing.summary_of(batch.id)).doubts == 6
+    service.responder = lambda _: Failure(402, "No credit.")
+    await research.batches.add_columns(batch.id, COLUMNS[2:3])
+    assert set(await states(research, await ended(research, batch.id))) == {State.FAILED, State.WAITING}
+
+    for name in ("Revenue", "Since"):
+        await research.batches.remove_column(batch.id, name)
+    assert await texts(research, batch.id) == [{"Auditor": "Aldous Wren"}] * 6
+    assert (await research.listing.summary_of(batch.id)).doubts == 0
+    service.accepted.clear()
+    await go_on(research, batch, retry_failed=True)
+    assert (await states(research, batch), service.accepted) == ([State.COMPLETE] * 6, [])
+    with pytest.raises(InvalidInput, match="at least one column"):
+        await research.batches.remove_column(batch.id, "Auditor")

@@ -1,7 +1,7 @@
 """A table in the real window, on the demo's prepared rows."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -98,3 +98,25 @@ async def test_a_table_grows_shows_what_changed_and_goes_into_a_memo():
         view.memo_requested.emit()
         user.choose(await until(QApplication.activePopupWidget), "Suppliers")
         await until(lambda: len(CitedMemo(memo).cited_claims) == 21)
+
+
+async def test_a_column_is_renamed_and_another_removed():
+    async with opened_window(demo=True, demo_pace=0) as user:
+        view = await sample_table(user)
+        view.grid.column_menu_requested.emit(0, QPoint())
+        user.choose(await until(QApplication.activePopupWidget), "Rename this column")
+        field = (dialog := await user.dialog()).findChild(QLineEdit)
+        field.setText("employees")
+        await user.click("Rename", dialog)
+        await user.sees("More than one column is called", dialog)
+        field.setText("Audit firm")
+        await user.click("Rename", dialog)
+        await until(lambda: view.grid.cells.headerData(0, Qt.Orientation.Horizontal) == "Audit firm")
+
+        view.sort_by(3)
+        view.grid.choose((4, "Employees"))
+        view.grid.customContextMenuRequested.emit(QPoint())
+        user.choose(await until(QApplication.activePopupWidget), "Remove this column")
+        await user.click("Remove", await user.dialog())
+        await user.sees("12 of 15 cells filled")
+        assert view.filters["doubted"].text() == "Doubted 1"
