@@ -4,10 +4,10 @@ import asyncio
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import BinaryIO, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 from desktop_app.library import upgrading
 from desktop_app.library.database import (
@@ -18,10 +18,10 @@ from desktop_app.library.database import (
     explained,
     is_lack_of_space,
     migrate,
-    remove_matching,
     transaction,
     use_write_ahead_log,
 )
+from desktop_app.library.descriptors import Descriptors
 from desktop_app.library.owners import Owner
 from desktop_app.library.pages import page_index
 from desktop_app.library.schema import MIGRATIONS
@@ -31,9 +31,6 @@ from desktop_app.system.threads import Lane
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_LEFT_BY_A_KILL = ("restoring-*", ".????????????.part*")
-"""The first release made whole copies of a library under these names while it restored or upgraded."""
 
 
 class Library:
@@ -49,6 +46,7 @@ class Library:
         self._loop: asyncio.AbstractEventLoop | None = None
         self.path = folder / FILE_NAME
         self.owner = Owner(folder / "owners")
+        self.descriptors = Descriptors(self.path)
         self.writes = 0
         """This counts the writes that have been queued or announced."""
         self.is_only_readable = False
@@ -57,8 +55,6 @@ class Library:
         self._writer, self._reader = Lane(), Lane()
         self._connections: dict[int, Database] = {}
         self._opening = threading.Lock()
-        self._file: BinaryIO | None = None
-        self._file_in_use = threading.Lock()
 
     def write(
         self, change: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
@@ -135,20 +131,11 @@ class Library:
 
         return self._submit(self._writer, run)
 
-    @contextmanager
-    def plain_file(self) -> Iterator[BinaryIO]:
-        """Lend the library's file as bytes. It stays open, since closing it would drop SQLite's locks."""
-        with self._file_in_use:
-            self._file = self._file or self.path.open("r+b", buffering=0)
-            yield self._file
-
     async def disconnect(self) -> None:
         """Finish what is queued and let go of the file. The next job opens it again."""
         self.make_way()
         await self._reader.submit(self._disconnect)
         await self._writer.submit(self._disconnect)
-        await self._reader.submit(self._stopgap.close)
-        await self._writer.submit(self._close_file)
 
     async def close(self) -> None:
         await self.disconnect()
@@ -167,6 +154,7 @@ class Library:
             with self._opening:
                 self._stopgap.close()
                 self._connections[thread] = self._open()
+                self.descriptors.lock()
                 self.is_only_readable = False
         return self._connections[thread]
 
@@ -191,7 +179,6 @@ class Library:
                 self._tell(upgrading.UPGRADING)
             migrate(db, self.path, may_be_new=not used_before)
             use_write_ahead_log(db)
-            remove_matching(self.path.parent, _LEFT_BY_A_KILL)
             with suppress(LibraryError), explained(self.path):  # On a full disk, the rest is left for later.
                 upgrading.finish(db, self._tell)
                 if self._upgrade_news and upgrading.is_rewrite_due(db):
@@ -208,13 +195,14 @@ class Library:
             self._upgrade_news = news
             self._loop.call_soon_threadsafe(self._on_upgrade, news)
 
-    def _close_file(self) -> None:
-        with self._file_in_use:
-            if self._file:
-                self._file.close()
-                self._file = None
-
     def _disconnect(self) -> None:
-        db = self._connections.pop(threading.get_ident(), None)
-        if db:
-            db.close()
+        """Close the calling thread's connection, and with the last one all else that holds the file."""
+        with self._opening:
+            db = self._connections.pop(threading.get_ident(), None)
+            if not self._connections:
+                self.descriptors.unlock()
+            if db:
+                db.close()
+            if not self._connections:
+                self._stopgap.close()
+                self.descriptors.close()

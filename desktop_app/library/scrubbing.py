@@ -32,7 +32,13 @@ _FILES_AT_ONCE = 200
 _TRIES = 10
 _LOCK_POLL_SECONDS = 0.12  # A little longer than SQLite sleeps between its tries for a lock.
 _GIVEN_UP = (sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-_UPGRADE_BACKUPS = (AUTOMATIC_BACKUPS, f".{AUTOMATIC_BACKUPS}.*")  # With their drafts.
+_WHOLE_COPIES = (
+    AUTOMATIC_BACKUPS,
+    f".{AUTOMATIC_BACKUPS}.*",
+    "restoring-*/backup.db*",
+    ".????????????.part*",
+)
+"""The backups from before an upgrade, their drafts, and what a kill could leave of the first release's."""
 
 
 def due(db: Database) -> list[str]:
@@ -41,7 +47,11 @@ def due(db: Database) -> list[str]:
 
 def scrub(library: Library) -> bool:
     """Remove all traces, and return whether that finished. Otherwise the scrub stays due."""
-    with explained(library.path), library.plain_file() as file, closing(connect(library.path)) as db:
+    with (
+        explained(library.path),
+        library.descriptors.writable() as file,
+        closing(connect(library.path)) as db,
+    ):
         try:
             return _scrub(db, library, Slack(db, file))
         except (OSError, sqlite3.OperationalError) as error:
@@ -53,7 +63,7 @@ def scrub(library: Library) -> bool:
 def _scrub(db: Database, library: Library, slack: Slack) -> bool:
     noted = due(db)
     is_wanted = library.watch_for_writers()
-    remove_matching(library.path.parent, _UPGRADE_BACKUPS)  # First, since that makes room for the rest.
+    remove_matching(library.path.parent, _WHOLE_COPIES)  # First, since that makes room for the rest.
     for names in _grouped(_strays(db, copy_folder.names(db))):
         with _step(db, library):
             _remove_strays(db, names)

@@ -12,6 +12,7 @@ rules keep it so:
   can then be changing it.
 - Each step ends in a commit, which makes every connection forget the pages that it has cached.
 - The caller keeps the file open until its connections are closed, since closing it drops their locks.
+  `descriptors` sees to that.
 """
 
 import os

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import sys
 
 import pytest
 
@@ -102,3 +103,15 @@ async def test_ctrl_c_stops_and_saves(research, service):
         assert "this answer was stopped" in process.communicate()[1]
     (turn,) = await assert_whole_and_can_go_on(research, service)
     assert (process.returncode, turn.status) == (1, Status.STOPPED)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there does a file dialog run in our process.")
+async def test_looking_at_the_librarys_files_loses_nothing_that_is_saved_later(research, home):
+    await ask(research)
+    for path in home.glob("library.db*"):  # As a file dialog does, to choose their icons.
+        path.read_bytes()
+    assert len(json_of(run("list", "--json"))) == 1
+    await ask(research)
+    assert len(json_of(run("list", "--json"))) == 2
+    await research.library.disconnect()
+    assert [path.name for path in home.glob("library.db*")] == ["library.db"]
