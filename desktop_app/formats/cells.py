@@ -87,7 +87,8 @@ def _line(terms: Terms, row: Row) -> tuple[str, ...]:
 def _note(cell: Cell) -> str:
     """Say in words what the cell's colour says, and what else a reader must know of it."""
     notes = []
-    remark = _WITHHELD if cell.cites_file and cell.standing is Standing.DOUBTED else cell.remark
+    may_name_figures = cell.standing in (Standing.DOUBTED, Standing.PLAIN)
+    remark = _WITHHELD if cell.cites_file and may_name_figures else cell.remark
     if cell.is_doubted:
         notes.append(f"Doubted. {remark}")
     elif not cell.fits:

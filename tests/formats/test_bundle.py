@@ -9,7 +9,7 @@ from msgspec import structs
 from desktop_app.formats.archives import zipped
 from desktop_app.formats.bundle import layout, read_bundle
 from desktop_app.formats.export import Part, Selection, render
-from desktop_app.model.checks import NOT_CHECKED, Reason
+from desktop_app.model.checks import NOT_CHECKED, Origin, Reason
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.problems import Problem
 from desktop_app.model.turn import Status, Turn
@@ -222,11 +222,14 @@ def test_a_bundle_past_a_limit_is_neither_read_nor_written(limit, monkeypatch):
 
 
 @pytest.mark.parametrize("is_wanted", [False, True])
-def test_a_page_that_was_read_with_a_sign_in_goes_only_on_request(is_wanted):
+@pytest.mark.parametrize(
+    "how", [{"signed_in": True}, {"origin": Origin.LIBRARY, "first_origin": Origin.SUPPLIED}]
+)
+def test_a_page_that_was_signed_in_for_or_supplied_elsewhere_goes_only_on_request(how, is_wanted):
     conversation = harbour()
     turn = conversation.tip
     for key, check in turn.checks.items():
         if check.copy and check.copy.sha256 == PAGE.sha256:
-            turn.checks[key] = structs.replace(check, copy=structs.replace(check.copy, signed_in=True))
+            turn.checks[key] = structs.replace(check, copy=structs.replace(check.copy, **how))
     bundle = read_bundle(bundle_of(conversation, with_attachments=is_wanted))
     assert (PAGE.sha256 in bundle.files) == is_wanted

@@ -12,15 +12,18 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Cost
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.memos.memo import Memo
 from desktop_app.model.table.columns import write_request
 from desktop_app.model.turn import Status
 from desktop_app.research.sharing import sharing
 from desktop_app.system.settings import Capture
+from tests.formats.readers import everything_in
 from tests.support.blocks import cite, text, thinking
+from tests.support.memos import memo_of
 from tests.support.pages import html_page
 from tests.support.research import ask, change_settings, kinds_in, opened, stored
 from tests.support.service import Message
-from tests.support.streams import PAGE, A, B, C, searched
+from tests.support.streams import PAGE, A, B, C, document_cite, fetched, searched
 from tests.support.tables import COLUMNS, filling
 
 pytestmark = pytest.mark.anyio
@@ -218,3 +221,40 @@ async def test_corrections_and_reviews_of_unsourced_claims_travel_and_are_checke
     }
     finding = received.tip.checks[f"{cited}.0"].finding
     assert (finding.verdict, finding.conflicts, finding.missing_figures) == (Verdict.FOUND, (), [])
+
+
+async def test_a_bundle_cannot_plant_an_earlier_copy_of_a_page(research, colleague, service, hand_over):
+    quote = document_cite("Revenue rose 12% in 2026.", "Annual report")
+    service.reply(Message([*fetched(A, PAGE), text("Up.", quote)]))
+    ours, turn = await ask(research, read_pages=True)
+    assert len(await research.pages.earlier_copies(A)) == 1
+    turn.checks.clear()
+    theirs = await hand_over(research, ours, colleague)
+    assert [check.finding.verdict for check in theirs.tip.checks.values()] == [Verdict.FOUND]
+    assert await colleague.pages.earlier_copies(A) == []
+
+
+async def test_a_bundle_cannot_give_a_turn_the_id_of_a_memo(research, colleague, hand_over):
+    ours, turn = await ask(research)
+    await colleague.memos.add(Memo(id=turn.id, title="Mine"))
+    with pytest.raises(QuotetrailError, match="Nothing was imported"):
+        await hand_over(research, ours, colleague)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html", ".csv", ".ris", ".zip"])
+@pytest.mark.parametrize("is_memo", [False, True])
+async def test_figures_that_another_is_worked_out_from_stay_in_their_file(
+    research, service, site, tmp_path, suffix, is_memo
+):
+    private, public = "Revenue was €437 million in 2026 and €361 million in 2025.", "Revenue grew in 2026."
+    (tmp_path / "board.txt").write_text(private)
+    cited = document_cite(private, "board.txt"), cite(site.add("/a", html_page(PAGE, public)), public)
+    service.reply(Message([text("Revenue grew by €76 million in 2026.", *cited)]))
+    documents = [await research.attachments.read(tmp_path / "board.txt")]
+    shared = CitedAnswer(*await ask(research, Conversation(capture=True), documents=documents))
+    shared = await memo_of(research, shared) if is_memo else shared
+    for is_wanted in (False, True):
+        selection = Selection("Revenue", (Part("Revenue", (shared,)),), False, is_wanted, with_evidence=True)
+        await research.sharing.export(selection, path := tmp_path / f"out{suffix}", overwrite=True)
+        content = everything_in(path.read_bytes())
+        assert ("can be worked out" in content, "€437" in content) == (True, is_wanted)

@@ -4,8 +4,6 @@ from msgspec import structs
 
 from desktop_app.formats import privacy
 from desktop_app.formats.selection import Selection
-from desktop_app.model.checks import NOT_CHECKED, Check
-from desktop_app.model.claims import Claim
 from desktop_app.model.memos.memo import CitedMemo, Memo
 
 
@@ -29,20 +27,9 @@ def shared_memo(text: CitedMemo, selection: Selection) -> Memo:
         },
     )
     for claim in () if selection.with_attachments else text.cited_claims.values():
-        if any(map(privacy.cites_attachment, claim.citations)):
-            _withhold_attachments(shared, claim)
+        privacy.withhold_findings(shared, claim)
+        shared.references[claim.id] = tuple(
+            structs.replace(reference, quote="") if privacy.cites_attachment(citation) else reference
+            for reference, citation in zip(shared.references[claim.id], claim.citations, strict=True)
+        )
     return shared
-
-
-def _withhold_attachments(memo: Memo, claim: Claim) -> None:
-    """Leave out a claim's quotes from attached files, and all that was found by reading those."""
-    if opinion := memo.opinions.get(claim.id):
-        memo.opinions[claim.id] = privacy.bare_opinion(opinion)
-    references = list(memo.references[claim.id])
-    for citation in claim.citations:
-        check = memo.checks.pop(citation.key, None)
-        if privacy.cites_attachment(citation):
-            references[citation.position] = structs.replace(references[citation.position], quote="")
-        elif check:
-            memo.checks[citation.key] = Check(NOT_CHECKED.finding, check.copy)
-    memo.references[claim.id] = tuple(references)

@@ -14,7 +14,7 @@ from desktop_app.formats.bundle.shared_memo import shared_memo
 from desktop_app.formats.selection import Part, Selection
 from desktop_app.model.answer import Answer
 from desktop_app.model.blocks import objects_at
-from desktop_app.model.checks import Check, Copy, Review
+from desktop_app.model.checks import Copy, Origin, Review
 from desktop_app.model.claims import ClaimHolder
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, QuotetrailError
@@ -35,8 +35,10 @@ def write_bundle(selection: Selection, dossier: bytes, load_file: Callable[[str]
     ]
 
     def goes_along(copy: Copy) -> bool:
-        # A page that was read with a sign-in can hold the user's account, and all that they paid to read.
-        return (selection.with_attachments or not copy.signed_in) and load_file(copy.sha256) is not None
+        # Such a page can hold the user's account, and all that they paid to read. One that they supplied
+        # for this very text goes, but they may not know that we reused one from elsewhere.
+        is_withheld = copy.signed_in or (copy.is_private and copy.origin is Origin.LIBRARY)
+        return (selection.with_attachments or not is_withheld) and load_file(copy.sha256) is not None
 
     files: dict[str, PageFile] = {}
     for turn in (turn for conversation in conversations for turn in conversation.turns.values()):
@@ -141,14 +143,7 @@ def _stand_alone(turn: Turn, answer: Answer) -> None:
 def _withhold_attachments(turn: Turn, answer: Answer) -> None:
     """Leave out the attached files. They are still named, so that markers keep their numbers."""
     for claim in answer.claims.values():
-        if not any(map(privacy.cites_attachment, claim.citations)):
-            continue
-        if opinion := turn.opinions.get(claim.id):
-            turn.opinions[claim.id] = privacy.bare_opinion(opinion)
-        for citation in claim.citations:
-            check = turn.checks.pop(citation.key, None)
-            if check and not privacy.cites_attachment(citation):
-                turn.checks[citation.key] = _without_page_figures(check)
+        privacy.withhold_findings(turn, claim)
     # What is kept is listed, because a refused turn has citations that its answer does not show.
     public = {
         (each.claim_id, each.position)
@@ -161,13 +156,6 @@ def _withhold_attachments(turn: Turn, answer: Answer) -> None:
         for position, cited in enumerate(objects_at(block, "citations")):
             if (index, position) not in public:
                 cited["cited_text"] = ""
-
-
-def _without_page_figures(check: Check) -> Check:
-    recheck = check.recheck
-    if recheck:
-        recheck = structs.replace(recheck, finding=privacy.without_page_figures(recheck.finding))
-    return structs.replace(check, finding=privacy.without_page_figures(check.finding), recheck=recheck)
 
 
 def _forget_lost_copies(holder: ClaimHolder, is_held: Callable[[Copy], bool]) -> None:

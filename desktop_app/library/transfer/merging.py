@@ -22,9 +22,11 @@ from desktop_app.model.turn import Status, Turn
 
 def merge(db: Database, received: Conversation, files: Mapping[str, PageFile], owner: str) -> list[str]:
     """Add what the library lacks, and return the turns that are new or have grown, which await checks."""
-    taken = "SELECT 1 FROM turns WHERE id = ? AND conversation_id != ?"
+    taken = "SELECT 1 FROM holders LEFT JOIN turns USING (id) WHERE id = ? AND conversation_id IS NOT ?"
     if any(db.execute(taken, (turn_id, received.id)).fetchone() for turn_id in received.turns):
-        raise QuotetrailError("This bundle has a turn of another conversation. Nothing was imported.")
+        raise QuotetrailError(
+            "This bundle has a turn of another conversation or entry. Nothing was imported."
+        )
     changed = conversations.add_whole(db, received, files, owner)
     held = conversations.load(db, received.id)
     for theirs in received.turns.values():

@@ -90,7 +90,7 @@ class OtherWays:
             await self._pictures.keep(text, copy, picture)
 
     async def _use(self, text: CitedText, source: Source, got: GotPage, claims: Iterable[Claim]) -> Copy:
-        copy = await self._pages.keep_got(text.holder, source.url or "", got)
+        copy = await self._pages.keep(text.holder, source.url, got)
         async with self._replacing:
             for claim in claims:
                 before = _checks(text, claim, source)[0].copy

@@ -9,13 +9,14 @@ from desktop_app.model.checks import Origin, Reason, Unreadable, Verdict
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.model.ids import now
 from desktop_app.model.standing import check_of
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.checks.claims import ClaimChecker
 from desktop_app.research.pages.consent import Occasion, Why
 from desktop_app.research.pages.finder import PageFinder
 from desktop_app.research.pages.pictures import Pictures
-from desktop_app.research.pages.sources import Wanted
+from desktop_app.research.pages.sources import GotPage, Wanted
 from desktop_app.research.pages.store import MOST_LOCAL_BYTES, PageStore
 from desktop_app.system.files import read_file
 from desktop_app.system.threads import in_thread
@@ -64,7 +65,8 @@ class Rechecks:
             await self._pages.checker.read(file)
         except Unreadable as failure:
             raise QuotetrailError(f"{path.name} was not used: {explain_reason(failure.reason)}.") from failure
-        copy = await self._pages.keep(text.holder, file, cited.source.url, Origin.SUPPLIED)
+        url = cited.source.url
+        copy = await self._pages.keep(text.holder, url, GotPage(file, url, Origin.SUPPLIED, now()))
         for claim in claims:
             await self._claims.check(text, claim, {cited.source.key: copy})
 

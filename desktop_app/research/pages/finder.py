@@ -57,7 +57,7 @@ class PageFinder:
     ) -> Copy | Reason:
         """Get the best copy and keep it for `holder`, or say why there is none."""
         got = await self.get(wanted, occasion, live=live)
-        return got if isinstance(got, Reason) else await self._pages.keep_got(holder, wanted.url, got)
+        return got if isinstance(got, Reason) else await self._pages.keep(holder, wanted.url, got)
 
     async def from_archive(self, wanted: Wanted, occasion: Occasion) -> GotPage:
         """Return the archive's copy, whatever it shows. Raises `Unreadable`."""

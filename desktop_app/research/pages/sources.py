@@ -35,7 +35,7 @@ class GotPage(Struct, frozen=True):
     """A page as one of the ways gave it, before it is kept. Its fields are those of `Copy`."""
 
     file: PageFile
-    final_url: str
+    final_url: str | None
     origin: Origin
     taken_at: datetime
     first_origin: Origin | None = None
@@ -46,7 +46,7 @@ class GotPage(Struct, frozen=True):
     def reused(cls, copy: Copy, file: PageFile) -> "GotPage":
         """Return an earlier copy, with its own date, and as private as it was."""
         first_origin = copy.first_origin or copy.origin
-        return cls(file, copy.final_url or "", Origin.LIBRARY, copy.taken_at, first_origin, copy.signed_in)
+        return cls(file, copy.final_url, Origin.LIBRARY, copy.taken_at, first_origin, copy.signed_in)
 
     def as_copy(self) -> Copy:
         return Copy(

@@ -52,7 +52,7 @@ class PageStore:
         got = await self.get(url, occasion)
         if isinstance(got, Reason):
             return got
-        return await self.keep_got(holder, url, got)
+        return await self.keep(holder, url, got)
 
     async def held_copy(self, holder: ClaimHolder, source: Source) -> Copy | Reason:
         """Return the copy of a document that is in the conversation itself, so that nothing is downloaded."""
@@ -67,21 +67,17 @@ class PageStore:
                 is_pdf = text_at(source.fetched or {}, "type") == "base64"
                 body = base64.b64decode(data) if is_pdf else data.encode()
                 file = PageFile.of(body, PDF_TYPE if is_pdf else "text/markdown; charset=utf-8")
-                return await self.keep(holder, file, source.url, Origin.FETCHED)
+                # An imported text can say anything of any address, so ours must never rest on its copy.
+                url = None if holder.is_imported else source.url
+                return await self.keep(holder, url, GotPage(file, source.url, Origin.FETCHED, now()))
         return Reason.UNREADABLE
 
-    async def keep(self, holder: ClaimHolder, file: PageFile, final_url: str | None, origin: Origin) -> Copy:
-        copy = Copy(file.sha256, file.content_type, final_url, now(), origin)
-        await self._store(holder, file)
-        if final_url:
-            await self._library.write(earlier_copies.note, holder.id, final_url, copy)
-        return copy
-
-    async def keep_got(self, holder: ClaimHolder, url: str, got: GotPage) -> Copy:
-        """Keep what was got for `url`, so that it can also serve later, should the site be gone."""
+    async def keep(self, holder: ClaimHolder, url: str | None, got: GotPage) -> Copy:
+        """Keep a page for `holder`. It can also serve later as the copy of `url`, should the site be gone."""
         copy = got.as_copy()
         await self._store(holder, got.file)
-        await self._library.write(earlier_copies.note, holder.id, url, copy)
+        if url:
+            await self._library.write(earlier_copies.note, holder.id, url, copy)
         return copy
 
     async def earlier_copies(self, url: str) -> list[Copy]:

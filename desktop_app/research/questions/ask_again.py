@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from desktop_app.library import conversations
+from desktop_app.library import conversations, erasing
 from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.library.pages import copies
 from desktop_app.model.checks import Copy, Origin, Reason
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation
-from desktop_app.model.errors import InvalidInput, NotInLibrary
-from desktop_app.model.ids import new_id
+from desktop_app.model.errors import InvalidInput, NotInLibrary, QuotetrailError
+from desktop_app.model.ids import new_id, now
 from desktop_app.model.options import Options
 from desktop_app.model.standing import check_of
 from desktop_app.model.turn import Status, Turn, is_in_history, title_from
@@ -31,7 +31,7 @@ from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
 from desktop_app.research.pages.consent import Consent, Occasion, Why
-from desktop_app.research.pages.sources import Wanted
+from desktop_app.research.pages.sources import GotPage, Wanted
 from desktop_app.research.pages.store import PageStore
 from desktop_app.research.questions.asking import Asking
 from desktop_app.research.spending import Permit, Spending
@@ -100,7 +100,12 @@ class AskAgain:
             again.add(_as_context(earlier, conversation.id, again.tip_id))
         if again.turns:
             await self._library.write(_save_context, again, self._library.owner.id)
-        asked = await self._asking.ask(again, turn.question, options, documents, permit=permit)
+        try:
+            asked = await self._asking.ask(again, turn.question, options, documents, permit=permit)
+        except QuotetrailError:
+            if again.turns:  # The context is of no use without its question.
+                await self._library.write(erasing.erase, [again.id])
+            raise
         self.look_for_old_quotes(again, asked)
         return again, asked
 
@@ -161,9 +166,9 @@ class AskAgain:
         fresh = {} if requested else _downloaded_for(new)
 
         async def todays(url: str) -> Copy | Reason:
-            file = await self._pages.file(fresh[url]) if url in fresh else None
-            if file:
-                return await self._pages.keep(old.turn, file, fresh[url].final_url, fresh[url].origin)
+            if url in fresh and (file := await self._pages.file(fresh[url])):
+                got = GotPage(file, fresh[url].final_url, Origin.DOWNLOADED, now())
+                return await self._pages.keep(old.turn, url, got)
             return await self._finder().capture(old.turn, Wanted.of(old, cited[url]), occasion, live=True)
 
         cited = {each.source.url: each.source for each in old.citations}

@@ -14,6 +14,7 @@ from desktop_app.model.errors import InvalidInput
 from desktop_app.model.ids import now
 from desktop_app.model.pages.page import PageFile
 from desktop_app.model.sources import Source
+from desktop_app.research.pages.sources import GotPage
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.piece import Piece
 from tests.support.research import ask, opened
@@ -45,7 +46,7 @@ async def follow_a_claim(research, tmp_path):
     # The library keeps a page only for something that it holds.
     _, turn = await ask(research)
     page = PageFile.of(f"Deliveries rose. {MARGIN} and little change is expected.".encode(), "text/plain")
-    copy = await research.pages.keep(turn, page, REPORT, Origin.SUPPLIED)
+    copy = await research.pages.keep(turn, REPORT, GotPage(page, REPORT, Origin.SUPPLIED, now()))
 
     note = Note()
     await research.claims.check(note, note.claims[7], {REPORT: copy})
