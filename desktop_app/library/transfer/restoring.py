@@ -46,6 +46,7 @@ def merge(db: Database, backup: Database) -> Restored:
     tips = _later_tips(db, backup)
     shown_memos, memo_pairs = _ids(db, _ANY_MEMO), _memos_on_both_sides(db, backup)
     _add_missing_rows(db, backup)
+    _add_displaced_rows(db, backup)
     for conversation_id, source, number in backup.execute("SELECT * FROM numbers ORDER BY number"):
         conversations.add_numbers(db, conversation_id, {source: number})
     for (sha256,) in backup.execute("SELECT sha256 FROM packed_files ORDER BY rowid"):
@@ -121,6 +122,19 @@ def _add_missing_rows(db: Database, backup: Database) -> None:
         )
         rows = backup.execute(f"SELECT {chosen} FROM {table} ORDER BY rowid", _MARKS)
         db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)
+
+
+def _add_displaced_rows(db: Database, backup: Database) -> None:
+    """Put at the end of its batch each row whose place another has taken. It is in no queue there."""
+    db.executemany(
+        "INSERT OR IGNORE INTO batch_rows"
+        " (batch_id, conversation_id, earlier_id, state, cells, due, stale, position)"
+        " SELECT ?1, ?2, ?3, ?4, ?5, ?6, 1, max(position) + 1 FROM batch_rows WHERE batch_id = ?1",
+        backup.execute(
+            "SELECT batch_id, conversation_id, earlier_id, iif(state = 'queued', 'unconfirmed', state),"
+            " cells, due FROM batch_rows ORDER BY position"
+        ),
+    )
 
 
 def _add_missing_entries(db: Database, backup: Database) -> None:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.library import listing, search
 from desktop_app.library.database import file_uri
 from desktop_app.library.pages import copies
@@ -18,6 +19,7 @@ from desktop_app.model.conversation import Restored
 from desktop_app.model.turn import Status
 from tests.cli.test_upgrade import PRINTED, RELEASED
 from tests.library.test_erasing import keep_page
+from tests.support import batches
 from tests.support.blocks import text
 from tests.support.research import ask, files_holding, opened, start, stored
 from tests.support.service import Message
@@ -157,3 +159,15 @@ async def test_a_kill_while_copies_are_unpacked_loses_none(home, last_words):
 )
 def test_a_backup_s_address_names_no_host(path, uri):
     assert file_uri(path) == uri
+
+
+async def test_a_row_comes_back_although_another_has_taken_its_place(research, tmp_path):
+    table = await batches.run(research, 2)
+    await research.maintenance.back_up(backup := tmp_path / "backup.db")
+    await research.maintenance.erase([(await research.batches.rows(table.id))[1].conversation_id])
+    await research.batches.add_rows(table.id, Sheet(("Company",), (("Newcomer",),)))
+    await batches.ended(research, table.id)
+    for _ in range(2):
+        await research.maintenance.restore(backup)
+        rows = await research.batches.rows(table.id)
+        assert [row.cells[0] for row in rows if row.outcome] == ["Firm 0", "Newcomer", "Firm 1"]
