@@ -49,7 +49,9 @@ async def batch(research: Research, arguments: Namespace) -> bool:
         note(" ".join(plan.notes()))
         if arguments.dry_run:
             return True
-        terms = structs.replace(plan.batch.terms, declines_opinions=arguments.opinion is False)
+        terms = plan.batch.terms
+        if arguments.opinion is not None:
+            terms = structs.replace(terms, declines_opinions=not arguments.opinion)
         project_id = await chosen_project(research, arguments) or plan.batch.project_id
         plan = structs.replace(plan, batch=structs.replace(plan.batch, terms=terms, project_id=project_id))
         row = Conversation(project_id=project_id, capture=terms.capture)

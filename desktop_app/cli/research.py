@@ -7,6 +7,7 @@ from pathlib import Path
 from desktop_app.cli.as_json import Json, memo_json
 from desktop_app.cli.ask import NOT_DOWNLOADED
 from desktop_app.cli.choices import chosen_documents, chosen_options, chosen_project, usual_options
+from desktop_app.cli.hints import TRACES_LEFT
 from desktop_app.cli.memo import put_memo, settled_memo
 from desktop_app.cli.terminal import note, put, put_json, read_input
 from desktop_app.model.conversation import Conversation
@@ -52,7 +53,7 @@ async def delete(research: Research, run: ResearchRun) -> bool:
     else:
         note("Deleted the run, its sections and its report.")
     if not left_no_trace:
-        note("The library is busy or the disk is full, so traces may stay until the window next opens.")
+        note(TRACES_LEFT)
     return left_no_trace
 
 

@@ -56,13 +56,13 @@ async def run(research: Research, arguments: Namespace) -> bool:
     if arguments.json:
         put_json(list(map(_result_json, results)))
     for result in results:
-        title = one_line(result.watch.title)
-        if result.summary and not arguments.json:
-            lines = changes_lines(result.comparison) if result.comparison else map(_row_line, result.rows)
-            put("\n".join([f"{title}: {result.summary}", *lines, f"Saved as {result.run_id}.\n"]))
+        title, found = one_line(result.watch.title), result.outcome
+        if found.summary and not arguments.json:
+            lines = changes_lines(found.comparison) if found.comparison else map(_row_line, found.rows)
+            put("\n".join([f"{title}: {found.summary}", *lines, f"Saved as {found.run_id}.\n"]))
         if result.watch.problem:
             note(f"{title}: {result.watch.problem}")
-    changed = sum(bool(result.summary) for result in results)
+    changed = sum(bool(result.outcome.summary) for result in results)
     note(
         f"{counted(len(results), 'watch', 'watches')} run, {changed} changed."
         if results
@@ -101,8 +101,8 @@ def _watch_json(watch: Watch) -> Json:
 
 def _result_json(result: WatchResult) -> Json:
     return _watch_json(result.watch) | {
-        "run": result.run_id,
-        "changed": bool(result.summary),
-        "changes": changes_json(result.comparison),
-        "rows": list(map(str, result.rows)),
+        "run": result.outcome.run_id,
+        "changed": bool(result.outcome.summary),
+        "changes": changes_json(result.outcome.comparison),
+        "rows": list(map(str, result.outcome.rows)),
     }

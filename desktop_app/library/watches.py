@@ -41,6 +41,12 @@ def load(db: Database, watch_id: str) -> Watch:
     return msgspec.convert(dict(row), Watch, strict=False)
 
 
+def working_on(db: Database, run_id: str) -> str | None:
+    """Return the id of the watch whose unfinished run this is, if there is one."""
+    row = db.execute("SELECT id FROM watches WHERE pending_id = ?", (run_id,)).fetchone()
+    return row[0] if row else None
+
+
 def change(db: Database, watch_id: str, /, **values: object) -> None:
     assignments = ", ".join(f"{column} = ?" for column in values)
     db.execute(f"UPDATE watches SET {assignments} WHERE id = ?", (*values.values(), watch_id))

@@ -214,7 +214,9 @@ class Research:
             connection=self.connection,
             jobs=self.jobs,
             batches=self.batches,
-            question=WatchedQuestion(self.library, self.store, self.again, self.checks, self._answers),
+            question=WatchedQuestion(
+                self.library, self.store, self.asking, self.again, self.checks, self._answers
+            ),
         )
 
     @cached_property

@@ -234,7 +234,7 @@ class Batches:
         permit = await self._spending.permit(batch.likely_usd(due), job_id=batch_id)
         await self._library.write(make_due)
         await self._store.refresh()
-        await self._jobs.start(await self._run_of(batch_id, permit), lambda _: None)
+        await self._jobs.start(await self._run_of(batch_id, permit))
 
     async def _ask_what_is_due(self, batch_id: str, permit: Permit, *, retry_failed: bool) -> None:
         await self._store.refresh()
@@ -243,7 +243,8 @@ class Batches:
 
     async def _collect(self, batch_id: str) -> None:
         with suppress(RunningElsewhere):
-            await self._jobs.start(await self._run_of(batch_id, Permit(job_id=batch_id, quiet=True)))
+            run = await self._run_of(batch_id, Permit(job_id=batch_id, quiet=True))
+            await self._jobs.start(run, by_itself=True)
 
     async def _run_of(self, batch_id: str, permit: Permit) -> BatchRun:
         batch = await self.load(batch_id)

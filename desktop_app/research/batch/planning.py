@@ -205,7 +205,9 @@ def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Pla
         for row, old in zip(plan.rows, earlier_rows, strict=True)
     )
     title = earlier.title if earlier.terms.again_of else f"Again: {earlier.title}"
-    terms = structs.replace(plan.batch.terms, again_of=earlier.id)
+    terms = structs.replace(
+        plan.batch.terms, again_of=earlier.id, declines_opinions=earlier.terms.declines_opinions
+    )
     batch = structs.replace(plan.batch, title=title, terms=terms, project_id=earlier.project_id)
     return structs.replace(plan, batch=batch, rows=rows)
 

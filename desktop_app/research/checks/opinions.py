@@ -12,7 +12,7 @@ from functools import partial
 from msgspec import structs
 
 from desktop_app.claude.opinion import share_out
-from desktop_app.library import runs
+from desktop_app.library import runs, watches
 from desktop_app.library.batch import batches
 from desktop_app.library.library import Library
 from desktop_app.model.checks import Copy, Opinion
@@ -82,7 +82,7 @@ class Opinions:
         """Get opinions on the claims that were never sent. If that fails, their checks stand alone."""
         unsent = [claim for claim in text.claims.values() if claim.id not in text.holder.opinions]
         if not self._override:
-            unsent = [claim for claim in unsent if not _is_private(text, claim)]
+            unsent = _without_private(text, unsent)
         try:
             permit, is_declined = await self._terms_of_job(text)
             permit.quiet = not self._override  # `--opinion` is a request, so `--over-limit` covers it.
@@ -108,6 +108,8 @@ class Opinions:
                 permit = Permit(job_id=run.id, kept_back_usd=run.kept_back_usd, quiet=True)
                 return permit, run.terms.declines_opinions
             return Permit(job_id=run.id if run.running and not is_answer else None, quiet=True), False
+        if watch_id := await self._library.read(watches.working_on, text.filed_in.id):
+            return Permit(job_id=watch_id, quiet=True), False
         job_id = _job_of(text)
         is_declined = job_id and (await self._library.read(batches.load, job_id)).terms.declines_opinions
         return Permit(job_id=job_id, quiet=True), bool(is_declined)
@@ -172,6 +174,12 @@ def _copies(text: CitedText, claim: Claim) -> list[Copy]:
     return list(dict.fromkeys(copy for copy in copies if copy))
 
 
-def _is_private(text: CitedText, claim: Claim) -> bool:
-    """Say whether sending the claim would send something of the user's own."""
-    return bool(claim.correction) or any(copy.is_private for copy in _copies(text, claim))
+def _without_private(text: CitedText, claims: Sequence[Claim]) -> list[Claim]:
+    """Leave out the claims that would send a private copy, or a correction anywhere in their sentence."""
+    corrected = [claim.statement for claim in text.claims.values() if claim.correction]
+    return [
+        claim
+        for claim in claims
+        if not any(claim.statement in each or each in claim.statement for each in corrected)
+        and not any(copy.is_private for copy in _copies(text, claim))
+    ]

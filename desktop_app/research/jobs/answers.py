@@ -49,11 +49,6 @@ class JobAnswers:
         )
         return CitedAnswer(conversation, turn)
 
-    async def retry(self, broken: CitedAnswer, permit: Permit) -> CitedAnswer:
-        """Ask a question once more, in place of an attempt that broke off."""
-        conversation, turn = broken.conversation, broken.turn
-        return CitedAnswer(conversation, await self._asking.retry(conversation, turn, permit))
-
     async def see_through(self, answer: CitedAnswer) -> None:
         """Wait for the answer and its checks. If this is cancelled, the answer is stopped and saved."""
         turn = answer.turn

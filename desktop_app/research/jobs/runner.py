@@ -31,17 +31,26 @@ class JobRunner:
     def is_running_here(self, job_id: str) -> bool:
         return job_id in self._runs
 
-    async def start(self, run: Run, make_due: Callable[[Database], object] | None = None) -> None:
+    async def start(
+        self, run: Run, make_due: Callable[[Database], object] | None = None, *, by_itself: bool = False
+    ) -> None:
         """Claim the job and begin `run`, unless one is under way here. Raises `RunningElsewhere`.
 
-        With `make_due`, the user has asked for more: it puts parts back in line, and a cancellation is over.
+        `make_due` puts parts in line. A cancellation is over, unless the work goes on `by_itself`.
         """
-        async with self._claiming:
-            await self._library.write(jobs.claim, run.job_id, self._library.owner)
+
+        def claim(db: Database) -> None:
+            jobs.claim(db, run.job_id, self._library.owner)
             if make_due:
-                await self._library.write(make_due)
-                await self._change(run.job_id, cancelled=False)
-            if run.job_id not in self._runs:
+                make_due(db)
+            if not by_itself:
+                jobs.change(db, run.job_id, cancelled=False)
+
+        async with self._claiming:
+            await self._library.write(claim)
+            if run.job_id in self._runs:
+                self._runs[run.job_id][0].woken.set()
+            else:
                 self._runs[run.job_id] = run, self._tasks.start(self._work(run))
                 await asyncio.sleep(0)  # Cancelled before its first step, it would never let go of the job.
         self._events.library_changed.emit()

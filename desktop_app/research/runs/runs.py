@@ -118,7 +118,7 @@ class Runs:
         likely = estimate_plan(self._connection.catalog, terms.options.model, terms.brief).likely_usd
         permit = await self._spending.permit(likely, job_id=run_id)
         planning = Planning(self._library, self._events, run_id, self._connection, self._spending, permit)
-        await self._jobs.start(planning, lambda _: None)
+        await self._jobs.start(planning)
 
     async def set_plan(self, run_id: str, sections: Iterable[Section]) -> None:
         """Save the analyst's plan, for a run that is at rest."""
@@ -143,7 +143,7 @@ class Runs:
         permit = await self._spending.permit(likely, job_id=run.id) if due else Permit(job_id=run.id)
         await self._spending.settle_abandoned()
         work = Researching(self._library, self._events, run.id, self._sections, self._reports, permit)
-        await self._jobs.start(work, lambda _: None)
+        await self._jobs.start(work)
 
     async def write_now(self, run_id: str) -> None:
         """Stop the sections, in whichever process, and have the report written from what there is."""

@@ -13,11 +13,14 @@ from msgspec import Struct
 
 from desktop_app.library import jobs, watches
 from desktop_app.library.library import Library
+from desktop_app.model.batch.batch import RowChange
+from desktop_app.model.comparison import Comparison
 from desktop_app.model.errors import OverCap, QuotetrailError
 from desktop_app.model.ids import today
 from desktop_app.model.watch import Watch
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.run import Run
+from desktop_app.text.plain import counted
 
 _LOOK_SECONDS = 1.0
 """How soon a cancellation from another process is noticed."""
@@ -27,9 +30,18 @@ class RunOutcome(Struct, frozen=True):
     """How a run ended, once there is no point in trying it again."""
 
     run_id: str | None = None
-    has_news: bool = False
     shortfall: str = ""
     """Why it is not whole, in which case the next run is compared with the one before."""
+    comparison: Comparison | None = None
+    rows: tuple[RowChange, ...] = ()
+    """A question has the one and a table the other, and either only if something really changed."""
+
+    @property
+    def summary(self) -> str:
+        """Say what changed, or nothing."""
+        if self.comparison:
+            return self.comparison.summary()
+        return counted(len(self.rows), "change") if self.rows else ""
 
 
 class Watchable(Protocol):
@@ -51,7 +63,7 @@ class WatchRun(Run):
         """An `early` run is one that the user asked for, due or not."""
         super().__init__(library, events, watch_id)
         self._subject, self._early = subject, early
-        self.outcome: RunOutcome | None = None
+        self.outcome = RunOutcome()
 
     async def work(self) -> None:
         watch = await self.library.read(watches.load, self.job_id)
@@ -66,7 +78,7 @@ class WatchRun(Run):
             values["due_on"] = watch.every.next_after(watch.due_on, today()).isoformat()
         if outcome.run_id and not outcome.shortfall:
             values["latest_id"] = outcome.run_id
-        if outcome.has_news:
+        if outcome.summary:
             values["news_id"] = outcome.run_id
         await self.library.write(watches.change, watch.id, **values)
         self.outcome = outcome

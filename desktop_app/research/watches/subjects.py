@@ -2,16 +2,19 @@
 
 from contextlib import suppress
 
+from msgspec import structs
+
 from desktop_app.library import watches
 from desktop_app.library.library import Library
 from desktop_app.model.batch.batch import Batch
 from desktop_app.model.check_wording import unfinished_label
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.comparison import Comparison, turn_asked_again
+from desktop_app.model.comparison import turn_asked_again
+from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import NotInLibrary, QuotetrailError
 from desktop_app.model.ids import new_id
 from desktop_app.model.jobs import State
-from desktop_app.model.turn import Status
+from desktop_app.model.turn import Status, Turn, is_in_history
 from desktop_app.model.watch import Watch
 from desktop_app.research.batch.batches import Batches
 from desktop_app.research.checks.runner import CheckRunner
@@ -19,6 +22,7 @@ from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.jobs.answers import JobAnswers
 from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.questions.ask_again import AskAgain
+from desktop_app.research.questions.asking import Asking
 from desktop_app.research.questions.comparing import comparison_of
 from desktop_app.research.spending import Permit
 from desktop_app.research.watches.run import RunOutcome
@@ -33,11 +37,12 @@ class WatchedQuestion:
         self,
         library: Library,
         store: ConversationStore,
+        asking: Asking,
         again: AskAgain,
         checks: CheckRunner,
         answers: JobAnswers,
     ) -> None:
-        self._library, self._store, self._again = library, store, again
+        self._library, self._store, self._asking, self._again = library, store, asking, again
         self._checks, self._answers = checks, answers
 
     async def ask(self, watch: Watch) -> RunOutcome:
@@ -53,31 +58,32 @@ class WatchedQuestion:
             raise QuotetrailError(why)
         if turn.status is not Status.COMPLETE:
             return RunOutcome(run_id, shortfall=why)
-        comparison = await self.comparison(run_id)
-        return RunOutcome(run_id, has_news=bool(comparison and comparison.has_news))
+        original = await self._again.original_of(answer.conversation)
+        comparison = await comparison_of(original, (answer.conversation, turn)) if original else None
+        return RunOutcome(run_id, comparison=comparison if comparison and comparison.has_news else None)
 
     async def cancel(self, watch: Watch) -> None:
         """Do nothing, since the answer stops with the task that waits for it."""
-
-    async def comparison(self, run_id: str) -> Comparison | None:
-        """Compare a run with the answer before it, unless either has been deleted."""
-        answer = await self._answer_of(run_id)
-        original = await self._again.original_of(answer.conversation) if answer else None
-        if answer is None or original is None:
-            return None
-        return await comparison_of(original, (answer.conversation, answer.turn))
 
     async def _begin(self, watch: Watch, broken: CitedAnswer | None) -> CitedAnswer:
         run_id = broken.conversation.id if broken else new_id()
         await self._library.write(watches.begin_run, watch, run_id)
         permit = Permit(job_id=watch.id, quiet=True)
         if broken:
-            return await self._answers.retry(broken, permit)
-        last = await self._answer_of(watch.latest_id)
-        if last is None:
-            original = await self._store.open(watch.conversation_id or "")
-            last = CitedAnswer(original, original.turns[watch.turn_id or ""])
-        return CitedAnswer(*await self._again.ask(last.conversation, last.turn, permit=permit, as_id=run_id))
+            turn = await self._asking.retry(broken.conversation, broken.turn, permit)
+            return CitedAnswer(broken.conversation, turn)
+        return CitedAnswer(*await self._again.ask(*await self._to_repeat(watch), permit=permit, as_id=run_id))
+
+    async def _to_repeat(self, watch: Watch) -> tuple[Conversation, Turn]:
+        """Return the last whole run, under the project and the consent that the watched question has now."""
+        watched = await self._store.open(watch.conversation_id or "")
+        question, last = watched.turns[watch.turn_id or ""], await self._answer_of(watch.latest_id)
+        context = list(filter(is_in_history, watched.before(question)))
+        # Deleting any earlier run erases the turns that were copied through it.
+        if last is None or len(last.conversation.before(last.turn)) < len(context):
+            return watched, question
+        filed = structs.replace(last.conversation, project_id=watched.project_id, capture=watched.capture)
+        return filed, last.turn
 
     async def _answer_of(self, run_id: str | None) -> CitedAnswer | None:
         if run_id is None or not await self._store.exists(run_id):
@@ -105,17 +111,18 @@ class WatchedTable:
             raise QuotetrailError(batch.problem)
         is_whole = batch.progress.answered == batch.progress.total
         shortfall = "" if is_whole else f"Not every row was answered: {batch.detail}."
-        return RunOutcome(run_id, bool(await self._batches.changes(run_id)), shortfall)
+        return RunOutcome(run_id, shortfall, rows=tuple(await self._batches.changes(run_id)))
 
     async def cancel(self, watch: Watch) -> None:
         if pending := await self._load(watch.pending_id):
             await self._batches.cancel(pending.id)
 
     async def _begin(self, watch: Watch) -> str:
-        last = await self._load(watch.latest_id) or await self._batches.load(watch.table_id or "")
+        watched = await self._batches.load(watch.table_id or "")
+        last = structs.replace(await self._load(watch.latest_id) or watched, project_id=watched.project_id)
         terms = last.terms
         plan = await self._batches.plan_again(
-            last, terms.options, queued=terms.queued, cap_usd=watch.cap_usd, capture=terms.capture
+            last, terms.options, queued=terms.queued, cap_usd=watch.cap_usd, capture=watched.terms.capture
         )
         await self._library.write(watches.begin_run, watch, plan.batch.id)
         return await self._batches.begin(plan, quiet=True)

@@ -8,10 +8,9 @@ from msgspec import Struct, structs
 
 from desktop_app.library import watches
 from desktop_app.library.library import Library
-from desktop_app.model.batch.batch import Batch, RowChange
+from desktop_app.model.batch.batch import Batch
 from desktop_app.model.budget import check_cap_can_be_kept
 from desktop_app.model.cited_text import CitedAnswer
-from desktop_app.model.comparison import Comparison
 from desktop_app.model.errors import InvalidInput, LibraryError, NotInLibrary, RunningElsewhere
 from desktop_app.model.ids import today
 from desktop_app.model.turn import Status
@@ -21,27 +20,18 @@ from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.runner import JobRunner
-from desktop_app.research.watches.run import WatchRun
+from desktop_app.research.watches.run import RunOutcome, WatchRun
 from desktop_app.research.watches.subjects import WatchedQuestion, WatchedTable
-from desktop_app.text.plain import counted
 
 _LOOK_SECONDS = 30 * 60
 """How often an open window looks for what is due, and so tries again after a failure."""
 
 
 class WatchResult(Struct, frozen=True):
-    """What one run found. It has a comparison or rows only if something really changed."""
+    """A watch as it stands after a run, and what that run found."""
 
     watch: Watch
-    run_id: str | None
-    comparison: Comparison | None = None
-    rows: tuple[RowChange, ...] = ()
-
-    @property
-    def summary(self) -> str:
-        if self.comparison:
-            return self.comparison.summary()
-        return counted(len(self.rows), "change") if self.rows else ""
+    outcome: RunOutcome
 
 
 class Watches:
@@ -136,14 +126,9 @@ class Watches:
         subject = self._table if watch.table_id else self._question
         run = WatchRun(self._library, self._events, watch.id, subject, early=early)
         await self._store.refresh()  # It settles what a killed process left.
-        await self._jobs.start(run, make_due=lambda db: None)
+        await self._jobs.start(run)
         await self._jobs.finished(watch.id)
-        watch, outcome = await self.load(watch.id), run.outcome
-        if not (outcome and outcome.run_id and outcome.has_news):
-            return WatchResult(watch, outcome.run_id if outcome else None)
-        if watch.table_id:
-            return WatchResult(watch, outcome.run_id, rows=tuple(await self._batches.changes(outcome.run_id)))
-        return WatchResult(watch, outcome.run_id, await self._question.comparison(outcome.run_id))
+        return WatchResult(await self.load(watch.id), run.outcome)
 
     async def run_due(self) -> list[WatchResult]:
         """Run what is due, one at a time, apart from what another process is running."""

@@ -116,7 +116,7 @@ class WatchController:
                 await self._navigator.open(watch.conversation_id or "")
             case WatchAction.RUN:
                 result = await watches.run(watch, early=True)
-                self._status.say(result.summary or result.watch.problem or "Nothing has changed.")
+                self._status.say(result.outcome.summary or result.watch.problem or "Nothing has changed.")
             case WatchAction.CANCEL:
                 await watches.cancel(watch)
             case WatchAction.EDIT | WatchAction.RESUME:

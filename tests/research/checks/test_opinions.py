@@ -233,3 +233,15 @@ async def test_passages_of_the_users_own_copies_go_only_on_request(research, ser
     service.opine = all_say("supports")
     await research.opinions.ask(answer, research.opinions.lacking(answer))
     assert supports(answer) == ["backed"] * 3
+
+
+async def test_a_correction_does_not_leave_in_the_sentence_of_another_claim(research, service, site):
+    quoting = cite(site.add("/a", PAGE), PLAN)
+    halves = text("The board plans a terminal", quoting), text(", and "), text("it costs €5m.", quoting)
+    service.reply(Message([*halves, text("\n\n"), text(CLAIM, quoting)]))
+    answer = CitedAnswer(*await ask(research, Conversation(capture=False)))
+    await research.corrections.correct(answer, 2, "it costs €7.25m.")
+    await research.store.set_capture(answer.conversation, True)
+    research.checks.start_branch(answer.conversation)
+    await research.settled(answer.turn)
+    assert (len(service.opinion_requests), "7.25" in json.dumps(service.opinion_requests)) == (1, False)
