@@ -133,7 +133,7 @@ def test_comments_are_an_option_and_spare_what_the_analyst_accepted():
     memo = harbour_memo(is_audited=True)
     for selection in (alone(harbour_memo()), alone(memo, with_comments=False), whole(harbour())):
         assert "word/comments.xml" not in members(exported(".docx", selection))
-    assert "up 18% [doubted]" in comments(exported(".docx", whole(harbour(), with_comments=True)))
+    assert "up 18%[] [doubted]" in comments(exported(".docx", whole(harbour(), with_comments=True)))
     memo.reviews |= dict.fromkeys(CitedMemo(memo).claims, Review(Decision.ACCEPTED))
     assert comments(exported(".docx", alone(memo))) == {}
 

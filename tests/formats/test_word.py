@@ -1,11 +1,14 @@
 import io
 
 import docx
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from desktop_app.evidence.reports.reading import read_report
+from desktop_app.text.markdown.runs import runs_of, words_of
 from tests.formats.readers import WORD, footnotes, needs_pandoc, pandoc_html, word_part
 from tests.formats.samples import REPORT, exported, harbour, whole
-from tests.support.blocks import conversation_of, text
+from tests.support.blocks import cite, conversation_of, text
 
 
 def test_citations_in_a_paragraph_a_cell_and_a_list_are_real_footnotes():
@@ -43,7 +46,7 @@ def test_a_project_has_nested_headings_and_real_tables():
         ("Heading 1", "Question 1?"),
         ("Heading 1", "Appendix: evidence"),
     ]
-    assert [cell.text for cell in document.tables[0].rows[2].cells] == ["Freight rates", "up 18% [doubted]"]
+    assert [cell.text for cell in document.tables[0].rows[2].cells] == ["Freight rates", "up 18%[] [doubted]"]
     assert document.core_properties.title == "Ports"
 
 
@@ -54,3 +57,31 @@ def test_pandoc_finds_the_lists_and_the_links():
     assert page.css_first("ol > li > ul > li").text().strip() == "inner"
     assert page.css_first("ol[start='7']").text().strip() == "seven"
     assert page.css_first("#fn1 a").attributes["href"] == REPORT
+
+
+@pytest.mark.parametrize(
+    ("words", "marks"),
+    [
+        *(
+            (each, "[#,#]")
+            for each in (
+                "Staff is 2,400",
+                "It is **450** km",
+                "It cost €5m",
+                "It is 12%",
+                "It is 2 million t",
+            )
+        ),
+        *((each, "#,#") for each in ("Staff is 2,400.", "It has 40 employees", "It is in Velmouth")),
+    ],
+)
+def test_a_mark_after_a_figure_cannot_be_read_as_a_power(words, marks):
+    body = exported(".docx", whole(conversation_of([text(words, cite(REPORT), cite(f"{REPORT}/2"))])))
+    raised = word_part(body, "document").xpath(
+        "//w:r[w:rPr/w:rStyle/@w:val='FootnoteReference']", namespaces=WORD
+    )
+    assert "".join("".join(each.itertext()) or "#" for each in raised) == marks
+
+    audited = read_report("ours.docx", body)
+    assert words.replace("*", "") in map(words_of, runs_of(audited.body))
+    assert len(next(iter(audited.references.values()))) == 2

@@ -74,7 +74,14 @@ def _all_words(blocks: Sequence[content.Block], between: str) -> Words:
 
 
 def _words(paragraph: content.WordParagraph) -> Words:
-    return Words(map(_run, paragraph.runs)).stripped()
+    runs = paragraph.runs
+    return Words(_run(run) for at, run in enumerate(runs) if not _brackets_a_note(runs, at)).stripped()
+
+
+def _brackets_a_note(runs: Sequence[content.WordRun], at: int) -> bool:
+    """Say whether a run is a raised bracket that belongs to the note mark beside it."""
+    is_bracket = runs[at].look.raised and runs[at].text in ("[", "]")
+    return is_bracket and any(each.note for each in runs[max(at - 1, 0) : at + 2])
 
 
 def _run(run: content.WordRun) -> DraftRun:

@@ -137,10 +137,10 @@ class Body:
         """Write a paragraph. Word wants its direction between the properties `before` and `after`."""
         rtl = rtl or is_right_to_left(words_of(inlines))
         runs = [
-            self._marker(self._by_claim[each.claim])
+            self._marker(self._by_claim[each.claim], words_of(inlines[max(at - 3, 0) : at]))
             if isinstance(each, tree.Marker)
             else self._text(each, rtl)
-            for each in inlines
+            for at, each in enumerate(inlines)
         ]
         content = "".join(self.comments.anchored(inlines, runs))
         return paragraph(style, content, before + ("<w:bidi/>" if rtl else "") + after)
@@ -151,9 +151,9 @@ class Body:
         looks = "".join(tag for tag, applies in styles.items() if applies)
         return self.links.around(text.link, run(text.text, style, looks, rtl=rtl))
 
-    def _marker(self, cited: tuple[Evidence, ...]) -> str:
+    def _marker(self, cited: tuple[Evidence, ...], after: str) -> str:
         flag = claim_flag(cited)
-        return self.notes.references(cited) + (run(f" [{flag}]", flag.capitalize()) if flag else "")
+        return self.notes.references(cited, after) + (run(f" [{flag}]", flag.capitalize()) if flag else "")
 
 
 def _levels(kind: str) -> str:

@@ -1,5 +1,6 @@
 """The footnotes of a Word file, and the appendix that refers to them by number."""
 
+import re
 from collections.abc import Iterator
 
 from desktop_app.formats import appendix
@@ -19,6 +20,8 @@ from desktop_app.formats.word.markup import (
 )
 
 _KEEP = "<w:keepNext/>"
+_ENDS_IN_A_FIGURE = re.compile(r"(?:[\d¼-¾]|[mb]illion|bn)\S*(?:\s\S{1,4})?(?<![.,;:!?”’。])$")
+_FIGURE_AND_UNIT = 24
 
 
 class Notes:
@@ -31,12 +34,18 @@ class Notes:
         self._wording = Footnotes()
         self._numbers: dict[str, int] = {}
 
-    def references(self, cited: tuple[Evidence, ...]) -> str:
-        """Add the footnotes of a claim, and return the raised numbers that go after it."""
+    def references(self, cited: tuple[Evidence, ...], after: str) -> str:
+        """Add the footnotes of a claim, and return the raised numbers that go `after` some words.
+
+        After a figure or its unit they get brackets, or `450 km` and note 2 would be an area.
+        """
         numbers = {(each.source_key, each.pdf_page): self._add(each) for each in footnoted(cited)}
         self._numbers.update({each.id: numbers[each.source_key, each.pdf_page] for each in cited})
         marks = (styled(f'<w:footnoteReference w:id="{n}"/>', "FootnoteReference") for n in numbers.values())
-        return run(",", "FootnoteReference").join(marks)
+        raised = run(",", "FootnoteReference").join(marks)
+        if raised and _ENDS_IN_A_FIGURE.search(after[-_FIGURE_AND_UNIT:]):
+            return run("[", "FootnoteReference") + raised + run("]", "FootnoteReference")
+        return raised
 
     def appendix(self, report: Report) -> Iterator[str]:
         """Write the evidence appendix, if the report has one. Call this after the body is written."""
