@@ -36,6 +36,8 @@ class RunTerms(Struct, frozen=True, kw_only=True):
     sections: tuple[Section, ...] = ()
     options: Options = Options()
     attachments: tuple[Attachment, ...] = ()
+    attached_tokens: int = 0
+    """A guess at their size, since every section is sent them all."""
     capture: bool | None = None
     declines_opinions: bool = False
     report_usd: float = 0.0

@@ -15,8 +15,8 @@ _ANSWERS_PER_SECTION = 2
 """The first, and its fix."""
 
 
-def estimate_section(catalog: Catalog, terms: RunTerms, attached_tokens: int = 0) -> Estimate:
-    return estimate_answer(catalog, terms.options, tokens_in(terms.brief) + attached_tokens)
+def estimate_section(catalog: Catalog, terms: RunTerms) -> Estimate:
+    return estimate_answer(catalog, terms.options, tokens_in(terms.brief) + terms.attached_tokens)
 
 
 def estimate_report(catalog: Catalog, options: Options) -> Estimate:

@@ -22,6 +22,7 @@ from desktop_app.research.events import Events
 from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.maintenance import Maintenance
 from desktop_app.research.memos.memos import Memos
+from desktop_app.research.questions.estimating import guess_tokens
 from desktop_app.research.runs import estimates
 from desktop_app.research.runs.report import Reports
 from desktop_app.research.runs.sections import Sections
@@ -29,6 +30,12 @@ from desktop_app.research.runs.work import Planning, Researching
 from desktop_app.research.spending import Permit, Spending
 from desktop_app.text.plain import one_line
 from desktop_app.text.titles import short_title
+
+
+def with_files(terms: RunTerms, files: Sequence[AttachedFile]) -> RunTerms:
+    """Return the terms of a run whose sections are all sent these files, so that estimates count them."""
+    attachments = tuple(each.attachment for each in files)
+    return structs.replace(terms, attachments=attachments, attached_tokens=guess_tokens(files))
 
 
 class Runs:
@@ -52,11 +59,12 @@ class Runs:
         self._connection, self._spending, self._jobs = connection, spending, jobs
         self._maintenance, self._memos, self._sections, self._reports = maintenance, memos, sections, reports
 
-    def check(self, terms: RunTerms, cap_usd: float) -> None:
+    def check(self, terms: RunTerms, cap_usd: float, files: Sequence[AttachedFile] = ()) -> None:
         """Raise `InvalidInput` for what could never work, before anything is saved or spent."""
         tidy_brief(terms.brief)
         terms.options.check()
         catalog = self._connection.catalog
+        check_room(files, catalog.info(terms.options.model))
         check_cap_can_be_kept(cap_usd, has_prices=catalog.prices(terms.options.model, 0) is not None)
         least = math.ceil(100 * 2 * estimates.estimate_section(catalog, terms).likely_usd) / 100
         if cap_usd < least:
@@ -70,15 +78,13 @@ class Runs:
         files: Sequence[AttachedFile] = (),
     ) -> ResearchRun:
         """Save a run, and spend nothing yet. Without a key, nothing is saved."""
-        self.check(terms, cap_usd)
-        catalog = self._connection.catalog
-        check_room(files, catalog.info(terms.options.model))
+        terms, catalog = with_files(terms, files), self._connection.catalog
+        self.check(terms, cap_usd, files)
         await self._connection.client()
         terms = structs.replace(
             terms,
             brief=tidy_brief(terms.brief),
             sections=tidy_plan(terms.sections),
-            attachments=tuple(each.attachment for each in files),
             report_usd=estimates.estimate_report(catalog, terms.options).most_usd,
         )
         run = ResearchRun(title=short_title(terms.brief), terms=terms, cap_usd=cap_usd, project_id=project_id)

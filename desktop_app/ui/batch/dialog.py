@@ -9,25 +9,21 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QDialog, QHeaderView
 from shiboken6 import isValid
 
 from desktop_app.model.batch.batch import Batch
-from desktop_app.model.catalog import model_name
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.errors import InvalidInput, OverLimit, QuotetrailError
 from desktop_app.model.options import Options
 from desktop_app.model.table.columns import Column
-from desktop_app.research.attachments import AttachedFile
 from desktop_app.research.batch.planning import Plan, plan_batch
 from desktop_app.system.tasks import Tasks
 from desktop_app.system.threads import in_thread
 from desktop_app.text.plain import shorten
-from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
 from desktop_app.ui.batch.columns_input import ColumnsInput
 from desktop_app.ui.batch.money import cap_text, read_cap
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.batch.table_input import TableInput
-from desktop_app.ui.composer import AttachedFiles
-from desktop_app.ui.options.dialog import edit_options
+from desktop_app.ui.options.job_options import JobOptions
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, column, label, literal, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import Choice, Form, line, lines
 from desktop_app.ui.widgets.prompts import accepted, default_button, fit
@@ -83,14 +79,12 @@ class BatchDialog(QDialog):
         project_id: str | None = None,
     ) -> None:
         super().__init__(parent)
-        self._parts, self._options, self._earlier = parts, options, earlier
+        self._parts, self._earlier = parts, earlier
         self._project_id = project_id
         self._tasks = Tasks(self._on_failure)
         self._previewing: asyncio.Task[None] | None = None
         self._batch_id: str | None = None
         self._columns: tuple[str, ...] = ()
-        self._documents: list[AttachedFile] = []
-        self._reading = 0
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._on_paused)
 
@@ -99,12 +93,8 @@ class BatchDialog(QDialog):
         self.asked = ColumnsInput()
         self._heading = label(role="heading")
         self._column_buttons = Flow(spacing=4)
-        self._options_button = button("", lambda: self._tasks.start(self._change_options()))
-        self._attach = button("Attach…", lambda: self._tasks.start(self._attach_files()))
-        self._attach.setToolTip("Files that go with the question of every row")
-        self._attached = AttachedFiles()
-        self._attached.removed.connect(self._detach)
-        self._privacy = label(SEARCH_IS_OFF, "muted", wrap=True)
+        self._setup = JobOptions(self._tasks, parts.settings, parts.connection, parts.attachments, options)
+        self._setup.attach.setVisible(earlier is None)
         self.way = Choice(_WAYS, bool(earlier and earlier.terms.queued))
         self.cap = line(cap_text(earlier.cap_usd if earlier else None), "No cap")
         self.capture = QCheckBox("Download cited pages and check the quotes")
@@ -125,7 +115,9 @@ class BatchDialog(QDialog):
             changed.connect(lambda *_: self._typing.start())
             changed.connect(self.error.clear)
         self.way.currentIndexChanged.connect(self._on_paused)
-        self._show_options()
+        self._setup.changed.connect(self._typing.start)
+        self._setup.refused.connect(self.error.setText)
+        self._typing.start()
 
     async def outcome(self) -> str | None:
         try:
@@ -140,11 +132,8 @@ class BatchDialog(QDialog):
         self._heading.setText(title)
 
     def accept(self) -> None:
-        if self._reading:
-            self.error.setText("A file is still being read. Start again in a moment.")
-        else:
-            self._start_button.setEnabled(False)
-            self._tasks.start(self._start())
+        self._start_button.setEnabled(False)
+        self._tasks.start(self._start())
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         return step_focus(self, forward) or super().focusNextPrevChild(forward)
@@ -159,10 +148,7 @@ class BatchDialog(QDialog):
                 self.asked,
                 "Each gets its own value and source. With columns, the question is optional.",
             )
-        options = row(self._options_button, *(() if self._earlier else [self._attach]))
-        options.setStretch(0, 1)
-        self._options_button.setMinimumWidth(1)
-        form.add("Options", column(options, self._attached, self._privacy, spacing=4))
+        form.add("Options", self._setup)
         form.add("Ask", self.way)
         form.add("Cap in US$", self.cap, "Rows that would probably pass it are held back.")
         form.add("", self.capture)
@@ -197,7 +183,7 @@ class BatchDialog(QDialog):
         parts, queued, cap_usd = self._parts, self.way.value, read_cap(self.cap.text())
         if self._earlier:
             return await parts.batches.plan_again(
-                self._earlier, self._options, queued=queued, cap_usd=cap_usd, capture=capture
+                self._earlier, self._setup.options, queued=queued, cap_usd=cap_usd, capture=capture
             )
         template = self.template.toPlainText()
         table = self.rows.table(template)
@@ -211,7 +197,7 @@ class BatchDialog(QDialog):
             plan_batch, queued=queued, cap_usd=cap_usd, capture=capture, columns=self.asked.columns()
         )
         return await in_thread(
-            planning, parts.connection.catalog, sheet, template, self._options, tuple(self._documents)
+            planning, parts.connection.catalog, sheet, template, self._setup.options, tuple(self._setup.files)
         )
 
     def _on_paused(self) -> None:
@@ -233,6 +219,7 @@ class BatchDialog(QDialog):
         self._typing.stop()
         self.error.clear()
         try:
+            self._setup.check_ready()
             plan = await self._plan()
             filed = structs.replace(plan.batch, project_id=self._project_id)
             self._batch_id = await self._parts.batches.begin(structs.replace(plan, batch=filed))
@@ -242,35 +229,6 @@ class BatchDialog(QDialog):
         finally:
             if isValid(self):  # Not if it was cancelled meanwhile.
                 self._start_button.setEnabled(True)
-
-    async def _change_options(self) -> None:
-        catalog, profiles = self._parts.connection.catalog, self._parts.settings.current.profiles()
-        self._options = await edit_options(self, catalog, profiles, self._options) or self._options
-        self._show_options()
-
-    async def _attach_files(self) -> None:
-        paths = await choose_documents(self)
-        self.error.clear()
-        self._reading += 1
-        try:
-            async for document in new_documents(self._parts.attachments, paths, self._documents):
-                self._documents.append(document)
-                self._options = self._options.with_files_attached()
-                self._show_options()
-        finally:
-            self._reading -= 1
-
-    def _detach(self, position: int) -> None:
-        del self._documents[position]
-        self._attach.setFocus()
-        self._show_options()
-
-    def _show_options(self) -> None:
-        self._attached.show_names([each.attachment.name for each in self._documents])
-        self._privacy.setVisible(bool(self._documents) and not self._options.search)
-        summary = f"{model_name(self._options.model)} · {self._options.search_summary()}"
-        self._options_button.setText(literal(shorten(summary, 56)))
-        self._typing.start()
 
     def _offer_columns(self, columns: tuple[str, ...]) -> None:
         if columns == self._columns:

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 
 from desktop_app.model.conversation import RUN, Conversation
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.research.attachments import Attachments
 from desktop_app.research.checks.runner import CheckRunner
+from desktop_app.research.connection import ServiceConnection
 from desktop_app.research.events import Events
 from desktop_app.research.jobs.runner import JobRunner
 from desktop_app.research.listing import LibraryListing
 from desktop_app.research.pages.consent import Consent
+from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten
 from desktop_app.ui.controllers.ask import AskController
@@ -38,6 +41,9 @@ class RunController:
         tasks: Tasks,
         events: Events,
         listing: LibraryListing,
+        settings: SettingsFile,
+        connection: ServiceConnection,
+        attachments: Attachments,
         consent: Consent,
         jobs: JobRunner,
         checks: CheckRunner,
@@ -47,6 +53,7 @@ class RunController:
         memo_controller: MemoController,
     ) -> None:
         self._window, self._navigator, self._tasks, self._events = window, navigator, tasks, events
+        self._settings, self._connection, self._attachments = settings, connection, attachments
         self._consent, self._jobs, self._checks, self._runs = consent, jobs, checks, runs
         self._composer_controller, self._ask_controller = composer_controller, ask_controller
         self._memo_controller, self._listing = memo_controller, listing
@@ -75,6 +82,7 @@ class RunController:
         )
 
     async def new(self) -> None:
+        from desktop_app.ui.options.job_options import JobOptions
         from desktop_app.ui.runs.dialogs import ask_for_brief
 
         if not await self._ask_controller.has_key():
@@ -85,10 +93,15 @@ class RunController:
 
             brief = sample_brief()
         capture = self._consent.choice_for(Conversation(project_id=project_id))
-        options = self._composer_controller.options
-        if chosen := await ask_for_brief(self._window, runs, options, capture, brief):
+        options, own_tasks = self._composer_controller.options, Tasks(self._events.trouble.emit)
+        setup = JobOptions(own_tasks, self._settings, self._connection, self._attachments, options)
+        try:
+            chosen = await ask_for_brief(self._window, runs, setup, capture, brief)
+        finally:
+            await own_tasks.close()  # A file may still be being read for a dialog that was cancelled.
+        if chosen:
             terms, cap_usd, wants_plan = chosen
-            run = await runs.add(terms, cap_usd, project_id)
+            run = await runs.add(terms, cap_usd, project_id, setup.files)
             await self.open(run.id)
             if wants_plan:
                 await runs.propose(run.id)

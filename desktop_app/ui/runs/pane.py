@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
+from desktop_app.model.catalog import model_name
 from desktop_app.model.check_wording import tally
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.plain import one_line, shorten
@@ -31,15 +32,17 @@ class RunPane(QWidget):
         self._title, self._status = label(role="title", wrap=True), label(role="muted", wrap=True)
         self._brief, self._problem = label(wrap=True, selectable=True), label(wrap=True, selectable=True)
         self._trouble = frame("problem", column(self._problem, margin=12))
+        self._terms = label(role="muted", wrap=True)
         self._report = label(role="muted", wrap=True)
         top = row(column(self._title, self._status, spacing=4), self.propose, self.start, self.open_report)
         top.setStretch(0, 1)
+        brief = column(label("Brief", "muted"), self._brief, self._terms, spacing=4, margin=12)
         self._column = frame(
             "bare",
             column(
                 top,
                 self._trouble,
-                frame("summary", column(label("Brief", "muted"), self._brief, spacing=4, margin=12)),
+                frame("summary", brief),
                 self.plan,
                 frame("card", column(label("Report", "strong"), self._report, spacing=2, margin=12)),
                 spacing=10,
@@ -57,6 +60,9 @@ class RunPane(QWidget):
         self._title.setText(one_line(run.title))
         self._status.setText(f"Research run · {view.status}")
         self._brief.setText(run.terms.brief)
+        options, files = run.terms.options, (each.name for each in run.terms.attachments)
+        facts = model_name(options.model), options.search_summary(), *files
+        self._terms.setText(shorten(" · ".join(facts), 240))
         self._problem.setText(shorten(run.problem, 1000))
         self._trouble.setVisible(bool(run.problem))
         self._report.setText(_about_report(view))

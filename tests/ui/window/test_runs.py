@@ -1,4 +1,5 @@
 import pytest
+from msgspec import structs
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -6,6 +7,7 @@ from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.ui.panel.search_rows import ResultRow
 from desktop_app.ui.runs.searches import SectionHeading, SectionSearches
 from tests.support import chat
+from tests.support.blocks import text
 from tests.support.runs import BRIEF, FACTS, Researcher, begun, ended
 from tests.support.waiting import until
 from tests.support.window import named, opened_window
@@ -93,3 +95,33 @@ async def test_the_demo_has_a_run_and_a_watch_that_finds_a_change():
         await user.click("Start")
         await user.sees("Saved as a memo")
         await user.sees("Sources disagree")
+
+
+async def test_an_attached_file_goes_with_every_section_and_counts_in_the_estimate(service, tmp_path):
+    claude = Researcher(service)
+    (accounts := tmp_path / "accounts.txt").write_text("The mill earned 4 million in 2026. " * 6000)
+    (empty := tmp_path / "empty.txt").touch()
+    async with opened_window() as user:
+        user.choose("Research", "New research run")
+        dialog = await user.dialog()
+        named(dialog, "Brief").setPlainText(BRIEF)
+        for path, words in ((empty, "empty.txt"), (accounts, "Search is off")):
+            await user.click("Attach…", dialog)
+            await user.pick_file(path)
+            await user.sees(words, dialog)
+        await user.click("Plan", dialog)
+        await user.sees("Edit the plan, then start it")
+        await user.sees("accounts.txt")
+        runs = user.research.runs
+        (run,) = await runs.listed()
+        without = structs.replace(run.terms, attached_tokens=0)
+        assert runs.likely_usd(run.terms, 5) > 2 * runs.likely_usd(without, 5)
+        assert run.cap_usd > runs.fair_cap(without)
+
+        claude.blocks = lambda *_: [text("Nothing was found.")]
+        await user.click("Start")
+        await user.sees("5 of 5 sections done")
+        for title in FACTS:
+            request = claude.request(title)
+            assert not request.get("tools")
+            assert "The mill earned 4 million" in str(request["messages"])
