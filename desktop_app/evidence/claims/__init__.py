@@ -5,7 +5,7 @@ quote, are the passage. `statement.py` reads the claim and each of those sentenc
 its subject, period, direction and bound, which `rows.py` takes from the headings of a table. The rules in
 the other modules then compare like with like, and `page_claims.py` gathers what they find:
 
-- amounts: `amounts.py`, `attributes.py`, `counts.py` and `arithmetic.py`;
+- amounts: `amounts.py`, `rival_amounts.py`, `attributes.py`, `counts.py` and `arithmetic.py`;
 - dates and other terms: `periods.py`; the words and trend of a row: `cells.py`;
 - names: `names.py`, `rival_names.py` and `actors.py`;
 - wording: `opposites.py`, `denials.py`, `reversals.py` and `certainty.py`.

@@ -79,7 +79,7 @@ def _takes_the_place(passage: ClaimOnPage, ours: Term, sentence: Statement, thei
     neighbours = passage.shared_neighbours(ours, sentence, theirs, 3)
     if ours.family is Family.YEAR:
         is_alone = sum(bool(each.days) for each in sentence.terms) == 1
-        leads = {_word_before(claim, ours), _word_before(sentence, theirs)}
+        leads = {claim.word_before(ours.start), sentence.word_before(theirs.start)}
         has_same_lead = len(leads) == 1 or leads == {"in", "on"}
         if theirs.family is not Family.YEAR and is_alone and has_same_lead:
             return passage.likeness(sentence) >= _VERY_CLOSE
@@ -90,10 +90,6 @@ def _takes_the_place(passage: ClaimOnPage, ours: Term, sentence: Statement, thei
         is_alone = sum(each.family is theirs.family for each in sentence.terms) == 1
         return neighbours >= 1 or (is_alone and (passage.has_quote or passage.likeness(sentence) >= _CLOSE))
     return neighbours >= 1
-
-
-def _word_before(statement: Statement, term: Term) -> str:
-    return "".join(statement.text[: term.start].lower().split()[-1:])
 
 
 def _has_a_better_home(passage: ClaimOnPage, ours: Term, sentence: Statement) -> bool:

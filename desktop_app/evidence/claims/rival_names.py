@@ -148,7 +148,7 @@ def _takes_the_place(
     if _qualify_the_same_noun(passage, ours, sentence, theirs):
         return True
     if is_lacking:
-        has_same_lead = _lead(claim, ours) == _lead(sentence, theirs) != ""
+        has_same_lead = claim.word_before(ours.start) == sentence.word_before(theirs.start) != ""
         is_placed = passage.shared_neighbours(ours, sentence, theirs, 2) + has_same_lead >= 2
         return is_placed or _own_the_same_words(passage, ours, sentence, theirs)
     # A team or a firm goes by several names, as in "Minnesota" and "the Gophers".
@@ -185,7 +185,7 @@ def _qualify_the_same_noun(
     in_claim, on_page = _NOUN.match(claim.text, ours.end), _NOUN.match(sentence.text, theirs.end)
     if not (in_claim and on_page and in_claim[0] == on_page[0]) or sentence not in passage.quoted:
         return False
-    has_determiners = {_lead(claim, ours), _lead(sentence, theirs)} <= _DETERMINERS
+    has_determiners = {claim.word_before(ours.start), sentence.word_before(theirs.start)} <= _DETERMINERS
     if not has_determiners or is_nationality(claim, ours) != is_nationality(sentence, theirs):
         return False
     return not stems_of(ours) & sentence.stems and f"{ours.words[-1]}{in_claim[0]}" not in passage.page.folded
@@ -201,7 +201,7 @@ def _is_a_stranger(passage: ClaimOnPage, name: ProperName, sentence: Statement) 
 
 def _have_one_role(passage: ClaimOnPage, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
     """Tell whether both names follow the same preposition or none, in much the same company."""
-    leads = {_lead(passage.claim, ours), _lead(sentence, theirs)}
+    leads = {passage.claim.word_before(ours.start), sentence.word_before(theirs.start)}
     if len(leads) > 1 and leads & _PREPOSITIONS:
         return False
     if ours.text.isupper() != theirs.text.isupper() or passage.likeness(sentence) < _LOOSELY_CLOSE:
@@ -213,10 +213,6 @@ def _have_one_role(passage: ClaimOnPage, ours: ProperName, sentence: Statement, 
 def _have_same_sequel(claim: Statement, ours: ProperName, sentence: Statement, theirs: ProperName) -> bool:
     sequel = claim.text[ours.end :].lower().split()[:_SEQUEL]
     return len(sequel) == _SEQUEL and sequel == sentence.text[theirs.end :].lower().split()[:_SEQUEL]
-
-
-def _lead(statement: Statement, name: ProperName) -> str:
-    return "".join(statement.text[: name.start].lower().split()[-1:])
 
 
 def _is_said_of(passage: ClaimOnPage, name: ProperName, sentence: Statement) -> bool:
@@ -237,7 +233,7 @@ def _own_the_same_words(
 ) -> bool:
     """Tell whether each name leads up to the same amount, or to the same few words."""
     claim = passage.claim
-    if _lead(claim, ours) in _PREPOSITIONS or _lead(sentence, theirs) in _PREPOSITIONS:
+    if claim.word_before(ours.start) in _PREPOSITIONS or sentence.word_before(theirs.start) in _PREPOSITIONS:
         return False
     if ours.text.isupper() != theirs.text.isupper():  # A dateline, perhaps.
         return False

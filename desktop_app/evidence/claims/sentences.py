@@ -24,7 +24,7 @@ class PageSentences:
     """The sentences and table rows of a page, each known by its position among them."""
 
     def __init__(self, text: str) -> None:
-        self.folded = fold(text.replace("İ", "I"))
+        self.folded = fold(text)
         self.spans = [piece for span in _sentences_and_rows(text) for piece in _pieces(text, span)]
         self._starts = [start for start, _ in self.spans]
         self._having: dict[str, frozenset[int]] = {}

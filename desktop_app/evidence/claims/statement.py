@@ -110,6 +110,10 @@ class Statement:
         after = [word.stem for word in self.words if word.start >= end]
         return set(before[-reach:]), set(after[:reach])
 
+    def word_before(self, start: int) -> str:
+        """Return the last word before an offset in lower case, however small a word it is."""
+        return "".join(self.text[:start].lower().split()[-1:])
+
     def _read_facts(self) -> Iterator[Fact]:
         amounts = [figure for figure in self.figures if self._is_amount(figure)]
         subject: frozenset[str] = frozenset()
