@@ -50,7 +50,7 @@ async def audit(research: Research, arguments: Namespace) -> bool:
     if arguments.json:
         note(" · ".join(_summary(findings)))
     if output:
-        selection = Selection(memo.title, (Part(memo.title, (CitedMemo(memo),), is_whole=True),), **options)
+        selection = Selection(memo.title, (Part.of_memo(memo),), **options)
         await research.sharing.export(selection, output, overwrite=arguments.force)
         note(f"Wrote {output}.")
     return True

@@ -25,7 +25,7 @@ async def export(research: Research, arguments: Namespace) -> bool:
         if arguments.turn is not None:
             raise InvalidInput("--turn is for a conversation. A memo is exported whole.")
         memo = await settled_memo(research, arguments.id)
-        title, parts = memo.title, (Part(memo.title, (CitedMemo(memo),), is_whole=True),)
+        title, parts = memo.title, (Part.of_memo(memo),)
     else:
         conversation = await research.store.open(arguments.id)
         parts = (whole(conversation),)

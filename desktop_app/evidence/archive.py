@@ -77,7 +77,7 @@ class WaybackMachine:
 
 def _is_internal(url: str, policy: DownloadPolicy) -> bool:
     host = host_name(url)
-    return not is_public_name(host) or host in map(host_name, policy.trusted_hosts)
+    return not is_public_name(host) or policy.trusts(host)
 
 
 def _closest_stamp(reply: bytes) -> str:

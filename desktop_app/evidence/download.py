@@ -37,6 +37,12 @@ class DownloadPolicy(Struct, frozen=True):
     never_contact: tuple[str, ...] = ()
     """These sites and their subdomains."""
 
+    def trusts(self, host: str) -> bool:
+        return host in map(host_name, self.trusted_hosts)
+
+    def forbids(self, host: str) -> bool:
+        return any(belongs_to(host, site) for site in self.never_contact)
+
 
 class Limits(Struct, frozen=True):
     size: int = 50_000_000
@@ -89,13 +95,13 @@ class Downloader:
             host = host_name(address.raw_host.decode())
             async with self._hosts[host].turn(self._overall):
                 policy = self.policy
-                if any(belongs_to(host, site) for site in policy.never_contact):
+                if policy.forbids(host):
                     raise Unreadable(Reason.NEVER_CONTACT)
                 reply = await transport.request(
                     address,
                     user_agent=_user_agent(policy.contact),
                     proxy=proxy_for(str(address), policy.proxy),
-                    trusted=host in map(host_name, policy.trusted_hosts),
+                    trusted=policy.trusts(host),
                 )
             location = reply.location or await asyncio.to_thread(_refresh_of, reply, address)
             if not location:
@@ -105,10 +111,6 @@ class Downloader:
                 return Download(str(address), file, reply.archived_at)
             address = transport.locate(location, base=address)
         raise Unreadable(Reason.SITE_ERROR)
-
-    async def aclose(self) -> None:
-        """Let go of the certificates. Each connection has already ended with its request."""
-        self._transport = None
 
     def _load_transport(self) -> "Transport":
         from desktop_app.evidence.transport import Transport

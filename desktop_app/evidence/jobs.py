@@ -27,7 +27,7 @@ class UnknownPage(Exception):
 
 
 PageOrName = PageFile | PageName
-_exhibits: "dict[PageName, IndexedPage]" = {}  # Least recently used first.
+_kept: "dict[PageName, IndexedPage]" = {}  # Least recently used first.
 
 
 def load_libraries() -> None:
@@ -84,17 +84,17 @@ def _indexed(page: PageOrName) -> "IndexedPage":
     from desktop_app.evidence.indexed_page import IndexedPage
 
     name = PageName(page.sha256, page.content_type)
-    if name in _exhibits:
-        _exhibits[name] = _exhibits.pop(name)
+    if name in _kept:
+        _kept[name] = _kept.pop(name)
     elif isinstance(page, PageFile):
-        while _exhibits and _is_full(len(page.body)):
-            del _exhibits[next(iter(_exhibits))]
-        _exhibits[name] = IndexedPage(page)
+        while _kept and _is_full(len(page.body)):
+            del _kept[next(iter(_kept))]
+        _kept[name] = IndexedPage(page)
     else:
         raise UnknownPage
-    return _exhibits[name]
+    return _kept[name]
 
 
 def _is_full(incoming: int) -> bool:
-    kept = sum(len(indexed.file.body) for indexed in _exhibits.values())
-    return len(_exhibits) >= _KEPT_PAGES or kept + incoming > _KEPT_BYTES
+    kept = sum(len(indexed.file.body) for indexed in _kept.values())
+    return len(_kept) >= _KEPT_PAGES or kept + incoming > _KEPT_BYTES

@@ -16,7 +16,7 @@ from desktop_app.model.ids import now
 from desktop_app.model.searches import Result, Search, SearchState
 from desktop_app.model.standing import Standing
 from desktop_app.system.bundled import resource
-from desktop_app.text.plain import counted, day_label, one_line, shorten
+from desktop_app.text.plain import capitalised, counted, day_label, one_line, shorten
 
 _TABLE_TAGS = ('<div class="wide" tabindex="0"><table>', "</table></div>")
 _LONGEST_ENTRY = 140
@@ -184,7 +184,7 @@ def _record(evidence: Evidence) -> Iterator[str]:
     yield f"{link(evidence.link, escape(evidence.address))} · {escape(evidence.dates)}"
     if copy := evidence.copy:
         origin = origin_label(copy, "the analyst")
-        yield f"{origin[0].upper()}{origin[1:]}, {time_label(copy.taken_at)}"
+        yield f"{capitalised(origin)}, {time_label(copy.taken_at)}"
         yield f"SHA-256 <code>{escape(copy.sha256)}</code>"
 
 

@@ -16,7 +16,7 @@ from desktop_app.model.pages.page import Clipping
 from desktop_app.model.pages.publication import NOT_STATED, Publication
 from desktop_app.model.quotes import display_quote, link_to_quote
 from desktop_app.model.standing import Standing, check_of, citation_standing, citation_support, review_of
-from desktop_app.text.plain import day_label, one_line, printable, shorten, web_link
+from desktop_app.text.plain import capitalised, day_label, one_line, printable, shorten, web_link
 
 UNTITLED = "Untitled"
 _LONGEST_WORDING = 600
@@ -114,7 +114,7 @@ class Evidence(Struct, frozen=True, kw_only=True):
         if self.copy is None:
             return None
         origin = check_wording.origin_label(self.copy, "the analyst")
-        return Remark(Standing.PLAIN, f"{origin[0].upper()}{origin[1:]}, {day_label(self.copy.taken_at)}.")
+        return Remark(Standing.PLAIN, f"{capitalised(origin)}, {day_label(self.copy.taken_at)}.")
 
     @property
     def remarks(self) -> list[Remark]:

@@ -27,6 +27,10 @@ class Part(Struct, frozen=True):
         texts = tuple(CitedAnswer(conversation, turn) for turn in turns)
         return cls(_title_to_share(conversation), texts, is_whole)
 
+    @classmethod
+    def of_memo(cls, memo: Memo) -> "Part":
+        return cls(memo.title, (CitedMemo(memo),), is_whole=True)
+
     @property
     def turns(self) -> list[Turn]:
         """Return the turns of those texts that are answers."""

@@ -47,7 +47,7 @@ class Library:
         self.path = folder / FILE_NAME
         self.owner = Owner(folder / "owners")
         self.descriptors = Descriptors(self.path)
-        self.writes = 0
+        self._writes = 0
         """This counts the writes that have been queued or announced."""
         self.is_only_readable = False
         """This is True while a full disk keeps the library from being opened for writing."""
@@ -70,19 +70,19 @@ class Library:
                     self.owner.hold()
                     return change(db, *args, **kwargs)
 
-        self.writes += 1
+        self._writes += 1
         return self._submit(self._writer, run)
 
     def make_way(self) -> None:
         """Announce a write, so that long upkeep gives way to what must come before it."""
-        self.writes += 1
+        self._writes += 1
 
     def watch_for_writers(self) -> Callable[[], bool]:
         """Return a test of whether any process has wanted to write since now."""
 
         def signs() -> tuple[int, int]:
             folder = self.owner.folder
-            return self.writes, folder.stat().st_mtime_ns if folder.exists() else 0
+            return self._writes, folder.stat().st_mtime_ns if folder.exists() else 0
 
         before = signs()
         return lambda: signs() != before
@@ -120,6 +120,17 @@ class Library:
                             page_index.rebuild(writer, damage.shard)
 
         return self._submit(self._reader, run)
+
+    async def read_latest(
+        self, query: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Read after the queued writes, and again for as long as more are queued meanwhile."""
+        while True:
+            writes = self._writes
+            await self.outside_version()
+            found = await self.read(query, *args, **kwargs)
+            if writes == self._writes:
+                return found
 
     def outside_version(self) -> asyncio.Future[int]:
         """Return a number that changes when another connection commits, after the writes that are queued."""

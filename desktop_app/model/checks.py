@@ -102,6 +102,11 @@ class Copy(Struct, frozen=True, omit_defaults=True):
     """Whether it was got with the user's own access to the site."""
 
     @property
+    def is_earlier(self) -> bool:
+        """Say whether it stands in for a live page that is gone or has changed."""
+        return self.origin in (Origin.ARCHIVE, Origin.LIBRARY)
+
+    @property
     def is_private(self) -> bool:
         """Say whether it may hold what the public cannot read. Its passages leave only on request."""
         return self.signed_in or (self.first_origin or self.origin) in (Origin.SUPPLIED, Origin.ATTACHED)

@@ -30,7 +30,7 @@ def cited_passage(citation: Block, passages: Sequence[Passage]) -> Passage:
     Its index is off if turns were left out, so it counts only where the source agrees.
     """
     key, quote = text_at(citation, "source"), text_at(citation, "cited_text")
-    index = count_at(citation, "search_result_index") or 0
+    index = count_at(citation, "search_result_index")
     candidates = [each for each in (*passages[index : index + 1], *passages) if each.source.key == key]
     if not candidates:
         url = key if web_link(key) else None

@@ -124,12 +124,7 @@ class ConversationStore:
 
     async def _reload(self, held: Conversation) -> None:
         try:
-            while True:  # Until no write of ours was queued behind the reading, which would then be stale.
-                writes = self._library.writes
-                await self._library.outside_version()
-                stored = await self._library.read(conversations.load, held.id)
-                if writes == self._library.writes:
-                    break
+            stored = await self._library.read_latest(conversations.load, held.id)
         except NotInLibrary:
             return
         for turn_id, turn in held.turns.items():

@@ -30,6 +30,11 @@ def shorten(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def capitalised(text: str) -> str:
+    """Begin `text` with a capital and, unlike `str.capitalize`, leave the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 

@@ -5,7 +5,7 @@ A title never has a word that the question lacks. A question in another language
 
 import re
 
-from desktop_app.text.plain import one_line
+from desktop_app.text.plain import capitalised, one_line
 
 _SHORT_ENOUGH, _LONGEST = 32, 56
 _MOST_READ = 2000
@@ -63,7 +63,7 @@ def _subject_of(sentence: str) -> str:
         rest = rest.rstrip("?") or rest
     rest = _WHETHER.sub("", rest)
     first = rest.partition(" ")[0]
-    return (rest[:1].upper() + rest[1:] if first.islower() and "." not in first else rest).rstrip(".:!, ")
+    return (capitalised(rest) if first.islower() and "." not in first else rest).rstrip(".:!, ")
 
 
 def _names_something(subject: str) -> bool:

@@ -40,7 +40,7 @@ class Word(NamedTuple):
 def content_words(text: str) -> list[Word]:
     """Return the words and numbers of `text` in order, without the commonest, such as "the"."""
     words = []
-    for found in _WORD.finditer(fold(text.replace("İ", "I"))):
+    for found in _WORD.finditer(fold(text)):
         group = 1 if found[1] else 2
         if found[group] not in _COMMON_WORDS:
             words.append(Word(stem(found[group]), *found.span(group)))

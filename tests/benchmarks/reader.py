@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.model.checks import Check, Finding, Verdict
 from desktop_app.model.turn import Status
-from desktop_app.text.markdown.parse import plain_text
+from desktop_app.text.markdown.parse import parse
+from desktop_app.text.markdown.piece import Piece
 from desktop_app.ui.theme import apply_theme
 from tests.support.blocks import cite, conversation_of, result, results, text, use
 from tests.support.pages import pdf_file
@@ -136,7 +137,7 @@ async def reviewing(count):
 
 
 async def main():
-    plain_text("The chat has loaded the parser by the time there is a marker to click.")
+    parse([Piece("The chat has loaded the parser by the time there is a marker to click.")])
     for name, make in PAGES.items():
         await reading(name, make())
     await pdf_pages()

@@ -5,13 +5,18 @@ from desktop_app.evidence.reading.plain import page_of
 from desktop_app.model.pages.page import LineKind, Page
 
 
+def cell_at(page, text):
+    start = page.text.index(text)
+    return next(page.cells(start, start + 1))
+
+
 def page_with(rows, before=(), after=()):
     above, below = ([(LineKind.PARAGRAPH, text) for text in texts] for texts in (before, after))
     return page_of("", [*above, build_grid(rows), *below])
 
 
 def meaning(page, text):
-    cell = page.cell_at(page.text.index(text))
+    cell = cell_at(page, text)
     assert page.text[cell.start : cell.end] == cell.text
     return cell.row_heading, cell.column_headings
 
@@ -30,7 +35,7 @@ def test_spans_keep_cells_under_a_header_of_two_rows():
     assert page.kinds == "ttrrr"
     assert meaning(page, "14") == ("North Valves", ("Revenue", "2024"))
     assert meaning(page, "77") == ("South Pumps", ("Revenue", "2023", "2024"))
-    assert page.cell_at(0) is None
+    assert not list(page.cells(0, 1))
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(page), type=Page) == page
 
 
@@ -47,7 +52,7 @@ def test_a_filing_has_its_signs_rejoined_and_its_unit_kept():
     )
     assert page.text.endswith("Sales\t$1,200\t$(950)\nCosts\t800\t700")
     assert meaning(page, "800") == ("Costs", ("Year ended June 30,", "2024"))
-    cell = page.cell_at(page.text.index("950"))
+    cell = cell_at(page, "950")
     assert (cell.section, cell.column_headings[-1]) == ("Operations:", "2023")
     assert cell.caption == "Statement of income (In millions)"
 

@@ -58,7 +58,8 @@ def test_a_cell_knows_its_headings_and_its_unit():
         "<table><caption>Sales, in $ millions</caption><tr><th rowspan=2>Region<th colspan=2>Revenue"
         "<tr><th>2023<th>2024<tr><th>North<td>31<td>38</table>"
     )
-    cell = page.cell_at(page.text.index("38"))
+    start = page.text.index("38")
+    [cell] = page.cells(start, start + 1)
     assert (cell.row_heading, cell.column_headings) == ("North", ("Revenue", "2024"))
     assert cell.caption == "Sales, in $ millions"
 

@@ -108,11 +108,11 @@ class Guard:
                 self._announced.clear()
                 await self._announced.wait()
         try:
-            if any(belongs_to(host, site) for site in self._policy.never_contact):
+            if self._policy.forbids(host):
                 raise Unreadable(Reason.NEVER_CONTACT)
             if self.is_spent:
                 raise Unreadable(Reason.TOO_LARGE)
-            trusted = host in map(host_name, self._policy.trusted_hosts)
+            trusted = self._policy.trusts(host)
             async with asyncio.timeout(_CONNECT_SECONDS):
                 if proxy is None:
                     return await _connect(await resolve(host, trusted=trusted), port)

@@ -33,17 +33,13 @@ class Damaged(QuotetrailError):
 
 def accept_conversations(received: list[Conversation], files: Container[str]) -> list[Conversation]:
     _require(bool(received), "it holds no conversation")
-    ids = [each.id for each in received], [turn.id for each in received for turn in each.turns.values()]
-    for group in ids:
-        _require(all(map(_ID.fullmatch, group)), "an id is not valid")
-        _require(len(set(group)) == len(group), "an id is used twice")
+    _check_ids([each.id for each in received])
+    _check_ids([turn.id for each in received for turn in each.turns.values()])
     return [_accept(conversation, files) for conversation in received]
 
 
 def accept_memos(received: list[Memo], files: Container[str]) -> list[Memo]:
-    ids = [memo.id for memo in received]
-    _require(all(map(_ID.fullmatch, ids)), "an id is not valid")
-    _require(len(set(ids)) == len(ids), "an id is used twice")
+    _check_ids([memo.id for memo in received])
     return [_accept_memo(memo, files) for memo in received]
 
 
@@ -60,8 +56,7 @@ def _accept_memo(received: Memo, files: Container[str]) -> Memo:
         saved_pages={},
     )
     _require(all(0 <= claim_id < 2**30 for claim_id in memo.references), "a claim's id is not valid")
-    usable = {number for number in memo.numbers.values() if 0 < number < _LARGEST_AMOUNT}
-    _require(len(usable) == len(memo.numbers), "a source number is not valid, or is used twice")
+    _check_numbers(memo.numbers)
     sources = [each.source for cited in memo.references.values() for each in cited]
     _require(all(source.key in memo.numbers for source in sources), "a cited source has no number")
     text = CitedMemo(memo)
@@ -74,12 +69,9 @@ def _accept_memo(received: Memo, files: Container[str]) -> Memo:
         for key, opinion in memo.opinions.items()
         if key in text.cited_claims
     }
-    rechecks = [check.recheck.at for check in memo.checks.values() if check.recheck]
-    for moment in (memo.created_at, memo.updated_at, *rechecks, *(copy.taken_at for copy in memo.copies())):
+    for moment in (memo.created_at, memo.updated_at):
         _check_time(moment)
-    _require(all(_SHA256.fullmatch(copy.sha256) for copy in memo.copies()), "a hash is not valid")
-    pages = structs.replace(memo, references={}, original=None).copies()
-    _require(all(copy.sha256 in files for copy in pages), "a page copy is missing")
+    _check_copies(memo, structs.replace(memo, references={}, original=None).copies(), files)
     return memo
 
 
@@ -95,8 +87,7 @@ def _accept(received: Conversation, files: Container[str]) -> Conversation:
         )
     _check_time(received.created_at)
     numbers = received.numbers
-    usable = {number for number in numbers.values() if 0 < number < _LARGEST_AMOUNT}
-    _require(len(usable) == len(numbers), "a source number is not valid, or is used twice")
+    _check_numbers(numbers)
     # Built anew, so that a bundle cannot choose its project or turn on the downloading of pages.
     conversation = Conversation(
         id=received.id, title=one_line(received.title), created_at=received.created_at, numbers=dict(numbers)
@@ -128,13 +119,29 @@ def _accept(received: Conversation, files: Container[str]) -> Conversation:
 def _check_values(turn: Turn, files: Container[str]) -> None:
     moments = [turn.asked_at, turn.ended_at or turn.asked_at]
     moments += [charge.at for charge in turn.charges]
-    moments += [check.recheck.at for check in turn.checks.values() if check.recheck]
-    moments += [copy.taken_at for copy in turn.copies()]
     for moment in moments:
         _check_time(moment)
     _require(all(0 <= amount < _LARGEST_AMOUNT for amount in _amounts(turn)), "a count or cost is not valid")
-    _require(all(_SHA256.fullmatch(copy.sha256) for copy in turn.copies()), "a hash is not valid")
-    pages: list[Copy] = structs.replace(turn, attachments=()).copies()
+    _check_copies(turn, structs.replace(turn, attachments=()).copies(), files)
+
+
+def _check_ids(ids: list[str]) -> None:
+    _require(all(map(_ID.fullmatch, ids)), "an id is not valid")
+    _require(len(set(ids)) == len(ids), "an id is used twice")
+
+
+def _check_numbers(numbers: dict[str, int]) -> None:
+    usable = {number for number in numbers.values() if 0 < number < _LARGEST_AMOUNT}
+    _require(len(usable) == len(numbers), "a source number is not valid, or is used twice")
+
+
+def _check_copies(holder: Turn | Memo, pages: list[Copy], files: Container[str]) -> None:
+    """Check each copy's date and hash, and that the `pages` among them came along. Attachments need not."""
+    copies = holder.copies()
+    rechecks = [check.recheck.at for check in holder.checks.values() if check.recheck]
+    for moment in (*rechecks, *(copy.taken_at for copy in copies)):
+        _check_time(moment)
+    _require(all(_SHA256.fullmatch(copy.sha256) for copy in copies), "a hash is not valid")
     _require(all(copy.sha256 in files for copy in pages), "a page copy is missing")
 
 

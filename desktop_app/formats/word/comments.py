@@ -6,7 +6,7 @@ from desktop_app.formats import appendix
 from desktop_app.formats.evidence import Evidence
 from desktop_app.formats.report import Report, ReportSection
 from desktop_app.formats.word.markup import Links, paragraph, plain_paragraph, run, styled
-from desktop_app.model.checks import Decision, Origin, Reason
+from desktop_app.model.checks import Decision, Reason
 from desktop_app.model.ids import now
 from desktop_app.model.standing import Standing
 from desktop_app.text.markdown import tree
@@ -104,7 +104,7 @@ class Comments:
 
 
 def _is_of_old_copy(evidence: Evidence) -> bool:
-    return evidence.copy is not None and evidence.copy.origin in (Origin.ARCHIVE, Origin.LIBRARY)
+    return evidence.copy is not None and evidence.copy.is_earlier
 
 
 def _needs_a_look(evidence: Evidence) -> bool:

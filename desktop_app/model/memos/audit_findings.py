@@ -5,7 +5,7 @@ from enum import Enum
 from msgspec import Struct
 
 from desktop_app.model.check_wording import citation_remarks, copy_label
-from desktop_app.model.checks import Copy, Origin, Reason, Support
+from desktop_app.model.checks import Reason, Support
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
 from desktop_app.model.standing import Standing, check_of, citation_support, review_of
@@ -82,12 +82,7 @@ def reasons_for(holder: ClaimHolder, citation: Citation) -> list[str]:
     remarks = citation_remarks(holder, citation)
     reasons = [each.text for each in remarks if each.standing in (Standing.DOUBTED, Standing.UNCHECKED)]
     copy = check_of(holder, citation).copy
-    return [*reasons, f"Checked on {copy_label(copy)}."] if copy and _is_earlier(copy) else reasons
-
-
-def _is_earlier(copy: Copy | None) -> bool:
-    """Tell whether the copy stands in for a live page that is gone or has changed."""
-    return copy is not None and copy.origin in (Origin.ARCHIVE, Origin.LIBRARY)
+    return [*reasons, f"Checked on {copy_label(copy)}."] if copy and copy.is_earlier else reasons
 
 
 def _concern(holder: ClaimHolder, citation: Citation) -> Concern | None:
@@ -97,7 +92,7 @@ def _concern(holder: ClaimHolder, citation: Citation) -> Concern | None:
     if support is Support.UNBACKED:
         return Concern.NOT_ON_PAGE
     if support is not Support.UNCHECKED:
-        return Concern.EARLIER_COPY if _is_earlier(check.copy) else None
+        return Concern.EARLIER_COPY if check.copy and check.copy.is_earlier else None
     if citation.source.is_unresolved and check.copy is None:
         return Concern.UNRESOLVED
     reasons = {Reason.GONE: Concern.DEAD_LINK, Reason.NOT_CAPTURED: Concern.NOT_DOWNLOADED}

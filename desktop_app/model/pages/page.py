@@ -148,9 +148,6 @@ class Page(Struct, frozen=True):
         """Return the text under some highlights, as a finding keeps it."""
         return " … ".join(self.text[start:end] for start, end in spans)
 
-    def cell_at(self, offset: int) -> PageCell | None:
-        return next(self.cells(offset, offset + 1), None)
-
     def pdf_page_text(self, pdf_page: int) -> tuple[int, str]:
         """Return where a PDF page begins, and its text. A page that is not there has none."""
         starts = [*self.pdf_page_starts[pdf_page : pdf_page + 2], len(self.text), len(self.text)]

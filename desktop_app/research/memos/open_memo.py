@@ -143,17 +143,11 @@ class OpenMemo:
 
     async def refresh(self) -> None:
         """Catch up with what other processes have stored."""
-        library = self._around.library
         async with self._saving:
-            while True:  # Until no write of ours was queued behind the reading, which would then be stale.
-                writes = library.writes
-                await library.outside_version()
-                try:
-                    stored = await library.read(memos.load, self.memo.id)
-                except NotInLibrary:
-                    return
-                if writes == library.writes:
-                    break
+            try:
+                stored = await self._around.library.read_latest(memos.load, self.memo.id)
+            except NotInLibrary:
+                return
             self._adopt(stored)
 
     async def _save_once(self) -> None:

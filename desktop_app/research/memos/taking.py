@@ -16,6 +16,7 @@ from desktop_app.text.markdown.claim_ids import claims_in, with_claim_ids
 from desktop_app.text.markdown.runs import words_of
 from desktop_app.text.markdown.selection import cut_to_claim
 from desktop_app.text.markdown.tree import Document, Marker, Node, Paragraph, Text
+from desktop_app.text.plain import capitalised
 from desktop_app.text.prose import only_announces
 
 
@@ -95,7 +96,7 @@ def claim_alone(text: CitedText, claim_id: int) -> Document:
         return document
     words = claim.text if claim.text.endswith((".", "!", "?", "。")) else f"{claim.text}."
     if words.split()[0].islower():
-        words = words[0].upper() + words[1:]
+        words = capitalised(words)
     return (Paragraph((Text(words, claim=claim_id, corrected=bool(claim.correction)), Marker(claim_id))),)
 
 

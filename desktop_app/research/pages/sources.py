@@ -87,10 +87,6 @@ class PlainDownload:
         download = await self._downloader.get(wanted.url)
         return GotPage(download.file, download.final_url, self.origin, now())
 
-    async def close(self) -> None:
-        if self._downloader:
-            await self._downloader.aclose()
-
 
 class ArchiveCopy:
     """The Wayback Machine's copy from nearest to the day on which the page was cited."""

@@ -121,7 +121,6 @@ class PageStore:
         return await self.checker.render_pdf_page(await self._required(copy), pdf_page, spans, width, stored)
 
     async def close(self) -> None:
-        await self._download.close()
         if self._checker:
             await self._checker.aclose()
 

@@ -66,7 +66,7 @@ class Sharing:
         written.sort(key=lambda memo: memo.created_at)
         opened.sort(key=lambda conversation: conversation.created_at)
         return (
-            *(Part(memo.title, (CitedMemo(memo),), is_whole=True) for memo in written),
+            *(Part.of_memo(memo) for memo in written),
             *map(whole, opened),
         )
 

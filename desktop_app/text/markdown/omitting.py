@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from desktop_app.text.markdown.runs import text_of, words_of
 from desktop_app.text.markdown.selection import slice_of
 from desktop_app.text.markdown.tree import Document, Inlines, Listing, Marker, Node, Quote, Rule, Table, Text
+from desktop_app.text.plain import capitalised
 from desktop_app.text.sentences import sentence_spans
 
 _LOOSE_START = re.compile(r"[\s,;]*(?:(?:and|but|while|whereas|und|aber|et|mais)\s+)?")
@@ -64,7 +65,7 @@ def _sentence_without(sentence: Inlines, claims: Collection[int]) -> Inlines:
     opening = parts[first]
     if first < others[0] and isinstance(opening, Text):
         words = opening.text[found.end() :] if (found := _LOOSE_START.match(opening.text)) else opening.text
-        parts[first] = replace(opening, text=words if first else words[:1].upper() + words[1:])
+        parts[first] = replace(opening, text=words if first else capitalised(words))
     whole = words_of(sentence)
     stop = _STOP.search(whole.rstrip())
     ending = stop[0] if stop and not _STOP.search(words_of(tuple(parts))) else ""

@@ -9,7 +9,6 @@ No input is refused and no text is dropped. Past a limit, Markdown is shown as i
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import accumulate
 
 from markdown_it.token import Token
@@ -53,19 +52,6 @@ class _Unit(Struct):
 
 def parse(pieces: Sequence[Piece]) -> Document:
     return StreamParser().parse(pieces)
-
-
-@lru_cache(maxsize=1024)
-def plain_text(markdown: str) -> str:
-    """Return a fragment of an answer as it reads, on one line.
-
-    It may start or end inside bold text or a row.
-    """
-    if markdown.count("**") % 2:
-        markdown = markdown.replace("**", "")
-    if "|" in markdown and not any(isinstance(node, Table) for node in parse([Piece(markdown)])):
-        markdown = re.sub(r"(?m)^[ \t]*\||(?<!\\)\|[ \t]*$", "", markdown)
-    return one_line_of(parse([Piece(markdown)]))
 
 
 def one_line_of(document: Document) -> str:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from desktop_app.text.markdown.inlines import MAX_STYLED
-from desktop_app.text.markdown.parse import MAX_LENGTH, StreamParser, parse, plain_text
+from desktop_app.text.markdown.parse import MAX_LENGTH, StreamParser, one_line_of, parse
 from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.runs import runs_of, words_of
 from desktop_app.text.markdown.source import with_bold_closed
@@ -117,14 +117,12 @@ def test_numbers_out_of_sequence_are_kept():
     ("fragment", "reads"),
     [
         ("- **Sales** rose\n  5%", "Sales rose 5%"),
-        ("rose.** Costs fell", "rose. Costs fell"),
-        ("| LFP | $70 |\n", "LFP | $70"),
         ("|a|b|\n|-|-|\n|1|2|", "a | b | 1 | 2"),
         ("-5% in [2024](https://a.example)", "-5% in 2024"),
     ],
 )
 def test_a_fragment_as_it_reads(fragment, reads):
-    assert plain_text(fragment) == reads
+    assert one_line_of(parse([Piece(fragment)])) == reads
 
 
 @pytest.mark.parametrize(
