@@ -19,6 +19,7 @@ from desktop_app.ui.memo import edits
 from desktop_app.ui.memo.edits import Edit
 from desktop_app.ui.memo.history import History
 from desktop_app.ui.memo.lines import (
+    BodyBuilder,
     Line,
     Lines,
     Style,
@@ -48,7 +49,7 @@ class MemoEditor(MemoView):
         lines, self.riders = with_words_adopted(padded(lines_of(text.memo.body)))
         super().__init__(text, lines)
         self.take, self.history = take, History()
-        self._body = text.memo.body
+        self._body, self._builder = text.memo.body, BodyBuilder()
         self._typed: tuple[int, int] | None = None
         self._typed_to: Position | None = None
         """Where the word that is being typed has got to."""
@@ -220,7 +221,7 @@ class MemoEditor(MemoView):
             self.show_claims()
 
     def _announce(self) -> None:
-        self._emphasis, self._body = None, body_of(self.lines)
+        self._emphasis, self._body = None, self._builder.of(self.lines)
         self._settling.start()
         self.edited.emit(self._body)
         self.formatted.emit()

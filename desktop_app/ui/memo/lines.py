@@ -5,14 +5,15 @@ the others, and the history of a memo is a list of such lists.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import compress, count, groupby
+from operator import ne
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from desktop_app.text.markdown import tree
-from desktop_app.text.markdown.runs import text_of
+from desktop_app.text.markdown.runs import text_of, with_run
 from desktop_app.text.markdown.selection import slice_of
 from desktop_app.text.markdown.tree import Alignment, Document, Inlines, Marker, Text
 
@@ -86,8 +87,26 @@ def body_of(lines: Sequence[Line]) -> Document:
     return _nested([line for line in lines if not line.is_blank], 0)
 
 
+class BodyBuilder:
+    """Gives what `body_of` gives. After typing in one line, it takes all the rest from the body before."""
+
+    def __init__(self) -> None:
+        self._lines: Lines = ()
+        self._body: Document = ()
+
+    def of(self, lines: Lines) -> Document:
+        (head, tail), old = common_ends(self._lines, lines), self._lines
+        if len(old) == len(lines) == head + 1 + tail and _is_same_run(old[head], lines[head]):
+            index = sum(1 for line in lines[:head] if line.parts or line.is_cell)
+            self._body = with_run(self._body, index, lines[head].parts)
+        else:
+            self._body = body_of(lines)
+        self._lines = lines
+        return self._body
+
+
 def padded(lines: Iterable[Line]) -> Lines:
-    """Put a line of text on both sides of each table, as Qt does, and never leave no line at all."""
+    """Put a line to type in on both sides of each table, and never leave no line at all."""
     result: list[Line] = []
     for line in lines:
         if _opens_table(line) and (not result or result[-1].is_cell):
@@ -106,6 +125,14 @@ def table_around(lines: Sequence[Line], index: int) -> range:
     while end < len(lines) and lines[end].is_cell and not _opens_table(lines[end]):
         end += 1
     return range(first, end)
+
+
+def row_around(lines: Sequence[Line], index: int) -> range:
+    """Return the indexes of the cells of the row that has a cell at `index`. Any other line stands alone."""
+    end = index + 1
+    while end < len(lines) and lines[end].style.column:
+        end += 1
+    return range(index - lines[index].style.column, end)
 
 
 def table_of(cells: Sequence[Line]) -> tree.Table:
@@ -128,12 +155,14 @@ def joined(parts: Iterable[Text | Marker]) -> Inlines:
 
 def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """Count the items with which both start, and those of the rest with which both end."""
-    most, head, tail = min(len(old), len(new)), 0, 0
-    while head < most and (old[head] is new[head] or old[head] == new[head]):
-        head += 1
-    while tail < most - head and (old[-1 - tail] is new[-1 - tail] or old[-1 - tail] == new[-1 - tail]):
-        tail += 1
-    return head, tail
+    most = min(len(old), len(new))
+    head = next(compress(count(), map(ne, old, new)), most)
+    tail = next(compress(count(), map(ne, reversed(old), reversed(new))), most)
+    return head, min(tail, most - head)
+
+
+def _is_same_run(old: Line, new: Line) -> bool:
+    return old.style == new.style and old.style.kind != "rule" and not (old.is_blank or new.is_blank)
 
 
 def _opens_table(line: Line) -> bool:

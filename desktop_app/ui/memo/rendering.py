@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -19,25 +18,19 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
     QTextFragment,
-    QTextFrameFormat,
-    QTextLength,
-    QTextTableCellFormat,
-    QTextTableFormat,
 )
 
 from desktop_app.text.markdown.runs import MARKER
 from desktop_app.text.markdown.tree import Inlines, Marker, Text
-from desktop_app.ui.memo.lines import Line, Lines, Style, common_ends, joined, table_around
+from desktop_app.ui.memo.lines import Line, Lines, Style, common_ends, joined
 from desktop_app.ui.theme import READING, TITLE, Colours, colours, px
 from desktop_app.ui.typesetting.run_layout import Face
 
-INDENT = 22
 _LOOK, _CLAIM, _MARKER = (QTextFormat.Property.UserProperty.value + each for each in (1, 2, 3))
 _ROOM = "\u00a0"
-_ALIGNMENTS = {"center": Qt.AlignmentFlag.AlignHCenter, "right": Qt.AlignmentFlag.AlignRight}
 _TO_QT = str.maketrans({"\n": "\u2028", **dict.fromkeys("\r\u2029\ufdd0\ufdd1", " ")})
 _FROM_QT = str.maketrans({"\u2028": "\n", MARKER: "\ufffd"})
-_BARE = Text("")
+_BARE, _BLOCK = Text(""), QTextBlockFormat()
 
 
 def face_of(style: Style) -> Face:
@@ -84,12 +77,7 @@ class Renderer:
                     self._clear(cursor, at, at)
                     self._write_parts(cursor, line)
             return range(head, head + len(come))
-        # Start and end on a line of text that both have, so that tables are written whole.
-        head, tail = max(0, head - 1), max(0, tail - 1)
-        while new[head].is_cell:
-            head -= 1
-        while new[-1 - tail].is_cell:
-            tail -= 1
+        head, tail = max(0, head - 1), max(0, tail - 1)  # So that there is a block to write in.
         self._clear(cursor, head, len(old) - tail - 1)
         self._write_lines(cursor, new[head : len(new) - tail])
         return range(head, len(new) - tail)
@@ -128,34 +116,13 @@ class Renderer:
         cursor.removeSelectedText()
 
     def _write_lines(self, cursor: QTextCursor, lines: Lines) -> None:
-        at, has_block = 0, True
-        while at < len(lines):
-            line = lines[at]
-            if line.is_cell:
-                cells = table_around(lines, at)
-                self._write_table(cursor, lines[at : cells.stop])
-                at, has_block = cells.stop, True
-                continue
-            block, letters = _block_format(line.style, colours(), px(100)), self.format_of(_BARE, line.style)
-            if has_block:
-                cursor.setBlockFormat(block)
-                cursor.setBlockCharFormat(letters)
+        for at, line in enumerate(lines):
+            letters = self.format_of(_BARE, line.style)
+            if at:
+                cursor.insertBlock(_BLOCK, letters)
             else:
-                cursor.insertBlock(block, letters)
+                cursor.setBlockCharFormat(letters)
             self._write_parts(cursor, line)
-            at, has_block = at + 1, False
-
-    def _write_table(self, cursor: QTextCursor, cells: Lines) -> None:
-        columns = cells[-1].style.column + 1
-        table = cursor.insertTable(len(cells) // columns, columns, _table_format(columns))
-        formats = {is_header: _cell_format(is_header) for is_header in (True, False)}
-        for line in cells:
-            cell = table.cellAt(line.style.row, line.style.column)
-            cell.setFormat(formats[line.style.row == 0])
-            cursor.setPosition(cell.firstPosition())
-            cursor.setBlockFormat(_block_format(line.style, colours(), px(100)))
-            self._write_parts(cursor, line)
-        cursor.setPosition(table.lastPosition() + 1)
 
     def _write_parts(self, cursor: QTextCursor, line: Line) -> None:
         for part in line.parts:
@@ -180,42 +147,3 @@ def _text_format(
         look.setForeground(QColor(named.accent if text.link else named.muted))
         look.setFontUnderline(bool(text.link))
     return look
-
-
-@lru_cache(maxsize=256)
-def _block_format(style: Style, named: Colours, _zoom: int) -> QTextBlockFormat:
-    block = QTextBlockFormat()
-    if style.kind == "cell":
-        block.setAlignment(_ALIGNMENTS.get(style.alignment, Qt.AlignmentFlag.AlignLeft))
-        return block
-    block.setLineHeight(px(6), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
-    block.setTopMargin(px(14 if style.kind == "heading" else 3 if style.nest else 6))
-    block.setBottomMargin(px(3 if style.nest or style.kind == "heading" else 6))
-    block.setLeftMargin(px(INDENT) * len(style.nest))
-    block.setHeadingLevel(style.level)
-    if style.kind == "code":
-        block.setBackground(QColor(named.panel))
-    return block
-
-
-def _table_format(columns: int) -> QTextTableFormat:
-    table = QTextTableFormat()
-    table.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
-    table.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, 100 / columns)] * columns)
-    table.setBorder(0)
-    table.setBorderCollapse(False)
-    table.setCellSpacing(0)
-    table.setTopMargin(px(4))
-    table.setBottomMargin(px(12))
-    return table
-
-
-def _cell_format(is_header: bool) -> QTextTableCellFormat:
-    cell = QTextTableCellFormat()
-    cell.setPadding(px(7))
-    cell.setBottomBorder(1)
-    cell.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-    cell.setBottomBorderBrush(QColor(colours().line))
-    if is_header:
-        cell.setBackground(QColor(colours().panel))
-    return cell

@@ -1,6 +1,5 @@
 """Shows a memo's lines with their markers, and tells where the caret and the pointer are among them."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -8,7 +7,6 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
-    QColor,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -16,6 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextBlock,
     QTextCursor,
+    QTextDocument,
 )
 from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
 
@@ -25,9 +24,10 @@ from desktop_app.text.markdown.runs import MARKER, Position
 from desktop_app.text.markdown.tree import Marker
 from desktop_app.ui.chat.card import SourceCard, spoken
 from desktop_app.ui.chat.width import column_width
-from desktop_app.ui.memo.lines import Line, Lines
+from desktop_app.ui.memo.layout import MemoLayout
+from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.markers import Markers, UnsourcedSpan
-from desktop_app.ui.memo.rendering import INDENT, Renderer, offset_in, qt_length
+from desktop_app.ui.memo.rendering import Renderer, offset_in, qt_length
 from desktop_app.ui.theme import READING, colours, font, px
 from desktop_app.ui.typesetting.run_layout import NoSource
 from desktop_app.ui.widgets.basic import discard, tooltip
@@ -46,7 +46,9 @@ class MemoView(QTextEdit):
         self.cited, self.lines, self.markers = text, lines, Markers(text)
         self.is_writing = False
         """Whether it is we who are changing the document, and not the user."""
-        self.renderer = Renderer(self.document())
+        self._document = QTextDocument(self, undoRedoEnabled=False)
+        self.renderer, self.rows = Renderer(self._document), MemoLayout(self._document, lambda: self.lines)
+        self._document.setDocumentLayout(self.rows)
         self._current: Mark | None = None
         self._hovered: Mark | None = None
         self._announced: Mark | None = None
@@ -60,17 +62,18 @@ class MemoView(QTextEdit):
         bar = self.verticalScrollBar()  # It keeps its room, but shows only when there is more to see.
         bar.setEnabled(False)
         bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
-        self.setUndoRedoEnabled(False)
         self.setMouseTracking(True)
         self.markers.refresh(lines)
         self.redraw()
+        # Only now, or writing would push the caret to the end, and finding it there would lay everything out.
+        self.setDocument(self._document)
         self.cursorPositionChanged.connect(self._announce_marker)
         self.verticalScrollBar().valueChanged.connect(lambda: self.point_at(None))
 
     @property
     def is_in_step(self) -> bool:
         """Say whether `lines` can be looked up by the caret, which they cannot in the middle of a change."""
-        return not self.is_writing and self.document().blockCount() == len(self.lines)
+        return not self.is_writing and self._document.blockCount() == len(self.lines)
 
     @property
     def caret(self) -> Position:
@@ -82,7 +85,7 @@ class MemoView(QTextEdit):
         return self.place_of(cursor.selectionStart()), self.place_of(cursor.selectionEnd())
 
     def place_of(self, position: int) -> Position:
-        block = self.document().findBlock(position)
+        block = self._document.findBlock(position)
         return block.blockNumber(), offset_in(block.text(), position - block.position())
 
     def select(self, start: Position, end: Position | None = None) -> None:
@@ -94,13 +97,13 @@ class MemoView(QTextEdit):
     def show_lines(self, lines: Lines, shown: Lines | None = None) -> None:
         """Show other lines. `shown` is what the document holds, if the user has just changed it."""
         self.markers.follow(self.lines, lines)
-        old, self.lines = shown or self.lines, lines
+        (head, tail), old, self.lines = common_ends(self.lines, lines), shown or self.lines, lines
         with self._writing():
-            self._make_room(self.renderer.write(old, lines))
+            self._make_room({*self.renderer.write(old, lines), *range(head, len(lines) - tail)})
 
     def redraw(self) -> None:
         with self._writing():
-            self.document().setDefaultFont(font(READING))
+            self._document.setDefaultFont(font(READING))
             self.renderer.write_all(self.lines)
             self._make_room(range(len(self.lines)))
 
@@ -181,7 +184,6 @@ class MemoView(QTextEdit):
             for at, block, corner in self._blocks_in(event.rect()):
                 painter.resetTransform()
                 painter.translate(corner)
-                self._paint_margin(painter, at, block)
                 self.markers.paint(painter, block, at, self.lines[at], (self._current, self._hovered))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -223,7 +225,7 @@ class MemoView(QTextEdit):
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        cursor, self.is_writing = QTextCursor(self.document()), True
+        cursor, self.is_writing = QTextCursor(self._document), True
         cursor.beginEditBlock()
         try:
             yield
@@ -233,60 +235,17 @@ class MemoView(QTextEdit):
 
     def _make_room(self, indexes: Iterable[int]) -> None:
         for at in indexes:
-            self.markers.make_room(self.document().findBlockByNumber(at), at, self.lines[at])
+            self.markers.make_room(self._document.findBlockByNumber(at), at, self.lines[at])
 
     def _position_of(self, place: Position) -> int:
-        block = self.document().findBlockByNumber(min(place[0], len(self.lines) - 1))
+        block = self._document.findBlockByNumber(min(place[0], len(self.lines) - 1))
         return block.position() + qt_length(block.text()[: place[1]])
 
     def _blocks_in(self, area: QRect) -> Iterator[tuple[int, QTextBlock, QPointF]]:
         """Yield the blocks that reach into part of the viewport, each with the corner of its layout."""
-        scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
-        document, layout = self.document(), self.document().documentLayout()
-
-        def top_of(at: int) -> int:
-            """Return where a line's top is. Qt's own hit test goes astray beside a table."""
-            return round(layout.blockBoundingRect(document.findBlockByNumber(at)).top() - scrolled.y())
-
-        end = 1
-        while end < len(self.lines) and top_of(end) < area.top():  # Looking far ahead would lay it all out.
-            end *= 2
-        at = max(0, bisect_left(range(min(end, len(self.lines))), area.top() - px(8), key=top_of) - 1)
-        at -= self.lines[at].style.column
-        block = document.findBlockByNumber(at)
-        while block.isValid():
-            box = layout.blockBoundingRect(block).translated(-scrolled)
-            if box.top() > area.bottom() + px(8) and self.lines[at].style.column == 0:
-                return
-            yield at, block, box.topLeft()
-            at, block = at + 1, block.next()
-
-    def _paint_margin(self, painter: QPainter, at: int, block: QTextBlock) -> None:
-        """Paint a line's bullet or number, the bars of its quotes, or its rule."""
-        style, layout = self.lines[at].style, block.layout()
-        if style.kind == "rule":
-            painter.fillRect(QRectF(0, px(9), self.viewport().width() - 8, 1), QColor(colours().line))
-        for depth, nest in enumerate(style.nest):
-            if nest == "quote":
-                bar = QRectF(px(INDENT) * depth, -px(4), px(3), layout.boundingRect().height() + px(9))
-                painter.fillRect(bar, QColor(colours().line))
-        if style.is_item and layout.lineCount():
-            is_numbered = style.nest[style.list_depth] == "number"
-            bullet = f"{self._number_of(at)}." if is_numbered else "•"
-            painter.setFont(font(READING))
-            painter.setPen(QColor(colours().muted))
-            right = px(INDENT) * (style.list_depth + 1) - px(4 if is_numbered else 10)
-            left = max(-4, right - painter.fontMetrics().horizontalAdvance(bullet))
-            painter.drawText(QPointF(left, layout.lineAt(0).ascent()), bullet)
-
-    def _number_of(self, at: int) -> int:
-        style = self.lines[at].style
-        depth, count, start = style.list_depth, 0, style.start
-        for earlier in (self.lines[index].style for index in range(at - 1, -1, -1)):
-            if earlier.nest[: depth + 1] != style.nest[: depth + 1]:
-                break
-            count, start = count + (earlier.is_item and earlier.list_depth == depth), earlier.start
-        return start + count
+        scrolled = QPointF(0, self.verticalScrollBar().value())
+        for at, block, corner in self.rows.blocks_in(QRectF(area).translated(scrolled)):
+            yield at, block, corner - scrolled
 
     def _announce_marker(self) -> None:
         """Tell a screen reader of the marker that the caret has come to, since it reads that as a space."""

@@ -133,7 +133,7 @@ class RunLayout:
         if text:
             look.setForeground(QColor(text))
         start, end = (self._indexes[min(offset, len(self.text))] for offset in (start, end))
-        return _format_range(start, end - start, look)
+        return format_range(start, end - start, look)
 
     def offset_at(self, point: QPointF) -> int:
         row = int((point.y() - self.area.top()) // self.face.line_height)
@@ -158,13 +158,13 @@ class RunLayout:
             if isinstance(part, Text):
                 shown = part.text.replace("\n", "\u2028")
                 if part.bold or part.italic or part.code or part.struck or part.link:
-                    formats.append(_format_range(index, _utf16_length(shown), _text_format(part, self.face)))
+                    formats.append(format_range(index, _utf16_length(shown), _text_format(part, self.face)))
             else:
                 shown = ""
                 for pill in looks.get(part.claim, ClaimLook()).pills:
                     shown += _NEXT_PILL if shown else _FIRST_PILL
                     self._pills.append((pill, index + len(shown) - 1))
-                    formats.append(_format_range(index + len(shown) - 1, 1, room_for(pill_width(pill.label))))
+                    formats.append(format_range(index + len(shown) - 1, 1, room_for(pill_width(pill.label))))
             self._shown.append(shown)
             index += _utf16_length(shown)
         self.layout.setText("".join(self._shown))
@@ -172,7 +172,7 @@ class RunLayout:
         self.layout.setFormats(formats)
 
     def _break_lines(self, area: QRectF, alignment: Alignment) -> int:
-        self.layout.setTextOption(_option(alignment, starts_right_to_left(self.text)))
+        self.layout.setTextOption(text_option(alignment, starts_right_to_left(self.text)))
         self.layout.setCacheEnabled(True)
         self.layout.beginLayout()
         height = 0
@@ -264,7 +264,7 @@ def _text_format(span: Text, face: Face) -> QTextCharFormat:
 
 
 @cache
-def _option(alignment: Alignment, backwards: bool) -> QTextOption:
+def text_option(alignment: Alignment, backwards: bool) -> QTextOption:
     option = QTextOption(_ALIGNMENTS["right" if backwards and alignment == "left" else alignment])
     option.setTextDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -296,7 +296,7 @@ def room_for(width: int) -> QTextCharFormat:
     return look
 
 
-def _format_range(start: int, length: int, look: QTextCharFormat) -> QTextLayout.FormatRange:
+def format_range(start: int, length: int, look: QTextCharFormat) -> QTextLayout.FormatRange:
     made = QTextLayout.FormatRange()
     made.start, made.length, made.format = start, length, look
     return made

@@ -5,6 +5,7 @@ Each source has a letter, and its claims are written in that letter alone. The u
 
 import random
 import re
+from itertools import pairwise
 
 import pytest
 from PySide6.QtWidgets import QApplication
@@ -27,6 +28,8 @@ KEYS = [
     "Ctrl+V",
     "Ctrl+V",
     "Ctrl+B",
+    "Down",
+    "Shift+Up",
 ]
 
 
@@ -83,6 +86,8 @@ def assert_sound(desk):
     for at, line in enumerate(editor.lines):
         assert editor.renderer.read(editor.document().findBlockByNumber(at)) == line.holding(line.parts).parts
     assert body == body_of(editor.lines)
+    for before, line in pairwise(editor.lines):
+        assert before.is_cell or line.style.row == line.style.column == 0
     letter_of = {claim: cited[0].source.title for claim, cited in desk.memo.references.items()}
     markers, worded = [], set()
     for run in runs_of(body):
@@ -97,6 +102,18 @@ def assert_sound(desk):
     assert sorted(markers) == sorted(worded)
 
 
+def assert_laid_out_as_if_afresh(editor):
+    def boxes():
+        editor.grab()
+        blocks = map(editor.document().findBlockByNumber, range(len(editor.lines)))
+        return list(map(editor.rows.blockBoundingRect, blocks))
+
+    editor.show_claims()
+    after_edits = boxes()
+    editor.redraw()
+    assert after_edits == boxes()
+
+
 @pytest.mark.parametrize("seed", range(4))
 async def test_no_marker_ends_up_on_other_words(seed):
     dice, memo_id, saved = random.Random(seed), None, ()
@@ -108,9 +125,11 @@ async def test_no_marker_ends_up_on_other_words(seed):
                 fill(desk)
             before = desk.editor.lines
             desk.editor.history = type(desk.editor.history)()
-            for _ in range(120):
+            for step in range(120):
                 do_something(desk, dice)
                 assert_sound(desk)
+                if step % 10 == 0:
+                    assert_laid_out_as_if_afresh(desk.editor)
             memo_id, saved, last = desk.memo.id, desk.memo.body, desk.editor.lines
             steps = 0
             while desk.editor.history.can_undo:

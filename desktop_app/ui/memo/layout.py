@@ -1,0 +1,237 @@
+"""Lays a memo's lines out in rows, one under the other. A row is one line, or the cells of a table's row.
+
+Qt's own layout does a whole table again at each key. So the document holds no tables, only a block for each
+line, and this puts cells side by side. A change makes its rows stale. Stale rows are laid out from the top
+down, as far as anyone asks, and the rest in idle moments. Until then their heights are guesses.
+"""
+
+import time
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QPainter,
+    QTextBlock,
+    QTextDocument,
+    QTextFrame,
+    QTextLayout,
+)
+
+from desktop_app.ui.memo.backdrop import INDENT, paint_backdrop
+from desktop_app.ui.memo.lines import Line, Lines, Style, row_around
+from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.run_layout import format_range, text_option
+
+_MARGIN, _CELL_PADDING, _LEADING, _GUESSED_HEIGHT = 4, 7, 6, 34
+_SLICE_SECONDS = 0.003
+_FAR = 1e9
+
+
+class MemoLayout(QAbstractTextDocumentLayout):
+    """The layout of a document that has one block for each of `lines`."""
+
+    def __init__(self, document: QTextDocument, lines: Callable[[], Lines]) -> None:
+        super().__init__(document)
+        self._get_lines = lines
+        self._heights: list[int] = []
+        """By line. A row's height, with the gap above it, stands at its first line. Its others have 0."""
+        self._stale = bytearray()
+        """By line, 1 or 0."""
+        self._summed: list[int] | None = None
+        self._moved_from: int | None = None
+        """The first line whose height has changed since the view was last told."""
+        self._idle = QTimer(self, singleShot=True, interval=1)
+        self._idle.timeout.connect(self._lay_out_a_slice)
+
+    def blocks_in(self, area: QRectF) -> Iterator[tuple[int, QTextBlock, QPointF]]:
+        """Yield the blocks that reach into an area, each with its index and the corner of its layout."""
+        lines, last = self._lines, self._row_at(area.bottom() + px(8))
+        for at in range(self._row_at(area.top() - px(8)).start, last.stop):
+            corner = QPointF(_MARGIN, self._tops[at - lines[at].style.column])
+            yield at, self.document().findBlockByNumber(at), corner
+
+    def position_beyond_row(self, at: int, x: float, step: int) -> int | None:
+        """Return the position at `x` in the nearest text of the next row, or with -1 the one before."""
+        row = row_around(self._lines, at)
+        beyond = row.stop if step > 0 else row.start - 1
+        if not 0 <= beyond < len(self._heights):
+            return None
+        box = self._box_of(beyond)
+        point = QPointF(x, box.top() if step > 0 else box.bottom() - 1)
+        return self.hitTest(point, Qt.HitTestAccuracy.FuzzyHit)
+
+    def documentChanged(self, position: int, _removed: int, added: int) -> None:
+        document, lines = self.document(), self._lines
+        ends = position, min(position + added, document.characterCount() - 1)
+        first, last = (document.findBlock(each).blockNumber() for each in ends)
+        growth = len(lines) - len(self._heights)
+        is_typing = first == last and not growth and not self._stale[first]
+        if growth:
+            old, new = slice(first, last + 1 - growth), lines[first : last + 1]
+            self._heights[old] = [0 if line.style.column else px(_GUESSED_HEIGHT) for line in new]
+            self._stale[old] = bytes(len(new))
+        end = min(last + 2, len(lines))  # The gap above the next line depends on this one.
+        self._stale[first:end] = b"\1" * (end - first)
+        if is_typing:
+            self._repaint(self._box_of(first))
+        else:
+            self._note_move(row_around(lines, first).start)
+        self._announce_moves()
+        self._idle.start()
+
+    def documentSize(self) -> QSizeF:
+        return QSizeF(self.document().textWidth(), self._tops[-1] + px(6) + _MARGIN)
+
+    def pageCount(self) -> int:
+        return 1
+
+    def frameBoundingRect(self, frame: QTextFrame) -> QRectF:
+        return QRectF(QPointF(), self.documentSize())
+
+    def blockBoundingRect(self, block: QTextBlock) -> QRectF:
+        at = block.blockNumber()
+        return self._box_of(at) if 0 <= at < len(self._heights) else QRectF()
+
+    def hitTest(self, point: QPointF, accuracy: Qt.HitTestAccuracy) -> int:  # type: ignore[override]
+        row = self._row_at(point.y())
+        point = point - self._box_of(row.start).topLeft()
+        column = int(point.x() * len(row) // self._width)
+        block = self.document().findBlockByNumber(row[max(0, min(column, len(row) - 1))])
+        layout = block.layout()
+        texts = [layout.lineAt(index) for index in range(layout.lineCount())]
+        text = next(
+            (each for each in texts if point.y() < each.rect().bottom() + px(_LEADING) / 2), texts[-1]
+        )
+        if accuracy is Qt.HitTestAccuracy.ExactHit and not text.naturalTextRect().contains(point):
+            return -1
+        return block.position() + text.xToCursor(point.x())
+
+    def draw(self, painter: QPainter, context: QAbstractTextDocumentLayout.PaintContext) -> None:
+        lines, blocks = self._lines, list(self.blocks_in(context.clip))
+        for at, block, corner in blocks:
+            box = QRectF(corner, QSizeF(self._width, self._heights[at]))
+            paint_backdrop(painter, lines, at, box, block.layout(), _gap_above(lines, at))
+        painter.setPen(context.palette.text().color())
+        selections = context.selections
+        for _, block, corner in blocks:
+            layout = block.layout()
+            layout.draw(painter, corner, list(_selected_in(block, selections)), context.clip)
+            if (caret := _caret_in(block, context.cursorPosition)) is not None:
+                layout.drawCursor(painter, corner, caret, self.property("cursorWidth") or 1)
+
+    @property
+    def _lines(self) -> Lines:
+        """Return a line for each block, even in the moment after Qt has added or removed one by itself."""
+        lines, count = self._get_lines(), self.document().blockCount()
+        return lines if len(lines) == count else (Line(),) * count
+
+    @property
+    def _width(self) -> int:
+        return max(1, round(self.document().textWidth()) - 2 * _MARGIN)
+
+    @property
+    def _tops(self) -> list[int]:
+        if self._summed is None:
+            self._summed = list(accumulate(self._heights, initial=_MARGIN))
+        return self._summed
+
+    def _box_of(self, at: int) -> QRectF:
+        """Return where the row of a line is."""
+        row = row_around(self._lines, at)
+        while (stale := self._stale.find(1, 0, row.stop)) >= 0:
+            self._lay_out_row(stale)
+        return QRectF(_MARGIN, self._tops[row.start], self._width, self._heights[row.start])
+
+    def _row_at(self, y: float) -> range:
+        """Return the row at a height, or the nearest."""
+        stale = self._stale.find(1)
+        top = self._tops[stale - self._lines[stale].style.column] if stale >= 0 else _FAR
+        while stale >= 0 and top <= max(y, _MARGIN):
+            row = self._lay_out_row(stale)
+            stale = self._stale.find(1, row.stop)
+            top += sum(self._heights[row.start : row_around(self._lines, stale).start])
+        return row_around(self._lines, max(0, min(bisect_right(self._tops, y), len(self._heights)) - 1))
+
+    def _lay_out_a_slice(self) -> None:
+        until = time.perf_counter() + _SLICE_SECONDS
+        while (stale := self._stale.find(1)) >= 0 and time.perf_counter() < until:
+            self._lay_out_row(stale)
+        self._announce_moves()
+        if stale >= 0:
+            self._idle.start()
+
+    def _lay_out_row(self, at: int) -> range:
+        lines, document = self._lines, self.document()
+        row = row_around(lines, at)
+        top, width, bottoms = _gap_above(lines, row.start), self._width / len(row), []
+        for column, index in enumerate(row):
+            area = QRectF(column * width, top, width, 0)
+            bottoms.append(_break_lines(document.findBlockByNumber(index), lines[index].style, area))
+        heights = [max(bottoms), *[0] * (len(row) - 1)]
+        if heights != self._heights[row.start : row.stop]:
+            self._heights[row.start : row.stop] = heights
+            self._note_move(row.start)
+        self._stale[row.start : row.stop] = bytes(len(row))
+        return row
+
+    def _note_move(self, at: int) -> None:
+        self._summed = None
+        self._moved_from = at if self._moved_from is None else min(at, self._moved_from)
+
+    def _announce_moves(self) -> None:
+        at, self._moved_from = self._moved_from, None
+        if at is not None:
+            self.documentSizeChanged.emit(self.documentSize())
+            self._repaint(QRectF(0, self._tops[min(at, len(self._heights))], _FAR, _FAR))
+
+    def _repaint(self, area: QRectF) -> None:
+        self.update[QRectF].emit(area)  # type: ignore[index]
+
+
+def _break_lines(block: QTextBlock, style: Style, area: QRectF) -> int:
+    """Lay a block out in an area of its row, and return where it ends."""
+    is_cell, layout = style.kind == "cell", block.layout()
+    is_backwards = block.textDirection() is Qt.LayoutDirection.RightToLeft
+    padding, leading = (px(_CELL_PADDING), 0) if is_cell else (0, px(_LEADING))
+    area = area.adjusted(padding + px(INDENT) * len(style.nest), padding, -padding, 0)
+    layout.setTextOption(text_option(style.alignment, is_backwards))
+    layout.beginLayout()
+    y = round(area.top())
+    while (text := layout.createLine()).isValid():
+        text.setLeadingIncluded(True)
+        text.setLineWidth(max(area.width(), 1))
+        text.setPosition(QPointF(area.left(), y))
+        y += round(text.height()) + leading
+    layout.endLayout()
+    return y + padding + is_cell
+
+
+def _gap_above(lines: Lines, at: int) -> int:
+    style, before = lines[at].style, lines[at - 1].style if at else None
+    if before is None or (style.kind == "cell" and style.row):
+        return 0
+    above = 14 if style.kind == "heading" else 3 if style.nest else 6
+    below = 12 if before.kind == "cell" else 3 if before.nest or before.kind == "heading" else 6
+    return px(max(above, below))
+
+
+def _selected_in(
+    block: QTextBlock, selections: Iterable[QAbstractTextDocumentLayout.Selection]
+) -> Iterator[QTextLayout.FormatRange]:
+    for each in selections:
+        start, end = (
+            edge - block.position() for edge in (each.cursor.selectionStart(), each.cursor.selectionEnd())
+        )
+        if start < block.length() and end > 0:
+            yield format_range(start, end - start, each.format)
+
+
+def _caret_in(block: QTextBlock, caret: int) -> int | None:
+    """Return where the caret is in a block. Below -1, Qt counts it into what an input method is composing."""
+    layout = block.layout()
+    if caret < -1 and layout.preeditAreaText():
+        return layout.preeditAreaPosition() - (caret + 2)
+    return caret - block.position() if block.contains(caret) else None

@@ -1,0 +1,130 @@
+"""Cells stand side by side although the document has no tables, and rows are laid out only when needed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from desktop_app.text.markdown.tree import Paragraph, Table, Text
+from tests.support.waiting import until
+from tests.ui.memo.desk import opened_desk
+
+
+def fill(desk, rows=3):
+    cells = tuple(tuple((Text(f"{column}{row}."),) for column in "abc") for row in range(rows))
+    desk.write(Paragraph((Text("Above"),)), Table(("left",) * 3, cells), Paragraph((Text("Below"),)))
+
+
+def box_of(desk, words):
+    desk.editor.select(desk.place(words))
+    return desk.editor.cursorRect()
+
+
+def line_at_caret(desk):
+    return desk.shown()[desk.editor.caret[0]]
+
+
+def is_laid_out(desk, words):
+    block = desk.editor.document().findBlockByNumber(desk.place(words)[0])
+    return block.layout().lineCount() > 0
+
+
+async def test_a_click_lands_in_the_cell_under_the_pointer():
+    async with opened_desk() as desk:
+        fill(desk)
+        boxes = {words: box_of(desk, words) for words in desk.shown()}
+        assert boxes["a1."].top() == boxes["c1."].top() < boxes["a2."].top()
+        assert boxes["a1."].left() < boxes["b1."].left() == boxes["b2."].left()
+        for words, box in boxes.items():
+            QTest.mouseClick(desk.editor.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+            assert desk.editor.caret == desk.place(words)
+
+
+async def test_down_and_up_keep_to_a_column_and_leave_the_table_at_its_ends():
+    async with opened_desk() as desk:
+        fill(desk)
+        for start, key, visited in (
+            ("b0.", "Down", ["b1.", "b2.", "Below"]),
+            ("c2.", "Up", ["c1.", "c0.", "Above"]),
+        ):
+            desk.go_after(start)
+            for words in visited:
+                desk.press(key)
+                assert line_at_caret(desk) == words
+        desk.go_after("b1.")
+        desk.press("Shift+Down")
+        assert desk.editor.selection == ((desk.place("b1.")[0], 3), (desk.place("b2.")[0], 3))
+
+
+async def test_a_row_grows_with_its_longest_cell_and_down_goes_through_that_first():
+    async with opened_desk() as desk:
+        fill(desk)
+        before = box_of(desk, "a2.").top()
+        desk.go_after("b1.")
+        desk.type(" and more" * 8)
+        assert box_of(desk, "a2.").top() > before
+        desk.go_after("b1.")
+        desk.press("Down")
+        assert line_at_caret(desk).startswith("b1.")
+        desk.go_after(" and more" * 8)
+        desk.press(*["Backspace"] * 72)
+        assert box_of(desk, "a2.").top() == before
+
+
+async def test_page_down_keeps_to_a_column_and_reaches_the_end():
+    async with opened_desk() as desk:
+        fill(desk, 60)
+        desk.go_after("b1.")
+        desk.press("PgDown")
+        assert line_at_caret(desk)[0] == "b"
+        assert 10 < desk.editor.lines[desk.editor.caret[0]].style.row < 30
+        desk.press(*["PgDown"] * 5)
+        assert line_at_caret(desk) == "Below"
+        desk.press(*["PgUp"] * 6)
+        assert line_at_caret(desk) == "Above"
+
+
+async def test_enter_over_a_selection_that_starts_in_a_cell_keeps_the_table_whole():
+    async with opened_desk() as desk:
+        fill(desk)
+        body = desk.memo.body
+        desk.editor.select(desk.place("b1."), desk.place("low"))
+        desk.press("Return")
+        assert (desk.memo.body, line_at_caret(desk)) == (body, "b2.")
+
+
+async def test_rows_out_of_sight_are_laid_out_later_and_a_key_lays_out_only_its_own():
+    async with opened_desk() as desk:
+        fill(desk, 200)
+    async with opened_desk(desk.memo.id) as desk:
+        desk.editor.grab()
+        assert is_laid_out(desk, "a1.")
+        assert not is_laid_out(desk, "Below")
+        await until(lambda: is_laid_out(desk, "Below"))
+        for words in ("a1.", "a150."):
+            desk.editor.document().findBlockByNumber(desk.place(words)[0]).clearLayout()
+        desk.go_after("b100.")
+        desk.type("x")
+        assert not is_laid_out(desk, "a1.")
+        assert not is_laid_out(desk, "a150.")
+
+
+async def test_what_an_input_method_composes_takes_room_in_its_cell():
+    async with opened_desk() as desk:
+        fill(desk)
+        before = box_of(desk, "a2.").top()
+        desk.go_after("b1.")
+        QApplication.sendEvent(desk.editor, QInputMethodEvent("composing " * 8, []))
+        desk.editor.grab()
+        block = desk.editor.document().findBlockByNumber(desk.place("a2.")[0])
+        assert desk.editor.rows.blockBoundingRect(block).top() > before
+        assert "b1." in desk.shown()
+
+
+async def test_the_room_for_a_marker_moves_along_with_each_letter():
+    async with opened_desk() as desk:
+        desk.write(Paragraph((Text("So "), *desk.claim("prices fell.", "a"), Text(" Well"))))
+        desk.go_after("So")
+        desk.type("oo")
+        ((_, pill),) = desk.editor.pills_in_sight()
+        assert box_of(desk, ".").right() < pill.left() < pill.right() <= box_of(desk, " Well").right()
