@@ -76,12 +76,7 @@ def build_parser() -> ArgumentParser:
         "check", "check:check", "Look for each quote of a table in its source", reads_library=False
     )
     check.add_argument("file", type=Path, help="CSV, XLSX or JSON Lines: source, quote, [claim], [question]")
-    check.add_argument(
-        "--capture", action=BooleanOptionalAction, help="download the addresses, or leave them"
-    )
-    _add_browser(check)
-    check.add_argument("--opinion", action=BooleanOptionalAction, help="have a small model read the claims")
-    check.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
+    _add_checking(check)
     _add_output(check, ".xlsx, .csv or .jsonl")
     _add_json(check)
 
@@ -130,20 +125,14 @@ def _add_memo_actions(memo: ArgumentParser) -> None:
     draft.add_argument("--section", metavar="HEADING", help="write only what stands under this heading")
     draft.add_argument("--model", metavar="M")
     draft.add_argument("--effort", choices=EFFORTS)
-    draft.add_argument("--capture", action=BooleanOptionalAction, help="download cited pages that we lack")
-    _add_browser(draft)
-    draft.add_argument("--opinion", action=BooleanOptionalAction, help="get a second opinion on the claims")
-    draft.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
+    _add_checking(draft)
     _add_json(draft)
 
 
 def _add_audit_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("file", nargs="?", type=Path, help="Word, PDF, Markdown or HTML; - reads standard input")
-    add("--capture", action=BooleanOptionalAction, help="download the cited pages, or leave them")
-    _add_browser(command)
-    add("--opinion", action=BooleanOptionalAction, help="send the claims to a small model to be read")
-    add("--over-limit", action="store_true", help="go on even past the monthly limit")
+    _add_checking(command)
     add("--demo", action="store_true", help="use a flawed report and a throwaway library")
     _add_project(command)
     _add_output(command, "any format that export writes")
@@ -162,9 +151,7 @@ def _add_watch_actions(watch: ArgumentParser) -> None:
     _action(actions, "remove", "watch:remove", "Stop watching").add_argument("id")
     run = _action(actions, "run", "watch:run", "Do what is due, and print what changed")
     run.add_argument("id", nargs="?", help="run this watch now, due or not")
-    run.add_argument("--capture", action=BooleanOptionalAction, help="download the cited pages, or not")
-    _add_browser(run)
-    run.add_argument("--opinion", action=BooleanOptionalAction, help="get a second opinion, or not")
+    _add_checking(run, may_pass_limit=False)
     _add_json(run)
 
 
@@ -227,9 +214,18 @@ def _add_project(command: ArgumentParser) -> None:
     )
 
 
-def _add_browser(command: ArgumentParser) -> None:
-    purpose = "let your browser load pages, running their scripts and contacting their third parties, or not"
-    command.add_argument("--browser", action=BooleanOptionalAction, help=purpose)
+def _add_checking(command: ArgumentParser, *, may_pass_limit: bool = True) -> None:
+    for option, purpose in (
+        ("--capture", "download the cited pages to check the quotes"),
+        (
+            "--browser",
+            "let your browser load pages, running their scripts and contacting their third parties",
+        ),
+        ("--opinion", "send the claims to a small model for a second opinion"),
+    ):
+        command.add_argument(option, action=BooleanOptionalAction, help=f"{purpose}, or not")
+    if may_pass_limit:
+        command.add_argument("--over-limit", action="store_true", help="go on even past the monthly limit")
 
 
 def day(typed: str) -> date:
@@ -259,9 +255,6 @@ def _add_asking_options(command: ArgumentParser) -> None:
     add("--read-pages", action=BooleanOptionalAction, help="let Claude read whole pages")
     add("--search-mode", choices=[mode.value for mode in SearchMode])
     add("--attach", action="append", type=Path, metavar="FILE", help="turns search off, unless --search")
-    add("--capture", action=BooleanOptionalAction, help="download cited pages and check the quotes, or not")
-    _add_browser(command)
-    add("--opinion", action=BooleanOptionalAction, help="get a second opinion on the claims, or not")
-    add("--over-limit", action="store_true", help="go on even past the monthly limit")
+    _add_checking(command)
     add("--demo", action="store_true", help="use prepared answers and a throwaway library")
     _add_json(command)
