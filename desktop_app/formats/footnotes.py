@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from desktop_app.formats.evidence import Evidence
 from desktop_app.model.check_wording import origin_label
-from desktop_app.text.bidi import is_right_to_left, isolated
-from desktop_app.text.plain import day_label
+from desktop_app.text.plain import day_label, isolated
 
 _SHORT_TITLE = 48
 _SEPARATOR = re.compile(r"( [|:–—-] )")
@@ -61,22 +60,22 @@ def footnoted(cited: Iterable[Evidence]) -> list[Evidence]:
 def short_name(evidence: Evidence) -> str:
     """Name a source that has been cited in full, as in `Gridwire, “Norvane wins an order”`."""
     if evidence.link is None:
-        return _in_line(evidence.title)
-    who = _in_line(evidence.publication.publisher or evidence.site)
+        return isolated(evidence.title)
+    who = isolated(evidence.publication.publisher or evidence.site)
     return (
-        who if evidence.title == evidence.site else f"{who}, “{_in_line(_short_title(_own_title(evidence)))}”"
+        who if evidence.title == evidence.site else f"{who}, “{isolated(_short_title(_own_title(evidence)))}”"
     )
 
 
 def _full_name(evidence: Evidence) -> list[str]:
     if evidence.is_unresolved:
-        return [_in_line(evidence.title)]
+        return [isolated(evidence.title)]
     stated = evidence.publication
     publisher = stated.publisher or (evidence.site if evidence.link else "")
-    title = "" if evidence.title == evidence.site else f"“{_in_line(_own_title(evidence))}”"
+    title = "" if evidence.title == evidence.site else f"“{isolated(_own_title(evidence))}”"
     if stated.byline and stated.byline != publisher:
-        return [_in_line(stated.byline), title, _in_line(publisher), stated.date_label]
-    return [_in_line(publisher), title, stated.date_label]
+        return [isolated(stated.byline), title, isolated(publisher), stated.date_label]
+    return [isolated(publisher), title, stated.date_label]
 
 
 def _own_title(evidence: Evidence) -> str:
@@ -111,8 +110,3 @@ def _page(evidence: Evidence) -> str:
 
 def _sentence(*parts: str) -> str:
     return ", ".join(filter(None, parts)).removesuffix(".") + "."
-
-
-def _in_line(name: str) -> str:
-    """Keep a right-to-left name from swapping places with the parts beside it."""
-    return isolated(name) if is_right_to_left(name) else name

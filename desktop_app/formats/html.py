@@ -10,10 +10,9 @@ from desktop_app.formats.footnotes import Footnote
 from desktop_app.formats.paged_tables import fitted
 from desktop_app.formats.report import ReportSection, heading_level
 from desktop_app.model.check_wording import Remark
-from desktop_app.text.bidi import is_right_to_left
 from desktop_app.text.markdown import tree
 from desktop_app.text.markdown.runs import runs_of, words_of
-from desktop_app.text.plain import printable, web_link
+from desktop_app.text.plain import is_right_to_left, printable, web_link
 
 TABLE = '<table border="1" cellspacing="0" cellpadding="5" style="border-collapse:collapse">'
 _MIRRORED = {"left": "right", "center": "center", "right": "left"}

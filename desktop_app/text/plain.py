@@ -10,6 +10,8 @@ _UNPRINTABLE = re.compile(
     r"\x1b\[[0-?]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|"
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff\ufffe\uffff]"
 )
+RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+"""The characters of Hebrew, Arabic and their like, for use in a pattern."""
 MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -33,6 +35,25 @@ def shorten(text: str, limit: int) -> str:
 def capitalised(text: str) -> str:
     """Begin `text` with a capital and, unlike `str.capitalize`, leave the rest as it is."""
     return text[:1].upper() + text[1:]
+
+
+def is_right_to_left(text: str) -> bool:
+    """Say whether most words run that way. The first letter is no guide: it may be a company's name."""
+    if not _has_right_to_left(text):
+        return False
+    initials = "".join(re.findall(r"([^\W\d_])[^\W\d_]*", text))
+    return 2 * len(re.findall(f"[{RIGHT_TO_LEFT}]", initials)) >= len(initials)
+
+
+def isolated(text: str) -> str:
+    """Keep a text with right-to-left words in its own order, final stop included, inside another line."""
+    if not _has_right_to_left(text):
+        return text
+    return f"\u2067{text}\u2069" if is_right_to_left(text) else f"\u2066{text}\u2069"
+
+
+def _has_right_to_left(text: str) -> bool:
+    return not text.isascii() and re.search(f"[{RIGHT_TO_LEFT}]", text) is not None
 
 
 def counted(number: int, singular: str, plural: str = "") -> str:

@@ -9,7 +9,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from desktop_app.formats.export import prepare_to_render, render
-from desktop_app.text.bidi import is_right_to_left, stretches
+from desktop_app.text.bidi import stretches
+from desktop_app.text.plain import is_right_to_left
 from tests.formats.readers import WORD, word_part
 from tests.formats.samples import whole
 from tests.support.blocks import cite, conversation_of, text

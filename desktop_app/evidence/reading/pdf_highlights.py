@@ -1,7 +1,7 @@
 """Finds where stretches of a PDF page's stored text are drawn.
 
-The text may have been stored by a release that read the page in another order. So it is laid against the
-characters as they are read today, and if it does not fit, word by word against pdfium's own order.
+The text may have been stored under another version of pdfium, which read the page otherwise. So it is laid
+against the characters as they are read today, and if it does not fit, word by word against pdfium's order.
 """
 
 import re

@@ -8,9 +8,9 @@ from desktop_app.formats.report import Report, ReportSection, heading_level
 from desktop_app.formats.word.comments import Comments
 from desktop_app.formats.word.markup import BOLD, ITALIC, Links, paragraph, plain_paragraph, run
 from desktop_app.formats.word.notes import Notes
-from desktop_app.text.bidi import is_right_to_left
 from desktop_app.text.markdown import tree
 from desktop_app.text.markdown.runs import runs_of, words_of
+from desktop_app.text.plain import is_right_to_left
 
 _INDENT = 425  # In twentieths of a point.
 _DEEPEST = 8

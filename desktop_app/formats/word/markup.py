@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from desktop_app.formats.html import escape
 from desktop_app.model.check_wording import Remark
 from desktop_app.model.standing import Standing
-from desktop_app.text.bidi import is_right_to_left, stretches
-from desktop_app.text.plain import web_link
+from desktop_app.text.bidi import stretches
+from desktop_app.text.plain import is_right_to_left, web_link
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 BOLD, ITALIC = "<w:b/><w:bCs/>", "<w:i/><w:iCs/>"

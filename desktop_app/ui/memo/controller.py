@@ -203,7 +203,7 @@ class MemoController:
         memo = await self._memos().open(memo_id)
         with self._status.working("Finishing the checks…"):
             await self._memos().settled(memo)
-        return Part(memo.title, (CitedMemo(memo),), is_whole=True)
+        return Part.of_memo(memo)
 
     async def _erase(self, memo_ids: Collection[str]) -> None:
         for memo_id in memo_ids:

@@ -14,6 +14,7 @@ from desktop_app.model.pages.page import LineKind, Page
 from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.marks import SCANNED_PAGE
+from desktop_app.text.plain import capitalised
 from desktop_app.text.spans import Span
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.bookmark import Bookmark, drawn_highlights
@@ -159,9 +160,7 @@ class CopyView(QFrame):
                 self._shown = replace(bookmark, spans=spans, closest=(), differing=(), place=None)
         except QuotetrailError as error:
             reason = f"{explain_reason(error.reason)}." if isinstance(error, Unreadable) else str(error)
-            self._say(
-                "This copy cannot be shown", f"{reason[:1].upper()}{reason[1:]} {bookmark.advice}".strip()
-            )
+            self._say("This copy cannot be shown", f"{capitalised(reason)} {bookmark.advice}".strip())
             return
         if not page.text.strip() and not page.pdf_page_starts:
             self._say("This copy has no text", "The page that we saved holds nothing to read.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLabel
 
-from desktop_app.ui.widgets.basic import isolated
+from desktop_app.text.plain import isolated
 
 
 class RichLabel(QLabel):

@@ -10,7 +10,7 @@ from desktop_app.model.checks import Copy
 from desktop_app.model.claims import Citation, Claim
 from desktop_app.model.pages.page import Page
 from desktop_app.model.pages.publication import NOT_STATED
-from desktop_app.text.plain import one_line, shorten
+from desktop_app.text.plain import isolated, one_line, shorten
 from desktop_app.ui.panel.claim_findings import ClaimFindings
 from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import MARGIN
@@ -23,7 +23,6 @@ from desktop_app.ui.widgets.basic import (
     button,
     column,
     frame,
-    isolated,
     label,
     literal,
     restyle,

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from desktop_app.model.check_wording import origin_label
 from desktop_app.model.checks import Copy
 from desktop_app.model.pages.publication import Publication
-from desktop_app.text.plain import day_label, shorten
+from desktop_app.text.plain import capitalised, day_label, isolated, shorten
 from desktop_app.ui.theme import SMALL, font
-from desktop_app.ui.widgets.basic import column, frame, isolated, label, tooltip
+from desktop_app.ui.widgets.basic import column, frame, label, tooltip
 from desktop_app.ui.widgets.flow import Flow
 
 _GAP = 14
@@ -35,7 +35,7 @@ class SourceFacts(QFrame):
             ("Publisher", shorten(stated.publisher, 400)),
             ("Authors" if len(stated.authors) > 1 else "Author", shorten(stated.byline, 400)),
             ("Published", stated.date_label),
-            (origin[:1].upper() + origin[1:], day_label(copy.taken_at) if copy else ""),
+            (capitalised(origin), day_label(copy.taken_at) if copy else ""),
         ]
         self._fill()
 

@@ -10,7 +10,7 @@ from desktop_app.model.check_wording import copy_label
 from desktop_app.model.checks import Copy
 from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
-from desktop_app.text.plain import shorten, web_link
+from desktop_app.text.plain import capitalised, shorten, web_link
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.bookmark import Bookmark
 from desktop_app.ui.panel.copy_view import CopyView
@@ -83,9 +83,7 @@ class SourceView(QWidget):
             self.show_passages((), ())
         if before is None or (before.key, before.held.copies) != (shown.key, held.copies):
             labels = map(copy_label, held.copies)
-            self.copies.offer(
-                zip((each[:1].upper() + each[1:] for each in labels), held.copies, strict=True), None
-            )
+            self.copies.offer(zip(map(capitalised, labels), held.copies, strict=True), None)
             self.copies.setVisible(bool(held.copies))
             self._show_copy(next(iter(held.copies), None))
         self.tabs.setTabText(_CLAIMS, f"Claims {held.claims:,}")

@@ -1,7 +1,6 @@
 """Labels, buttons and layouts, made so that outside text stays text."""
 
 import html
-import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QUrl
@@ -19,7 +18,6 @@ from PySide6.QtWidgets import (
 
 from desktop_app.text.plain import web_link
 
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 STRETCH = None
 """In `row` and `column`: the space that is left over."""
 
@@ -81,11 +79,6 @@ def literal(text: str) -> str:
 def tooltip(text: str) -> str:
     """Tooltips guess at HTML, so they are given HTML that says exactly `text`."""
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>'
-
-
-def isolated(text: str) -> str:
-    """Arabic or Hebrew keeps its own direction inside an English line."""
-    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def bind(

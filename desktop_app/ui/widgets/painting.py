@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayo
 
 from desktop_app.model.claims import Citation, ClaimHolder
 from desktop_app.model.standing import Standing, citation_standing
+from desktop_app.text.plain import is_right_to_left, isolated
 from desktop_app.ui.theme import SMALL, colours, font, px
-from desktop_app.ui.widgets.basic import isolated
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 
@@ -60,6 +60,11 @@ def draw_line(painter: QPainter, area: QRect, text: str, face: QFont, ink: str) 
     return text_width(shown, face)
 
 
+def direction_of(text: str) -> Qt.LayoutDirection:
+    """Return the direction that exports give the text too. Qt itself would go by the first letter."""
+    return Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
+
+
 def text_width(text: str, face: QFont) -> int:
     return QFontMetrics(face).horizontalAdvance(text) + 1
 
@@ -69,7 +74,7 @@ class WrappedText:
 
     def __init__(self, text: str, face: QFont, width: int) -> None:
         option = QTextOption(Qt.AlignmentFlag.AlignLeft)
-        option.setTextDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+        option.setTextDirection(direction_of(text))
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self._layout = QTextLayout(text, face)
         self._layout.setTextOption(option)
