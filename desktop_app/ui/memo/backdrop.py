@@ -1,6 +1,6 @@
 """What is painted behind and beside a memo's lines: grounds, rules, bullets and the bars of quotes."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTextLayout
 
 from desktop_app.ui.memo.lines import Lines
@@ -16,6 +16,11 @@ def paint_backdrop(
     style, named, box = lines[at].style, colours(), row.adjusted(0, gap, 0, 0)
     if style.column:
         return
+    is_backwards = text.textOption().textDirection() is Qt.LayoutDirection.RightToLeft
+
+    def place(indent: float, width: float) -> float:
+        return box.right() - indent - width if is_backwards else box.left() + indent
+
     if style.kind == "code" or (style.kind == "cell" and style.row == 0):
         painter.fillRect(box.adjusted(px(INDENT) * len(style.nest), 0, 0, 0), QColor(named.panel))
     if style.kind in ("cell", "rule"):
@@ -23,7 +28,7 @@ def paint_backdrop(
         painter.fillRect(QRectF(box.left(), y, box.width(), 1), QColor(named.line))
     for depth, nest in enumerate(style.nest):
         if nest == "quote":
-            bar = QRectF(box.left() + px(INDENT) * depth, box.top() - px(4), px(3), box.height() + px(4))
+            bar = QRectF(place(px(INDENT) * depth, px(3)), box.top() - px(4), px(3), box.height() + px(4))
             painter.fillRect(bar, QColor(named.line))
     if style.is_item:
         is_numbered = style.nest[style.list_depth] == "number"
@@ -31,8 +36,9 @@ def paint_backdrop(
         painter.setFont(font(READING))
         painter.setPen(QColor(named.muted))
         right = px(INDENT) * (style.list_depth + 1) - px(4 if is_numbered else 10)
-        left = max(-4, right - painter.fontMetrics().horizontalAdvance(bullet))
-        painter.drawText(box.topLeft() + QPointF(left, text.lineAt(0).ascent()), bullet)
+        width = painter.fontMetrics().horizontalAdvance(bullet)
+        left = place(max(-4, right - width), width)
+        painter.drawText(QPointF(left, box.top() + text.lineAt(0).ascent()), bullet)
 
 
 def _number_of(lines: Lines, at: int) -> int:

@@ -196,7 +196,9 @@ def _break_lines(block: QTextBlock, style: Style, area: QRectF) -> int:
     is_cell, layout = style.kind == "cell", block.layout()
     is_backwards = block.textDirection() is Qt.LayoutDirection.RightToLeft
     padding, leading = (px(_CELL_PADDING), 0) if is_cell else (0, px(_LEADING))
-    area = area.adjusted(padding + px(INDENT) * len(style.nest), padding, -padding, 0)
+    indent = px(INDENT) * len(style.nest)
+    left, right = (0, indent) if is_backwards else (indent, 0)
+    area = area.adjusted(padding + left, padding, -padding - right, 0)
     layout.setTextOption(text_option(style.alignment, is_backwards))
     layout.beginLayout()
     y = round(area.top())

@@ -17,6 +17,7 @@ from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.standing import Standing, check_of
 from desktop_app.text.markdown.runs import runs_of, spans_of
 from desktop_app.text.markdown.tree import Inlines, Marker
+from desktop_app.text.plain import is_right_to_left
 from desktop_app.text.spans import Span
 from desktop_app.ui.chat.marker_styles import ClaimLooks
 from desktop_app.ui.memo.lines import Line, Lines, common_ends
@@ -33,9 +34,9 @@ from desktop_app.ui.typesetting.run_layout import (
     baseline,
     claim_spans,
     doubted_words,
+    edges_in,
     pill_width,
     room_for,
-    starts_right_to_left,
 )
 
 
@@ -124,9 +125,7 @@ class Markers:
         for placed in self._placed(at, line):
             for room in _rects(block, text, (placed.offset, placed.offset + 1), face_of(line.style)):
                 widths = [pill_width(pill.label) for pill in placed.pills]
-                left = (
-                    room.left() - px(PILL_GAP) if starts_right_to_left(text) else room.right() - sum(widths)
-                )
+                left = room.right() - sum(widths) - px(PILL_GAP) * is_right_to_left(text)
                 top = round(room.center().y() - height / 2)
                 for pill, width in zip(placed.pills, widths, strict=True):
                     yield pill, QRectF(round(left) + px(PILL_GAP), top, width - px(PILL_GAP), height)
@@ -150,7 +149,8 @@ class Markers:
                 and look.is_unsourced
                 and (boxes := list(_rects(block, text, (each.start, each.end), face)))
             ):
-                boxes[-1].setRight(boxes[-1].right() - pill_width(look.pills[0].label))
+                room = pill_width(look.pills[0].label)
+                boxes[-1].adjust(*((room, 0, 0, 0) if is_right_to_left(text) else (0, 0, -room, 0)))
                 for box in boxes:
                     paint_dots(painter, box, face)
         for pill, box in self.pills(block, at, line):
@@ -227,6 +227,6 @@ def _rects(block: QTextBlock, text: str, span: Span, face: Face) -> Iterator[QRe
     if not (first.isValid() and last.isValid()):
         return
     for row in map(layout.lineAt, range(first.lineNumber(), last.lineNumber() + 1)):
-        edges = max(start, row.textStart()), min(end, row.textStart() + row.textLength())
-        left, right = sorted(row.cursorToX(edge)[0] for edge in edges)  # type: ignore[index]
-        yield QRectF(left, row.y() + row.ascent() - baseline(face), right - left, face.line_height)
+        if edges := edges_in(row, start, end):
+            top = row.y() + row.ascent() - baseline(face)
+            yield QRectF(min(edges), top, max(edges) - min(edges), face.line_height)

@@ -31,6 +31,7 @@ from desktop_app.ui.memo.rendering import Renderer, offset_in, qt_length
 from desktop_app.ui.theme import READING, colours, font, px
 from desktop_app.ui.typesetting.run_layout import NoSource
 from desktop_app.ui.widgets.basic import discard, tooltip
+from desktop_app.ui.widgets.painting import set_direction
 
 Mark = Citation | NoSource
 
@@ -235,7 +236,9 @@ class MemoView(QTextEdit):
 
     def _make_room(self, indexes: Iterable[int]) -> None:
         for at in indexes:
-            self.markers.make_room(self._document.findBlockByNumber(at), at, self.lines[at])
+            block, line = self._document.findBlockByNumber(at), self.lines[at]
+            set_direction(block, line.text)
+            self.markers.make_room(block, at, line)
 
     def _position_of(self, place: Position) -> int:
         block = self._document.findBlockByNumber(min(place[0], len(self.lines) - 1))

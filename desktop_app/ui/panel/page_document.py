@@ -26,6 +26,7 @@ from desktop_app.model.pages.page import LineKind, Page, PageLine
 from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
+from desktop_app.ui.widgets.painting import set_direction
 
 _TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
 _MOST_COLUMNS = 40  # Further cells share the last column.
@@ -144,6 +145,8 @@ class PageDocument(QTextDocument):
                 self._write_struck(part, letters)
             else:
                 self._cursor.insertText(part, letters)
+        if not text.isascii():
+            set_direction(self._cursor.block(), text)
 
     def _write_struck(self, words: str, letters: QTextCharFormat) -> None:
         """Draw a line through the words. Their label stays, so that a copy of them says so too."""

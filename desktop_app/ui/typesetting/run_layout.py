@@ -1,7 +1,6 @@
 """One paragraph, heading or cell, broken into lines, with room left for its markers."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
@@ -16,6 +15,7 @@ from PySide6.QtGui import (
     QFontMetricsF,
     QTextCharFormat,
     QTextLayout,
+    QTextLine,
     QTextOption,
 )
 
@@ -23,6 +23,7 @@ from desktop_app.model.claims import Citation
 from desktop_app.model.standing import Standing
 from desktop_app.text.markdown.runs import MARKER, spans_of, text_of
 from desktop_app.text.markdown.tree import Alignment, Inlines, Marker, Text
+from desktop_app.text.plain import is_right_to_left
 from desktop_app.text.spans import Span
 from desktop_app.ui.theme import READING, colours, font, px
 
@@ -98,6 +99,7 @@ class RunLayout:
     ) -> None:
         self.inlines, self.face = inlines, face
         self.text = text_of(inlines)
+        self._is_backwards = is_right_to_left(self.text)
         self.doubted: dict[Span, str] = {}
         self.unsourced: list[Span] = []
         self.corrected = [(start, end) for start, end, span in spans_of(inlines) if span.corrected]
@@ -118,7 +120,7 @@ class RunLayout:
         placed = []
         for pill, index in self._pills:
             for room in self._rects(index, index + 1):
-                left = room.left() + (0 if starts_right_to_left(self.text) else gap)
+                left = room.left() + (0 if self._is_backwards else gap)
                 top = round(room.center().y() - height / 2)
                 placed.append((pill, QRectF(round(left), top, round(room.width() - gap), height)))
         return placed
@@ -172,7 +174,7 @@ class RunLayout:
         self.layout.setFormats(formats)
 
     def _break_lines(self, area: QRectF, alignment: Alignment) -> int:
-        self.layout.setTextOption(text_option(alignment, starts_right_to_left(self.text)))
+        self.layout.setTextOption(text_option(alignment, self._is_backwards))
         self.layout.setCacheEnabled(True)
         self.layout.beginLayout()
         height = 0
@@ -187,17 +189,16 @@ class RunLayout:
     def _rects(self, start: int, end: int) -> Iterator[QRectF]:
         first, last = (self.layout.lineForTextPosition(index).lineNumber() for index in (start, end - 1))
         for row in range(first, last + 1) if start < end else ():
-            line = self.layout.lineAt(row)
-            start_in_line, end_in_line = (
-                max(start, line.textStart()),
-                min(end, line.textStart() + line.textLength()),
-            )
-            glyphs = line.glyphRuns(start_in_line, end_in_line - start_in_line)
-            if edges := [
-                x for run in glyphs for x in (run.boundingRect().left(), run.boundingRect().right())
-            ]:
+            if edges := edges_in(self.layout.lineAt(row), start, end):
                 top = self.area.top() + row * self.face.line_height
                 yield QRectF(min(edges), top, max(edges) - min(edges), self.face.line_height)
+
+
+def edges_in(line: QTextLine, start: int, end: int) -> list[float]:
+    """Return the sides of what a line shows of a span. The caret's places mislead where directions mix."""
+    start, end = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
+    boxes = (run.boundingRect() for run in line.glyphRuns(start, end - start))
+    return [x for box in boxes for x in (box.left(), box.right())]
 
 
 def font_of(face: Face) -> QFont:
@@ -207,12 +208,6 @@ def font_of(face: Face) -> QFont:
 def baseline(face: Face) -> int:
     """Return how far the baseline is from the top of a line."""
     return round(face.line_height / 2 + px(face.size) * 0.36)
-
-
-def starts_right_to_left(text: str) -> bool:
-    """Tell the direction by the first letter, as Unicode does."""
-    kinds = map(unicodedata.bidirectional, text)
-    return next((kind != "L" for kind in kinds if kind in ("L", "R", "AL")), False)
 
 
 def claim_spans(inlines: Inlines) -> dict[int, Span]:

@@ -26,9 +26,10 @@ from desktop_app.text.markdown.tree import (
     Quote,
     Table,
 )
+from desktop_app.text.plain import is_right_to_left
 from desktop_app.ui.theme import px
 from desktop_app.ui.typesetting.columns import CELL_PADDING, column_widths
-from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout, starts_right_to_left
+from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout
 
 _PARAGRAPH_GAP, _ITEM_GAP, _HEADING_GAP = 12, 5, 18
 _QUOTE_INDENT, _NARROWEST, _THIN_BAND = 16, 120, 12
@@ -63,7 +64,7 @@ class Band:
         """`kept` has the cells that are laid out already, by their columns."""
         self.plan = plan
         self.claims = {part.claim for cell in plan.cells for part in cell}
-        self.mirrored = plan.kind == "text" and starts_right_to_left(words_of(plan.cells[0]))
+        self.mirrored = plan.kind == "text" and is_right_to_left(words_of(plan.cells[0]))
         across, down = map(px, _PADDING.get(plan.kind, (0, 0)))
         left = x = 0 if self.mirrored else plan.indent
         widths = plan.widths or (width - plan.indent,)

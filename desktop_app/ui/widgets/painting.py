@@ -4,7 +4,18 @@ from functools import lru_cache
 
 from msgspec import Struct
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPen,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextLayout,
+    QTextOption,
+)
 
 from desktop_app.model.claims import Citation, ClaimHolder
 from desktop_app.model.standing import Standing, citation_standing
@@ -63,6 +74,14 @@ def draw_line(painter: QPainter, area: QRect, text: str, face: QFont, ink: str) 
 def direction_of(text: str) -> Qt.LayoutDirection:
     """Return the direction that exports give the text too. Qt itself would go by the first letter."""
     return Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
+
+
+def set_direction(block: QTextBlock, text: str) -> None:
+    """Make the block that shows `text` run in its direction. The arrow keys follow."""
+    if block.textDirection() is not (direction := direction_of(text)):
+        shape = QTextBlockFormat()
+        shape.setLayoutDirection(direction)
+        QTextCursor(block).mergeBlockFormat(shape)
 
 
 def text_width(text: str, face: QFont) -> int:

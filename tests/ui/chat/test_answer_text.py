@@ -166,6 +166,13 @@ def test_arabic_starts_at_the_right_and_ends_with_its_marker(pane):
     assert answer.width() / 2 < pills(answer)[0][1].x() < point_of(answer, "الإيرادات").x()
 
 
+def test_most_words_decide_the_direction_and_not_the_first(pane):
+    _, answer = show(pane, [text("Havbris ارتفعت الإيرادات", cite(A))])
+    assert answer.width() / 2 < pills(answer)[0][1].x() < point_of(answer, "Havbris").x()
+    _, answer = show(pane, [text("أرامكو raised its dividend", cite(A))])
+    assert point_of(answer, "dividend").x() < pills(answer)[0][1].x() < answer.width() / 2
+
+
 async def test_zoom_lays_the_text_out_again(pane, app):
     conversation, answer = show(pane, two_claims())
     height = answer.height()

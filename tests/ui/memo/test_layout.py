@@ -5,7 +5,7 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.text.markdown.tree import Paragraph, Table, Text
+from desktop_app.text.markdown.tree import Paragraph, Quote, Table, Text
 from tests.support.waiting import until
 from tests.ui.memo.desk import opened_desk
 
@@ -128,3 +128,26 @@ async def test_the_room_for_a_marker_moves_along_with_each_letter():
         desk.type("oo")
         ((_, pill),) = desk.editor.pills_in_sight()
         assert box_of(desk, ".").right() < pill.left() < pill.right() <= box_of(desk, " Well").right()
+
+
+async def test_a_line_turns_round_with_most_of_its_words_and_the_arrows_follow():
+    async with opened_desk() as desk:
+        desk.write(Paragraph((Text("Havbris מסרה כי"),)))
+        middle = desk.editor.viewport().width() / 2
+        assert box_of(desk, "Havbris").x() > middle
+        before = box_of(desk, "כי").x()
+        desk.press("Left")
+        assert desk.editor.cursorRect().x() < before
+        desk.go_after("כי")
+        desk.type(" is its name")
+        assert box_of(desk, "Havbris").x() < middle
+        desk.editor.undo()
+        desk.editor.undo()
+        desk.editor.undo()
+        assert box_of(desk, "Havbris").x() > middle
+
+
+async def test_a_right_to_left_quote_is_indented_from_the_right():
+    async with opened_desk() as desk:
+        desk.write(Paragraph((Text("מסרה כי"),)), Quote((Paragraph((Text("ההכנסות עלו"),)),)))
+        assert box_of(desk, "ההכנסות").x() < box_of(desk, "מסרה").x() - 10

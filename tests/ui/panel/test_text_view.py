@@ -43,6 +43,13 @@ def test_every_character_is_shown_where_the_map_says(lines, start):
             assert document.offset_of(document.position_of(offset)) == offset
 
 
+def test_a_paragraph_runs_the_way_that_most_of_its_words_do(app):
+    page = Page("", "Havbris מסרה כי\nמסרה is a verb\nPlain", "ppp")
+    document = PageDocument(page, (0, len(page.text)), 400, None)
+    directions = [document.findBlockByNumber(at).textDirection().name for at in range(3)]
+    assert directions == ["RightToLeft", "LeftToRight", "LeftToRight"]
+
+
 async def test_a_page_has_headings_lists_and_tables_and_its_passage_can_be_copied(app):
     view = await Desk().read(REPORT_PAGE, MARGIN)
     document = view.document()
