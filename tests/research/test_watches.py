@@ -3,13 +3,14 @@
 import pytest
 from msgspec import structs
 
+from desktop_app.formats.tables.sheet import Sheet
 from desktop_app.library import listing
 from desktop_app.library.spending import reservations
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.conversation import Conversation, Project
 from desktop_app.model.watch import Every
 from desktop_app.system.settings import Capture
-from tests.support import batches
+from tests.support import batches, tables
 from tests.support.blocks import cite, text
 from tests.support.pages import html_page
 from tests.support.research import ask, change_settings
@@ -84,6 +85,27 @@ async def test_a_table_that_declined_opinions_gets_none(research, service, citin
     table = await batches.ended(research, await research.batches.begin(plan))
     assert await run(research, await research.watches.add(table, Every.DAY, 5))
     assert service.opinion_requests == []
+
+
+async def test_later_runs_follow_the_rows_and_columns_of_the_watched_table(research, service):
+    first, second = tables.COLUMNS[:2]
+    service.responder = tables.filling()
+    table = await batches.run(research, 2, columns=[first])
+    watch = await research.watches.add(table, Every.DAY, 5)
+    earlier = await research.batches.rows(await run(research, watch))
+    await research.maintenance.erase([(await research.batches.rows(table.id))[0].conversation_id])
+    await research.batches.add_columns(table.id, [second])
+    await batches.ended(research, table.id)
+    await research.batches.remove_column(table.id, first.name)
+    await research.batches.add_rows(table.id, Sheet(("Company",), (("Havbris",),)))
+    added = (await research.batches.rows((await batches.ended(research, table.id)).id))[-1]
+    asked_before = len(service.accepted)
+    rows = await research.batches.rows(await run(research, watch))
+    assert sorted(tables.requests(service)[asked_before:]) == [
+        ("Firm 1", second.name),
+        ("Havbris", second.name),
+    ]
+    assert [row.earlier_id for row in rows] == [earlier[1].conversation_id, added.conversation_id]
 
 
 async def test_deleting_an_old_run_does_not_take_the_context_from_later_ones(research, service):

@@ -29,6 +29,7 @@ from desktop_app.research.batch.planning import (
     check_cap,
     estimate_row,
     fitted,
+    latest_of,
     plan_batch,
     priced,
     rows_for,
@@ -98,8 +99,16 @@ class Batches:
         return plan.batch.id
 
     async def plan_again(
-        self, earlier: Batch, options: Options, *, queued: bool, cap_usd: float | None, capture: bool | None
+        self,
+        earlier: Batch,
+        options: Options,
+        *,
+        queued: bool,
+        cap_usd: float | None,
+        capture: bool | None,
+        last_run: Batch | None = None,
     ) -> Plan:
+        """Plan to ask `earlier` afresh. A row that `last_run` has too is compared with its answer there."""
         rows, terms = await self.rows(earlier.id), earlier.terms
         plan = plan_batch(
             self._connection.catalog,
@@ -112,7 +121,8 @@ class Batches:
             capture=capture,
             columns=terms.asked,
         )
-        return asking_again(plan, earlier, rows)
+        later = await self.rows(last_run.id) if last_run else []
+        return asking_again(plan, earlier, latest_of(rows, later))
 
     async def changes(self, batch_id: str) -> list[RowChange]:
         """List what a run really says differently from the run that it repeats, by row and column."""

@@ -1,6 +1,7 @@
 """From a table and a template to a batch that is ready to run, before anything is saved or paid for."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct, structs
@@ -210,6 +211,14 @@ def asking_again(plan: Plan, earlier: Batch, earlier_rows: Sequence[Row]) -> Pla
     )
     batch = structs.replace(plan.batch, title=title, terms=terms, project_id=earlier.project_id)
     return structs.replace(plan, batch=batch, rows=rows)
+
+
+def latest_of(rows: Sequence[Row], later: Sequence[Row]) -> list[Row]:
+    """Replace each of `rows` by the row of a later run that has the same cells, if there is one."""
+    by_cells = defaultdict(list)
+    for row in reversed(later):
+        by_cells[row.cells].append(row)
+    return [by_cells[row.cells].pop() if by_cells[row.cells] else row for row in rows]
 
 
 def _last_answered(row: Row, *, is_table: bool) -> str | None:

@@ -94,7 +94,7 @@ class WatchedQuestion:
 
 
 class WatchedTable:
-    """Each run is a batch of its own, which asks the last whole one again under the watch's cap."""
+    """Each run is a batch of its own, which asks the table as it now stands, under the watch's cap."""
 
     def __init__(self, library: Library, batches: Batches, jobs: JobRunner) -> None:
         self._library, self._batches, self._jobs = library, batches, jobs
@@ -119,10 +119,14 @@ class WatchedTable:
 
     async def _begin(self, watch: Watch) -> str:
         watched = await self._batches.load(watch.table_id or "")
-        last = structs.replace(await self._load(watch.latest_id) or watched, project_id=watched.project_id)
-        terms = last.terms
+        terms, last = watched.terms, await self._load(watch.latest_id)
         plan = await self._batches.plan_again(
-            last, terms.options, queued=terms.queued, cap_usd=watch.cap_usd, capture=watched.terms.capture
+            watched,
+            terms.options,
+            queued=terms.queued,
+            cap_usd=watch.cap_usd,
+            capture=terms.capture,
+            last_run=last,
         )
         await self._library.write(watches.begin_run, watch, plan.batch.id)
         return await self._batches.begin(plan, quiet=True)
