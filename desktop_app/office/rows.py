@@ -40,10 +40,14 @@ def column_key(name: str) -> str:
 
 def tidy_rows(numbered: Iterable[tuple[int, Iterable[str]]]) -> list[FileRow]:
     """Return the rows that hold anything, with their cells trimmed."""
+    return filled_rows(FileRow(number, tidy_row(cells)) for number, cells in numbered)
+
+
+def filled_rows(read: Iterable[FileRow]) -> list[FileRow]:
+    """Leave out the empty rows, and refuse a table as soon as it is too large."""
     rows: list[FileRow] = []
     cell_count = 0
-    for number, cells in numbered:
-        row = FileRow(number, tidy_row(cells))
+    for row in read:
         cell_count += len(row.cells)
         if row.filled:
             rows.append(row)

@@ -6,7 +6,7 @@ from itertools import islice
 from desktop_app.model.checks import Reason, Unreadable
 from desktop_app.office.headers import HEADER_WITHIN, from_header, holds_names
 from desktop_app.office.package import MOST_INFLATED_BYTES, open_package
-from desktop_app.office.rows import BadTable, FileRow, check_size, tidy_row
+from desktop_app.office.rows import BadTable, FileRow, filled_rows, tidy_row
 from desktop_app.office.workbook import Workbook, Worksheet
 
 _UNREADABLE = "is damaged or is not an Excel workbook. Save it again as .xlsx or CSV."
@@ -40,12 +40,5 @@ def _best_sheet(book: Workbook, wanted: Sequence[str]) -> Worksheet:
 
 
 def _rows(book: Workbook, sheet: Worksheet, most: int | None = None) -> list[FileRow]:
-    rows: list[FileRow] = []
-    cell_count = 0
-    for each in islice(book.rows(sheet), most):
-        row = FileRow(each.number, tidy_row(each.cells), each.is_hidden, each.widths)
-        cell_count += len(row.cells)
-        if row.filled:
-            rows.append(row)
-        check_size(len(rows) - 1, cell_count)
-    return rows
+    read = islice(book.rows(sheet), most)
+    return filled_rows(FileRow(row.number, tidy_row(row.cells), row.is_hidden, row.widths) for row in read)
