@@ -14,6 +14,7 @@ from desktop_app.text.figures.vocabulary import CURRENCIES, PEOPLE
 from desktop_app.text.words import stem
 
 _SIZE_RANGE = 25
+_FOR_WHOM = re.compile(r" (?:in|for|at|among) ")
 _LOOKS_BACK = re.compile(
     r"\b(?:earlier|previous|prior|last|before|ago|had|once|former|original|initial|old|from|start|beg[aiu]n"
     r"|open|enter|used to)",
@@ -53,8 +54,9 @@ def overlap(passage: ClaimOnPage, ours: Fact, theirs: Fact) -> float:
 def rival_of(passage: ClaimOnPage, ours: Fact) -> Fact | None:
     """Return the amount of the passage that best fits the place of the claim's, if one stands out."""
 
-    def fit(theirs: Fact) -> tuple[float, bool, bool, bool, bool, int]:
+    def fit(theirs: Fact) -> tuple[bool, float, bool, bool, bool, bool, int]:
         return (
+            _is_between_the_same_words(ours, theirs) or _is_the_named_item(ours, theirs),
             overlap(passage, ours, theirs),
             periods_agree(ours, theirs),
             is_unclaimed(passage, theirs),
@@ -73,6 +75,29 @@ def rival_of(passage: ClaimOnPage, ours: Fact) -> Fact | None:
     if best and any(fit(each) == fit(best) and not gives(each, best) for each in rivals):
         return None
     return best
+
+
+def _is_between_the_same_words(ours: Fact, theirs: Fact) -> bool:
+    """Tell whether the claim repeats the page around its amount, which outweighs any other sign."""
+
+    def around(fact: Fact) -> tuple[set[str], set[str]]:
+        place = fact.figure.start, fact.figure.end
+        return fact.statement.beside(*place, 3)[0], fact.statement.beside(*place, 2)[1]
+
+    words = around(ours)
+    return not theirs.is_cell and all(words) and words == around(theirs)
+
+
+def _is_the_named_item(ours: Fact, theirs: Fact) -> bool:
+    """Tell whether the claim is about a later item of "rose 5% in Norway and 7% in Denmark"."""
+    sentence, figure = theirs.statement, theirs.figure
+    return (
+        sentence.word_before(figure.start) == "and"
+        and _FOR_WHOM.match(sentence.text, figure.end) is not None
+        and bool(theirs.subject)
+        and theirs.subject <= ours.subject
+        and any(each.subject & (ours.subject - theirs.subject) for each in sentence.facts)
+    )
 
 
 def _are_alike(ours: Fact, theirs: Fact) -> bool:

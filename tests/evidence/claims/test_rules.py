@@ -30,6 +30,9 @@ SENTENCES = {
     "euro": "The euro gained 0.4% against the yen.",
     "deficit": "The deficit was 3.3% of GDP, down from 4.1%.",
     "visit": "The minister resigned before the inquiry reported.",
+    "guidance": "The chain sees parcel volume growth of 1.4% and store sales growth of 3.6%, down from earlier "
+    "guidance of up 2.2% and up 4.8%, respectively.",
+    "regions": "Ticket revenue climbed 5.5% in Norway and 7.7% in Denmark.",
     "german": "Der Umsatz sank um 2,5 Prozent auf 1,9 Milliarden Euro.",
 }
 TABLE = (
@@ -55,6 +58,14 @@ PAGE = IndexedPage(html_file(*SENTENCES.values(), TABLE))
         ("wages", "House prices fell 4.4%.", "4.4%", "1.6%"),
         ("wages", "Wages grew 4.4% month on month.", "month on month", "year on year"),
         ("wages", "Wages grew 3.1%.", "3.1%", "4.4%"),
+        (
+            "guidance",
+            "The chain sees parcel volume growth of 1.4% and store sales growth of 6.6%, down from earlier guidance.",
+            "6.6%",
+            "3.6%",
+        ),
+        ("regions", "Ticket revenue climbed 8.8% in Denmark.", "8.8%", "7.7%"),
+        ("regions", "Ticket revenue climbed 8.8% in Norway.", "8.8%", "5.5%"),
         ("rate", "The council cut its policy rate to 3.75%.", "cut", "raise"),
         ("rate", "The council raised its rate by 25 basis points.", "25 basis points", "50 basis points"),
         ("rate", "The council raised its policy rate by 50%.", "50%", "50 basis points"),
