@@ -27,7 +27,11 @@ _SUMMARIES = {
         FROM batches WHERE deleted_by IS NULL AND kind = 'batch'
     """,
     RUN: """
-        SELECT id, title, updated_at, folder_id AS project_id, run_by IS NOT NULL AS answering
+        SELECT id, title, updated_at, folder_id AS project_id, run_by IS NOT NULL AS answering, EXISTS (
+            SELECT 1 FROM memos WHERE memos.deleted_by IS NULL AND memos.id = iif(
+                json_valid(CAST(terms AS TEXT)), json_extract(CAST(terms AS TEXT), '$.memo_id'), NULL
+            )
+        ) AS is_exportable
         FROM batches WHERE deleted_by IS NULL AND kind = 'run'
     """,
     MEMO: """

@@ -49,7 +49,8 @@ class MemoSnapshot(Struct, frozen=True):
         text = CitedMemo(memo)
         mutable = (*ANNOTATIONS, "references", "numbers")
         frozen = structs.replace(memo, **{name: dict(getattr(memo, name)) for name in mutable})
-        return cls(frozen, ReviewCounts.of(text), len({citation.number for citation in text.citations}))
+        sources = {citation.number for citation in text.citations if not citation.source.is_unresolved}
+        return cls(frozen, ReviewCounts.of(text), len(sources))
 
 
 def add(db: Database, snapshot: MemoSnapshot, files: Iterable[PageFile] = ()) -> None:

@@ -138,6 +138,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     reviewed: int = 0
     doubts: int = 0
     """Claims that a check doubts and the analyst has not decided on."""
+    is_exportable: bool = True
+    """A research run is not, until it has a report."""
 
 
 class Restored(Struct, frozen=True):

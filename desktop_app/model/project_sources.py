@@ -74,6 +74,8 @@ def sources_in(text: CitedText) -> Iterator[ProjectSource]:
     for citation in text.citations:
         source, check = citation.source, holder.checks.get(citation.key)
         copies = [source.attachment.copy if source.attachment else None]
+        if source.is_unresolved and not (check and check.copy):
+            continue  # It is only a mark in someone's report.
         if check:
             copies += [check.copy, check.recheck.copy if check.recheck else None]
         mention = Mention(text.filed_in.id, holder.id, citation.claim_id, citation.position)

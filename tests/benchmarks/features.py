@@ -81,7 +81,7 @@ async def finding_and_exporting(user, folder, scale):
         bar.field.setText("%")
         await until(lambda: any(" of " in each for each in chat.labels(bar)))
     for suffix in (".docx", ".pdf", ".zip"):
-        start(user, "conversation.export")
+        start(user, "entry.export")
         dialog, path = await user.dialog(), folder / f"export{suffix}"
         named(dialog, "Format").choose(suffix)
         await user.click("Export…", dialog)

@@ -130,3 +130,13 @@ async def test_a_project_has_cost_all_that_was_paid_for_what_it_holds(research, 
     assert (await research.spending.of_project(project.id)).usd == pytest.approx(
         spent - conversation.cost.usd
     )
+
+
+async def test_a_mark_that_names_no_address_is_no_source(research):
+    project = await research.projects.find_or_make("Deal")
+    report = "Sales rose 4%.【5†L1-L2】 Costs fell 2% ([Wire](https://wire.example/costs))."
+    memo = await research.audits.keep(await research.audits.read_text(report), project.id)
+    assert [each.source.url for each in await research.projects.sources(project.id)] == [
+        "https://wire.example/costs"
+    ]
+    assert (await research.listing.summary_of(memo.id)).sources == 1

@@ -62,9 +62,19 @@ class _Line(Struct, frozen=True):
     has_address: bool = False
 
 
+def _with_whole_brackets(title: str) -> str:
+    """Put back a bracket that was trimmed from an end, but is one of a pair in the title."""
+    for opening, closing in ("()", "[]"):
+        if closing in title.partition(opening)[0]:
+            title = opening + title
+        if opening in title.rpartition(closing)[2]:
+            title += closing
+    return title
+
+
 def references_in(words: Words, sources: Sources) -> list[Reference]:
     """Return what an entry or a note cites: each address in it, or else itself as unresolved."""
-    title = ADDRESS.sub("", _ACCESSED.sub("", words.text)).strip(_EDGES)
+    title = _with_whole_brackets(ADDRESS.sub("", _ACCESSED.sub("", words.text)).strip(_EDGES))
     cited = [sources.reference(address, title) for _, _, address in addresses_in(words)]
     return list(dict.fromkeys(cited)) or [unresolved(words.text.strip(" ↩︎↑^") or "An empty note")]
 

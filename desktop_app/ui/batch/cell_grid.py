@@ -1,4 +1,4 @@
-"""A table's cells with their markers. Only those in sight are ever drawn, and nothing is measured ahead."""
+"""A table's cells with their markers. Only those in sight are drawn, and only the first rows are measured."""
 
 from collections.abc import Sequence
 
@@ -31,7 +31,8 @@ BY_SUBJECT = -1
 _TOP = QModelIndex()
 _ROW_HEIGHT, _HEADER_HEIGHT, _SUBJECT_WIDTH = 40, 48, 132
 _WIDTHS = {ColumnType.TEXT: 156, ColumnType.DATE: 124, ColumnType.YES_NO: 104}
-_AMOUNT_WIDTH, _WIDEST_NAME = 140, 220
+_AMOUNT_WIDTH, _WIDEST_NAME, _WIDEST_VALUE, _MARKER = 140, 220, 260, 44
+_ROWS_MEASURED = 40
 _DISPLAY, _TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
 
 
@@ -88,12 +89,13 @@ class _Header(QHeaderView):
         super().__init__(along)
         self._model, self._is_across = model, along is Qt.Orientation.Horizontal
         self.sorting: tuple[int, bool] | None = None
+        self.least_width = 0
         self.grouping = ""
         """Stands in place of the sorted column's type, where its values are not all comparable."""
         self.setProperty("role", "page")
 
     def sizeHint(self) -> QSize:
-        return QSize(px(_SUBJECT_WIDTH), px(_HEADER_HEIGHT))
+        return QSize(self.least_width, px(_HEADER_HEIGHT))
 
     def paintSection(self, painter: QPainter, area: QRect, at: int) -> None:
         named = colours()
@@ -130,7 +132,11 @@ class CellGrid(StretchingTable):
         self.cells = model = CellsModel(self)
         self._across = _Header(Qt.Orientation.Horizontal, model)
         self.setHorizontalHeader(self._across)
-        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, model))
+        self._down = _Header(Qt.Orientation.Vertical, model)
+        self._measured: Terms | None = None
+        self._longest = [""]
+        """The longest name of a row, and the longest value of each column, that the table has shown."""
+        self.setVerticalHeader(self._down)
         self.setModel(model)
         self.setItemDelegate(_CellDelegate(model))
         self.setAccessibleName("Cells of the table")
@@ -167,17 +173,16 @@ class CellGrid(StretchingTable):
             f"{own}\n{counted(len(rows), 'row')}{sort_arrow(sorting, BY_SUBJECT)}".replace("&", "&&")
         )
         self._across.viewport().update()
-        has_other_columns = terms.asked != model.columns
         if terms == model.terms and [row.position for row in rows] == [row.position for row in model.rows]:
             model.rows = rows
+            self._fit_to_values()
             self.viewport().update()
             return
         scrolled = self.verticalScrollBar().value(), self.horizontalScrollBar().value()
         model.beginResetModel()
         model.terms, model.columns, model.rows = terms, terms.asked, rows
         model.endResetModel()
-        if has_other_columns:
-            self._share_width()
+        self._fit_to_values()
         if current:
             self.choose((current[0].position, current[1].name))
         self.updateGeometries()
@@ -191,11 +196,28 @@ class CellGrid(StretchingTable):
         if (at := self._across.logicalIndexAt(point)) >= 0:
             self.column_menu_requested.emit(at, self._across.mapToGlobal(point))
 
-    def _share_width(self) -> None:
-        def least(column: Column) -> int:
-            name = min(text_width(column.heading, font(bold=True)) + px(2 * PADDING), px(_WIDEST_NAME))
-            return max(px(_WIDTHS.get(column.type, _AMOUNT_WIDTH)), name)
+    def _fit_to_values(self) -> None:
+        """Size the columns anew if they are others, or have a longer value than before to show."""
+        model, first = self.cells, self.cells.rows[:_ROWS_MEASURED]
+        subjects = [model.subject(at) for at in range(len(first))]
+        values = [[each.text for row in first if (each := row.values.get(c.name))] for c in model.columns]
+        longest = [max(texts, key=len, default="") for texts in (subjects, *values)]
+        if model.terms == self._measured:
+            longest = [max(pair, key=len) for pair in zip(self._longest, longest, strict=True)]
+        if (model.terms, longest) != (self._measured, self._longest):
+            self._measured, self._longest = model.terms, longest
+            self._share_width()
 
-        self._stretch_columns(list(map(least, self.cells.columns)))
-        self.verticalHeader().setDefaultSectionSize(px(_ROW_HEIGHT))
-        self._corner.setGeometry(1, 1, px(_SUBJECT_WIDTH), px(_HEADER_HEIGHT))
+    def _share_width(self) -> None:
+        def least(column: Column, longest: str) -> int:
+            name = min(text_width(column.heading, font(bold=True)) + px(2 * PADDING), px(_WIDEST_NAME))
+            value = min(text_width(longest, font()) + px(2 * PADDING + _MARKER), px(_WIDEST_VALUE))
+            return max(px(_WIDTHS.get(column.type, _AMOUNT_WIDTH)), name, value)
+
+        subject, *values = self._longest
+        wanted = min(text_width(subject, font(bold=True)) + px(2 * PADDING + 2), self.width() // 4)
+        self._down.least_width = max(px(_SUBJECT_WIDTH), wanted)
+        self._down.setDefaultSectionSize(px(_ROW_HEIGHT))
+        self._corner.setGeometry(1, 1, self._down.least_width, px(_HEADER_HEIGHT))
+        self.updateGeometries()
+        self._stretch_columns(list(map(least, self.cells.columns, values)))

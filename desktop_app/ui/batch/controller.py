@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from desktop_app.model.conversation import BATCH
+from desktop_app.research.events import Event
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.batch.exporting import export_batch
 from desktop_app.ui.batch.parts import BatchParts
@@ -45,6 +46,7 @@ class BatchController:
         self._ask_controller = ask_controller
         self._compare_controller = compare_controller
         self._add_to_memo = add_to_memo
+        self.watch_wanted = Event[()]()
         self._review: CellReview | None = None
         navigator.navigated.subscribe(self._share_panel)
         navigator.batch_chosen.subscribe(lambda batch_id: tasks.start(self.open_batch(batch_id)))
@@ -100,6 +102,7 @@ class BatchController:
         pane = BatchPane(self._parts, self._tasks)
         pane.conversation_opened.connect(self._open)
         pane.batch_opened.connect(self._navigator.batch_chosen.emit)
+        pane.watch.clicked.connect(lambda: self.watch_wanted.emit())
         pane.table_made.connect(self._on_table_made)
         return pane
 

@@ -175,7 +175,7 @@ class BatchDialog(QDialog):
         buttons.setStretch(0, 1)
         self.set_title(title)
         self.setLayout(column(self._heading, scrolling(body, fills=True), buttons, spacing=12, margin=20))
-        fit(self, 920, 420 if self._earlier else 580)
+        fit(self, 920, 420 if self._earlier else 650)
 
     async def _plan(self) -> Plan:
         # An unticked box is no refusal if the user has yet to be asked about downloading.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from desktop_app.model.batch.batch import Batch, Row, doubts_label
@@ -29,6 +29,7 @@ from desktop_app.ui.widgets.prompts import confirm
 if TYPE_CHECKING:
     from desktop_app.ui.batch.table_view import TableView
 
+_ROOM_FOR_TITLE = 500
 _FRAME_MS = 200
 _ELSEWHERE_MS = 1500
 """How often a batch that another process is running is read again."""
@@ -85,12 +86,13 @@ class BatchPane(QWidget):
             with_icon(control, icon).setProperty("role", "action")
         with_icon(self._again, "rotate-cw")
         actions = Flow(self._resume, self._cancel, self._retry, self._cap, spacing=4)
-        heading = row(column(self._title, self._terms, spacing=2), self._again)
+        self.watch = with_icon(button("Watch…", role="action"), "eye")
+        heading = row(column(self._title, self._terms, self.status, spacing=2), self.watch, self._again)
         heading.setStretch(0, 1)
-        progress = row(self.status, self._open, self.filter)
-        progress.setStretch(0, 1)
+        tools = row(actions, self._open, self.filter)
+        tools.setStretch(0, 1)
         body = self._body = column(
-            heading, actions, self._notice_box, progress, self._bar, self.grid, spacing=10, margin=20
+            heading, self._notice_box, tools, self._bar, self.grid, spacing=10, margin=20
         )
         body.setStretchFactor(self.grid, 1)
         self.setLayout(column(frame("page", body)))
@@ -107,6 +109,11 @@ class BatchPane(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._on_library_changed()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the rows come first. The header gives the title too."""
+        for each in (self._title, self._terms):
+            each.setVisible(self.height() >= px(_ROOM_FOR_TITLE))
 
     def _action(
         self, text: str, work: Callable[[Batch], Coroutine[None, None, None]], role: str = ""
@@ -178,10 +185,10 @@ class BatchPane(QWidget):
         self._show_grid(is_table=False)
         self._batch_id, self._batch, self._rows = None, None, {}
         self.grid.set_columns([])
-        self._title.setText("This batch has been deleted")
-        for each in (self._terms, self.status):
+        self.status.setText("This batch has been deleted")
+        for each in (self._title, self._terms):
             each.clear()
-        for part in (self._notice_box, self._again, *self._buttons):
+        for part in (self._notice_box, self.watch, self._again, *self._buttons):
             part.hide()
 
     def _show_rows(self) -> None:
@@ -217,6 +224,7 @@ class BatchPane(QWidget):
             self._retry: is_idle and progress.count(*RETRIABLE),
             self._cap: terms.row_usd is not None and (progress.answered < progress.total),
             self._again: is_idle and progress.answered,
+            self.watch: is_idle and progress.answered,
             self._open: not terms.asked,
         }
         for each, is_offered in offered.items():

@@ -182,10 +182,11 @@ class AnswerText(Prose):
 
     def highlights(self, index: int, run: RunLayout) -> Iterator[QTextLayout.FormatRange]:
         pointed = self._hovered or self._shown_focus()
-        if isinstance(pointed, Mark):
-            for start, end, span in spans_of(run.inlines):
-                if span.claim == pointed.claim_id:
-                    yield run.highlight(start, end, colours().accent_wash)
+        for mark, wash in ((self._current, colours().neutral_wash), (pointed, colours().accent_wash)):
+            if isinstance(mark, Mark):
+                for start, end, span in spans_of(run.inlines):
+                    if span.claim == mark.claim_id:
+                        yield run.highlight(start, end, wash)
         yield from super().highlights(index, run)
 
     def paint_over(self, painter: QPainter, index: int, run: RunLayout) -> None:

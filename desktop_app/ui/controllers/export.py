@@ -65,15 +65,7 @@ class ExportController:
                 keys=("Ctrl+Shift+E",),
                 when=lambda: navigator.is_reading,
             ),
-            Command(
-                "conversation.export",
-                Group.EXPORT,
-                "&Export the conversation…",
-                lambda: self.export_conversation(navigator.conversation.id),
-                keys=("Ctrl+E",),
-                when=lambda: navigator.is_reading,
-            ),
-            Command("bundle.import", Group.EXPORT, "&Import a bundle…", self.import_bundle),
+            Command("bundle.import", Group.BACKUP, "&Import a bundle…", self.import_bundle),
             Command(
                 "answer.copy",
                 Group.CLIPBOARD,

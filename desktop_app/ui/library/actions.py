@@ -62,6 +62,14 @@ class LibraryActions:
             return [self._navigator.entry] if self._navigator.entry else []
 
         return [
+            Command(
+                "entry.export",
+                Group.EXPORT,
+                "&Export what is open…",
+                lambda: self.export(open_entries()),
+                keys=("Ctrl+E",),
+                when=lambda: self.can_export(open_entries()),
+            ),
             for_what_is_open("rename", "&Rename what is open…", "Rename what is open", self.rename),
             for_what_is_open("pin", "P&in or unpin it", "Pin or unpin what is open", self._toggle_pin),
             Command(
@@ -106,7 +114,7 @@ class LibraryActions:
                 add_item(menu, "Unpin" if entry.pinned else "Pin", later(self._toggle_pin, entry))
         if self._movable(entries):
             self._fill_move_menu(menu.addMenu("Move to"), entries)
-        if kinds and all(kind.export for kind in kinds):
+        if self.can_export(entries):
             add_item(menu, "Export…", later(self.export, entries))
         if undoable := sum(isinstance(kind.delete, Deletion) for kind in kinds):
             text = "Delete" if len(entries) == 1 else f"Delete {undoable:,}"
@@ -128,6 +136,9 @@ class LibraryActions:
                 await move(entry.id, project_id)
         if project_id:
             self._library_controller.unfold(project_id)
+
+    def can_export(self, entries: Sequence[Summary]) -> bool:
+        return bool(entries) and all(self._kinds[each.kind].export and each.is_exportable for each in entries)
 
     async def export(self, entries: Sequence[Summary]) -> None:
         """Export entries. Those that can share a file do, oldest first, and each other one gets its own."""

@@ -177,6 +177,7 @@ class LibraryController:
         return [entry_of(each, kinds[each.kind].icon, open_id, indented=indented) for each in known]
 
     def _on_navigated(self) -> None:
+        self.pane.everything.set_open(self._navigator.open_id == _PAGE_ID)
         if [each.id for each in self.pane.list.selected()] != [self._navigator.open_id]:
             self.pane.list.clearSelection()  # Or what was left would still look open.
         self.update()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QDrag,
@@ -15,16 +15,17 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton
 
 from desktop_app.model.conversation import PROJECT, Summary
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.library.rows import HEADING, Entry, heading
 from desktop_app.ui.theme import colours, px
-from desktop_app.ui.widgets.basic import STRETCH, bind, frame, row
+from desktop_app.ui.widgets.basic import STRETCH, bind, row
 from desktop_app.ui.widgets.rows import RowList
 
 PROJECTS = heading("Projects")
+_PAGE_WIDTH = 760
 _ENTRIES = "application/x-quotetrail-entries"
 _SELECTING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
@@ -177,10 +178,20 @@ class EntryList(RowList[Entry]):
         self.menu_requested.emit(self.selected() if is_entry else [], self.viewport().mapToGlobal(point))
 
 
-def as_page(entries: EntryList) -> QWidget:
-    """Set a list in the middle of a page, no wider than is easy to read."""
-    entries.setDragDropMode(EntryList.DragDropMode.NoDragDrop)
-    entries.setMaximumWidth(px(760))
-    layout = row(STRETCH, entries, STRETCH, margin=8)
-    layout.setStretchFactor(entries, 100)
-    return frame("page", layout)
+class EntryPage(QFrame):
+    """Sets a list in the middle of a page, no wider than is easy to read."""
+
+    def __init__(self, entries: EntryList) -> None:
+        super().__init__()
+        self._entries = entries
+        entries.setDragDropMode(EntryList.DragDropMode.NoDragDrop)
+        entries.setMaximumWidth(px(_PAGE_WIDTH))
+        layout = row(STRETCH, entries, STRETCH, margin=8)
+        layout.setStretchFactor(entries, 100)
+        self.setLayout(layout)
+        self.setProperty("role", "page")
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.StyleChange:
+            self._entries.setMaximumWidth(px(_PAGE_WIDTH))

@@ -77,7 +77,7 @@ class HeaderController:
         title = entry.title if entry else page.windowTitle() if page else ""
         header.show_place(page, above, "New question" if is_new else one_line(title))
         header.title.setEnabled(entry is not None)
-        header.export.setVisible(bool(entry and self._kinds[entry.kind].export))
+        header.export.setVisible(self._actions.can_export(self._entries()))
         header.more.setVisible(entry is not None)
         header.setVisible(bool(project) or not is_new)
         navigator.show_title()

@@ -1,6 +1,7 @@
 """The whole library on one page, across its projects."""
 
 from msgspec import structs
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, RUN, Summary
@@ -8,7 +9,7 @@ from desktop_app.research.conversation_store import ConversationStore
 from desktop_app.research.listing import LibraryListing
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import day_label
-from desktop_app.ui.library.entry_list import EntryList, as_page
+from desktop_app.ui.library.entry_list import EntryList, EntryPage
 from desktop_app.ui.library.filter_bar import FilterBar
 from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.rows import MORE, Entry, entry_of, heading, progress_of, under_dates
@@ -38,7 +39,8 @@ class LibraryPage(QWidget):
         self.list.chosen.connect(lambda entry: tasks.start(self._open(entry)))
         tools = row(views, self._filters, margin=8)
         tools.setStretchFactor(self._filters, 1)
-        layout = column(frame("header", tools), as_page(self.list), spacing=0)
+        tools.setAlignment(self._filters, Qt.AlignmentFlag.AlignVCenter)
+        layout = column(frame("header", tools), EntryPage(self.list), spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.list)

@@ -10,7 +10,7 @@ from desktop_app.ui.icons import icon, icon_button
 from desktop_app.ui.library.entry_list import EntryList
 from desktop_app.ui.library.rows import HEADING, Entry
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, bind, column, frame, label, row
+from desktop_app.ui.widgets.basic import STRETCH, bind, column, frame, label, restyle, row
 from desktop_app.ui.widgets.forms import line
 
 SEARCH_KEYS = "Ctrl+K"
@@ -28,6 +28,9 @@ class Place(QWidget):
         self.button.setLayout(row(STRETCH, self._note))
         self.setLayout(column(self.button))
         self.hide()
+
+    def set_open(self, is_open: bool) -> None:
+        restyle(self.button, open=is_open)
 
     def say(self, note: str) -> None:
         self._note.setText(note)

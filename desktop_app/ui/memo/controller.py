@@ -75,17 +75,14 @@ class MemoController:
         return lambda: act(pane) if (pane := self.pane) else None
 
     def commands(self) -> list[Command]:
-        def in_memo(name: str, group: Group, words: str, act: "Callable[[MemoPane], object]") -> Command:
-            return Command(f"memo.{name}", group, words, self.with_pane(act), when=lambda: self.pane)
-
         return [
             Command("memo.new", Group.NEW, "New &memo…", self.new, keys=("Ctrl+Shift+M",)),
-            in_memo("export", Group.EXPORT, "Export the mem&o…", lambda pane: self.export(pane.memo.id)),
-            in_memo(
-                "versions",
+            Command(
+                "memo.versions",
                 Group.CONVERSATION,
                 "Earlier &versions…",
-                lambda pane: self._versions(pane.memo.id),
+                self.with_pane(lambda pane: self._versions(pane.memo.id)),
+                when=lambda: self.pane,
             ),
         ]
 

@@ -20,7 +20,6 @@ from desktop_app.ui.widgets.basic import bind, button, column, frame, row, toolt
 from desktop_app.ui.widgets.flow import Flow
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}
-_ROOM_FOR_WORDS = 300
 _ICONS = {Decision.ACCEPTED: ("check", "accepted"), Decision.REJECTED: ("x", "muted")}
 
 
@@ -39,6 +38,7 @@ class DecisionBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._listed: ListedClaim | None = None
+        self._fitted_to: tuple[object, ...] = ()
         self._use_page = button("Use the page's wording", self._use_page_wording, "primary")
         self._use_page.setToolTip(tooltip("Correct the claim to say what the page says (U)"))
         self._choices = {}
@@ -60,21 +60,19 @@ class DecisionBar(QWidget):
             (self._find_source, "search"),
         ):
             with_icon(control, icon)
-        self._worded = {control: control.text() for control in (correct, note, self._to_memo)}
+        self._worded = {control: control.text() for control in (correct, note)}
         choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
-        self._button_row = frame(
-            "bare",
-            Flow(
-                self._use_page,
-                choices,
-                correct,
-                self._withdraw,
-                note,
-                self._to_memo,
-                self._find_source,
-                spacing=3,
-            ),
+        self._buttons = Flow(
+            self._use_page,
+            choices,
+            correct,
+            self._withdraw,
+            note,
+            self._to_memo,
+            self._find_source,
+            spacing=3,
         )
+        self._button_row = frame("bare", self._buttons)
 
         self.note = _Field("Private note on this claim", "A private note. Enter when done.")
         self.note.textChanged.connect(lambda: self._change(note=self.note.toPlainText()))
@@ -118,6 +116,7 @@ class DecisionBar(QWidget):
         is_in_memo = listed is not None and isinstance(listed.text, CitedMemo)
         self._offer(self._to_memo, is_offered=not is_in_memo)
         self._offer(self._find_source, is_offered=is_in_memo and not (listed and listed.claim.citations))
+        self._fit_words()
         if not is_same and not self._editor.isHidden():
             self._end_correction()
         if holds_focus(self.note):
@@ -131,11 +130,26 @@ class DecisionBar(QWidget):
         self.note.setVisible(bool(review.note))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow panel the quiet actions keep only their icons, which saves the page a line."""
-        is_wide = self.width() >= px(_ROOM_FOR_WORDS)
+        self._fit_words()
+
+    def _fit_words(self) -> None:
+        """Leave the quiet actions only their icons, where that saves the page a line."""
+        shown = (
+            each.isHidden() for each in (self._use_page, self._withdraw, self._to_memo, self._find_source)
+        )
+        state = self.width(), px(100), *shown, *(each.text() for each in self._choices.values())
+        if state == self._fitted_to:
+            return
+        self._fitted_to = state
+        heights = [self._height_if(is_worded=each) for each in (False, True)]
+        if heights[0] < heights[1]:
+            self._height_if(is_worded=False)
+
+    def _height_if(self, *, is_worded: bool) -> int:
         for control, words in self._worded.items():
-            control.setText(words if is_wide else "")
-            control.setMaximumWidth(self.maximumWidth() if is_wide else px(28))
+            control.setText(words if is_worded else "")
+            control.setMaximumWidth(self.maximumWidth() if is_worded else px(28))
+        return self._buttons.heightForWidth(self.width())
 
     def _offer(self, control: QWidget, *, is_offered: bool) -> None:
         if not is_offered and control.hasFocus():

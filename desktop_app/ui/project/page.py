@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.icons import icon_button
-from desktop_app.ui.library.entry_list import EntryList, as_page
+from desktop_app.ui.library.entry_list import EntryList, EntryPage
 from desktop_app.ui.library.rows import Entry
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.project.rows import SourceRow
@@ -45,7 +45,7 @@ class ProjectPage(QWidget):
         halves.setStretchFactor(1, 1)
         halves.setSizes([px(320), px(500)])
         self._lists = (self.conversations, self.memos, self.sources)
-        self._parts = (as_page(self.conversations), as_page(self.memos), halves)
+        self._parts = (EntryPage(self.conversations), EntryPage(self.memos), halves)
         self._empty = label(role="lead", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.setMargin(px(40))

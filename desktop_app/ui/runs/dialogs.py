@@ -55,7 +55,7 @@ async def ask_for_brief(
     suggest_cap()
     setup.changed.connect(suggest_cap)
     setup.refused.connect(dialog.complain)
-    fit(dialog, 640, 520)
+    fit(dialog, 640, 500)
     field.setFocus()
     return await dialog.outcome()
 

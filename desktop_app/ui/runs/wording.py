@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from desktop_app.model.costs import Cost
 from desktop_app.model.jobs import State
 from desktop_app.model.memos.memo import Memo
 from desktop_app.model.runs.plan import ResearchRun
@@ -102,6 +103,8 @@ class RunView(Struct, frozen=True):
             return "Claude is planning the sections…"
         if self.run.running:
             return f"{count} · {'writing the report…' if self.is_writing else 'running'}"
-        if not self.is_begun:
-            return "Edit the plan, then start it" if self.sections else "Add the sections to research"
+        if not self.sections:
+            return "Add the sections to research"
+        if not self.is_begun:  # The plan's own estimate may be out of sight, below Start.
+            return f"Edit the plan, then start it · about {Cost(self.run.budget.spent_usd + self.likely_usd)}"
         return count if self.report else f"{count} · paused"

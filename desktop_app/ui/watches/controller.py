@@ -58,6 +58,8 @@ class WatchController:
         library_pane.places.addWidget(self._place)
         self._soon = Soon(self._place, _UPDATE_MS, tasks.later(self._update))
         events.library_changed.subscribe(self._soon.request)
+        navigator.navigated.subscribe(lambda: self._place.set_open(navigator.open_id == _PAGE_ID))
+        batch_controller.watch_wanted.subscribe(tasks.later(self._watch_what_is_open))
 
     def commands(self) -> list[Command]:
         return [

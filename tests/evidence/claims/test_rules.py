@@ -30,8 +30,8 @@ SENTENCES = {
     "euro": "The euro gained 0.4% against the yen.",
     "deficit": "The deficit was 3.3% of GDP, down from 4.1%.",
     "visit": "The minister resigned before the inquiry reported.",
-    "guidance": "The chain sees parcel volume growth of 1.4% and store sales growth of 3.6%, down from earlier "
-    "guidance of up 2.2% and up 4.8%, respectively.",
+    "guidance": "The chain sees parcel volume growth of 1.4% and store sales growth of 3.6%, down from "
+    "earlier guidance of up 2.2% and up 4.8%, respectively.",
     "regions": "Ticket revenue climbed 5.5% in Norway and 7.7% in Denmark.",
     "german": "Der Umsatz sank um 2,5 Prozent auf 1,9 Milliarden Euro.",
 }
@@ -60,7 +60,8 @@ PAGE = IndexedPage(html_file(*SENTENCES.values(), TABLE))
         ("wages", "Wages grew 3.1%.", "3.1%", "4.4%"),
         (
             "guidance",
-            "The chain sees parcel volume growth of 1.4% and store sales growth of 6.6%, down from earlier guidance.",
+            "The chain sees parcel volume growth of 1.4% and store sales growth of 6.6%, "
+            "down from earlier guidance.",
             "6.6%",
             "3.6%",
         ),

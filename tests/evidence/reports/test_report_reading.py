@@ -208,3 +208,11 @@ def test_a_source_line_leaves_alone_what_has_a_source_of_its_own():
     assert cited(f"{table}| Halden | 30 |\n\nSource: [2]{LIST}") == [("12", A), ("Halden30", B)]
     assert [url for _, url in cited(f"{table}\nSource: [2]{LIST}")] == [A, B]
     assert cited(f"{FLEETS}Sales rose [1].{LIST}") == [("Sales rose", A)]
+
+
+@pytest.mark.parametrize(
+    "title", ["[2402.1] Ports in winter", "Ports in winter (2nd edition)", "Ports [PDF] today"]
+)
+def test_a_title_keeps_both_of_its_brackets(title):
+    report = read_report("report.md", f"Sales rose [1].\n\n## Sources\n\n1. {title}, ({A})".encode())
+    assert [each.source.title for cited in report.references.values() for each in cited] == [title]

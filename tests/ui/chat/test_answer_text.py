@@ -189,3 +189,11 @@ def test_recorded_answers_show_every_marker_within_the_column(pane, path):
     assert [pill.citation for pill, _ in shown] == conversation.answer(conversation.tip).citations
     assert all(0 < centre.x() < column_width() for _, centre in shown)
     assert not pane.grab().isNull()
+
+
+def test_the_words_of_the_claim_that_is_open_in_the_panel_are_shaded(pane):
+    conversation, answer = show(pane, two_claims())
+    run = answer.page.bands[0].runs[0]
+    assert not list(answer.highlights(0, run))
+    pane.set_current_citation(conversation.tip, pills(answer)[0][0].citation)
+    assert [each.length for each in answer.highlights(0, run)][:1] == [len("Sales rose.")]

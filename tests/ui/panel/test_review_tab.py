@@ -1,5 +1,6 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from desktop_app.model.checks import Check, Decision, Finding, Review, Verdict
 from tests.support.blocks import conversation_of, text
@@ -174,3 +175,15 @@ async def test_the_claims_can_be_taken_as_written_or_source_by_source():
         current = desk.panel.review.claims.currentRow()
         desk.panel.step_claim(1)
         assert desk.panel.review.claims.currentRow() == (current + 1) % 4
+
+
+async def test_no_action_takes_a_line_that_icons_would_save():
+    desk = reviewing()
+    press("k")
+    for width in range(340, 460, 10):
+        desk.panel.resize(width, 760)
+        await settle()
+        shown = desk.panel.review.decision.findChildren(QPushButton)
+        middles = [each.mapTo(desk.panel, each.rect().center()).y() for each in shown if each.isVisible()]
+        assert max(middles) - min(middles) < 5, width
+    assert "Correct" in desk.buttons()

@@ -29,7 +29,7 @@ async def test_settings_and_the_dialog_shape_the_word_file(site, home, tmp_path)
         await until(lambda: named(settings, "Word template").text().endswith("firm.docx"))
         await user.click("Save", settings)
         await until(lambda: SettingsFile(home).current.word_template)
-        user.choose("File", "Export the conversation")
+        user.choose("File", "Export what is open")
         dialog = await user.dialog()
         boxes = {box.text(): box for box in dialog.findChildren(QCheckBox)}
         boxes["Add an appendix with quotes and checks"].click()

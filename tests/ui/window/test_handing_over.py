@@ -64,7 +64,7 @@ async def test_the_export_asks_about_files_that_were_sent_as_passages(service, t
         service.responder = lambda params: Message([text("It does not say.")])
         await ask(user.research, conversation, "Staff?", search=False, from_sources=True)
         user.navigator.show(conversation)
-        user.choose("File", "Export the conversation")
+        user.choose("File", "Export what is open")
         boxes = {box.text(): box.isChecked() for box in (await user.dialog()).findChildren(QCheckBox)}
         assert boxes["Include my attached files and their quotes"] is False
 

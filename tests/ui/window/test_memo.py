@@ -124,7 +124,7 @@ async def test_three_conversations_become_a_finished_memo(tmp_path):
         await until(lambda: [pill.label for pill in pane.editor.markers.pills_of(waiver)] == ["2 !"])
         await user.sees("Saved just now")
 
-        user.choose("File", "Export the memo")
+        user.choose("File", "Export what is open")
         await user.sees("This memo has 1 doubted claim.", await user.dialog())
         await user.click("Review them", await user.dialog())
         user.window.activateWindow()

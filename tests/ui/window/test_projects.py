@@ -14,7 +14,7 @@ from tests.support.blocks import text
 from tests.support.research import ask
 from tests.support.service import Message
 from tests.support.waiting import until
-from tests.support.window import named, opened_window
+from tests.support.window import lay_out, named, opened_window
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
@@ -178,3 +178,18 @@ async def test_ask_these_sources_sends_saved_passages_and_only_when_chosen(servi
         sent = next(each for each in service.accepted if "Revenue?" in str(each["messages"]))
         assert (sent["messages"][0]["content"][0]["type"], sent.get("tools")) == ("search_result", None)
         assert user.conversation.project_id == project.id
+
+
+async def test_a_narrow_header_keeps_its_room_for_the_title():
+    async with opened_window() as user:
+        project = await user.research.projects.find_or_make("Harbour landlords: credit review")
+        memo = await user.research.memos.create("Exposure to the eastern quay", project.id)
+        await user.session.controllers.memo.open(memo.id)
+        header = user.navigator.header
+        await until(header.project.isVisible)
+        for width, is_project_named in ((1600, True), (1024, False), (1600, True)):
+            user.window.resize(width, 700)
+            user.window.share_width()
+            lay_out(user.window)
+            assert bool(header.project.text()) is is_project_named
+            assert header.title.width() >= 170

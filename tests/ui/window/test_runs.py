@@ -29,6 +29,9 @@ async def test_the_plan_is_edited_and_started_and_its_report_opens(connected, se
     async with opened_window() as user:
         await planned(user)
         await user.sees("Expected: about $")
+        await user.sees("then start it · about $")
+        await until(lambda: user.navigator.entry)
+        assert user.navigator.header.export.isHidden()
         assert claude.asked == {"plan": 1}
         for item in ("Remove", "Remove", "Move down"):
             named(user.window, "Move or remove section 1").click()
@@ -47,6 +50,7 @@ async def test_the_plan_is_edited_and_started_and_its_report_opens(connected, se
         await user.click("Plants")
         await user.click("Back to the run")
         await user.click("Stop and write now")
+        await until(user.navigator.header.export.isVisible)
         await user.click("Open the report")
         pane = await until(lambda: user.session.controllers.memo.pane)
         assert {each.source.url for each in pane.text.citations} >= {claude.url_of("Debt")}

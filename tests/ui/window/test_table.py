@@ -8,11 +8,16 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.standing import Standing
 from desktop_app.model.table.columns import ColumnType
+from desktop_app.ui.batch.cell_painting import PADDING
 from desktop_app.ui.batch.columns_input import ColumnLine
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.batch.table_view import TableView
+from desktop_app.ui.theme import font
+from desktop_app.ui.widgets.painting import Pill, text_width
+from tests.support.batches import run
+from tests.support.tables import COLUMNS, filling
 from tests.support.waiting import until
-from tests.support.window import opened_window
+from tests.support.window import lay_out, opened_window
 
 pytestmark = pytest.mark.anyio
 
@@ -120,3 +125,30 @@ async def test_a_column_is_renamed_and_another_removed():
         await user.click("Remove", await user.dialog())
         await user.sees("12 of 15 cells filled")
         assert view.filters["doubted"].text() == "Doubted 1"
+
+
+async def test_no_figure_is_cut_short_and_a_low_window_keeps_room_for_rows(service):
+    values = {"Since": "18 November 2019", "Staff": "about 80,000 staff"}
+    service.responder = filling(values)
+    async with opened_window() as user:
+        batch = await run(user.research, 8, columns=(COLUMNS[1], COLUMNS[3], *COLUMNS[::2]), capture=False)
+        await user.open_saved(batch.title)
+        user.window.resize(1024, 520)
+        grid = user.window.findChild(TableView).grid
+        lay_out(user.window)
+        for at, value in enumerate(values.values()):
+            assert (
+                grid.columnWidth(at) > text_width(value, font()) + Pill(1, Standing.FOUND).width + 2 * PADDING
+            )
+        assert grid.viewport().height() >= 3 * grid.rowHeight(0)
+        assert not user.can_see("Who audits")
+
+
+async def test_a_table_is_watched_and_exported_from_where_it_stands():
+    async with opened_window(demo=True, demo_pace=0) as user:
+        await sample_table(user)
+        await user.click("Watch…")
+        await user.click("Watch", await user.dialog())
+        await until(lambda: "Watching: every week" in user.window.statusBar().currentMessage())
+        user.choose("File", "Export what is open")
+        (await user.dialog()).reject()
