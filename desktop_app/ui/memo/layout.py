@@ -8,7 +8,7 @@ down, as far as anyone asks, and the rest in idle moments. Until then their heig
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
@@ -21,6 +21,7 @@ from PySide6.QtGui import (
 )
 
 from desktop_app.ui.memo.backdrop import INDENT, paint_backdrop
+from desktop_app.ui.memo.columns import SAMPLE_ROWS, Edges, edges_of_row, table_around
 from desktop_app.ui.memo.lines import Line, Lines, Style, row_around
 from desktop_app.ui.theme import px
 from desktop_app.ui.typesetting.run_layout import format_range, text_option
@@ -40,6 +41,8 @@ class MemoLayout(QAbstractTextDocumentLayout):
         """By line. A row's height, with the gap above it, stands at its first line. Its others have 0."""
         self._stale = bytearray()
         """By line, 1 or 0."""
+        self._edges: list[Edges] = []
+        """By line, the columns that its row was last laid out in."""
         self._summed: list[int] | None = None
         self._moved_from: int | None = None
         """The first line whose height has changed since the view was last told."""
@@ -73,8 +76,12 @@ class MemoLayout(QAbstractTextDocumentLayout):
             old, new = slice(first, last + 1 - growth), lines[first : last + 1]
             self._heights[old] = [0 if line.style.column else px(_GUESSED_HEIGHT) for line in new]
             self._stale[old] = bytes(len(new))
+            self._edges[old] = [()] * len(new)
         end = min(last + 2, len(lines))  # The gap above the next line depends on this one.
         self._stale[first:end] = b"\1" * (end - first)
+        if 0 in self._stale:  # While a memo opens, nothing has been laid out yet.
+            for at in {max(first - 1, 0), first, last}:
+                self._follow_columns(at)
         if is_typing:
             self._repaint(self._box_of(first))
         else:
@@ -98,7 +105,7 @@ class MemoLayout(QAbstractTextDocumentLayout):
     def hitTest(self, point: QPointF, accuracy: Qt.HitTestAccuracy) -> int:  # type: ignore[override]
         row = self._row_at(point.y())
         point = point - self._box_of(row.start).topLeft()
-        column = int(point.x() * len(row) // self._width)
+        column = bisect_right(self._edges[row.start], point.x()) - 1
         block = self.document().findBlockByNumber(row[max(0, min(column, len(row) - 1))])
         layout = block.layout()
         texts = [layout.lineAt(index) for index in range(layout.lineCount())]
@@ -166,9 +173,10 @@ class MemoLayout(QAbstractTextDocumentLayout):
     def _lay_out_row(self, at: int) -> range:
         lines, document = self._lines, self.document()
         row = row_around(lines, at)
-        top, width, bottoms = _gap_above(lines, row.start), self._width / len(row), []
-        for column, index in enumerate(row):
-            area = QRectF(column * width, top, width, 0)
+        top, edges, bottoms = _gap_above(lines, row.start), edges_of_row(lines, row, self._width), []
+        self._edges[row.start : row.stop] = [edges] * len(row)
+        for index, (left, right) in zip(row, pairwise(edges), strict=True):
+            area = QRectF(left, top, right - left, 0)
             bottoms.append(_break_lines(document.findBlockByNumber(index), lines[index].style, area))
         heights = [max(bottoms), *[0] * (len(row) - 1)]
         if heights != self._heights[row.start : row.stop]:
@@ -176,6 +184,16 @@ class MemoLayout(QAbstractTextDocumentLayout):
             self._note_move(row.start)
         self._stale[row.start : row.stop] = bytes(len(row))
         return row
+
+    def _follow_columns(self, at: int) -> None:
+        """Make a whole table stale, if a change at one of its lines has moved its columns."""
+        lines = self._lines
+        if lines[at].is_cell and lines[at].style.row < SAMPLE_ROWS:
+            table, edges = table_around(lines, at), edges_of_row(lines, row_around(lines, at), self._width)
+            if set(self._edges[table.start : table.stop]) - {edges, ()}:
+                self._stale[table.start : table.stop] = b"\1" * len(table)
+                self._edges[table.start : table.stop] = [()] * len(table)
+                self._note_move(table.start)
 
     def _note_move(self, at: int) -> None:
         self._summed = None

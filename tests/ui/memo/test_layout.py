@@ -61,13 +61,13 @@ async def test_a_row_grows_with_its_longest_cell_and_down_goes_through_that_firs
         fill(desk)
         before = box_of(desk, "a2.").top()
         desk.go_after("b1.")
-        desk.type(" and more" * 8)
+        desk.type(" and more" * 16)
         assert box_of(desk, "a2.").top() > before
         desk.go_after("b1.")
         desk.press("Down")
         assert line_at_caret(desk).startswith("b1.")
-        desk.go_after(" and more" * 8)
-        desk.press(*["Backspace"] * 72)
+        desk.go_after(" and more" * 16)
+        desk.press(*["Backspace"] * 144)
         assert box_of(desk, "a2.").top() == before
 
 
@@ -151,3 +151,19 @@ async def test_a_right_to_left_quote_is_indented_from_the_right():
     async with opened_desk() as desk:
         desk.write(Paragraph((Text("מסרה כי"),)), Quote((Paragraph((Text("ההכנסות עלו"),)),)))
         assert box_of(desk, "ההכנסות").x() < box_of(desk, "מסרה").x() - 10
+
+
+async def test_columns_share_the_width_by_what_they_hold_and_follow_typing():
+    async with opened_desk() as desk:
+        words = ("No", "Yes", "Telecommunications infrastructure", "4", "5", "6", "7")
+        desk.write(
+            Table(("left",) * 7, tuple(tuple((Text(f"{each}{row}"),) for each in words) for row in "ab"))
+        )
+        block = desk.editor.document().findBlockByNumber(desk.place("Tele")[0])
+        before = box_of(desk, "Yesb").left()
+        assert block.layout().lineAt(0).textLength() >= len("Telecommunications")
+        desk.go_after("Noa")
+        desk.type("ndnotatallever")
+        assert box_of(desk, "Yesa").left() == box_of(desk, "Yesb").left() > before
+        desk.press("Ctrl+Z")
+        assert box_of(desk, "Yesa").left() == box_of(desk, "Yesb").left() == before
