@@ -25,6 +25,8 @@ from desktop_app.text.plain import one_line, printable
 
 MOST_CHARACTERS = 1000
 
+_LINE_MARKS = re.compile(r"(?m)^(?:#{1,6}|>) ")
+"""Of the headings and quotations in an answer's Markdown."""
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 _INDEXED = re.compile(r"[^\W_]|[&+#%$€£¥]")
 _MATCHES = """
@@ -191,4 +193,4 @@ def _around_first_match(marked: str) -> tuple[str, str]:
     lead = before.rpartition("\n")[2]
     if len(lead) > _BEFORE:
         lead = "…" + lead[-_BEFORE:].split(" ", 1)[-1]
-    return one_line(lead + rest[:_AFTER]), one_line(rest.partition(_CLOSE)[0])
+    return one_line(_LINE_MARKS.sub("", lead + rest[:_AFTER])), one_line(rest.partition(_CLOSE)[0])

@@ -138,3 +138,8 @@ def test_a_grouped_search_gives_a_source_and_a_batch_once(db):
     ]
     assert len(titles(db, "okapi", only=SearchFilter(kind=BATCH), grouped=True)) == 5
     assert titles(db, "okapi", only=SearchFilter(kind=CONVERSATION)) == []
+
+
+def test_a_snippet_has_no_marks_of_headings(db):
+    add(db, "headed", text("## Layoffs\n\nMany.\n\n### Where\n\n> In #1 plants."))
+    assert search.find(db, "layoffs")[0].snippet == "Layoffs Many. Where In #1 plants."

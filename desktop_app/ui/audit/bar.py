@@ -57,6 +57,8 @@ class AuditBar(QWidget):
             state = NO_CITATIONS
         elif waiting:
             state = f"{Concern.NOT_DOWNLOADED.counted(waiting)}."
+        elif len(findings.concerns.get(Concern.UNRESOLVED, ())) == findings.cited:
+            state = "Nothing can be checked yet: this report's marks name no addresses."
         else:
             cited = counted(findings.cited, "cited claim")
             state = f"The check raises nothing for {findings.unconcerned:,} of {cited}."

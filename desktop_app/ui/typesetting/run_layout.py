@@ -32,7 +32,8 @@ PILL_HEIGHT, PILL_GAP = 17, 3
 # A pill is painted over a widened no-break space. The first clings to its claim; a line may break
 # before the others.
 _FIRST_PILL, _NEXT_PILL = "\u2060\u00a0", "\u200b\u00a0"
-_OPENS, _CLOSES = re.compile(r"(?<![\dA-Za-z])(?<!\d[.,])"), re.compile(r"(?![.,]?\d)")
+_OPENS = re.compile(r"(?<![\dA-Za-z])(?<!\d[.,])")
+_CLOSES = re.compile(r"(?![.,]?\d)(?!(?<=[A-Za-z])[a-z])")
 _SPACE = re.compile(rf"[\s{MARKER}]+")
 _ALIGNMENTS = {
     "left": Qt.AlignmentFlag.AlignLeft,
@@ -230,7 +231,7 @@ def doubted_words(text: str, start: int, end: int, look: ClaimLook) -> Iterator[
 
 
 def _end_of_words(words: list[str], text: str, start: int, end: int) -> int | None:
-    """Return where the words end, if they stand at `start` and are not part of a longer figure."""
+    """Return where the words end, if they stand at `start` and are not part of a longer word or figure."""
     if not _OPENS.match(text, start):
         return None
     at = start + len(words[0])

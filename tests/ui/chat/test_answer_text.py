@@ -4,7 +4,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu
 
-from desktop_app.model.checks import Check, Decision, FigureCheck, Finding, Place, Review, Verdict
+from desktop_app.model.checks import Check, Conflict, Decision, FigureCheck, Finding, Place, Review, Verdict
 from desktop_app.text.markdown.tree import Marker, Paragraph, Text
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.width import column_width
@@ -197,3 +197,12 @@ def test_the_words_of_the_claim_that_is_open_in_the_panel_are_shaded(pane):
     assert not list(answer.highlights(0, run))
     pane.set_current_citation(conversation.tip, pills(answer)[0][0].citation)
     assert [each.length for each in answer.highlights(0, run)][:1] == [len("Sales rose.")]
+
+
+async def test_a_doubted_word_is_not_marked_inside_a_longer_one(pane):
+    conversation, answer = show(pane, [text("The format is for Norvane.", cite(A))])
+    conversation.tip.checks["0.0"] = Check(
+        Finding(Verdict.FOUND, conflicts=(Conflict("for", "against", (0, 7)),))
+    )
+    pane.turn_changed(conversation.tip)
+    assert list(await until(lambda: answer.page.bands[0].runs[0].doubted)) == [(14, 17)]

@@ -96,6 +96,7 @@ async def test_an_unresolved_mark_takes_a_file(home, tmp_path):
     book.write_bytes(html_page("Marrow Freight employs 2,900 drivers across the northern routes."))
     async with opened_window() as user:
         await paste(user, "Marrow Freight employs 3,400 drivers across the northern routes【5†L678-L686】.")
+        await user.sees("Nothing can be checked yet")
         await user.click("? 1 with no address")
         await user.sees("names no address", user.navigator.panel)
         await user.click("Choose a saved file…")
