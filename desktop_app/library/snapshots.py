@@ -1,5 +1,7 @@
 """A turn as it is at one moment, ready to store. The live turn changes while the library's thread writes."""
 
+from operator import countOf
+
 import msgspec
 from msgspec import Struct, structs
 
@@ -9,8 +11,9 @@ from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.claims import ANNOTATIONS
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.costs import Charge
+from desktop_app.model.per_claim import standings_of
 from desktop_app.model.quotes import display_quote
-from desktop_app.model.standing import Standing, claim_standing, review_of
+from desktop_app.model.standing import Standing
 from desktop_app.model.turn import Status, Turn
 
 
@@ -30,13 +33,13 @@ class ReviewCounts(Struct, frozen=True):
     @classmethod
     def of(cls, text: CitedText) -> "ReviewCounts":
         holder, claims = text.holder, text.claims
-        reviewed = sum(review_of(holder, block).decision is not None for block in claims)
+        reviewed = sum(key in claims for key, review in holder.reviews.items() if review.decision)
         if isinstance(text, CitedAnswer) and text.turn.parent_id is None and text.answer.cells:
             from desktop_app.model.batch.row_cells import cells_of  # It is slow to import.
 
             cells = cells_of(text.conversation, None).values()
             return cls(len(claims), reviewed, sum(cell.is_doubted for cell in cells), is_of_row=True)
-        doubts = sum(claim_standing(holder, claim) is Standing.DOUBTED for claim in claims.values())
+        doubts = countOf(standings_of(text).values(), Standing.DOUBTED)
         return cls(len(claims), reviewed, doubts)
 
 

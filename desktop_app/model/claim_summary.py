@@ -7,7 +7,8 @@ from msgspec import Struct
 from desktop_app.model.checks import Support
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim, ClaimHolder
-from desktop_app.model.standing import Standing, citation_support, claim_standing, review_of
+from desktop_app.model.per_claim import per_claim, standings_of
+from desktop_app.model.standing import Standing, citation_support, review_of
 from desktop_app.text.plain import counted
 
 TO_FIX = (Standing.DOUBTED, Standing.UNSOURCED, Standing.REJECTED)
@@ -43,14 +44,14 @@ class ClaimSummary(Struct, frozen=True):
 
 def summarise(text: CitedText) -> ClaimSummary | None:
     """Sum up the claims, if there are any."""
-    holder, claims = text.holder, text.claims.values()
+    claims = text.claims.values()
     if not claims:
         return None
-    states = Counter(_state(holder, claim) for claim in claims)
+    states = Counter(per_claim(text, _state).values())
     parts = [counted(states[state], *words) for state, words in _WORDS.items() if states[state]]
     if corrected := sum(bool(claim.correction) for claim in claims):
         parts.append(f"{corrected:,} corrected")
-    standings = Counter(claim_standing(holder, claim) for claim in claims)
+    standings = Counter(standings_of(text).values())
     return ClaimSummary(
         next(standing for standing in Standing if standings[standing]),
         counted(len(claims), "claim"),
@@ -61,7 +62,7 @@ def summarise(text: CitedText) -> ClaimSummary | None:
 
 def left_to_review(text: CitedText) -> str:
     """Count what should not go out unseen, as in `2 doubted claims and 1 unsourced statement`."""
-    standings = Counter(claim_standing(text.holder, claim) for claim in text.claims.values())
+    standings = Counter(standings_of(text).values())
     parts = [counted(standings[each], name) for each, name in _TO_REVIEW.items() if standings[each]]
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 

@@ -99,3 +99,9 @@ class ClaimHolder(Struct, kw_only=True, dict=True):
 def kind_of(annotation: Annotation) -> str:
     """Name the field that keeps `annotation`."""
     return next(name for name, held in ANNOTATIONS.items() if isinstance(annotation, held))
+
+
+def claim_of(citation_key: str) -> int:
+    """Return the id of the claim that a `Citation.key` names, or -1 if it is no such key."""
+    claim_id = citation_key.partition(".")[0]
+    return int(claim_id) if claim_id.isdecimal() and len(claim_id) < 20 else -1

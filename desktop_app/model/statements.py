@@ -5,11 +5,14 @@ have changed, so asking for the claims is cheap at any time.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
 from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from desktop_app.model.changes import changed_keys
 from desktop_app.model.checks import Review
 from desktop_app.model.claims import Claim
 from desktop_app.text.markdown.marking import marked
@@ -149,9 +152,12 @@ class StatementReader:
 
     def __init__(self) -> None:
         self._seen: tuple[object, ...] = ()
+        self._reviews: dict[int, Review] = {}
+        self._corrections: dict[int, str] = {}
         self._statements = Statements((), {}, frozenset())
         self._pass: _Pass | None = None
-        self._claims: dict[int, tuple[Claim | None, list[Share], Claim]] = {}
+        self._made: tuple[tuple[Mapping[int, object], ...], dict[int, Claim]] = ({}, {}, {}), {}
+        """What the claims were last made from, and the claims."""
 
     def read(
         self,
@@ -160,10 +166,15 @@ class StatementReader:
         reviews: Mapping[int, Review],
         is_arriving: bool,
     ) -> Statements:
-        if (document, cited, reviews, is_arriving) != self._seen:
-            corrections = {key: review.correction for key, review in reviews.items() if review.correction}
+        if reviews != self._reviews:
+            self._reviews = dict(reviews)
+            self._corrections = {
+                key: each.correction for key, each in self._reviews.items() if each.correction
+            }
+        corrections = self._corrections
+        if (document, cited, corrections, is_arriving) != self._seen:
             self._statements = self._read(document, cited, corrections, is_arriving)
-            self._seen = document, dict(cited), dict(reviews), is_arriving
+        self._seen = document, cited, corrections, is_arriving
         return self._statements
 
     def _read(
@@ -176,16 +187,24 @@ class StatementReader:
             ahead = iter(runs)
             shown = map_runs(shown, lambda run, _: _corrected_run(run, *next(ahead), by_claim, corrections))
             by_claim = _with_corrected_sentences(runs, by_claim, corrections)
-        earlier, self._claims = self._claims, {}
-        for claim_id in by_claim | dict.fromkeys(cited):
-            written, shares = cited.get(claim_id), by_claim.get(claim_id, [])
-            correction, was = corrections.get(claim_id, ""), earlier.get(claim_id)
-            if was is None or was[0] is not written or was[1] != shares or was[2].correction != correction:
-                was = written, shares, _claim(claim_id, written, shares, correction)
-            self._claims[claim_id] = was
+        claims = self._claims(cited, by_claim, corrections)
         unfinished = (claim_id for _, owned in runs[-1:] for share, claim_id in owned if share.is_open)
-        claims = {claim_id: claim for claim_id, (_, _, claim) in self._claims.items()}
         return Statements(shown, claims, frozenset(unfinished if is_arriving else ()))
+
+    def _claims(
+        self, cited: Mapping[int, Claim], by_claim: dict[int, list[Share]], corrections: dict[int, str]
+    ) -> dict[int, Claim]:
+        """Make the claims whose citations, shares or correction have changed, and keep the others."""
+        (before, earlier), now = self._made, (cited, by_claim, corrections)
+        claims: dict[int, Any] = dict.fromkeys(chain(by_claim, cited)) | earlier
+        for claim_id in set(chain.from_iterable(map(changed_keys, before, now))):
+            if claim_id in by_claim or claim_id in cited:
+                shares, correction = by_claim.get(claim_id, []), corrections.get(claim_id, "")
+                claims[claim_id] = _claim(claim_id, cited.get(claim_id), shares, correction)
+            else:
+                claims.pop(claim_id, None)
+        self._made = now, claims
+        return claims
 
 
 def _id_of(share: Share) -> int:

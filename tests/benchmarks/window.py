@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from desktop_app.demo.opinions import claims_in
 from desktop_app.system.settings import Capture
-from desktop_app.ui.chat.marker_styles import ClaimLooks
+from desktop_app.ui.chat.marker_styles import claim_looks
 from tests.benchmarks._timing import Heartbeat, run_as_the_app
 from tests.benchmarks.transcript import prose, sentence, table
 from tests.support import chat
@@ -138,7 +138,7 @@ async def last_checks(user):
 
     def shows_every_check(turn):
         shown = chat.answer_text(user.window, turn)
-        return len(turn.checks) == 20 and shown.page.looks == ClaimLooks().of(shown.cited)
+        return len(turn.checks) == 20 and shown.page.looks == claim_looks(shown.cited)
 
     user.research.pages.get = get_and_note
     for _ in range(3):

@@ -8,6 +8,7 @@ from desktop_app.model.check_wording import citation_remarks, copy_label
 from desktop_app.model.checks import Reason, Support
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation, Claim, ClaimHolder
+from desktop_app.model.per_claim import per_claim
 from desktop_app.model.standing import Standing, check_of, citation_support, review_of
 from desktop_app.text.plain import counted
 
@@ -62,17 +63,11 @@ class AuditFindings(Struct, frozen=True):
 
 def audit_findings(text: CitedText) -> AuditFindings:
     concerns: dict[Concern, list[Concerned]] = {concern: [] for concern in Concern}
-    holder, unconcerned = text.holder, 0
-    for claim in text.claims.values():
-        if review_of(holder, claim.id).decision:
-            continue
-        raised: dict[Concern, list[Citation]] = {} if claim.citations else {Concern.NO_SOURCE: []}
-        for citation in claim.citations:
-            if concern := _concern(holder, citation):
-                raised.setdefault(concern, []).append(citation)
-        for concern, citations in raised.items():
-            concerns[concern].append(Concerned(claim, tuple(citations)))
-        unconcerned += not raised
+    unconcerned = 0
+    for raised in per_claim(text, _raised_by).values():
+        unconcerned += raised == ()
+        for concern, concerned in raised or ():
+            concerns[concern].append(concerned)
     found = {concern: claims for concern, claims in concerns.items() if claims}
     return AuditFindings(found, len(text.cited_claims), unconcerned)
 
@@ -83,6 +78,17 @@ def reasons_for(holder: ClaimHolder, citation: Citation) -> list[str]:
     reasons = [each.text for each in remarks if each.standing in (Standing.DOUBTED, Standing.UNCHECKED)]
     copy = check_of(holder, citation).copy
     return [*reasons, f"Checked on {copy_label(copy)}."] if copy and copy.is_earlier else reasons
+
+
+def _raised_by(holder: ClaimHolder, claim: Claim) -> tuple[tuple[Concern, Concerned], ...] | None:
+    """Return the concerns that a claim raises, or None once it has been decided."""
+    if review_of(holder, claim.id).decision:
+        return None
+    raised: dict[Concern, list[Citation]] = {} if claim.citations else {Concern.NO_SOURCE: []}
+    for citation in claim.citations:
+        if concern := _concern(holder, citation):
+            raised.setdefault(concern, []).append(citation)
+    return tuple((concern, Concerned(claim, tuple(citations))) for concern, citations in raised.items())
 
 
 def _concern(holder: ClaimHolder, citation: Citation) -> Concern | None:

@@ -9,6 +9,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from msgspec import Struct, field, structs
 
@@ -130,15 +131,14 @@ class CitedMemo(CitedText):
 
 def marked_words(body: Document) -> dict[int, str]:
     """Return the words of each claim that has its marker, by id, in the order of the markers."""
-    words: dict[int, list[str]] = {}
+    words: dict[int, str] = {}
     order: dict[int, None] = {}
-    for run in runs_of(body):
-        for part in run:
-            if isinstance(part, Marker):
-                order[part.claim] = None
-            elif part.claim is not None:
-                words.setdefault(part.claim, []).append(part.text)
-    return {claim_id: "".join(words.get(claim_id, ())) for claim_id in order}
+    for part in chain.from_iterable(runs_of(body)):
+        if isinstance(part, Marker):
+            order[part.claim] = None
+        elif part.claim is not None:
+            words[part.claim] = words.get(part.claim, "") + part.text
+    return {claim_id: words.get(claim_id, "") for claim_id in order}
 
 
 def still_held(memos: Sequence[Summary]) -> str:

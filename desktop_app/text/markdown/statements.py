@@ -238,7 +238,7 @@ def _as_title(line: str, is_bold: bool) -> str | None:
 
 def _lead_in(run: Inlines) -> str:
     last = run[-1] if run else None
-    if not isinstance(last, Text):
+    if not isinstance(last, Text) or not (last.bold or last.text.endswith((":", "："))):
         return ""
     return _as_title(words_of(run).rpartition("\n")[2], last.bold and len(run) == 1) or ""
 

@@ -25,7 +25,7 @@ from desktop_app.text.markdown.selection import cut_to_claim
 from desktop_app.text.markdown.tree import Document, Marker
 from desktop_app.ui.chat.card import spoken
 from desktop_app.ui.chat.long_selection import LongSelection
-from desktop_app.ui.chat.marker_styles import ClaimLooks
+from desktop_app.ui.chat.marker_styles import claim_looks
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.spoken_parts import SpokenParts, spoken_band
 from desktop_app.ui.theme import colours
@@ -71,7 +71,6 @@ class AnswerText(Prose):
         super().__init__(parent, Face())
         self.cited, self._signals, self._across = text, signals, across or LongSelection()
         self._spoken_parts = SpokenParts(self, self._activate)
-        self._looks = ClaimLooks()
         self._described: Document = ()
         self._current: Mark | None = None
         self._hovered: Target | None = None
@@ -87,7 +86,7 @@ class AnswerText(Prose):
     def show_answer(self, text: CitedText, width: int) -> None:
         """Lay out the text as it now stands."""
         self.cited, document = text, text.document
-        self.show_document(document, width, self._looks.of(text))
+        self.show_document(document, width, claim_looks(text))
         if not text.is_arriving and document is not self._described:
             self._described = document
             self.setAccessibleDescription("\n".join(map(words_of, runs_of(document))))

@@ -4,22 +4,26 @@ The room is letter spacing in a block's layout, which is no part of the document
 marker. A statement with no source has no marker in the text, so there the room follows its last letter.
 """
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Mapping
+from itertools import compress, count
+from operator import ne
 
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextBlock, QTextLayout
 
+from desktop_app.model.changes import changed_keys
 from desktop_app.model.checks import NOT_CHECKED
+from desktop_app.model.claims import Claim, ClaimHolder
 from desktop_app.model.memos.memo import CitedMemo
-from desktop_app.model.standing import Standing, check_of
+from desktop_app.model.per_claim import per_claim
+from desktop_app.model.standing import Standing, check_of, review_of
 from desktop_app.text.markdown.runs import runs_of, spans_of
-from desktop_app.text.markdown.tree import Inlines, Marker
+from desktop_app.text.markdown.tree import Document, Inlines, Marker
 from desktop_app.text.plain import is_right_to_left
 from desktop_app.text.spans import Span
-from desktop_app.ui.chat.marker_styles import ClaimLooks
+from desktop_app.ui.chat.marker_styles import claim_looks
 from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.rendering import face_of, qt_length
 from desktop_app.ui.theme import px
@@ -65,42 +69,32 @@ class Markers:
         """The claims that have just been edited, and whose old check is about to be withdrawn."""
         self.unsourced: list[tuple[UnsourcedSpan, ...]] = []
         """By line."""
-        self._remembered = ClaimLooks()
-        self._looks: dict[int, ClaimLook] = {}
+        self._looks: Mapping[int, ClaimLook] = {}
         self._awaited: set[int] = set()
+        self._seen: tuple[Document, Lines] | None = None
+        """What `unsourced` was worked out from."""
 
     def refresh(self, lines: Lines) -> list[int]:
         """Catch up with the claims and their checks. Return the indexes of the lines that look different."""
-        looks, before = self._remembered.of(self.text), self._looks
-        awaited = self.edited | {
-            citation.claim_id
-            for claim_id, look in looks.items()
-            if any(
-                pill.standing is Standing.UNCHECKED or pill.standing is Standing.PLAIN for pill in look.pills
-            )
-            for citation in self.text.claims[claim_id].citations
-            if (check := check_of(self.text.holder, citation)).copy and check.finding == NOT_CHECKED.finding
-        }
-        changed = {key for key, look in looks.items() if before.get(key) is not look} | (
-            awaited ^ self._awaited
-        )
+        looks, is_awaited = claim_looks(self.text), per_claim(self.text, _awaits_check)
+        awaited = self.edited | set(compress(is_awaited, is_awaited.values()))
+        changed = {*changed_keys(self._looks, looks), *(awaited ^ self._awaited)}
         self._looks, self._awaited = looks, awaited
-        shown = (run for run in runs_of(self.text.document) if run)
-        was, self.unsourced = (
-            self.unsourced,
-            [_unsourced(next(shown, ())) if line.parts else () for line in lines],
-        )
+        was, seen = self.unsourced, (self.text.document, lines)
+        if seen != self._seen:
+            shown = filter(None, runs_of(self.text.document))
+            self.unsourced = [_unsourced(next(shown, ()), line) if line.parts else () for line in lines]
+            self._seen = seen
         if len(was) != len(lines):
             return list(range(len(lines)))
-        return [
-            at
-            for at, (line, old, new) in enumerate(zip(lines, was, self.unsourced, strict=True))
-            if old != new or (changed and any(each.claim in changed for each in chain(line.parts, new)))
-        ]
+        different = set(compress(count(), map(ne, was, self.unsourced)))
+        for parts in ((line.parts for line in lines), self.unsourced) if changed else ():
+            different.update(at for at, each in enumerate(parts) for part in each if part.claim in changed)
+        return sorted(different)
 
     def follow(self, old: Lines, new: Lines) -> None:
         """Move what is known along with an edit, until the next `refresh`."""
-        head, tail = common_ends(old, new)
+        self._seen, (head, tail) = None, common_ends(old, new)
         gone, come = old[head : len(old) - tail], new[head : len(new) - tail]
         known = dict(zip(gone, self.unsourced[head:], strict=False))
         if len(gone) == len(come) == 1:
@@ -183,8 +177,17 @@ class Markers:
                 yield PlacedPills(each.end - 1, self.pills_of(each.claim))
 
 
-def _unsourced(shown: Inlines) -> tuple[UnsourcedSpan, ...]:
+def _awaits_check(holder: ClaimHolder, claim: Claim) -> bool:
+    """Say whether an undecided claim has a page, and its check has been withdrawn."""
+    checks = (check_of(holder, citation) for citation in claim.citations)
+    is_withdrawn = any(check.copy and check.finding == NOT_CHECKED.finding for check in checks)
+    return is_withdrawn and review_of(holder, claim.id).decision is None
+
+
+def _unsourced(shown: Inlines, line: Line) -> tuple[UnsourcedSpan, ...]:
     """Find the statements with no source in a run as it is shown. Their markers take up no offset."""
+    if shown == line.parts:
+        return ()
     found, offset = [], 0
     starts: dict[int | None, int] = {}
     for part in shown:

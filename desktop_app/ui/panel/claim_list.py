@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
@@ -43,6 +43,8 @@ class ClaimList(RowList[ClaimRow]):
 
     def doItemsLayout(self) -> None:
         self._laid_out_height = self._wanted_height()
+        if self.current:
+            self.item(self.currentRow()).setSizeHint(QSize(1, self.current.height(self.width())))
         super().doItemsLayout()
 
     def updateGeometries(self) -> None:
@@ -72,17 +74,11 @@ class ClaimList(RowList[ClaimRow]):
         return super().eventFilter(watched, event)
 
     def _move_ahead(self, row: ClaimRow, rows: Sequence[ClaimRow]) -> None:
-        """Move a row that has changed its section, or every row between would have to be written anew."""
+        """Move the row that was open, if it has changed its section."""
         start = self.rows.index(row)
         end = next((index for index, each in enumerate(rows) if each.key == row.key), start)
         if start != end:
-            self.blockSignals(True)
-            self.setCurrentRow(-1)
-            moved = list(self.rows)
-            moved.insert(end, moved.pop(start))
-            self.insertItem(end, self.takeItem(start))
-            self.rows = moved
-            self.blockSignals(False)
+            self.move_row(start, end)
 
     def _lay_out(self, *, reveal: bool) -> None:
         was_in_sight = self._card.geometry().intersects(self.viewport().rect())

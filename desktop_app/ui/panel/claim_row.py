@@ -1,7 +1,7 @@
 """A claim in the Review tab."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 from PySide6.QtCore import QRect, QRectF, Qt
@@ -27,21 +27,17 @@ _NO_SOURCE = "no source"
 _STANCES = {Stance.CONTRADICTS: "the page says otherwise", Stance.PARTLY: "backed only in part"}
 
 
-class ClaimRow(Struct, frozen=True):
+class ClaimRow(Struct, frozen=True, dict=True):
     """Paints a claim: in full while it waits for a decision, and on one line once it has one.
 
     The current row paints only its frame and its sources, and leaves the rest to the card that lies on it.
+    What a row says is worked out when it is first needed, so that thousands are quick to list.
     """
 
     key: ClaimKey
-    text: str
-    site: str
-    pills: tuple[Pill, ...]
-    """The one most in need of a look comes first, and the remarks are about it."""
-    standing: Standing
-    remarks: tuple[Remark, ...]
-    in_brief: str
+    listed: ListedClaim
     review: Review
+    is_busy: bool
     heading: str = ""
     """The heading of the section, if the row is its first."""
     is_folded: bool = False
@@ -52,21 +48,35 @@ class ClaimRow(Struct, frozen=True):
     card_height: Callable[[int], int] | None = None
     """On the current row, this gives the height of the card for its width."""
 
-    @classmethod
-    def of(cls, listed: ListedClaim, *, is_busy: bool) -> "ClaimRow":
-        holder, claim, citation = listed.text.holder, listed.claim, listed.citation
-        citations = (citation, *claim.citations) if citation else ()
-        remarks = remarks_on(holder, citation, is_busy=is_busy)
-        return cls(
-            key=listed.key,
-            text=shorten(claim_words(claim), 1000),
-            site=citation.source.site if citation else "",
-            pills=tuple(dict.fromkeys(Pill.of(holder, each) for each in citations)),
-            standing=claim_standing(holder, claim),
-            remarks=remarks,
-            in_brief=_in_brief(holder, citation, remarks[0]) if citation else "",
-            review=listed.review,
-        )
+    @cached_property
+    def text(self) -> str:
+        return shorten(claim_words(self.listed.claim), 1000)
+
+    @cached_property
+    def citation(self) -> Citation | None:
+        """Return the citation most in need of a look. Its pill is first, and the remarks are on it."""
+        return self.listed.citation
+
+    @cached_property
+    def pills(self) -> tuple[Pill, ...]:
+        citations = (self.citation, *self.listed.claim.citations) if self.citation else ()
+        return tuple(dict.fromkeys(Pill.of(self.listed.text.holder, each) for each in citations))
+
+    @cached_property
+    def remarks(self) -> tuple[Remark, ...]:
+        return remarks_on(self.listed.text.holder, self.citation, is_busy=self.is_busy)
+
+    @cached_property
+    def in_brief(self) -> str:
+        return _in_brief(self.listed.text.holder, self.citation, self.remarks[0]) if self.citation else ""
+
+    @property
+    def site(self) -> str:
+        return self.citation.source.site if self.citation else ""
+
+    @property
+    def standing(self) -> Standing:
+        return claim_standing(self.listed.text.holder, self.listed.claim)
 
     @property
     def claim_id(self) -> int:
@@ -202,5 +212,5 @@ def _in_brief(holder: ClaimHolder, citation: Citation, remark: Remark) -> str:
 
 @lru_cache(maxsize=8192)
 def _text_height(text: str, size: int, width: int, zoom: int) -> int:
-    """Measure a statement. Qt asks for every row's height at each layout, so the answer is kept."""
+    """Measure a statement. The answer is kept, since a row is measured again whenever it moves."""
     return paragraph(text, font(size), width).height

@@ -1,6 +1,7 @@
 """What the panel's tabs share: the text being read, the open source and the claims under review."""
 
 from desktop_app.model.cited_text import CitedText, Filed
+from desktop_app.model.claims import claim_of
 from desktop_app.ui.panel.claim_order import ClaimKey, ListedClaim
 from desktop_app.ui.panel.review_scope import ReviewScope
 from desktop_app.ui.panel.subject import OpenSource
@@ -55,6 +56,5 @@ class InView:
         """Return the keys of the citations whose pages are being downloaded or checked."""
         return self._busy.get(text.id, set()) if text else set()
 
-    def is_busy(self, listed: ListedClaim) -> bool:
-        busy = self._busy.get(listed.text.id)
-        return busy is not None and any(citation.key in busy for citation in listed.claim.citations)
+    def busy_claims(self) -> set[ClaimKey]:
+        return {(text_id, claim_of(key)) for text_id, keys in self._busy.items() for key in keys}

@@ -1,7 +1,8 @@
 """The claims of a text or of a whole conversation, to be signed off one by one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 
 from msgspec import structs
 from PySide6.QtCore import Qt, Signal
@@ -23,9 +24,6 @@ _KEYS = {"A": "Accept", "R": "Reject", "J": "Next"}
 _ROOM_FOR_KEYS = 360
 _SCOPES = {False: "This answer", True: "Whole conversation"}
 
-IsBusy = Callable[[ListedClaim], bool]
-"""Says whether the page of a claim is being downloaded or checked."""
-
 
 class ReviewTab(QStackedWidget):
     """Lists claims under “To look at” and “Signed off”. One changes section only when it is left."""
@@ -40,9 +38,9 @@ class ReviewTab(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._listed: dict[ClaimKey, ListedClaim] = {}
-        self._rows: dict[ClaimKey, tuple[object, ClaimRow]] = {}
-        """Each claim's row, with all that it was made from."""
+        self._rows: dict[ClaimKey, ClaimRow] = {}
+        self._rows_from: tuple[Sequence[ListedClaim], set[ClaimKey]] = [], set()
+        self._decided: set[ClaimKey] = set()
         self._signed_off: set[ClaimKey] = set()
         self._opened: ClaimKey | None = None
         self._folded: set[bool] = set()
@@ -91,7 +89,7 @@ class ReviewTab(QStackedWidget):
 
     @property
     def current(self) -> ListedClaim | None:
-        return self._listed.get(self.claims.current.key) if self.claims.current else None
+        return self.claims.current.listed if self.claims.current else None
 
     def show_scope(self, sorting: Sorting, *, is_whole: bool, has_choice: bool) -> None:
         self._sorted_by = sorting
@@ -103,10 +101,18 @@ class ReviewTab(QStackedWidget):
         self._review_all.setVisible(has_choice and not is_whole)
 
     def show_claims(
-        self, text: CitedText | None, claims: Sequence[ListedClaim], chosen: ClaimKey | None, is_busy: IsBusy
+        self,
+        text: CitedText | None,
+        claims: Sequence[ListedClaim],
+        chosen: ClaimKey | None,
+        busy: set[ClaimKey],
     ) -> None:
+        """List the claims. The pages of those in `busy` are being downloaded or checked."""
         earlier = self._opened
-        self._listed = {each.key: each for each in claims}
+        if (claims, busy) != self._rows_from:
+            self._rows = {each.key: self._row(each, each.key in busy) for each in claims}
+            self._decided = {key for key, each in self._rows.items() if each.review.decision}
+            self._rows_from = claims, busy
         if not claims:
             self.claims.set_rows([])
             self.decision.show_claim(None)
@@ -114,14 +120,12 @@ class ReviewTab(QStackedWidget):
             self.setCurrentWidget(self._notice)
             return
 
-        decided = {key for key, each in self._listed.items() if each.review.decision}
+        rows, decided = self._rows, self._decided
         # The row being worked on stays current even if a late check sorts another above it.
-        wanted = (
-            chosen,
-            earlier if holds_focus(self) else None,
-            *(k for k in self._listed if k not in decided),
+        wanted = chain(
+            (chosen, earlier if holds_focus(self) else None), (k for k in rows if k not in decided)
         )
-        current = next((self._listed[key] for key in wanted if key in self._listed), claims[0])
+        current = next((rows[key].listed for key in wanted if key in rows), claims[0])
         self._opened = current.key
         if current.key == earlier:
             self._signed_off = (decided - {earlier}) | (self._signed_off & {earlier})
@@ -132,10 +136,9 @@ class ReviewTab(QStackedWidget):
         self._bar.setRange(0, len(claims))
         self._bar.setValue(len(decided))
         self._source.setVisible(bool(current.claim.citations))
-        self.findings.show_claim(current, current.citation, is_busy=is_busy(current))
+        self.findings.show_claim(current, current.citation, is_busy=current.key in busy)
         self.decision.show_claim(current)
         self.setCurrentWidget(self._body)
-        self._rows = {key: self._row(listed, is_busy(listed)) for key, listed in self._listed.items()}
         self._show_rows(current.key)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -143,11 +146,11 @@ class ReviewTab(QStackedWidget):
         self._hints[-1].setVisible(self.width() >= px(_ROOM_FOR_KEYS))
 
     def _show_rows(self, current: ClaimKey) -> None:
-        rows = {key: made for key, (_, made) in self._rows.items()}
+        rows = dict(self._rows)
         opened = rows[current] = structs.replace(rows[current], card_height=self.claims.card_height)
         to_look_at = [each for key, each in rows.items() if key not in self._signed_off]
         signed_off = [each for key, each in rows.items() if key in self._signed_off]
-        decided = sum(each.review.decision is not None for each in rows.values())
+        decided = len(self._decided)
         shown = [
             *_section(to_look_at, f"To look at  {len(rows) - decided:,}", is_folded=False in self._folded),
             *_section(signed_off, f"Signed off  {decided:,}", is_folded=True in self._folded),
@@ -159,13 +162,12 @@ class ReviewTab(QStackedWidget):
             self._folded ^= {member.key in self._signed_off}
             self._show_rows(self._opened)
 
-    def _row(self, listed: ListedClaim, is_busy: bool) -> tuple[object, ClaimRow]:
+    def _row(self, listed: ListedClaim, is_busy: bool) -> ClaimRow:
         """Return the claim's row, which is made anew only if what it shows may have changed."""
-        holder, claim = listed.text.holder, listed.claim
-        checks = [holder.checks.get(citation.key) for citation in claim.citations]
-        made_from = claim, checks, holder.reviews.get(claim.id), holder.opinions.get(claim.id), is_busy
         known = self._rows.get(listed.key)
-        return known if known and known[0] == made_from else (made_from, ClaimRow.of(listed, is_busy=is_busy))
+        if known and known.listed is listed and known.is_busy == is_busy:
+            return known
+        return ClaimRow(listed.key, listed, listed.review, is_busy)
 
     def _show_scopes(self) -> None:
         actions: dict[str, Callable[[], object]] = {
@@ -189,17 +191,21 @@ class ReviewTab(QStackedWidget):
             self.claim_opened.emit(current)
 
 
-def _section(rows: list[ClaimRow], heading: str, *, is_folded: bool) -> Iterator[ClaimRow]:
+def _section(rows: list[ClaimRow], heading: str, *, is_folded: bool) -> list[ClaimRow]:
     """Put the heading on the first row, and the rows in boxes. The open one has a box to itself."""
-    for at, each in enumerate(rows):
-        begins = at == 0 or bool(each.card_height or rows[at - 1].card_height)
-        ends = at == len(rows) - 1 or bool(each.card_height or rows[at + 1].card_height)
-        if begins or ends or is_folded:
-            yield structs.replace(
-                each, heading="" if at else heading, is_folded=is_folded, begins_box=begins, ends_box=ends
-            )
-        else:
-            yield each
+    opened = [at for at, each in enumerate(rows) if each.card_height]
+    breaks = {0, len(rows), *opened, *(at + 1 for at in opened)}
+    edges = {edge for at in breaks for edge in (at - 1, at) if 0 <= edge < len(rows)}
+    boxed = rows.copy()
+    for at in range(len(rows)) if is_folded else edges:
+        boxed[at] = structs.replace(
+            rows[at],
+            heading="" if at else heading,
+            is_folded=is_folded,
+            begins_box=at in breaks,
+            ends_box=at + 1 in breaks,
+        )
+    return boxed
 
 
 def _why_empty(text: CitedText | None) -> tuple[str, str]:

@@ -79,7 +79,7 @@ class SidePanel(Requests):
 
     def show_claim(self, text: CitedText, claim_id: int) -> None:
         """Show a claim in the Source tab, or in Review if that is open. The focus stays where it is."""
-        self._select(text, claim_id, ListedClaim(text, text.claims[claim_id]).citation)
+        self._select(text, claim_id, ListedClaim.of(text, text.claims[claim_id]).citation)
         self._open(_REVIEW if self.tabs.currentIndex() == _REVIEW else _SOURCE)
 
     def press_review_key(self, key: str) -> None:
@@ -118,7 +118,7 @@ class SidePanel(Requests):
 
     def review_claim(self, text: CitedText, claim_id: int) -> None:
         """Open the Review tab at one of the text's claims."""
-        self._select(text, claim_id, ListedClaim(text, text.claims[claim_id]).citation)
+        self._select(text, claim_id, ListedClaim.of(text, text.claims[claim_id]).citation)
         self.show_review()
 
     def set_review_scope(self, is_whole: bool) -> None:
@@ -249,7 +249,7 @@ class SidePanel(Requests):
         elif index == _REVIEW:
             claims = scope.claims(text)
             self.review.show_scope(scope.sorting, is_whole=scope.is_whole, has_choice=scope.can_widen(text))
-            self.review.show_claims(text, claims, view.chosen_key, view.is_busy)
+            self.review.show_claims(text, claims, view.chosen_key, view.busy_claims())
             opened = self.review.current
         else:
             text, chosen = view.text_of_subject, view.chosen_key
@@ -260,7 +260,7 @@ class SidePanel(Requests):
 
     def _show_place(self, opened: ListedClaim | None, claims: list[ListedClaim]) -> None:
         if opened and len(claims) > 1:
-            self._stepper.show_place([listed.key for listed in claims].index(opened.key), len(claims))
+            self._stepper.show_place(claims.index(opened), len(claims))
             self.tabs.setCornerWidget(self._stepper)
             self._stepper.show()
         elif stepper := self.tabs.cornerWidget():
