@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QLabel
 
 from desktop_app.model.conversation import BATCH, RUN
-from desktop_app.model.costs import Cost
+from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.errors import NotInLibrary
+from desktop_app.model.turn import Status
 from desktop_app.research.events import Events
 from desktop_app.research.spending import Spending
 from desktop_app.system.settings import SettingsFile
@@ -88,14 +89,18 @@ class CostsController:
 
     async def _cost_of_what_is_open(self) -> dict[str, Cost]:
         navigator = self._navigator
-        if navigator.is_reading and any(turn.charges for turn in navigator.conversation.turns.values()):
-            return {"This conversation": navigator.conversation.cost}
+        if navigator.is_reading:
+            # An answer that is arriving is not in the month's total yet, so it is left out here too.
+            turns = navigator.conversation.turns.values()
+            paid = [turn for turn in turns if turn.charges and turn.status is not Status.ANSWERING]
+            costs = (cost for turn in paid for cost in (turn.cost, turn.opinions_cost))
+            return {"This conversation": total_cost(costs)} if paid else {}
         if navigator.entry and navigator.entry.kind == BATCH:
             with suppress(NotInLibrary):  # It has just been deleted.
                 return {"This table": (await self._batches().load(navigator.entry.id)).progress.cost}
         if navigator.entry and navigator.entry.kind == RUN:
             return {"This run": await self._spending.of_job(navigator.entry.id)}
-        if not navigator.is_reading and (project_id := navigator.project_id):
+        if project_id := navigator.project_id:
             return {"This project": await self._spending.of_project(project_id)}
         return {}
 

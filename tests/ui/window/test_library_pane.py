@@ -192,3 +192,16 @@ async def test_the_status_bar_gives_the_cost_of_a_project():
         await ask(user.research, Conversation(capture=False))
         await user.open_saved("Deal")
         await until(lambda: f"This project {filed.cost} · " in named(user.window, "Spending").text())
+
+
+async def test_the_status_bar_counts_an_answer_once_it_has_ended(service):
+    service.reply(Message([text("A whole answer.")], hang_after=3))
+    async with opened_window() as user:
+        turn, line = await user.send("How did it do?"), named(user.window, "Spending")
+        await until(lambda: service.hanging and turn.charges)
+        line.setText("")
+        user.research.events.library_changed.emit()
+        assert await until(line.text) == "This month $0.00"
+        service.release()
+        await user.settled(turn)
+        await until(lambda: line.text() == f"This conversation {turn.cost} · This month {turn.cost}")
