@@ -10,7 +10,7 @@ from desktop_app.model.answer import Answer, read_answer
 from desktop_app.model.checks import Copy
 from desktop_app.model.costs import Cost, total_cost
 from desktop_app.model.ids import new_id, now
-from desktop_app.model.searches import Result, Search, read_searches
+from desktop_app.model.searches import Result, Search, addresses_found, read_searches
 from desktop_app.model.sources import Source
 from desktop_app.model.turn import Turn
 
@@ -99,7 +99,7 @@ class Conversation(Struct, kw_only=True, dict=True, weakref=True):
     def find_result(self, turn: Turn, url: str | None) -> tuple[Search, Result] | None:
         """Return the search that found a cited page, which may belong to an earlier turn."""
         for earlier in self.lineage(turn) if url else ():
-            for search in read_searches(earlier):
+            for search in read_searches(earlier) if url in addresses_found(earlier) else ():
                 for result in search.results:
                     if result.url == url:
                         return search, result

@@ -108,6 +108,17 @@ def read_searches(turn: Turn, so_far: Iterable[Search] = ()) -> tuple[Search, ..
     )
 
 
+def addresses_found(turn: Turn) -> set[str]:
+    """Return the addresses of a turn's results. This is far quicker than reading its searches."""
+    revision, found = turn.derived.get("addresses", (None, set()))
+    if revision != turn.revision:
+        outcomes = (block for block in turn.blocks if text_at(block, "type") in _RESULT_TYPES)
+        found = {text_at(item, "url") for outcome in outcomes for item in _items_of(outcome)}
+        turn.derived["addresses"] = turn.revision, found
+    addresses: set[str] = found
+    return addresses
+
+
 def _search(turn: Turn, use_id: str, use: Block, partial_input: str, outcome: Block | None) -> Search:
     query = text_at(object_at(use, "input"), _TOOLS[use["name"]]) or _query_so_far(partial_input)
     results, error = _read_outcome(outcome, turn.asked_at) if outcome else ((), None)
@@ -133,15 +144,18 @@ def _read_outcome(outcome: Block, searched_at: datetime) -> tuple[tuple[Result, 
     single = object_at(outcome, "content")
     if text_at(single, "type").endswith("_error"):
         return (), text_at(single, "error_code") or "unknown"
-    items = objects_at(outcome, "content")
-    if single:  # A fetched page.
-        items = [{"url": single.get("url"), "title": object_at(single, "content").get("title")}]
     results = []
-    for item in items:
+    for item in _items_of(outcome):
         url, age = text_at(item, "url"), item.get("page_age")
         title = one_line(text_at(item, "title")) or site_of(url)
         results.append(Result(url, title, age if isinstance(age, str) else None, searched_at))
     return tuple(results), None
+
+
+def _items_of(outcome: Block) -> list[Block]:
+    if fetch := object_at(outcome, "content"):
+        return [{"url": fetch.get("url"), "title": object_at(fetch, "content").get("title")}]
+    return objects_at(outcome, "content")
 
 
 def _query_so_far(partial_input: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -17,17 +16,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
-from desktop_app.model.check_wording import NO_SOURCE, correction_remarks
 from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.text.markdown.runs import Position, runs_of, spans_of, words_of
 from desktop_app.text.markdown.selection import cut_to_claim
-from desktop_app.text.markdown.tree import Document, Marker
+from desktop_app.text.markdown.tree import Document
 from desktop_app.ui.chat.card import spoken
 from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.marker_styles import claim_looks
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.spoken_parts import SpokenParts, spoken_band
+from desktop_app.ui.chat.targets import Link, Mark, Target, hint_at, start_of, target_at, targets_between
 from desktop_app.ui.theme import colours
 from desktop_app.ui.typesetting.painting import (
     paint_dots,
@@ -43,16 +42,6 @@ from desktop_app.ui.widgets.basic import open_link, tooltip
 _STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}
 _PARAGRAPH_STEPS = {Qt.Key.Key_Down: True, Qt.Key.Key_Up: False}
 _PRESSES = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-
-
-class Link(Struct, frozen=True):
-    address: str
-    run: int
-    offset: int
-
-
-Mark = Citation | NoSource
-Target = Mark | Link
 
 
 class AnswerText(Prose):
@@ -81,7 +70,7 @@ class AnswerText(Prose):
 
     @property
     def has_targets(self) -> bool:
-        return any(self._targets())
+        return any(targets_between(self.page))
 
     def show_answer(self, text: CitedText, width: int) -> None:
         """Lay out the text as it now stands."""
@@ -98,7 +87,7 @@ class AnswerText(Prose):
             self.update()
 
     def reveal(self, target: Target) -> QRectF | None:
-        for each, band, boxes in self._targets():
+        for each, band, boxes in targets_between(self.page):
             if each == target:
                 self.bring_into_view(band, boxes[0])
                 return boxes[0].translated(self.origin(band))
@@ -108,7 +97,7 @@ class AnswerText(Prose):
         self.setFocus(Qt.FocusReason.OtherFocusReason)
         self._focused, self._by_keyboard = target, True
         if target:
-            self.select(start := self._start_of(target), start)
+            self.select(start := start_of(self.document, target), start)
         box = self.reveal(target) if target else None
         self._point_at(target, box)
         self.setAccessibleName(self._describe(target) if target else "Answer")
@@ -120,7 +109,7 @@ class AnswerText(Prose):
 
     def step(self, forward: bool) -> bool:
         """Move the focus to the next marker or link, if there is one."""
-        targets = [target for target, _, _ in self._targets()][:: 1 if forward else -1]
+        targets = [target for target, _, _ in targets_between(self.page)][:: 1 if forward else -1]
         index = targets.index(self._focused) + 1 if self._focused in targets else 0
         if index < len(targets):
             self.focus_on(targets[index])
@@ -128,7 +117,7 @@ class AnswerText(Prose):
 
     def step_paragraph(self, forward: bool) -> None:
         """Select the next paragraph, item or table row, and give a screen reader its words."""
-        bands = [at for at, band in enumerate(self.page.bands) if band.runs]
+        bands = [at for at, band in enumerate(self.page.bands) if band.plan.cells]
         start, end = self._selected()
         found = self.page.find_run(start[0])
         here = found[0] if found and (start != end or self._focused) else -1
@@ -158,7 +147,7 @@ class AnswerText(Prose):
 
     def fill_menu(self, menu: QMenu, point: QPointF) -> None:
         holder, signals = self.cited.holder, self._signals
-        target, _ = self._target_at(point)
+        target, _ = target_at(self, point)
         selection = () if self._across.shares else self.selection()
         if selection or self._across.shares:
             menu.addAction("Copy selection with sources", self.copy)
@@ -205,22 +194,22 @@ class AnswerText(Prose):
             if self._focused is None:
                 painter.setPen(QColor(colours().accent))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
-            for target, band, boxes in self._targets(event.rect().top(), event.rect().bottom()):
+            for target, band, boxes in targets_between(self.page, event.rect().top(), event.rect().bottom()):
                 for box in boxes if target == self._focused else ():
                     paint_focus(painter, box.translated(self.origin(band)))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not (event.buttons() & Qt.MouseButton.LeftButton and self._reaches_across(event)):
             super().mouseMoveEvent(event)
-        self._hover(*(self._target_at(event.position()) if not event.buttons() else (None, None)))
+        self._hover(*(target_at(self, event.position()) if not event.buttons() else (None, None)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._focused, self._by_keyboard = self._target_at(event.position())[0], False
+        self._focused, self._by_keyboard = target_at(self, event.position())[0], False
         if not (event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self._reaches_across(event)):
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        target, _ = self._target_at(event.position())
+        target, _ = target_at(self, event.position())
         if event.button() is Qt.MouseButton.LeftButton and target and target == self._focused:
             self._activate(target)
 
@@ -251,25 +240,13 @@ class AnswerText(Prose):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip:
-            hint = self._hint_at(QPointF(event.pos()))
+            hint = hint_at(self, self.cited, QPointF(event.pos()))
             QToolTip.showText(event.globalPos(), tooltip(hint) if hint else "", self)
             return True
         return super().event(event)
 
     def _reaches_across(self, event: QMouseEvent) -> bool:
         return self._across.reach(self.cited.id, event.globalPosition().toPoint())
-
-    def _start_of(self, target: Target) -> Position:
-        """Return the start of a target's link or claim, where a selection by keyboard begins."""
-        if isinstance(target, Link):
-            return target.run, target.offset
-        starts = (
-            (index, start)
-            for index, run in enumerate(runs_of(self.document))
-            for start, _, span in spans_of(run)
-            if span.claim == target.claim_id
-        )
-        return next(starts, (0, 0))
 
     def _shown_focus(self) -> Target | None:
         return self._focused if self._by_keyboard and self.hasFocus() else None
@@ -293,52 +270,6 @@ class AnswerText(Prose):
         else:
             self._signals.citation_activated.emit(self.cited.holder, target)
 
-    def _targets(
-        self, top: float = 0, bottom: float = float("inf")
-    ) -> Iterator[tuple[Target, int, list[QRectF]]]:
-        """Yield the targets in reading order, each with its band and its place in that band."""
-        for band in range(self.page.band_at(top), self.page.band_at(bottom) + bool(self.page.bands)):
-            for index, run in enumerate(self.page.bands[band].runs, self.page.first_runs[band]):
-                for target, boxes in _targets_in(index, run):
-                    yield target, band, boxes
-
-    def _target_at(self, point: QPointF) -> tuple[Target | None, QRectF | None]:
-        for target, band, boxes in self._targets(point.y(), point.y()):
-            for box in (box.translated(self.origin(band)) for box in boxes):
-                if box.adjusted(-1, -3, 1, 3).contains(point):
-                    return target, box
-        return None, None
-
-    def _hint_at(self, point: QPointF) -> str:
-        if isinstance(self._hovered, Link):
-            return self._hovered.address
-        if isinstance(self._hovered, NoSource):
-            return NO_SOURCE.text
-        if found := self.run_at(point):
-            _, run, inside = found
-            hints = run.doubted | dict.fromkeys(run.unsourced, NO_SOURCE.text)
-            for start, end, span in spans_of(run.inlines):
-                if span.corrected and span.claim is not None:
-                    for remark in correction_remarks(self.cited.claims[span.claim], "you"):
-                        hints[start, end] = remark.text
-            for place, hint in hints.items():
-                if any(line.contains(inside) for line in run.rects(*place)):
-                    return hint
-        return ""
-
     def _describe(self, target: Target) -> str:
         """Describe a target for screen readers, which cannot see the card."""
         return f"Link to {target.address}" if isinstance(target, Link) else spoken(self.cited, target)
-
-
-def _targets_in(index: int, run: RunLayout) -> Iterator[tuple[Target, list[QRectF]]]:
-    spans = spans_of(run.inlines)
-    for part in run.inlines:
-        if isinstance(part, Marker):
-            yield from (
-                (pill.citation, [box]) for pill, box in run.pills if pill.citation.claim_id == part.claim
-            )
-            continue
-        start, end, _ = next(spans)
-        if part.link and (boxes := run.rects(start, end)):
-            yield Link(part.link, index, start), boxes

@@ -6,6 +6,7 @@ runs. Subclasses of `QAccessibleInterface` would need no widgets, but Qt and PyS
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QPaintEvent
@@ -35,6 +36,7 @@ class SpokenParts:
         """Catch up with the layout. The parts of bands that are unchanged stay, with the reader's place."""
         if not QAccessible.isActive() or text.is_arriving:
             return
+        self._prose.lay_out_to(inf)
         page, old, self._parts = self._prose.page, dict(self._parts), []
         has_new = False
         for at, band in enumerate(page.bands):

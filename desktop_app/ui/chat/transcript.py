@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QWidget
 from desktop_app.model.claims import Citation
 from desktop_app.model.conversation import Conversation
 from desktop_app.model.turn import Status, Turn
-from desktop_app.ui.chat.answer_text import AnswerText, Mark
+from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.card import SourceCard
 from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
 from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.chat.targets import Mark
 from desktop_app.ui.chat.turn_list import TurnList
 from desktop_app.ui.chat.turn_view import TranscriptState, TurnView
 from desktop_app.ui.chat.width import column_width

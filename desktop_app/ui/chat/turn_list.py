@@ -99,6 +99,7 @@ class TurnList(QAbstractScrollArea):
             view = self.views[turn.id] = self._make_view(self.viewport(), turn)
             view.wants_in_view.connect(self._on_wants_in_view)
             view.toggled.connect(self._on_toggled)
+            view.grew.connect(self._on_grew)
             self._measure(view)
         return self.views[turn.id]
 
@@ -223,12 +224,16 @@ class TurnList(QAbstractScrollArea):
             stale = [
                 turn for turn in turns if turn.id not in self.views or self.views[turn.id].width() != width
             ]
-            if not stale:
-                return y, in_sight
-            if stale[0].id in self.views:
+            if stale and stale[0].id in self.views:
                 self._measure(self.views[stale[0].id])
-            else:
+            elif stale:
                 self.view_of(stale[0])
+            elif not self._lay_out_text(in_sight, y + self.viewport().height()):
+                return y, in_sight
+
+    def _lay_out_text(self, in_sight: range, bottom: int) -> bool:
+        """Lay out what is in sight of any long text, and say whether that was still to do."""
+        return any(self.views[self.turns[at].id].lay_out_to(bottom - self._tops[at]) for at in in_sight)
 
     def _place_views(self, y: int, in_sight: range) -> None:
         focused = self.window().focusWidget()
@@ -249,6 +254,9 @@ class TurnList(QAbstractScrollArea):
 
     def _measure(self, view: TurnView) -> None:
         view.refresh(column_width(self.width()))
+        self._note_height(view)
+
+    def _note_height(self, view: TurnView) -> None:
         self._heights[view.turn.id] = view.height() + px(_ABOVE + _BELOW)
 
     def _drop(self, view: TurnView) -> None:
@@ -283,6 +291,11 @@ class TurnList(QAbstractScrollArea):
     def _on_wants_in_view(self, box: QRectF) -> None:
         if isinstance(view := self.sender(), TurnView):
             self.bring_into_view(view, box)
+
+    def _on_grew(self) -> None:
+        if isinstance(view := self.sender(), TurnView) and self.views.get(view.turn.id) is view:
+            self._note_height(view)
+            self.arrange()
 
     def _on_toggled(self) -> None:
         if isinstance(view := self.sender(), TurnView):

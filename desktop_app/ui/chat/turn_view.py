@@ -16,11 +16,12 @@ from desktop_app.text.markdown.piece import Piece
 from desktop_app.text.markdown.tree import Document, Paragraph, Quote, Text
 from desktop_app.text.plain import printable
 from desktop_app.ui.chat.activity import activity_line, search_list, sent_list
-from desktop_app.ui.chat.answer_text import AnswerText, Mark
+from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.controls import Controls, cost_line, prepare_actions
 from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.signals import TranscriptSignals
+from desktop_app.ui.chat.targets import Mark
 from desktop_app.ui.theme import NORMAL, READING, TITLE, px
 from desktop_app.ui.typesetting.phrase import Phrase
 from desktop_app.ui.typesetting.prose import Prose
@@ -67,6 +68,8 @@ class TurnView(QWidget):
     """Shows one question with its answer and its controls."""
 
     toggled = Signal()
+    grew = Signal()
+    """More of a long text has been laid out, which has changed the height."""
     wants_in_view = Signal(QRectF)
 
     def __init__(
@@ -97,6 +100,7 @@ class TurnView(QWidget):
         self._states: dict[str, object] = {}
         for prose in (self.question, self._workings, self.answer):
             prose.wants_in_view.connect(self._on_prose_wants_in_view)
+            prose.grew.connect(self._on_prose_grew)
         self.show_matches()
         self.show_selection(across)
         if turn.status is Status.ANSWERING:
@@ -127,13 +131,11 @@ class TurnView(QWidget):
         self.show_current()
         self._refresh_controls(answer, width < px(_ROOM_FOR_ACTIONS))
         self._show_activity(answer, width)
-        y = 0
-        for name, gap in _GAPS.items():
-            part = self._parts.get(name)
-            if part is not None and (height := _height_of(part, width)):
-                part.setGeometry(0, y + px(gap), width, height)
-                y += px(gap) + height
-        self.resize(width, y)
+        self._stack(width)
+
+    def lay_out_to(self, y: int) -> bool:
+        """Lay out the text down to a height of this view, and say whether any was still to do."""
+        return any(each.lay_out_to(y - each.y()) for each in (self.question, self._workings, self.answer))
 
     def stops(self) -> list[QWidget]:
         """List what Tab goes through, in order."""
@@ -143,6 +145,15 @@ class TurnView(QWidget):
                 stops += [self.answer, *self.answer.table_bars()]
             stops += [each for each in part.findChildren(QPushButton) if each.isEnabled()]
         return stops
+
+    def _stack(self, width: int) -> None:
+        y = 0
+        for name, gap in _GAPS.items():
+            part = self._parts.get(name)
+            if part is not None and (height := _height_of(part, width)):
+                part.setGeometry(0, y + px(gap), width, height)
+                y += px(gap) + height
+        self.resize(width, y)
 
     def _refresh_controls(self, answer: Answer, is_narrow: bool) -> None:
         turn, reading, controls = self.turn, self._reading, self._controls
@@ -207,6 +218,10 @@ class TurnView(QWidget):
     def _toggle(self) -> None:
         self._reading.expanded ^= {self.turn.id}
         self.toggled.emit()
+
+    def _on_prose_grew(self) -> None:
+        self._stack(self.width())
+        self.grew.emit()
 
     def _on_prose_wants_in_view(self, box: QRectF) -> None:
         prose = self.sender()

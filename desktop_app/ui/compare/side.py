@@ -36,6 +36,7 @@ class Side(TranscriptSignals):
         self._holder = QWidget()
         self._cited = cited = CitedAnswer(conversation, turn)
         self.text = AnswerText(self._holder, cited, self)
+        self.text.grew.connect(lambda: self._holder.setFixedHeight(self.text.height()))
         self.text.pointed_at.connect(self._show_card)
         self.citation_activated.connect(lambda: self.opened.emit(conversation.id))
         self.unsourced_activated.connect(lambda: self.opened.emit(conversation.id))

@@ -1,7 +1,7 @@
 """How wide a table's columns are."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QFontMetrics
 
@@ -22,12 +22,12 @@ def column_widths(table: Table, size: int, room: int) -> tuple[int, ...]:
     Only the first rows share out the room. A later row moves a column only if it must, because that
     makes every row lay out again.
     """
-    zoom = px(100)
-    columns = list(zip(*(_measure(row, size, zoom) for row in table.rows), strict=True))
-    sample = [column[:_SAMPLE_ROWS] for column in columns]
-    least = [max(column)[0] for column in sample]
-    widths = _share(least, [max(whole for _, whole in column) for column in sample], room)
-    needed = [max(column)[0] for column in columns]
+    zoom, sample = px(100), table.rows[:_SAMPLE_ROWS]
+    narrowest = [_narrowest(row, size, zoom) for row in table.rows]
+    least = list(map(max, zip(*narrowest[:_SAMPLE_ROWS], strict=True)))
+    wanted = map(max, zip(least, *(_widest(row, size, zoom) for row in sample), strict=True))
+    widths = _share(least, list(wanted), room)
+    needed = list(map(max, zip(*narrowest, strict=True)))
     if any(need > width for need, width in zip(needed, widths, strict=True)):
         widths = _share(needed, list(map(max, needed, widths)), room)
     return widths
@@ -47,20 +47,37 @@ def _share(least: list[int], wanted: list[int], room: int) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _measure(row: tuple[Inlines, ...], size: int, _zoom: int) -> tuple[tuple[int, int], ...]:
-    """For each cell, the width of its longest word and of its whole text."""
-    advance = QFontMetrics(font(size, bold=True)).horizontalAdvance
-    measures = []
+def _narrowest(row: tuple[Inlines, ...], size: int, zoom: int) -> tuple[int, ...]:
+    """For each cell, the width of its longest word."""
+    widths, limit, padding = [], px(_LONGEST_WORD), _padding()
     for cell in row:
-        text = words_of(cell)
-        pills = [
-            px(_NO_SOURCE_WIDTH if part.unsourced else _MARKER_WIDTH)
-            for part in cell
-            if isinstance(part, Marker)
-        ]
-        words = _WORD.findall(text) or [""]
-        longest = max(advance(max(words, key=len)), advance(words[-1]) + max(pills, default=0))
-        least = min(longest, px(_LONGEST_WORD))
-        padding = 2 * px(CELL_PADDING) + 2
-        measures.append((least + padding, max(least, advance(text[:200]) + sum(pills)) + padding))
-    return tuple(measures)
+        words = _WORD.findall(words_of(cell)) or [""]
+        last = _advance(words[-1], size, zoom) + max(_pills(cell), default=0)
+        widths.append(min(max(_advance(max(words, key=len), size, zoom), last), limit) + padding)
+    return tuple(widths)
+
+
+@lru_cache(maxsize=512)
+def _widest(row: tuple[Inlines, ...], size: int, zoom: int) -> tuple[int, ...]:
+    """For each cell, the width of its whole text."""
+    return tuple(_advance(words_of(cell)[:200], size, zoom) + sum(_pills(cell)) + _padding() for cell in row)
+
+
+def _pills(cell: Inlines) -> list[int]:
+    return [
+        px(_NO_SOURCE_WIDTH if part.unsourced else _MARKER_WIDTH) for part in cell if isinstance(part, Marker)
+    ]
+
+
+def _padding() -> int:
+    return 2 * px(CELL_PADDING) + 2
+
+
+@lru_cache(maxsize=2048)
+def _advance(text: str, size: int, zoom: int) -> int:
+    return _metrics(size, zoom).horizontalAdvance(text)
+
+
+@cache
+def _metrics(size: int, _zoom: int) -> QFontMetrics:
+    return QFontMetrics(font(size, bold=True))

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -39,6 +39,8 @@ PASSING_FOCUS = (
 
 class Prose(QWidget):
     wants_in_view = Signal(QRectF)
+    grew = Signal()
+    """The height has changed since `show_document`, because more of a long text has been laid out."""
 
     def __init__(self, parent: QWidget, face: Face) -> None:
         super().__init__(parent)
@@ -49,6 +51,8 @@ class Prose(QWidget):
         self._phrase: Phrase | None = None
         self._match: DocumentRange | None = None
         self._table_bars: dict[int | None, QScrollBar] = {}
+        self._idle = QTimer(self, singleShot=True, interval=1)
+        self._idle.timeout.connect(self._lay_out_more)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCursor(Qt.CursorShape.IBeamCursor)
 
@@ -58,11 +62,18 @@ class Prose(QWidget):
         self.document = document
         before = self.page.bands
         self.page.lay_out(document, looks or {}, width)
-        self.resize(width, self.page.tops[-1])
-        self._place_table_bars()
+        self._fit(width)
         kept = sum(1 for _ in takewhile(bool, map(operator.is_, before, self.page.bands)))
         top = self.page.tops[max(kept - 1, 0)]  # A band's backdrop can join that of the next.
         self.update(0, top, width, self.height() - top)
+
+    def lay_out_to(self, y: float) -> bool:
+        """Lay the text out down to a height, and say whether any was still to do."""
+        page, was_due = self.page, False
+        while page.waiting and page.tops[page.waiting[0]] < y:
+            self._lay_out_more(page.band_at(y))
+            was_due = True
+        return was_due
 
     def show_matches(self, phrase: Phrase | None, current: DocumentRange | None) -> None:
         self._phrase, self._match = phrase, current
@@ -79,8 +90,9 @@ class Prose(QWidget):
 
     def origin(self, band: int) -> QPointF:
         """Return where a band is drawn. A table that is too wide scrolls sideways by itself."""
-        bar = self._table_bars.get(self.page.bands[band].plan.table)
-        return QPointF(-bar.value() if bar else 0, self.page.tops[band])
+        if self.page.waiting and self.page.waiting[0] <= band:
+            self._lay_out_more(band)
+        return self._corner(band)
 
     def table_at(self, y: float) -> int | None:
         return self.page.bands[self.page.band_at(y)].plan.table if self.page.bands else None
@@ -154,7 +166,7 @@ class Prose(QWidget):
             for index in range(
                 self.page.band_at(event.rect().top()), self.page.band_at(event.rect().bottom()) + 1
             ):
-                band, origin = self.page.bands[index], self.origin(index)
+                band, origin = self.page.bands[index], self._corner(index)
                 painter.resetTransform()
                 painter.translate(origin)
                 paint_backdrop(painter, band, self.width())
@@ -216,6 +228,24 @@ class Prose(QWidget):
             event.setAccepted(any(map(event.matches, own)))
             return True
         return super().event(event)
+
+    def _lay_out_more(self, through: int = 0) -> None:
+        if self.page.waiting:
+            top = self.page.tops[self.page.waiting[0]]
+            self.page.lay_out_more(through)
+            self._fit(self.width())
+            self.update(0, top, self.width(), self.height() - top)
+            self.grew.emit()
+
+    def _corner(self, band: int) -> QPointF:
+        bar = self._table_bars.get(self.page.bands[band].plan.table)
+        return QPointF(-bar.value() if bar else 0, self.page.tops[band])
+
+    def _fit(self, width: int) -> None:
+        self.resize(width, self.page.tops[-1])
+        self._place_table_bars()
+        if self.page.waiting:
+            self._idle.start()
 
     def _reveal_text(self, index: int, start: int, end: int) -> None:
         if found := self.page.find_run(index):

@@ -1,11 +1,13 @@
 """Lays a document out as a stack of bands: one for each paragraph, heading, code block or table row.
 
 A `QTextDocument` lays out a whole table again for each new row. Here a band whose plan is unchanged is
-kept, so an update costs what was added, however long the answer or the table.
+kept, so an update costs what was added, however long the answer or the table. Of many new bands, only
+the first are laid out at once. The others wait, with guessed heights, until their owner asks for more.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
@@ -13,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 
+from desktop_app.model.changes import changed_keys
 from desktop_app.text.markdown.runs import words_of
 from desktop_app.text.markdown.tree import (
     Alignment,
@@ -33,6 +36,7 @@ from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout
 
 _PARAGRAPH_GAP, _ITEM_GAP, _HEADING_GAP = 12, 5, 18
 _QUOTE_INDENT, _NARROWEST, _THIN_BAND = 16, 120, 12
+_GUESSED_HEIGHT, _RUNS_AT_ONCE = 40, 60
 _PADDING = {"code": (12, 10), "header": (CELL_PADDING, 6), "row": (CELL_PADDING, 6)}
 _HEADING_GROWTH = {1: 3, 2: 2}
 
@@ -56,31 +60,50 @@ class BandPlan(Struct, frozen=True):
 
 
 class Band:
-    """Its coordinates count from its own top left corner."""
+    """Its coordinates count from its own top left corner. It is laid out when its runs or box are needed."""
 
     def __init__(
         self, plan: BandPlan, width: int, looks: Mapping[int, ClaimLook], kept: Mapping[int, RunLayout]
     ) -> None:
         """`kept` has the cells that are laid out already, by their columns."""
-        self.plan = plan
+        self.plan, self._looks, self._kept = plan, looks, kept
         self.claims = {part.claim for cell in plan.cells for part in cell}
-        self.mirrored = plan.kind == "text" and is_right_to_left(words_of(plan.cells[0]))
+        self._widths = plan.widths or (width - plan.indent,)
+
+    @cached_property
+    def mirrored(self) -> bool:
+        return self.plan.kind == "text" and is_right_to_left(words_of(self.plan.cells[0]))
+
+    @cached_property
+    def runs(self) -> list[RunLayout]:
+        plan, runs = self.plan, dict(self._kept)
         across, down = map(px, _PADDING.get(plan.kind, (0, 0)))
-        left = x = 0 if self.mirrored else plan.indent
-        widths = plan.widths or (width - plan.indent,)
-        self.runs: list[RunLayout] = []
-        for cell, room, alignment in zip(plan.cells, widths, plan.alignments, strict=False):
-            area = QRectF(x + across, plan.gap + down, room - 2 * across, 0)
-            self.runs.append(kept.get(len(self.runs)) or RunLayout(cell, plan.face, area, alignment, looks))
+        x = 0 if self.mirrored else plan.indent
+        for at, (cell, room, alignment) in enumerate(
+            zip(plan.cells, self._widths, plan.alignments, strict=False)
+        ):
+            if at not in runs:
+                area = QRectF(x + across, plan.gap + down, room - 2 * across, 0)
+                runs[at] = RunLayout(cell, plan.face, area, alignment, self._looks)
             x += room
+        self._looks, self._kept = {}, runs  # Or each band of a stream would keep the looks of its day.
+        return [runs[at] for at in range(len(runs))]
+
+    @cached_property
+    def box(self) -> QRectF:
+        plan = self.plan
         empty = plan.face.line_height if plan.kind == "blank" else px(_THIN_BAND)
         content = max((run.area.height() for run in self.runs), default=empty)
-        self.box = QRectF(left, plan.gap, sum(widths), content + 2 * down)
-        self.height = round(self.box.bottom())
+        height = content + 2 * px(_PADDING.get(plan.kind, (0, 0))[1])
+        return QRectF(0 if self.mirrored else plan.indent, plan.gap, sum(self._widths), height)
+
+    @property
+    def height(self) -> int:
+        return round(self.box.bottom())
 
     def runs_without(self, claims: set[int]) -> dict[int, RunLayout]:
-        """Return the cells that hold none of `claims`, by their columns."""
-        runs = enumerate(self.runs)
+        """Return the cells that are laid out and hold none of `claims`, by their columns."""
+        runs = self._kept.items()
         return {at: run for at, run in runs if claims.isdisjoint(part.claim for part in run.inlines)}
 
 
@@ -91,23 +114,42 @@ class Typesetter:
         self.tops = [0]
         self.first_runs = [0]
         """Both have an entry for each band, and then the total."""
+        self.waiting: list[int] = []
+        """The indexes of the bands whose heights are still guesses, in order."""
         self.looks: Mapping[int, ClaimLook] = {}
         self._face = face
         self._width = 0
+        self._heights: list[int] = []
 
     def lay_out(self, document: Document, looks: Mapping[int, ClaimLook], width: int) -> None:
         old = self.bands if width == self._width else []
-        restyled = {claim for claim, look in looks.items() if self.looks.get(claim) is not look}
+        restyled, waiting = set(changed_keys(self.looks, looks)), set(self.waiting)
         self.looks, self._width, self.bands, self.tables = looks, width, [], []
         for index, plan in enumerate(self._plans(document, BandPlan("text", (), self._face), _PARAGRAPH_GAP)):
-            if index >= len(old) or old[index].plan != plan:
-                self.bands.append(Band(plan, width, looks, {}))
-            elif old[index].claims.isdisjoint(restyled):
+            is_same = index < len(old) and old[index].plan == plan
+            if is_same and old[index].claims.isdisjoint(restyled):
                 self.bands.append(old[index])
             else:
-                self.bands.append(Band(plan, width, looks, old[index].runs_without(restyled)))
-        self.tops = list(accumulate((band.height for band in self.bands), initial=0))
-        self.first_runs = list(accumulate((len(band.runs) for band in self.bands), initial=0))
+                self.bands.append(
+                    Band(plan, width, looks, old[index].runs_without(restyled) if is_same else {})
+                )
+                waiting.add(index)
+        count = len(self.bands)
+        self._heights = self._heights[:count] + [px(_GUESSED_HEIGHT)] * (count - len(self._heights))
+        self.waiting = sorted(index for index in waiting if index < count)
+        self.first_runs = list(accumulate((len(band.plan.cells) for band in self.bands), initial=0))
+        self.lay_out_more()
+
+    def lay_out_more(self, through: int = 0) -> None:
+        """Lay out the next few bands that wait, and any others up to the one with that index."""
+        runs, done = 0, 0
+        for index in self.waiting:
+            if runs >= _RUNS_AT_ONCE and index > through:
+                break
+            self._heights[index] = self.bands[index].height
+            runs, done = runs + len(self.bands[index].runs), done + 1
+        del self.waiting[:done]
+        self.tops = list(accumulate(self._heights, initial=0))
 
     def band_at(self, y: float) -> int:
         return max(0, min(bisect_right(self.tops, y), len(self.bands)) - 1)
