@@ -61,10 +61,10 @@ class DecisionBar(QWidget):
         ):
             with_icon(control, icon)
         self._worded = {control: control.text() for control in (correct, note)}
-        choices = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
+        self._pair = frame("bare", row(*self._choices.values(), spacing=4))  # They wrap as a pair.
         self._buttons = Flow(
             self._use_page,
-            choices,
+            self._pair,
             correct,
             self._withdraw,
             note,
@@ -141,6 +141,7 @@ class DecisionBar(QWidget):
         if state == self._fitted_to:
             return
         self._fitted_to = state
+        self._pair.updateGeometry()  # Or it would still have the width of “Accepted”.
         heights = [self._height_if(is_worded=each) for each in (False, True)]
         if heights[0] < heights[1]:
             self._height_if(is_worded=False)

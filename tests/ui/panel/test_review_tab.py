@@ -187,3 +187,12 @@ async def test_no_action_takes_a_line_that_icons_would_save():
         middles = [each.mapTo(desk.panel, each.rect().center()).y() for each in shown if each.isVisible()]
         assert max(middles) - min(middles) < 5, width
     assert "Correct" in desk.buttons()
+
+
+async def test_the_actions_have_their_words_again_after_a_decided_claim():
+    desk = reviewing()
+    press("k", "a")
+    await settle()
+    press("k")
+    await settle()
+    assert "Correct" in desk.buttons()
