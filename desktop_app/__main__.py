@@ -1,7 +1,11 @@
 """The entry point: the window, or one of the commands."""
 
+import atexit
 import gc
 import sys
+
+_OBJECTS_PER_COLLECTION = 50_000
+"""At Python's 700, a short command would spend a twentieth of its time looking for garbage."""
 
 
 def main() -> int:
@@ -21,12 +25,17 @@ def main() -> int:
 
 
 def _run_command(arguments: list[str]) -> int:
+    from desktop_app.system.late_tls import load_asyncio_without_tls
+
+    load_asyncio_without_tls()
     from desktop_app.cli.main import run_command
     from desktop_app.cli.terminal import note
     from desktop_app.system.crashes import take_crash_news, tracing_crashes
     from desktop_app.system.files import data_folder
 
-    gc.freeze()  # No collection need look at all these modules, not even the one at exit.
+    gc.freeze()  # No collection need look at all these modules.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # Nor need the last, just before the process ends, look at anything.
     gc.enable()
     if news := take_crash_news(data_folder()):
         note(news)

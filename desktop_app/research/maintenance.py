@@ -8,7 +8,6 @@ from pathlib import Path
 
 from desktop_app.library import erasing, scrubbing
 from desktop_app.library.library import Library
-from desktop_app.library.transfer import backups
 from desktop_app.model.conversation import Restored
 from desktop_app.model.errors import LibraryError
 from desktop_app.research.checks.runner import CheckRunner
@@ -84,10 +83,14 @@ class Maintenance:
             return await in_thread(scrubbing.scrub, self._library)
 
     async def back_up(self, destination: Path) -> None:
+        from desktop_app.library.transfer import backups
+
         await self._library.maintain(lambda db: None)  # Whatever is queued belongs in the backup.
         await in_thread(backups.back_up, self._library.path, destination)
 
     async def restore(self, backup: Path) -> Restored:
+        from desktop_app.library.transfer import backups
+
         restored = await self._library.maintain(backups.restore, backup)
         await self._jobs.free_stale_claims()
         await self._store.refresh(force=True)
@@ -95,6 +98,8 @@ class Maintenance:
 
     async def start_anew(self) -> Path:
         """Set a damaged library aside, begin a new one, and return where the old one now is."""
+        from desktop_app.library.transfer import backups
+
         await self._library.disconnect()
         kept = await in_thread(backups.set_aside, self._library.path)
         await self._store.refresh(force=True)

@@ -2,19 +2,26 @@
 
 import ipaddress
 import os
-import ssl
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from desktop_app import __version__
 from desktop_app.model.errors import QuotetrailError
+from desktop_app.system.late_tls import give_asyncio_tls
+
+if TYPE_CHECKING:
+    import ssl
 
 USER_AGENT = f"Quotetrail/{__version__}"
 
 
-def tls_context() -> ssl.SSLContext:
+def tls_context() -> "ssl.SSLContext":
     """Trust the system's store, and the authorities in `SSL_CERT_FILE` where a company sets it."""
+    import ssl
+
     import truststore
 
+    give_asyncio_tls()
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if os.path.isfile(authorities := os.environ.get("SSL_CERT_FILE", "")):  # noqa: PTH113
         try:

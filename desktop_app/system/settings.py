@@ -16,6 +16,7 @@ from desktop_app.model.ids import new_id
 from desktop_app.model.options import Options, Profile
 from desktop_app.system.bundled import resource
 from desktop_app.system.files import read_file, write_atomically
+from desktop_app.system.network import is_loopback
 
 DEFAULT_ENDPOINT = "https://api.anthropic.com"
 _MOST_BYTES = 5_000_000
@@ -69,8 +70,6 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
 
 def tidy_endpoint(typed: str) -> str:
     """Return the address that `/v1/messages` is added to. The key travels there, so it must be safe."""
-    from desktop_app.system.network import is_loopback
-
     if not (text := typed.strip()):
         return ""
     try:

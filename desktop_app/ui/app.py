@@ -48,6 +48,7 @@ def _load_research_behind(window: MainWindow) -> None:
     def load() -> None:
         try:
             window.painted.wait(timeout=1)  # A window that starts minimised never paints.
+            importlib.import_module("desktop_app.system.late_tls").load_asyncio_without_tls()
             importlib.import_module("desktop_app.research.research")
             importlib.import_module("platformdirs")
         finally:

@@ -2,6 +2,7 @@
 
 import asyncio
 import ssl
+import sys
 from contextlib import asynccontextmanager, suppress
 
 import pytest
@@ -74,6 +75,36 @@ async def test_through_a_proxy(research, service, authority, trusted, monkeypatc
             change_settings(research, proxy=proxy)
         assert (await ask(research))[1].status is Status.COMPLETE
     assert (seen[0].split()[0], service.key.encode() in seen[0]) == (b"CONNECT", False)
+
+
+async def test_the_browser_reaches_a_proxy_over_tls_though_asyncio_was_loaded_without_it(
+    service, authority, trusted
+):
+    program = """
+from desktop_app.system.late_tls import load_asyncio_without_tls
+load_asyncio_without_tls()
+import asyncio, sys
+assert "ssl" not in sys.modules
+from desktop_app.evidence.browser.guard import Guard
+from desktop_app.evidence.download import DownloadPolicy
+
+async def visit():
+    guard = Guard(DownloadPolicy(proxy=sys.argv[1], trusted_hosts=("wiki.test",)), 1000)
+    port = (await guard.start()).rpartition(":")[2]
+    guard.expect("https://wiki.test")
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(b"CONNECT wiki.test:443 HTTP/1.1\\r\\n\\r\\n")
+    print((await reader.readline()).decode())
+    await guard.close()
+
+asyncio.run(visit())
+"""
+    async with tunnel(service, server_context(authority)) as (proxy, seen):
+        child = await asyncio.create_subprocess_exec(
+            sys.executable, "-c", program, proxy, stdout=asyncio.subprocess.PIPE
+        )
+        reply, _ = await child.communicate()
+    assert (seen[0].split()[1], reply.strip()) == (b"wiki.test:443", b"HTTP/1.1 200 OK")
 
 
 @pytest.mark.parametrize("with_proxy", [False, True])

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.benchmarks.library import Writer, add_conversations
+
 PROGRAM = """
 import os, sys
 from PySide6.QtWidgets import QMainWindow
@@ -34,8 +36,8 @@ BEFORE_THE_FIRST_PAINT = """
     ui.window ui.window.main_window
 """
 NOT_UNTIL_USED = """
-    demo evidence formats office research.audit research.batch research.memos research.sharing
-    ui.batch.pane ui.compare.pane ui.memo.editor ui.panel.source_tab ui.project.page
+    demo evidence formats library.transfer office research.audit research.batch research.memos
+    research.sharing ui.batch.pane ui.compare.pane ui.memo.editor ui.panel.source_tab ui.project.page
 """
 
 
@@ -70,3 +72,14 @@ def test_what_most_sittings_never_use_is_not_loaded_behind_it(loaded):
     modules = loaded(ONCE_READY)
     assert "ui.wiring.session" in modules
     assert not modules & {"httpx", *NOT_UNTIL_USED.split()}
+
+
+def test_openssl_waits_until_a_connection_needs_it(loaded, tmp_path):
+    add_conversations(tmp_path, [Writer().conversation(1)])  # Or the keyring would be asked for a key.
+    assert not loaded(ONCE_READY) & {"ssl", "_hashlib"}
+
+
+def test_the_source_of_what_is_imported_is_not_kept_in_memory(loaded):
+    kept = loaded("import gc, linecache\ngc.freeze = lambda: (print(*linecache.cache), report())")
+    assert "research.research" in kept
+    assert not [name for name in kept if name.endswith(("research.py", "session.py"))]
