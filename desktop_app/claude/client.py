@@ -42,6 +42,7 @@ class Client:
         workspace_id: str = "",
         proxy: str = "",
         silence: float = SILENCE_SECONDS,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
         self.endpoint = endpoint
         self.platform = platform = platform_at(endpoint)
@@ -54,7 +55,7 @@ class Client:
         if workspace_id:
             headers["anthropic-workspace-id"] = workspace_id
         self._proxy = proxy_for(endpoint, proxy)
-        tls = tls_context()
+        tls = tls or tls_context()
         try:
             proxy_tls = tls if self._proxy and self._proxy.startswith("https:") else None
             route = httpx.Proxy(self._proxy, ssl_context=proxy_tls) if self._proxy else None

@@ -8,6 +8,7 @@ from desktop_app.claude.catalog import Catalog
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.system import keys
 from desktop_app.system.keys import Key, KeyringUnavailable
+from desktop_app.system.network import tls_context
 from desktop_app.system.settings import SettingsFile
 from desktop_app.system.threads import in_thread
 
@@ -91,13 +92,23 @@ class ServiceConnection:
         settings = self._settings.for_network()
         identity = (endpoint, secret, settings.workspace_id, settings.proxy)
 
-        def make() -> "Client":
-            from desktop_app.claude.client import Client, warm_up
-
-            warm_up()
-            return Client(endpoint, secret, workspace_id=settings.workspace_id, proxy=settings.proxy)
-
         if identity not in self._clients:
-            # On a thread, because loading httpx would stall the window.
-            self._clients.setdefault(identity, await in_thread(make))
+            # On threads, since they would stall the window. OpenSSL reads certificates while Python imports.
+            tls, client_class = await asyncio.gather(in_thread(tls_context), in_thread(_load_client))
+            client = await in_thread(
+                client_class,
+                endpoint,
+                secret,
+                workspace_id=settings.workspace_id,
+                proxy=settings.proxy,
+                tls=tls,
+            )
+            self._clients.setdefault(identity, client)
         return self._clients[identity]
+
+
+def _load_client() -> type["Client"]:
+    from desktop_app.claude.client import Client, warm_up
+
+    warm_up()
+    return Client
