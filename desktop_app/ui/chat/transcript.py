@@ -12,7 +12,7 @@ from desktop_app.ui.chat.finder import ConversationFinder, matches_in, texts_of
 from desktop_app.ui.chat.matching import TurnMatch
 from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.targets import Mark
-from desktop_app.ui.chat.turn_list import TurnList
+from desktop_app.ui.chat.turn_keys import KeyboardTurnList
 from desktop_app.ui.chat.turn_view import TranscriptState, TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import px
@@ -37,7 +37,7 @@ class Transcript(TranscriptSignals):
         self._frame = QTimer(self, singleShot=True)
         self._frame.timeout.connect(self._show_changes)
 
-        self._list = TurnList(self._make_view)
+        self._list = KeyboardTurnList(self._make_view)
         self._list.arranged.connect(self._on_arranged)
         self._list.scrolled.connect(self._hide_card)
         self._find = ConversationFinder(self)

@@ -1,4 +1,4 @@
-"""Scrolls through a branch, with widgets only for the turns in sight.
+"""Scrolls through a branch, with widgets only for the turns in sight and, once it is idle, those nearby.
 
 A turn that has not been seen has a guessed height. The scroll position is therefore kept as a distance
 from the top of one turn, and holds while the heights around it change.
@@ -9,20 +9,20 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from desktop_app.model.turn import Turn
 from desktop_app.text.markdown.runs import Position
-from desktop_app.ui.chat.answer_text import AnswerText
 from desktop_app.ui.chat.long_selection import LongSelection
 from desktop_app.ui.chat.turn_view import TurnView
 from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.theme import colours, px
 from desktop_app.ui.widgets.basic import discard
+from desktop_app.ui.widgets.soon import Soon
 
 _ABOVE, _BELOW, _GUESSED_HEIGHT = 22, 26, 600
-_TABS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+_AHEAD_MS = 5
 
 
 class TurnList(QAbstractScrollArea):
@@ -44,6 +44,7 @@ class TurnList(QAbstractScrollArea):
         self._anchor = (0, 0)
         self._chosen: Turn | None = None
         self._arranging = False
+        self._ahead = Soon(self, _AHEAD_MS, self._build_ahead)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -89,7 +90,7 @@ class TurnList(QAbstractScrollArea):
 
     def go_to(self, turn: Turn) -> TurnView:
         """Put the question at the top."""
-        self.following, self._anchor, self._chosen = False, (self._index_of(turn), 0), turn
+        self.following, self._anchor, self._chosen = False, (self.index_of(turn), 0), turn
         view = self.view_of(turn)
         self.arrange()
         return view
@@ -105,7 +106,7 @@ class TurnList(QAbstractScrollArea):
 
     def bring_into_view(self, view: TurnView, box: QRectF) -> None:
         """Scroll as little as will show `box`. An empty one just stops following the end."""
-        index = self._index_of(view.turn)
+        index = self.index_of(view.turn)
         self._tops = self._sum_heights()
         offset = self.verticalScrollBar().value() - self._tops[index]
         if not box.isEmpty():
@@ -134,7 +135,7 @@ class TurnList(QAbstractScrollArea):
             return
         self._arranging = True
         try:
-            y, in_sight = self._build_what_is_in_sight()
+            y = self._build_what_is_in_sight()
             bar, height = self.verticalScrollBar(), self.viewport().height()
             if y != bar.value():
                 self.scrolled.emit()
@@ -142,7 +143,7 @@ class TurnList(QAbstractScrollArea):
             bar.setPageStep(height - px(48))
             bar.setSingleStep(px(24))
             bar.setValue(y)
-            self._place_views(y, in_sight)
+            self._place_views(y)
         finally:
             self._arranging = False
         self.arranged.emit()
@@ -157,6 +158,7 @@ class TurnList(QAbstractScrollArea):
         self.following, self._chosen = bar.value() == bar.maximum(), None
         self.scrolled.emit()
         self.arrange()
+        self._ahead.request()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
@@ -169,50 +171,7 @@ class TurnList(QAbstractScrollArea):
                         view.x(), view.y() - px(_ABOVE) - 1, view.width(), 1, QColor(colours().line)
                     )
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Home:
-            self.verticalScrollBar().setValue(0)
-        elif event.key() == Qt.Key.Key_End:
-            self.follow()
-        else:
-            super().keyPressEvent(event)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in _TABS:
-            self.focusNextPrevChild(event.reason() is Qt.FocusReason.TabFocusReason)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        """Move the focus in reading order.
-
-        Qt's own order is that in which widgets were made, which here depends on the scrolling.
-        """
-        focused, step = self.window().focusWidget(), 1 if forward else -1
-        if isinstance(focused, AnswerText) and focused.step(forward):
-            return True
-        start = next(
-            (view.turn for view in self.views.values() if view.isAncestorOf(focused)), self.turn_in_view
-        )
-        index = self._index_of(start) if start else -1
-        while 0 <= index < len(self.turns):
-            view = self.view_of(self.turns[index])
-            stops = view.stops()[::step]
-            if stops := stops[stops.index(focused) + 1 :] if focused in stops else stops:
-                self._focus(view, stops[0], forward)
-                return True
-            index += step
-        self.setFocus(Qt.FocusReason.OtherFocusReason)
-        return QWidget.focusNextPrevChild(self, forward)
-
-    def _focus(self, view: TurnView, stop: QWidget, forward: bool) -> None:
-        view.show()
-        stop.setFocus(_TABS[not forward])
-        if stop is not view.answer or not view.answer.has_targets:
-            corner = stop.mapTo(view, QPoint())
-            self.bring_into_view(view, QRectF(corner.x(), corner.y(), 1, min(stop.height(), px(48))))
-        if stop is view.answer:
-            view.answer.enter(forward)
-
-    def _build_what_is_in_sight(self) -> tuple[int, range]:
+    def _build_what_is_in_sight(self) -> int:
         """Build the views in sight one at a time, since each real height changes what else is in sight."""
         width = column_width(self.width())
         while True:
@@ -229,21 +188,29 @@ class TurnList(QAbstractScrollArea):
             elif stale:
                 self.view_of(stale[0])
             elif not self._lay_out_text(in_sight, y + self.viewport().height()):
-                return y, in_sight
+                return y
 
     def _lay_out_text(self, in_sight: range, bottom: int) -> bool:
         """Lay out what is in sight of any long text, and say whether that was still to do."""
         return any(self.views[self.turns[at].id].lay_out_to(bottom - self._tops[at]) for at in in_sight)
 
-    def _place_views(self, y: int, in_sight: range) -> None:
+    def _build_ahead(self) -> None:
+        """Build a view that scrolling may reach next, so that it does not fall in the same frame."""
+        bar = self.verticalScrollBar()
+        near = (self.turns[index] for index in self._near(bar.value()))
+        if (
+            turn := next((each for each in near if each.id not in self.views), None)
+        ) and not bar.isSliderDown():
+            self.view_of(turn)
+            self.arrange()
+            self._ahead.request()
+
+    def _place_views(self, y: int) -> None:
         focused = self.window().focusWidget()
-        near = {
-            self.turns[index].id: index
-            for index in range(max(0, in_sight.start - 1), min(len(self.turns), in_sight.stop + 1))
-        }
+        near = {self.turns[index].id: index for index in self._near(y)}
         for view in list(self.views.values()):
             if view.turn.id in near or view.isAncestorOf(focused):
-                index = near[view.turn.id] if view.turn.id in near else self._index_of(view.turn)
+                index = near[view.turn.id] if view.turn.id in near else self.index_of(view.turn)
                 place = QPoint((self.width() - view.width()) // 2, self._tops[index] + px(_ABOVE) - y)
                 if place != view.pos():
                     view.move(place)
@@ -270,7 +237,7 @@ class TurnList(QAbstractScrollArea):
         guess = px(_GUESSED_HEIGHT)
         return list(accumulate((self._heights.get(turn.id, guess) for turn in self.turns), initial=0))
 
-    def _index_of(self, turn: Turn) -> int:
+    def index_of(self, turn: Turn) -> int:
         return [each.id for each in self.turns].index(turn.id)
 
     def _index_at(self, y: int) -> int:
@@ -286,6 +253,14 @@ class TurnList(QAbstractScrollArea):
             range(self._index_at(y), self._index_at(y + self.viewport().height()) + 1)
             if self.turns
             else range(0)
+        )
+
+    def _near(self, y: int) -> range:
+        """Return the turns that are at most a screen away, and the neighbours of those in sight."""
+        height, in_sight = self.viewport().height(), self._in_sight(y)
+        first = min(self._in_sight(max(0, y - height)).start, in_sight.start - 1)
+        return range(
+            max(0, first), min(len(self.turns), max(self._in_sight(y + height).stop, in_sight.stop + 1))
         )
 
     def _on_wants_in_view(self, box: QRectF) -> None:

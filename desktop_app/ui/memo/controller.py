@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _MOST_PANES = 6
 """So many memos keep their place and their undo history while something else is open."""
 _SLOW_TO_LOAD = (
-    "formats.clipboard",
     "ui.memo.view",
     "ui.memo.pane",
     "ui.panel.claim_row",

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragLeaveEvent, QDropEvent
 
-from desktop_app.formats.clipboard import copy_answer
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.text.markdown.runs import Position
 from desktop_app.text.markdown.tree import Document
@@ -29,6 +28,8 @@ class MemoText(KeyboardEditor):
         return body_of(mended(chosen, claims_in(chosen), self.riders, lambda claim: claim))
 
     def createMimeDataFromSelection(self) -> QMimeData:
+        from desktop_app.formats.clipboard import copy_answer  # The first memo opens sooner without it.
+
         nodes = self.selected_nodes()
         return clipboard_content(copy_answer(self.cited, nodes), CopiedWords.of(self.cited, nodes))
 

@@ -7,18 +7,15 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QWidget
 
-from desktop_app.model.check_wording import explain_reason
-from desktop_app.model.checks import Copy, Reason, Unreadable
-from desktop_app.model.errors import QuotetrailError
-from desktop_app.model.pages.page import LineKind, Page
+from desktop_app.model.checks import Copy
+from desktop_app.model.pages.page import Page
 from desktop_app.model.project_sources import Highlight
 from desktop_app.system.tasks import Tasks
-from desktop_app.text.marks import SCANNED_PAGE
-from desktop_app.text.plain import capitalised
 from desktop_app.text.spans import Span
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.panel.bookmark import Bookmark, drawn_highlights
 from desktop_app.ui.panel.citer import Citer
+from desktop_app.ui.panel.copy_loading import NothingToShow, load_copy
 from desktop_app.ui.panel.finder import PageSearch
 from desktop_app.ui.panel.highlighter import Highlighter
 from desktop_app.ui.panel.parts import Notice, holds_focus
@@ -39,8 +36,7 @@ class CopyView(QFrame):
     page_read = Signal(object)
     """Carries the `Page` of the copy, once it has been loaded."""
 
-    def __init__(self, pages: CopyReader, tasks: Tasks, *tools: QWidget) -> None:
-        """`tools` go at the right of the tool bar."""
+    def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self._pages, self._tasks = pages, tasks
         self.bookmark: Bookmark | None = None
@@ -81,18 +77,20 @@ class CopyView(QFrame):
         self.pdf_pages.stepped.connect(self._pdf_bar.step)
         self.pdf_pages.zoom_changed.connect(self._pdf_bar.show_zoom)
 
-        tool_bar = row(
+        self.tools = row(
             self._form,
             STRETCH,
             self.citer.button,
             self.highlighter.button,
             self._find_button,
             self._to_passage,
-            *tools,
             spacing=0,
             margin=4,
         )
-        layout = column(tool_bar, self.finder.bar, self._not_pictured, self._stack, self._pdf_bar, spacing=1)
+        """The owner can add its own at the right."""
+        layout = column(
+            self.tools, self.finder.bar, self._not_pictured, self._stack, self._pdf_bar, spacing=1
+        )
         layout.setContentsMargins(1, 0, 1, 2)
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
@@ -154,16 +152,9 @@ class CopyView(QFrame):
 
     async def _load(self, bookmark: Bookmark) -> None:
         try:
-            page = await self._page_or_scan(bookmark.copy)
-            if bookmark.passage and not bookmark.fits(page):
-                spans = await self._pages.highlights(bookmark.copy, bookmark.passage, bookmark.pdf_page)
-                self._shown = replace(bookmark, spans=spans, closest=(), differing=(), place=None)
-        except QuotetrailError as error:
-            reason = f"{explain_reason(error.reason)}." if isinstance(error, Unreadable) else str(error)
-            self._say("This copy cannot be shown", f"{capitalised(reason)} {bookmark.advice}".strip())
-            return
-        if not page.text.strip() and not page.pdf_page_starts:
-            self._say("This copy has no text", "The page that we saved holds nothing to read.")
+            page, self._shown = await load_copy(self._pages, bookmark)
+        except NothingToShow as notice:
+            self._say(*notice.args)
             return
         self._page = page
         self.highlighter.follow((bookmark.copy, page))
@@ -176,18 +167,6 @@ class CopyView(QFrame):
         if not self._shows_picture():
             self.page_read.emit(page)
         self._open_at_bookmark()
-
-    async def _page_or_scan(self, copy: Copy) -> Page:
-        """Return the copy's text. A scan has none, so it gets one line for each page that can be drawn."""
-        try:
-            return await self._pages.page(copy)
-        except Unreadable as error:
-            if error.reason is not Reason.SCANNED:
-                raise
-        count = (await self._pages.pdf_page(copy, 0, (), 1)).page_count
-        line = f"{SCANNED_PAGE}\n"
-        starts = tuple(range(0, count * len(line), len(line)))
-        return Page("", (line * count).rstrip(), LineKind.PARAGRAPH * count, starts)
 
     def _say(self, title: str, body: str) -> None:
         self._page = None

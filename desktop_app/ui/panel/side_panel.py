@@ -20,9 +20,10 @@ from desktop_app.ui.panel.in_view import InView
 from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.subject import OpenSource
 from desktop_app.ui.widgets.basic import column, frame
-from desktop_app.ui.widgets.soon import Soon
+from desktop_app.ui.widgets.soon import Soon, run_in_turn
 
 if TYPE_CHECKING:
+    from desktop_app.ui.panel.copy_view import CopyView
     from desktop_app.ui.panel.review_tab import ReviewTab
     from desktop_app.ui.panel.searches_tab import SearchesTab
     from desktop_app.ui.panel.source_tab import SourceTab
@@ -44,6 +45,7 @@ class SidePanel(Requests):
         self._view = InView()
         self._lent: QWidget | None = None
         self._lent_count = 0
+        self._is_building = False
         self.step_elsewhere: Callable[[int], None] | None = None
         """Set by a page whose claims stand in many texts, as a table's do. It then chooses the next one."""
 
@@ -64,6 +66,20 @@ class SidePanel(Requests):
         """Follow the text being read. An open source stays open while its entry of the library does."""
         has_emptied = self._follow(text) and self.tabs.currentIndex() == _SOURCE
         self._open(_SEARCHES if has_emptied else self.tabs.currentIndex())
+
+    def scroll_to_text(self, text: CitedText) -> None:
+        """Follow the text that has scrolled into view. The tab catches up in a frame of its own."""
+        if text.filed_in is (self._view.text.filed_in if self._view.text else None):
+            self._follow(text)
+            self._refresh_soon.request()
+
+    def review_text(self, text: CitedText) -> None:
+        """Open Review beside a text. The first time, the tab is built in steps once the text has appeared."""
+        self._follow(text)
+        if "review" not in vars(self):
+            self._is_building = True
+            run_in_turn(self, lambda: self.review, lambda: self.review.ensurePolished(), self._end_building)
+        self._open(_REVIEW)
 
     def text_changed(self, text: CitedText) -> None:
         """Show the text's new words, checks or reviews soon, if it is in sight."""
@@ -111,10 +127,9 @@ class SidePanel(Requests):
         self._open(_SOURCE)
         self.source.take_focus()
 
-    def show_review(self, *, focus: bool = True) -> None:
+    def show_review(self) -> None:
         self._open(_REVIEW)
-        if focus:
-            self.review.claims.setFocus()
+        self.review.claims.setFocus()
 
     def review_claim(self, text: CitedText, claim_id: int) -> None:
         """Open the Review tab at one of the text's claims."""
@@ -157,7 +172,7 @@ class SidePanel(Requests):
     def source(self) -> "SourceTab":
         from desktop_app.ui.panel.source_tab import SourceTab
 
-        tab = SourceTab(self, self._pages, self._tasks)
+        tab = SourceTab(self, self._pages, self._tasks, self._reader)
         tab.decision.changed.connect(self._on_reviewed)
         tab.decision.corrected.connect(self._on_corrected)
         tab.decision.memo_requested.connect(self.memo_requested)
@@ -185,6 +200,12 @@ class SidePanel(Requests):
         tab.findings.figure_chosen.connect(self._on_figure_chosen)
         self._install(_REVIEW, tab)
         return tab
+
+    @cached_property
+    def _reader(self) -> "CopyView":
+        from desktop_app.ui.panel.copy_view import CopyView
+
+        return CopyView(self._pages, self._tasks)
 
     @cached_property
     def _stepper(self) -> "Stepper":
@@ -234,7 +255,7 @@ class SidePanel(Requests):
             self.tabs.setCurrentIndex(index)
 
     def _refresh(self) -> None:
-        if not self.isVisible():
+        if not self.isVisible() or self._is_building:
             return
         self._when_idle.start()
         self._count_in_titles()
@@ -269,18 +290,19 @@ class SidePanel(Requests):
     def _prepare_for_a_click(self) -> None:
         """Build the Source tab once there are markers and a quiet moment, so the first click is quick too."""
         if self._view.text and self._view.text.claims:
-            self._run_in_turn(
+            run_in_turn(
+                self,
                 lambda: import_module("desktop_app.ui.panel.copy_view"),
                 lambda: import_module("desktop_app.ui.panel.source_tab"),
+                lambda: self._reader,
                 lambda: self.source,
+                lambda: self._reader.ensurePolished(),
                 lambda: self.source.ensurePolished(),
             )
 
-    def _run_in_turn(self, step: Callable[[], object], *later: Callable[[], object]) -> None:
-        """Run steps that together would take several frames, and let the user's keys in between."""
-        step()
-        if later:
-            QTimer.singleShot(1, self, lambda: self._run_in_turn(*later))
+    def _end_building(self) -> None:
+        self._is_building = False
+        self._refresh()
 
     def _count_in_titles(self) -> None:
         text = self._view.text

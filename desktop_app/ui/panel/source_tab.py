@@ -43,7 +43,7 @@ class SourceTab(QStackedWidget):
 
     stepped = Signal(int)
 
-    def __init__(self, requests: Requests, pages: CopyReader, tasks: Tasks) -> None:
+    def __init__(self, requests: Requests, pages: CopyReader, tasks: Tasks, reader: CopyView) -> None:
         super().__init__()
         self._requests, self._pages, self._tasks = requests, pages, tasks
         self._subject: OpenSource | None = None
@@ -61,7 +61,8 @@ class SourceTab(QStackedWidget):
         self._widen = icon_button("maximize-2", name="Widen the panel")
         self._widen.setCheckable(True)
         self._widen.toggled.connect(requests.widen_toggled)
-        self.reader = CopyView(pages, tasks, self._widen)
+        self.reader = reader
+        reader.tools.addWidget(self._widen)
         self.reader.pdf_pages.room_wanted.connect(requests.room_wanted)
         self.reader.page_read.connect(self.details.show_stated)
 
@@ -74,10 +75,10 @@ class SourceTab(QStackedWidget):
         self._no_copy_card = frame("card", column(self._no_copy))
         self._no_copy_card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self._layout = column(self.details, margin=MARGIN)
-        self._layout.addWidget(self.reader, 1)
-        self._layout.addWidget(self._no_copy_card, 1)
-        self._body = scrolling(self._layout, fills=True)
+        self._layout = column(margin=MARGIN)
+        self._body = scrolling(self._layout, fills=True)  # While it is empty, or all would be styled at once.
+        for part, stretch in ((self.details, 0), (self.reader, 1), (self._no_copy_card, 1)):
+            self._layout.addWidget(part, stretch)
         self._nothing = Notice()
         self._nothing.say("No source chosen", "Choose a numbered marker to see its quote on the page.")
         self.addWidget(self._nothing)

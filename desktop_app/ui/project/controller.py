@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from desktop_app.model.project_sources import Mention
     from desktop_app.research.projects.projects import Projects
     from desktop_app.ui.project.page import ProjectPage
+    from desktop_app.ui.project.source_view import SourceView
     from desktop_app.ui.project.sources import SourcesController
 
 _UPDATE_MS = 200
@@ -125,8 +126,7 @@ class ProjectController:
         for entries in (page.conversations, page.memos):
             entries.chosen.connect(self._open_entry)
             self.list_built.emit(entries)
-        page.source.reader.citer.cited.connect(self.cite_requested.emit)
-        page.source.claim_opened.connect(lambda mention: self._tasks.start(self._open_claim(mention)))
+        page.source_built.connect(self._on_source_built)
         soon = Soon(page, _UPDATE_MS, self._tasks.later(self._update))
         self._events.library_changed.subscribe(soon.request)
         self._pages.own_highlights.changed.subscribe(soon.request)
@@ -139,6 +139,10 @@ class ProjectController:
         return SourcesController(
             self.page, self._status, self._tasks, self._projects(), lambda: self._project_id
         )
+
+    def _on_source_built(self, view: "SourceView") -> None:
+        view.reader.citer.cited.connect(self.cite_requested.emit)
+        view.claim_opened.connect(lambda mention: self._tasks.start(self._open_claim(mention)))
 
     async def _update(self) -> None:
         project_id, sources = self._project_id, self._sources

@@ -1,8 +1,10 @@
 """A project's page. It shows what it is given, under three tabs that stand in the window's header."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from desktop_app.system.tasks import Tasks
@@ -11,11 +13,13 @@ from desktop_app.ui.library.entry_list import EntryList, EntryPage
 from desktop_app.ui.library.rows import Entry
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.project.rows import SourceRow
-from desktop_app.ui.project.source_view import SourceView
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.rows import RowList
+
+if TYPE_CHECKING:
+    from desktop_app.ui.project.source_view import SourceView
 
 CONVERSATIONS, MEMOS, SOURCES = range(3)
 _TABS = (
@@ -28,6 +32,9 @@ _TABS = (
 class ProjectPage(QWidget):
     """Lists a project's conversations and tables, its memos, and its sources beside the chosen one."""
 
+    source_built = Signal(object)
+    """Carries the `SourceView`, which is built when it is first needed."""
+
     def __init__(self, pages: CopyReader, tasks: Tasks) -> None:
         super().__init__()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
@@ -38,12 +45,9 @@ class ProjectPage(QWidget):
         """The controller puts here what can be started in the project."""
         self.conversations, self.memos = EntryList("Conversations and tables"), EntryList("Memos")
         self.sources = RowList[SourceRow]("Sources")
-        self.source = SourceView(pages, tasks)
-        halves = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        self._pages, self._tasks = pages, tasks
+        self._halves = halves = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         halves.addWidget(frame("page", column(self.sources, margin=4)))
-        halves.addWidget(self.source)
-        halves.setStretchFactor(1, 1)
-        halves.setSizes([px(320), px(500)])
         self._lists = (self.conversations, self.memos, self.sources)
         self._parts = (EntryPage(self.conversations), EntryPage(self.memos), halves)
         self._empty = label(role="lead", wrap=True)
@@ -61,6 +65,17 @@ class ProjectPage(QWidget):
         layout.setStretchFactor(self._stack, 1)
         self.setLayout(layout)
         self.tabs.currentChanged.connect(self._show_tab)
+
+    @cached_property
+    def source(self) -> "SourceView":
+        from desktop_app.ui.project.source_view import SourceView
+
+        view = SourceView(self._pages, self._tasks)
+        self._halves.addWidget(view)
+        self._halves.setStretchFactor(1, 1)
+        self._halves.setSizes([px(320), px(500)])
+        self.source_built.emit(view)
+        return view
 
     def clear(self) -> None:
         """Forget the last project, and say nothing of the next until its lists have come."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from desktop_app.model.errors import QuotetrailError
 from desktop_app.model.project_sources import Mention, identity_of
@@ -16,6 +17,9 @@ from desktop_app.ui.project.page import SOURCES, ProjectPage
 from desktop_app.ui.project.rows import PassageRow, SourceRow
 from desktop_app.ui.widgets.prompts import ask_text, confirm
 from desktop_app.ui.window.status import StatusReporter
+
+if TYPE_CHECKING:
+    from desktop_app.ui.project.source_view import SourceView
 
 _MOST_CLAIMS = 200
 
@@ -38,8 +42,7 @@ class SourcesController:
         page.sources.currentRowChanged.connect(self._show_current)
         page.add_address.clicked.connect(tasks.later(self._add_address))
         page.add_file.clicked.connect(tasks.later(self._add_files))
-        page.source.copy_wanted.connect(tasks.later(self._save_copy))
-        page.source.removal_wanted.connect(tasks.later(self._remove))
+        page.source_built.connect(self._on_source_built)
 
     async def update(self) -> None:
         project_id = self._project_id()
@@ -56,6 +59,10 @@ class SourcesController:
         self._page.sources.set_current(identity_of(source))
         self._page.tabs.setCurrentIndex(SOURCES)
         self._show_current()
+
+    def _on_source_built(self, view: "SourceView") -> None:
+        view.copy_wanted.connect(self._tasks.later(self._save_copy))
+        view.removal_wanted.connect(self._tasks.later(self._remove))
 
     def _show_current(self) -> None:
         if self._reading:

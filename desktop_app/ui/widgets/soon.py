@@ -1,4 +1,4 @@
-"""Does one thing for a burst of changes."""
+"""Puts work off: one run for a burst of changes, or a long job in steps."""
 
 from collections.abc import Callable
 
@@ -14,3 +14,14 @@ class Soon(QTimer):
         """Ask for a run. Unlike `start`, it does not put off a run that is already due."""
         if not self.isActive():
             self.start()
+
+
+def run_in_turn(owner: QObject, *steps: Callable[[], object]) -> None:
+    """Run steps that together would take several frames, with painting and the user's keys before each."""
+
+    def run_first() -> None:
+        steps[0]()
+        run_in_turn(owner, *steps[1:])
+
+    if steps:
+        QTimer.singleShot(1, owner, run_first)

@@ -85,6 +85,8 @@ class MainWindow(QMainWindow):
         if self.pages.indexOf(page) < 0:
             self.pages.addWidget(page)
         self.pages.setCurrentWidget(page)
+        if not with_composer:
+            page.setFocus()  # Or hiding the composer would search the whole window for the next stop.
         self.below.setVisible(with_composer)
         self.has_panel = with_panel
         self.right.setVisible(with_panel and self.wants_panel)

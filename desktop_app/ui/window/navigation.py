@@ -38,7 +38,7 @@ class Navigator:
         self.welcome, self.transcript, self.panel = Welcome(), Transcript(), panel
         self._navigation = 0
         window.fill(window.right, panel)
-        self.transcript.turn_in_view.connect(self._show_in_panel)
+        self.transcript.turn_in_view.connect(self._on_turn_in_view)
         events.turn_began.subscribe(lambda conversation, _: self._on_branch_changed(conversation))
         events.reloaded.subscribe(self._on_branch_changed)
         events.turn_changed.subscribe(self._on_turn_changed)
@@ -107,9 +107,7 @@ class Navigator:
         self._navigation += 1
         self._window.show_page(page, with_composer=False, with_panel=with_panel or text is not None)
         if text:
-            self.panel.show_text(text)
-            self.panel.show_review(focus=False)
-        page.setFocus()
+            self.panel.review_text(text)
         self.open_id = open_id
         self.show_title()
         self.navigated.emit()
@@ -127,6 +125,10 @@ class Navigator:
     def _show_in_panel(self, turn: Turn | None) -> None:
         if self.open_id == self.conversation.id:
             self.panel.show_text(CitedAnswer(self.conversation, turn) if turn else None)
+
+    def _on_turn_in_view(self, turn: Turn) -> None:
+        if self.open_id == self.conversation.id:
+            self.panel.scroll_to_text(CitedAnswer(self.conversation, turn))
 
     def _redraw(self) -> None:
         self.transcript.show_conversation(self.conversation)

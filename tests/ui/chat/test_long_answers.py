@@ -46,3 +46,15 @@ def test_the_end_can_be_reached_at_once(pane):
     QTest.keyClick(pane.findChild(TurnList), Qt.Key.Key_End)
     assert not shown.page.waiting
     assert is_in_sight(shown, point_of(shown, "Plant 199."))
+
+
+async def test_the_turns_that_scrolling_reaches_next_are_built_meanwhile_and_nothing_moves(pane):
+    conversation = conversation_of(*([text("A line of the answer?\n\n" * 12)] for _ in range(30)))
+    pane.show_conversation(conversation)
+    turns = pane.findChild(TurnList)
+    turns.verticalScrollBar().setValue(turns.verticalScrollBar().maximum() // 2)
+    places = {view: view.y() for view in turns.views.values()}
+    first = min(turns.index_of(view.turn) for view in places)
+    await until(lambda: turns.turns[first - 1].id in turns.views and len(turns.views) >= len(places) + 2)
+    assert {view: view.y() for view in places} == places
+    assert len(turns.views) < 8
