@@ -18,7 +18,7 @@ from desktop_app.office.rows import column_key
 _ABOUT_A_ROW = ("To look at", "Status", "Cost (USD)", "Conversation")
 _SOURCE_COLUMNS = ("Row", "Subject", "Column", "Value", "Unit", "Quote", "Source", "Address", "Check")
 _WITHHELD = "The reason is left out, since it comes from an attached file."
-_SIGNS = {"EUR": "€", "GBP": "£", "$": "$", "USD": "US$", "INR": "₹"}
+_SIGNS = {"EUR": "€", "GBP": "£", "$": "$", "USD": "US$", "INR": "₹", "¥": "¥"}
 _FIRST_EXCEL_DAY = "1900-03"
 _MOST_DECIMALS = 10
 

@@ -58,7 +58,8 @@ class CellActions:
         menu = passing_menu(view, items)
         menu.addSeparator()
         self._offer_column(menu, view.grid.currentIndex().column())  # The keyboard cannot reach a heading.
-        menu.popup(view.grid.viewport().mapToGlobal(point))
+        cell = view.grid.visualRect(view.grid.currentIndex())
+        menu.popup(view.grid.viewport().mapToGlobal(point if cell.contains(point) else cell.center()))
 
     def _show_column_menu(self, at: int, point: QPoint) -> None:
         menu = passing_menu(self._view)

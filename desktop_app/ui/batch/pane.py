@@ -1,11 +1,12 @@
 """A batch in the middle of the window: its grid, how far it has come, and what can be done with it."""
 
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QTableView, QWidget
 
 from desktop_app.model.batch.batch import Batch, Row, doubts_label
 from desktop_app.model.catalog import model_name
@@ -25,6 +26,7 @@ from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import Choice, FormDialog, line
 from desktop_app.ui.widgets.listening import listen
 from desktop_app.ui.widgets.prompts import confirm
+from desktop_app.ui.widgets.scrolling import scrolling
 
 if TYPE_CHECKING:
     from desktop_app.ui.batch.table_view import TableView
@@ -87,15 +89,16 @@ class BatchPane(QWidget):
         with_icon(self._again, "rotate-cw")
         actions = Flow(self._resume, self._cancel, self._retry, self._cap, spacing=4)
         self.watch = with_icon(button("Watch…", role="action"), "eye")
-        heading = row(column(self._title, self._terms, self.status, spacing=2), self.watch, self._again)
+        heading = row(column(self._title, self._terms, spacing=2), self.watch, self._again)
         heading.setStretch(0, 1)
         tools = row(actions, self._open, self.filter)
         tools.setStretch(0, 1)
         body = self._body = column(
-            heading, self._notice_box, tools, self._bar, self.grid, spacing=10, margin=20
+            column(heading, self.status, spacing=4), self._notice_box, tools, self._bar, self.grid, spacing=10
         )
         body.setStretchFactor(self.grid, 1)
-        self.setLayout(column(frame("page", body)))
+        self._area = scrolling(body, margin=20, fills=True)
+        self.setLayout(column(frame("page", column(self._area))))
         self.setFocusProxy(self.grid)
         listen(self, parts.events.library_changed, self._on_library_changed)
 
@@ -171,8 +174,16 @@ class BatchPane(QWidget):
                 self.table, self._parts, self._tasks, self.conversation_opened.emit
             )
             self._body.addWidget(self.table, 1)
+            self.table.grid.cell_chosen.connect(partial(self._keep_in_sight, self.table.grid))
             self.table_made.emit(self.table)
         return self.table
+
+    def _keep_in_sight(self, grid: QTableView) -> None:
+        """Scroll a page that is too low for all of it to the row that is being worked on."""
+        if grid.hasFocus():
+            cell = grid.visualRect(grid.currentIndex())
+            middle = grid.viewport().mapTo(self._body.parentWidget() or self, cell.center())
+            self._area.ensureVisible(0, middle.y(), 0, cell.height() // 2)
 
     def _show_grid(self, *, is_table: bool) -> None:
         for part in (self.grid, self.filter):
@@ -247,6 +258,7 @@ class BatchPane(QWidget):
         return ""
 
     def _on_current_changed(self) -> None:
+        self._keep_in_sight(self.grid)
         current = self.grid.current_row
         self._open.setEnabled(bool(current and current.outcome))
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
+
+from desktop_app.ui.theme import px
+
+_LEAST_HEIGHT = 184
 
 
 class StretchingTable(QTableView):
@@ -15,6 +19,13 @@ class StretchingTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+
+    def minimumSizeHint(self) -> QSize:
+        """Keep room for a few rows. Where the page lacks it, the page scrolls."""
+        return QSize(super().minimumSizeHint().width(), px(_LEAST_HEIGHT))
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +20,7 @@ from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import line
 from desktop_app.ui.widgets.refill import refill
 
-_ROOM_FOR_CONCERNS = 520
+_ROOM_FOR_CONCERNS, _FINDER_WIDTH = 520, 110
 
 
 class TableView(QWidget):
@@ -50,7 +50,7 @@ class TableView(QWidget):
         for each in self.filters.values():
             each.setCheckable(True)
         self.finder = line(example="Find", name="Find in the table")
-        self.finder.setFixedWidth(px(110))
+        self.finder.setFixedWidth(px(_FINDER_WIDTH))
         self.finder.setProperty("role", "small")
         self.finder.textChanged.connect(lambda: self._arrange())
         bind(self, QKeySequence.StandardKey.Find, self.finder.setFocus)
@@ -121,6 +121,10 @@ class TableView(QWidget):
             if cell and (cell.has(model.concern) if model.concern else cell.is_found):
                 self.grid.setCurrentIndex(model.index(down, right))
                 return
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.StyleChange:
+            self.finder.setFixedWidth(px(_FINDER_WIDTH))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._concerns.setVisible(bool(self._firsts) and self.height() >= px(_ROOM_FOR_CONCERNS))

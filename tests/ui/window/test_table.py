@@ -12,7 +12,7 @@ from desktop_app.ui.batch.cell_painting import PADDING
 from desktop_app.ui.batch.columns_input import ColumnLine
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.batch.table_view import TableView
-from desktop_app.ui.theme import font
+from desktop_app.ui.theme import apply_theme, font
 from desktop_app.ui.widgets.painting import Pill, text_width
 from tests.support.batches import run
 from tests.support.tables import COLUMNS, filling
@@ -142,6 +142,17 @@ async def test_no_figure_is_cut_short_and_a_low_window_keeps_room_for_rows(servi
             )
         assert grid.viewport().height() >= 3 * grid.rowHeight(0)
         assert not user.can_see("Who audits")
+
+        apply_theme(QApplication.instance(), "light", 2)
+        user.window.resize(1024, 640)
+        user.window.share_width()
+        lay_out(user.window)
+        await until(lambda: grid.viewport().height() >= 3 * grid.rowHeight(0))
+        assert user.window.height() == 640
+        grid.setFocus()
+        for _ in range(6):
+            await user.press("Down")
+        assert grid.viewport().visibleRegion().contains(grid.visualRect(grid.currentIndex()).center())
 
 
 async def test_a_table_is_watched_and_exported_from_where_it_stands():
