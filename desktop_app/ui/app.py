@@ -1,16 +1,13 @@
 """Starts Qt. The window takes typing first, and everything else, asyncio included, loads behind it."""
 
-import importlib
 import os
 import sys
 import threading
 
-from PySide6.QtCore import QEventLoop, QMetaObject, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.ui.garbage import collect_garbage_here
-from desktop_app.ui.window.main_window import MainWindow
-from desktop_app.ui.window_state import restore_appearance
+from desktop_app.system.bundled import resource
 
 SWITCH_SECONDS = 0.0005
 """Qt gives up Python's lock in many calls, and by default would wait 5 ms each time to get it back."""
@@ -22,14 +19,14 @@ def run_window(*, demo: bool) -> int:
         return 1
     sys.setswitchinterval(SWITCH_SECONDS)
     app = QApplication(["quotetrail", "-style", "Fusion"])  # `setStyle` would load Qt's style classes.
-    collect_garbage_here(app)
     app.setApplicationName("Quotetrail")
     app.setDesktopFileName("quotetrail")
     app.setQuitOnLastWindowClosed(False)  # Cleaning up needs the loop, which would end first.
-    restore_appearance(app)
-    window = MainWindow(demo=demo)
-    window.show()
-    _load_research_behind(window)
+    fonts = _start_loading_fonts()
+    from desktop_app.ui.window.first_window import open_first_window
+
+    fonts.join()
+    window = open_first_window(app, demo=demo)
     from desktop_app.system.crashes import take_crash_news, tracing_crashes
     from desktop_app.system.files import data_folder
     from desktop_app.ui.wiring.event_loop import run_windows
@@ -41,21 +38,14 @@ def run_window(*, demo: bool) -> int:
     return 0
 
 
-def _load_research_behind(window: MainWindow) -> None:
-    """Research uses no Qt, so it can load on a thread while Qt's own loop takes the user's keys."""
-    loop = QEventLoop()
+def _start_loading_fonts() -> threading.Thread:
+    """Have Qt list the system's fonts on another core, by drawing a picture of a letter.
 
-    def load() -> None:
-        try:
-            window.painted.wait(timeout=1)  # A window that starts minimised never paints.
-            importlib.import_module("desktop_app.system.late_tls").load_asyncio_without_tls()
-            importlib.import_module("desktop_app.research.research")
-            importlib.import_module("platformdirs")
-        finally:
-            QMetaObject.invokeMethod(loop, "quit", Qt.ConnectionType.QueuedConnection)
-
-    threading.Thread(target=load, daemon=True).start()
-    loop.exec()
+    `QFontDatabase` would do it more plainly, but holds Python's lock meanwhile.
+    """
+    thread = threading.Thread(target=QImage, args=[str(resource("icons", "letter.svg"))])
+    thread.start()
+    return thread
 
 
 def _has_display() -> bool:
