@@ -1,17 +1,12 @@
 """Where a question is typed."""
 
-from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
-from desktop_app.text.plain import shorten
-from desktop_app.ui.widgets.basic import button, column, literal, restyle, row
-from desktop_app.ui.widgets.flow import Flow
-from desktop_app.ui.widgets.refill import refill
+from desktop_app.ui.widgets.basic import button, column, restyle, row
 
 _MOST_LINES = 8
 
@@ -80,24 +75,6 @@ class QuestionField(QPlainTextEdit):
         self.setFixedHeight(max(min(int(self.document().size().height()), most), 2) * spacing + 6)
 
 
-class AttachedFiles(QWidget):
-    removed = Signal(int)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._chips = Flow(spacing=6)
-        self.setLayout(self._chips)
-        self.hide()
-
-    def show_names(self, names: Sequence[str]) -> None:
-        chips = (
-            button(f"{shorten(name, 40)}  ✕", partial(self.removed.emit, at), name=f"Remove {name}")
-            for at, name in enumerate(names)
-        )
-        refill(self._chips, *chips)
-        self.setVisible(bool(names))
-
-
 class Composer(QFrame):
     def __init__(self) -> None:
         super().__init__()
@@ -105,36 +82,18 @@ class Composer(QFrame):
         self.setProperty("focused", True)  # As a window opens. Restyling it then would slow the first paint.
         self.field = QuestionField()
         self.field.focus_changed.connect(self._on_focus_changed)
-        self.attach = button(
-            "Attach", role="action", name="Attach a PDF, Word, Excel, CSV, text or Markdown file"
-        )
-        self.model = button("", role="action", name="Model and effort")
-        self.sources = button("", role="action", name="Search and sources")
         self.send = button("Ask", role="primary")
-        self.attached = AttachedFiles()
-        options = column(Flow(self.attach, self.sources, self.model, spacing=4, squeeze=0.4))
-        options.setContentsMargins(0, 4, 0, 0)  # Level with the words of Ask.
-        controls = row(options, self.send)
-        controls.setStretch(0, 1)
-        controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom)
-        writing = column(self.attached, self.field, spacing=6)
-        writing.setContentsMargins(6, 4, 6, 0)
-        self.setLayout(column(writing, controls, spacing=0, margin=8))
+        self._writing, self._controls = column(self.field, spacing=6), row(self.send)
+        self._writing.setContentsMargins(6, 4, 6, 0)
+        self._controls.setAlignment(self.send, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        self.setLayout(column(self._writing, self._controls, spacing=0, margin=8))
         self.setFocusProxy(self.field)
-        for control in (self.attach, self.sources, self.model):
-            control.hide()  # Until the options have been read.
         self.show_state(follow_up=False, answering=False)
 
-    def show_options(self, model: str, sources: str) -> None:
-        if self.attach.isHidden():
-            from desktop_app.ui.icons import with_icon  # No icon is read before the first paint.
-
-            with_icon(self.attach, "paperclip").show()
-            with_icon(self.sources, "globe")
-        for control, text in ((self.model, model), (self.sources, sources)):
-            control.setText(f"{literal(shorten(text, 48))} ▾")
-            control.setAccessibleDescription(text)
-            control.show()
+    def add_options(self, attached: QWidget, buttons: QWidget) -> None:
+        """Take the controls that are not needed for the first paint."""
+        self._writing.insertWidget(0, attached)
+        self._controls.insertWidget(0, buttons, stretch=1)
 
     def show_state(self, *, follow_up: bool, answering: bool) -> None:
         self.field.setPlaceholderText("Ask a follow-up…" if follow_up else "Ask a question…")

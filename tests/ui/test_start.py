@@ -32,8 +32,8 @@ gc.freeze = report
 BEFORE_THE_FIRST_PAINT = """
     __main__ model model.errors system system.bundled system.files text text.plain
     ui ui.app ui.chat ui.chat.width ui.composer ui.garbage ui.theme ui.window_state
-    ui.widgets ui.widgets.banners ui.widgets.basic ui.widgets.flow ui.widgets.refill
-    ui.window ui.window.main_window
+    ui.widgets ui.widgets.banners ui.widgets.basic ui.widgets.flow
+    ui.window ui.window.first_window ui.window.main_window
 """
 NOT_UNTIL_USED = """
     demo evidence formats library.transfer office research.audit research.batch research.memos
@@ -60,8 +60,6 @@ def test_the_first_paint_loads_only_the_frame_and_the_composer(loaded):
     assert modules <= {
         "desktop_app",
         "gc",
-        "html",
-        "html.entities",
         "httpx._main",
         *BEFORE_THE_FIRST_PAINT.split(),
     }

@@ -19,6 +19,7 @@ from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import counted
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
+from desktop_app.ui.options.buttons import AttachedFiles, OptionButtons
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.commands import Command, Group
@@ -78,10 +79,12 @@ class ComposerController:
         self._composer.field.files_dropped.connect(window.files_dropped)
         self._composer.field.textChanged.connect(self._on_typed)
         self._composer.field.escaped.connect(self.cancel_edit)
-        self._composer.attached.removed.connect(self._detach)
-        self._composer.attach.clicked.connect(tasks.later(self.choose_files))
-        self._composer.model.clicked.connect(self._show_models)
-        self._composer.sources.clicked.connect(self._show_sources)
+        self._attached, self.buttons = AttachedFiles(), OptionButtons()
+        self._composer.add_options(self._attached, self.buttons)
+        self._attached.removed.connect(self._detach)
+        self.buttons.attach.clicked.connect(tasks.later(self.choose_files))
+        self.buttons.model.clicked.connect(self._show_models)
+        self.buttons.sources.clicked.connect(self._show_sources)
 
     def commands(self) -> list[Command]:
         navigator = self._navigator
@@ -204,8 +207,8 @@ class ComposerController:
             self._composer.field.set_text(draft.text)
         effort = f" · {options.effort}" if options.effort else ""
         pages = " · whole pages" if options.search and options.read_pages else ""
-        self._composer.show_options(model_name(options.model) + effort, options.search_summary() + pages)
-        self._composer.attached.show_names([each.attachment.name for each in draft.documents])
+        self.buttons.show_options(model_name(options.model) + effort, options.search_summary() + pages)
+        self._attached.show_names([each.attachment.name for each in draft.documents])
         for topic in ("editing", "private"):
             offers.clear(topic)
         if draft.editing:
@@ -279,7 +282,7 @@ class ComposerController:
 
         menu = passing_menu(self._composer)
         fill_model_menu(menu, self._connection.catalog, self.options, self.set_options)
-        _pop_up(menu, self._composer.model)
+        _pop_up(menu, self.buttons.model)
 
     def _show_sources(self) -> None:
         from desktop_app.ui.options.menus import fill_sources_menu
@@ -287,7 +290,7 @@ class ComposerController:
         menu = passing_menu(self._composer)
         fill_sources_menu(menu, self._settings.current.profiles(), self.options, self.set_options)
         add_item(menu, "Sites, location and more…", self._tasks.later(self.edit_options))
-        _pop_up(menu, self._composer.sources)
+        _pop_up(menu, self.buttons.sources)
 
 
 def _pop_up(menu: QMenu, control: QPushButton) -> None:

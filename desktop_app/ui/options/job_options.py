@@ -12,7 +12,7 @@ from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.plain import shorten
 from desktop_app.ui.attaching import SEARCH_IS_OFF, choose_documents, new_documents
-from desktop_app.ui.composer import AttachedFiles
+from desktop_app.ui.options.buttons import AttachedFiles
 from desktop_app.ui.options.dialog import edit_options
 from desktop_app.ui.widgets.basic import button, column, label, literal, row
 

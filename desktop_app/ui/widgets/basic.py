@@ -1,6 +1,5 @@
 """Labels, buttons and layouts, made so that outside text stays text."""
 
-import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QUrl
@@ -78,6 +77,8 @@ def literal(text: str) -> str:
 
 def tooltip(text: str) -> str:
     """Tooltips guess at HTML, so they are given HTML that says exactly `text`."""
+    import html  # Its table of entities would slow the first paint.
+
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>'
 
 

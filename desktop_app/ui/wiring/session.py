@@ -68,7 +68,6 @@ class Session:
             self.tasks.start(self.controllers.ask.send())
         if await self.controllers.maintenance.open_library():
             await self.controllers.welcome.notice_first_start()
-        await in_thread(importlib.import_module, "desktop_app.text.markdown.parse")
         if self.research.is_demo:
             await self._add_sample_memo()
         gc.freeze()  # A full collection of all these modules would stall a streaming answer.

@@ -137,12 +137,12 @@ async def test_a_site_that_blocks_the_crawler_can_be_removed(service):
         await user.sees("Not a site: “not_a_site”", dialog)
         named(dialog, "Sites").setPlainText("https://www.SEC.gov/\nreuters.com")
         await user.click("Use these options", dialog)
-        await until(lambda: "Only 2 sites" in user.window.composer.sources.text())
+        await until(lambda: "Only 2 sites" in user.session.controllers.composer.buttons.sources.text())
         await user.ask("What happened?")
         await user.click("Remove the blocked sites and retry")
         await user.settled(await user.next_turn(1))
         assert service.accepted[-1]["tools"][0]["allowed_domains"] == ["sec.gov"]
-        await until(lambda: "Only sec.gov" in user.window.composer.sources.text())
+        await until(lambda: "Only sec.gov" in user.session.controllers.composer.buttons.sources.text())
 
 
 async def test_a_retry_counts_down_and_can_be_cancelled(service):
@@ -156,9 +156,9 @@ async def test_a_retry_counts_down_and_can_be_cancelled(service):
 
 async def test_the_composer_chooses_model_and_profile(service):
     async with opened_window() as user:
-        user.window.composer.model.click()
+        user.session.controllers.composer.buttons.model.click()
         user.choose(await user.dialog(QMenu), "Opus 5.6")
-        user.window.composer.sources.click()
+        user.session.controllers.composer.buttons.sources.click()
         user.choose(await user.dialog(QMenu), "Company filings")
         await user.ask("Who audits it?")
         assert service.accepted[0]["model"] == "claude-opus-5-6"
