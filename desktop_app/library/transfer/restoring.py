@@ -45,8 +45,10 @@ def merge(db: Database, backup: Database) -> Restored:
     holders = _ids(db, "SELECT id FROM holders")
     tips = _later_tips(db, backup)
     shown_memos, memo_pairs = _ids(db, _ANY_MEMO), _memos_on_both_sides(db, backup)
+    new_jobs = _ids(backup, "SELECT id FROM batches") - _ids(db, "SELECT id FROM batches")
     _add_missing_rows(db, backup)
     _add_displaced_rows(db, backup)
+    _stop_sending(db, new_jobs)
     for conversation_id, source, number in backup.execute("SELECT * FROM numbers ORDER BY number"):
         conversations.add_numbers(db, conversation_id, {source: number})
     for (sha256,) in backup.execute("SELECT sha256 FROM packed_files ORDER BY rowid"):
@@ -135,6 +137,15 @@ def _add_displaced_rows(db: Database, backup: Database) -> None:
             " cells, due FROM batch_rows ORDER BY position"
         ),
     )
+
+
+def _stop_sending(db: Database, job_ids: set[str]) -> None:
+    """Stop each queued batch that would send more rows by itself. They may have been paid for since."""
+    sending = (
+        "SELECT batch_id FROM tranches INTERSECT SELECT batch_id FROM batch_rows WHERE state = 'waiting'"
+    )
+    for job_id in job_ids & _ids(db, sending):
+        jobs.change(db, job_id, cancelled=True)
 
 
 def _add_missing_entries(db: Database, backup: Database) -> None:

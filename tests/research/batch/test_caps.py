@@ -189,3 +189,20 @@ async def test_backups_from_before_and_after_collecting_leave_nothing_reserved(h
             batch = await ended(research, batch_id)
     assert (batch.detail, batch.problem) == ("3 of 3 rows", "")
     assert (batch.budget.spent_usd, batch.budget.reserved_usd) == (pytest.approx(paid), 0)
+
+
+async def test_a_queued_batch_from_a_backup_sends_its_waiting_rows_only_when_resumed(home, service, tmp_path):
+    service.batches.seconds = math.inf
+    async with opened(home) as research:
+        batch_id = await begin(research, 20, cap_usd=1.5, queued=True)
+        await until(lambda: any(each.method == "GET" for each in service.requests))
+        assert (await research.batches.load(batch_id)).progress.count(State.WAITING)
+        await research.maintenance.back_up(tmp_path / "backup.db")
+    service.batches.seconds, sent = 0, len(service.batches.created)
+    async with opened(tmp_path / "elsewhere") as research:
+        await hurry(research)
+        await research.maintenance.restore(tmp_path / "backup.db")
+        await research.batches.resume()
+        batch = await ended(research, batch_id)
+        assert len(service.batches.created) == sent
+        assert (await go_on(research, batch)).detail == "20 of 20 rows"
