@@ -6,26 +6,28 @@ the window's thread.
 """
 
 import asyncio
-import os
 import random
+import re
 import statistics
 import time
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from functools import partial
 
-import qasync
-from PySide6.QtWidgets import QApplication
-
-from desktop_app.model.checks import Check, Finding, Verdict
+from desktop_app.evidence.reading import read_page
+from desktop_app.model.checks import Check, Finding, Unreadable, Verdict
 from desktop_app.model.turn import Status
 from desktop_app.text.markdown.parse import parse
 from desktop_app.text.markdown.piece import Piece
-from desktop_app.ui.theme import apply_theme
+from tests.benchmarks._timing import run_as_the_app
+from tests.benchmarks.evidence import quote_pages
 from tests.support.blocks import cite, conversation_of, result, results, text, use
+from tests.support.corpus import CORPUS
 from tests.support.pages import pdf_file
 from tests.support.waiting import until
-from tests.ui.panel.desk import REPORT, Desk, Files, filing, highlight_in_sight, page_of, press, settle
+from tests.ui.panel.desk import REPORT, Desk, Files, filing, highlight_in_sight, page_of, settle
 
 RUNS = 15
+WORD = re.compile(r"\w")
 SENTENCE = "p Deliveries rose for the third quarter in a row, led by two utility projects’ orders. "
 PAGES = {
     "article, 12 kB": lambda: page_of(*[SENTENCE + SENTENCE[2:] * 3] * 35),
@@ -47,26 +49,44 @@ async def timed(action):
 
 
 def report(name, times):
-    print(f"{name:<58}median {statistics.median(times):6.1f} ms   worst {max(times):6.1f} ms")
+    median, p99 = statistics.median(times), sorted(times)[round(0.99 * (len(times) - 1))]
+    print(f"{name:<52}median {median:5.1f} ms   p99 {p99:5.1f} ms   worst {max(times):5.1f} ms")
 
 
-async def reading(name, page):
+async def reading(name, *pages):
+    """Click on a passage of each page in turn, and then scroll from it."""
     desk, chance = Desk(size=(420, 800)), random.Random(1)
-    desk.show(conversation_of([text("A claim.", cite(REPORT)) for _ in range(RUNS)]))
+    pages = pages * max(1, RUNS // len(pages))
+    desk.show(conversation_of([text("A claim.", cite(REPORT)) for _ in pages]))
     await asyncio.sleep(1)  # Nobody clicks sooner.
-    clicks = []
-    for citation in desk.citations:
-        start = chance.randrange(len(page.text) - 100)
-        finding = Finding(Verdict.FOUND, spans=((start, start + 5),))
+    clicks, screens, sideways = [], [], []
+    for citation, page in zip(desk.citations, pages, strict=True):
+        start = WORD.search(page.text, chance.randrange(len(page.text) // 2)).start()
+        finding = Finding(Verdict.FOUND, spans=((start, start + 1),))
         desk.turn.checks[citation.key] = Check(finding, desk.store.keep(page))
-        clicks.append(await timed(lambda citation=citation: desk.panel.show_citation(desk.text, citation)))
-        assert highlight_in_sight(desk.panel.source.reader.text)
+        clicks.append(await timed(partial(desk.panel.show_citation, desk.text, citation)))
+        view = desk.panel.source.reader.text
+        assert highlight_in_sight(view)
+        screens += [await timed(partial(turn_screen, view.verticalScrollBar())) for _ in range(6)]
+        if bar := view.table_bars.bar_at(view.height() // 2):
+            sideways.append(await timed(partial(turn_screen, bar)))
     report(f"Click to highlight: {name}", clicks)
-
-    bar = desk.panel.source.reader.text.verticalScrollBar()
-    step = bar.SliderAction.SliderPageStepSub
-    report("  a screen of scrolling", [await timed(lambda: bar.triggerAction(step)) for _ in range(RUNS)])
+    report("  a screen of scrolling", screens)
+    if sideways:
+        report("  a screen sideways", sideways)
     desk.panel.hide()
+
+
+def turn_screen(bar):
+    bar.triggerAction(bar.SliderAction.SliderPageStepAdd)
+
+
+def real_pages():
+    """The web pages of the corpus that have text."""
+    for _, file, _ in quote_pages():
+        with suppress(Unreadable):
+            if len((page := read_page(file).page).text) > 200 and not page.pdf_page_starts:
+                yield page
 
 
 async def pdf_pages():
@@ -120,36 +140,16 @@ async def streaming(turns):
     desk.panel.hide()
 
 
-async def reviewing(count):
-    desk = Desk()
-    words = "Deliveries of storage cells to site {} rose for the third quarter in a row, led by utilities. "
-    desk.show(conversation_of([text(words.format(n), cite(REPORT, words.format(n))) for n in range(count)]))
-    assert len(desk.text.claims) == count
-    await timed(desk.panel.review.ensurePolished)
-    report(f"Review of {count} claims, opening", [await timed(desk.panel.show_review)])
-    steps, decisions = [], []
-    for _ in range(RUNS):
-        decisions.append(await timed(lambda: press("a")))
-        steps.append(await timed(lambda: press("j")))
-    report(f"Review of {count} claims, a decision", decisions)
-    report(f"Review of {count} claims, the next claim", steps)
-    desk.panel.hide()
-
-
 async def main():
     parse([Piece("The chat has loaded the parser by the time there is a marker to click.")])
     for name, make in PAGES.items():
         await reading(name, make())
+    if CORPUS:
+        await reading("real pages", *real_pages())
     await pdf_pages()
     for turns in (2, 200):
         await streaming(turns)
-    for count in (20, 500):
-        await reviewing(count)
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    app = QApplication([])
-    apply_theme(app, "light")
-    with qasync.QEventLoop(app) as loop:
-        loop.run_until_complete(main())
+    run_as_the_app(main)

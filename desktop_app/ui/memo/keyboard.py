@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 
 from desktop_app.text.markdown.runs import MARKER
 from desktop_app.text.markdown.tree import Marker
@@ -16,18 +16,6 @@ _BACKWARD, _FORWARD = (
     (_Key.Delete, _Key.DeleteEndOfWord, _Key.DeleteEndOfLine),
 )
 _PARAGRAPH_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
-_LINE_STEPS = {
-    _Key.MoveToNextLine: 1,
-    _Key.SelectNextLine: 1,
-    _Key.MoveToPreviousLine: -1,
-    _Key.SelectPreviousLine: -1,
-}
-_PAGE_STEPS = {
-    _Key.MoveToNextPage: 1,
-    _Key.SelectNextPage: 1,
-    _Key.MoveToPreviousPage: -1,
-    _Key.SelectPreviousPage: -1,
-}
 _EMPHASES = {_Key.Bold: "bold", _Key.Italic: "italic"}
 
 
@@ -60,10 +48,6 @@ class KeyboardEditor(MemoEditor):
             self.step_marker(not event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         elif event.key() in _PARAGRAPH_STEPS and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
             self.select((max(0, self.caret[0] + _PARAGRAPH_STEPS[Qt.Key(event.key())]), 0))
-        elif keys := next(filter(event.matches, _LINE_STEPS), None):
-            self._step_line(event, _LINE_STEPS[keys])
-        elif keys := next(filter(event.matches, _PAGE_STEPS), None):
-            self._step_page(event, _PAGE_STEPS[keys])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._enter(event.modifiers())
         elif is_backward or any(map(event.matches, _FORWARD)):
@@ -96,31 +80,6 @@ class KeyboardEditor(MemoEditor):
         typed = Line().holding([replace(style, text=letters)])
         self.commit(edits.inserted(*edits.deleted(self.lines, start, end), (typed,)), burst=start[0])
         return True
-
-    def _step_line(self, event: QKeyEvent, step: int) -> None:
-        """Go down or up. Qt goes on to the next block, which in a table is the cell beside this one."""
-        before, x = self.textCursor(), self.cursorRect().center().x()
-        after, moves = QTextCursor(before), QTextCursor.MoveOperation
-        after.movePosition(moves.Down if step > 0 else moves.Up, QTextCursor.MoveMode.KeepAnchor)
-        blocks = {before.blockNumber(), after.blockNumber()}
-        if len(blocks) == 1 or not any(self.lines[at].is_cell for at in blocks):
-            super().keyPressEvent(event)
-        elif (position := self.rows.position_beyond_row(before.blockNumber(), x, step)) is not None:
-            self._move_caret(event, position)
-
-    def _step_page(self, event: QKeyEvent, step: int) -> None:
-        """Go a screen down or up, and keep the caret where it is on the screen."""
-        bar, point = self.verticalScrollBar(), self.cursorRect().center()
-        wanted = bar.value() + step * bar.pageStep()
-        bar.setValue(wanted)
-        point.setY(point.y() + wanted - bar.value())
-        self._move_caret(event, self.cursorForPosition(point).position())
-
-    def _move_caret(self, event: QKeyEvent, position: int) -> None:
-        cursor, modes = self.textCursor(), QTextCursor.MoveMode
-        selects = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        cursor.setPosition(position, modes.KeepAnchor if selects else modes.MoveAnchor)
-        self.setTextCursor(cursor)
 
     def _enter(self, modifiers: Qt.KeyboardModifier) -> None:
         at = self.selection[0][0]

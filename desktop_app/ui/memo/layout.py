@@ -1,37 +1,33 @@
 """Lays a memo's lines out in rows, one under the other. A row is one line, or the cells of a table's row.
 
-Qt's own layout does a whole table again at each key. So the document holds no tables, only a block for each
-line, and this puts cells side by side. A change makes its rows stale. Stale rows are laid out from the top
+A change makes its rows stale, and only those are laid out again. Stale rows are laid out from the top
 down, as far as anyone asks, and the rest in idle moments. Until then their heights are guesses.
 """
 
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
-    QAbstractTextDocumentLayout,
     QPainter,
     QTextBlock,
     QTextDocument,
-    QTextFrame,
-    QTextLayout,
 )
 
 from desktop_app.ui.memo.backdrop import INDENT, paint_backdrop
 from desktop_app.ui.memo.columns import SAMPLE_ROWS, Edges, edges_of_row, table_around
 from desktop_app.ui.memo.lines import Line, Lines, Style, row_around
 from desktop_app.ui.theme import px
-from desktop_app.ui.typesetting.run_layout import format_range, text_option
+from desktop_app.ui.typesetting.row_layout import FAR, PaintContext, RowLayout, selections_in
+from desktop_app.ui.typesetting.run_layout import text_option
 
 _MARGIN, _CELL_PADDING, _LEADING, _GUESSED_HEIGHT = 4, 7, 6, 34
 _SLICE_SECONDS = 0.003
-_FAR = 1e9
 
 
-class MemoLayout(QAbstractTextDocumentLayout):
+class MemoLayout(RowLayout):
     """The layout of a document that has one block for each of `lines`."""
 
     def __init__(self, document: QTextDocument, lines: Callable[[], Lines]) -> None:
@@ -56,15 +52,14 @@ class MemoLayout(QAbstractTextDocumentLayout):
             corner = QPointF(_MARGIN, self._tops[at - lines[at].style.column])
             yield at, self.document().findBlockByNumber(at), corner
 
-    def position_beyond_row(self, at: int, x: float, step: int) -> int | None:
-        """Return the position at `x` in the nearest text of the next row, or with -1 the one before."""
-        row = row_around(self._lines, at)
-        beyond = row.stop if step > 0 else row.start - 1
-        if not 0 <= beyond < len(self._heights):
-            return None
-        box = self._box_of(beyond)
-        point = QPointF(x, box.top() if step > 0 else box.bottom() - 1)
-        return self.hitTest(point, Qt.HitTestAccuracy.FuzzyHit)
+    def row_of(self, block: int) -> range:
+        return row_around(self._lines, block)
+
+    def block_at(self, point: QPointF) -> QTextBlock:
+        row = self._row_at(point.y())
+        x = point.x() - self._box_of(row.start).left()
+        column = bisect_right(self._edges[row.start], x) - 1
+        return self.document().findBlockByNumber(row[max(0, min(column, len(row) - 1))])
 
     def documentChanged(self, position: int, _removed: int, added: int) -> None:
         document, lines = self.document(), self._lines
@@ -83,7 +78,7 @@ class MemoLayout(QAbstractTextDocumentLayout):
             for at in {max(first - 1, 0), first, last}:
                 self._follow_columns(at)
         if is_typing:
-            self._repaint(self._box_of(first))
+            self.repaint(self._box_of(first))
         else:
             self._note_move(row_around(lines, first).start)
         self._announce_moves()
@@ -92,42 +87,19 @@ class MemoLayout(QAbstractTextDocumentLayout):
     def documentSize(self) -> QSizeF:
         return QSizeF(self.document().textWidth(), self._tops[-1] + px(6) + _MARGIN)
 
-    def pageCount(self) -> int:
-        return 1
-
-    def frameBoundingRect(self, frame: QTextFrame) -> QRectF:
-        return QRectF(QPointF(), self.documentSize())
-
     def blockBoundingRect(self, block: QTextBlock) -> QRectF:
         at = block.blockNumber()
         return self._box_of(at) if 0 <= at < len(self._heights) else QRectF()
 
-    def hitTest(self, point: QPointF, accuracy: Qt.HitTestAccuracy) -> int:  # type: ignore[override]
-        row = self._row_at(point.y())
-        point = point - self._box_of(row.start).topLeft()
-        column = bisect_right(self._edges[row.start], point.x()) - 1
-        block = self.document().findBlockByNumber(row[max(0, min(column, len(row) - 1))])
-        layout = block.layout()
-        texts = [layout.lineAt(index) for index in range(layout.lineCount())]
-        text = next(
-            (each for each in texts if point.y() < each.rect().bottom() + px(_LEADING) / 2), texts[-1]
-        )
-        if accuracy is Qt.HitTestAccuracy.ExactHit and not text.naturalTextRect().contains(point):
-            return -1
-        return block.position() + text.xToCursor(point.x())
-
-    def draw(self, painter: QPainter, context: QAbstractTextDocumentLayout.PaintContext) -> None:
+    def draw(self, painter: QPainter, context: PaintContext) -> None:
         lines, blocks = self._lines, list(self.blocks_in(context.clip))
         for at, block, corner in blocks:
             box = QRectF(corner, QSizeF(self._width, self._heights[at]))
             paint_backdrop(painter, lines, at, box, block.layout(), _gap_above(lines, at))
         painter.setPen(context.palette.text().color())
-        selections = context.selections
+        selections = selections_in(context)
         for _, block, corner in blocks:
-            layout = block.layout()
-            layout.draw(painter, corner, list(_selected_in(block, selections)), context.clip)
-            if (caret := _caret_in(block, context.cursorPosition)) is not None:
-                layout.drawCursor(painter, corner, caret, self.property("cursorWidth") or 1)
+            self.draw_block(painter, block, corner, selections, context.cursorPosition)
 
     @property
     def _lines(self) -> Lines:
@@ -155,7 +127,7 @@ class MemoLayout(QAbstractTextDocumentLayout):
     def _row_at(self, y: float) -> range:
         """Return the row at a height, or the nearest."""
         stale = self._stale.find(1)
-        top = self._tops[stale - self._lines[stale].style.column] if stale >= 0 else _FAR
+        top = self._tops[stale - self._lines[stale].style.column] if stale >= 0 else FAR
         while stale >= 0 and top <= max(y, _MARGIN):
             row = self._lay_out_row(stale)
             stale = self._stale.find(1, row.stop)
@@ -203,10 +175,7 @@ class MemoLayout(QAbstractTextDocumentLayout):
         at, self._moved_from = self._moved_from, None
         if at is not None:
             self.documentSizeChanged.emit(self.documentSize())
-            self._repaint(QRectF(0, self._tops[min(at, len(self._heights))], _FAR, _FAR))
-
-    def _repaint(self, area: QRectF) -> None:
-        self.update[QRectF].emit(area)  # type: ignore[index]
+            self.repaint(QRectF(0, self._tops[min(at, len(self._heights))], FAR, FAR))
 
 
 def _break_lines(block: QTextBlock, style: Style, area: QRectF) -> int:
@@ -236,22 +205,3 @@ def _gap_above(lines: Lines, at: int) -> int:
     above = 14 if style.kind == "heading" else 3 if style.nest else 6
     below = 12 if before.kind == "cell" else 3 if before.nest or before.kind == "heading" else 6
     return px(max(above, below))
-
-
-def _selected_in(
-    block: QTextBlock, selections: Iterable[QAbstractTextDocumentLayout.Selection]
-) -> Iterator[QTextLayout.FormatRange]:
-    for each in selections:
-        start, end = (
-            edge - block.position() for edge in (each.cursor.selectionStart(), each.cursor.selectionEnd())
-        )
-        if start < block.length() and end > 0:
-            yield format_range(start, end - start, each.format)
-
-
-def _caret_in(block: QTextBlock, caret: int) -> int | None:
-    """Return where the caret is in a block. Below -1, Qt counts it into what an input method is composing."""
-    layout = block.layout()
-    if caret < -1 and layout.preeditAreaText():
-        return layout.preeditAreaPosition() - (caret + 2)
-    return caret - block.position() if block.contains(caret) else None

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
 )
-from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip
+from PySide6.QtWidgets import QFrame, QToolTip
 
 from desktop_app.model.claims import Citation
 from desktop_app.model.memos.memo import CitedMemo
@@ -29,6 +29,7 @@ from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.markers import Markers, UnsourcedSpan
 from desktop_app.ui.memo.rendering import Renderer, offset_in, qt_length
 from desktop_app.ui.theme import READING, colours, font, px
+from desktop_app.ui.typesetting.row_layout import RowEdit
 from desktop_app.ui.typesetting.run_layout import NoSource
 from desktop_app.ui.widgets.basic import discard, tooltip
 from desktop_app.ui.widgets.painting import set_direction
@@ -36,11 +37,12 @@ from desktop_app.ui.widgets.painting import set_direction
 Mark = Citation | NoSource
 
 
-class MemoView(QTextEdit):
+class MemoView(RowEdit):
     """The part of the editor that changes no words. `lines` always has one line for each block."""
 
     marker_activated = Signal(object)
     """Carries the citation, or the `NoSource`."""
+    rows: MemoLayout
 
     def __init__(self, text: CitedMemo, lines: Lines) -> None:
         super().__init__()

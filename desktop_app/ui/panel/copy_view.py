@@ -250,7 +250,7 @@ class CopyView(QFrame):
             self._switch_to(self._text_pane)
             # Settle the view's size first, or the text would be laid out twice.
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            self.text.closest, self.text.differing = bookmark.closest, bookmark.differing
+            self.text.marks.closest, self.text.marks.differing = bookmark.closest, bookmark.differing
             self.text.show_page(page, bookmark.spans, offset, self._match)
 
     def _show_pdf_page(self) -> None:

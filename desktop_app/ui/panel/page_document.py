@@ -5,9 +5,9 @@ It is built with a cursor and not from HTML, so nothing on a page can become mar
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby, zip_longest
+from itertools import groupby
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
@@ -15,25 +15,23 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
-    QTextLength,
     QTextListFormat,
-    QTextOption,
-    QTextTable,
-    QTextTableFormat,
 )
 
 from desktop_app.model.pages.page import LineKind, Page, PageLine
 from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
+from desktop_app.ui.panel.page_layout import MARGIN, PageLayout
+from desktop_app.ui.panel.page_table import SHORT_CELL, PageRow, PageTable, fit_columns
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
 from desktop_app.ui.widgets.painting import set_direction
 
 _TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
 _MOST_COLUMNS = 40  # Further cells share the last column.
-_SHORT_CELL = 16
-_LONGEST_ROW = _MOST_COLUMNS * (_SHORT_CELL + 1)
-_MARGIN = 14
+_LONGEST_ROW = _MOST_COLUMNS * (SHORT_CELL + 1)
 _SMALL_PAGE_CHARACTERS, _SMALL_PAGE_BLOCKS = 16_000, 400
+_NO_BREAKS = str.maketrans(dict.fromkeys("\r\u2028\u2029\ufdd0\ufdd1", " "))
+"""Qt would start a line or a block at each of these."""
 
 
 def stretch_around(text: str, offset: int, lines: int, line_length: int) -> Span:
@@ -54,50 +52,36 @@ def stretch_around(text: str, offset: int, lines: int, line_length: int) -> Span
     return (line_start + 1 if line_start >= 0 else start), (line_end if line_end >= 0 else end)
 
 
-def selected_cells(cursor: QTextCursor) -> str:
-    """Return a block of cells as a spreadsheet reads it."""
-    table = cursor.currentTable()
-    corners = table.cellAt(cursor.anchor()), table.cellAt(cursor.position())
-    top, bottom = sorted(cell.row() for cell in corners)
-    left, right = sorted(cell.column() for cell in corners)
-    rows = (
-        [table.cellAt(row, column) for column in range(left, right + 1)] for row in range(top, bottom + 1)
-    )
-    return "\n".join("\t".join(cell.firstCursorPosition().block().text() for cell in row) for row in rows)
-
-
 class PageDocument(QTextDocument):
     """Lays a stretch of a page out as a Qt document, and maps its positions to the page's offsets."""
 
     def __init__(self, page: Page, stretch: Span, width: int, parent: QObject) -> None:
         super().__init__(parent)
         self.stretch, self.laid_out_for = stretch, width
-        # For each paragraph or cell: its text, and where it starts in the page and in this document.
+        # For each paragraph or row: its text, and where it starts in the page and in this document.
         self._texts: list[str] = []
         self._offsets: list[int] = []
         self._positions: list[int] = []
-        self.tables: dict[int, QTextTable] = {}
-        """By the number of the line at which each begins in the page, which may be above the stretch."""
-
-        option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self.setDefaultTextOption(option)
+        self._table_rows: set[int] = set()
+        """The indexes of those that are rows of a table."""
+        self._rows: list[PageRow] = []
+        self.tables: list[PageTable] = []
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(font(NORMAL + 1))
-        self.setDocumentMargin(_MARGIN)
-        self.setIndentWidth(px(20))
 
         self._cursor = QTextCursor(self)
-        self._block_is_free, self._is_pdf = True, bool(page.pdf_page_starts)
+        self._is_pdf = bool(page.pdf_page_starts)
         self._cursor.beginEditBlock()
         for kind, lines in groupby(self._lines(page), _run_kind):
             if kind is LineKind.TABLE_ROW:
                 rows = list(lines)
                 above = page.kinds[: page.text.count("\n", 0, rows[0].start)]
-                self.tables[len(above.rstrip("".join(_TABLE_KINDS)))] = self._add_table(rows)
+                self._add_table(rows, len(above.rstrip("".join(_TABLE_KINDS))))
             else:
                 self._add_paragraphs(kind, lines)
         self._cursor.endEditBlock()
+        self.rows = PageLayout(self, self._rows or [PageRow(range(1))])
+        self.setDocumentLayout(self.rows)
 
     def position_of(self, offset: int) -> int:
         """Return the position that shows `Page.text[offset]`, or the nearest. Qt counts in UTF-16."""
@@ -121,32 +105,44 @@ class PageDocument(QTextDocument):
         return cursor
 
     def cursors_over(self, span: Span) -> Iterator[QTextCursor]:
-        """Yield a cursor for each paragraph or cell, since one across cells takes in whole rows."""
+        """Yield a cursor for each paragraph or cell, since one across cells would take in whole columns."""
         start, end = span
         for index in range(max(bisect_right(self._offsets, start) - 1, 0), bisect_right(self._offsets, end)):
-            first = self._offsets[index]
-            low, high = max(start, first), min(end, first + len(self._texts[index]))
-            if low < high:
-                yield self.cursor_over(low, high)
+            first, text = self._offsets[index], self._texts[index]
+            for part in text.split("\t") if index in self._table_rows else [text]:
+                low, high = max(start, first), min(end, first + len(part))
+                if low < high:
+                    yield self.cursor_over(low, high)
+                first += len(part) + 1
+
+    def selected_cells(self, cursor: QTextCursor) -> str | None:
+        """Return a block of cells as a spreadsheet reads it, if that is what is selected."""
+        if (rows := self.rows.block_of_cells(cursor.selectionStart(), cursor.selectionEnd())) is None:
+            return None
+        cells = ([self.findBlockByNumber(each).text() for each in blocks] for blocks in rows)
+        width = max(map(len, rows))
+        return "\n".join("\t".join([*row, *[""] * (width - len(row))]) for row in cells)
 
     def _lines(self, page: Page) -> Iterator[PageLine]:
         start, end = self.stretch
         for line in page.lines(start, end):
             skipped = max(start - line.start, 0)
             if text := line.text[skipped : end - line.start]:
-                yield PageLine(line.kind, line.start + skipped, text)
+                yield PageLine(line.kind, line.start + skipped, text.translate(_NO_BREAKS))
 
-    def _write(self, offset: int, text: str, letters: QTextCharFormat) -> None:
-        self._texts.append(text)
-        self._offsets.append(offset)
+    def _write(self, line: PageLine, cells: list[str], letters: QTextCharFormat) -> None:
+        """Write a line as a block for each cell. A paragraph is one cell."""
+        self._texts.append(line.text)
+        self._offsets.append(line.start)
         self._positions.append(self._cursor.position())
-        for index, part in enumerate(STRUCK.split(text)):
+        for index, part in enumerate(STRUCK.split("\n".join(cells))):
             if index % 2:
                 self._write_struck(part, letters)
             else:
                 self._cursor.insertText(part, letters)
-        if not text.isascii():
-            set_direction(self._cursor.block(), text)
+        for number, text in enumerate(() if line.text.isascii() else cells, self.blockCount() - len(cells)):
+            if not text.isascii():
+                set_direction(self.findBlockByNumber(number), text)
 
     def _write_struck(self, words: str, letters: QTextCharFormat) -> None:
         """Draw a line through the words. Their label stays, so that a copy of them says so too."""
@@ -156,48 +152,46 @@ class PageDocument(QTextDocument):
         for part, look in ((STRUCK_OPENING, label), (words, crossed), (CLOSING, label)):
             self._cursor.insertText(part, look)
 
-    def _begin_block(self, shape: QTextBlockFormat) -> None:
-        if self._block_is_free:
-            self._cursor.setBlockFormat(shape)
-        else:
+    def _begin_row(
+        self,
+        shape: QTextBlockFormat,
+        cells: int = 1,
+        table: PageTable | None = None,
+        wrapping: tuple[int, ...] = (),
+    ) -> None:
+        if self._rows:
             self._cursor.insertBlock(shape, QTextCharFormat())
-        self._block_is_free = False
+        else:
+            self._cursor.setBlockFormat(shape)
+        first = self.blockCount() - 1
+        self._rows.append(PageRow(range(first, first + cells), table, wrapping))
 
     def _add_paragraphs(self, kind: LineKind, lines: Iterator[PageLine]) -> None:
         shape, letters = _formats(kind)
         if self._is_pdf:  # Its lines are printed lines, not paragraphs.
             shape.setBottomMargin(px(2))
         if kind is LineKind.EMBEDDED:
-            self._begin_block(_formats(LineKind.HEADING)[0])
+            self._begin_row(_formats(LineKind.HEADING)[0])
             self._cursor.insertText("In the page's code, not shown by a browser", _letters(SMALL, muted=True))
         bullets = None
         for line in lines:
-            self._begin_block(shape)
+            self._begin_row(shape)
             if kind is LineKind.LIST_ITEM:
                 bullets = bullets or self._cursor.createList(QTextListFormat.Style.ListDisc)
                 bullets.add(self._cursor.block())
-            self._write(line.start, line.text, letters)
+            self._write(line, [line.text], letters)
 
-    def _add_table(self, lines: list[PageLine]) -> QTextTable:
+    def _add_table(self, lines: list[PageLine], first_line: int) -> None:
         rows = [line.text.split("\t", _MOST_COLUMNS - 1) for line in lines]
-        longest = [max(map(len, cells)) for cells in zip_longest(*rows, fillvalue="")]
-        shape = _table_format(longest, self.laid_out_for - 2 * _MARGIN)
-        table = self._cursor.insertTable(len(rows), len(longest), shape)
-        plain, bold = _letters(NORMAL), _letters(NORMAL, bold=True)
-        unbroken = QTextBlockFormat()
-        unbroken.setNonBreakableLines(True)
-        for number, (line, cells) in enumerate(zip(lines, rows, strict=True)):
-            offset = line.start
-            for column, text in enumerate(cells):
-                if text:
-                    self._cursor.setPosition(table.cellAt(number, column).firstPosition())
-                    if len(text) <= _SHORT_CELL:  # A figure must not be broken across lines.
-                        self._cursor.setBlockFormat(unbroken)
-                    self._write(offset, text, bold if line.kind is LineKind.TABLE_HEADER else plain)
-                offset += len(text) + 1
-        self._cursor.movePosition(QTextCursor.MoveOperation.End)
-        self._block_is_free = True
-        return table
+        are_bold = [line.kind is LineKind.TABLE_HEADER for line in lines]
+        edges, wrapping = fit_columns(rows, are_bold, self.laid_out_for - 2 * MARGIN)
+        table = PageTable(first_line, range(len(self._rows), len(self._rows) + len(rows)), edges)
+        self.tables.append(table)
+        shape, letters = QTextBlockFormat(), {bold: _letters(NORMAL, bold=bold) for bold in (False, True)}
+        for line, cells, is_bold, columns in zip(lines, rows, are_bold, wrapping, strict=True):
+            self._begin_row(shape, len(cells), table, columns)
+            self._table_rows.add(len(self._texts))
+            self._write(line, cells, letters[is_bold])
 
 
 def _run_kind(line: PageLine) -> LineKind:
@@ -247,31 +241,3 @@ def _formats(kind: LineKind) -> tuple[QTextBlockFormat, QTextCharFormat]:
             letters = _letters(NORMAL)
             letters.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
     return shape, letters
-
-
-def _table_format(longest: list[int], width: int) -> QTextTableFormat:
-    """Choose the widths of a table's columns.
-
-    Columns of words share what the figures leave, but stay readable: a wide table scrolls sideways.
-    """
-    needed = [px(7 * characters + 10) for characters in longest]
-    wordy = [characters > _SHORT_CELL for characters in longest]
-    spare = width - sum(need for need, wraps in zip(needed, wordy, strict=True) if not wraps)
-    share = max(spare // max(sum(wordy), 1) - 2, px(130))
-    table = QTextTableFormat()
-    table.setColumnWidthConstraints(
-        [
-            QTextLength(QTextLength.Type.FixedLength, min(need, share)) if wraps else QTextLength()
-            for need, wraps in zip(needed, wordy, strict=True)
-        ]
-    )
-    table.setBorder(0.5)
-    table.setBorderCollapse(False)  # Collapsed borders take Qt twice as long to lay out.
-    table.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
-    table.setBorderBrush(QColor(colours().line))
-    table.setCellPadding(px(4))
-    table.setCellSpacing(0)
-    table.setTopMargin(px(10))
-    table.setBottomMargin(px(18))
-    table.setAlignment(Qt.AlignmentFlag.AlignLeft)
-    return table

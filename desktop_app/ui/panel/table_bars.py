@@ -1,15 +1,16 @@
 """Lets a table that is wider than the view scroll sideways by itself, while the text around it stays put.
 
-Qt can only scroll a whole document. So each wide table gets a bar of its own, which moves the table by
-giving it a negative margin. The bar lies under the table, or at the foot of the view if the table runs on.
+Qt can only scroll a whole document. So each wide table gets a bar of its own, which lies under the
+table, or at the foot of the view if the table runs on.
 """
 
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import QScrollBar, QTextEdit
 
+from desktop_app.ui.panel.page_layout import MARGIN, PageLayout
+from desktop_app.ui.panel.page_table import PageTable
 from desktop_app.ui.theme import px
 from desktop_app.ui.widgets.basic import discard
 
@@ -19,7 +20,8 @@ class TableBars:
 
     def __init__(self, view: QTextEdit) -> None:
         self._view = view
-        self._bars: list[tuple[QTextTable, QScrollBar]] = []
+        self._bars: list[tuple[PageTable, QScrollBar]] = []
+        self._layout: PageLayout | None = None
         self.shifts: dict[int, int] = {}
         """How far each table is scrolled, by the number of its first line. It outlasts a new layout."""
 
@@ -28,29 +30,27 @@ class TableBars:
             discard(bar)
         self._bars = []
 
-    def adopt(self, tables: dict[int, QTextTable]) -> None:
-        """Give a bar to each table that is too wide. The document must have been laid out."""
-        document = self._view.document()
-        room = self._view.viewport().width() - 2 * round(document.documentMargin())
-        for first_line, table in tables.items():
-            excess = round(document.documentLayout().frameBoundingRect(table).width()) - room
-            if excess > document.documentMargin():
+    def adopt(self, layout: PageLayout, tables: list[PageTable]) -> None:
+        """Give a bar to each table that is too wide."""
+        self._layout, room = layout, self._view.viewport().width() - 2 * MARGIN
+        for table in tables:
+            if (excess := table.edges[-1] + 1 - room) > MARGIN:
                 bar = QScrollBar(Qt.Orientation.Horizontal, self._view)
                 bar.setAccessibleName("Place in the table")
                 bar.setRange(0, excess)
                 bar.setPageStep(room)
                 bar.setSingleStep(px(20))
-                bar.valueChanged.connect(partial(self._shift, first_line, table))
-                bar.setValue(self.shifts.get(first_line, 0))
+                bar.valueChanged.connect(partial(self._shift, table))
+                bar.setValue(self.shifts.get(table.first_line, 0))
                 self._bars.append((table, bar))
 
     def place(self) -> None:
         """Put each bar where it belongs, after the view has scrolled."""
-        sight, margin = self._view.viewport().geometry(), round(self._view.document().documentMargin())
+        sight = self._view.viewport().geometry()
         for table, bar in self._bars:
             area, height = self._area(table), bar.sizeHint().height()
-            top = min(area.bottom() + px(6), sight.height() - height)
-            bar.setGeometry(sight.left() + margin, sight.top() + top, sight.width() - 2 * margin, height)
+            top = min(area.bottom() + px(2), sight.height() - height)
+            bar.setGeometry(sight.left() + MARGIN, sight.top() + top, sight.width() - 2 * MARGIN, height)
             bar.setVisible(area.top() < top and top > -height)
 
     def bar_at(self, height: int) -> QScrollBar | None:
@@ -65,18 +65,10 @@ class TableBars:
             left = bar.value() + place.left()
             bar.setValue(left - width // 2 if left > width - px(60) else 0)
 
-    def _area(self, table: QTextTable) -> QRect:
-        first, last = table.firstCursorPosition(), table.lastCursorPosition()
-        row = (table.cellAt(table.rows() - 1, column) for column in range(table.columns()))
-        bottom = max(self._view.cursorRect(cell.lastCursorPosition()).bottom() for cell in row)
-        area = self._view.cursorRect(first).united(self._view.cursorRect(last))
-        area.setBottom(bottom)
-        return area
+    def _area(self, table: PageTable) -> QRect:
+        area = self._layout.area_of(table).toRect() if self._layout else QRect()
+        return area.translated(0, -self._view.verticalScrollBar().value())
 
-    def _shift(self, first_line: int, table: QTextTable, shift: int) -> None:
-        self.shifts[first_line] = shift
-        shape = table.format()
-        shape.setLeftMargin(-shift)
-        shape.setRightMargin(shift)  # Or the columns would spread into the room that was gained.
-        table.setFormat(shape)
+    def _shift(self, table: PageTable, shift: int) -> None:
+        table.shift = self.shifts[table.first_line] = shift
         self._view.viewport().update()

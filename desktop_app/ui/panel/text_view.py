@@ -12,28 +12,28 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import (
-    QColor,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QResizeEvent,
-    QTextCharFormat,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
+from PySide6.QtWidgets import QApplication, QScrollBar
 
 from desktop_app.model.pages.folded_page import FoldedPage, asides_holding
 from desktop_app.model.pages.page import Page
 from desktop_app.text.spans import Span
-from desktop_app.ui.panel.page_document import PageDocument, selected_cells, stretch_around
+from desktop_app.ui.panel.page_document import PageDocument, stretch_around
+from desktop_app.ui.panel.page_marks import PageMarks
 from desktop_app.ui.panel.table_bars import TableBars
-from desktop_app.ui.theme import colours, px
+from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.row_layout import RowEdit
 
 _NO_PAGE = Page("", "", "p")
 _PRESS_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
-class TextView(QTextEdit):
+class TextView(RowEdit):
     """Shows the text of a page. Of a large one, only a stretch is laid out at a time."""
 
     def __init__(self) -> None:
@@ -41,24 +41,20 @@ class TextView(QTextEdit):
         self._folded = FoldedPage(_NO_PAGE)
         self._page = _NO_PAGE
         self.table_bars = TableBars(self)
-        self._spans: tuple[Span, ...] = ()
-        self.closest: tuple[Span, ...] = ()
-        self.differing: tuple[Span, ...] = ()
-        """The sentences closest to the claim and the words that differ from it, for `show_page` to mark."""
-        self._own_highlights: tuple[Span, ...] = ()
-        self._match: Span | None = None
+        self.marks = PageMarks()
+        """Set `closest` and `differing` before `show_page`."""
         self._selection = (0, 0)
         self._pinned: int | None = None
         """An offset to keep in sight through changes of size, until the user scrolls."""
         self._moving = False
         self._document = PageDocument(_NO_PAGE, (0, 0), 0, self)
+        self.rows = self._document.rows
         self.setDocument(self._document)
 
         self.setAccessibleName("Text of our copy")
         self.setProperty("role", "bare")
         self.setReadOnly(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.horizontalScrollBar().rangeChanged.connect(lambda: self.horizontalScrollBar().setMaximum(0))
         self.setAcceptDrops(False)
         self.setTabChangesFocus(True)
         self.setTextInteractionFlags(
@@ -78,8 +74,8 @@ class TextView(QTextEdit):
 
     def show_page(self, page: Page, spans: tuple[Span, ...], offset: int, match: Span | None = None) -> None:
         """Open at `offset`, with the passage's `spans` and a `match` of the find bar marked."""
-        self._spans, self._match = spans, match
-        opened = asides_holding(page, (*(spans or self.closest[:1]), *([match] if match else [])))
+        self.marks.passage, self.marks.match = spans, match
+        opened = asides_holding(page, (*(spans or self.marks.closest[:1]), *([match] if match else [])))
         self.table_bars.shifts.clear()
         self._fold(page, opened | self._folded.opened if page is self._folded.whole else opened)
         self._jump(self._folded.shown(offset))
@@ -88,11 +84,11 @@ class TextView(QTextEdit):
         self.show_page(_NO_PAGE, (), 0)
 
     def clear_match(self) -> None:
-        self._match = None
+        self.marks.match = None
         self._mark()
 
     def show_own_highlights(self, spans: tuple[Span, ...]) -> None:
-        self._own_highlights = spans
+        self.marks.own = spans
         self._mark()
 
     @property
@@ -115,10 +111,10 @@ class TextView(QTextEdit):
         """Copy the page's own text, with tabs between cells, even where it is no longer laid out."""
         (start, end), (first, last) = sorted(self._selection), self._document.stretch
         cursor, data = self.textCursor(), QMimeData()
-        is_block_of_cells = cursor.hasComplexSelection() and first <= start and end <= last
+        cells = self._document.selected_cells(cursor) if first <= start and end <= last else None
         whole = self._folded.whole.text
         selected = whole[self._folded.original(start) : self._folded.original(end)]
-        data.setText(selected_cells(cursor) if is_block_of_cells else selected)
+        data.setText(selected if cells is None else cells)
         return data
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -198,7 +194,7 @@ class TextView(QTextEdit):
         return self.viewport().height() // 4
 
     def _offset_at(self, height: int) -> int:
-        """Find the first text at or below `height`. Qt's own hit test goes astray beside a table."""
+        """Find the first text at or below `height`."""
         return bisect_left(range(len(self._page.text)), height, *self._document.stretch, key=self._height_of)
 
     def _height_of(self, offset: int) -> int:
@@ -220,19 +216,17 @@ class TextView(QTextEdit):
             QApplication.sendPostedEvents(self.parentWidget(), QEvent.Type.LayoutRequest)
             self.table_bars.clear()
             old, self._document = self._document, PageDocument(self._page, stretch, self._outer_width(), self)
-            self._document.setLayoutEnabled(False)  # Or Qt lays it out several times while adopting it.
+            self._document.setTextWidth(self.viewport().width())  # Or it would be laid out twice.
+            self.rows = self._document.rows
             self.setDocument(self._document)
-            self._document.setLayoutEnabled(True)
             old.deleteLater()
             self.setTextCursor(self._document.cursor_over(*self._selection))
             self._mark()
-            self._document.size()
-            self.table_bars.adopt(self._document.tables)
+            self.table_bars.adopt(self._document.rows, self._document.tables)
             self._scroll(offset, height)
             self._update_page_bar()
 
     def _scroll(self, offset: int, height: int) -> None:
-        self._document.size()  # Finishes the layout, which Qt would otherwise spread over time.
         bar = self.verticalScrollBar()
         bar.setValue(bar.value() + self._height_of(offset) - height)
         if self._pinned is not None:  # In a wide table the passage may be off to the side.
@@ -240,24 +234,7 @@ class TextView(QTextEdit):
         self.table_bars.place()
 
     def _mark(self) -> None:
-        named = colours()
-        marks = [(span, named.text, named.accent_wash) for span in self.closest]
-        marks += [(span, named.text, named.highlight) for span in self._spans]
-        marks += [(span, named.text, named.own_highlight) for span in self._own_highlights]
-        marks += [(span, named.warning, named.warning_wash) for span in self.differing]
-        if self._match:
-            marks.append((self._match, named.on_accent, named.accent))
-        selections = []
-        for span, ink, wash in marks:
-            letters = QTextCharFormat()
-            letters.setForeground(QColor(ink))
-            letters.setBackground(QColor(wash))
-            letters.setFontUnderline(wash == named.warning_wash)
-            for cursor in self._document.cursors_over(self._folded.shown_span(span)):
-                selection = QTextEdit.ExtraSelection()
-                selection.cursor, selection.format = cursor, letters
-                selections.append(selection)
-        self.setExtraSelections(selections)
+        self.setExtraSelections(list(self.marks.selections(self._folded, self._document)))
 
     def _unpin(self) -> None:
         self._pinned = None

@@ -260,10 +260,11 @@ def _text_format(span: Text, face: Face) -> QTextCharFormat:
 
 
 @cache
-def text_option(alignment: Alignment, backwards: bool) -> QTextOption:
+def text_option(alignment: Alignment, backwards: bool, *, wraps: bool = True) -> QTextOption:
     option = QTextOption(_ALIGNMENTS["right" if backwards and alignment == "left" else alignment])
     option.setTextDirection(Qt.LayoutDirection.RightToLeft if backwards else Qt.LayoutDirection.LeftToRight)
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    modes = QTextOption.WrapMode
+    option.setWrapMode(modes.WrapAtWordBoundaryOrAnywhere if wraps else modes.NoWrap)
     option.setTabStopDistance(32)
     return option
 

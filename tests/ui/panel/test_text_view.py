@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QTextCursor
 from PySide6.QtTest import QTest
 
 from desktop_app.evidence.reading import read_page
@@ -55,7 +55,7 @@ async def test_a_page_has_headings_lists_and_tables_and_its_passage_can_be_copie
     document = view.document()
     assert document.find("Outlook").blockFormat().headingLevel()
     assert document.find("order book").currentList().count() == 2
-    assert document.find("412.5").currentTable().columns() == 3
+    assert len(document.rows.row_of(document.find("412.5").blockNumber())) == 3
 
     press(*[(Qt.Key.Key_Right, SHIFT)] * 12, (Qt.Key.Key_C, CONTROL))
     assert app.clipboard().text() == "Gross margin"
@@ -76,8 +76,45 @@ async def test_a_list_shows_its_own_numbers_and_struck_words_have_a_line_through
 async def test_a_selected_column_is_copied_alone(app):
     view = await Desk().read(REPORT_PAGE, "412.5")
     press((Qt.Key.Key_Down, SHIFT), (Qt.Key.Key_C, CONTROL))
-    assert view.textCursor().hasComplexSelection()
+    assert view.document().selected_cells(view.textCursor()) == "412.5\n18.0"
     assert app.clipboard().text() == "412.5\n18.0"
+
+
+async def test_a_block_of_cells_is_copied_with_its_gaps_and_a_selection_that_leaves_the_table_as_text(app):
+    page = page_of("t Item\t2025\t2026", "r Cells", "r Packs\t\t7", "p After the table.")
+    view = await Desk().read(page, "2025")
+    for last, copied in (("7", "2025\t2026\n\t\n\t7"), ("After", "2025\t2026\nCells\nPacks\t\t7\nAfter")):
+        view.setTextCursor(
+            view.document().cursor_over(page.text.index("2025"), page.text.index(last) + len(last))
+        )
+        press((Qt.Key.Key_C, CONTROL))
+        assert app.clipboard().text() == copied
+
+
+async def test_cells_off_to_the_side_wait_until_they_are_scrolled_to_and_can_then_be_clicked():
+    page = page_of(*("r " + "\t".join(f"r{row}c{column}x" for column in range(30)) for row in range(8)))
+    view = await Desk().read(page, "r2c0x")
+    view.grab()
+    block = view.document().findBlockByNumber(4 * 30 + 20)
+    assert (block.text(), block.layout().lineCount()) == ("r4c20x", 0)
+    far = view.document().find("r4c20x")
+    view.table_bars.reveal(view.cursorRect(far))
+    assert view.viewport().rect().contains(view.cursorRect(far))
+    QTest.mouseDClick(
+        view.viewport(), Qt.MouseButton.LeftButton, pos=view.cursorRect(far).center() - QPoint(9, 0)
+    )
+    assert view.textCursor().selectedText() == "r4c20x"
+
+
+@settings(max_examples=100)
+@given(LINES, st.integers(-50, 500), st.integers(-50, 400))
+def test_any_page_can_be_drawn_and_any_point_is_near_some_text(app, lines, x, y):
+    page = Page("", "\n".join(text for _, text in lines), "".join(kind for kind, _ in lines))
+    document = PageDocument(page, (0, len(page.text)), 300, None)
+    document.setTextWidth(300)
+    with QPainter(image := QImage(300, 400, QImage.Format.Format_RGB32)) as painter:
+        document.drawContents(painter, QRectF(image.rect()))
+    assert 0 <= document.rows.hitTest(QPointF(x, y), Qt.HitTestAccuracy.FuzzyHit) < document.characterCount()
 
 
 async def test_a_quote_across_cells_marks_only_its_own_words():

@@ -1,0 +1,81 @@
+"""The rows of a stretch of a page, and the columns of its tables."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, zip_longest
+
+from msgspec import Struct
+from PySide6.QtGui import QFontMetricsF
+
+from desktop_app.ui.theme import NORMAL, font, px
+
+CELL_PADDING = 4
+SHORT_CELL = 16
+"""A column with no cell of more characters holds figures, which must not be broken across lines."""
+_NARROWEST_WORDS = 130
+
+
+class PageTable(Struct, eq=False):
+    first_line: int
+    """The number of the line at which it begins in the page, which may be above the stretch."""
+    rows: range
+    edges: list[int]
+    """The left edge of each column, and then the right edge of the last."""
+    shift: int = 0
+    """How far it is scrolled sideways."""
+
+    def column_at(self, x: float) -> int:
+        return max(0, bisect_right(self.edges, x + self.shift) - 1)
+
+
+class PageRow(Struct, frozen=True):
+    """A paragraph, or a row of a table with a block for each of its cells."""
+
+    blocks: range
+    table: PageTable | None = None
+    wrapping: tuple[int, ...] = ()
+    """The columns whose words do not fit on one line."""
+
+
+def fit_columns(
+    rows: Sequence[list[str]], are_bold: Sequence[bool], width: int
+) -> tuple[list[int], list[tuple[int, ...]]]:
+    """Return the edges of a table's columns, and for each row the columns that wrap.
+
+    Columns of words share what the figures leave, but stay readable: a wide table scrolls sideways.
+    """
+    padding = 2 * px(CELL_PADDING) + 3
+    measured = [_measure(cells, is_bold) for cells, is_bold in zip(rows, are_bold, strict=True)]
+    widths = [round(max(column)) + padding for column in zip_longest(*measured, fillvalue=0.0)]
+    columns = enumerate(zip_longest(*rows, fillvalue=""))
+    wordy = [at for at, cells in columns if max(map(len, cells)) > SHORT_CELL]
+    spare = width - sum(widths) + sum(widths[at] for at in wordy)
+    share = max(spare // max(len(wordy), 1) - 2, px(_NARROWEST_WORDS))
+    narrowed = [at for at in wordy if widths[at] > share]
+    for at in narrowed:
+        widths[at] = share
+    wrapping = [
+        tuple(at for at in narrowed if at < len(row) and row[at] + padding > share) for row in measured
+    ]
+    return list(accumulate(widths, initial=0)), wrapping
+
+
+def _measure(cells: list[str], is_bold: bool) -> list[float]:
+    """Add up the widths of each cell's characters, which is near enough and far quicker than shaping them."""
+    width_of = _character_widths(is_bold, px(100)).__getitem__
+    return [sum(map(width_of, cell)) for cell in cells]
+
+
+class _CharacterWidths(dict[str, float]):
+    def __init__(self, is_bold: bool) -> None:
+        self._metrics = QFontMetricsF(font(NORMAL, bold=is_bold))
+
+    def __missing__(self, character: str) -> float:
+        self[character] = self._metrics.horizontalAdvance(character)
+        return self[character]
+
+
+@cache
+def _character_widths(is_bold: bool, _zoom: int) -> _CharacterWidths:
+    return _CharacterWidths(is_bold)
