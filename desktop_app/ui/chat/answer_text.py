@@ -28,6 +28,7 @@ from desktop_app.ui.chat.signals import TranscriptSignals
 from desktop_app.ui.chat.spoken_parts import SpokenParts, spoken_band
 from desktop_app.ui.chat.targets import Link, Mark, Target, hint_at, start_of, target_at, targets_between
 from desktop_app.ui.theme import colours
+from desktop_app.ui.typesetting.claim_look import NoSource
 from desktop_app.ui.typesetting.painting import (
     paint_dots,
     paint_focus,
@@ -36,7 +37,7 @@ from desktop_app.ui.typesetting.painting import (
     paint_wave,
 )
 from desktop_app.ui.typesetting.prose import PASSING_FOCUS, Prose
-from desktop_app.ui.typesetting.run_layout import Face, NoSource, RunLayout
+from desktop_app.ui.typesetting.run_layout import Face, RunLayout
 from desktop_app.ui.widgets.basic import open_link, tooltip
 
 _STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}

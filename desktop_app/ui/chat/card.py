@@ -11,7 +11,7 @@ from desktop_app.model.quotes import display_quote
 from desktop_app.model.standing import check_of
 from desktop_app.text.plain import shorten
 from desktop_app.ui.theme import colours, px
-from desktop_app.ui.typesetting.run_layout import NoSource
+from desktop_app.ui.typesetting.claim_look import NoSource
 from desktop_app.ui.widgets.basic import column, label
 
 _WIDTH, _CLEARANCE = 380, 8

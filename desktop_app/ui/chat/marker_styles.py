@@ -7,7 +7,7 @@ from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Claim, ClaimHolder
 from desktop_app.model.per_claim import per_claim
 from desktop_app.model.standing import Standing, check_of, citation_standing, claim_standing
-from desktop_app.ui.typesetting.run_layout import ClaimLook, MarkerPill, NoSource
+from desktop_app.ui.typesetting.claim_look import ClaimLook, MarkerPill, NoSource
 
 
 def claim_looks(text: CitedText) -> Mapping[int, ClaimLook]:

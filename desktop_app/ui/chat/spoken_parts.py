@@ -17,8 +17,8 @@ from desktop_app.model.claims import Citation
 from desktop_app.model.standing import Standing
 from desktop_app.text.markdown.tree import Inlines, Marker
 from desktop_app.ui.chat.card import spoken
+from desktop_app.ui.typesetting.claim_look import MarkerPill, NoSource
 from desktop_app.ui.typesetting.prose import Prose
-from desktop_app.ui.typesetting.run_layout import MarkerPill, NoSource
 from desktop_app.ui.typesetting.typeset import Band, Typesetter
 from desktop_app.ui.widgets.basic import discard
 

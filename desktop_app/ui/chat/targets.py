@@ -10,8 +10,9 @@ from desktop_app.model.cited_text import CitedText
 from desktop_app.model.claims import Citation
 from desktop_app.text.markdown.runs import Position, runs_of, spans_of
 from desktop_app.text.markdown.tree import Document, Marker
+from desktop_app.ui.typesetting.claim_look import NoSource
 from desktop_app.ui.typesetting.prose import Prose
-from desktop_app.ui.typesetting.run_layout import NoSource, RunLayout
+from desktop_app.ui.typesetting.run_layout import RunLayout
 from desktop_app.ui.typesetting.typeset import Typesetter
 
 

@@ -17,7 +17,7 @@ from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
 
 if TYPE_CHECKING:
-    from desktop_app.ui.typesetting.run_layout import NoSource
+    from desktop_app.ui.typesetting.claim_look import NoSource
 
 _REVIEW_KEYS = (
     ("next", "next claim", "J"),
@@ -150,6 +150,6 @@ class ReviewController:
 
 
 def _marker_of_unsourced(claim_id: int) -> "NoSource":
-    from desktop_app.ui.typesetting.run_layout import NoSource  # Typesetting is not loaded at start-up.
+    from desktop_app.ui.typesetting.claim_look import NoSource  # Typesetting is not loaded at start-up.
 
     return NoSource(claim_id)

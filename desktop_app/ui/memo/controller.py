@@ -180,7 +180,7 @@ class MemoController:
             pane.editor.reveal(mark)
 
     def _reveal_unsourced(self, text: CitedText, claim_id: int) -> None:
-        from desktop_app.ui.typesetting.run_layout import NoSource
+        from desktop_app.ui.typesetting.claim_look import NoSource
 
         self._reveal(text, NoSource(claim_id))
 

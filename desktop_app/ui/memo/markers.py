@@ -27,17 +27,13 @@ from desktop_app.ui.chat.marker_styles import claim_looks
 from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.rendering import face_of, qt_length
 from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.claim_look import ClaimLook, MarkerPill, NoSource, claim_spans, doubted_words
 from desktop_app.ui.typesetting.painting import paint_dots, paint_insertion, paint_pill, paint_wave
 from desktop_app.ui.typesetting.run_layout import (
     PILL_GAP,
     PILL_HEIGHT,
-    ClaimLook,
     Face,
-    MarkerPill,
-    NoSource,
     baseline,
-    claim_spans,
-    doubted_words,
     edges_in,
     pill_width,
     room_for,

@@ -29,8 +29,8 @@ from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.markers import Markers, UnsourcedSpan
 from desktop_app.ui.memo.rendering import Renderer, offset_in, qt_length
 from desktop_app.ui.theme import READING, colours, font, px
+from desktop_app.ui.typesetting.claim_look import NoSource
 from desktop_app.ui.typesetting.row_layout import RowEdit
-from desktop_app.ui.typesetting.run_layout import NoSource
 from desktop_app.ui.widgets.basic import discard, tooltip
 from desktop_app.ui.widgets.painting import set_direction
 

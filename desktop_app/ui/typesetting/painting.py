@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from desktop_app.model.standing import Standing
 from desktop_app.ui.theme import colours, font, px
-from desktop_app.ui.typesetting.run_layout import PILL_FACE, Face, MarkerPill, baseline, font_of
+from desktop_app.ui.typesetting.claim_look import MarkerPill
+from desktop_app.ui.typesetting.run_layout import PILL_FACE, Face, baseline, font_of
 from desktop_app.ui.typesetting.typeset import Band
 
 

@@ -24,9 +24,10 @@ from desktop_app.text.markdown.selection import cut
 from desktop_app.text.markdown.tree import Document
 from desktop_app.ui.theme import colours
 from desktop_app.ui.typesetting.caret import moved
+from desktop_app.ui.typesetting.claim_look import ClaimLook
 from desktop_app.ui.typesetting.painting import paint_backdrop
 from desktop_app.ui.typesetting.phrase import DocumentRange, Phrase
-from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout
+from desktop_app.ui.typesetting.run_layout import Face, RunLayout
 from desktop_app.ui.typesetting.typeset import Typesetter
 from desktop_app.ui.widgets.menus import passing_menu
 

@@ -31,8 +31,9 @@ from desktop_app.text.markdown.tree import (
 )
 from desktop_app.text.plain import is_right_to_left
 from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.claim_look import ClaimLook
 from desktop_app.ui.typesetting.columns import CELL_PADDING, column_widths
-from desktop_app.ui.typesetting.run_layout import ClaimLook, Face, RunLayout
+from desktop_app.ui.typesetting.run_layout import Face, RunLayout
 
 _PARAGRAPH_GAP, _ITEM_GAP, _HEADING_GAP = 12, 5, 18
 _QUOTE_INDENT, _NARROWEST, _THIN_BAND = 16, 120, 12

@@ -12,7 +12,7 @@ from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.standing import citation_support, opinion_of
 from desktop_app.system.settings import Capture
 from desktop_app.ui.theme import colours
-from desktop_app.ui.typesetting.run_layout import NoSource
+from desktop_app.ui.typesetting.claim_look import NoSource
 from tests.support import chat
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.pages import PageServer, html_page
