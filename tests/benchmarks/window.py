@@ -232,7 +232,7 @@ async def run():
             await sitting(user)
 
 
-def run_with_stand_in(measure):
+def run_with_stand_in(measure, serve=serve):
     """Run a coroutine function as the app would, with a library and a stand-in of its own."""
     ours, theirs = multiprocessing.Pipe()
     server = multiprocessing.get_context("spawn").Process(target=serve, args=(theirs,), daemon=True)
