@@ -9,6 +9,7 @@ from msgspec import structs
 
 from desktop_app.claude.endings import end_abandoned
 from desktop_app.library import conversations, listing, recovery
+from desktop_app.library.database import Database
 from desktop_app.library.library import Library
 from desktop_app.model.cited_text import CitedAnswer, CitedText
 from desktop_app.model.conversation import Conversation, Project
@@ -42,6 +43,11 @@ class ConversationStore:
     async def open(self, conversation_id: str) -> Conversation:
         held = self._held.get(conversation_id)
         return held or self.hold(await self._library.read(conversations.load, one_line(conversation_id)))
+
+    async def open_to_read(self, conversation_id: str) -> Conversation:
+        """Do as `open`, and work out the last answer on the library's thread, since it may be very long."""
+        held = self._held.get(conversation_id)
+        return held or self.hold(await self._library.read(_load_to_read, one_line(conversation_id)))
 
     async def add(self, conversation: Conversation) -> None:
         """Save a conversation that was answered elsewhere. Nothing of it is checked yet."""
@@ -144,3 +150,10 @@ def tidy_name(typed: str) -> str:
     if name := shorten(typed, _LONGEST_NAME):
         return name
     raise InvalidInput("The name is empty.")
+
+
+def _load_to_read(db: Database, conversation_id: str) -> Conversation:
+    conversation = conversations.load(db, conversation_id)
+    if conversation.tip:
+        _ = CitedAnswer(conversation, conversation.tip).claims
+    return conversation

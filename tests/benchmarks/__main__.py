@@ -11,7 +11,7 @@ from pathlib import Path
 import desktop_app
 
 NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
-HEADLINE = ("start --quick", "window --quick", "commands --quick", "features 1")
+HEADLINE = ("start --quick", "window --quick", "commands --quick", "features 1", "openings 1")
 
 
 def main():

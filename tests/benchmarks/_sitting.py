@@ -9,11 +9,12 @@ import sys
 import time
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
 from tests.benchmarks._timing import Heartbeat, run_as_the_app
+from tests.support.waiting import until
 from tests.support.window import opened_window
 
 PAUSE = 1.2
@@ -24,7 +25,8 @@ async def opening(user, name, act):
     """Time an act until it has been painted, and then watch for work that it has put off."""
     began, cpu = time.perf_counter(), time.process_time()
     await act()
-    await asyncio.sleep(0)
+    for _ in range(5):  # A layout climbs one parent at a time.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     user.window.repaint()
     wall, cpu = (time.perf_counter() - began) * 1000, (time.process_time() - cpu) * 1000
     beat = Heartbeat(user.window)
@@ -81,11 +83,19 @@ async def review(user):
     await updates(user, "decide and go on", pressing([Qt.Key.Key_A, Qt.Key.Key_J] * 15), 0.1)
 
 
+async def listing(user, project_id):
+    """Open a project, as far as its list of conversations. Its sources are counted meanwhile."""
+    project = user.session.controllers.project
+    user.session.tasks.start(project.open(project_id))
+    await until(lambda: user.navigator.open_id == project_id and project.page.conversations.rows)
+
+
 async def sit(kind, entry_id, *acts):
     async with opened_window() as user:
         user.window.resize(1440, 870)
         await asyncio.sleep(PAUSE)
-        open_entry = partial(user.session.controllers.kinds[kind].open, entry_id)
+        opener = partial(listing, user) if kind == "listing" else user.session.controllers.kinds[kind].open
+        open_entry = partial(opener, entry_id)
         await opening(user, "open, first", open_entry)
         user.navigator.begin_new()
         await asyncio.sleep(0.3)

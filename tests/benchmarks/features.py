@@ -88,17 +88,6 @@ async def finding_and_exporting(user, folder, scale):
         await pick_and_wait(user, f"Export {turns} turns as {suffix}", path, path.exists)
 
 
-async def opening_a_project(user, folder, scale):
-    project, writer = await user.research.projects.find_or_make(f"Deal {scale}"), Writer(seed=5)
-    made = [writer.conversation(3) for _ in range(20 * scale)]
-    for each in add_conversations(data_folder(), made):
-        await user.research.store.move(each, project.id)
-    for opening in ("first", "again"):
-        user.navigator.begin_new()
-        async with timed(user, f"Open a project of {300 * scale:,} sources, {opening}"):
-            await user.session.controllers.project.open(project.id)
-
-
 async def checking_a_table(user, folder, scale):
     rows = 100 * scale
     write_quotes(folder, rows)
@@ -155,7 +144,6 @@ async def run():
         for scale in map(int, sys.argv[1:] or (1, 10)):
             for measure in (
                 finding_and_exporting,
-                opening_a_project,
                 reading_again,
                 watching,
                 attaching,

@@ -110,6 +110,10 @@ async def project(research, size):
     return PROJECT, made.id
 
 
+async def project_listing(research, size):
+    return "listing", (await project(research, size))[1]
+
+
 async def batch(research, size):
     batch_id = await begin(research, size, cap_usd=0.001)
     await research.jobs.finished(batch_id)
@@ -122,7 +126,8 @@ CASES = [
     ("An answer of {:,} claims", prose_answer, 50, "scroll review"),
     ("A memo of {:,} claims in paragraphs and small tables", memo_of_sections, 500, "scroll write review"),
     ("A memo that is one table of {:,} cells", memo_of_one_table, 600, "scroll write"),
-    ("A project of {:,} sources", project, 300, ""),
+    ("A project of {:,} sources, until its conversations are listed", project_listing, 300, ""),
+    ("A project of {:,} sources, until they are all listed", project, 300, ""),
     ("A batch of {:,} waiting rows", batch, 1000, "scroll"),
 ]
 if CORPUS:

@@ -86,11 +86,22 @@ class SectionProgress(Struct, frozen=True):
         text = self.evidence
         if text is None or text.is_arriving:
             return []
-        lines = (one_line(line) for run in runs_of(text.document) for line in words_of(run).splitlines())
-        parted = (line.partition(":") for line in lines)
-        found = (rest.strip() for start, _, rest in parted if start.casefold() == lead.casefold())
+        found = _lines_by_lead(text).get(lead.casefold(), ())
         return [shorten(words, 400) for words in found if not _NOTHING.fullmatch(words)][:5]
 
 
 def is_part_of_run(turn: Turn) -> bool:
     return turn.parent_id is None or turn.headline == FIX_HEADLINE
+
+
+def _lines_by_lead(text: CitedAnswer) -> dict[str, list[str]]:
+    """Return what follows the colon of each line, by the words before it. Every update of a run asks."""
+    document, found = text.holder.derived.get("lines by lead", (None, {}))
+    if document is not text.document:
+        found = {}
+        for line in (each for run in runs_of(text.document) for each in words_of(run).splitlines()):
+            start, _, rest = one_line(line).partition(":")
+            found.setdefault(start.casefold(), []).append(rest.strip())
+        text.holder.derived["lines by lead"] = text.document, found
+    lines: dict[str, list[str]] = found
+    return lines

@@ -2,13 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate, zip_longest
 
 from msgspec import Struct
-from PySide6.QtGui import QFontMetricsF
 
-from desktop_app.ui.theme import NORMAL, font, px
+from desktop_app.ui.theme import NORMAL, px
+from desktop_app.ui.typesetting.measuring import measurer
 
 CELL_PADDING = 4
 SHORT_CELL = 16
@@ -46,7 +45,8 @@ def fit_columns(
     Columns of words share what the figures leave, but stay readable: a wide table scrolls sideways.
     """
     padding = 2 * px(CELL_PADDING) + 3
-    measured = [_measure(cells, is_bold) for cells, is_bold in zip(rows, are_bold, strict=True)]
+    measure = {bold: measurer(NORMAL, bold=bold) for bold in (False, True)}
+    measured = [list(map(measure[is_bold], cells)) for cells, is_bold in zip(rows, are_bold, strict=True)]
     widths = [round(max(column)) + padding for column in zip_longest(*measured, fillvalue=0.0)]
     columns = enumerate(zip_longest(*rows, fillvalue=""))
     wordy = [at for at, cells in columns if max(map(len, cells)) > SHORT_CELL]
@@ -59,23 +59,3 @@ def fit_columns(
         tuple(at for at in narrowed if at < len(row) and row[at] + padding > share) for row in measured
     ]
     return list(accumulate(widths, initial=0)), wrapping
-
-
-def _measure(cells: list[str], is_bold: bool) -> list[float]:
-    """Add up the widths of each cell's characters, which is near enough and far quicker than shaping them."""
-    width_of = _character_widths(is_bold, px(100)).__getitem__
-    return [sum(map(width_of, cell)) for cell in cells]
-
-
-class _CharacterWidths(dict[str, float]):
-    def __init__(self, is_bold: bool) -> None:
-        self._metrics = QFontMetricsF(font(NORMAL, bold=is_bold))
-
-    def __missing__(self, character: str) -> float:
-        self[character] = self._metrics.horizontalAdvance(character)
-        return self[character]
-
-
-@cache
-def _character_widths(is_bold: bool, _zoom: int) -> _CharacterWidths:
-    return _CharacterWidths(is_bold)

@@ -78,7 +78,13 @@ class SidePanel(Requests):
         self._follow(text)
         if "review" not in vars(self):
             self._is_building = True
-            run_in_turn(self, lambda: self.review, lambda: self.review.ensurePolished(), self._end_building)
+            run_in_turn(
+                self,
+                lambda: import_module("desktop_app.ui.panel.review_tab"),
+                lambda: self.review,
+                lambda: self.review.ensurePolished(),
+                self._end_building,
+            )
         self._open(_REVIEW)
 
     def text_changed(self, text: CitedText) -> None:

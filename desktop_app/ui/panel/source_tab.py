@@ -75,10 +75,10 @@ class SourceTab(QStackedWidget):
         self._no_copy_card = frame("card", column(self._no_copy))
         self._no_copy_card.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self._layout = column(margin=MARGIN)
-        self._body = scrolling(self._layout, fills=True)  # While it is empty, or all would be styled at once.
-        for part, stretch in ((self.details, 0), (self.reader, 1), (self._no_copy_card, 1)):
-            self._layout.addWidget(part, stretch)
+        self._layout = column(self.details, margin=MARGIN)
+        self._layout.addWidget(self.reader, 1)
+        self._layout.addWidget(self._no_copy_card, 1)
+        self._body = scrolling(self._layout, fills=True)
         self._nothing = Notice()
         self._nothing.say("No source chosen", "Choose a numbered marker to see its quote on the page.")
         self.addWidget(self._nothing)

@@ -1,13 +1,12 @@
 """How wide a table's columns are."""
 
 import re
-from functools import cache, lru_cache
-
-from PySide6.QtGui import QFontMetrics
+from functools import lru_cache
 
 from desktop_app.text.markdown.runs import words_of
 from desktop_app.text.markdown.tree import Inlines, Marker, Table
-from desktop_app.ui.theme import font, px
+from desktop_app.ui.theme import px
+from desktop_app.ui.typesetting.measuring import measurer
 
 CELL_PADDING = 12
 
@@ -47,20 +46,21 @@ def _share(least: list[int], wanted: list[int], room: int) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _narrowest(row: tuple[Inlines, ...], size: int, zoom: int) -> tuple[int, ...]:
+def _narrowest(row: tuple[Inlines, ...], size: int, _zoom: int) -> tuple[int, ...]:
     """For each cell, the width of its longest word."""
-    widths, limit, padding = [], px(_LONGEST_WORD), _padding()
+    widths, limit, padding, measure = [], px(_LONGEST_WORD), _padding(), measurer(size, bold=True)
     for cell in row:
         words = _WORD.findall(words_of(cell)) or [""]
-        last = _advance(words[-1], size, zoom) + max(_pills(cell), default=0)
-        widths.append(min(max(_advance(max(words, key=len), size, zoom), last), limit) + padding)
+        last = measure(words[-1]) + max(_pills(cell), default=0)
+        widths.append(min(round(max(measure(max(words, key=len)), last)), limit) + padding)
     return tuple(widths)
 
 
 @lru_cache(maxsize=512)
-def _widest(row: tuple[Inlines, ...], size: int, zoom: int) -> tuple[int, ...]:
+def _widest(row: tuple[Inlines, ...], size: int, _zoom: int) -> tuple[int, ...]:
     """For each cell, the width of its whole text."""
-    return tuple(_advance(words_of(cell)[:200], size, zoom) + sum(_pills(cell)) + _padding() for cell in row)
+    measure = measurer(size, bold=True)
+    return tuple(round(measure(words_of(cell)[:200])) + sum(_pills(cell)) + _padding() for cell in row)
 
 
 def _pills(cell: Inlines) -> list[int]:
@@ -71,13 +71,3 @@ def _pills(cell: Inlines) -> list[int]:
 
 def _padding() -> int:
     return 2 * px(CELL_PADDING) + 2
-
-
-@lru_cache(maxsize=2048)
-def _advance(text: str, size: int, zoom: int) -> int:
-    return _metrics(size, zoom).horizontalAdvance(text)
-
-
-@cache
-def _metrics(size: int, _zoom: int) -> QFontMetrics:
-    return QFontMetrics(font(size, bold=True))

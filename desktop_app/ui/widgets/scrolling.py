@@ -17,7 +17,9 @@ def scrolling(content: QLayout, margin: int = 0, *, fills: bool = False) -> QScr
     """Put `content` in a scroll area. It stays at the top, unless it `fills` the room."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(frame("bare", column(content, *(() if fills else [STRETCH]), margin=margin)))
+    layout = column(margin=margin)
+    area.setWidget(frame("bare", layout))  # Empty, or Qt would style its content twice.
+    layout.addLayout(column(content, *(() if fills else [STRETCH])))
     # Scrolling past the model or a limit must not change it.
     for field in (*area.findChildren(QComboBox), *area.findChildren(QAbstractSpinBox)):
         field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -82,7 +82,7 @@ class Navigator:
     async def open(self, conversation_id: str) -> bool:
         """Open a saved conversation. Returns False if the user has gone somewhere else meanwhile."""
         is_still_wanted = self.set_out()
-        conversation = await self._store.open(conversation_id)
+        conversation = await self._store.open_to_read(conversation_id)
         if is_wanted := is_still_wanted():
             self.show(conversation)
         return is_wanted
