@@ -1,6 +1,6 @@
 """Runs every benchmark, or those that are named, each in a process of its own.
 
-`headline` names a choice of them that takes under five minutes.
+`headline` names a choice of them that takes about five minutes.
 """
 
 import compileall

@@ -17,7 +17,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from desktop_app.demo.from_passages import citation_of, passages_in
-from desktop_app.demo.opinions import claims_in
 from desktop_app.demo.service.transcript import user_texts
 from desktop_app.model.conversation import RUN
 from desktop_app.model.runs.plan import RunTerms, Section
@@ -25,12 +24,12 @@ from desktop_app.system.settings import Capture
 from tests.benchmarks._sitting import opening
 from tests.benchmarks._timing import Heartbeat
 from tests.benchmarks.audit import cpu_of_children, sentence
-from tests.benchmarks.window import run_with_stand_in
+from tests.benchmarks.window import opine, run_with_stand_in
 from tests.support.blocks import cite, result, results, text, use
 from tests.support.commands import QUOTETRAIL
 from tests.support.pages import PageServer, html_page
 from tests.support.research import change_settings
-from tests.support.service import Message, Service, question_in, views
+from tests.support.service import Message, Service
 from tests.support.window import opened_window
 
 SIZES = {1: (4, 20), 10: (20, 40)}
@@ -67,10 +66,6 @@ def serve(pipe):
             service.accepted.clear()
             passages, title = passages_in(params), user_texts(params)[0].partition("\n")[0]
             return Message(report(passages) if passages else section(title), pace=0.001)
-
-        def opine(params):
-            claims = claims_in(question_in(params))
-            return views(*((number, "supports", passages[0]) for number, _, passages in claims))
 
         service.responder, service.opine = respond, opine
         pipe.send((service.url, service.key))

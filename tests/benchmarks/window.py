@@ -34,6 +34,11 @@ PAGES = 10
 IS_QUICK = "--quick" in sys.argv
 
 
+def opine(params):
+    claims = claims_in(question_in(params))
+    return views(*((number, "supports", passages[0]) for number, _, passages in claims))
+
+
 def serve(pipe):
     """A question such as `table 300 1000` names the answer's shape, its size and its deltas a second."""
     with Service() as service, PageServer() as site:
@@ -54,10 +59,6 @@ def serve(pipe):
             service.requests.clear()
             service.accepted.clear()
             return Message(blocks, pace=1 / int(rate) if int(rate) else 0)
-
-        def opine(params):
-            claims = claims_in(question_in(params))
-            return views(*((number, "supports", passages[0]) for number, _, passages in claims))
 
         service.responder, service.opine = respond, opine
         pipe.send((service.url, service.key))

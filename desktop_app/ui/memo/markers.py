@@ -67,6 +67,8 @@ class Markers:
         """By line."""
         self._looks: Mapping[int, ClaimLook] = {}
         self._awaited: set[int] = set()
+        self._reworded: set[int] = set()
+        """Since the last `refresh`."""
         self._seen: tuple[Document, Lines] | None = None
         """What `unsourced` was worked out from."""
 
@@ -74,8 +76,8 @@ class Markers:
         """Catch up with the claims and their checks. Return the indexes of the lines that look different."""
         looks, is_awaited = claim_looks(self.text), per_claim(self.text, _awaits_check)
         awaited = self.edited | set(compress(is_awaited, is_awaited.values()))
-        changed = {*changed_keys(self._looks, looks), *(awaited ^ self._awaited)}
-        self._looks, self._awaited = looks, awaited
+        changed = {*changed_keys(self._looks, looks), *(awaited ^ self._awaited), *self._reworded}
+        self._looks, self._awaited, self._reworded = looks, awaited, set()
         was, seen = self.unsourced, (self.text.document, lines)
         if seen != self._seen:
             shown = filter(None, runs_of(self.text.document))
@@ -97,7 +99,8 @@ class Markers:
             known[come[0]] = tuple(_shifted(known[gone[0]], gone[0].text, come[0].text))
         self.unsourced[head : len(old) - tail] = [known.get(line, ()) for line in come]
         before, after = _words_by_claim(gone), _words_by_claim(come)
-        self.edited |= {claim for claim, words in after.items() if before.get(claim, words) != words}
+        self._reworded |= {claim for claim, words in after.items() if before.get(claim, words) != words}
+        self.edited |= self._reworded
 
     def make_room(self, block: QTextBlock, at: int, line: Line) -> None:
         text, layout = line.text, block.layout()

@@ -103,6 +103,8 @@ class MemoView(RowEdit):
         (head, tail), old, self.lines = common_ends(self.lines, lines), shown or self.lines, lines
         with self._writing():
             self._make_room({*self.renderer.write(old, lines), *range(head, len(lines) - tail)})
+        if shown is None:
+            self.viewport().update()  # The numbers of later items may have changed.
 
     def redraw(self) -> None:
         with self._writing():
@@ -115,19 +117,21 @@ class MemoView(RowEdit):
         for at in self.markers.refresh(self.lines):
             with self._writing():  # One at a time, or all that lies between two would be laid out again.
                 self._make_room([at])
-        self.viewport().update()
 
     def reveal(self, mark: Mark) -> None:
         """Outline a marker, and put the caret beside it."""
-        self._current = mark
-        if place := self.place_of_marker(mark.claim_id):
-            self.select(place)
-        self.viewport().update()
+        before, self._current = self._current, mark
+        places = [self.place_of_marker(each.claim_id) for each in (before, mark) if each]
+        for at, _ in filter(None, places):
+            self.rows.repaint(self.rows.blockBoundingRect(self._document.findBlockByNumber(at)))
+        if places[-1]:
+            self.select(places[-1])
 
     def place_of_marker(self, claim: int) -> Position | None:
+        marker = Marker(claim)
         for at, line in enumerate(self.lines):
-            if Marker(claim) in line.parts:
-                return at, len(Line(line.parts[: line.parts.index(Marker(claim)) + 1]).text)
+            if marker in line.parts:
+                return at, len(Line(line.parts[: line.parts.index(marker) + 1]).text)
             for each in self.markers.unsourced[at]:
                 if each.claim == claim:
                     return at, each.end

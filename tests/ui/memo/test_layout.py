@@ -167,3 +167,26 @@ async def test_columns_share_the_width_by_what_they_hold_and_follow_typing():
         assert box_of(desk, "Yesa").left() == box_of(desk, "Yesb").left() > before
         desk.press("Ctrl+Z")
         assert box_of(desk, "Yesa").left() == box_of(desk, "Yesb").left() == before
+
+
+async def test_blocks_that_qt_adds_or_removes_by_itself_are_put_back():
+    async with opened_desk() as desk:
+        fill(desk)
+        shown, top = desk.shown(), box_of(desk, "Below").top()
+        for words in ("", "one\ntwo\nthree\nfour\nfive\nsix\nseven"):
+            desk.editor.select(desk.place("b0."), desk.place("a2."))
+            desk.editor.textCursor().insertText(words)
+            desk.editor.grab()
+            assert (desk.shown(), box_of(desk, "Below").top()) == (shown, top)
+            assert desk.editor.document().blockCount() == len(shown)
+
+
+async def test_the_room_for_rechecking_is_given_back():
+    async with opened_desk() as desk:
+        desk.write(Paragraph((*desk.claim("Prices fell.", "a"), Text(" Well"))))
+        before = box_of(desk, "Well").left()
+        desk.go_after("Prices")
+        desk.type("x")
+        desk.press("Backspace")
+        assert box_of(desk, "Well").left() > before
+        await until(lambda: box_of(desk, "Well").left() == before)
