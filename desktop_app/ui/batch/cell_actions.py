@@ -20,10 +20,11 @@ from desktop_app.ui.batch.columns_input import ColumnsInput
 from desktop_app.ui.batch.parts import BatchParts
 from desktop_app.ui.batch.table_input import TableInput
 from desktop_app.ui.batch.table_view import TableView
-from desktop_app.ui.widgets.basic import bind, column, label
+from desktop_app.ui.widgets.basic import column, label
 from desktop_app.ui.widgets.forms import FormDialog, line
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.prompts import ask_text, confirm
+from desktop_app.ui.widgets.shortcuts import bind
 
 
 class CellActions:

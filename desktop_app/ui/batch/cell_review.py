@@ -8,7 +8,7 @@ from desktop_app.research.batch.batches import Batches
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.batch.table_view import TableView
 from desktop_app.ui.panel.side_panel import SidePanel
-from desktop_app.ui.widgets.basic import bind
+from desktop_app.ui.widgets.shortcuts import bind
 
 
 class CellReview:

@@ -15,10 +15,11 @@ from desktop_app.ui.batch.cell_grid import BY_SUBJECT, CellGrid, Place
 from desktop_app.ui.batch.cell_painting import describe
 from desktop_app.ui.icons import icon_button, with_icon
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import bind, button, column, frame, label, row
+from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import line
 from desktop_app.ui.widgets.refill import refill
+from desktop_app.ui.widgets.shortcuts import bind
 
 _ROOM_FOR_CONCERNS, _FINDER_WIDTH = 520, 110
 

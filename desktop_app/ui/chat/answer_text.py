@@ -38,7 +38,8 @@ from desktop_app.ui.typesetting.painting import (
 )
 from desktop_app.ui.typesetting.prose import PASSING_FOCUS, Prose
 from desktop_app.ui.typesetting.run_layout import Face, RunLayout
-from desktop_app.ui.widgets.basic import open_link, tooltip
+from desktop_app.ui.widgets.basic import tooltip
+from desktop_app.ui.widgets.links import open_link
 
 _STEPS = {Qt.Key.Key_Right: True, Qt.Key.Key_Left: False}
 _PARAGRAPH_STEPS = {Qt.Key.Key_Down: True, Qt.Key.Key_Up: False}

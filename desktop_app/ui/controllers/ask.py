@@ -21,7 +21,7 @@ from desktop_app.system.settings import SettingsFile
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.controllers.composer import ComposerController, QuestionDraft
 from desktop_app.ui.controllers.settings import SettingsController
-from desktop_app.ui.widgets.basic import open_link
+from desktop_app.ui.widgets.links import open_link
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator

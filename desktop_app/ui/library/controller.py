@@ -12,8 +12,8 @@ from desktop_app.ui.library.entry_list import PROJECTS, EntryList
 from desktop_app.ui.library.kinds import EntryKinds
 from desktop_app.ui.library.pane import SEARCH_KEYS, LibraryPane
 from desktop_app.ui.library.rows import MORE, Entry, entry_of, found_entry, heading, under_dates
-from desktop_app.ui.widgets.basic import bind
 from desktop_app.ui.widgets.menus import add_item, passing_menu
+from desktop_app.ui.widgets.shortcuts import bind
 from desktop_app.ui.widgets.soon import Soon
 from desktop_app.ui.window.commands import Command, CommandTable, Group
 from desktop_app.ui.window.main_window import MainWindow

@@ -21,8 +21,9 @@ from desktop_app.model.conversation import PROJECT, Summary
 from desktop_app.ui.icons import icon_button
 from desktop_app.ui.library.rows import HEADING, Entry, heading
 from desktop_app.ui.theme import colours, px
-from desktop_app.ui.widgets.basic import STRETCH, bind, row
+from desktop_app.ui.widgets.basic import STRETCH, row
 from desktop_app.ui.widgets.rows import RowList
+from desktop_app.ui.widgets.shortcuts import bind
 
 PROJECTS = heading("Projects")
 _PAGE_WIDTH = 760

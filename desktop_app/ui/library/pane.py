@@ -10,8 +10,9 @@ from desktop_app.ui.icons import icon, icon_button
 from desktop_app.ui.library.entry_list import EntryList
 from desktop_app.ui.library.rows import HEADING, Entry
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, bind, column, frame, label, restyle, row
+from desktop_app.ui.widgets.basic import STRETCH, column, frame, label, restyle, row
 from desktop_app.ui.widgets.forms import line
+from desktop_app.ui.widgets.shortcuts import bind
 
 SEARCH_KEYS = "Ctrl+K"
 _ROOM_FOR_HINT = 214

@@ -15,8 +15,9 @@ from desktop_app.text.markdown.tree import Document, Heading
 from desktop_app.ui.memo.lines import body_of
 from desktop_app.ui.memo.toolbar import Toolbar, add_table_changes
 from desktop_app.ui.memo.transfer import MemoText
-from desktop_app.ui.widgets.basic import column, open_link
+from desktop_app.ui.widgets.basic import column
 from desktop_app.ui.widgets.find_bar import FindBar
+from desktop_app.ui.widgets.links import open_link
 from desktop_app.ui.widgets.menus import add_item, passing_menu
 from desktop_app.ui.widgets.soon import Soon
 

@@ -7,7 +7,8 @@ from desktop_app.model.memos.memo import Reference
 from desktop_app.model.pages.page import Page
 from desktop_app.model.sources import Source
 from desktop_app.ui.panel.text_view import TextView
-from desktop_app.ui.widgets.basic import bind, button
+from desktop_app.ui.widgets.basic import button
+from desktop_app.ui.widgets.shortcuts import bind
 
 _LONGEST_QUOTE = 2000
 

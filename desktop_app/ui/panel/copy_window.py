@@ -12,7 +12,8 @@ from desktop_app.ui.panel.copy_view import CopyView
 from desktop_app.ui.panel.parts import MARGIN
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import bind, column, label
+from desktop_app.ui.widgets.basic import column, label
+from desktop_app.ui.widgets.shortcuts import bind
 
 
 class CopyWindow(QWidget):

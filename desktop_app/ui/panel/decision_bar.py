@@ -16,8 +16,9 @@ from desktop_app.ui.panel.claim_order import ListedClaim
 from desktop_app.ui.panel.parts import holds_focus
 from desktop_app.ui.panel.wordings import doubting_sentence
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import bind, button, column, frame, row, tooltip
+from desktop_app.ui.widgets.basic import button, column, frame, row, tooltip
 from desktop_app.ui.widgets.flow import Flow
+from desktop_app.ui.widgets.shortcuts import bind
 
 _CHOICES = {Decision.ACCEPTED: ("Accept", "A"), Decision.REJECTED: ("Reject", "R")}
 _ICONS = {Decision.ACCEPTED: ("check", "accepted"), Decision.REJECTED: ("x", "muted")}

@@ -9,8 +9,9 @@ from desktop_app.research.pages.highlights import Highlights
 from desktop_app.system.tasks import Tasks
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.text_view import TextView
-from desktop_app.ui.widgets.basic import bind, button
+from desktop_app.ui.widgets.basic import button
 from desktop_app.ui.widgets.listening import listen
+from desktop_app.ui.widgets.shortcuts import bind
 
 _MOST_CHARACTERS = 10_000
 

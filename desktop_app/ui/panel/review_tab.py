@@ -17,8 +17,9 @@ from desktop_app.ui.panel.claim_row import ClaimRow
 from desktop_app.ui.panel.decision_bar import DecisionBar
 from desktop_app.ui.panel.parts import MARGIN, Notice, holds_focus
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, bind, button, column, frame, label, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, frame, label, row
 from desktop_app.ui.widgets.menus import add_item, passing_menu
+from desktop_app.ui.widgets.shortcuts import bind
 
 _KEYS = {"A": "Accept", "R": "Reject", "J": "Next"}
 _ROOM_FOR_KEYS = 360

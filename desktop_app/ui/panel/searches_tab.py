@@ -15,7 +15,7 @@ from desktop_app.ui.panel.claim_order import most_doubtful
 from desktop_app.ui.panel.parts import Notice
 from desktop_app.ui.panel.ports import Requests
 from desktop_app.ui.panel.search_rows import QueryRow, ResultRow, card_of, citations_by_address
-from desktop_app.ui.widgets.basic import open_link
+from desktop_app.ui.widgets.links import open_link
 from desktop_app.ui.widgets.menus import passing_menu
 from desktop_app.ui.widgets.rows import RowList
 

@@ -23,7 +23,8 @@ from desktop_app.ui.panel.ports import CopyReader, Requests
 from desktop_app.ui.panel.source_details import SourceDetails
 from desktop_app.ui.panel.subject import OpenSource
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import button, column, frame, open_link
+from desktop_app.ui.widgets.basic import button, column, frame
+from desktop_app.ui.widgets.links import open_link
 from desktop_app.ui.widgets.menus import passing_menu
 from desktop_app.ui.widgets.prompts import choose_files
 from desktop_app.ui.widgets.scrolling import scrolling

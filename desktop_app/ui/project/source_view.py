@@ -17,9 +17,11 @@ from desktop_app.ui.panel.copy_view import CopyView
 from desktop_app.ui.panel.parts import Notice
 from desktop_app.ui.panel.ports import CopyReader
 from desktop_app.ui.project.rows import PassageRow, SourceRow
-from desktop_app.ui.widgets.basic import bind, button, column, frame, label, open_link, row
+from desktop_app.ui.widgets.basic import button, column, frame, label, row
 from desktop_app.ui.widgets.forms import Choice
+from desktop_app.ui.widgets.links import open_link
 from desktop_app.ui.widgets.rows import RowList
+from desktop_app.ui.widgets.shortcuts import bind
 
 _COPY, _CLAIMS, _HIGHLIGHTS = range(3)
 

@@ -14,9 +14,10 @@ from desktop_app.research.connection import ServiceConnection
 from desktop_app.system.keys import KeyringUnavailable, environment_key, tidy_key
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.theme import px
-from desktop_app.ui.widgets.basic import STRETCH, button, column, label, open_link, restyle, row
+from desktop_app.ui.widgets.basic import STRETCH, button, column, label, restyle, row
 from desktop_app.ui.widgets.flow import Flow
 from desktop_app.ui.widgets.forms import line
+from desktop_app.ui.widgets.links import open_link
 from desktop_app.ui.widgets.prompts import accepted
 
 CONSOLE = "https://platform.claude.com/"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence, QMouseEvent, QPaintEvent, QShortcut
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -14,8 +14,6 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
-
-from desktop_app.text.plain import web_link
 
 STRETCH = None
 """In `row` and `column`: the space that is left over."""
@@ -82,20 +80,6 @@ def tooltip(text: str) -> str:
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>'
 
 
-def bind(
-    widget: QWidget,
-    keys: str | QKeySequence.StandardKey,
-    action: Callable[[], object],
-    *,
-    repeat: bool = True,
-) -> None:
-    """A key that works while the focus is inside `widget`. Text fields keep their letters."""
-    shortcut = QShortcut(QKeySequence(keys), widget)
-    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    shortcut.setAutoRepeat(repeat)
-    shortcut.activated.connect(action)
-
-
 def row(*parts: QWidget | QLayout | None, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
     layout = QHBoxLayout()
     _fill(layout, parts, spacing, margin)
@@ -129,12 +113,6 @@ def discard(widget: QWidget) -> None:
     """Out of sight at once, since Qt deletes it only when it is back in its event loop."""
     widget.hide()
     widget.deleteLater()
-
-
-def open_link(url: str | None) -> None:
-    """The one way to the browser. Only `http` and `https` addresses get there."""
-    if link := web_link(url):
-        QDesktopServices.openUrl(QUrl(link))
 
 
 def _fill(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int, margin: int) -> None:

@@ -12,11 +12,12 @@ from desktop_app.system.tasks import Tasks
 from desktop_app.text.folding import fold, fold_typed
 from desktop_app.ui.icons import draw_icon
 from desktop_app.ui.theme import SMALL, colours, font, px
-from desktop_app.ui.widgets.basic import bind, column, frame, label
+from desktop_app.ui.widgets.basic import column, frame, label
 from desktop_app.ui.widgets.forms import line
 from desktop_app.ui.widgets.painting import draw_box, draw_line, text_width
 from desktop_app.ui.widgets.prompts import accepted, fit
 from desktop_app.ui.widgets.rows import RowList, RowState
+from desktop_app.ui.widgets.shortcuts import bind
 from desktop_app.ui.window.commands import Command
 
 _PAGE = 8
