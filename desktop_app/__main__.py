@@ -31,7 +31,7 @@ def _run_command(arguments: list[str]) -> int:
     from desktop_app.cli.main import run_command
     from desktop_app.cli.terminal import note
     from desktop_app.system.crashes import take_crash_news, tracing_crashes
-    from desktop_app.system.files import data_folder
+    from desktop_app.system.folders import data_folder
 
     gc.freeze()  # No collection need look at all these modules.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)

@@ -18,7 +18,7 @@ from desktop_app.model.conversation import BATCH, CONVERSATION, MEMO, RUN
 from desktop_app.model.errors import AlreadyExists, InvalidInput, NotInLibrary, OverLimit, QuotetrailError
 from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
-from desktop_app.system.files import data_folder
+from desktop_app.system.folders import data_folder
 from desktop_app.system.settings import SettingsFile
 
 DONE, FAILED, WRONG_USAGE = 0, 1, 2

@@ -1,24 +1,10 @@
-"""Where Quotetrail keeps its files, and how any file is written."""
+"""How any file is read and written."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
 from desktop_app.model.errors import AlreadyExists, QuotetrailError
-
-
-def chosen_folder() -> Path | None:
-    """Return the one folder that the user wants everything in, if they have named one."""
-    return Path(chosen).expanduser() if (chosen := os.environ.get("QUOTETRAIL_HOME")) else None
-
-
-def data_folder() -> Path:
-    """Return the folder for library, settings and logs."""
-    if folder := chosen_folder():
-        return folder
-    import platformdirs
-
-    return platformdirs.user_data_path("quotetrail", appauthor=False)
 
 
 def read_file(path: Path, *, limit: int) -> bytes:

@@ -28,7 +28,7 @@ def run_window(*, demo: bool) -> int:
     fonts.join()
     window = open_first_window(app, demo=demo)
     from desktop_app.system.crashes import take_crash_news, tracing_crashes
-    from desktop_app.system.files import data_folder
+    from desktop_app.system.folders import data_folder
     from desktop_app.ui.wiring.event_loop import run_windows
 
     if news := take_crash_news(data_folder()):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
-from desktop_app.system.files import chosen_folder
+from desktop_app.system.folders import chosen_folder
 from desktop_app.ui.theme import appearance, apply_theme
 
 LEAST_ZOOM, MOST_ZOOM = 0.7, 2.0

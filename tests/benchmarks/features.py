@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from desktop_app.model.cited_text import CitedAnswer
 from desktop_app.model.watch import Every
-from desktop_app.system.files import data_folder
+from desktop_app.system.folders import data_folder
 from desktop_app.system.settings import Capture
 from desktop_app.ui.widgets.find_bar import FindBar
 from tests.benchmarks._timing import Heartbeat

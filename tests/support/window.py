@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
 from desktop_app.model.turn import Status
-from desktop_app.system.files import data_folder
+from desktop_app.system.folders import data_folder
 from desktop_app.system.settings import SettingsFile
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window_state import restore_appearance

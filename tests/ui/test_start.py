@@ -30,9 +30,9 @@ import gc
 gc.freeze = report
 """
 BEFORE_THE_FIRST_PAINT = """
-    __main__ model model.errors system system.bundled system.files text text.plain
+    __main__ system system.bundled system.folders
     ui ui.app ui.chat ui.chat.width ui.composer ui.garbage ui.theme ui.window_state
-    ui.widgets ui.widgets.banners ui.widgets.basic ui.widgets.flow
+    ui.widgets ui.widgets.banners ui.widgets.basic
     ui.window ui.window.first_window ui.window.main_window
 """
 NOT_UNTIL_USED = """

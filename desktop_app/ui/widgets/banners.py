@@ -4,9 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from desktop_app.text.plain import printable
 from desktop_app.ui.widgets.basic import button, column, discard, frame, label, row
-from desktop_app.ui.widgets.flow import Flow
 
 Choices = Mapping[str, Callable[[], object]]
 
@@ -29,6 +27,9 @@ class Banners(QWidget):
         closable: bool = True,
     ) -> None:
         """Show a banner, in place of any other on the same `topic`."""
+        from desktop_app.text.plain import printable  # The first paint has no banner, and waits for neither.
+        from desktop_app.ui.widgets.flow import Flow
+
         if topic in self._shown and self._shown[topic][0] == text:
             return
         self.clear(topic)

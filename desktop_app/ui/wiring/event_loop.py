@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop_app.research.research import Research
 from desktop_app.system.faults import report_fault
-from desktop_app.system.files import data_folder
+from desktop_app.system.folders import data_folder
 from desktop_app.system.settings import SettingsFile
 from desktop_app.ui.dialogs.monthly_limit import go_over_limit
 from desktop_app.ui.window.main_window import MainWindow

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from desktop_app.model.memos.memo import CitedMemo, marked_words
 from desktop_app.model.sources import Source
-from desktop_app.system.files import data_folder
+from desktop_app.system.folders import data_folder
 from desktop_app.text.markdown.runs import MARKER
 from desktop_app.text.markdown.tree import Marker, Text
 from desktop_app.ui.memo.pane import MemoPane
