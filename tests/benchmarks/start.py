@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-RUNS = 15
+RUNS = 31
 IDLE_SECONDS = 4 if "--quick" in sys.argv else 20
 
 # Both programs get this same probe. It reports once the window has painted and a key has been handled.
@@ -42,7 +42,7 @@ def show(window, show=QMainWindow.show):
 
 QMainWindow.show = show
 """
-BARE = """
+BARE = f"""{PROBE}
 from PySide6.QtWidgets import QApplication
 app = QApplication([])
 window = QMainWindow()
@@ -56,7 +56,11 @@ window.setCentralWidget(box := QPlainTextEdit(placeholderText="Ask"))
 box.setFocus()
 window.show()""",
 )
-OURS = """
+# `main` pauses the collector before it imports Qt. The probe imports Qt sooner, so the pause does too.
+OURS = f"""
+import gc
+gc.disable()
+{PROBE}
 from desktop_app.__main__ import main
 main()
 """
@@ -73,9 +77,7 @@ def launch(program, home, then=lambda process: None):
     if not os.environ.get("DISPLAY"):
         environment["QT_QPA_PLATFORM"] = "offscreen"
     start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-c", PROBE + program], stdout=subprocess.PIPE, env=environment
-    ) as child:
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, env=environment) as child:
         assert child.stdout.readline()
         seconds = time.perf_counter() - start
         outcome = then(psutil.Process(child.pid))
