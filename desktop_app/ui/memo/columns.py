@@ -1,50 +1,73 @@
 """Where the columns of a memo's table lie."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
-from desktop_app.ui.memo.lines import Lines, row_around, table_of
+from desktop_app.text.markdown.runs import MARKER
+from desktop_app.text.markdown.tree import Inlines, Marker, Table
+from desktop_app.ui.memo.lines import Line, Lines, row_around
 from desktop_app.ui.theme import READING, px
-from desktop_app.ui.typesetting.columns import column_widths
+from desktop_app.ui.typesetting import columns
 
-Edges = tuple[float, ...]
+Edges = tuple[int, ...]
 """The left edge of each column, and then the right edge of the last."""
 
-SAMPLE_ROWS = 12
+CELL_PADDING = 7
+_SAMPLE_ROWS = 12
 _STEP = 16
 """Widths go in steps, so that most keys move no column."""
+_MARKER_LETTERS, _NO_SOURCE_LETTERS = "x" * 5, "x" * 11
+"""About as wide as the pills."""
 
 
-def table_around(lines: Lines, at: int) -> range:
-    """Return the indexes of all the cells of the table that has a cell at `at`."""
-    row = row_around(lines, at)
-    ends = (each for each in range(row.stop, len(lines), len(row)) if not lines[each].style.row)
-    return range(_first_cell(lines, at), next(ends, len(lines)))
-
-
-def edges_of_row(lines: Lines, row: range, width: int) -> Edges:
-    """Share the width by what the first rows of the table hold. Any other line has all of it."""
-    if len(row) == 1:
-        return 0, width
-    start = _first_cell(lines, row.start)
-    sample = lines[start : start + SAMPLE_ROWS * len(row)]
-    return _edges(sample, len(row), width, px(100))
-
-
-def _first_cell(lines: Lines, at: int) -> int:
+def first_cell(lines: Lines, at: int) -> int:
+    """Return the index at which the table that has a cell at `at` begins."""
     row = row_around(lines, at)
     return max(row.start - lines[at].style.row * len(row), 0)
 
 
-@lru_cache(maxsize=64)
-def _edges(lines: Lines, columns: int, width: int, _zoom: int) -> Edges:
-    """Measure the table that `lines` begin with, and fit it to the width: an editor scrolls only down."""
-    places = (divmod(at, columns) for at in range(len(lines)))
-    end = next(
-        (at for at, place in enumerate(places) if (lines[at].style.row, lines[at].style.column) != place),
-        len(lines),
-    )
-    whole_rows = lines[: end - end % columns]
-    wanted = column_widths(table_of(whole_rows), READING - 1, width) if whole_rows else (1,) * columns
-    steps = [-(-each // px(_STEP)) for each in wanted]
-    return tuple(width * edge / sum(steps) for edge in accumulate(steps, initial=0))
+def cells_around(lines: Lines, at: int) -> range:
+    """Return what `table_around` does, by a step for each row and not for each cell."""
+    row = row_around(lines, at)
+    ends = (each for each in range(row.stop, len(lines), len(row)) if not lines[each].style.row)
+    return range(first_cell(lines, at), next(ends, len(lines)))
+
+
+def edges_of(cells: Lines, unsourced: Sequence[object], width: int) -> Edges:
+    """Share the width by what the first rows hold, but exceed it sooner than break a word in any row.
+
+    `unsourced` says for each cell whether it needs room for a `no source` pill.
+    """
+    count, has_pill = len(row_around(cells, 0)), tuple(map(bool, unsourced))
+    sample = tuple(map(_with_pill, cells[: _SAMPLE_ROWS * count], has_pill))
+    rows = [sample[at : at + count] for at in range(0, len(sample), count)]
+    rows.append(tuple(_neediest(cells[at::count], has_pill[at::count]) for at in range(count)))
+    table = Table(tuple(cell.style.alignment for cell in cells[:count]), tuple(rows))
+    widths = columns.column_widths(table, READING - 1, width, _stepped)
+    *edges, end = accumulate(widths, initial=0)
+    return *edges, max(end, width)
+
+
+def _stepped(width: int) -> int:
+    """Turn the width of a column in an answer, whose cells have more padding, into one for a memo."""
+    width -= 2 * (px(columns.CELL_PADDING) - px(CELL_PADDING))
+    return width + -width % px(_STEP)
+
+
+def _with_pill(cell: Line, has_pill: bool) -> Inlines:
+    return (*cell.parts, Marker(0, unsourced=True)) if has_pill else cell.parts
+
+
+@lru_cache(maxsize=256)
+def _neediest(column: Lines, has_pill: tuple[bool, ...]) -> Inlines:
+    """Return the cell with the longest word. Counting letters is much quicker than measuring them all."""
+    lengths = list(map(_longest_word, column, has_pill))
+    at = lengths.index(max(lengths))
+    return _with_pill(column[at], has_pill[at])
+
+
+@lru_cache(maxsize=8192)
+def _longest_word(cell: Line, has_pill: bool) -> int:
+    text = cell.text.replace(MARKER, _MARKER_LETTERS) + _NO_SOURCE_LETTERS * has_pill
+    return max(map(len, text.split()), default=0)

@@ -1,5 +1,7 @@
 """Adds the keys to the editor: what Enter, Tab, Backspace and the letters do to lines and markers."""
 
+import re
+
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
@@ -16,6 +18,7 @@ _BACKWARD, _FORWARD = (
     (_Key.Delete, _Key.DeleteEndOfWord, _Key.DeleteEndOfLine),
 )
 _PARAGRAPH_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
+_LINE_BREAK = re.compile("\r\n?|[\n\u2029]")
 _EMPHASES = {_Key.Bold: "bold", _Key.Italic: "italic"}
 
 
@@ -65,6 +68,7 @@ class KeyboardEditor(MemoEditor):
         if (event.commitString() or event.preeditString()) and self._prepare_to_type(event.commitString()):
             event.setCommitString("")
         super().inputMethodEvent(event)
+        self.restore_room()
 
     def cut(self) -> None:
         if self.textCursor().hasSelection():
@@ -72,9 +76,13 @@ class KeyboardEditor(MemoEditor):
             self.apply(edits.deleted(self.lines, *self.selection))
 
     def _prepare_to_type(self, letters: str) -> bool:
-        """Give the next letters their style. Return True if they have been put in place of a selection."""
+        """Give the next letters their style. Return True if they have been put in already.
+
+        That is so over a selection, and for dictated line breaks, at which Qt would start a block.
+        """
         style, (start, end) = self.typing_style(), self.selection
-        if start == end:
+        letters = _LINE_BREAK.sub("\n", letters)
+        if start == end and "\n" not in letters:
             self.setCurrentCharFormat(self.renderer.format_of(style, self.lines[start[0]].style))
             return False
         typed = Line().holding([replace(style, text=letters)])

@@ -11,7 +11,7 @@ from operator import ne
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QTextBlock, QTextLayout
+from PySide6.QtGui import QPainter, QTextBlock, QTextFormat, QTextLayout, QTextLine
 
 from desktop_app.model.changes import changed_keys
 from desktop_app.model.checks import NOT_CHECKED
@@ -35,9 +35,12 @@ from desktop_app.ui.typesetting.run_layout import (
     Face,
     baseline,
     edges_in,
+    format_range,
     pill_width,
     room_for,
 )
+
+_SPACING = QTextFormat.Property.FontLetterSpacing
 
 
 class UnsourcedSpan(Struct, frozen=True):
@@ -54,6 +57,8 @@ class PlacedPills(Struct, frozen=True):
     offset: int
     """Of the character that is widened for them."""
     pills: tuple[MarkerPill, ...]
+    is_after_line: bool = False
+    """Whether no character is widened, since the layout leaves the room. See `_ends_backwards_line`."""
 
 
 class Markers:
@@ -104,12 +109,13 @@ class Markers:
 
     def make_room(self, block: QTextBlock, at: int, line: Line) -> None:
         text, layout = line.text, block.layout()
-        ranges = []
+        composing = layout.formats() if layout.preeditAreaText() else ()
+        ranges = [each for each in composing if not each.format.hasProperty(_SPACING)]
         for placed in self._placed(at, line):
-            room = QTextLayout.FormatRange()
-            room.start, room.length = qt_length(text[: placed.offset]), qt_length(text[placed.offset])
-            room.format = room_for(sum(pill_width(pill.label) for pill in placed.pills))
-            ranges.append(room)
+            if not placed.is_after_line:
+                start, end = _in_layout(layout, text, (placed.offset, placed.offset + 1))
+                room = room_for(sum(pill_width(pill.label) for pill in placed.pills))
+                ranges.append(format_range(start, end - start, room))
         layout.setFormats(ranges)
 
     def pills(self, block: QTextBlock, at: int, line: Line) -> Iterator[tuple[MarkerPill, QRectF]]:
@@ -118,7 +124,8 @@ class Markers:
         for placed in self._placed(at, line):
             for room in _rects(block, text, (placed.offset, placed.offset + 1), face_of(line.style)):
                 widths = [pill_width(pill.label) for pill in placed.pills]
-                left = room.right() - sum(widths) - px(PILL_GAP) * is_right_to_left(text)
+                right = _last_row(block).naturalTextRect().left() if placed.is_after_line else room.right()
+                left = right - sum(widths) - px(PILL_GAP) * is_right_to_left(text)
                 top = round(room.center().y() - height / 2)
                 for pill, width in zip(placed.pills, widths, strict=True):
                     yield pill, QRectF(round(left) + px(PILL_GAP), top, width - px(PILL_GAP), height)
@@ -142,7 +149,7 @@ class Markers:
                 and look.is_unsourced
                 and (boxes := list(_rects(block, text, (each.start, each.end), face)))
             ):
-                room = pill_width(look.pills[0].label)
+                room = 0 if _ends_backwards_line(each, text) else pill_width(look.pills[0].label)
                 boxes[-1].adjust(*((room, 0, 0, 0) if is_right_to_left(text) else (0, 0, -room, 0)))
                 for box in boxes:
                     paint_dots(painter, box, face)
@@ -165,6 +172,12 @@ class Markers:
             return tuple(replace(pill, standing=Standing.UNCHECKED, is_rechecking=True) for pill in pills)
         return pills
 
+    def room_after(self, at: int, line: Line) -> int:
+        """Return the room that the layout must leave after a line's last word."""
+        if (statements := self.unsourced[at]) and _ends_backwards_line(statements[-1], line.text):
+            return sum(pill_width(pill.label) for pill in self.pills_of(statements[-1].claim))
+        return 0
+
     def _placed(self, at: int, line: Line) -> Iterator[PlacedPills]:
         offset = 0
         for part in line.parts:
@@ -173,7 +186,14 @@ class Markers:
             offset += 1 if isinstance(part, Marker) else len(part.text)
         for each in self.unsourced[at]:
             if each.end <= offset:
-                yield PlacedPills(each.end - 1, self.pills_of(each.claim))
+                yield PlacedPills(
+                    each.end - 1, self.pills_of(each.claim), _ends_backwards_line(each, line.text)
+                )
+
+
+def _ends_backwards_line(statement: UnsourcedSpan, text: str) -> bool:
+    """Say whether it ends a right-to-left line. Spacing, on a letter's right, would split the word."""
+    return statement.end == len(text) and is_right_to_left(text)
 
 
 def _awaits_check(holder: ClaimHolder, claim: Claim) -> bool:
@@ -221,10 +241,21 @@ def _words_by_claim(lines: Lines) -> dict[int, str]:
     return words
 
 
+def _in_layout(layout: QTextLayout, text: str, span: Span) -> Span:
+    """Return a span as its layout counts, which includes what an input method is composing."""
+    start, end = (qt_length(text[:offset]) for offset in span)
+    place, composed = layout.preeditAreaPosition(), qt_length(layout.preeditAreaText())
+    return start + composed * (start >= place), end + composed * (end > place)
+
+
+def _last_row(block: QTextBlock) -> QTextLine:
+    return block.layout().lineAt(block.layout().lineCount() - 1)
+
+
 def _rects(block: QTextBlock, text: str, span: Span, face: Face) -> Iterator[QRectF]:
     """Yield a box for each row that a span is on, with its baseline where the painters expect it."""
     layout = block.layout()
-    start, end = (qt_length(text[:offset]) for offset in span)
+    start, end = _in_layout(layout, text, span)
     first, last = layout.lineForTextPosition(start), layout.lineForTextPosition(end - 1)
     if not (first.isValid() and last.isValid()):
         return

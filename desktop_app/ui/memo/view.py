@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QResizeEvent,
     QTextBlock,
     QTextCursor,
     QTextDocument,
@@ -23,26 +22,24 @@ from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.text.markdown.runs import MARKER, Position
 from desktop_app.text.markdown.tree import Marker
 from desktop_app.ui.chat.card import SourceCard, spoken
-from desktop_app.ui.chat.width import column_width
 from desktop_app.ui.memo.layout import MemoLayout
 from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.markers import Markers, UnsourcedSpan
 from desktop_app.ui.memo.rendering import Renderer, offset_in, qt_length
+from desktop_app.ui.memo.scrolling import MemoScroller
 from desktop_app.ui.theme import READING, colours, font, px
 from desktop_app.ui.typesetting.claim_look import NoSource
-from desktop_app.ui.typesetting.row_layout import RowEdit
 from desktop_app.ui.widgets.basic import discard, tooltip
 from desktop_app.ui.widgets.painting import set_direction
 
 Mark = Citation | NoSource
 
 
-class MemoView(RowEdit):
+class MemoView(MemoScroller):
     """The part of the editor that changes no words. `lines` always has one line for each block."""
 
     marker_activated = Signal(object)
     """Carries the citation, or the `NoSource`."""
-    rows: MemoLayout
 
     def __init__(self, text: CitedMemo, lines: Lines) -> None:
         super().__init__()
@@ -50,7 +47,8 @@ class MemoView(RowEdit):
         self.is_writing = False
         """Whether it is we who are changing the document, and not the user."""
         self._document = QTextDocument(self, undoRedoEnabled=False)
-        self.renderer, self.rows = Renderer(self._document), MemoLayout(self._document, lambda: self.lines)
+        self.renderer = Renderer(self._document)
+        self.rows = MemoLayout(self._document, lambda: self.lines, self.markers)
         self._document.setDocumentLayout(self.rows)
         self._current: Mark | None = None
         self._hovered: Mark | None = None
@@ -60,16 +58,11 @@ class MemoView(RowEdit):
         self.setAccessibleName("Memo")
         self.setProperty("role", "memo")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        bar = self.verticalScrollBar()  # It keeps its room, but shows only when there is more to see.
-        bar.setEnabled(False)
-        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.setMouseTracking(True)
         self.markers.refresh(lines)
         self.redraw()
         # Only now, or writing would push the caret to the end, and finding it there would lay everything out.
-        self.setDocument(self._document)
+        self.show_rows()
         self.cursorPositionChanged.connect(self._announce_marker)
         self.verticalScrollBar().valueChanged.connect(lambda: self.point_at(None))
 
@@ -117,6 +110,12 @@ class MemoView(RowEdit):
         for at in self.markers.refresh(self.lines):
             with self._writing():  # One at a time, or all that lies between two would be laid out again.
                 self._make_room([at])
+
+    def restore_room(self) -> None:
+        """Make room for the markers of the caret's line again. An input method takes it away."""
+        if self.is_in_step:
+            with self._writing():
+                self._make_room([self.caret[0]])
 
     def reveal(self, mark: Mark) -> None:
         """Outline a marker, and put the caret beside it."""
@@ -216,19 +215,13 @@ class MemoView(RowEdit):
             return True
         return super().viewportEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - self.verticalScrollBar().sizeHint().width()
-        side = max(0, (room - column_width(room)) // 2)
-        if self.viewportMargins().left() != side:
-            self.setViewportMargins(side, px(10), side, 0)
-        super().resizeEvent(event)
-
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() is QEvent.Type.StyleChange and self._appearance != (colours(), px(100)):
             self._appearance, selection = (colours(), px(100)), self.selection
             self.redraw()
             self.select(*selection)
+            self.return_to_what_was_seen()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -22,8 +22,9 @@ from desktop_app.model.pages.page import LineKind, Page, PageLine
 from desktop_app.text.marks import CLOSING, STRUCK, STRUCK_OPENING
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.page_layout import MARGIN, PageLayout
-from desktop_app.ui.panel.page_table import SHORT_CELL, PageRow, PageTable, fit_columns
+from desktop_app.ui.panel.page_table import SHORT_CELL, PageRow, fit_columns
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
+from desktop_app.ui.typesetting.table_bars import PlacedTable
 from desktop_app.ui.widgets.painting import set_direction
 
 _TABLE_KINDS = (LineKind.TABLE_HEADER, LineKind.TABLE_ROW)
@@ -65,7 +66,7 @@ class PageDocument(QTextDocument):
         self._table_rows: set[int] = set()
         """The indexes of those that are rows of a table."""
         self._rows: list[PageRow] = []
-        self.tables: list[PageTable] = []
+        self.tables: list[PlacedTable] = []
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(font(NORMAL + 1))
 
@@ -156,7 +157,7 @@ class PageDocument(QTextDocument):
         self,
         shape: QTextBlockFormat,
         cells: int = 1,
-        table: PageTable | None = None,
+        table: PlacedTable | None = None,
         wrapping: tuple[int, ...] = (),
     ) -> None:
         if self._rows:
@@ -185,7 +186,7 @@ class PageDocument(QTextDocument):
         rows = [line.text.split("\t", _MOST_COLUMNS - 1) for line in lines]
         are_bold = [line.kind is LineKind.TABLE_HEADER for line in lines]
         edges, wrapping = fit_columns(rows, are_bold, self.laid_out_for - 2 * MARGIN)
-        table = PageTable(first_line, range(len(self._rows), len(self._rows) + len(rows)), edges)
+        table = PlacedTable(first_line, range(len(self._rows), len(self._rows) + len(rows)), edges)
         self.tables.append(table)
         shape, letters = QTextBlockFormat(), {bold: _letters(NORMAL, bold=bold) for bold in (False, True)}
         for line, cells, is_bold, columns in zip(lines, rows, are_bold, wrapping, strict=True):

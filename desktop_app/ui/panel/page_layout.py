@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextBlock, QTextDocument
 
-from desktop_app.ui.panel.page_table import CELL_PADDING, PageRow, PageTable
+from desktop_app.ui.panel.page_table import CELL_PADDING, PageRow
 from desktop_app.ui.theme import NORMAL, colours, font, px
 from desktop_app.ui.typesetting.row_layout import FAR, PaintContext, RowLayout, Selected, selections_in
 from desktop_app.ui.typesetting.run_layout import text_option
+from desktop_app.ui.typesetting.table_bars import PlacedTable
 
 MARGIN = 14
 _ABOVE_TABLE, _BELOW_TABLE, _LIST_INDENT = 10, 18, 20
@@ -31,7 +32,7 @@ class PageLayout(RowLayout):
         self._bottoms: list[int] = []
         self._laid_out: set[int] = set()
 
-    def area_of(self, table: PageTable) -> QRectF:
+    def area_of(self, table: PlacedTable) -> QRectF:
         self._arrange()
         top, bottom = self._tops[table.rows[0]], self._bottoms[table.rows[-1]]
         return QRectF(MARGIN - table.shift, top, table.edges[-1], bottom - top)
@@ -105,7 +106,7 @@ class PageLayout(RowLayout):
                 first, last = map(self.document().findBlockByNumber, (blocks[0], blocks[-1]))
                 yield first.position(), last.position() + last.length(), look
 
-    def _draw_grid(self, painter: QPainter, index: int, table: PageTable, area: QRectF) -> None:
+    def _draw_grid(self, painter: QPainter, index: int, table: PlacedTable, area: QRectF) -> None:
         left, top, line = MARGIN - table.shift, self._tops[index], QColor(colours().line)
         height = self._bottoms[index] - top
         for y in (top, top + height):

@@ -1,6 +1,5 @@
 """The rows of a stretch of a page, and the columns of its tables."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, zip_longest
 
@@ -8,6 +7,7 @@ from msgspec import Struct
 
 from desktop_app.ui.theme import NORMAL, px
 from desktop_app.ui.typesetting.measuring import measurer
+from desktop_app.ui.typesetting.table_bars import PlacedTable
 
 CELL_PADDING = 4
 SHORT_CELL = 16
@@ -15,24 +15,11 @@ SHORT_CELL = 16
 _NARROWEST_WORDS = 130
 
 
-class PageTable(Struct, eq=False):
-    first_line: int
-    """The number of the line at which it begins in the page, which may be above the stretch."""
-    rows: range
-    edges: list[int]
-    """The left edge of each column, and then the right edge of the last."""
-    shift: int = 0
-    """How far it is scrolled sideways."""
-
-    def column_at(self, x: float) -> int:
-        return max(0, bisect_right(self.edges, x + self.shift) - 1)
-
-
 class PageRow(Struct, frozen=True):
     """A paragraph, or a row of a table with a block for each of its cells."""
 
     blocks: range
-    table: PageTable | None = None
+    table: PlacedTable | None = None
     wrapping: tuple[int, ...] = ()
     """The columns whose words do not fit on one line."""
 

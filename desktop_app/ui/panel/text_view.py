@@ -16,7 +16,6 @@ from PySide6.QtGui import (
     QKeySequence,
     QMouseEvent,
     QResizeEvent,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QScrollBar
 
@@ -24,8 +23,8 @@ from desktop_app.model.pages.folded_page import FoldedPage, asides_holding
 from desktop_app.model.pages.page import Page
 from desktop_app.text.spans import Span
 from desktop_app.ui.panel.page_document import PageDocument, stretch_around
+from desktop_app.ui.panel.page_layout import MARGIN
 from desktop_app.ui.panel.page_marks import PageMarks
-from desktop_app.ui.panel.table_bars import TableBars
 from desktop_app.ui.theme import px
 from desktop_app.ui.typesetting.row_layout import RowEdit
 
@@ -37,10 +36,9 @@ class TextView(RowEdit):
     """Shows the text of a page. Of a large one, only a stretch is laid out at a time."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(MARGIN)
         self._folded = FoldedPage(_NO_PAGE)
         self._page = _NO_PAGE
-        self.table_bars = TableBars(self)
         self.marks = PageMarks()
         """Set `closest` and `differing` before `show_page`."""
         self._selection = (0, 0)
@@ -141,14 +139,6 @@ class TextView(RowEdit):
         if is_click and (aside := self._aside_under(event)):
             self._toggle(aside)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        turn, has_shift = event.angleDelta(), event.modifiers() == Qt.KeyboardModifier.ShiftModifier
-        bar = self.table_bars.bar_at(round(event.position().y()))
-        if bar and (has_shift or abs(turn.x()) > abs(turn.y())):
-            bar.setValue(bar.value() - (turn.x() or turn.y()) // 2)
-        else:
-            super().wheelEvent(event)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._settle_soon.start()
@@ -222,7 +212,7 @@ class TextView(RowEdit):
             old.deleteLater()
             self.setTextCursor(self._document.cursor_over(*self._selection))
             self._mark()
-            self.table_bars.adopt(self._document.rows, self._document.tables)
+            self.table_bars.adopt(self._document.rows.area_of, self._document.tables)
             self._scroll(offset, height)
             self._update_page_bar()
 

@@ -1,6 +1,7 @@
 """How wide a table's columns are."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 from desktop_app.text.markdown.runs import words_of
@@ -15,18 +16,18 @@ _MARKER_WIDTH, _NO_SOURCE_WIDTH, _LONGEST_WORD = 38, 80, 190
 _WORD = re.compile(r"[^\s\u2e80-\ud7ff]+|\S")  # Chinese, Japanese and Korean break anywhere.
 
 
-def column_widths(table: Table, size: int, room: int) -> tuple[int, ...]:
+def column_widths(table: Table, size: int, room: int, fit: Callable[[int], int] = int) -> tuple[int, ...]:
     """They add up to more than `room` only where words or figures would otherwise be broken.
 
     Only the first rows share out the room. A later row moves a column only if it must, because that
-    makes every row lay out again.
+    makes every row lay out again. `fit` adjusts what each column asks for.
     """
     zoom, sample = px(100), table.rows[:_SAMPLE_ROWS]
     narrowest = [_narrowest(row, size, zoom) for row in table.rows]
-    least = list(map(max, zip(*narrowest[:_SAMPLE_ROWS], strict=True)))
-    wanted = map(max, zip(least, *(_widest(row, size, zoom) for row in sample), strict=True))
-    widths = _share(least, list(wanted), room)
-    needed = list(map(max, zip(*narrowest, strict=True)))
+    least = [fit(max(column)) for column in zip(*narrowest[:_SAMPLE_ROWS], strict=True)]
+    widest = (fit(max(column)) for column in zip(*(_widest(row, size, zoom) for row in sample), strict=True))
+    widths = _share(least, list(map(max, least, widest)), room)
+    needed = [fit(max(column)) for column in zip(*narrowest, strict=True)]
     if any(need > width for need, width in zip(needed, widths, strict=True)):
         widths = _share(needed, list(map(max, needed, widths)), room)
     return widths

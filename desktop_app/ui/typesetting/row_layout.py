@@ -16,10 +16,12 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextFrame,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QTextEdit
 
 from desktop_app.ui.typesetting.run_layout import format_range
+from desktop_app.ui.typesetting.table_bars import TableBars
 
 PaintContext = QAbstractTextDocumentLayout.PaintContext
 Selected = tuple[int, int, QTextCharFormat]
@@ -77,6 +79,8 @@ class RowLayout(QAbstractTextDocumentLayout):
             for start, end, look in selections
             if start < first + length and end > first
         ]
+        layout.setPosition(corner)  # Screen readers and magnifiers are told of this.
+        corner = QPointF()
         layout.draw(painter, corner, marked)
         width = self.property("cursorWidth") or 1
         if first <= caret < first + length:
@@ -109,6 +113,21 @@ class RowEdit(QTextEdit):
 
     rows: RowLayout
 
+    def __init__(self, margin: int) -> None:
+        super().__init__()
+        self.table_bars = TableBars(self, margin)
+        self._column: int | None = None
+        """Where across the view the caret was when it began to go up or down."""
+        self.cursorPositionChanged.connect(self._on_caret_moved)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn, has_shift = event.angleDelta(), event.modifiers() == Qt.KeyboardModifier.ShiftModifier
+        bar = self.table_bars.bar_at(round(event.position().y()))
+        if bar and (has_shift or abs(turn.x()) > abs(turn.y())):
+            bar.setValue(bar.value() - (turn.x() or turn.y()) // 2)
+        else:
+            super().wheelEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if keys := next(filter(event.matches, _LINE_STEPS), None):
             self._step_line(event, _LINE_STEPS[keys])
@@ -119,7 +138,7 @@ class RowEdit(QTextEdit):
 
     def _step_line(self, event: QKeyEvent, step: int) -> None:
         """Go down or up. Qt goes on to the next block, which in a table is the cell beside this one."""
-        before, x = self.textCursor(), self.cursorRect().center().x()
+        before, x = self.textCursor(), self._column or self.cursorRect().center().x()
         after, moves = QTextCursor(before), QTextCursor.MoveOperation
         after.movePosition(moves.Down if step > 0 else moves.Up, QTextCursor.MoveMode.KeepAnchor)
         blocks = {before.blockNumber(), after.blockNumber()}
@@ -127,6 +146,7 @@ class RowEdit(QTextEdit):
             super().keyPressEvent(event)
         elif (position := self.rows.position_beyond_row(before.blockNumber(), x, step)) is not None:
             self._move_caret(event, position)
+        self._column = x
 
     def _step_page(self, event: QKeyEvent, step: int) -> None:
         """Go a screen down or up, and keep the caret where it is on the screen."""
@@ -141,6 +161,9 @@ class RowEdit(QTextEdit):
         selects = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         cursor.setPosition(position, modes.KeepAnchor if selects else modes.MoveAnchor)
         self.setTextCursor(cursor)
+
+    def _on_caret_moved(self) -> None:
+        self._column = None
 
 
 def selections_in(context: PaintContext) -> list[Selected]:

@@ -1,11 +1,12 @@
 """Cells stand side by side although the document has no tables, and rows are laid out only when needed."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAccessible, QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollBar
 
 from desktop_app.text.markdown.tree import Paragraph, Quote, Table, Text
+from desktop_app.ui.theme import apply_theme
 from tests.support.waiting import until
 from tests.ui.memo.desk import opened_desk
 
@@ -190,3 +191,143 @@ async def test_the_room_for_rechecking_is_given_back():
         desk.press("Backspace")
         assert box_of(desk, "Well").left() > before
         await until(lambda: box_of(desk, "Well").left() == before)
+
+
+def fill_wide(desk):
+    """A table that cannot fit, with its longest figure and a statement with no source far down."""
+    rows = [
+        [f"{name}{row}" for name in ("Manufacturing", "$1", "Netherlands", "Cells", "Hydroelectric")]
+        for row in range(30)
+    ]
+    rows[25][1], rows[26][3] = "$12,345,678,901", "Sold 4,000 cells in the period"
+    desk.write(
+        Paragraph((Text("Above"),)),
+        Table(("left",) * 5, tuple(tuple((Text(each),) for each in row) for row in rows)),
+    )
+    desk.pane.resize(480, 600)
+
+
+def table_bar(desk):
+    bars = desk.editor.findChildren(QScrollBar)
+    return next(
+        (bar for bar in bars if bar.accessibleName() == "Place in the table" and bar.isVisible()), None
+    )
+
+
+async def test_a_wide_table_breaks_no_word_in_any_row():
+    async with opened_desk() as desk:
+        fill_wide(desk)
+        await until(lambda: table_bar(desk))
+        assert desk.editor.markers.unsourced[desk.place("Sold")[0]]
+        for at, words in enumerate(desk.shown()):
+            block = desk.editor.document().findBlockByNumber(at)
+            desk.editor.rows.blockBoundingRect(block)
+            starts = [
+                block.layout().lineAt(each).textStart() for each in range(1, block.layout().lineCount())
+            ]
+            assert all(words[start - 1] == " " for start in starts), words
+
+
+async def test_a_wide_table_scrolls_sideways_with_the_caret_and_the_text_around_it_stays():
+    async with opened_desk() as desk:
+        fill_wide(desk)
+        editor, bar = desk.editor, await until(lambda: table_bar(desk))
+        sight, above = editor.viewport().rect(), box_of(desk, "Above")
+        desk.go_after("Cells1")
+        desk.press("Tab")
+        await until(lambda: sight.contains(editor.cursorRect()))
+        assert bar.value() > 0
+        cell, place = editor.cursorRect(), editor.caret
+        assert box_of(desk, "Above") == above
+        QTest.mouseClick(editor.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+        assert editor.caret == place
+
+        desk.go_after("Ab")
+        desk.press("Return")
+        assert box_of(desk, "Hydroelectric1").left() < cell.left()
+        desk.go_after("Manufacturing1")
+        await until(lambda: sight.contains(editor.cursorRect()))
+        editor.change_table("no table")
+        await until(lambda: not table_bar(desk))
+
+
+async def test_down_keeps_its_place_in_the_line_past_an_empty_cell():
+    async with opened_desk() as desk:
+        full = ((Text("abcdefgh"),),) * 2
+        desk.write(Table(("left",) * 2, (full, full, ((), ()), full)))
+        desk.editor.select((3, 6))
+        desk.press("Down", "Down")
+        assert desk.editor.caret == (7, 6)
+        desk.press("Home", "Up", "Up")
+        assert desk.editor.caret == (3, 0)
+
+
+async def test_the_line_at_the_top_stays_there_through_a_change_of_width_or_zoom(app):
+    async with opened_desk() as desk:
+        desk.write(*(Paragraph((Text(f"word{at} " * 60),)) for at in range(40)))
+        editor = desk.editor
+        top = editor.rows.blockBoundingRect(editor.document().findBlockByNumber(20)).top()
+        await until(lambda: editor.verticalScrollBar().maximum() > top)
+        editor.verticalScrollBar().setValue(round(top) + 20)
+        for change in (
+            lambda: desk.pane.resize(500, 600),
+            lambda: apply_theme(app, "dark", 1.5),
+            lambda: desk.pane.resize(1400, 600),
+        ):
+            editor.grab()
+            change()
+            desk.pane.grab()
+            assert editor.cursorForPosition(QPoint(9, 0)).blockNumber() == 20
+
+
+async def test_a_screen_reader_is_told_where_each_letter_in_sight_is():
+    async with opened_desk() as desk:
+        fill(desk)
+        editor = desk.editor
+        editor.grab()
+        for words in ("b1.", "c2.", "Below"):
+            shown = editor.viewport().mapToGlobal(box_of(desk, words).topLeft())
+            told = (
+                QAccessible.queryAccessibleInterface(editor)
+                .textInterface()
+                .characterRect(editor.textCursor().position())
+            )
+            assert (told.topLeft() - shown).manhattanLength() < 6
+
+
+async def test_a_marker_keeps_its_room_while_an_input_method_composes_and_after_it_gives_up():
+    async with opened_desk() as desk:
+        desk.write(Paragraph((Text("So "), *desk.claim("prices fell.", "a"), Text(" Well"))))
+        editor, before = desk.editor, box_of(desk, "Well")
+        ((_, pill),) = editor.pills_in_sight()
+        desk.go_after("So")
+        start = editor.cursorRect().left()
+        QApplication.sendEvent(editor, QInputMethodEvent("composing", []))
+        ((_, moved),) = editor.pills_in_sight()
+        assert editor.cursorRect().left() > start
+        assert abs(moved.left() - pill.left() - (editor.cursorRect().left() - start)) <= 1
+        QApplication.sendEvent(editor, QInputMethodEvent("", []))
+        assert box_of(desk, "Well") == before
+
+
+async def test_no_source_follows_the_last_letter_of_a_right_to_left_line_at_any_width():
+    async with opened_desk() as desk:
+        words = "ההכנסות של החברה עלו בשנת 2024 והגיעו אל 12 מיליון"
+        desk.write(Paragraph((Text(words),)))
+        desk.editor.select((0, len(words)))
+        for width in range(330, 560, 10):
+            desk.editor.resize(width, 300)
+            ((_, pill),) = desk.editor.pills_in_sight()
+            assert 0 <= pill.left() < pill.right() <= desk.editor.cursorRect().left()
+
+
+async def test_dictated_words_with_a_line_break_are_kept():
+    async with opened_desk() as desk:
+        fill(desk)
+        for words in ("Above", "b1."):
+            desk.go_after(words)
+            dictated = QInputMethodEvent()
+            dictated.setCommitString(" one\r\ntwo")
+            QApplication.sendEvent(desk.editor, dictated)
+            assert line_at_caret(desk) == f"{words} one\ntwo"
+        assert desk.memo.body[0] == Paragraph((Text("Above one\ntwo"),))
