@@ -16,15 +16,17 @@ _MARKER_WIDTH, _NO_SOURCE_WIDTH, _LONGEST_WORD = 38, 80, 190
 _WORD = re.compile(r"[^\s\u2e80-\ud7ff]+|\S")  # Chinese, Japanese and Korean break anywhere.
 
 
-def column_widths(table: Table, size: int, room: int, fit: Callable[[int], int] = int) -> tuple[int, ...]:
+def column_widths(
+    table: Table, size: int, room: int, first_rows: int = _SAMPLE_ROWS, fit: Callable[[int], int] = int
+) -> tuple[int, ...]:
     """They add up to more than `room` only where words or figures would otherwise be broken.
 
-    Only the first rows share out the room. A later row moves a column only if it must, because that
+    Only the `first_rows` share out the room. A later row moves a column only if it must, because that
     makes every row lay out again. `fit` adjusts what each column asks for.
     """
-    zoom, sample = px(100), table.rows[:_SAMPLE_ROWS]
+    zoom, sample = px(100), table.rows[:first_rows]
     narrowest = [_narrowest(row, size, zoom) for row in table.rows]
-    least = [fit(max(column)) for column in zip(*narrowest[:_SAMPLE_ROWS], strict=True)]
+    least = [fit(max(column)) for column in zip(*narrowest[:first_rows], strict=True)]
     widest = (fit(max(column)) for column in zip(*(_widest(row, size, zoom) for row in sample), strict=True))
     widths = _share(least, list(map(max, least, widest)), room)
     needed = [fit(max(column)) for column in zip(*narrowest, strict=True)]
