@@ -61,14 +61,13 @@ class MemoLayout(RowLayout):
 
     def wide_tables_in(self, area: QRectF) -> list[PlacedTable]:
         """Return the tables that reach into an area and are wider than the text. Their `rows` are lines."""
-        at, end, tables = self._row_at(area.top() - px(12)).start, self._row_at(area.bottom()).stop, []
+        at, end = self._row_at(area.top() - px(12)).start, self._row_at(area.bottom()).stop
+        lines, width, tables = self._lines, self._width, []
         while at < end:
-            if self._edges[at][-1] > self._width:
-                cells = cells_around(self._lines, at)
+            cells = cells_around(lines, at) if lines[at].is_cell else range(at, at + 1)
+            if self._edges[at][-1] > width:
                 tables.append(PlacedTable(cells.start, cells, list(self._edges[at])))
-                at = cells.stop
-            else:
-                at += 1
+            at = cells.stop
         return tables
 
     def area_of(self, table: PlacedTable) -> QRectF:

@@ -83,6 +83,7 @@ class MemoScroller(RowEdit):
         self.table_bars.place()
 
     def _follow_caret(self) -> None:
-        self._follow_tables()
-        if self.isVisible():
+        room = self.viewport().width() - 2 * MARGIN
+        if self.isVisible() and self.rows.blockBoundingRect(self.textCursor().block()).width() > room:
+            self._follow_tables()
             self.table_bars.reveal(self.cursorRect(), ahead=MARGIN)
