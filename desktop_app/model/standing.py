@@ -59,6 +59,12 @@ def check_of(holder: ClaimHolder, citation: Citation) -> Check:
     return holder.checks.get(citation.key, NOT_CHECKED)
 
 
+def awaits_check(holder: ClaimHolder, claim: Claim) -> bool:
+    """Say whether a claim has a page, and its check against that page has been withdrawn."""
+    checks = (check_of(holder, citation) for citation in claim.citations)
+    return any(check.copy and check.finding == NOT_CHECKED.finding for check in checks)
+
+
 def review_of(holder: ClaimHolder, claim_id: int) -> Review:
     return holder.reviews.get(claim_id) or Review()
 

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from desktop_app.model.checks import NOT_CHECKED, Decision, Opinion, Review
 from desktop_app.model.claims import ANNOTATIONS, Annotation, Annotations, Claim, kind_of
 from desktop_app.model.memos.memo import CitedMemo
-from desktop_app.model.standing import check_of, review_of
+from desktop_app.model.standing import awaits_check, check_of, review_of
 
 _MOST_REMEMBERED = 2000
 
@@ -26,7 +26,7 @@ class Judgements:
         self._text = text
         self.last_seen: dict[int, Claim] = dict(text.claims)
         """Each claim as it was when it was last in the text."""
-        self.to_check = {claim.id for claim in text.claims.values() if self._awaits_check(claim)}
+        self.to_check = {claim.id for claim in text.claims.values() if awaits_check(text.holder, claim)}
         self._in_text = set(self.last_seen)
         self._arriving: set[int] = set()
         self._unsaved: set[tuple[str, object]] = set()
@@ -64,7 +64,7 @@ class Judgements:
             self._rejudge(claim, reviews.get(claim.id))
         new = [claims[each] for each in claims.keys() - self._in_text]
         self._follow_own_views([claim for claim in new if not claim.citations])
-        self.to_check.update(claim.id for claim in new if self._awaits_check(claim))
+        self.to_check.update(claim.id for claim in new if awaits_check(self._text.holder, claim))
         self._arriving -= claims.keys()
         self._in_text = set(claims)
         self.last_seen = {key: claim for key, claim in self.last_seen.items() if claim.citations}
@@ -129,10 +129,6 @@ class Judgements:
         for claim in new if views else ():
             for words in get_close_matches(claim.text, views, n=1, cutoff=0.7):
                 self.annotate({claim.id: self._text.memo.reviews[views[words]]})
-
-    def _awaits_check(self, claim: Claim) -> bool:
-        checks = (check_of(self._text.holder, citation) for citation in claim.citations)
-        return any(check.copy and check.finding == NOT_CHECKED.finding for check in checks)
 
 
 def _bare(words: str) -> str:

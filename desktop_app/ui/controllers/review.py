@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from desktop_app.model.checks import Review
 from desktop_app.model.cited_text import CitedAnswer, CitedText
@@ -12,12 +11,10 @@ from desktop_app.model.turn import Turn
 from desktop_app.research.annotations import AnnotationStore
 from desktop_app.research.corrections import Corrections
 from desktop_app.system.tasks import Tasks
+from desktop_app.ui.typesetting.claim_look import NoSource
 from desktop_app.ui.window.commands import Command, Group
 from desktop_app.ui.window.main_window import MainWindow
 from desktop_app.ui.window.navigation import Navigator
-
-if TYPE_CHECKING:
-    from desktop_app.ui.typesetting.claim_look import NoSource
 
 _REVIEW_KEYS = (
     ("next", "next claim", "J"),
@@ -127,7 +124,7 @@ class ReviewController:
 
     def _open_unsourced(self, turn: Turn, claim_id: int) -> None:
         self._window.set_panel_wanted(True)
-        self._navigator.transcript.set_current_citation(turn, _marker_of_unsourced(claim_id))
+        self._navigator.transcript.set_current_citation(turn, NoSource(claim_id))
         self._navigator.panel.review_claim(self._text_of(turn), claim_id)
 
     def _open_attachment(self, turn: Turn, attachment: Attachment) -> None:
@@ -140,16 +137,10 @@ class ReviewController:
             self._navigator.transcript.reveal(text.turn, citation=citation)
 
     def _on_unsourced_chosen(self, text: CitedText, claim_id: int) -> None:
-        self._on_marker_chosen(text, _marker_of_unsourced(claim_id))
+        self._on_marker_chosen(text, NoSource(claim_id))
 
     def _on_reviewed(self, text: CitedText, claim_id: int, review: Review) -> None:
         self._tasks.start(self._annotations.put(text, {claim_id: review}))
 
     def _on_corrected(self, text: CitedText, claim_id: int, wording: str) -> None:
         self._tasks.start(self._corrections.correct(text, claim_id, wording))
-
-
-def _marker_of_unsourced(claim_id: int) -> "NoSource":
-    from desktop_app.ui.typesetting.claim_look import NoSource  # Typesetting is not loaded at start-up.
-
-    return NoSource(claim_id)

@@ -14,6 +14,7 @@ from desktop_app.research.events import Event, Events
 from desktop_app.system.tasks import Tasks
 from desktop_app.ui.controllers.export import ExportController
 from desktop_app.ui.library.kinds import Deletion, EntryKind
+from desktop_app.ui.typesetting.claim_look import NoSource
 from desktop_app.ui.widgets.basic import discard
 from desktop_app.ui.widgets.prompts import ask_text
 from desktop_app.ui.window.commands import Command, Group
@@ -180,8 +181,6 @@ class MemoController:
             pane.editor.reveal(mark)
 
     def _reveal_unsourced(self, text: CitedText, claim_id: int) -> None:
-        from desktop_app.ui.typesetting.claim_look import NoSource
-
         self._reveal(text, NoSource(claim_id))
 
     def _on_annotated(self, text: CitedText) -> None:

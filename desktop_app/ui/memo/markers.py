@@ -14,18 +14,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QTextBlock, QTextFormat, QTextLayout, QTextLine
 
 from desktop_app.model.changes import changed_keys
-from desktop_app.model.checks import NOT_CHECKED
 from desktop_app.model.claims import Claim, ClaimHolder
 from desktop_app.model.memos.memo import CitedMemo
 from desktop_app.model.per_claim import per_claim
-from desktop_app.model.standing import Standing, check_of, review_of
+from desktop_app.model.standing import Standing, awaits_check, review_of
 from desktop_app.text.markdown.runs import runs_of, spans_of
 from desktop_app.text.markdown.tree import Document, Inlines, Marker
 from desktop_app.text.plain import is_right_to_left
 from desktop_app.text.spans import Span
 from desktop_app.ui.chat.marker_styles import claim_looks
 from desktop_app.ui.memo.lines import Line, Lines, common_ends
-from desktop_app.ui.memo.rendering import face_of, qt_length
+from desktop_app.ui.memo.rendering import face_of
 from desktop_app.ui.theme import px
 from desktop_app.ui.typesetting.claim_look import ClaimLook, MarkerPill, NoSource, claim_spans, doubted_words
 from desktop_app.ui.typesetting.painting import paint_dots, paint_insertion, paint_pill, paint_wave
@@ -37,6 +36,7 @@ from desktop_app.ui.typesetting.run_layout import (
     edges_in,
     format_range,
     pill_width,
+    qt_length,
     room_for,
 )
 
@@ -79,7 +79,7 @@ class Markers:
 
     def refresh(self, lines: Lines) -> list[int]:
         """Catch up with the claims and their checks. Return the indexes of the lines that look different."""
-        looks, is_awaited = claim_looks(self.text), per_claim(self.text, _awaits_check)
+        looks, is_awaited = claim_looks(self.text), per_claim(self.text, _is_rechecking)
         awaited = self.edited | set(compress(is_awaited, is_awaited.values()))
         changed = {*changed_keys(self._looks, looks), *(awaited ^ self._awaited), *self._reworded}
         self._looks, self._awaited, self._reworded = looks, awaited, set()
@@ -196,11 +196,9 @@ def _ends_backwards_line(statement: UnsourcedSpan, text: str) -> bool:
     return statement.end == len(text) and is_right_to_left(text)
 
 
-def _awaits_check(holder: ClaimHolder, claim: Claim) -> bool:
-    """Say whether an undecided claim has a page, and its check has been withdrawn."""
-    checks = (check_of(holder, citation) for citation in claim.citations)
-    is_withdrawn = any(check.copy and check.finding == NOT_CHECKED.finding for check in checks)
-    return is_withdrawn and review_of(holder, claim.id).decision is None
+def _is_rechecking(holder: ClaimHolder, claim: Claim) -> bool:
+    """Say whether a claim awaits its check, and no decision outranks that."""
+    return awaits_check(holder, claim) and review_of(holder, claim.id).decision is None
 
 
 def _unsourced(shown: Inlines, line: Line) -> tuple[UnsourcedSpan, ...]:

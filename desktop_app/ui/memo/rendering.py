@@ -41,11 +41,6 @@ def face_of(style: Style) -> Face:
     return Face()
 
 
-def qt_length(text: str) -> int:
-    """Return the length in Qt's units, which are those of UTF-16."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 def offset_in(text: str, units: int) -> int:
     """Return the offset that lies so many of Qt's units into `text`."""
     if text.isascii():

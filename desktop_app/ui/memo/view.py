@@ -25,10 +25,11 @@ from desktop_app.ui.chat.card import SourceCard, spoken
 from desktop_app.ui.memo.layout import MemoLayout
 from desktop_app.ui.memo.lines import Line, Lines, common_ends
 from desktop_app.ui.memo.markers import Markers, UnsourcedSpan
-from desktop_app.ui.memo.rendering import Renderer, offset_in, qt_length
+from desktop_app.ui.memo.rendering import Renderer, offset_in
 from desktop_app.ui.memo.scrolling import MemoScroller
 from desktop_app.ui.theme import READING, colours, font, px
 from desktop_app.ui.typesetting.claim_look import NoSource
+from desktop_app.ui.typesetting.run_layout import qt_length
 from desktop_app.ui.widgets.basic import discard, tooltip
 from desktop_app.ui.widgets.painting import set_direction
 

@@ -24,6 +24,7 @@ from desktop_app.text.spans import Span
 from desktop_app.ui.panel.page_layout import MARGIN, PageLayout
 from desktop_app.ui.panel.page_table import SHORT_CELL, PageRow, fit_columns
 from desktop_app.ui.theme import NORMAL, READING, SMALL, colours, font, px
+from desktop_app.ui.typesetting.run_layout import qt_length
 from desktop_app.ui.typesetting.table_bars import PlacedTable
 from desktop_app.ui.widgets.painting import set_direction
 
@@ -90,7 +91,7 @@ class PageDocument(QTextDocument):
         if index < 0:
             return self._positions[0] if self._positions else 0
         before = self._texts[index][: offset - self._offsets[index]]
-        return self._positions[index] + len(before.encode("utf-16-le")) // 2
+        return self._positions[index] + qt_length(before)
 
     def offset_of(self, position: int) -> int:
         index = bisect_right(self._positions, position) - 1

@@ -116,7 +116,7 @@ class RunLayout:
     def _indexes(self) -> list[int]:
         lengths: list[int] = []
         for part, shown in zip(self.inlines, self._shown, strict=True):
-            lengths += [len(shown)] if isinstance(part, Marker) else map(_utf16_length, shown)
+            lengths += [len(shown)] if isinstance(part, Marker) else map(qt_length, shown)
         return list(accumulate(lengths, initial=0))
 
     def _fill(self, looks: Mapping[int, ClaimLook]) -> None:
@@ -125,7 +125,7 @@ class RunLayout:
             if isinstance(part, Text):
                 shown = part.text.replace("\n", "\u2028")
                 if part.bold or part.italic or part.code or part.struck or part.link:
-                    formats.append(format_range(index, _utf16_length(shown), _text_format(part, self.face)))
+                    formats.append(format_range(index, qt_length(shown), _text_format(part, self.face)))
             else:
                 shown = ""
                 for pill in looks.get(part.claim, ClaimLook()).pills:
@@ -133,7 +133,7 @@ class RunLayout:
                     self._pills.append((pill, index + len(shown) - 1))
                     formats.append(format_range(index + len(shown) - 1, 1, room_for(pill_width(pill.label))))
             self._shown.append(shown)
-            index += _utf16_length(shown)
+            index += qt_length(shown)
         self.layout.setText("".join(self._shown))
         self.layout.setFont(font_of(self.face))
         self.layout.setFormats(formats)
@@ -231,5 +231,6 @@ def format_range(start: int, length: int, look: QTextCharFormat) -> QTextLayout.
     return made
 
 
-def _utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+def qt_length(text: str) -> int:
+    """Return the length in Qt's units, which are those of UTF-16."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
